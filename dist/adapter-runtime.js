@@ -1,0 +1,342 @@
+var __toolcallGuard = (() => {
+  var __defProp = Object.defineProperty;
+  var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
+  var __getOwnPropNames = Object.getOwnPropertyNames;
+  var __hasOwnProp = Object.prototype.hasOwnProperty;
+  var __export = (target, all) => {
+    for (var name in all)
+      __defProp(target, name, { get: all[name], enumerable: true });
+  };
+  var __copyProps = (to, from, except, desc) => {
+    if (from && typeof from === "object" || typeof from === "function") {
+      for (let key of __getOwnPropNames(from))
+        if (!__hasOwnProp.call(to, key) && key !== except)
+          __defProp(to, key, { get: () => from[key], enumerable: !(desc = __getOwnPropDesc(from, key)) || desc.enumerable });
+    }
+    return to;
+  };
+  var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
+
+  // plugin/calls/adapter.ts
+  var adapter_exports = {};
+  __export(adapter_exports, {
+    request: () => request,
+    stream: () => stream
+  });
+
+  // plugin/calls/ids.ts
+  var PREFIX = /^tg[0-9a-z]{8}_/;
+  var PREFIX_VALUES = 36n ** 8n;
+  var MISSING_ID = "call00000";
+  function newPrefix() {
+    const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
+    return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
+  }
+  function serverIdOf(storedId) {
+    return storedId.replace(PREFIX, "");
+  }
+  function isMistralShaped(id) {
+    return /^[A-Za-z0-9]{9}$/.test(id);
+  }
+  function variantOf(id, nth) {
+    const numbered = isMistralShaped(id) ? null : /^(.*[^A-Za-z0-9]|)(\d{1,8})$/.exec(id);
+    if (numbered) return `${numbered[1]}${Number(numbered[2]) + nth}`;
+    const tail = nth.toString(36);
+    return id.slice(0, -tail.length) + tail;
+  }
+  function distinctIds() {
+    const taken = /* @__PURE__ */ new Set();
+    const repeats = /* @__PURE__ */ new Map();
+    return (id) => {
+      let nth = repeats.get(id) ?? 0;
+      let distinct = id;
+      while (taken.has(distinct)) distinct = variantOf(id, ++nth);
+      repeats.set(id, nth);
+      taken.add(distinct);
+      return distinct;
+    };
+  }
+  function restoreIds(request2) {
+    const distinct = distinctIds();
+    let awaitingResult = /* @__PURE__ */ new Map();
+    let changed = false;
+    const replace = (storedId, id = serverIdOf(storedId)) => {
+      changed ||= id !== storedId;
+      return id;
+    };
+    const messages = request2.messages.map((message) => {
+      const restored = { ...message };
+      if (typeof message.tool_call_id === "string") {
+        restored.tool_call_id = replace(message.tool_call_id, awaitingResult.get(message.tool_call_id)?.shift());
+      }
+      if (message.tool_calls?.length) {
+        awaitingResult = /* @__PURE__ */ new Map();
+        restored.tool_calls = message.tool_calls.map((call) => {
+          const storedId = call.id ?? "";
+          const id = replace(storedId, distinct(serverIdOf(storedId) || MISSING_ID));
+          awaitingResult.set(storedId, [...awaitingResult.get(storedId) ?? [], id]);
+          return { ...call, id };
+        });
+      }
+      if (Array.isArray(message.reasoning_details)) {
+        restored.reasoning_details = message.reasoning_details.map(
+          (detail) => detail?.id ? { ...detail, id: replace(detail.id, awaitingResult.get(detail.id)?.[0]) } : detail
+        );
+      }
+      return restored;
+    });
+    return changed ? { ...request2, messages } : request2;
+  }
+
+  // plugin/calls/arguments.ts
+  var BURST_FROM_LENGTH = 16384;
+  var BURST_MS = 250;
+  var Arguments = class {
+    text = "";
+    fragments = 0;
+    started = false;
+    closed = false;
+    depth = 0;
+    inString = false;
+    escaped = false;
+    unsent = "";
+    unsentSince = 0;
+    get cut() {
+      return this.inString || this.depth > 0;
+    }
+    /** Takes text up to the closing bracket and returns what follows it. */
+    append(fragment) {
+      let end = 0;
+      while (end < fragment.length && !this.closed) this.scan(fragment.charAt(end++));
+      if (end > 0) {
+        const taken = fragment.slice(0, end);
+        if (!this.unsent) this.unsentSince = Date.now();
+        this.text += taken;
+        this.unsent += taken;
+        this.fragments++;
+      }
+      return fragment.slice(end);
+    }
+    /** The text that the host has not had yet, unless a burst is still gathering. */
+    take(force) {
+      const gathering = this.text.length > BURST_FROM_LENGTH && !this.closed && this.unsent.length < this.text.length / 4 && Date.now() - this.unsentSince < BURST_MS;
+      if (gathering && !force) return "";
+      const text = this.unsent;
+      this.unsent = "";
+      return text;
+    }
+    scan(character) {
+      if (this.escaped) this.escaped = false;
+      else if (this.inString) {
+        this.escaped = character === "\\";
+        this.inString = character !== '"';
+      } else if (character > " ") {
+        this.started = true;
+        if (character === '"') this.inString = true;
+        else if (character === "{" || character === "[") this.depth++;
+        else if (character === "}" || character === "]") this.closed = --this.depth <= 0;
+      }
+    }
+  };
+
+  // plugin/calls/calls.ts
+  var opensObject = (text) => /^\s*\{/.test(text);
+  var isEmptyObject = (text) => text.trim() === "{}";
+  function pieceOf(fragment) {
+    const text = fragment.function?.arguments ?? "";
+    return {
+      index: typeof fragment.index === "number" ? fragment.index : void 0,
+      id: String(fragment.id ?? ""),
+      name: fragment.function?.name || fragment.custom?.name || "",
+      text: typeof text === "string" ? text : JSON.stringify(text)
+    };
+  }
+  var Calls = class {
+    all = [];
+    latestByKey = /* @__PURE__ */ new Map();
+    latest;
+    /** Files the fragment and returns its call. */
+    add(fragment) {
+      return this.file(pieceOf(fragment));
+    }
+    file(piece) {
+      const known = this.candidateFor(piece);
+      const call = known && continues(known, piece) ? known : this.open(piece, known);
+      call.name ||= piece.name;
+      call.serverId ||= piece.id;
+      call.serverIndex ??= piece.index;
+      this.remember(call, piece);
+      if (call.arguments.closed) call.nameRepeated ||= piece.name !== "" && piece.text.trim() === "";
+      else if (!call.arguments.started && isEmptyObject(piece.text)) call.placeholder = true;
+      else {
+        const rest = call.arguments.append(piece.text);
+        if (opensObject(rest) && !isEmptyObject(rest)) this.open({ ...piece, name: "" }, void 0);
+      }
+      return call;
+    }
+    candidateFor({ index, id, name, text }) {
+      const exact = this.latestByKey.get(`${index ?? ""}:${id}`);
+      if (exact) return exact;
+      if (index === void 0) return this.latest;
+      const sameIndex = this.latestByKey.get(`${index}:`);
+      if (sameIndex) return sameIndex;
+      const call = this.latestByKey.get(`:${id}`);
+      if (!call || call.arguments.closed) return void 0;
+      if (call.serverIndex === void 0) return call;
+      const midArguments = call.arguments.started && text !== "" && !opensObject(text);
+      return !name && (midArguments || id !== "" && text !== "" && !call.arguments.started) ? call : void 0;
+    }
+    open(piece, previous) {
+      const twin = previous?.nameRepeated && (!piece.id || piece.id === previous.serverId) ? previous : void 0;
+      const call = {
+        serverIndex: piece.index,
+        serverId: piece.id || (twin && !piece.name ? twin.serverId : ""),
+        name: piece.name || (twin?.name ?? ""),
+        arguments: new Arguments(),
+        placeholder: false,
+        nameRepeated: false
+      };
+      this.all.push(call);
+      return call;
+    }
+    remember(call, piece) {
+      this.latest = call;
+      for (const index of ["", piece.index ?? call.serverIndex ?? ""]) {
+        this.latestByKey.set(`${index}:`, call).set(`${index}:${call.serverId}`, call);
+      }
+    }
+  };
+  function continues(call, { id, name, text }) {
+    if (name && call.name && name !== call.name) return false;
+    const otherId = id !== "" && call.serverId !== "" && id !== call.serverId;
+    const { closed, started, fragments } = call.arguments;
+    if (closed) {
+      if (name && id && id !== call.serverId) return false;
+      if (!opensObject(text)) return true;
+      const echo = text === call.arguments.text && (!name || fragments > 1 && id !== "");
+      return !call.nameRepeated && !otherId && (echo || !name && isEmptyObject(text));
+    }
+    if (call.placeholder && !started && name && opensObject(text)) return false;
+    if (!otherId) return true;
+    return name ? started && text !== "" && !opensObject(text) : text !== "";
+  }
+
+  // plugin/calls/response.ts
+  var BrokenCallError = class extends Error {
+  };
+  var ResponseRepair = class {
+    calls = new Calls();
+    hostIndexes = /* @__PURE__ */ new Map();
+    prefixes = [];
+    uses = /* @__PURE__ */ new Map();
+    finishReason;
+    push(chunk) {
+      const choice = chunk?.choices?.[0];
+      if (!choice) return;
+      const { delta } = choice;
+      if (Array.isArray(delta?.tool_calls)) {
+        delta.tool_calls = delta.tool_calls.flatMap(
+          (fragment) => fragment ? this.forHost(this.calls.add(fragment), fragment, false) : []
+        );
+      }
+      if (Array.isArray(delta?.reasoning_details)) for (const detail of delta.reasoning_details) this.retie(detail);
+      if (!choice.finish_reason) return;
+      const held = this.held();
+      if (held.length) choice.delta = { ...delta, tool_calls: [...delta?.tool_calls ?? [], ...held] };
+      if (choice.finish_reason === "stop" && this.hostIndexes.size) choice.finish_reason = "tool_calls";
+      this.finishReason = choice.finish_reason;
+    }
+    /**
+     * Call once the stream has ended. Throws if a call must not run; may return one last chunk.
+     * `endedCleanly` says that the server marked the end, even if it gave no finish reason.
+     */
+    end(endedCleanly) {
+      const reason = this.finishReason ?? (endedCleanly ? "stop" : void 0);
+      for (const call of this.calls.all) this.requireWhole(call, reason);
+      const held = this.held();
+      const settled = reason === "stop" && this.hostIndexes.size ? "tool_calls" : reason;
+      if (!held.length && settled === this.finishReason) return void 0;
+      return { choices: [{ index: 0, delta: { tool_calls: held }, finish_reason: settled }] };
+    }
+    requireWhole(call, reason) {
+      const { cut, started } = call.arguments;
+      const interrupted = reason === void 0 || reason === "length";
+      const label = call.name ? `The call to ${JSON.stringify(call.name.slice(0, 64))}` : "A tool call";
+      if (cut || interrupted && !started && !call.placeholder && call === this.calls.all.at(-1)) {
+        throw new BrokenCallError(`toolcall-guard: ${label} was cut short and did not run. ${whyCut(reason)}`);
+      }
+      if (!call.name && (started || call.placeholder || call.serverId)) {
+        throw new BrokenCallError(
+          `toolcall-guard: ${label} came with no name and did not run. Ask again, and check the server's tool parser.`
+        );
+      }
+    }
+    held() {
+      return this.calls.all.flatMap((call) => this.forHost(call, {}, true));
+    }
+    /** Hosts need the ID and name on a call's first fragment, so a call waits for its name. */
+    forHost(call, fragment, force) {
+      if (!call.name) return [];
+      const { index: _index, id: _id, type: _type, function: _function, ...extras } = fragment;
+      const text = call.arguments.take(force);
+      const index = this.hostIndexes.get(call);
+      if (index !== void 0) {
+        if (fragment.custom) return [{ ...extras, index }];
+        return text || Object.keys(extras).length ? [{ ...extras, index, function: { arguments: text } }] : [];
+      }
+      const header = { index: this.hostIndexes.size, id: this.storedId("call", call.serverId || MISSING_ID) };
+      this.hostIndexes.set(call, header.index);
+      if (fragment.custom) return [{ ...extras, ...header, type: "custom" }];
+      return [{ ...extras, ...header, type: "function", function: { name: call.name, arguments: text } }];
+    }
+    /** A signature may come before or after its call, so the nth with an ID goes to the nth call with that ID. */
+    retie(detail) {
+      if (detail?.type === "reasoning.encrypted" && detail.id) detail.id = this.storedId("detail", detail.id);
+    }
+    /** A repeat within the response takes a further prefix, which leaves the server's ID whole. */
+    storedId(user, serverId) {
+      const key = `${user}:${serverId}`;
+      const nth = this.uses.get(key) ?? 0;
+      this.uses.set(key, nth + 1);
+      this.prefixes[nth] ??= newPrefix();
+      return this.prefixes[nth] + serverId;
+    }
+  };
+  function whyCut(reason) {
+    if (reason === void 0) return "The stream ended before the reply did; check the server.";
+    if (reason === "length") return "The reply reached its output limit; ask for the work in smaller pieces.";
+    return "The server ended the reply inside its arguments; ask again.";
+  }
+
+  // plugin/calls/switches.ts
+  function switches() {
+    const shared = globalThis;
+    const key = /* @__PURE__ */ Symbol.for("toolcall-guard");
+    shared[key] ??= {};
+    return shared[key];
+  }
+  function isTurnedOff() {
+    return globalThis.process?.env.TOOLCALL_GUARD?.trim().toLowerCase() === "off";
+  }
+
+  // plugin/calls/adapter.ts
+  switches().adapterLoaded = true;
+  var isOn = () => !isTurnedOff() && !switches().repairOff;
+  function request(params) {
+    return isOn() && Array.isArray(params?.messages) ? restoreIds(params) : params;
+  }
+  function stream(chunks) {
+    return isOn() ? repaired(chunks) : chunks;
+  }
+  async function* repaired(chunks) {
+    const repair = new ResponseRepair();
+    for await (const chunk of chunks) {
+      repair.push(chunk);
+      yield chunk;
+    }
+    if (chunks.controller?.signal.aborted) return;
+    const last = repair.end(false);
+    if (last) yield last;
+  }
+  return __toCommonJS(adapter_exports);
+})();

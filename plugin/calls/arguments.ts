@@ -1,0 +1,60 @@
+/** Hosts re-parse all of a call's arguments on every fragment, so past this size a burst is passed on as one. */
+const BURST_FROM_LENGTH = 16_384
+const BURST_MS = 250
+
+/** One call's arguments: follows strings and brackets to know where they end, and is as lenient as pi-ai. */
+export class Arguments {
+  text = ''
+  fragments = 0
+  started = false
+  closed = false
+  private depth = 0
+  private inString = false
+  private escaped = false
+  private unsent = ''
+  private unsentSince = 0
+
+  get cut(): boolean {
+    return this.inString || this.depth > 0
+  }
+
+  /** Takes text up to the closing bracket and returns what follows it. */
+  append(fragment: string): string {
+    let end = 0
+    while (end < fragment.length && !this.closed) this.scan(fragment.charAt(end++))
+    if (end > 0) {
+      const taken = fragment.slice(0, end)
+      if (!this.unsent) this.unsentSince = Date.now()
+      this.text += taken
+      this.unsent += taken
+      this.fragments++
+    }
+    return fragment.slice(end)
+  }
+
+  /** The text that the host has not had yet, unless a burst is still gathering. */
+  take(force: boolean): string {
+    const gathering =
+      this.text.length > BURST_FROM_LENGTH &&
+      !this.closed &&
+      this.unsent.length < this.text.length / 4 &&
+      Date.now() - this.unsentSince < BURST_MS
+    if (gathering && !force) return ''
+    const text = this.unsent
+    this.unsent = ''
+    return text
+  }
+
+  private scan(character: string): void {
+    if (this.escaped) this.escaped = false
+    else if (this.inString) {
+      this.escaped = character === '\\'
+      this.inString = character !== '"'
+    } else if (character > ' ') {
+      this.started = true
+      if (character === '"') this.inString = true
+      else if (character === '{' || character === '[') this.depth++
+      else if (character === '}' || character === ']') this.closed = --this.depth <= 0
+    }
+  }
+}

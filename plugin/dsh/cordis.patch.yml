@@ -1,0 +1,3 @@
+- insert:
+    - id: toolcall-guard
+      name: toolcall-guard/dsh

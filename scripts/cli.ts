@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+/** Declares the commands. Each one's code is imported only when it runs, which keeps `--help` quick. */
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Command } from 'commander'
+import { describeError, GuardError, printable } from '../plugin/errors.ts'
+import { packageRoot } from '../plugin/package.ts'
+import { declareDiagnosis } from './declare/diagnosis.ts'
+import { declareHistory } from './declare/history.ts'
+import { declarePatching } from './declare/patching.ts'
+import { declareSetup } from './declare/setup.ts'
+
+const { version } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8'))
+const program = new Command('toolcall-guard')
+  .description('Keeps tool calling working in DeepSeek Harness and OpenCode on self-hosted models.')
+  .version(version)
+  .showHelpAfterError('Add --help for usage.')
+
+for (const declare of [declareSetup, declareDiagnosis, declarePatching, declareHistory]) declare(program)
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => process.exit())
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  const lines = error instanceof GuardError ? [error.message, error.remedy] : [describeError(error)]
+  console.error(`toolcall-guard: ${lines.map(printable).join('\n')}`)
+  process.exitCode = 1
+}

@@ -1,0 +1,47 @@
+/** Runs real DSH in a sandbox. */
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
+import glob from 'fast-glob'
+import { packageRoot } from '../../plugin/package.ts'
+import { dshEntry, writeDshHome } from '../../scripts/demo/scratch-dsh.ts'
+import { createSandbox, freePort, type Sandbox, waitFor } from './sandbox.ts'
+import { program, stockDsh } from './tools.ts'
+
+/** A DSH install that a test may patch. One is enough for a test file. */
+export function copyDsh(version?: string) {
+  const copy = join(createSandbox().root, 'dsh')
+  const stock = stockDsh(version)
+  // Hard links make this quick, as long as the cache and the scratch folder share a file system.
+  execFileSync('sh', ['-c', 'cp -al "$0" "$1" 2>/dev/null || { rm -rf "$1"; cp -a "$0" "$1"; }', stock, copy])
+  return copy
+}
+
+export function adapterOf(install: string) {
+  const pattern =
+    'node_modules/.pnpm/@earendil-works+pi-ai*/node_modules/@earendil-works/pi-ai/dist/api/openai-completions.js'
+  return glob.sync(pattern, { cwd: install, absolute: true })[0]
+}
+
+/** `plugin` is true, or the plugin's options. `model` adds to the model entry, `patches` to cordis.patch.yml. */
+export function configureDsh(box: Sandbox, { url, plugin = false, model = {}, patches = [] }) {
+  const entry = { id: 'toolcall-guard', name: join(packageRoot, 'dist/dsh.js'), config: plugin === true ? {} : plugin }
+  writeDshHome(box.dshHome, {
+    url,
+    model: { id: 'tiny', ...model },
+    patches: plugin ? [...patches, { insert: [entry] }] : patches,
+  })
+}
+
+export function runDsh(box: Sandbox, install: string, task: string, options = {}) {
+  return box.run(program('node'), [dshEntry(install), '--profile', 'headless', task], options)
+}
+
+export async function startDshWeb(box: Sandbox, install: string) {
+  const port = await freePort()
+  const web = box.start(program('node'), [dshEntry(install), '--profile', 'web', '--no-open', '--port', String(port)])
+  const url = `http://127.0.0.1:${port}`
+  await waitFor('DSH to serve its UI', async () => (await fetch(url)).ok).catch(async (error) => {
+    throw new Error(`${error.message}: ${(await web.stop()).stderr}`)
+  })
+  return { ...web, url }
+}

@@ -1,0 +1,38 @@
+/** Runs real OpenCode in a sandbox. */
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { packageRoot } from '../../plugin/package.ts'
+import type { Sandbox } from './sandbox.ts'
+import { openCodeBinary } from './tools.ts'
+
+export const openCodeFolder = (box: Sandbox) => join(box.home, '.config/opencode')
+
+/** `model` adds to the model entry, `config` to the whole file. */
+export function configureOpenCode(box: Sandbox, { url, plugin = false, model = {}, config = {} }) {
+  const { id = 'tiny', ...entry } = model
+  const ollama = {
+    npm: '@ai-sdk/openai-compatible',
+    options: { baseURL: url },
+    models: { [id]: { name: id, ...entry } },
+  }
+  const settings = {
+    $schema: 'https://opencode.ai/config.json',
+    enabled_providers: ['ollama'],
+    autoupdate: false,
+    share: 'disabled',
+    model: `ollama/${id}`,
+    provider: { ollama },
+    ...(plugin && { plugin: [pathToFileURL(join(packageRoot, 'dist/opencode.js')).href] }),
+    ...config,
+  }
+  mkdirSync(openCodeFolder(box), { recursive: true })
+  writeFileSync(join(openCodeFolder(box), 'opencode.json'), JSON.stringify(settings, null, 2))
+}
+
+/** Keeps both releases from installing their plugin SDK at start-up. */
+export const NO_INSTALLS = { npm_config_offline: 'true', npm_config_registry: 'http://127.0.0.1:9' }
+
+export function runOpenCode(box: Sandbox, version: string, args: string[], options = {}) {
+  return box.run(openCodeBinary(version), args, { ...options, env: { ...NO_INSTALLS, ...options.env } })
+}
