@@ -1,0 +1,34 @@
+/** Reads the hosts' config files. One that does not parse is an error that names the line. */
+import { existsSync, readFileSync } from 'node:fs'
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
+import { parseDocument } from 'yaml'
+import { GuardError } from '../../plugin/errors.ts'
+
+/** A missing file reads as empty. */
+export const readText = (file: string): string => (existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '')
+
+function unparsable(file: string, text: string, offset: number, fault: string): GuardError {
+  const line = text.slice(0, offset).split('\n').length
+  const cause = text.includes('\0') ? 'it is not saved as UTF-8' : fault
+  return new GuardError(`${file} does not parse at line ${line}: ${cause}.`, 'Correct the file and run this again.')
+}
+
+/** With `strict`, comments and trailing commas are faults, as they are in a package.json. */
+export function readJson<Shape>(file: string, { strict = false } = {}): Shape | undefined {
+  const text = readText(file)
+  const errors: ParseError[] = []
+  const value = parse(text, errors, { allowEmptyContent: true, allowTrailingComma: !strict, disallowComments: strict })
+  const [first] = errors
+  if (first) throw unparsable(file, text, first.offset, printParseErrorCode(first.error))
+  return value ?? undefined
+}
+
+export function readYaml(file: string): unknown {
+  const text = readText(file)
+  const document = parseDocument(text)
+  const [first] = document.errors
+  if (first) throw unparsable(file, text, first.pos[0], first.code)
+  return document.toJS()
+}
+
+export const asList = <Item>(value: unknown): Item[] => (Array.isArray(value) ? value : [])
