@@ -55,12 +55,18 @@ export async function openDshWeb(box: Sandbox, install: string) {
       await composer.waitFor()
     },
 
-    /** Opens a stored conversation by the title that the sidebar shows. */
-    async openConversation(title: string | RegExp) {
+    /**
+     * Opens a stored conversation by its label in the sidebar, or else the oldest. One that the UI has never opened,
+     * such as a headless run, is labelled with its folder's name and not its title.
+     */
+    async openConversation(label: string | RegExp = /./) {
       const tree = page.getByRole('tree', { name: 'Sessions' })
       const folded = tree.locator('[role=treeitem][aria-expanded=false]').first()
-      const entry = tree.getByRole('treeitem', { name: title }).last()
-      await waitFor(`the conversation ${title} in the sidebar`, async () => {
+      const entry = tree
+        .locator('[role=treeitem]:not([aria-expanded])')
+        .filter({ hasText: label, hasNotText: 'New Session' })
+        .last()
+      await waitFor(`the conversation ${label} in the sidebar`, async () => {
         if (await folded.isVisible()) await folded.click({ timeout: 5000 })
         return entry.isVisible()
       })
