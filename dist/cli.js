@@ -1,25 +1,14 @@
 #!/usr/bin/env node
+import {
+  GuardError,
+  describeError,
+  printable
+} from "./chunk-ADH4PB5I.js";
 
 // scripts/cli.ts
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
-
-// plugin/errors.ts
-var GuardError = class extends Error {
-  remedy;
-  constructor(cause, remedy) {
-    super(cause);
-    this.remedy = remedy;
-  }
-};
-function describeError(error) {
-  if (error instanceof GuardError) return `${error.message} ${error.remedy}`;
-  return error instanceof Error ? error.message : String(error);
-}
-function printable(text) {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, "\uFFFD");
-}
 
 // plugin/package.ts
 import { fileURLToPath } from "node:url";
@@ -30,7 +19,8 @@ function declareDiagnosis(_program) {
 }
 
 // scripts/declare/history.ts
-function declareHistory(_program) {
+function declareHistory(program2) {
+  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument("[path...]", "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)").option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(async (paths, options) => (await import("./repair-KVE6NTTF.js")).repair(paths, options));
 }
 
 // scripts/declare/patching.ts

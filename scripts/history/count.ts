@@ -24,7 +24,7 @@ export async function countBrokenConversations(home?: string, milliseconds = 200
     count.complete = false
   }
   try {
-    const { folders, sqliteIn } = await storesOf(home ?? currentDshHome())
+    const { folders, sqliteIn } = storesOf(home ?? currentDshHome())
     if (sqliteIn) missed()
     for (const folder of folders) {
       for (const file of logsIn(folder, missed)) {

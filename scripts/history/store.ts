@@ -1,5 +1,6 @@
 /** Finds where a DSH home keeps its conversations, and the files there. */
 import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
 import { isAbsolute, join, resolve } from 'node:path'
 
@@ -35,21 +36,21 @@ function patchFilesOf(home: string): string[] {
   return [home, ...folders].map((folder) => join(folder, 'cordis.patch.yml')).filter((file) => existsSync(file))
 }
 
-async function persistenceEntries(patchFile: string): Promise<PatchEntry[]> {
+function persistenceEntries(patchFile: string): PatchEntry[] {
   const text = readFileSync(patchFile, 'utf8')
   // Few homes change the back end, and the parser takes longer to load than a small home takes to scan.
   if (!text.includes('session-persistence')) return []
-  const { parseDocument } = await import('yaml')
+  const { parseDocument }: typeof import('yaml') = createRequire(import.meta.url)('yaml')
   return [parseDocument(text).toJS() as PatchEntry[]]
     .flat()
     .flatMap((entry) => entry?.insert ?? entry)
     .filter((entry) => entry && entry.disabled !== true && `${entry.id} ${entry.name}`.includes('session-persistence'))
 }
 
-export async function storesOf(home: string): Promise<Stores> {
+export function storesOf(home: string): Stores {
   const stores: Stores = { folders: [join(home, 'sessions')], sqliteIn: undefined }
   for (const file of patchFilesOf(home)) {
-    for (const { name, config } of await persistenceEntries(file)) {
+    for (const { name, config } of persistenceEntries(file)) {
       if (String(name).includes('session-persistence-sqlite')) stores.sqliteIn = file
       const root = String(config?.root)
       const inHome = /^dshHomePath\(['"]([^'"]+)['"]\)$/.exec(root)?.[1]

@@ -1,0 +1,132 @@
+import {
+  GuardError
+} from "./chunk-ADH4PB5I.js";
+
+// scripts/history/survey.ts
+var TITLE_LENGTH = 60;
+var blocksIn = (content) => Array.isArray(content) ? content : [];
+function count(counts, id) {
+  if (typeof id === "string") counts.set(id, (counts.get(id) ?? 0) + 1);
+}
+function survey(rows) {
+  const found = { id: void 0, title: void 0, time: void 0, faultyIds: /* @__PURE__ */ new Map() };
+  const requested = /* @__PURE__ */ new Map();
+  const started = /* @__PURE__ */ new Map();
+  for (const { type, id, time, data, surfaceOp } of rows) {
+    if (typeof time === "number") found.time = time;
+    if (type === "session") found.id = String(id);
+    else if (type === "session/title") found.title = String(data?.title);
+    else if (type === "user/message") found.title ??= blocksIn(data?.content)[0]?.text?.slice(0, TITLE_LENGTH);
+    else if (type === "tool/call") count(started, data?.callId);
+    else if (type === "assistant/message" && typeof surfaceOp !== "object") {
+      for (const block of blocksIn(data?.message?.content)) if (block.type === "tool-call") count(requested, block.id);
+    }
+  }
+  for (const [id, calls] of [...started, ...requested]) {
+    if (id === "" || calls > 1) found.faultyIds.set(id, Math.max(calls, found.faultyIds.get(id) ?? 0));
+  }
+  return found;
+}
+
+// scripts/history/log.ts
+import { readFileSync, statSync } from "node:fs";
+import zlib from "node:zlib";
+var FORMAT_VERSION = 0;
+var MAX_MIB = 256;
+var MAX_BYTES = MAX_MIB * 2 ** 20;
+var NEWLINE = 10;
+var damaged = (cause) => new GuardError(cause, "This is not an ID fault; restore the file from a copy if you have one.");
+var tooLarge = () => new GuardError(`It holds more than ${MAX_MIB} MiB of text, which is the limit.`, "Start a new conversation instead.");
+var isCompressed = (file) => file.endsWith(".zstd");
+function requireZstd() {
+  if (typeof zlib.zstdDecompressSync === "function") return;
+  throw new GuardError(
+    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
+    "Run this command with Node 22.15 or newer, such as the one that runs DSH."
+  );
+}
+function readLog(file) {
+  const stats = statSync(file);
+  if (!stats.isFile()) throw damaged("It is not a regular file.");
+  if (stats.size > MAX_BYTES) throw tooLarge();
+  return { bytes: readFileSync(file), compressed: isCompressed(file) };
+}
+function splitLines(stored, text) {
+  const lines = [];
+  let start = 0;
+  for (let end = text.indexOf(NEWLINE); end >= 0; end = text.indexOf(NEWLINE, start)) {
+    lines.push(text.subarray(start, end + 1));
+    start = end + 1;
+  }
+  return { stored, lines, torn: text.subarray(start) };
+}
+function decompressFrame(bytes, start, room) {
+  const options = { info: true, maxOutputLength: Math.max(room, 1), finishFlush: zlib.constants.ZSTD_e_flush };
+  try {
+    const result = zlib.zstdDecompressSync(bytes.subarray(start), options);
+    const { buffer, engine } = result;
+    return { text: buffer, end: start + engine.bytesWritten };
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge();
+    throw damaged(`The zstd frame at byte ${start} is damaged (${error.message}).`);
+  }
+}
+function* framesOf({ bytes, compressed }) {
+  if (!compressed) return yield splitLines(bytes, bytes);
+  requireZstd();
+  for (let start = 0, room = MAX_BYTES; start < bytes.length; ) {
+    const { text, end } = decompressFrame(bytes, start, room);
+    const frame = splitLines(bytes.subarray(start, end), text);
+    if (start === 0 && frame.lines.length > 1) throw damaged("Its first zstd frame holds more than the header.");
+    if (frame.torn.length > 0 && end < bytes.length) throw damaged(`The zstd frame at byte ${start} ends mid-line.`);
+    yield frame;
+    room -= text.length;
+    start = end;
+  }
+}
+function encodeFrame({ compressed }, lines, torn) {
+  if (!compressed) return Buffer.concat([...lines, torn]);
+  return zlib.zstdCompressSync(Buffer.concat(lines), { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } });
+}
+function parseRow(line, number) {
+  const text = line.toString();
+  try {
+    const row = JSON.parse(text);
+    if (typeof row.type === "string") return row;
+  } catch {
+    if (text.startsWith("\uFEFF")) {
+      throw new GuardError("It starts with a byte order mark, which DSH rejects.", "Save it as UTF-8 without one.");
+    }
+  }
+  throw damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`);
+}
+function checkHeader({ type, version }) {
+  if (type !== "session") throw damaged("It does not start with the header of a DSH conversation.");
+  if (version === FORMAT_VERSION) return;
+  throw new GuardError(
+    `It has format version ${JSON.stringify(version)}, and this release knows only version ${FORMAT_VERSION}.`,
+    "Update toolcall-guard."
+  );
+}
+function* rowsOf(log) {
+  let number = 0;
+  for (const { lines } of framesOf(log)) {
+    for (const line of lines) {
+      const row = parseRow(line, ++number);
+      if (number === 1) checkHeader(row);
+      yield row;
+    }
+  }
+  if (number === 0) throw damaged("It has no header line.");
+}
+
+export {
+  blocksIn,
+  survey,
+  isCompressed,
+  requireZstd,
+  readLog,
+  framesOf,
+  encodeFrame,
+  rowsOf
+};
