@@ -1,5 +1,8 @@
 #!/usr/bin/env node
 import {
+  packageRoot
+} from "./chunk-HENTMZ5P.js";
+import {
   GuardError,
   describeError,
   printable
@@ -9,10 +12,6 @@ import {
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
-
-// plugin/package.ts
-import { fileURLToPath } from "node:url";
-var packageRoot = fileURLToPath(new URL("..", import.meta.url));
 
 // scripts/declare/diagnosis.ts
 function declareDiagnosis(_program) {
@@ -24,7 +23,13 @@ function declareHistory(program2) {
 }
 
 // scripts/declare/patching.ts
-function declarePatching(_program) {
+function declarePatching(program2) {
+  const declare = (name, description) => program2.command(name).description(description).option("--adapter <file>", "pi-ai's openai-completions.js (default: that of every DSH install found)");
+  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await import("./patch-QEM77VIB.js")).patch(options));
+  declare("restore", "take the patch out again").action(
+    async (options) => (await import("./restore-LJPDQS6C.js")).restore(options)
+  );
+  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await import("./status-C2KUHE5T.js")).status(options));
 }
 
 // scripts/declare/setup.ts

@@ -1,0 +1,15 @@
+/** Libraries that an already patched launch must not pay for. Loaded synchronously, since start-up cannot wait. */
+import { createRequire } from 'node:module'
+
+interface Libraries {
+  acorn: typeof import('acorn')
+  'acorn-walk': typeof import('acorn-walk')
+  diff: typeof import('diff')
+  'fast-glob': typeof import('fast-glob')
+  'magic-string': typeof import('magic-string')
+  semver: typeof import('semver')
+}
+
+export function library<Name extends keyof Libraries>(name: Name): Libraries[Name] {
+  return createRequire(import.meta.url)(name)
+}
