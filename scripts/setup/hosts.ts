@@ -1,8 +1,10 @@
 /** Finds the hosts on this machine. */
 import { existsSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { delimiter, join, resolve } from 'node:path'
 import { configHome } from '../../plugin/paths.ts'
+import { currentDshHome as dshHome } from '../history/store.ts'
+
+export { dshHome }
 
 export type HostName = 'dsh' | 'opencode'
 
@@ -14,15 +16,9 @@ export interface Host {
 
 export const HOST_TITLES: Record<HostName, string> = { dsh: 'DSH', opencode: 'OpenCode' }
 
-/** DSH takes a blank DSH_HOME as unset, and expands a leading tilde. */
-export function dshHome(): string {
-  const chosen = process.env.DSH_HOME?.trim() ? process.env.DSH_HOME : '~/.dsh'
-  return resolve(chosen.replace(/^~(?=$|[/\\])/, homedir))
-}
-
 export const openCodeFolder = (): string => resolve(configHome(), 'opencode')
 
-export const pathFolders = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean)
+const pathFolders = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean)
 
 export function findOnPath(name: string): string | undefined {
   const extensions = process.platform === 'win32' ? ['.exe', '.cmd', '.bat', '.ps1'] : ['']

@@ -3,8 +3,9 @@ import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import glob from 'fast-glob'
+import { currentDshHome } from '../history/store.ts'
 import { asList, readJson, readText, readYaml } from './config-files.ts'
-import { dshHome, type HostName, openCodeFolder } from './hosts.ts'
+import { type HostName, openCodeFolder } from './hosts.ts'
 import { LOADER_HEADING, linkSpec, PACKAGE, profilesFolder } from './locations.ts'
 
 export interface Registration {
@@ -25,13 +26,21 @@ export interface ProfileManifest {
 export const readProfile = (folder: string): ProfileManifest =>
   readJson(join(folder, 'package.json'), { strict: true }) ?? {}
 
-/** A spec may name the package, or be a path into a clone that has any name. */
+/** By name, version, git URL or tarball, or one of its entries. */
+const PACKAGE_SPEC = /(^|[/\\:])toolcall-guard(@.*|(\.git)?(#.*)?|(-\d[^/\\]*)?\.tgz|\/(dsh|server)?)$/
+
+/** A path may lead into a clone that has any name. */
 function namesThisPackage(spec: unknown, base: string): boolean {
   if (typeof spec !== 'string') return false
-  if (/(^|[/\\:])toolcall-guard($|[@#/\\]|\.git|(-\d[^/\\]*)?\.tgz)/.test(spec)) return true
-  const path = spec.startsWith('file:///') ? fileURLToPath(spec) : resolve(base, spec)
-  const root = basename(dirname(path)) === 'dist' ? dirname(dirname(path)) : path
-  return readText(join(root, 'package.json')).includes(`"name": "${PACKAGE}"`)
+  if (PACKAGE_SPEC.test(spec)) return true
+  try {
+    const path = spec.startsWith('file://') ? fileURLToPath(spec) : resolve(base, spec)
+    const root = basename(dirname(path)) === 'dist' ? dirname(dirname(path)) : path
+    return readJson<{ name?: string }>(join(root, 'package.json'))?.name === PACKAGE
+  } catch {
+    // Another plugin's bad URL or package.json is no reason to stop.
+    return false
+  }
 }
 
 function insertedBy(folder: string, profile?: string): Registration[] {
@@ -57,7 +66,7 @@ export function dshProfiles(): string[] {
 }
 
 export function dshRegistrations(profiles: string[] = dshProfiles()): Registration[] {
-  return [...insertedBy(dshHome()), ...profiles.flatMap(registeredInProfile)]
+  return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)]
 }
 
 /** Looks at the user's global config, which holds for every project. */

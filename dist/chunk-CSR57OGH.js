@@ -1,20 +1,14 @@
 import {
   EARLIER_TOOL,
-  NAME_ADAPTER,
-  NO_INSTALL,
   PATCH_VERSION,
   REMOVE_EARLIER_TOOL,
   RUNTIME_NAME,
   addStamp,
   backupOf,
-  chooseTargets,
   findAnchors,
-  forEachTarget,
   inspect,
-  library,
   parseModule,
   piAiVersionOf,
-  print,
   readText,
   removeLeftovers,
   replaceAdapter,
@@ -23,8 +17,15 @@ import {
   sha256,
   untestedNote,
   writeBeside
-} from "./chunk-U3DIBFXM.js";
-import "./chunk-HENTMZ5P.js";
+} from "./chunk-2NJ5ZVPU.js";
+import {
+  NAME_ADAPTER,
+  NO_INSTALL,
+  chooseTargets,
+  forEachTarget,
+  library,
+  print
+} from "./chunk-ABDLLVHZ.js";
 import {
   GuardError,
   printable
@@ -95,6 +96,7 @@ function patch(options) {
     print(`${options.dryRun ? "Would patch" : "Patched"} ${file}`, ...details.map((line) => `  ${line}`));
   });
 }
+
 export {
   patch
 };

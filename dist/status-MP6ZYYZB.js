@@ -1,17 +1,20 @@
 import {
   EARLIER_TOOL,
-  NAME_ADAPTER,
-  NO_INSTALL,
-  chooseTargets,
-  forEachTarget,
   inspect,
   isTested,
   isWritable,
   piAiVersionOf,
-  print,
   readText
-} from "./chunk-U3DIBFXM.js";
+} from "./chunk-2NJ5ZVPU.js";
+import {
+  NAME_ADAPTER,
+  NO_INSTALL,
+  chooseTargets,
+  forEachTarget,
+  print
+} from "./chunk-ABDLLVHZ.js";
 import "./chunk-HENTMZ5P.js";
+import "./chunk-3RPNETAH.js";
 import {
   describeError
 } from "./chunk-ADH4PB5I.js";

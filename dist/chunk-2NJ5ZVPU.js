@@ -1,17 +1,15 @@
 import {
+  PI_AI,
+  library,
+  versionOf
+} from "./chunk-ABDLLVHZ.js";
+import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
 import {
   GuardError,
-  describeError,
-  printable
+  describeError
 } from "./chunk-ADH4PB5I.js";
-
-// plugin/patch/libraries.ts
-import { createRequire } from "node:module";
-function library(name) {
-  return createRequire(import.meta.url)(name);
-}
 
 // plugin/patch/earlier-tool.ts
 import { existsSync } from "node:fs";
@@ -194,146 +192,6 @@ function textBeforeEarlierTool(file, edited) {
   );
 }
 
-// scripts/commands/adapters.ts
-import { resolve as resolve3 } from "node:path";
-
-// plugin/patch/locate.ts
-import { existsSync as existsSync3, readFileSync as readFileSync3, realpathSync as realpathSync3, statSync as statSync2 } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, dirname as dirname3, join as join3, resolve } from "node:path";
-
-// plugin/patch/resolve.ts
-import { existsSync as existsSync2, readFileSync as readFileSync2, realpathSync as realpathSync2 } from "node:fs";
-import { dirname as dirname2, join as join2 } from "node:path";
-var DSH = "@deepseek-ai/dsh";
-var PI_AI = "@earendil-works/pi-ai";
-var ADAPTER_PATHS = ["dist/api/openai-completions.js", "dist/providers/openai-completions.js"];
-function findPackage(folder, name) {
-  const candidate = join2(folder, "node_modules", name);
-  if (existsSync2(join2(candidate, "package.json"))) return realpathSync2(candidate);
-  return dirname2(folder) === folder ? void 0 : findPackage(dirname2(folder), name);
-}
-function versionOf(folder, name) {
-  try {
-    const manifest = JSON.parse(readFileSync2(join2(folder, "package.json"), "utf8"));
-    return manifest.name === name ? String(manifest.version) : void 0;
-  } catch {
-    return void 0;
-  }
-}
-function adapterSeenFrom(folder) {
-  const plugin = findPackage(folder, `${DSH}-llm-pi-ai`);
-  const piAi = plugin && findPackage(plugin, PI_AI);
-  return piAi ? ADAPTER_PATHS.map((path) => join2(piAi, path)).find((file) => existsSync2(file)) : void 0;
-}
-
-// plugin/patch/locate.ts
-var LARGEST_SHIM = 65536;
-var SHIM_TARGET = /(?:(\$basedir\w*|%~?dp0%?)["'/\\]+|["'])([^"'\n$%]*@deepseek-ai[/\\]dsh)[/\\]lib[/\\]bin\.js/;
-function folderBehind(command) {
-  if (!existsSync3(command)) return void 0;
-  const file = realpathSync3(command);
-  const linked = dirname3(dirname3(file));
-  if (versionOf(linked, DSH)) return linked;
-  const stats = statSync2(file);
-  if (!stats.isFile() || stats.size > LARGEST_SHIM) return void 0;
-  const target = SHIM_TARGET.exec(readFileSync3(file, "utf8"))?.[2];
-  return target && resolve(dirname3(file), target.replaceAll("\\", "/"));
-}
-function packageManagerFolders({ env, home, node }) {
-  const below = (base, name) => base && join3(base, name);
-  const npmPrefixes = [env.npm_config_prefix ?? env.NPM_CONFIG_PREFIX, join3(home, ".npm-global")];
-  const npmCaches = [
-    env.npm_config_cache ?? env.NPM_CONFIG_CACHE,
-    join3(home, ".npm"),
-    below(env.LOCALAPPDATA, "npm-cache")
-  ];
-  const pnpmHomes = [
-    env.PNPM_HOME,
-    join3(env.XDG_DATA_HOME || join3(home, ".local/share"), "pnpm"),
-    join3(home, "Library/pnpm"),
-    below(env.LOCALAPPDATA, "pnpm")
-  ];
-  const pnpmCaches = [
-    join3(env.XDG_CACHE_HOME || join3(home, ".cache"), "pnpm"),
-    join3(home, "Library/Caches/pnpm"),
-    below(env.LOCALAPPDATA, "pnpm-cache")
-  ];
-  const each = (bases, name, pattern = "") => bases.map((base) => [below(base, name), pattern]);
-  return [
-    ...each([...npmPrefixes, dirname3(dirname3(node))], "lib"),
-    ...each([...npmPrefixes, dirname3(node), below(env.APPDATA, "npm")], "."),
-    ...each(pnpmHomes, "global", "{*,*/*}"),
-    ...each(npmCaches, "_npx", "*"),
-    ...each(pnpmCaches, "dlx", "*/pkg")
-  ];
-}
-function expand(base, pattern) {
-  if (!base || !existsSync3(base)) return [];
-  const options = { cwd: base, absolute: true, onlyDirectories: true, suppressErrors: true };
-  const projects = pattern ? library("fast-glob").sync(pattern, options).sort() : [base];
-  return projects.map((project) => join3(project, "node_modules", DSH));
-}
-function describeInstall(candidate) {
-  const version = versionOf(candidate, DSH);
-  if (!version) return void 0;
-  const folder = realpathSync3(candidate);
-  return { folder, version, adapter: adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder) };
-}
-function findDshInstalls(dshHome2, machine = {}) {
-  const { env = process.env, home = homedir(), cwd = process.cwd(), node = process.execPath } = machine;
-  const commands = (env.PATH ?? "").split(delimiter).filter(Boolean).flatMap((folder) => ["dsh", "dsh.cmd"].map((name) => resolve(cwd, folder, name)));
-  const candidates = [
-    ...commands.map((command) => unlessUnreadable(() => folderBehind(command))),
-    // DSH links itself here at each launch, which reveals an install made in any other way.
-    join3(dshHome2, "profiles", "node_modules", DSH),
-    findPackage(cwd, DSH),
-    ...packageManagerFolders({ env, home, cwd, node }).flatMap(([base, pattern]) => expand(base, pattern))
-  ];
-  const installs = candidates.flatMap((candidate) => candidate && describeInstall(candidate) || []);
-  return [...new Map(installs.map((install) => [install.folder, install])).values()];
-}
-function unlessUnreadable(read) {
-  try {
-    return read();
-  } catch {
-    return void 0;
-  }
-}
-
-// scripts/setup/hosts.ts
-import { homedir as homedir2 } from "node:os";
-import { delimiter as delimiter2, join as join4, resolve as resolve2 } from "node:path";
-function dshHome() {
-  const chosen = process.env.DSH_HOME?.trim() ? process.env.DSH_HOME : "~/.dsh";
-  return resolve2(chosen.replace(/^~(?=$|[/\\])/, homedir2));
-}
-
-// scripts/commands/adapters.ts
-var NO_INSTALL = "Found no install of DSH with a pi-ai adapter.";
-var NAME_ADAPTER = `Put "dsh" on PATH or run it once, or name pi-ai's openai-completions.js with --adapter.`;
-function chooseTargets({ adapter }) {
-  if (adapter !== void 0) return [{ file: resolve3(adapter) }];
-  const found = findDshInstalls(dshHome()).flatMap(
-    ({ adapter: file, version }) => file ? { file, dshVersion: version } : []
-  );
-  return [...new Map(found.map((target) => [target.file, target])).values()];
-}
-function print(...lines) {
-  for (const line of lines) console.log(printable(line));
-}
-function forEachTarget(targets, act) {
-  for (const target of targets) {
-    try {
-      act(target);
-    } catch (error) {
-      const lines = error instanceof GuardError ? [error.message, error.remedy] : [describeError(error)];
-      console.error([`toolcall-guard: ${target.file}`, ...lines].map(printable).join("\n  "));
-      process.exitCode = 1;
-    }
-  }
-}
-
 // plugin/patch/stamp.ts
 import { createHash } from "node:crypto";
 var PATCH_VERSION = 1;
@@ -359,7 +217,7 @@ function readStamp(text) {
 }
 
 // plugin/patch/releases.ts
-import { resolve as resolve4 } from "node:path";
+import { resolve } from "node:path";
 
 // pristine/manifest.json
 var manifest_default = [
@@ -626,7 +484,7 @@ var manifest_default = [
 ];
 
 // plugin/patch/releases.ts
-var piAiVersionOf = (adapter) => versionOf(resolve4(adapter, "../../.."), PI_AI);
+var piAiVersionOf = (adapter) => versionOf(resolve(adapter, "../../.."), PI_AI);
 var isTested = (version) => manifest_default.some((release) => release.version === version);
 function isPristine(text) {
   const hash = sha256(text);
@@ -643,9 +501,9 @@ function untestedNote(version) {
 }
 
 // plugin/patch/inspect.ts
-import { readFileSync as readFileSync4 } from "node:fs";
-import { join as join5 } from "node:path";
-var runtimeText = () => readFileSync4(join5(packageRoot, "dist", "adapter-runtime.js"), "utf8");
+import { readFileSync as readFileSync2 } from "node:fs";
+import { join as join2 } from "node:path";
+var runtimeText = () => readFileSync2(join2(packageRoot, "dist", "adapter-runtime.js"), "utf8");
 function modifiedSincePatching(file) {
   return new GuardError(
     "The adapter was edited after it was patched.",
@@ -679,7 +537,6 @@ function inspect(file, text) {
 }
 
 export {
-  library,
   parseModule,
   findAnchors,
   backupOf,
@@ -699,10 +556,5 @@ export {
   isTested,
   untestedNote,
   runtimeText,
-  inspect,
-  NO_INSTALL,
-  NAME_ADAPTER,
-  chooseTargets,
-  print,
-  forEachTarget
+  inspect
 };

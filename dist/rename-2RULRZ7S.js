@@ -1,9 +1,11 @@
 import {
+  survey
+} from "./chunk-H6XFY4OH.js";
+import {
   encodeFrame,
   framesOf,
-  rowsOf,
-  survey
-} from "./chunk-IPFU74AX.js";
+  rowsOf
+} from "./chunk-P5PUDIKG.js";
 import {
   GuardError
 } from "./chunk-ADH4PB5I.js";

@@ -1,11 +1,19 @@
 import {
   blocksIn,
+  survey
+} from "./chunk-H6XFY4OH.js";
+import {
   isCompressed,
   readLog,
   requireZstd,
-  rowsOf,
-  survey
-} from "./chunk-IPFU74AX.js";
+  rowsOf
+} from "./chunk-P5PUDIKG.js";
+import {
+  currentDshHome,
+  homeNamedBy,
+  logsIn,
+  storesOf
+} from "./chunk-3RPNETAH.js";
 import {
   GuardError,
   describeError,
@@ -298,7 +306,7 @@ async function repairConversation(file, guard) {
     known = describe(found);
     const calls = traceCalls(rowsOf(log), found.faultyIds);
     if (!guard) return { file, status: "broken", ...known };
-    const { renameCalls } = await import("./rename-XFWTBZIM.js");
+    const { renameCalls } = await import("./rename-2RULRZ7S.js");
     const backup = replaceWithBackup(realpathSync(file), log.bytes, renameCalls(log, calls).bytes, guard);
     return { file, status: "repaired", ...known, backup };
   } catch (error) {
@@ -324,59 +332,8 @@ import { dirname as dirname2 } from "node:path";
 
 // scripts/history/processes.ts
 import { execFileSync } from "node:child_process";
-import { readdirSync as readdirSync3, readFileSync as readFileSync3, readlinkSync, statSync as statSync2 } from "node:fs";
-import { isAbsolute as isAbsolute2, resolve as resolve2 } from "node:path";
-
-// scripts/history/store.ts
-import { existsSync, readdirSync as readdirSync2, readFileSync as readFileSync2 } from "node:fs";
-import { createRequire } from "node:module";
-import { homedir } from "node:os";
-import { isAbsolute, join as join2, resolve } from "node:path";
-var LOG_NAMES = ["session.jsonl.zstd", "session.jsonl"];
-var STORE_DEPTH = 2;
-function homeNamedBy(env, userHome) {
-  if (!env.DSH_HOME?.trim()) return join2(userHome, ".dsh");
-  return env.DSH_HOME.replace(/^~(?=$|[\\/])/, () => userHome);
-}
-var currentDshHome = () => resolve(homeNamedBy(process.env, homedir()));
-function patchFilesOf(home) {
-  const profiles = join2(home, "profiles");
-  const folders = existsSync(profiles) ? readdirSync2(profiles).map((name) => join2(profiles, name)) : [];
-  return [home, ...folders].map((folder) => join2(folder, "cordis.patch.yml")).filter((file) => existsSync(file));
-}
-function persistenceEntries(patchFile) {
-  const text = readFileSync2(patchFile, "utf8");
-  if (!text.includes("session-persistence")) return [];
-  const { parseDocument } = createRequire(import.meta.url)("yaml");
-  return [parseDocument(text).toJS()].flat().flatMap((entry) => entry?.insert ?? entry).filter((entry) => entry && entry.disabled !== true && `${entry.id} ${entry.name}`.includes("session-persistence"));
-}
-function storesOf(home) {
-  const stores = { folders: [join2(home, "sessions")], sqliteIn: void 0 };
-  for (const file of patchFilesOf(home)) {
-    for (const { name, config } of persistenceEntries(file)) {
-      if (String(name).includes("session-persistence-sqlite")) stores.sqliteIn = file;
-      const root = String(config?.root);
-      const inHome = /^dshHomePath\(['"]([^'"]+)['"]\)$/.exec(root)?.[1];
-      if (inHome) stores.folders.push(join2(home, inHome));
-      else if (isAbsolute(root)) stores.folders.push(root);
-    }
-  }
-  return { ...stores, folders: [...new Set(stores.folders)] };
-}
-function* logsIn(folder, onUnreadable, depth = STORE_DEPTH) {
-  let entries = [];
-  try {
-    entries = readdirSync2(folder, { withFileTypes: true });
-  } catch (error) {
-    if (error.code !== "ENOENT") onUnreadable(folder, error);
-  }
-  for (const entry of entries) {
-    if (LOG_NAMES.includes(entry.name)) yield join2(folder, entry.name);
-    else if (depth > 0 && entry.isDirectory()) yield* logsIn(join2(folder, entry.name), onUnreadable, depth - 1);
-  }
-}
-
-// scripts/history/processes.ts
+import { readdirSync as readdirSync2, readFileSync as readFileSync2, readlinkSync, statSync as statSync2 } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
 var RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
 var ENTRY = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
 var BOOT = /\s"?(?:--profile|web)(?:["=\s]|$)/;
@@ -399,14 +356,14 @@ function variablesOf(assignments) {
 }
 function fromProc(pid) {
   const folder = `/proc/${pid}`;
-  const read = (name) => readFileSync3(`${folder}/${name}`, "utf8").split("\0");
+  const read = (name) => readFileSync2(`${folder}/${name}`, "utf8").split("\0");
   let found;
   try {
     const words = read("cmdline");
     if (!RUNTIME.test(`${words[0]} `) || !isDshCommand(words.join(" "))) return [];
     found = { pid, uid: statSync2(folder).uid };
     const home = homeIn(variablesOf(read("environ")));
-    if (home) found.home = `${folder}/root${resolve2(readlinkSync(`${folder}/cwd`), home)}`;
+    if (home) found.home = `${folder}/root${resolve(readlinkSync(`${folder}/cwd`), home)}`;
     else if (read("cmdline").length === 1) return [];
   } catch (error) {
     if (["ENOENT", "ESRCH"].includes(String(error.code))) return [];
@@ -414,7 +371,7 @@ function fromProc(pid) {
   return found ? [found] : [];
 }
 function listFromProc() {
-  return readdirSync3("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
+  return readdirSync2("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
 }
 function listFromPs(run = runProgram) {
   const table = (flags) => [...run("ps", [flags, "-o", "pid=", "-o", "uid=", "-o", "command="]).matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)].map(
@@ -427,7 +384,7 @@ function listFromPs(run = runProgram) {
     const line = withEnvironment.get(pid);
     if (line === void 0) return [];
     const home = homeIn(variablesOf(line.slice(command.length).split(/ (?=[^\s=]+=)/)));
-    return [{ pid: Number(pid), uid: Number(uid), home: home && isAbsolute2(home) ? home : void 0 }];
+    return [{ pid: Number(pid), uid: Number(uid), home: home && isAbsolute(home) ? home : void 0 }];
   });
 }
 function listFromPowerShell(run = runProgram) {
@@ -541,8 +498,8 @@ function progressOn(stream, total) {
 }
 
 // scripts/history/targets.ts
-import { closeSync as closeSync2, existsSync as existsSync2, openSync as openSync2, readSync, statSync as statSync4 } from "node:fs";
-import { join as join3, resolve as resolve3 } from "node:path";
+import { closeSync as closeSync2, existsSync, openSync as openSync2, readSync, statSync as statSync4 } from "node:fs";
+import { join as join2, resolve as resolve2 } from "node:path";
 var SQLITE_MAGIC = "SQLite format 3\0";
 var sqliteRefusal = (cause) => new GuardError(`${cause}, which repair does not support.`, "Only DSH's default JSONL files can be repaired.");
 function isSqlite(file) {
@@ -555,7 +512,7 @@ function isSqlite(file) {
   }
   return start.toString() === SQLITE_MAGIC;
 }
-var isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => existsSync2(join3(folder, name)));
+var isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => existsSync(join2(folder, name)));
 function* filesAt(path, skip) {
   const stats = statSync4(path, { throwIfNoEntry: false });
   if (!stats) throw new GuardError("It does not exist.", "Name a DSH home, or a folder or conversation file in one.");
@@ -575,7 +532,7 @@ function findTargets(paths) {
   const skip = (file, error) => {
     unreadable.push({ file, status: "unreadable", reason: describeError(error) });
   };
-  for (const path of paths.map((path2) => resolve3(path2))) {
+  for (const path of paths.map((path2) => resolve2(path2))) {
     try {
       for (const file of filesAt(path, skip)) files.add(file);
     } catch (error) {

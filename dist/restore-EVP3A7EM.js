@@ -1,0 +1,28 @@
+import {
+  restoreAdapter
+} from "./chunk-JVLFZR5N.js";
+import "./chunk-2NJ5ZVPU.js";
+import {
+  NAME_ADAPTER,
+  NO_INSTALL,
+  chooseTargets,
+  forEachTarget,
+  print
+} from "./chunk-ABDLLVHZ.js";
+import "./chunk-HENTMZ5P.js";
+import "./chunk-3RPNETAH.js";
+import "./chunk-ADH4PB5I.js";
+
+// scripts/commands/restore.ts
+var PLUGIN_PATCHES_AGAIN = "  If the plugin is installed, it patches the file again when DSH starts.";
+function restore(options) {
+  const targets = chooseTargets(options);
+  if (targets.length === 0) print(NO_INSTALL, NAME_ADAPTER);
+  forEachTarget(targets, ({ file }) => {
+    if (restoreAdapter(file)) print(`Restored ${file}`, PLUGIN_PATCHES_AGAIN);
+    else print(`Nothing to restore in ${file}`);
+  });
+}
+export {
+  restore
+};

@@ -1,0 +1,23 @@
+/** Registers the installed copy in OpenCode, without touching the user's config file. */
+import { rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { writeFileSync } from 'atomically'
+import { readText } from './config-files.ts'
+import { installedCopy, LOADER_HEADING, loaderIn } from './locations.ts'
+import type { Receipt } from './receipt.ts'
+import { preventStall, undoPreventStall } from './stall.ts'
+
+export const hasLoader = (folder: string): boolean => readText(loaderIn(folder)).startsWith(LOADER_HEADING)
+
+export function addLoader(folder: string, receipt: Receipt): void {
+  const entry = pathToFileURL(join(installedCopy(), 'dist/opencode.js')).href
+  preventStall(folder, receipt)
+  receipt.createFolder(dirname(loaderIn(folder)))
+  writeFileSync(loaderIn(folder), `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}\n`)
+}
+
+export function removeLoader(folder: string): void {
+  rmSync(loaderIn(folder))
+  undoPreventStall(folder)
+}
