@@ -1,5 +1,4 @@
 import { describeError, printable } from '../../plugin/errors.ts'
-
 import { print } from '../commands/adapters.ts'
 
 /** Runs a step and prints its outcome. A fault fails the command, but does not keep other hosts from being served. */

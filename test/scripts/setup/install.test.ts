@@ -15,7 +15,7 @@ const everywhere = () => targetsOf(['dsh', 'opencode'], ['web', 'headless'])
 const routes = (host) => findRegistrations(host).map(({ route }) => route)
 
 test('a second run changes nothing, and uninstalling leaves an empty home empty', () => {
-  const { home } = scratchHome()
+  const { home, output } = scratchHome()
   install(everywhere())
   expect([routes('dsh'), routes('opencode')]).toEqual([['setup', 'setup'], ['setup']])
   const installed = snapshot(home)
@@ -24,7 +24,7 @@ test('a second run changes nothing, and uninstalling leaves an empty home empty'
   uninstall(everywhere())
   expect(snapshot(home)).toEqual({})
   uninstall(everywhere())
-  expect(process.exitCode).toBeUndefined()
+  expect(process.exitCode, output()).toBeFalsy()
 })
 
 test("the user's files come back byte for byte, and OpenCode's config is never edited", () => {
