@@ -19,17 +19,17 @@ function declareDiagnosis(_program) {
 
 // scripts/declare/history.ts
 function declareHistory(program2) {
-  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument("[path...]", "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)").option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(async (paths, options) => (await import("./repair-VFRAMMUL.js")).repair(paths, options));
+  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument("[path...]", "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)").option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(async (paths, options) => (await import("./repair-CHDM7AGC.js")).repair(paths, options));
 }
 
 // scripts/declare/patching.ts
 function declarePatching(program2) {
   const declare = (name, description) => program2.command(name).description(description).option("--adapter <file>", "pi-ai's openai-completions.js (default: that of every DSH install found)");
-  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await import("./patch-OQTQ5BYX.js")).patch(options));
+  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await import("./patch-SNA2UVVM.js")).patch(options));
   declare("restore", "take the patch out again").action(
-    async (options) => (await import("./restore-EVP3A7EM.js")).restore(options)
+    async (options) => (await import("./restore-YFOGTSEG.js")).restore(options)
   );
-  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await import("./status-MP6ZYYZB.js")).status(options));
+  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await import("./status-CWMBPFBU.js")).status(options));
 }
 
 // scripts/declare/setup.ts
@@ -44,7 +44,7 @@ function declareSetup(program2) {
       "patchOnly",
       "uninstall"
     ])
-  ).action(async (options) => (await import("./setup-UAIC74TA.js")).setup(options));
+  ).action(async (options) => (await import("./setup-7SCDBT7D.js")).setup(options));
 }
 
 // scripts/cli.ts

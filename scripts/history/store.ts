@@ -37,7 +37,7 @@ function patchFilesOf(home: string): string[] {
 }
 
 function persistenceEntries(patchFile: string): PatchEntry[] {
-  const text = readFileSync(patchFile, 'utf8')
+  const text = new TextDecoder().decode(readFileSync(patchFile))
   // Few homes change the back end, and the parser takes longer to load than a small home takes to scan.
   if (!text.includes('session-persistence')) return []
   const { parseDocument }: typeof import('yaml') = createRequire(import.meta.url)('yaml')

@@ -5,13 +5,13 @@ import {
 import {
   findOnPath,
   print
-} from "./chunk-ABDLLVHZ.js";
+} from "./chunk-XUYZCWMC.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
 import {
   logsIn
-} from "./chunk-3RPNETAH.js";
+} from "./chunk-A7I4342D.js";
 import {
   GuardError
 } from "./chunk-ADH4PB5I.js";

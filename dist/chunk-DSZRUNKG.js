@@ -7,7 +7,7 @@ import {
   removeLeftovers,
   replaceAdapter,
   requireWritable
-} from "./chunk-2NJ5ZVPU.js";
+} from "./chunk-TNSFZQGY.js";
 
 // plugin/patch/restore.ts
 import { realpathSync, rmSync } from "node:fs";

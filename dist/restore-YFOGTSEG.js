@@ -1,16 +1,16 @@
 import {
   restoreAdapter
-} from "./chunk-JVLFZR5N.js";
-import "./chunk-2NJ5ZVPU.js";
+} from "./chunk-DSZRUNKG.js";
+import "./chunk-TNSFZQGY.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
   chooseTargets,
   forEachTarget,
   print
-} from "./chunk-ABDLLVHZ.js";
+} from "./chunk-XUYZCWMC.js";
 import "./chunk-HENTMZ5P.js";
-import "./chunk-3RPNETAH.js";
+import "./chunk-A7I4342D.js";
 import "./chunk-ADH4PB5I.js";
 
 // scripts/commands/restore.ts

@@ -5,16 +5,16 @@ import {
   isWritable,
   piAiVersionOf,
   readText
-} from "./chunk-2NJ5ZVPU.js";
+} from "./chunk-TNSFZQGY.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
   chooseTargets,
   forEachTarget,
   print
-} from "./chunk-ABDLLVHZ.js";
+} from "./chunk-XUYZCWMC.js";
 import "./chunk-HENTMZ5P.js";
-import "./chunk-3RPNETAH.js";
+import "./chunk-A7I4342D.js";
 import {
   describeError
 } from "./chunk-ADH4PB5I.js";

@@ -2,7 +2,7 @@ import {
   PI_AI,
   library,
   versionOf
-} from "./chunk-ABDLLVHZ.js";
+} from "./chunk-XUYZCWMC.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";

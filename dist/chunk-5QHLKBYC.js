@@ -17,7 +17,7 @@ import {
   sha256,
   untestedNote,
   writeBeside
-} from "./chunk-2NJ5ZVPU.js";
+} from "./chunk-TNSFZQGY.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
@@ -25,7 +25,7 @@ import {
   forEachTarget,
   library,
   print
-} from "./chunk-ABDLLVHZ.js";
+} from "./chunk-XUYZCWMC.js";
 import {
   GuardError,
   printable

@@ -1,6 +1,6 @@
 import {
   currentDshHome
-} from "./chunk-3RPNETAH.js";
+} from "./chunk-A7I4342D.js";
 import {
   GuardError,
   describeError,

@@ -3,11 +3,11 @@ import {
 } from "./chunk-H6XFY4OH.js";
 import {
   patch
-} from "./chunk-CSR57OGH.js";
+} from "./chunk-5QHLKBYC.js";
 import {
   restoreAdapter
-} from "./chunk-JVLFZR5N.js";
-import "./chunk-2NJ5ZVPU.js";
+} from "./chunk-DSZRUNKG.js";
+import "./chunk-TNSFZQGY.js";
 import {
   readLog,
   rowsOf
@@ -23,7 +23,7 @@ import {
   print,
   settingsFile,
   stateFolder
-} from "./chunk-ABDLLVHZ.js";
+} from "./chunk-XUYZCWMC.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
@@ -31,7 +31,7 @@ import {
   currentDshHome,
   logsIn,
   storesOf
-} from "./chunk-3RPNETAH.js";
+} from "./chunk-A7I4342D.js";
 import {
   GuardError,
   describeError,
@@ -521,7 +521,7 @@ function remove(scope, profiles = dshProfiles()) {
   if (!process.exitCode) print("Done. Restart any host that is running.");
 }
 async function setup(options) {
-  if (options.demo) return (await import("./demo-ECMQSRGN.js")).runDemo();
+  if (options.demo) return (await import("./demo-ZTGA6TT7.js")).runDemo();
   const scope = hostsInScope(options);
   if (options.uninstall) return remove(scope, options.profile);
   const hosts = options.patchOnly ? scope : presentAmong(scope);

@@ -13,7 +13,7 @@ import {
   homeNamedBy,
   logsIn,
   storesOf
-} from "./chunk-3RPNETAH.js";
+} from "./chunk-A7I4342D.js";
 import {
   GuardError,
   describeError,

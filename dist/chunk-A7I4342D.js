@@ -16,7 +16,7 @@ function patchFilesOf(home) {
   return [home, ...folders].map((folder) => join(folder, "cordis.patch.yml")).filter((file) => existsSync(file));
 }
 function persistenceEntries(patchFile) {
-  const text = readFileSync(patchFile, "utf8");
+  const text = new TextDecoder().decode(readFileSync(patchFile));
   if (!text.includes("session-persistence")) return [];
   const { parseDocument } = createRequire(import.meta.url)("yaml");
   return [parseDocument(text).toJS()].flat().flatMap((entry) => entry?.insert ?? entry).filter((entry) => entry && entry.disabled !== true && `${entry.id} ${entry.name}`.includes("session-persistence"));
