@@ -25,11 +25,11 @@ function declareHistory(program2) {
 // scripts/declare/patching.ts
 function declarePatching(program2) {
   const declare = (name, description) => program2.command(name).description(description).option("--adapter <file>", "pi-ai's openai-completions.js (default: that of every DSH install found)");
-  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await import("./patch-SNA2UVVM.js")).patch(options));
+  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await import("./patch-N25QE7U7.js")).patch(options));
   declare("restore", "take the patch out again").action(
-    async (options) => (await import("./restore-YFOGTSEG.js")).restore(options)
+    async (options) => (await import("./restore-CGTNLXDT.js")).restore(options)
   );
-  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await import("./status-CWMBPFBU.js")).status(options));
+  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await import("./status-7ACGIMVF.js")).status(options));
 }
 
 // scripts/declare/setup.ts
@@ -44,7 +44,7 @@ function declareSetup(program2) {
       "patchOnly",
       "uninstall"
     ])
-  ).action(async (options) => (await import("./setup-7SCDBT7D.js")).setup(options));
+  ).action(async (options) => (await import("./setup-LQD2D25I.js")).setup(options));
 }
 
 // scripts/cli.ts

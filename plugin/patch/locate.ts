@@ -23,8 +23,9 @@ export interface Machine {
 
 const LARGEST_SHIM = 65_536
 
-/** The path to DSH in a launcher script by npm or pnpm, for sh, cmd or PowerShell. Group 1 is the script's folder. */
-const SHIM_TARGET = /(?:(\$basedir\w*|%~?dp0%?)["'/\\]+|["'])([^"'\n$%]*@deepseek-ai[/\\]dsh)[/\\]lib[/\\]bin\.js/
+/** The path to DSH in a launcher script for sh or cmd: from the script's own folder, in quotes, or bare. */
+const SHIM_TARGET =
+  /(?:(?:\$basedir\w*|%~?dp0%?)["'/\\]+|["']|\s(?=\/\S*@deepseek-ai))([^"'\n$%]*@deepseek-ai[/\\]dsh)[/\\]lib[/\\]bin\.js/
 
 /** The package that a `dsh` command starts, by link or by script. */
 function folderBehind(command: string): string | undefined {
@@ -34,7 +35,7 @@ function folderBehind(command: string): string | undefined {
   if (versionOf(linked, DSH)) return linked
   const stats = statSync(file)
   if (!stats.isFile() || stats.size > LARGEST_SHIM) return undefined
-  const target = SHIM_TARGET.exec(readFileSync(file, 'utf8'))?.[2]
+  const target = SHIM_TARGET.exec(readFileSync(file, 'utf8'))?.[1]
   return target && resolve(dirname(file), target.replaceAll('\\', '/'))
 }
 

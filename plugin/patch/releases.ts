@@ -19,10 +19,10 @@ export function isPristine(text: string): boolean {
 /** What to tell the user about a release that is not in the manifest. */
 export function untestedNote(version: string | undefined): string | undefined {
   if (version === undefined || isTested(version)) return undefined
-  const { valid, gtr, ltr } = library('semver')
-  const range = `${manifest[0]?.version} - ${manifest.at(-1)?.version}`
+  const { valid, gt, lt } = library('semver')
+  const versions = manifest.map((release) => release.version)
   let place = 'not among'
-  if (valid(version) && gtr(version, range)) place = 'newer than'
-  if (valid(version) && ltr(version, range)) place = 'older than'
-  return `pi-ai ${version} is ${place} the tested releases (${range}), but both anchors match.`
+  if (valid(version) && versions.every((tested) => gt(version, tested))) place = 'newer than'
+  if (valid(version) && versions.every((tested) => lt(version, tested))) place = 'older than'
+  return `pi-ai ${version} is ${place} the tested releases (${versions[0]} to ${versions.at(-1)}), but both anchors match.`
 }

@@ -5,14 +5,14 @@ import {
   isWritable,
   piAiVersionOf,
   readText
-} from "./chunk-TNSFZQGY.js";
+} from "./chunk-PKXG5WZD.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
   chooseTargets,
   forEachTarget,
   print
-} from "./chunk-XUYZCWMC.js";
+} from "./chunk-ATFQPZBZ.js";
 import "./chunk-HENTMZ5P.js";
 import "./chunk-A7I4342D.js";
 import {

@@ -7,7 +7,7 @@ import {
   removeLeftovers,
   replaceAdapter,
   requireWritable
-} from "./chunk-TNSFZQGY.js";
+} from "./chunk-PKXG5WZD.js";
 
 // plugin/patch/restore.ts
 import { realpathSync, rmSync } from "node:fs";

@@ -17,7 +17,7 @@ import {
   sha256,
   untestedNote,
   writeBeside
-} from "./chunk-TNSFZQGY.js";
+} from "./chunk-PKXG5WZD.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
@@ -25,7 +25,7 @@ import {
   forEachTarget,
   library,
   print
-} from "./chunk-XUYZCWMC.js";
+} from "./chunk-ATFQPZBZ.js";
 import {
   GuardError,
   printable

@@ -82,7 +82,7 @@ function adapterSeenFrom(folder) {
 
 // plugin/patch/locate.ts
 var LARGEST_SHIM = 65536;
-var SHIM_TARGET = /(?:(\$basedir\w*|%~?dp0%?)["'/\\]+|["'])([^"'\n$%]*@deepseek-ai[/\\]dsh)[/\\]lib[/\\]bin\.js/;
+var SHIM_TARGET = /(?:(?:\$basedir\w*|%~?dp0%?)["'/\\]+|["']|\s(?=\/\S*@deepseek-ai))([^"'\n$%]*@deepseek-ai[/\\]dsh)[/\\]lib[/\\]bin\.js/;
 function folderBehind(command) {
   if (!existsSync3(command)) return void 0;
   const file = realpathSync2(command);
@@ -90,7 +90,7 @@ function folderBehind(command) {
   if (versionOf(linked, DSH)) return linked;
   const stats = statSync2(file);
   if (!stats.isFile() || stats.size > LARGEST_SHIM) return void 0;
-  const target = SHIM_TARGET.exec(readFileSync2(file, "utf8"))?.[2];
+  const target = SHIM_TARGET.exec(readFileSync2(file, "utf8"))?.[1];
   return target && resolve2(dirname2(file), target.replaceAll("\\", "/"));
 }
 function packageManagerFolders({ env, home, node }) {

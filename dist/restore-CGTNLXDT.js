@@ -1,14 +1,14 @@
 import {
   restoreAdapter
-} from "./chunk-DSZRUNKG.js";
-import "./chunk-TNSFZQGY.js";
+} from "./chunk-SBLMPLSZ.js";
+import "./chunk-PKXG5WZD.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
   chooseTargets,
   forEachTarget,
   print
-} from "./chunk-XUYZCWMC.js";
+} from "./chunk-ATFQPZBZ.js";
 import "./chunk-HENTMZ5P.js";
 import "./chunk-A7I4342D.js";
 import "./chunk-ADH4PB5I.js";

@@ -5,7 +5,7 @@ import {
 import {
   findOnPath,
   print
-} from "./chunk-XUYZCWMC.js";
+} from "./chunk-ATFQPZBZ.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";

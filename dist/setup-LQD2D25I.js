@@ -3,11 +3,11 @@ import {
 } from "./chunk-H6XFY4OH.js";
 import {
   patch
-} from "./chunk-5QHLKBYC.js";
+} from "./chunk-OTUDICET.js";
 import {
   restoreAdapter
-} from "./chunk-DSZRUNKG.js";
-import "./chunk-TNSFZQGY.js";
+} from "./chunk-SBLMPLSZ.js";
+import "./chunk-PKXG5WZD.js";
 import {
   readLog,
   rowsOf
@@ -23,7 +23,7 @@ import {
   print,
   settingsFile,
   stateFolder
-} from "./chunk-XUYZCWMC.js";
+} from "./chunk-ATFQPZBZ.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
@@ -521,7 +521,7 @@ function remove(scope, profiles = dshProfiles()) {
   if (!process.exitCode) print("Done. Restart any host that is running.");
 }
 async function setup(options) {
-  if (options.demo) return (await import("./demo-ZTGA6TT7.js")).runDemo();
+  if (options.demo) return (await import("./demo-AJU3YDM3.js")).runDemo();
   const scope = hostsInScope(options);
   if (options.uninstall) return remove(scope, options.profile);
   const hosts = options.patchOnly ? scope : presentAmong(scope);

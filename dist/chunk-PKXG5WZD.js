@@ -2,7 +2,7 @@ import {
   PI_AI,
   library,
   versionOf
-} from "./chunk-XUYZCWMC.js";
+} from "./chunk-ATFQPZBZ.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
@@ -492,12 +492,12 @@ function isPristine(text) {
 }
 function untestedNote(version) {
   if (version === void 0 || isTested(version)) return void 0;
-  const { valid, gtr, ltr } = library("semver");
-  const range = `${manifest_default[0]?.version} - ${manifest_default.at(-1)?.version}`;
+  const { valid, gt, lt } = library("semver");
+  const versions = manifest_default.map((release) => release.version);
   let place = "not among";
-  if (valid(version) && gtr(version, range)) place = "newer than";
-  if (valid(version) && ltr(version, range)) place = "older than";
-  return `pi-ai ${version} is ${place} the tested releases (${range}), but both anchors match.`;
+  if (valid(version) && versions.every((tested) => gt(version, tested))) place = "newer than";
+  if (valid(version) && versions.every((tested) => lt(version, tested))) place = "older than";
+  return `pi-ai ${version} is ${place} the tested releases (${versions[0]} to ${versions.at(-1)}), but both anchors match.`;
 }
 
 // plugin/patch/inspect.ts
