@@ -6,6 +6,7 @@ import { readFileSync, statSync } from 'node:fs'
 // A named import of the zstd functions would fail to link on Node 20.
 import zlib from 'node:zlib'
 import { GuardError } from '../../plugin/errors.ts'
+import { firstFrame } from './zstd-frame.ts'
 
 const FORMAT_VERSION = 0
 const MAX_MIB = 256
@@ -70,13 +71,12 @@ function splitLines(stored: Buffer, text: Buffer): Frame {
   return { stored, lines, torn: text.subarray(start) }
 }
 
-/** Node stops after one frame, and with `info` tells how many bytes that took. A torn frame yields what it can. */
+/** A torn frame yields what it can. */
 function decompressFrame(bytes: Buffer, start: number, room: number): { text: Buffer; end: number } {
-  const options = { info: true, maxOutputLength: Math.max(room, 1), finishFlush: zlib.constants.ZSTD_e_flush }
+  const options = { maxOutputLength: Math.max(room, 1), finishFlush: zlib.constants.ZSTD_e_flush }
   try {
-    const result: unknown = zlib.zstdDecompressSync(bytes.subarray(start), options)
-    const { buffer, engine } = result as { buffer: Buffer; engine: zlib.Zlib }
-    return { text: buffer, end: start + engine.bytesWritten }
+    const stored = firstFrame(bytes.subarray(start))
+    return { text: zlib.zstdDecompressSync(stored, options), end: start + stored.length }
   } catch (error) {
     if (error instanceof RangeError) throw tooLarge()
     throw damaged(`The zstd frame at byte ${start} is damaged (${(error as Error).message}).`)

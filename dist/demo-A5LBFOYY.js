@@ -1,7 +1,7 @@
 import {
   readLog,
   rowsOf
-} from "./chunk-P5PUDIKG.js";
+} from "./chunk-6T5NPSPZ.js";
 import {
   findOnPath,
   print

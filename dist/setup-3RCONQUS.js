@@ -11,7 +11,7 @@ import "./chunk-PKXG5WZD.js";
 import {
   readLog,
   rowsOf
-} from "./chunk-P5PUDIKG.js";
+} from "./chunk-6T5NPSPZ.js";
 import {
   HOST_TITLES,
   chooseTargets,
@@ -521,7 +521,7 @@ function remove(scope, profiles = dshProfiles()) {
   if (!process.exitCode) print("Done. Restart any host that is running.");
 }
 async function setup(options) {
-  if (options.demo) return (await import("./demo-AJU3YDM3.js")).runDemo();
+  if (options.demo) return (await import("./demo-A5LBFOYY.js")).runDemo();
   const scope = hostsInScope(options);
   if (options.uninstall) return remove(scope, options.profile);
   const hosts = options.patchOnly ? scope : presentAmong(scope);

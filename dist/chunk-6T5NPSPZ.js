@@ -5,6 +5,35 @@ import {
 // scripts/history/log.ts
 import { readFileSync, statSync } from "node:fs";
 import zlib from "node:zlib";
+
+// scripts/history/zstd-frame.ts
+var MAGIC = 4247762216;
+var MAGIC_BYTES = 4;
+var BLOCK_HEADER_BYTES = 3;
+var CHECKSUM_BYTES = 4;
+var SINGLE_SEGMENT_FLAG = 32;
+var CHECKSUM_FLAG = 4;
+var RUN_LENGTH_BLOCK = 1;
+function headerLength(descriptor) {
+  const window = descriptor & SINGLE_SEGMENT_FLAG ? 0 : 1;
+  const dictionaryId = [0, 1, 2, 4][descriptor & 3] ?? 0;
+  const contentSize = [1 - window, 2, 4, 8][descriptor >> 6] ?? 0;
+  return MAGIC_BYTES + 1 + window + dictionaryId + contentSize;
+}
+function firstFrame(bytes) {
+  const descriptor = bytes[MAGIC_BYTES];
+  if (descriptor === void 0) return bytes;
+  if (bytes.readUInt32LE() !== MAGIC) throw new Error("it lacks the zstd signature");
+  for (let end = headerLength(descriptor); end + BLOCK_HEADER_BYTES <= bytes.length; ) {
+    const block = bytes.readUIntLE(end, BLOCK_HEADER_BYTES);
+    const [isLast, type, size] = [block & 1, block >> 1 & 3, block >> 3];
+    end += BLOCK_HEADER_BYTES + (type === RUN_LENGTH_BLOCK ? 1 : size);
+    if (isLast) return bytes.subarray(0, descriptor & CHECKSUM_FLAG ? end + CHECKSUM_BYTES : end);
+  }
+  return bytes;
+}
+
+// scripts/history/log.ts
 var FORMAT_VERSION = 0;
 var MAX_MIB = 256;
 var MAX_BYTES = MAX_MIB * 2 ** 20;
@@ -35,11 +64,10 @@ function splitLines(stored, text) {
   return { stored, lines, torn: text.subarray(start) };
 }
 function decompressFrame(bytes, start, room) {
-  const options = { info: true, maxOutputLength: Math.max(room, 1), finishFlush: zlib.constants.ZSTD_e_flush };
+  const options = { maxOutputLength: Math.max(room, 1), finishFlush: zlib.constants.ZSTD_e_flush };
   try {
-    const result = zlib.zstdDecompressSync(bytes.subarray(start), options);
-    const { buffer, engine } = result;
-    return { text: buffer, end: start + engine.bytesWritten };
+    const stored = firstFrame(bytes.subarray(start));
+    return { text: zlib.zstdDecompressSync(stored, options), end: start + stored.length };
   } catch (error) {
     if (error instanceof RangeError) throw tooLarge();
     throw damaged(`The zstd frame at byte ${start} is damaged (${error.message}).`);

@@ -5,7 +5,7 @@ import {
   encodeFrame,
   framesOf,
   rowsOf
-} from "./chunk-P5PUDIKG.js";
+} from "./chunk-6T5NPSPZ.js";
 import {
   GuardError
 } from "./chunk-ADH4PB5I.js";

@@ -1,0 +1,33 @@
+/**
+ * Finds where a zstd frame ends, from its headers (RFC 8878, section 3.1.1). Node cannot tell: 26 decodes all frames
+ * as one, and 22 and 24 run on into the next frame when a frame's text exactly fills their buffer.
+ */
+const MAGIC = 0xfd2fb528
+const MAGIC_BYTES = 4
+const BLOCK_HEADER_BYTES = 3
+const CHECKSUM_BYTES = 4
+const SINGLE_SEGMENT_FLAG = 0x20
+const CHECKSUM_FLAG = 0x04
+/** Such a block stores one byte, and its size is how often that repeats. */
+const RUN_LENGTH_BLOCK = 1
+
+function headerLength(descriptor: number): number {
+  const window = descriptor & SINGLE_SEGMENT_FLAG ? 0 : 1
+  const dictionaryId = [0, 1, 2, 4][descriptor & 3] ?? 0
+  const contentSize = [1 - window, 2, 4, 8][descriptor >> 6] ?? 0
+  return MAGIC_BYTES + 1 + window + dictionaryId + contentSize
+}
+
+/** The frame at the start of `bytes`, or all that there is of a torn one. The decoder checks the rest. */
+export function firstFrame(bytes: Buffer): Buffer {
+  const descriptor = bytes[MAGIC_BYTES]
+  if (descriptor === undefined) return bytes
+  if (bytes.readUInt32LE() !== MAGIC) throw new Error('it lacks the zstd signature')
+  for (let end = headerLength(descriptor); end + BLOCK_HEADER_BYTES <= bytes.length; ) {
+    const block = bytes.readUIntLE(end, BLOCK_HEADER_BYTES)
+    const [isLast, type, size] = [block & 1, (block >> 1) & 3, block >> 3]
+    end += BLOCK_HEADER_BYTES + (type === RUN_LENGTH_BLOCK ? 1 : size)
+    if (isLast) return bytes.subarray(0, descriptor & CHECKSUM_FLAG ? end + CHECKSUM_BYTES : end)
+  }
+  return bytes
+}
