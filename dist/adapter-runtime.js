@@ -93,7 +93,6 @@ var __toolcallGuard = (() => {
   var BURST_MS = 250;
   var Arguments = class {
     text = "";
-    fragments = 0;
     started = false;
     closed = false;
     depth = 0;
@@ -104,6 +103,10 @@ var __toolcallGuard = (() => {
     get cut() {
       return this.inString || this.depth > 0;
     }
+    /** The fragment opens an object's first key, which cannot happen inside a string. */
+    isRestartedBy(fragment) {
+      return this.inString && /^\s*\{\s*"\w/.test(fragment);
+    }
     /** Takes text up to the closing bracket and returns what follows it. */
     append(fragment) {
       let end = 0;
@@ -113,7 +116,6 @@ var __toolcallGuard = (() => {
         if (!this.unsent) this.unsentSince = Date.now();
         this.text += taken;
         this.unsent += taken;
-        this.fragments++;
       }
       return fragment.slice(end);
     }
@@ -140,14 +142,18 @@ var __toolcallGuard = (() => {
   };
 
   // plugin/calls/calls.ts
+  var EMPTY_OBJECT = /^\s*\{\s*\}/;
   var opensObject = (text) => /^\s*\{/.test(text);
-  var isEmptyObject = (text) => text.trim() === "{}";
+  var textOf = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
+  var isWhole = (call) => call.arguments.closed || call.placeholder && !call.arguments.started;
+  var wholeText = (call) => call.arguments.started ? call.arguments.text.trim() : "{}";
   function pieceOf(fragment) {
+    const index = Number.parseInt(textOf(fragment.index), 10);
     const text = fragment.function?.arguments ?? "";
     return {
-      index: typeof fragment.index === "number" ? fragment.index : void 0,
-      id: String(fragment.id ?? ""),
-      name: fragment.function?.name || fragment.custom?.name || "",
+      index: Number.isNaN(index) ? void 0 : index,
+      id: textOf(fragment.id),
+      name: textOf(fragment.function?.name || fragment.custom?.name).trim(),
       text: typeof text === "string" ? text : JSON.stringify(text)
     };
   }
@@ -155,22 +161,16 @@ var __toolcallGuard = (() => {
     all = [];
     latestByKey = /* @__PURE__ */ new Map();
     latest;
-    /** Files the fragment and returns its call. */
+    /** Files the fragment and returns its call. A blank fragment opens none. */
     add(fragment) {
-      return this.file(pieceOf(fragment));
-    }
-    file(piece) {
+      const piece = pieceOf(fragment);
       const known = this.candidateFor(piece);
+      if (!known && !piece.id && !piece.name && !piece.text) return void 0;
       const call = known && continues(known, piece) ? known : this.open(piece, known);
-      call.name ||= piece.name;
-      call.serverId ||= piece.id;
-      call.serverIndex ??= piece.index;
-      this.remember(call, piece);
-      if (call.arguments.closed) call.nameRepeated ||= piece.name !== "" && piece.text.trim() === "";
-      else if (!call.arguments.started && isEmptyObject(piece.text)) call.placeholder = true;
-      else {
-        const rest = call.arguments.append(piece.text);
-        if (opensObject(rest) && !isEmptyObject(rest)) this.open({ ...piece, name: "" }, void 0);
+      let text = this.fill(call, piece);
+      while (opensObject(text)) {
+        const rest = { ...piece, name: "", text };
+        text = this.fill(this.open(rest, this.latest), rest);
       }
       return call;
     }
@@ -186,18 +186,43 @@ var __toolcallGuard = (() => {
       const midArguments = call.arguments.started && text !== "" && !opensObject(text);
       return !name && (midArguments || id !== "" && text !== "" && !call.arguments.started) ? call : void 0;
     }
-    open(piece, previous) {
-      const twin = previous?.nameRepeated && (!piece.id || piece.id === previous.serverId) ? previous : void 0;
+    open({ id, name }, known) {
+      const previous = known && isWhole(known) ? known : void 0;
+      const header = previous && [previous.trailer.id || previous.serverId, ""].includes(id) ? previous.trailer : void 0;
+      if (previous) previous.trailer = { id: "", name: "" };
       const call = {
-        serverIndex: piece.index,
-        serverId: piece.id || (twin && !piece.name ? twin.serverId : ""),
-        name: piece.name || (twin?.name ?? ""),
+        serverIndex: void 0,
+        serverId: header?.id ?? "",
+        name: name || (header?.name ?? ""),
         arguments: new Arguments(),
         placeholder: false,
-        nameRepeated: false
+        fragments: 0,
+        trailer: { id: "", name: "" },
+        previous
       };
       this.all.push(call);
       return call;
+    }
+    /** Returns the text that follows the call's arguments. */
+    fill(call, piece) {
+      const isTrailer = isWhole(call) && !opensObject(piece.text);
+      if (isTrailer && call.name && !piece.text.trim()) {
+        call.trailer = { id: piece.id || call.trailer.id, name: piece.name || call.trailer.name };
+      }
+      call.name ||= piece.name;
+      call.serverId ||= piece.id;
+      call.serverIndex ??= piece.index;
+      this.remember(call, piece);
+      if (isTrailer || call.arguments.closed) return "";
+      call.fragments++;
+      const text = call.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, "");
+      call.placeholder ||= text !== piece.text;
+      const rest = isWhole(call) && !opensObject(text) ? "" : call.arguments.append(text);
+      if (call.previous && isEcho(call, call.previous)) {
+        this.all.splice(this.all.lastIndexOf(call), 1);
+        this.remember(call.previous, piece);
+      }
+      return rest;
     }
     remember(call, piece) {
       this.latest = call;
@@ -206,38 +231,50 @@ var __toolcallGuard = (() => {
       }
     }
   };
-  function continues(call, { id, name, text }) {
+  function isEcho(call, previous) {
+    if (call.name || !isWhole(call) || ![previous.serverId, ""].includes(call.serverId)) return false;
+    return wholeText(call) === wholeText(previous) || EMPTY_OBJECT.test(wholeText(call));
+  }
+  function continues(call, piece) {
+    const { id, name, text } = piece;
     if (name && call.name && name !== call.name) return false;
-    const otherId = id !== "" && call.serverId !== "" && id !== call.serverId;
-    const { closed, started, fragments } = call.arguments;
-    if (closed) {
-      if (name && id && id !== call.serverId) return false;
-      if (!opensObject(text)) return true;
-      const echo = text === call.arguments.text && (!name || fragments > 1 && id !== "");
-      return !call.nameRepeated && !otherId && (echo || !name && isEmptyObject(text));
-    }
-    if (call.placeholder && !started && name && opensObject(text)) return false;
-    if (!otherId) return true;
-    return name ? started && text !== "" && !opensObject(text) : text !== "";
+    if (isWhole(call)) return continuesWhole(call, piece);
+    if (call.arguments.isRestartedBy(text)) return false;
+    if (!id || !call.serverId || id === call.serverId) return true;
+    const { started } = call.arguments;
+    return name ? started && text !== "" && !opensObject(text) : started || text !== "";
+  }
+  function continuesWhole(call, piece) {
+    const { name, text } = piece;
+    const id = piece.id || call.trailer.id;
+    const namedAgain = name !== "" && call.name !== "";
+    const otherId = id !== "" && id !== call.serverId && (call.serverId !== "" || namedAgain);
+    if (!opensObject(text)) return !(name && otherId);
+    if (otherId || call.trailer.name) return false;
+    if (!namedAgain) return !call.arguments.closed;
+    return call.fragments > 1 && id !== "" && text.trim() === wholeText(call);
   }
 
   // plugin/calls/response.ts
   var BrokenCallError = class extends Error {
   };
+  var INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
   var ResponseRepair = class {
     calls = new Calls();
     hostIndexes = /* @__PURE__ */ new Map();
     prefixes = [];
     uses = /* @__PURE__ */ new Map();
+    signatureIds = /* @__PURE__ */ new Map();
+    /** Fields that the guard does not know, such as Gemini's `extra_content`, until the host has had them. */
+    extras = /* @__PURE__ */ new Map();
+    awaitingId;
     finishReason;
     push(chunk) {
       const choice = chunk?.choices?.[0];
       if (!choice) return;
       const { delta } = choice;
       if (Array.isArray(delta?.tool_calls)) {
-        delta.tool_calls = delta.tool_calls.flatMap(
-          (fragment) => fragment ? this.forHost(this.calls.add(fragment), fragment, false) : []
-        );
+        delta.tool_calls = delta.tool_calls.flatMap((fragment) => fragment ? this.repair(fragment) : []);
       }
       if (Array.isArray(delta?.reasoning_details)) for (const detail of delta.reasoning_details) this.retie(detail);
       if (!choice.finish_reason) return;
@@ -260,7 +297,7 @@ var __toolcallGuard = (() => {
     }
     requireWhole(call, reason) {
       const { cut, started } = call.arguments;
-      const interrupted = reason === void 0 || reason === "length";
+      const interrupted = reason === void 0 || INTERRUPTIONS.includes(reason);
       const label = call.name ? `The call to ${JSON.stringify(call.name.slice(0, 64))}` : "A tool call";
       if (cut || interrupted && !started && !call.placeholder && call === this.calls.all.at(-1)) {
         throw new BrokenCallError(`toolcall-guard: ${label} was cut short and did not run. ${whyCut(reason)}`);
@@ -271,27 +308,41 @@ var __toolcallGuard = (() => {
         );
       }
     }
+    repair(fragment) {
+      const call = this.calls.add(fragment);
+      if (!call) return [];
+      const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment;
+      const isCustom = custom && !called?.name && !called?.arguments && (custom.name || custom.input);
+      this.extras.set(call, { ...this.extras.get(call), ...extras, ...isCustom && { custom } });
+      const earlier = this.awaitingId && this.awaitingId !== call ? this.forHost(this.awaitingId, false) : [];
+      this.awaitingId = call.serverId || call.arguments.started || isCustom ? void 0 : call;
+      return this.awaitingId ? earlier : [...earlier, ...this.forHost(call, false)];
+    }
     held() {
-      return this.calls.all.flatMap((call) => this.forHost(call, {}, true));
+      return this.calls.all.flatMap((call) => this.forHost(call, true));
     }
     /** Hosts need the ID and name on a call's first fragment, so a call waits for its name. */
-    forHost(call, fragment, force) {
+    forHost(call, force) {
       if (!call.name) return [];
-      const { index: _index, id: _id, type: _type, function: _function, ...extras } = fragment;
+      const extras = this.extras.get(call) ?? {};
+      this.extras.delete(call);
       const text = call.arguments.take(force);
       const index = this.hostIndexes.get(call);
       if (index !== void 0) {
-        if (fragment.custom) return [{ ...extras, index }];
+        if (extras.custom) return [{ ...extras, index }];
         return text || Object.keys(extras).length ? [{ ...extras, index, function: { arguments: text } }] : [];
       }
       const header = { index: this.hostIndexes.size, id: this.storedId("call", call.serverId || MISSING_ID) };
       this.hostIndexes.set(call, header.index);
-      if (fragment.custom) return [{ ...extras, ...header, type: "custom" }];
+      if (extras.custom) return [{ ...extras, ...header, type: "custom" }];
       return [{ ...extras, ...header, type: "function", function: { name: call.name, arguments: text } }];
     }
     /** A signature may come before or after its call, so the nth with an ID goes to the nth call with that ID. */
     retie(detail) {
-      if (detail?.type === "reasoning.encrypted" && detail.id) detail.id = this.storedId("detail", detail.id);
+      if (detail?.type !== "reasoning.encrypted" || typeof detail.id !== "string" || !detail.id) return;
+      const signature = JSON.stringify([detail.id, detail.data]);
+      detail.id = this.signatureIds.get(signature) ?? this.storedId("detail", detail.id);
+      this.signatureIds.set(signature, detail.id);
     }
     /** A repeat within the response takes a further prefix, which leaves the server's ID whole. */
     storedId(user, serverId) {
@@ -305,6 +356,7 @@ var __toolcallGuard = (() => {
   function whyCut(reason) {
     if (reason === void 0) return "The stream ended before the reply did; check the server.";
     if (reason === "length") return "The reply reached its output limit; ask for the work in smaller pieces.";
+    if (INTERRUPTIONS.includes(reason)) return `The server stopped the reply with the reason "${reason}"; check its log.`;
     return "The server ended the reply inside its arguments; ask again.";
   }
 

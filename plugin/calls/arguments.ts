@@ -5,7 +5,6 @@ const BURST_MS = 250
 /** One call's arguments: follows strings and brackets to know where they end, and is as lenient as pi-ai. */
 export class Arguments {
   text = ''
-  fragments = 0
   started = false
   closed = false
   private depth = 0
@@ -18,6 +17,11 @@ export class Arguments {
     return this.inString || this.depth > 0
   }
 
+  /** The fragment opens an object's first key, which cannot happen inside a string. */
+  isRestartedBy(fragment: string): boolean {
+    return this.inString && /^\s*\{\s*"\w/.test(fragment)
+  }
+
   /** Takes text up to the closing bracket and returns what follows it. */
   append(fragment: string): string {
     let end = 0
@@ -27,7 +31,6 @@ export class Arguments {
       if (!this.unsent) this.unsentSince = Date.now()
       this.text += taken
       this.unsent += taken
-      this.fragments++
     }
     return fragment.slice(end)
   }

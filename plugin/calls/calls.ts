@@ -9,8 +9,12 @@ export interface Call {
   arguments: Arguments
   /** `{}` came in place of arguments. Some gateways open a call so and stream the real ones afterwards. */
   placeholder: boolean
-  /** The name came again after the arguments closed: a trailing repeat, or the header of a twin call. */
-  nameRepeated: boolean
+  /** How many fragments it took to make the call whole. */
+  fragments: number
+  /** The ID and name that came after it was whole: a trailing repeat, or the header of the next call. */
+  trailer: { id: string; name: string }
+  /** The whole call that had this one's place in the stream before it. */
+  previous: Call | undefined
 }
 
 interface Piece {
@@ -20,15 +24,19 @@ interface Piece {
   text: string
 }
 
+const EMPTY_OBJECT = /^\s*\{\s*\}/
 const opensObject = (text: string): boolean => /^\s*\{/.test(text)
-const isEmptyObject = (text: string): boolean => text.trim() === '{}'
+const textOf = (field: unknown): string => (typeof field === 'string' || typeof field === 'number' ? `${field}` : '')
+const isWhole = (call: Call): boolean => call.arguments.closed || (call.placeholder && !call.arguments.started)
+const wholeText = (call: Call): string => (call.arguments.started ? call.arguments.text.trim() : '{}')
 
 function pieceOf(fragment: CallFragment): Piece {
+  const index = Number.parseInt(textOf(fragment.index), 10)
   const text = fragment.function?.arguments ?? ''
   return {
-    index: typeof fragment.index === 'number' ? fragment.index : undefined,
-    id: String(fragment.id ?? ''),
-    name: fragment.function?.name || fragment.custom?.name || '',
+    index: Number.isNaN(index) ? undefined : index,
+    id: textOf(fragment.id),
+    name: textOf(fragment.function?.name || fragment.custom?.name).trim(),
     text: typeof text === 'string' ? text : JSON.stringify(text),
   }
 }
@@ -38,25 +46,17 @@ export class Calls {
   private readonly latestByKey = new Map<string, Call>()
   private latest: Call | undefined
 
-  /** Files the fragment and returns its call. */
-  add(fragment: CallFragment): Call {
-    return this.file(pieceOf(fragment))
-  }
-
-  private file(piece: Piece): Call {
+  /** Files the fragment and returns its call. A blank fragment opens none. */
+  add(fragment: CallFragment): Call | undefined {
+    const piece = pieceOf(fragment)
     const known = this.candidateFor(piece)
+    if (!known && !piece.id && !piece.name && !piece.text) return undefined
     const call = known && continues(known, piece) ? known : this.open(piece, known)
-    call.name ||= piece.name
-    call.serverId ||= piece.id
-    call.serverIndex ??= piece.index
-    this.remember(call, piece)
-
-    if (call.arguments.closed) call.nameRepeated ||= piece.name !== '' && piece.text.trim() === ''
-    else if (!call.arguments.started && isEmptyObject(piece.text)) call.placeholder = true
-    else {
-      const rest = call.arguments.append(piece.text)
-      // A second object in one fragment is a call of its own, and nothing names it.
-      if (opensObject(rest) && !isEmptyObject(rest)) this.open({ ...piece, name: '' }, undefined)
+    let text = this.fill(call, piece)
+    // A second object in one fragment is a call of its own, and nothing names it.
+    while (opensObject(text)) {
+      const rest = { ...piece, name: '', text }
+      text = this.fill(this.open(rest, this.latest), rest)
     }
     return call
   }
@@ -75,18 +75,46 @@ export class Calls {
     return !name && (midArguments || (id !== '' && text !== '' && !call.arguments.started)) ? call : undefined
   }
 
-  private open(piece: Piece, previous: Call | undefined): Call {
-    const twin = previous?.nameRepeated && (!piece.id || piece.id === previous.serverId) ? previous : undefined
+  private open({ id, name }: Piece, known: Call | undefined): Call {
+    const previous = known && isWhole(known) ? known : undefined
+    const header =
+      previous && [previous.trailer.id || previous.serverId, ''].includes(id) ? previous.trailer : undefined
+    if (previous) previous.trailer = { id: '', name: '' }
     const call: Call = {
-      serverIndex: piece.index,
-      serverId: piece.id || (twin && !piece.name ? twin.serverId : ''),
-      name: piece.name || (twin?.name ?? ''),
+      serverIndex: undefined,
+      serverId: header?.id ?? '',
+      name: name || (header?.name ?? ''),
       arguments: new Arguments(),
       placeholder: false,
-      nameRepeated: false,
+      fragments: 0,
+      trailer: { id: '', name: '' },
+      previous,
     }
     this.all.push(call)
     return call
+  }
+
+  /** Returns the text that follows the call's arguments. */
+  private fill(call: Call, piece: Piece): string {
+    const isTrailer = isWhole(call) && !opensObject(piece.text)
+    if (isTrailer && call.name && !piece.text.trim()) {
+      call.trailer = { id: piece.id || call.trailer.id, name: piece.name || call.trailer.name }
+    }
+    call.name ||= piece.name
+    call.serverId ||= piece.id
+    call.serverIndex ??= piece.index
+    this.remember(call, piece)
+    if (isTrailer || call.arguments.closed) return ''
+
+    call.fragments++
+    const text = call.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, '')
+    call.placeholder ||= text !== piece.text
+    const rest = isWhole(call) && !opensObject(text) ? '' : call.arguments.append(text)
+    if (call.previous && isEcho(call, call.previous)) {
+      this.all.splice(this.all.lastIndexOf(call), 1)
+      this.remember(call.previous, piece)
+    }
+    return rest
   }
 
   private remember(call: Call, piece: Piece): void {
@@ -97,20 +125,31 @@ export class Calls {
   }
 }
 
-function continues(call: Call, { id, name, text }: Piece): boolean {
-  if (name && call.name && name !== call.name) return false
-  const otherId = id !== '' && call.serverId !== '' && id !== call.serverId
-  const { closed, started, fragments } = call.arguments
+/** Some servers end a call by sending all its arguments again, or an empty object. */
+function isEcho(call: Call, previous: Call): boolean {
+  if (call.name || !isWhole(call) || ![previous.serverId, ''].includes(call.serverId)) return false
+  return wholeText(call) === wholeText(previous) || EMPTY_OBJECT.test(wholeText(call))
+}
 
-  if (closed) {
-    if (name && id && id !== call.serverId) return false
-    if (!opensObject(text)) return true
-    // Some servers end a streamed call by sending all its arguments again, or an empty object.
-    const echo = text === call.arguments.text && (!name || (fragments > 1 && id !== ''))
-    return !call.nameRepeated && !otherId && (echo || (!name && isEmptyObject(text)))
-  }
-  if (call.placeholder && !started && name && opensObject(text)) return false
-  if (!otherId) return true
+function continues(call: Call, piece: Piece): boolean {
+  const { id, name, text } = piece
+  if (name && call.name && name !== call.name) return false
+  if (isWhole(call)) return continuesWhole(call, piece)
+  if (call.arguments.isRestartedBy(text)) return false
+  if (!id || !call.serverId || id === call.serverId) return true
   // Some gateways mint an ID for every fragment.
-  return name ? started && text !== '' && !opensObject(text) : text !== ''
+  const { started } = call.arguments
+  return name ? started && text !== '' && !opensObject(text) : started || text !== ''
+}
+
+function continuesWhole(call: Call, piece: Piece): boolean {
+  const { name, text } = piece
+  const id = piece.id || call.trailer.id
+  const namedAgain = name !== '' && call.name !== ''
+  const otherId = id !== '' && id !== call.serverId && (call.serverId !== '' || namedAgain)
+  if (!opensObject(text)) return !(name && otherId)
+  if (otherId || call.trailer.name) return false
+  if (!namedAgain) return !call.arguments.closed
+  // A server that streams a call in pieces would stream its twin too, so a whole copy is a summary.
+  return call.fragments > 1 && id !== '' && text.trim() === wholeText(call)
 }

@@ -6,11 +6,18 @@ import { MISSING_ID, newPrefix } from './ids.ts'
 /** The response holds a call that must not run. DSH retries by words in the text, so choose them with care. */
 export class BrokenCallError extends Error {}
 
+/** Finish reasons with which the model did not get to end its reply. */
+const INTERRUPTIONS = ['length', 'content_filter', 'error', 'abort']
+
 export class ResponseRepair {
   private readonly calls = new Calls()
   private readonly hostIndexes = new Map<Call, number>()
   private readonly prefixes: string[] = []
   private readonly uses = new Map<string, number>()
+  private readonly signatureIds = new Map<string, string>()
+  /** Fields that the guard does not know, such as Gemini's `extra_content`, until the host has had them. */
+  private readonly extras = new Map<Call, CallFragment>()
+  private awaitingId: Call | undefined
   private finishReason: string | undefined
 
   push(chunk: Chunk): void {
@@ -18,9 +25,7 @@ export class ResponseRepair {
     if (!choice) return
     const { delta } = choice
     if (Array.isArray(delta?.tool_calls)) {
-      delta.tool_calls = delta.tool_calls.flatMap((fragment) =>
-        fragment ? this.forHost(this.calls.add(fragment), fragment, false) : [],
-      )
+      delta.tool_calls = delta.tool_calls.flatMap((fragment) => (fragment ? this.repair(fragment) : []))
     }
     if (Array.isArray(delta?.reasoning_details)) for (const detail of delta.reasoning_details) this.retie(detail)
     if (!choice.finish_reason) return
@@ -46,7 +51,7 @@ export class ResponseRepair {
 
   private requireWhole(call: Call, reason: string | undefined): void {
     const { cut, started } = call.arguments
-    const interrupted = reason === undefined || reason === 'length'
+    const interrupted = reason === undefined || INTERRUPTIONS.includes(reason)
     const label = call.name ? `The call to ${JSON.stringify(call.name.slice(0, 64))}` : 'A tool call'
     if (cut || (interrupted && !started && !call.placeholder && call === this.calls.all.at(-1))) {
       throw new BrokenCallError(`toolcall-guard: ${label} was cut short and did not run. ${whyCut(reason)}`)
@@ -58,29 +63,48 @@ export class ResponseRepair {
     }
   }
 
+  private repair(fragment: CallFragment): CallFragment[] {
+    const call = this.calls.add(fragment)
+    if (!call) return []
+    const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment
+    // Some gateways put an empty `custom` beside `function`.
+    const isCustom = custom && !called?.name && !called?.arguments && (custom.name || custom.input)
+    this.extras.set(call, { ...this.extras.get(call), ...extras, ...(isCustom && { custom }) })
+
+    const earlier = this.awaitingId && this.awaitingId !== call ? this.forHost(this.awaitingId, false) : []
+    // The ID may follow the name. A bare name can wait for it; arguments and later calls cannot.
+    this.awaitingId = call.serverId || call.arguments.started || isCustom ? undefined : call
+    return this.awaitingId ? earlier : [...earlier, ...this.forHost(call, false)]
+  }
+
   private held(): CallFragment[] {
-    return this.calls.all.flatMap((call) => this.forHost(call, {}, true))
+    return this.calls.all.flatMap((call) => this.forHost(call, true))
   }
 
   /** Hosts need the ID and name on a call's first fragment, so a call waits for its name. */
-  private forHost(call: Call, fragment: CallFragment, force: boolean): CallFragment[] {
+  private forHost(call: Call, force: boolean): CallFragment[] {
     if (!call.name) return []
-    const { index: _index, id: _id, type: _type, function: _function, ...extras } = fragment
+    const extras = this.extras.get(call) ?? {}
+    this.extras.delete(call)
     const text = call.arguments.take(force)
     const index = this.hostIndexes.get(call)
     if (index !== undefined) {
-      if (fragment.custom) return [{ ...extras, index }]
+      if (extras.custom) return [{ ...extras, index }]
       return text || Object.keys(extras).length ? [{ ...extras, index, function: { arguments: text } }] : []
     }
     const header = { index: this.hostIndexes.size, id: this.storedId('call', call.serverId || MISSING_ID) }
     this.hostIndexes.set(call, header.index)
-    if (fragment.custom) return [{ ...extras, ...header, type: 'custom' }]
+    if (extras.custom) return [{ ...extras, ...header, type: 'custom' }]
     return [{ ...extras, ...header, type: 'function', function: { name: call.name, arguments: text } }]
   }
 
   /** A signature may come before or after its call, so the nth with an ID goes to the nth call with that ID. */
-  private retie(detail: ReasoningDetail): void {
-    if (detail?.type === 'reasoning.encrypted' && detail.id) detail.id = this.storedId('detail', detail.id)
+  private retie(detail: ReasoningDetail & { data?: unknown }): void {
+    if (detail?.type !== 'reasoning.encrypted' || typeof detail.id !== 'string' || !detail.id) return
+    // A signature that is sent again still belongs to the same call.
+    const signature = JSON.stringify([detail.id, detail.data])
+    detail.id = this.signatureIds.get(signature) ?? this.storedId('detail', detail.id)
+    this.signatureIds.set(signature, detail.id)
   }
 
   /** A repeat within the response takes a further prefix, which leaves the server's ID whole. */
@@ -96,6 +120,7 @@ export class ResponseRepair {
 function whyCut(reason: string | undefined): string {
   if (reason === undefined) return 'The stream ended before the reply did; check the server.'
   if (reason === 'length') return 'The reply reached its output limit; ask for the work in smaller pieces.'
+  if (INTERRUPTIONS.includes(reason)) return `The server stopped the reply with the reason "${reason}"; check its log.`
   return 'The server ended the reply inside its arguments; ask again.'
 }
 
@@ -109,6 +134,8 @@ export function repairCompletion(completion: Chunk): void {
   const streamed = { delta, finish_reason: choice.finish_reason || 'stop' }
   repair.push({ choices: [streamed] })
   repair.end(true)
-  message.tool_calls = streamed.delta.tool_calls.map(({ index: _index, ...call }) => call)
+  message.tool_calls = streamed.delta.tool_calls.map(({ index: _index, ...call }) =>
+    call.function ? { ...call, function: { ...call.function, arguments: call.function.arguments || '{}' } } : call,
+  )
   choice.finish_reason = streamed.finish_reason
 }
