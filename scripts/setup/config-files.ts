@@ -14,8 +14,7 @@ function unparsable(file: string, text: string, offset: number, fault: string): 
 }
 
 /** With `strict`, comments and trailing commas are faults, as they are in a package.json. */
-export function readJson<Shape>(file: string, { strict = false } = {}): Shape | undefined {
-  const text = readText(file)
+export function readJson<Shape>(file: string, { strict = false, text = readText(file) } = {}): Shape | undefined {
   const errors: ParseError[] = []
   const value = parse(text, errors, { allowEmptyContent: true, allowTrailingComma: !strict, disallowComments: strict })
   const [first] = errors
@@ -24,7 +23,8 @@ export function readJson<Shape>(file: string, { strict = false } = {}): Shape | 
 }
 
 export function readYaml(file: string): unknown {
-  const text = readText(file)
+  // YAML and DSH take a lone CR for a line end, but this parser does not.
+  const text = readText(file).replace(/\r\n?/g, '\n')
   const document = parseDocument(text)
   const [first] = document.errors
   if (first) throw unparsable(file, text, first.pos[0], first.code)

@@ -31,17 +31,15 @@ export function profileFolder(profile: string): string {
   )
 }
 
-/** Once a package.json exists DSH adds none of the other files, so they are all written here. */
+/** Once a package.json exists DSH adds none of the other files, so they are all written here and stay with it. */
 function createProfile(folder: string, receipt: Receipt): void {
   const profile = basename(folder)
   const dsh = { profile: { bundles: BUILT_IN.get(profile) } }
   const workspace = { packages: ['.'], nodeLinker: 'hoisted', autoInstallPeers: false }
-  receipt.createFile(join(folder, 'cordis.patch.yml'), '[]\n')
-  receipt.createFile(join(folder, 'pnpm-workspace.yaml'), stringify(workspace))
-  receipt.createFile(
-    join(folder, 'package.json'),
-    serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh }),
-  )
+  const manifest = join(folder, 'package.json')
+  receipt.createFile(join(folder, 'cordis.patch.yml'), '[]\n', manifest)
+  receipt.createFile(join(folder, 'pnpm-workspace.yaml'), stringify(workspace), manifest)
+  receipt.createFile(manifest, serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh }))
 }
 
 function writeProfile(folder: string, manifest: ProfileManifest, spec: string | undefined): void {
@@ -54,12 +52,20 @@ function writeProfile(folder: string, manifest: ProfileManifest, spec: string | 
 }
 
 export function registerInProfile(folder: string, receipt: Receipt): void {
-  if (!existsSync(join(folder, 'package.json'))) createProfile(folder, receipt)
+  const file = join(folder, 'package.json')
+  if (!existsSync(file)) createProfile(folder, receipt)
+  const manifest = readProfile(folder)
+  if (!Array.isArray(manifest.dsh?.profile?.bundles)) {
+    throw new GuardError(
+      `${file} has no list at dsh.profile.bundles.`,
+      'Correct or delete the file and run this again.',
+    )
+  }
   // The link comes first and goes last: DSH does not start with a bundle that it cannot find.
   receipt.createFolder(join(folder, 'node_modules'))
   rmSync(linkIn(folder), { recursive: true, force: true })
   symlinkSync(installedCopy(), linkIn(folder), 'junction')
-  writeProfile(folder, readProfile(folder), linkSpec())
+  writeProfile(folder, manifest, linkSpec())
 }
 
 export const isLinked = (folder: string): boolean => readProfile(folder).dependencies?.[PACKAGE] === linkSpec()

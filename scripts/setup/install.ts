@@ -28,11 +28,11 @@ function register(target: Target, receipt: Receipt): string {
   const other = otherRoute(target)
   const known = registrar.has(folder)
   if (other) {
+    // What set-up changed besides stays: OpenCode stalls for a plugin from any route.
     if (known) registrar.remove(folder)
     return `already registered in ${other.file}, and left so. To use this copy, ${howToRemove(other)} and run this again.`
   }
-  receipt.remember(target)
-  registrar.add(folder, receipt)
+  receipt.record(target, () => registrar.add(folder, receipt))
   return `${known ? 'already registered' : 'registered'} in ${folder}.`
 }
 

@@ -6,7 +6,7 @@ import { writeFileSync } from 'atomically'
 import { readText } from './config-files.ts'
 import { installedCopy, LOADER_HEADING, loaderIn } from './locations.ts'
 import type { Receipt } from './receipt.ts'
-import { preventStall, undoPreventStall } from './stall.ts'
+import { preventStall } from './stall.ts'
 
 export const hasLoader = (folder: string): boolean => readText(loaderIn(folder)).startsWith(LOADER_HEADING)
 
@@ -17,7 +17,4 @@ export function addLoader(folder: string, receipt: Receipt): void {
   writeFileSync(loaderIn(folder), `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}\n`)
 }
 
-export function removeLoader(folder: string): void {
-  rmSync(loaderIn(folder))
-  undoPreventStall(folder)
-}
+export const removeLoader = (folder: string): void => rmSync(loaderIn(folder))

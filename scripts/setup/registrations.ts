@@ -69,14 +69,18 @@ export function dshRegistrations(profiles: string[] = dshProfiles()): Registrati
   return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)]
 }
 
+/** OpenCode fills in {env:NAME} and {file:PATH} before it parses, so they may stand where a number would. */
+function pluginsIn(file: string): unknown[] {
+  const text = readText(file).replace(/\{(env|file):[^{}\n]+\}/g, '0')
+  return asList(readJson<{ plugin?: unknown }>(file, { text })?.plugin)
+}
+
 /** Looks at the user's global config, which holds for every project. */
 export function openCodeRegistrations(): Registration[] {
   const folder = openCodeFolder()
   const configs = ['config.json', 'opencode.json', 'opencode.jsonc']
     .map((name) => join(folder, name))
-    .filter((file) =>
-      asList(readJson<{ plugin?: unknown }>(file)?.plugin).some((entry) => namesThisPackage([entry].flat()[0], folder)),
-    )
+    .filter((file) => pluginsIn(file).some((entry) => namesThisPackage([entry].flat()[0], folder)))
   const scripts = glob.sync(`{plugin,plugins}/${PACKAGE}.{js,ts}`, { cwd: folder }).map((name) => join(folder, name))
   return [...configs, ...scripts].map((file) => ({
     host: 'opencode',

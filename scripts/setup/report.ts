@@ -7,7 +7,9 @@ export function attempt(title: string, step: () => string | undefined): void {
     const outcome = step()
     if (outcome) print(`${title}: ${outcome}`)
   } catch (error) {
-    console.error(printable(`${title}: ${describeError(error)}`))
+    const fromSystem = (error as NodeJS.ErrnoException).syscall !== undefined
+    const remedy = fromSystem ? '. Check the free space and the permissions there, then run this again.' : ''
+    console.error(printable(`${title}: ${describeError(error)}${remedy}`))
     process.exitCode = 1
   }
 }

@@ -8,10 +8,10 @@ import { attempt } from './report.ts'
 import { howToRemove, otherRoute, REGISTRARS } from './targets.ts'
 
 function removeCopy(receipt: Receipt): void {
-  if (!existsSync(dataFolder())) return
   removeCommand()
+  if (!existsSync(dataFolder())) return
   for (const folder of [dataFolder(), stateFolder()]) rmSync(folder, { recursive: true, force: true })
-  receipt.removeCreated()
+  receipt.undo()
   print(`Removed ${installedCopy()}.`)
   if (existsSync(settingsFile())) print(`Kept your settings in ${settingsFile()}.`)
 }
@@ -23,6 +23,7 @@ export function uninstall(targets: Target[]): void {
     attempt(title(target.folder), () => {
       if (!has(target.folder)) return undefined
       remove(target.folder)
+      receipt.undo(target)
       return 'removed.'
     })
     attempt(title(target.folder), () => {

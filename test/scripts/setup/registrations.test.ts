@@ -35,9 +35,14 @@ test('comments, look-alike names and odd entries are not registrations', () => {
   expect([...findRegistrations('opencode'), ...findRegistrations('dsh')]).toEqual([])
 })
 
+test("OpenCode's own placeholders are no fault, even outside quotes", () => {
+  scratchHome().write(CONFIG, '{"server": {"port": {env:PORT}}, "plugin": ["{env:HOME}/toolcall-guard"]}')
+  expect(findRegistrations('opencode')).toHaveLength(1)
+})
+
 test('DSH bundles and inserted entries are told apart', () => {
   const { write } = scratchHome()
-  const patch = write('.dsh/cordis.patch.yml', '\uFEFF# 插件\r\n- insert:\r\n    - name: toolcall-guard/dsh\r\n')
+  const patch = write('.dsh/cordis.patch.yml', '\uFEFF# 插件\r- insert:\r\n    - name: toolcall-guard/dsh\r\n')
   const manifest = write('.dsh/profiles/web/package.json', {
     dependencies: { 'toolcall-guard': 'file:x.tgz' },
     dsh: { profile: { bundles: ['toolcall-guard'] } },

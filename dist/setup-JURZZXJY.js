@@ -101,8 +101,7 @@ function unparsable(file, text, offset, fault) {
   const cause = text.includes("\0") ? "it is not saved as UTF-8" : fault;
   return new GuardError(`${file} does not parse at line ${line}: ${cause}.`, "Correct the file and run this again.");
 }
-function readJson(file, { strict = false } = {}) {
-  const text = readText(file);
+function readJson(file, { strict = false, text = readText(file) } = {}) {
   const errors = [];
   const value = parse(text, errors, { allowEmptyContent: true, allowTrailingComma: !strict, disallowComments: strict });
   const [first] = errors;
@@ -110,7 +109,7 @@ function readJson(file, { strict = false } = {}) {
   return value ?? void 0;
 }
 function readYaml(file) {
-  const text = readText(file);
+  const text = readText(file).replace(/\r\n?/g, "\n");
   const document = parseDocument(text);
   const [first] = document.errors;
   if (first) throw unparsable(file, text, first.pos[0], first.code);
@@ -152,11 +151,13 @@ function dshProfiles() {
 function dshRegistrations(profiles = dshProfiles()) {
   return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
 }
+function pluginsIn(file) {
+  const text = readText(file).replace(/\{(env|file):[^{}\n]+\}/g, "0");
+  return asList(readJson(file, { text })?.plugin);
+}
 function openCodeRegistrations() {
   const folder = openCodeFolder();
-  const configs = ["config.json", "opencode.json", "opencode.jsonc"].map((name) => join2(folder, name)).filter(
-    (file) => asList(readJson(file)?.plugin).some((entry) => namesThisPackage([entry].flat()[0], folder))
-  );
+  const configs = ["config.json", "opencode.json", "opencode.jsonc"].map((name) => join2(folder, name)).filter((file) => pluginsIn(file).some((entry) => namesThisPackage([entry].flat()[0], folder)));
   const scripts = glob.sync(`{plugin,plugins}/${PACKAGE}.{js,ts}`, { cwd: folder }).map((name) => join2(folder, name));
   return [...configs, ...scripts].map((file) => ({
     host: "opencode",
@@ -186,12 +187,10 @@ function createProfile(folder, receipt) {
   const profile = basename2(folder);
   const dsh = { profile: { bundles: BUILT_IN.get(profile) } };
   const workspace = { packages: ["."], nodeLinker: "hoisted", autoInstallPeers: false };
-  receipt.createFile(join3(folder, "cordis.patch.yml"), "[]\n");
-  receipt.createFile(join3(folder, "pnpm-workspace.yaml"), stringify(workspace));
-  receipt.createFile(
-    join3(folder, "package.json"),
-    serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh })
-  );
+  const manifest = join3(folder, "package.json");
+  receipt.createFile(join3(folder, "cordis.patch.yml"), "[]\n", manifest);
+  receipt.createFile(join3(folder, "pnpm-workspace.yaml"), stringify(workspace), manifest);
+  receipt.createFile(manifest, serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh }));
 }
 function writeProfile(folder, manifest, spec) {
   const bundles = new Set(manifest.dsh?.profile?.bundles);
@@ -202,11 +201,19 @@ function writeProfile(folder, manifest, spec) {
   writeFileSync(join3(folder, "package.json"), serialise({ ...manifest, dependencies, dsh }));
 }
 function registerInProfile(folder, receipt) {
-  if (!existsSync3(join3(folder, "package.json"))) createProfile(folder, receipt);
+  const file = join3(folder, "package.json");
+  if (!existsSync3(file)) createProfile(folder, receipt);
+  const manifest = readProfile(folder);
+  if (!Array.isArray(manifest.dsh?.profile?.bundles)) {
+    throw new GuardError(
+      `${file} has no list at dsh.profile.bundles.`,
+      "Correct or delete the file and run this again."
+    );
+  }
   receipt.createFolder(join3(folder, "node_modules"));
   rmSync(linkIn(folder), { recursive: true, force: true });
   symlinkSync(installedCopy(), linkIn(folder), "junction");
-  writeProfile(folder, readProfile(folder), linkSpec());
+  writeProfile(folder, manifest, linkSpec());
 }
 var isLinked = (folder) => readProfile(folder).dependencies?.[PACKAGE] === linkSpec();
 function removeFromProfile(folder) {
@@ -215,7 +222,7 @@ function removeFromProfile(folder) {
 }
 
 // scripts/setup/install.ts
-import { dirname as dirname6 } from "node:path";
+import { dirname as dirname7 } from "node:path";
 
 // scripts/setup/command.ts
 import { chmodSync, lstatSync, readlinkSync, rmSync as rmSync2, symlinkSync as symlinkSync2, writeFileSync as writeFileSync2 } from "node:fs";
@@ -289,42 +296,69 @@ function copyPackage(root, target) {
 }
 
 // scripts/setup/receipt.ts
-import { existsSync as existsSync5, mkdirSync, readdirSync as readdirSync2, rmdirSync, rmSync as rmSync4 } from "node:fs";
+import { existsSync as existsSync5, mkdirSync, readdirSync as readdirSync2, readFileSync as readFileSync3, rmdirSync, rmSync as rmSync4 } from "node:fs";
 import { dirname as dirname4, join as join6 } from "node:path";
 import { writeFileSync as writeFileSync3 } from "atomically";
+var readBytes = (path) => readFileSync3(path, "latin1");
+function undo(change) {
+  const { path } = change;
+  if (!existsSync5(path)) return;
+  if (change.kind === "folder") {
+    if (readdirSync2(path).length === 0) rmdirSync(path);
+  } else if (change.kind === "first lines") {
+    if (readBytes(path).includes(change.text)) writeFileSync3(path, readBytes(path).replace(change.text, ""), "latin1");
+  } else if (readText(path) === change.text && !(change.staysWith && existsSync5(change.staysWith))) rmSync4(path);
+}
 var Receipt = class {
   #file = join6(dataFolder(), "receipt.json");
-  #entries = readJson(this.#file) ?? { targets: [], created: [] };
+  #entries = readJson(this.#file) ?? { targets: [], changes: [] };
+  #target;
   get targets() {
     return this.#entries.targets;
   }
-  remember(target) {
+  /** Books what `act` changes to `target`. The target is saved first, so that a kill cannot hide a user of the copy. */
+  record(target, act) {
     if (!this.targets.some(({ folder }) => folder === target.folder)) this.targets.push(target);
+    this.save();
+    this.#target = target.folder;
+    try {
+      act();
+    } finally {
+      this.#target = void 0;
+    }
+  }
+  #add(change) {
+    const others = this.#entries.changes.filter(({ kind, path }) => kind !== change.kind || path !== change.path);
+    this.#entries.changes = [...others, { ...change, target: this.#target }];
   }
   createFolder(path) {
     if (existsSync5(path)) return;
     this.createFolder(dirname4(path));
     mkdirSync(path, { recursive: true });
-    this.#entries.created.push({ path });
+    this.#add({ kind: "folder", path });
   }
-  /** Leaves an existing file as it is. */
-  createFile(path, text) {
+  /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
+  createFile(path, text, staysWith) {
     if (existsSync5(path)) return;
     this.createFolder(dirname4(path));
     writeFileSync3(path, text);
-    this.#entries.created.push({ path, text });
+    this.#add({ kind: "file", path, text, staysWith });
+  }
+  /** Puts `text` at the top of a file, once. */
+  prepend(path, text) {
+    this.createFile(path, "");
+    if (readBytes(path).includes(text)) return;
+    writeFileSync3(path, text + readBytes(path), "latin1");
+    this.#add({ kind: "first lines", path, text });
   }
   save() {
     writeFileSync3(this.#file, `${JSON.stringify(this.#entries, null, 2)}
 `);
   }
-  /** Spares files edited since and folders now in use. */
-  removeCreated() {
-    for (const { path, text } of this.#entries.created.toReversed()) {
-      if (!existsSync5(path)) continue;
-      if (text === void 0) {
-        if (readdirSync2(path).length === 0) rmdirSync(path);
-      } else if (readText(path) === text) rmSync4(path);
+  /** Takes back the changes made for one target, or all of them. */
+  undo(target) {
+    for (const change of this.#entries.changes.toReversed()) {
+      if (!target || change.target === target.folder) undo(change);
     }
   }
 };
@@ -335,7 +369,9 @@ function attempt(title, step) {
     const outcome = step();
     if (outcome) print(`${title}: ${outcome}`);
   } catch (error) {
-    console.error(printable(`${title}: ${describeError(error)}`));
+    const fromSystem = error.syscall !== void 0;
+    const remedy = fromSystem ? ". Check the free space and the permissions there, then run this again." : "";
+    console.error(printable(`${title}: ${describeError(error)}${remedy}`));
     process.exitCode = 1;
   }
 }
@@ -345,39 +381,47 @@ import { basename as basename3 } from "node:path";
 
 // scripts/setup/opencode.ts
 import { rmSync as rmSync5 } from "node:fs";
-import { dirname as dirname5, join as join8 } from "node:path";
+import { dirname as dirname6, join as join8 } from "node:path";
 import { pathToFileURL } from "node:url";
-import { writeFileSync as writeFileSync5 } from "atomically";
+import { writeFileSync as writeFileSync4 } from "atomically";
 
 // scripts/setup/stall.ts
-import { existsSync as existsSync6, readFileSync as readFileSync3 } from "node:fs";
+import { accessSync, constants, realpathSync as realpathSync2 } from "node:fs";
 import { homedir as homedir2 } from "node:os";
-import { join as join7 } from "node:path";
-import { writeFileSync as writeFileSync4 } from "atomically";
+import { dirname as dirname5, join as join7 } from "node:path";
 var SETTINGS = `# Added by toolcall-guard, so that OpenCode starts promptly when it is offline.
 fetch-retries=0
 fetch-timeout=10000
 `;
+var OWN_PREFIX = /[/\\](\.opencode|node_modules[/\\]opencode-ai|Cellar[/\\]opencode[/\\][^/\\]+)$/;
+function canWriteIn(folder) {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+function programPrefix() {
+  const program = findOnPath("opencode");
+  if (!program) return void 0;
+  const behindWindowsShim = join7(dirname5(program), "node_modules", "opencode-ai");
+  return [dirname5(dirname5(realpathSync2(program))), behindWindowsShim].find(
+    (prefix) => OWN_PREFIX.test(prefix) && canWriteIn(prefix)
+  );
+}
 function foldersBeside(configFolder) {
   const others = [join7(homedir2(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
-  return [configFolder, ...others.filter((folder) => existsSync6(folder))];
-}
-function editNpmrc(folder, edit) {
-  const file = join7(folder, ".npmrc");
-  if (!existsSync6(file)) return;
-  const text = readFileSync3(file, "latin1");
-  if (edit(text) !== text) writeFileSync4(file, edit(text), "latin1");
+  return [configFolder, ...others.filter(canWriteIn)];
 }
 function preventStall(configFolder, receipt) {
   for (const folder of foldersBeside(configFolder)) {
     if (readText(join7(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')) continue;
     receipt.createFile(join7(folder, "package.json"), "{}\n");
-    receipt.createFile(join7(folder, ".npmrc"), "");
-    editNpmrc(folder, (text) => text.includes(SETTINGS) ? text : SETTINGS + text);
+    receipt.prepend(join7(folder, ".npmrc"), SETTINGS);
   }
-}
-function undoPreventStall(configFolder) {
-  for (const folder of foldersBeside(configFolder)) editNpmrc(folder, (text) => text.replace(SETTINGS, ""));
+  const prefix = programPrefix();
+  if (prefix) receipt.prepend(join7(prefix, "etc", "npmrc"), SETTINGS);
 }
 
 // scripts/setup/opencode.ts
@@ -385,14 +429,11 @@ var hasLoader = (folder) => readText(loaderIn(folder)).startsWith(LOADER_HEADING
 function addLoader(folder, receipt) {
   const entry = pathToFileURL(join8(installedCopy(), "dist/opencode.js")).href;
   preventStall(folder, receipt);
-  receipt.createFolder(dirname5(loaderIn(folder)));
-  writeFileSync5(loaderIn(folder), `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}
+  receipt.createFolder(dirname6(loaderIn(folder)));
+  writeFileSync4(loaderIn(folder), `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}
 `);
 }
-function removeLoader(folder) {
-  rmSync5(loaderIn(folder));
-  undoPreventStall(folder);
-}
+var removeLoader = (folder) => rmSync5(loaderIn(folder));
 
 // scripts/setup/targets.ts
 var REGISTRARS = {
@@ -424,7 +465,7 @@ function howToRemove({ route, profile, file }) {
 // scripts/setup/install.ts
 function installCopy(receipt) {
   try {
-    receipt.createFolder(dirname6(installedCopy()));
+    receipt.createFolder(dirname7(installedCopy()));
     copyPackage(packageRoot, installedCopy());
   } catch (error) {
     if (error instanceof GuardError) throw error;
@@ -443,8 +484,7 @@ function register(target, receipt) {
     if (known) registrar.remove(folder);
     return `already registered in ${other.file}, and left so. To use this copy, ${howToRemove(other)} and run this again.`;
   }
-  receipt.remember(target);
-  registrar.add(folder, receipt);
+  receipt.record(target, () => registrar.add(folder, receipt));
   return `${known ? "already registered" : "registered"} in ${folder}.`;
 }
 function install(targets) {
@@ -457,14 +497,14 @@ function install(targets) {
 }
 
 // scripts/setup/uninstall.ts
-import { existsSync as existsSync7, rmSync as rmSync6 } from "node:fs";
+import { existsSync as existsSync6, rmSync as rmSync6 } from "node:fs";
 function removeCopy(receipt) {
-  if (!existsSync7(dataFolder())) return;
   removeCommand();
+  if (!existsSync6(dataFolder())) return;
   for (const folder of [dataFolder(), stateFolder()]) rmSync6(folder, { recursive: true, force: true });
-  receipt.removeCreated();
+  receipt.undo();
   print(`Removed ${installedCopy()}.`);
-  if (existsSync7(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
+  if (existsSync6(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
 }
 function uninstall(targets) {
   const receipt = new Receipt();
@@ -473,6 +513,7 @@ function uninstall(targets) {
     attempt(title(target.folder), () => {
       if (!has(target.folder)) return void 0;
       remove2(target.folder);
+      receipt.undo(target);
       return "removed.";
     });
     attempt(title(target.folder), () => {
