@@ -44,7 +44,7 @@ function declareSetup(program2) {
       "patchOnly",
       "uninstall"
     ])
-  ).action(async (options) => (await import("./setup-JURZZXJY.js")).setup(options));
+  ).action(async (options) => (await import("./setup-MEW2FYVO.js")).setup(options));
 }
 
 // scripts/cli.ts

@@ -1,5 +1,5 @@
 /** Runs one task in real DSH twice, without and with the plugin, against a server that calls everything `call_0`. */
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -7,6 +7,7 @@ import { GuardError } from '../../plugin/errors.ts'
 import { packageRoot } from '../../plugin/package.ts'
 import { readLog, rowsOf } from '../history/log.ts'
 import { logsIn } from '../history/store.ts'
+import { removeTree } from '../setup/trees.ts'
 import { fetchDsh, run, type Scratch } from './programs.ts'
 import { dshEnvironment, writeDshHome } from './scratch-dsh.ts'
 import { type Reply, say, startScriptedServer } from './scripted-server.ts'
@@ -92,6 +93,6 @@ export async function runDemo(): Promise<void> {
       throw new GuardError('The plugin did not repair the calls.', 'Please report this, with the output above.')
     }
   } finally {
-    rmSync(scratch.folder, { recursive: true, force: true, maxRetries: 3 })
+    removeTree(scratch.folder)
   }
 }

@@ -66,6 +66,7 @@ export async function fetchDsh(scratch: Scratch): Promise<{ node: string; entry:
     PATH: dirname(node) + delimiter + process.env.PATH,
     npm_config_cache: join(scratch.folder, 'npm'),
     XDG_CACHE_HOME: join(scratch.folder, 'cache'),
+    PNPM_HOME: join(scratch.folder, 'pnpm'),
     XDG_STATE_HOME: join(scratch.folder, 'state'),
   }
   // On Windows npm is a batch file, which needs a shell. No argument here holds a user's path.

@@ -1,5 +1,5 @@
 /** Makes `toolcall-guard` a command that outlives the clone. PATH and shell profiles are never edited. */
-import { chmodSync, lstatSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { chmodSync, lstatSync, readlinkSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, isAbsolute, join, relative } from 'node:path'
 import { readText } from './config-files.ts'
@@ -45,5 +45,5 @@ export function installCommand(receipt: Receipt): string {
 }
 
 export function removeCommand(): void {
-  if (owner() === 'setup') rmSync(commandFile())
+  if (owner() === 'setup') unlinkSync(commandFile())
 }

@@ -1,8 +1,9 @@
 /** Copies this package with its dependencies, so that the install needs neither the clone nor a network. */
-import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, mkdtempSync, readFileSync, realpathSync, renameSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { GuardError } from '../../plugin/errors.ts'
+import { copyTree, removeTree } from './trees.ts'
 
 interface Manifest {
   files: string[]
@@ -28,7 +29,7 @@ function copyDependencies(source: string, target: string, reachable: Map<string,
     .filter(([name, folder]) => reachable.get(name) !== folder)
   for (const [name, folder] of missing) {
     const copy = join(target, 'node_modules', name)
-    cpSync(folder, copy, { recursive: true, dereference: true, filter: (path) => !path.endsWith('node_modules') })
+    copyTree(folder, copy)
     copyDependencies(folder, copy, new Map([...reachable, ...missing]))
   }
 }
@@ -41,12 +42,12 @@ export function copyPackage(root: string, target: string): void {
   const fresh = join(staging, 'new')
   try {
     for (const name of ['package.json', 'LICENSE', ...manifestOf(source).files]) {
-      if (existsSync(join(source, name))) cpSync(join(source, name), join(fresh, name), { recursive: true })
+      if (existsSync(join(source, name))) copyTree(join(source, name), join(fresh, name))
     }
     copyDependencies(source, fresh, new Map())
     if (existsSync(target)) renameSync(target, join(staging, 'old'))
     renameSync(fresh, target)
   } finally {
-    rmSync(staging, { recursive: true, force: true })
+    removeTree(staging)
   }
 }

@@ -2,7 +2,7 @@
  * Registers the installed copy in a DSH profile just as `dsh plugin add link:...` would, but without pnpm.
  * Sharing that form means a later `dsh plugin add` replaces it; a second entry with one ID would stop DSH.
  */
-import { existsSync, rmSync, symlinkSync } from 'node:fs'
+import { existsSync, symlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { writeFileSync } from 'atomically'
 import { stringify } from 'yaml'
@@ -10,6 +10,7 @@ import { GuardError } from '../../plugin/errors.ts'
 import { installedCopy, linkSpec, PACKAGE, profilesFolder } from './locations.ts'
 import type { Receipt } from './receipt.ts'
 import { dshProfiles, type ProfileManifest, readProfile } from './registrations.ts'
+import { removeTree } from './trees.ts'
 
 /** The profiles that DSH makes on first use, and the bundles it gives them. */
 const BUILT_IN = new Map([
@@ -63,7 +64,7 @@ export function registerInProfile(folder: string, receipt: Receipt): void {
   }
   // The link comes first and goes last: DSH does not start with a bundle that it cannot find.
   receipt.createFolder(join(folder, 'node_modules'))
-  rmSync(linkIn(folder), { recursive: true, force: true })
+  removeTree(linkIn(folder))
   symlinkSync(installedCopy(), linkIn(folder), 'junction')
   writeProfile(folder, manifest, linkSpec())
 }
@@ -72,5 +73,5 @@ export const isLinked = (folder: string): boolean => readProfile(folder).depende
 
 export function removeFromProfile(folder: string): void {
   writeProfile(folder, readProfile(folder), undefined)
-  rmSync(linkIn(folder), { recursive: true, force: true })
+  removeTree(linkIn(folder))
 }

@@ -1,5 +1,5 @@
 /** Registers the installed copy in OpenCode, without touching the user's config file. */
-import { rmSync } from 'node:fs'
+import { unlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { writeFileSync } from 'atomically'
@@ -17,4 +17,4 @@ export function addLoader(folder: string, receipt: Receipt): void {
   writeFileSync(loaderIn(folder), `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}\n`)
 }
 
-export const removeLoader = (folder: string): void => rmSync(loaderIn(folder))
+export const removeLoader = (folder: string): void => unlinkSync(loaderIn(folder))

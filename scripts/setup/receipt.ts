@@ -1,5 +1,5 @@
 /** Remembers what set-up made, so that uninstalling takes away exactly that. */
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, unlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { writeFileSync } from 'atomically'
 import { dataFolder } from '../../plugin/paths.ts'
@@ -35,7 +35,7 @@ function undo(change: Change): void {
     if (readdirSync(path).length === 0) rmdirSync(path)
   } else if (change.kind === 'first lines') {
     if (readBytes(path).includes(change.text)) writeFileSync(path, readBytes(path).replace(change.text, ''), 'latin1')
-  } else if (readText(path) === change.text && !(change.staysWith && existsSync(change.staysWith))) rmSync(path)
+  } else if (readText(path) === change.text && !(change.staysWith && existsSync(change.staysWith))) unlinkSync(path)
 }
 
 export class Receipt {

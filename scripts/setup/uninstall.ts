@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { dataFolder, settingsFile, stateFolder } from '../../plugin/paths.ts'
 import { print } from '../commands/adapters.ts'
 import { removeCommand } from './command.ts'
@@ -6,11 +6,12 @@ import { installedCopy } from './locations.ts'
 import { Receipt, type Target } from './receipt.ts'
 import { attempt } from './report.ts'
 import { howToRemove, otherRoute, REGISTRARS } from './targets.ts'
+import { removeTree } from './trees.ts'
 
 function removeCopy(receipt: Receipt): void {
   removeCommand()
   if (!existsSync(dataFolder())) return
-  for (const folder of [dataFolder(), stateFolder()]) rmSync(folder, { recursive: true, force: true })
+  for (const folder of [dataFolder(), stateFolder()]) removeTree(folder)
   receipt.undo()
   print(`Removed ${installedCopy()}.`)
   if (existsSync(settingsFile())) print(`Kept your settings in ${settingsFile()}.`)

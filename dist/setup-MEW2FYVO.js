@@ -9,6 +9,10 @@ import {
 } from "./chunk-SBLMPLSZ.js";
 import "./chunk-PKXG5WZD.js";
 import {
+  copyTree,
+  removeTree
+} from "./chunk-BWXDOPOC.js";
+import {
   readLog,
   rowsOf
 } from "./chunk-6T5NPSPZ.js";
@@ -71,7 +75,7 @@ async function countBrokenConversations(home, milliseconds = 2e3) {
 }
 
 // scripts/setup/dsh.ts
-import { existsSync as existsSync3, rmSync, symlinkSync } from "node:fs";
+import { existsSync as existsSync3, symlinkSync } from "node:fs";
 import { basename as basename2, join as join3 } from "node:path";
 import { writeFileSync } from "atomically";
 import { stringify } from "yaml";
@@ -211,21 +215,21 @@ function registerInProfile(folder, receipt) {
     );
   }
   receipt.createFolder(join3(folder, "node_modules"));
-  rmSync(linkIn(folder), { recursive: true, force: true });
+  removeTree(linkIn(folder));
   symlinkSync(installedCopy(), linkIn(folder), "junction");
   writeProfile(folder, manifest, linkSpec());
 }
 var isLinked = (folder) => readProfile(folder).dependencies?.[PACKAGE] === linkSpec();
 function removeFromProfile(folder) {
   writeProfile(folder, readProfile(folder), void 0);
-  rmSync(linkIn(folder), { recursive: true, force: true });
+  removeTree(linkIn(folder));
 }
 
 // scripts/setup/install.ts
 import { dirname as dirname7 } from "node:path";
 
 // scripts/setup/command.ts
-import { chmodSync, lstatSync, readlinkSync, rmSync as rmSync2, symlinkSync as symlinkSync2, writeFileSync as writeFileSync2 } from "node:fs";
+import { chmodSync, lstatSync, readlinkSync, symlinkSync as symlinkSync2, unlinkSync, writeFileSync as writeFileSync2 } from "node:fs";
 import { homedir } from "node:os";
 import { dirname as dirname2, isAbsolute, join as join4, relative } from "node:path";
 var WINDOWS = process.platform === "win32";
@@ -257,11 +261,11 @@ function installCommand(receipt) {
   return file + advice;
 }
 function removeCommand() {
-  if (owner() === "setup") rmSync2(commandFile());
+  if (owner() === "setup") unlinkSync(commandFile());
 }
 
 // scripts/setup/copy.ts
-import { cpSync, existsSync as existsSync4, mkdtempSync, readFileSync as readFileSync2, realpathSync, renameSync, rmSync as rmSync3 } from "node:fs";
+import { existsSync as existsSync4, mkdtempSync, readFileSync as readFileSync2, realpathSync, renameSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname as dirname3, join as join5 } from "node:path";
 var manifestOf = (folder) => JSON.parse(readFileSync2(join5(folder, "package.json"), "utf8"));
@@ -274,7 +278,7 @@ function copyDependencies(source, target, reachable) {
   const missing = Object.keys(manifestOf(source).dependencies ?? {}).map((name) => [name, locate(name, source)]).filter(([name, folder]) => reachable.get(name) !== folder);
   for (const [name, folder] of missing) {
     const copy = join5(target, "node_modules", name);
-    cpSync(folder, copy, { recursive: true, dereference: true, filter: (path) => !path.endsWith("node_modules") });
+    copyTree(folder, copy);
     copyDependencies(folder, copy, new Map([...reachable, ...missing]));
   }
 }
@@ -285,18 +289,18 @@ function copyPackage(root, target) {
   const fresh = join5(staging, "new");
   try {
     for (const name of ["package.json", "LICENSE", ...manifestOf(source).files]) {
-      if (existsSync4(join5(source, name))) cpSync(join5(source, name), join5(fresh, name), { recursive: true });
+      if (existsSync4(join5(source, name))) copyTree(join5(source, name), join5(fresh, name));
     }
     copyDependencies(source, fresh, /* @__PURE__ */ new Map());
     if (existsSync4(target)) renameSync(target, join5(staging, "old"));
     renameSync(fresh, target);
   } finally {
-    rmSync3(staging, { recursive: true, force: true });
+    removeTree(staging);
   }
 }
 
 // scripts/setup/receipt.ts
-import { existsSync as existsSync5, mkdirSync, readdirSync as readdirSync2, readFileSync as readFileSync3, rmdirSync, rmSync as rmSync4 } from "node:fs";
+import { existsSync as existsSync5, mkdirSync, readdirSync as readdirSync2, readFileSync as readFileSync3, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
 import { dirname as dirname4, join as join6 } from "node:path";
 import { writeFileSync as writeFileSync3 } from "atomically";
 var readBytes = (path) => readFileSync3(path, "latin1");
@@ -307,7 +311,7 @@ function undo(change) {
     if (readdirSync2(path).length === 0) rmdirSync(path);
   } else if (change.kind === "first lines") {
     if (readBytes(path).includes(change.text)) writeFileSync3(path, readBytes(path).replace(change.text, ""), "latin1");
-  } else if (readText(path) === change.text && !(change.staysWith && existsSync5(change.staysWith))) rmSync4(path);
+  } else if (readText(path) === change.text && !(change.staysWith && existsSync5(change.staysWith))) unlinkSync2(path);
 }
 var Receipt = class {
   #file = join6(dataFolder(), "receipt.json");
@@ -380,7 +384,7 @@ function attempt(title, step) {
 import { basename as basename3 } from "node:path";
 
 // scripts/setup/opencode.ts
-import { rmSync as rmSync5 } from "node:fs";
+import { unlinkSync as unlinkSync3 } from "node:fs";
 import { dirname as dirname6, join as join8 } from "node:path";
 import { pathToFileURL } from "node:url";
 import { writeFileSync as writeFileSync4 } from "atomically";
@@ -433,7 +437,7 @@ function addLoader(folder, receipt) {
   writeFileSync4(loaderIn(folder), `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}
 `);
 }
-var removeLoader = (folder) => rmSync5(loaderIn(folder));
+var removeLoader = (folder) => unlinkSync3(loaderIn(folder));
 
 // scripts/setup/targets.ts
 var REGISTRARS = {
@@ -497,11 +501,11 @@ function install(targets) {
 }
 
 // scripts/setup/uninstall.ts
-import { existsSync as existsSync6, rmSync as rmSync6 } from "node:fs";
+import { existsSync as existsSync6 } from "node:fs";
 function removeCopy(receipt) {
   removeCommand();
   if (!existsSync6(dataFolder())) return;
-  for (const folder of [dataFolder(), stateFolder()]) rmSync6(folder, { recursive: true, force: true });
+  for (const folder of [dataFolder(), stateFolder()]) removeTree(folder);
   receipt.undo();
   print(`Removed ${installedCopy()}.`);
   if (existsSync6(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
@@ -562,7 +566,7 @@ function remove(scope, profiles = dshProfiles()) {
   if (!process.exitCode) print("Done. Restart any host that is running.");
 }
 async function setup(options) {
-  if (options.demo) return (await import("./demo-A5LBFOYY.js")).runDemo();
+  if (options.demo) return (await import("./demo-Q5USIFID.js")).runDemo();
   const scope = hostsInScope(options);
   if (options.uninstall) return remove(scope, options.profile);
   const hosts = options.patchOnly ? scope : presentAmong(scope);

@@ -1,4 +1,7 @@
 import {
+  removeTree
+} from "./chunk-BWXDOPOC.js";
+import {
   readLog,
   rowsOf
 } from "./chunk-6T5NPSPZ.js";
@@ -17,7 +20,7 @@ import {
 } from "./chunk-ADH4PB5I.js";
 
 // scripts/demo/demo.ts
-import { mkdirSync as mkdirSync2, mkdtempSync, rmSync, writeFileSync as writeFileSync2 } from "node:fs";
+import { mkdirSync as mkdirSync2, mkdtempSync, writeFileSync as writeFileSync2 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join as join3 } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -106,6 +109,7 @@ async function fetchDsh(scratch) {
     PATH: dirname(node) + delimiter + process.env.PATH,
     npm_config_cache: join2(scratch.folder, "npm"),
     XDG_CACHE_HOME: join2(scratch.folder, "cache"),
+    PNPM_HOME: join2(scratch.folder, "pnpm"),
     XDG_STATE_HOME: join2(scratch.folder, "state")
   };
   const args = ["exec", "--yes", "--", PNPM, ...PNPM_INSTALL, "--store-dir=../store"];
@@ -223,7 +227,7 @@ A scripted model asks to read ${FILES.length} files. Its server names every call
       throw new GuardError("The plugin did not repair the calls.", "Please report this, with the output above.");
     }
   } finally {
-    rmSync(scratch.folder, { recursive: true, force: true, maxRetries: 3 });
+    removeTree(scratch.folder);
   }
 }
 export {
