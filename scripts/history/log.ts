@@ -103,17 +103,18 @@ export function encodeFrame({ compressed }: Log, lines: Buffer[], torn: Buffer):
   return zlib.zstdCompressSync(Buffer.concat(lines), { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } })
 }
 
-function parseRow(line: Buffer, number: number): Row {
-  const text = line.toString()
+function parseRow(line: Buffer): Row | undefined {
   try {
-    const row = JSON.parse(text)
-    if (typeof row.type === 'string') return row
+    const row = JSON.parse(line.toString())
+    return typeof row.type === 'string' ? row : undefined
   } catch {
-    if (text.startsWith('\uFEFF')) {
-      throw new GuardError('It starts with a byte order mark, which DSH rejects.', 'Save it as UTF-8 without one.')
-    }
+    return undefined
   }
-  throw damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`)
+}
+
+function badLine(line: Buffer, number: number): GuardError {
+  if (!line.toString().startsWith('\uFEFF')) return damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`)
+  return new GuardError('It starts with a byte order mark, which DSH rejects.', 'Save it as UTF-8 without one.')
 }
 
 function checkHeader({ type, version }: Row): void {
@@ -125,12 +126,19 @@ function checkHeader({ type, version }: Row): void {
   )
 }
 
-/** One row for each whole line, the header first. */
+/** One row for each line that DSH would read, the header first. */
 export function* rowsOf(log: Log): Generator<Row> {
   let number = 0
   for (const { lines } of framesOf(log)) {
     for (const line of lines) {
-      const row = parseRow(line, ++number)
+      const row = parseRow(line)
+      number++
+      if (!row) {
+        // In a plain file, DSH takes a bad line for the start of a torn tail unless a turn ends after it.
+        const mayBeTail = !log.compressed && number > 1
+        if (mayBeTail && !lines.slice(number).some((later) => parseRow(later)?.type === 'turn/end')) return
+        throw badLine(line, number)
+      }
       if (number === 1) checkHeader(row)
       yield row
     }

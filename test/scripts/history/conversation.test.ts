@@ -95,12 +95,18 @@ test('a conversation that broke again is repaired again, and undo takes back onl
   expect([read(file), read(first.backup)]).toEqual([brokenAgain, brokenText()])
 })
 
+test.each(['\n\n', `\0\0\0\n${MORE}`])('the tail %j, which DSH discards, stays and stops no repair', async (tail) => {
+  const file = store(scratchHome(), 'a', brokenText() + tail)
+  expect((await repairConversation(file, allow)).status).toBe('repaired')
+  expect(read(file).replace(/tg[0-9a-z]{8}_/g, '')).toBe(brokenText() + tail)
+})
+
 test.each([
   ['a newer format', brokenText().replace('"version":0', '"version":1'), /format version 1.*Update toolcall-guard/],
   ['a byte order mark', `\uFEFF${brokenText()}`, /byte order mark/],
   ['UTF-16', Buffer.from(`\uFEFF${brokenText()}`, 'utf16le'), /Line 1 .* UTF-8/],
-  ['a damaged line', `${brokenText()}{"type":\n`, /Line \d+ is not a DSH record/],
-  ['a line that is not an object', `${brokenText()}null\n`, /Line \d+ is not a DSH record/],
+  ['a damaged line', brokenText().replace('\n', '\n{"type":\n'), /Line 2 is not a DSH record/],
+  ['a line that is not an object', brokenText().replace('\n', '\nnull\n'), /Line 2 is not a DSH record/],
   ['no header', brokenText().replace(/^.*\n/, ''), /does not start with the header/],
   ['nothing in it', '', /no header line/],
 ])('a file with %s is left alone, with the cause', async (_, content, reason) => {
