@@ -19,7 +19,7 @@ function declareDiagnosis(_program) {
 
 // scripts/declare/history.ts
 function declareHistory(program2) {
-  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument("[path...]", "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)").option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(async (paths, options) => (await import("./repair-JO7JEP6E.js")).repair(paths, options));
+  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument("[path...]", "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)").option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(async (paths, options) => (await import("./repair-VXEGXMBA.js")).repair(paths, options));
 }
 
 // scripts/declare/patching.ts
@@ -44,7 +44,7 @@ function declareSetup(program2) {
       "patchOnly",
       "uninstall"
     ])
-  ).action(async (options) => (await import("./setup-MEW2FYVO.js")).setup(options));
+  ).action(async (options) => (await import("./setup-4SS6DOMH.js")).setup(options));
 }
 
 // scripts/cli.ts

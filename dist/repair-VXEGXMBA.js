@@ -7,7 +7,7 @@ import {
   readLog,
   requireZstd,
   rowsOf
-} from "./chunk-6T5NPSPZ.js";
+} from "./chunk-7BG6X3YD.js";
 import {
   currentDshHome,
   homeNamedBy,
@@ -306,7 +306,7 @@ async function repairConversation(file, guard) {
     known = describe(found);
     const calls = traceCalls(rowsOf(log), found.faultyIds);
     if (!guard) return { file, status: "broken", ...known };
-    const { renameCalls } = await import("./rename-2YG6QSU3.js");
+    const { renameCalls } = await import("./rename-W6J6RV7K.js");
     const backup = replaceWithBackup(realpathSync(file), log.bytes, renameCalls(log, calls).bytes, guard);
     return { file, status: "repaired", ...known, backup };
   } catch (error) {

@@ -5,7 +5,7 @@ import {
   encodeFrame,
   framesOf,
   rowsOf
-} from "./chunk-6T5NPSPZ.js";
+} from "./chunk-7BG6X3YD.js";
 import {
   GuardError
 } from "./chunk-ADH4PB5I.js";

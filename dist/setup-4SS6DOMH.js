@@ -15,7 +15,7 @@ import {
 import {
   readLog,
   rowsOf
-} from "./chunk-6T5NPSPZ.js";
+} from "./chunk-7BG6X3YD.js";
 import {
   HOST_TITLES,
   chooseTargets,
@@ -566,7 +566,7 @@ function remove(scope, profiles = dshProfiles()) {
   if (!process.exitCode) print("Done. Restart any host that is running.");
 }
 async function setup(options) {
-  if (options.demo) return (await import("./demo-Q5USIFID.js")).runDemo();
+  if (options.demo) return (await import("./demo-Z3JOEMTH.js")).runDemo();
   const scope = hostsInScope(options);
   if (options.uninstall) return remove(scope, options.profile);
   const hosts = options.patchOnly ? scope : presentAmong(scope);

@@ -90,17 +90,17 @@ function encodeFrame({ compressed }, lines, torn) {
   if (!compressed) return Buffer.concat([...lines, torn]);
   return zlib.zstdCompressSync(Buffer.concat(lines), { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } });
 }
-function parseRow(line, number) {
-  const text = line.toString();
+function parseRow(line) {
   try {
-    const row = JSON.parse(text);
-    if (typeof row.type === "string") return row;
+    const row = JSON.parse(line.toString());
+    return typeof row.type === "string" ? row : void 0;
   } catch {
-    if (text.startsWith("\uFEFF")) {
-      throw new GuardError("It starts with a byte order mark, which DSH rejects.", "Save it as UTF-8 without one.");
-    }
+    return void 0;
   }
-  throw damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`);
+}
+function badLine(line, number) {
+  if (!line.toString().startsWith("\uFEFF")) return damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`);
+  return new GuardError("It starts with a byte order mark, which DSH rejects.", "Save it as UTF-8 without one.");
 }
 function checkHeader({ type, version }) {
   if (type !== "session") throw damaged("It does not start with the header of a DSH conversation.");
@@ -114,7 +114,13 @@ function* rowsOf(log) {
   let number = 0;
   for (const { lines } of framesOf(log)) {
     for (const line of lines) {
-      const row = parseRow(line, ++number);
+      const row = parseRow(line);
+      number++;
+      if (!row) {
+        const mayBeTail = !log.compressed && number > 1;
+        if (mayBeTail && !lines.slice(number).some((later) => parseRow(later)?.type === "turn/end")) return;
+        throw badLine(line, number);
+      }
       if (number === 1) checkHeader(row);
       yield row;
     }

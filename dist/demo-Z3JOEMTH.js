@@ -4,7 +4,7 @@ import {
 import {
   readLog,
   rowsOf
-} from "./chunk-6T5NPSPZ.js";
+} from "./chunk-7BG6X3YD.js";
 import {
   findOnPath,
   print
