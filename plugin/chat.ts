@@ -82,3 +82,22 @@ export interface Chunk {
   usage?: Usage | null
   error?: unknown
 }
+
+export function textOf({ content }: Message): string {
+  return Array.isArray(content) ? content.flatMap((part) => part.text ?? []).join('\n') : (content ?? '')
+}
+
+export const isSystem = ({ role }: Message): boolean => role === 'system' || role === 'developer'
+
+export const nameOfCall = (call: ToolCall): string => call.function?.name ?? call.custom?.name ?? ''
+
+export const argumentsOfCall = (call: ToolCall): string => call.function?.arguments ?? call.custom?.input ?? ''
+
+export function isChatRequest(value: unknown): value is ChatRequest {
+  const { messages, tools } = (value ?? {}) as Partial<ChatRequest>
+  return (
+    Array.isArray(messages) &&
+    messages.every((message) => typeof message?.role === 'string') &&
+    (!tools || Array.isArray(tools))
+  )
+}
