@@ -1,0 +1,40 @@
+import type { ChatRequest } from '../chat.ts'
+
+export type Purpose = 'chat' | 'title' | 'compaction'
+
+/** What a piece of text with the user's role really is. Only `words` come from the user's hand. */
+export type UserText = 'words' | 'instructions' | 'context' | 'skills' | 'skill' | 'attachment'
+
+/** Our own short version of a built-in tool. */
+export interface Brief {
+  text: string
+  /** Said of a stub, when the first sentence of `text` would not do. */
+  stub?: string
+  parameters?: Record<string, string>
+  /** What to do with the `- name: description` lines that the host generates in the description. */
+  entries?: 'keep' | 'drop'
+}
+
+/** All that the budget needs to know about one host's requests. */
+export interface Dialect {
+  name: string
+  /** Fingerprints of the sentences in the host's own prompts and tool descriptions. */
+  stockSentences(): ReadonlySet<string>
+  /** Our short version of the stock prompt, given the names of the request's tools. */
+  briefPrompt(tools: ReadonlySet<string>): string
+  /** Where the stock prompt ends in the system message; what follows is never touched but for the skill list. */
+  stockPromptEnd?: RegExp
+  briefs: Record<string, Brief>
+  /** Tools that read, search, edit, run or load skills. They never become stubs. */
+  coreTools: ReadonlySet<string>
+  /** Matches the host's skill list with its preamble. The first group holds the entries. */
+  skillList: RegExp
+  /** Matches the user's instruction files where the host puts them in the system message. */
+  instructionsInSystem?: RegExp
+  /** Matches the user's instruction files where the host appends them to the output of a read. */
+  instructionsInOutput?: RegExp
+  /** Matches a whole conversation quoted in one compaction message. */
+  transcript?: RegExp
+  kindOf(text: string): UserText
+  purposeOf(request: ChatRequest): Purpose
+}
