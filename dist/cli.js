@@ -19,17 +19,17 @@ function declareDiagnosis(_program) {
 
 // scripts/declare/history.ts
 function declareHistory(program2) {
-  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument("[path...]", "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)").option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(async (paths, options) => (await import("./repair-VXEGXMBA.js")).repair(paths, options));
+  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument("[path...]", "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)").option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(async (paths, options) => (await import("./repair-DRFGK4JI.js")).repair(paths, options));
 }
 
 // scripts/declare/patching.ts
 function declarePatching(program2) {
   const declare = (name, description) => program2.command(name).description(description).option("--adapter <file>", "pi-ai's openai-completions.js (default: that of every DSH install found)");
-  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await import("./patch-N25QE7U7.js")).patch(options));
+  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await import("./patch-5VGEXX7T.js")).patch(options));
   declare("restore", "take the patch out again").action(
-    async (options) => (await import("./restore-CGTNLXDT.js")).restore(options)
+    async (options) => (await import("./restore-CNVT7AII.js")).restore(options)
   );
-  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await import("./status-7ACGIMVF.js")).status(options));
+  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await import("./status-LMP4UWRI.js")).status(options));
 }
 
 // scripts/declare/setup.ts
@@ -44,7 +44,7 @@ function declareSetup(program2) {
       "patchOnly",
       "uninstall"
     ])
-  ).action(async (options) => (await import("./setup-4SS6DOMH.js")).setup(options));
+  ).action(async (options) => (await import("./setup-XKN2UVQE.js")).setup(options));
 }
 
 // scripts/cli.ts

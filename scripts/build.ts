@@ -6,7 +6,7 @@ rmSync('dist', { recursive: true, force: true })
 
 // Splitting lets each entry load the parser, the validator or a command only when it needs one.
 await build({
-  entryPoints: { cli: 'scripts/cli.ts' },
+  entryPoints: { cli: 'scripts/cli.ts', dsh: 'plugin/dsh/index.ts', opencode: 'plugin/opencode/index.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,

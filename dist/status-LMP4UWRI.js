@@ -1,19 +1,21 @@
 import {
+  NAME_ADAPTER,
+  NO_INSTALL,
+  chooseTargets,
+  forEachTarget,
+  print
+} from "./chunk-BCY7JQTB.js";
+import {
   EARLIER_TOOL,
   inspect,
   isTested,
   isWritable,
   piAiVersionOf,
   readText
-} from "./chunk-PKXG5WZD.js";
-import {
-  NAME_ADAPTER,
-  NO_INSTALL,
-  chooseTargets,
-  forEachTarget,
-  print
-} from "./chunk-ATFQPZBZ.js";
+} from "./chunk-MNUA6UEN.js";
+import "./chunk-OFEK6CFY.js";
 import "./chunk-HENTMZ5P.js";
+import "./chunk-NZQMUFT2.js";
 import "./chunk-A7I4342D.js";
 import {
   describeError

@@ -8,10 +8,12 @@ import {
 import {
   findOnPath,
   print
-} from "./chunk-ATFQPZBZ.js";
+} from "./chunk-BCY7JQTB.js";
+import "./chunk-OFEK6CFY.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
+import "./chunk-NZQMUFT2.js";
 import {
   logsIn
 } from "./chunk-A7I4342D.js";

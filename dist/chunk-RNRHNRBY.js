@@ -7,7 +7,7 @@ import {
   removeLeftovers,
   replaceAdapter,
   requireWritable
-} from "./chunk-PKXG5WZD.js";
+} from "./chunk-MNUA6UEN.js";
 
 // plugin/patch/restore.ts
 import { realpathSync, rmSync } from "node:fs";

@@ -1,36 +1,40 @@
 import {
-  survey
-} from "./chunk-H6XFY4OH.js";
-import {
-  patch
-} from "./chunk-OTUDICET.js";
-import {
-  restoreAdapter
-} from "./chunk-SBLMPLSZ.js";
-import "./chunk-PKXG5WZD.js";
-import {
   copyTree,
   removeTree
 } from "./chunk-BWXDOPOC.js";
+import {
+  survey
+} from "./chunk-H6XFY4OH.js";
 import {
   readLog,
   rowsOf
 } from "./chunk-7BG6X3YD.js";
 import {
+  patch
+} from "./chunk-L2K2ETUR.js";
+import "./chunk-3LAFE655.js";
+import {
+  restoreAdapter
+} from "./chunk-RNRHNRBY.js";
+import {
   HOST_TITLES,
   chooseTargets,
-  dataFolder,
   findHosts,
   findOnPath,
   forEachTarget,
   openCodeFolder,
-  print,
-  settingsFile,
-  stateFolder
-} from "./chunk-ATFQPZBZ.js";
+  print
+} from "./chunk-BCY7JQTB.js";
+import "./chunk-MNUA6UEN.js";
+import "./chunk-OFEK6CFY.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
+import {
+  dataFolder,
+  settingsFile,
+  stateFolder
+} from "./chunk-NZQMUFT2.js";
 import {
   currentDshHome,
   logsIn,
@@ -566,7 +570,7 @@ function remove(scope, profiles = dshProfiles()) {
   if (!process.exitCode) print("Done. Restart any host that is running.");
 }
 async function setup(options) {
-  if (options.demo) return (await import("./demo-Z3JOEMTH.js")).runDemo();
+  if (options.demo) return (await import("./demo-BKDZB4LB.js")).runDemo();
   const scope = hostsInScope(options);
   if (options.uninstall) return remove(scope, options.profile);
   const hosts = options.patchOnly ? scope : presentAmong(scope);

@@ -17,19 +17,10 @@ import {
   sha256,
   untestedNote,
   writeBeside
-} from "./chunk-PKXG5WZD.js";
+} from "./chunk-MNUA6UEN.js";
 import {
-  NAME_ADAPTER,
-  NO_INSTALL,
-  chooseTargets,
-  forEachTarget,
-  library,
-  print
-} from "./chunk-ATFQPZBZ.js";
-import {
-  GuardError,
-  printable
-} from "./chunk-ADH4PB5I.js";
+  library
+} from "./chunk-OFEK6CFY.js";
 
 // plugin/patch/apply.ts
 import { realpathSync } from "node:fs";
@@ -80,23 +71,6 @@ function patchAdapter(path, { dryRun = false } = {}) {
   return { changed: true, before, after, notes: notes.filter((note) => typeof note === "string") };
 }
 
-// scripts/commands/patch.ts
-function printDiff(file, before, after) {
-  const diff = library("diff").createPatch(printable(file), before, after, void 0, void 0, { context: 2 });
-  process.stdout.write(diff.replace(/(?:[^\t\r\n]|\r(?!\n))+/g, printable));
-}
-function patch(options) {
-  const targets = chooseTargets(options);
-  if (targets.length === 0) throw new GuardError(NO_INSTALL, NAME_ADAPTER);
-  forEachTarget(targets, ({ file }) => {
-    const { changed, before, after, notes } = patchAdapter(file, options);
-    if (!changed) return print(`Already patched ${file}`);
-    if (options.dryRun) printDiff(file, before, after);
-    const details = options.dryRun ? notes : [...notes, "Restart DSH if it is running."];
-    print(`${options.dryRun ? "Would patch" : "Patched"} ${file}`, ...details.map((line) => `  ${line}`));
-  });
-}
-
 export {
-  patch
+  patchAdapter
 };

@@ -306,7 +306,7 @@ async function repairConversation(file, guard) {
     known = describe(found);
     const calls = traceCalls(rowsOf(log), found.faultyIds);
     if (!guard) return { file, status: "broken", ...known };
-    const { renameCalls } = await import("./rename-W6J6RV7K.js");
+    const { renameCalls } = await import("./rename-NVGLLTC7.js");
     const backup = replaceWithBackup(realpathSync(file), log.bytes, renameCalls(log, calls).bytes, guard);
     return { file, status: "repaired", ...known, backup };
   } catch (error) {

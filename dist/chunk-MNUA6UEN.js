@@ -2,7 +2,7 @@ import {
   PI_AI,
   library,
   versionOf
-} from "./chunk-ATFQPZBZ.js";
+} from "./chunk-OFEK6CFY.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";

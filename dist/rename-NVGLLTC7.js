@@ -1,4 +1,9 @@
 import {
+  MISSING_ID,
+  newPrefix,
+  serverIdOf
+} from "./chunk-K5WHU5KT.js";
+import {
   survey
 } from "./chunk-H6XFY4OH.js";
 import {
@@ -13,20 +18,6 @@ import {
 // scripts/history/rename.ts
 import { isDeepStrictEqual } from "node:util";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
-
-// plugin/calls/ids.ts
-var PREFIX = /^tg[0-9a-z]{8}_/;
-var PREFIX_VALUES = 36n ** 8n;
-var MISSING_ID = "call00000";
-function newPrefix() {
-  const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
-  return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
-}
-function serverIdOf(storedId) {
-  return storedId.replace(PREFIX, "");
-}
-
-// scripts/history/rename.ts
 function planEdits(calls) {
   const plan = /* @__PURE__ */ new Map();
   for (const call of calls) {

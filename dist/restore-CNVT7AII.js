@@ -1,15 +1,17 @@
 import {
   restoreAdapter
-} from "./chunk-SBLMPLSZ.js";
-import "./chunk-PKXG5WZD.js";
+} from "./chunk-RNRHNRBY.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
   chooseTargets,
   forEachTarget,
   print
-} from "./chunk-ATFQPZBZ.js";
+} from "./chunk-BCY7JQTB.js";
+import "./chunk-MNUA6UEN.js";
+import "./chunk-OFEK6CFY.js";
 import "./chunk-HENTMZ5P.js";
+import "./chunk-NZQMUFT2.js";
 import "./chunk-A7I4342D.js";
 import "./chunk-ADH4PB5I.js";
 
