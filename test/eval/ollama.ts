@@ -1,0 +1,127 @@
+/** The model under test, as temporary copies with set windows. A copy shares the weights, so it takes no disk space. */
+import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
+import http, { type IncomingMessage } from 'node:http'
+import https from 'node:https'
+import { text } from 'node:stream/consumers'
+import type { ChatRequest, Message } from '../../plugin/chat.ts'
+import { describeError, GuardError, printable } from '../../plugin/errors.ts'
+import { parseObject, ServerClient } from '../../plugin/servers/client.ts'
+import {
+  isCloudModel,
+  isSameModel,
+  listOllamaModels,
+  type OllamaShow,
+  recogniseOllama,
+} from '../../plugin/servers/ollama.ts'
+import { waitFor } from '../support/sandbox.ts'
+import { postJson } from '../support/servers.ts'
+
+const TIMEOUT_MS = 30 * 60_000
+
+export interface Completion {
+  reply?: Message
+  finish?: string
+  promptTokens?: number
+  error?: string
+}
+
+export type TestModel = Awaited<ReturnType<Awaited<ReturnType<typeof connect>>['withWindow']>>
+
+/** Not `fetch`, which gives up after five minutes: on a CPU, reading a long prompt can take longer. */
+async function complete(origin: string, request: ChatRequest): Promise<Completion> {
+  const url = new URL(`${origin}/v1/chat/completions`)
+  const options = { method: 'POST', signal: AbortSignal.timeout(TIMEOUT_MS) }
+  const sent = (url.protocol === 'https:' ? https : http).request(url, options).end(JSON.stringify(request))
+  const [response] = (await once(sent, 'response')) as [IncomingMessage]
+  const body = await text(response)
+  const answer = parseObject<{
+    choices: { message: Message; finish_reason: string }[]
+    usage: { prompt_tokens: number }
+  }>(body)
+  const choice = answer?.choices?.[0]
+  if (!choice) return { error: `${response.statusCode} ${body}` }
+  return { reply: choice.message, finish: choice.finish_reason, promptTokens: answer.usage?.prompt_tokens }
+}
+
+export async function connect(url: string, model: string) {
+  const client = new ServerClient({ baseUrl: url, loadTimeoutMs: TIMEOUT_MS })
+  const origin = client.rootUrl
+  const advice = 'Give the address of a running Ollama, such as http://127.0.0.1:11434.'
+  const server = await recogniseOllama(client).catch((error) => {
+    throw new GuardError(`Cannot reach ${printable(url)}: ${describeError(error)}.`, advice)
+  })
+  if (!server) throw new GuardError(`${printable(url)} does not answer as Ollama does.`, advice)
+
+  const refuse = (cause: string): GuardError =>
+    new GuardError(`${printable(model)} ${cause}.`, 'Choose a local model that can call tools from `ollama list`.')
+  const entry = (await listOllamaModels(client, 'tags')).find(({ name }) => isSameModel(name, model))
+  if (!entry) throw refuse('is not on this server')
+  if (isCloudModel(model, entry)) throw refuse('is a cloud model, whose window cannot be set')
+  const shown = await client.ask<OllamaShow>(`${origin}/api/show`, { model })
+  if (!shown?.capabilities?.includes('tools')) throw refuse('has a template without tools')
+
+  const copies: string[] = []
+  const unload = (name: string): Promise<unknown> => postJson(`${origin}/api/generate`, { model: name, keep_alive: 0 })
+
+  const withWindow = async (window: number) => {
+    // The user's name stays in front, because OpenCode picks its prompt by it. The random end is no one else's.
+    const name = `${entry.name}-eval-${randomBytes(6).toString('hex')}`
+    copies.push(name)
+    await postJson(`${origin}/api/create`, { model: name, from: model, parameters: { num_ctx: window }, stream: false })
+    const load = async () => {
+      await postJson(`${origin}/api/generate`, { model: name, stream: false })
+      const loaded = await server.loaded(client, name)
+      if (!loaded) throw new GuardError(`Ollama reports no window for ${printable(model)}.`, 'Update Ollama.')
+      return loaded
+    }
+    const ask = (request: ChatRequest, cap: number): Promise<Completion> => {
+      const { stream_options: _options, ...rest } = request
+      const max_tokens = Math.min(cap, request.max_tokens ?? cap)
+      return complete(origin, { ...rest, model: name, stream: false, temperature: 0, seed: 0, max_tokens })
+    }
+    // Ollama lowers a window that is longer than the model was trained for.
+    const loaded = await load()
+
+    return {
+      name,
+      window: loaded.window,
+      load,
+      ask,
+      /** Whether the model gets all of the prompt. Ollama's own count is taken after it has cut. */
+      async takesWhole(request: ChatRequest): Promise<boolean | undefined> {
+        const count = await server.count?.(client, { ...request, model: name }, loaded)
+        return typeof count === 'function' ? count(loaded.window) : undefined
+      },
+      /** With the model loaded and its cache empty. Ollama holds a call back until it ends, so ask for one token. */
+      async secondsToFirstToken(request: ChatRequest): Promise<number | undefined> {
+        await unload(name)
+        await waitFor('Ollama to unload the model', async () => {
+          const running = await listOllamaModels(client, 'ps')
+          return !running.some((other) => [model, ...copies].some((own) => isSameModel(other.name, own)))
+        })
+        await load()
+        const started = performance.now()
+        const { error } = await ask(request, 1)
+        return error ? undefined : (performance.now() - started) / 1000
+      },
+    }
+  }
+
+  async function removeCopies(): Promise<void> {
+    for (const name of copies.splice(0)) {
+      try {
+        await unload(name)
+        const response = await fetch(`${origin}/api/delete`, {
+          method: 'DELETE',
+          body: JSON.stringify({ model: name }),
+        })
+        if (!response.ok) throw new Error(`status ${response.status}`)
+      } catch (error) {
+        console.error(printable(`Could not remove a copy (${describeError(error)}). Run: ollama rm ${name}`))
+      }
+    }
+  }
+
+  return { origin, withWindow, removeCopies }
+}
