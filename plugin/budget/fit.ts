@@ -12,7 +12,7 @@ import { capOf, leastReserve, reserveFor, showsThinking, withCap, withSummaryLim
 import { partsOf, type Report, reductionsOf } from './report.ts'
 import { isSummaryDue } from './summary.ts'
 
-const PREAMBLE_SHARE = 0.4
+export const PREAMBLE_SHARE = 0.4
 const PREAMBLES = 8
 const PASSES = 2
 /** A rung runs again when the server finds its result larger than estimated. */

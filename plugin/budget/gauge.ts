@@ -27,7 +27,7 @@ const PIECE_ALLOWANCE = 16
 const MARGIN = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 }
 const ANCHORS = 8
 
-function withoutImages(request: ChatRequest): { text: ChatRequest; images: number } {
+export function withoutImages(request: ChatRequest): { text: ChatRequest; images: number } {
   let images = 0
   const messages = request.messages.map((message): Message => {
     if (!Array.isArray(message.content) || !message.content.some(isImage)) return message

@@ -14,10 +14,10 @@ const SESSION_HEADER = 'x-toolcall-guard-session'
 /** As `limit.input`, this holds OpenCode's own compaction back and changes nothing else. */
 const NEVER_REACHED = 2 ** 40
 
-const LOOPBACK = /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/
+export const LOOPBACK = /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/
 
 /** A provider with no package and no URL comes from the catalog, and may rely on a sign-in plugin's fetch. */
-function isCompatible({ npm, api, options, models = {} }: ProviderConfig): boolean {
+export function isCompatible({ npm, api, options, models = {} }: ProviderConfig): boolean {
   if (Object.values(models).some((model) => model.provider?.npm === COMPATIBLE)) return true
   return npm ? npm === COMPATIBLE : Boolean(options?.baseURL ?? api)
 }
