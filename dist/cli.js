@@ -44,7 +44,7 @@ function declareSetup(program2) {
       "patchOnly",
       "uninstall"
     ])
-  ).action(async (options) => (await import("./setup-XKN2UVQE.js")).setup(options));
+  ).action(async (options) => (await import("./setup-7UV6EEQM.js")).setup(options));
 }
 
 // scripts/cli.ts

@@ -51,14 +51,16 @@ async function mentionBrokenConversations(): Promise<void> {
   )
 }
 
-function remove(scope: HostName[], profiles: string[] = dshProfiles()): void {
-  uninstall(targetsOf(scope, profiles))
+function restoreUnusedAdapters(): void {
   // Profiles share one adapter, so it stays patched while any of them has the plugin.
-  if (scope.includes('dsh') && !dshProfiles().map(profileFolder).some(isLinked)) {
-    forEachTarget(chooseTargets({}), ({ file }) => {
-      if (restoreAdapter(file)) print(`Restored ${file}`)
-    })
-  }
+  if (dshProfiles().map(profileFolder).some(isLinked)) return
+  forEachTarget(chooseTargets({}), ({ file }) => {
+    if (restoreAdapter(file)) print(`Restored ${file}`)
+  })
+}
+
+function remove(scope: HostName[], profiles: string[] = dshProfiles()): void {
+  uninstall(targetsOf(scope, profiles), scope.includes('dsh') ? restoreUnusedAdapters : undefined)
   if (!process.exitCode) print('Done. Restart any host that is running.')
 }
 

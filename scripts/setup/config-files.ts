@@ -9,7 +9,9 @@ export const readText = (file: string): string => (existsSync(file) ? new TextDe
 
 function unparsable(file: string, text: string, offset: number, fault: string): GuardError {
   const line = text.slice(0, offset).split('\n').length
-  const cause = text.includes('\0') ? 'it is not saved as UTF-8' : fault
+  // The parsers name faults like CommaExpected or BAD_INDENT.
+  const inWords = fault.replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ').toLowerCase()
+  const cause = text.includes('\0') ? 'it is not saved as UTF-8' : inWords
   return new GuardError(`${file} does not parse at line ${line}: ${cause}.`, 'Correct the file and run this again.')
 }
 

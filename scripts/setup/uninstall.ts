@@ -17,7 +17,8 @@ function removeCopy(receipt: Receipt): void {
   if (existsSync(settingsFile())) print(`Kept your settings in ${settingsFile()}.`)
 }
 
-export function uninstall(targets: Target[]): void {
+/** `lastUseOfCopy` runs once the targets are free, before the files that this very process may run from are deleted. */
+export function uninstall(targets: Target[], lastUseOfCopy?: () => void): void {
   const receipt = new Receipt()
   for (const target of targets) {
     const { title, has, remove } = REGISTRARS[target.host]
@@ -32,6 +33,7 @@ export function uninstall(targets: Target[]): void {
       return other && `still registered, though not by set-up. To remove that, ${howToRemove(other)}.`
     })
   }
+  lastUseOfCopy?.()
   // DSH does not start without a registered plugin's files, and another DSH_HOME may still use them.
   const users = receipt.targets.filter(({ host, folder }) => REGISTRARS[host].has(folder))
   if (users.length === 0) removeCopy(receipt)

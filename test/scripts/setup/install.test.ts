@@ -110,7 +110,7 @@ test('a config that does not parse is left alone and named, while the other host
   write(CONFIG, '{\n  "model": oops\n}')
   const before = snapshot(join(home, '.config'))
   install(everywhere())
-  expect(output()).toContain('opencode.jsonc does not parse at line 2')
+  expect(output()).toContain('opencode.jsonc does not parse at line 2: invalid symbol.')
   expect(process.exitCode).toBe(1)
   expect(snapshot(join(home, '.config'))).toEqual(before)
   expect(routes('dsh')).toEqual(['setup', 'setup'])

@@ -106,7 +106,8 @@ import { parseDocument } from "yaml";
 var readText = (file) => existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : "";
 function unparsable(file, text, offset, fault) {
   const line = text.slice(0, offset).split("\n").length;
-  const cause = text.includes("\0") ? "it is not saved as UTF-8" : fault;
+  const inWords = fault.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
+  const cause = text.includes("\0") ? "it is not saved as UTF-8" : inWords;
   return new GuardError(`${file} does not parse at line ${line}: ${cause}.`, "Correct the file and run this again.");
 }
 function readJson(file, { strict = false, text = readText(file) } = {}) {
@@ -514,7 +515,7 @@ function removeCopy(receipt) {
   print(`Removed ${installedCopy()}.`);
   if (existsSync6(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
 }
-function uninstall(targets) {
+function uninstall(targets, lastUseOfCopy) {
   const receipt = new Receipt();
   for (const target of targets) {
     const { title, has, remove: remove2 } = REGISTRARS[target.host];
@@ -529,6 +530,7 @@ function uninstall(targets) {
       return other && `still registered, though not by set-up. To remove that, ${howToRemove(other)}.`;
     });
   }
+  lastUseOfCopy?.();
   const users = receipt.targets.filter(({ host, folder }) => REGISTRARS[host].has(folder));
   if (users.length === 0) removeCopy(receipt);
   else print(`Kept ${installedCopy()}, which is still used by ${users.map(({ folder }) => folder).join(" and ")}.`);
@@ -560,13 +562,14 @@ async function mentionBrokenConversations() {
     `Broken DSH conversations: ${complete ? "" : "at least "}${broken}. Run "toolcall-guard repair" to list them, and add --write to bring them back.`
   );
 }
+function restoreUnusedAdapters() {
+  if (dshProfiles().map(profileFolder).some(isLinked)) return;
+  forEachTarget(chooseTargets({}), ({ file }) => {
+    if (restoreAdapter(file)) print(`Restored ${file}`);
+  });
+}
 function remove(scope, profiles = dshProfiles()) {
-  uninstall(targetsOf(scope, profiles));
-  if (scope.includes("dsh") && !dshProfiles().map(profileFolder).some(isLinked)) {
-    forEachTarget(chooseTargets({}), ({ file }) => {
-      if (restoreAdapter(file)) print(`Restored ${file}`);
-    });
-  }
+  uninstall(targetsOf(scope, profiles), scope.includes("dsh") ? restoreUnusedAdapters : void 0);
   if (!process.exitCode) print("Done. Restart any host that is running.");
 }
 async function setup(options) {
