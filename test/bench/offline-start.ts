@@ -1,41 +1,51 @@
 /** How long one OpenCode run takes with no registry: stock, with the plugin named in its config, and after set-up. */
-import { once } from 'node:events'
-import { createServer } from 'node:net'
+import { cpSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
+import { startDeadRegistry } from '../e2e/install/registry.ts'
 import { configureOpenCode } from '../support/opencode.ts'
-import { createSandbox, freePort, removeSandboxes } from '../support/sandbox.ts'
+import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
 import { OPENCODE_VERSIONS, openCodeBinary } from '../support/tools.ts'
 
 const LIMIT_SECONDS = 90
+const RUNS = 5
 
-async function secondsToRun(version: string, route: string, registryPort: number) {
+/** OpenCode lies where its own installer puts it, and the project has a config folder of its own. */
+async function secondsToRun(version: string, route: string, env: object) {
   const box = createSandbox()
+  const program = join(box.home, '.opencode/bin/opencode')
+  cpSync(openCodeBinary(version), program)
+  box.env.PATH = dirname(program) + delimiter + box.env.PATH
+  box.write('.opencode/command/hello.md', 'Say hello.')
   const server = await startScriptedServer(() => say('Done.'))
-  const env = { npm_config_registry: `http://127.0.0.1:${registryPort}` }
-  const run = () => box.run(openCodeBinary(version), ['run', 'Hello.'], { env, timeout: LIMIT_SECONDS * 1000 })
   configureOpenCode(box, { url: server.url, plugin: route === 'config entry' })
   if (route === 'set-up') await box.cli(['setup', '--host', 'opencode'])
-  const start = performance.now()
-  await run()
-  const seconds = (performance.now() - start) / 1000
+  const times = []
+  // A stall is a fixed wait, so once is enough to time it.
+  while (times.length < RUNS && !times.some((seconds) => seconds > 10)) {
+    const start = performance.now()
+    await box.run(program, ['run', 'Hello.'], { env, timeout: LIMIT_SECONDS * 1000 })
+    times.push((performance.now() - start) / 1000)
+  }
   await server.close()
-  return server.requests.length > 0 ? seconds.toFixed(1) : `no request in ${seconds.toFixed(0)}`
+  removeSandboxes()
+  const median = times.sort((a, b) => a - b)[times.length >> 1]
+  return server.requests.length > 0 ? median.toFixed(1) : `no request in ${LIMIT_SECONDS}`
 }
 
 export default async function offlineStart() {
-  const silent = createServer((socket) => socket.on('error', () => {}).resume())
-  await once(silent.listen(0, '127.0.0.1'), 'listening')
-  const registries = { refuses: await freePort(), 'never answers': silent.address().port }
   const rows = []
-  for (const version of OPENCODE_VERSIONS) {
-    for (const [registry, port] of Object.entries(registries)) {
-      const row = { OpenCode: version, registry }
-      for (const route of ['stock', 'config entry', 'set-up']) row[route] = await secondsToRun(version, route, port)
+  for (const behaviour of ['fails at once', 'never answers'] as const) {
+    const registry = await startDeadRegistry(behaviour)
+    for (const version of OPENCODE_VERSIONS) {
+      const row = { OpenCode: version, registry: behaviour }
+      for (const route of ['stock', 'config entry', 'set-up']) {
+        row[route] = await secondsToRun(version, route, registry.env)
+      }
       rows.push(row)
     }
+    registry.close()
   }
-  console.log('Seconds for a first "opencode run" while offline')
+  console.log(`Seconds for "opencode run" while offline (median of ${RUNS})`)
   console.table(rows)
-  silent.close()
-  removeSandboxes()
 }

@@ -54,7 +54,7 @@ test('DSH bundles and inserted entries are told apart', () => {
 })
 
 test.each([
-  ['opencode', CONFIG, '{\r\n  "a": 1\r\n  "b": 2\r\n}', 'line 3: CommaExpected'],
+  ['opencode', CONFIG, '{\r\n  "a": 1\r\n  "b": 2\r\n}', 'line 3: comma expected'],
   ['opencode', CONFIG, Buffer.from('\uFEFF{}', 'utf16le'), 'not saved as UTF-8'],
   ['dsh', '.dsh/cordis.patch.yml', '- id: a\n  id: b\n', 'line 2'],
   ['dsh', '.dsh/profiles/web/package.json', '{\n// a comment\n}', 'line 2'],
