@@ -68,7 +68,8 @@ export async function connect(url: string, model: string) {
     // The user's name stays in front, because OpenCode picks its prompt by it. The random end is no one else's.
     const name = `${entry.name}-eval-${randomBytes(6).toString('hex')}`
     copies.push(name)
-    await postJson(`${origin}/api/create`, { model: name, from: model, parameters: { num_ctx: window }, stream: false })
+    const create = (num_ctx: number): Promise<unknown> =>
+      postJson(`${origin}/api/create`, { model: name, from: model, parameters: { num_ctx }, stream: false })
     const load = async () => {
       await postJson(`${origin}/api/generate`, { model: name, stream: false })
       const loaded = await server.loaded(client, name)
@@ -80,8 +81,10 @@ export async function connect(url: string, model: string) {
       const max_tokens = Math.min(cap, request.max_tokens ?? cap)
       return complete(origin, { ...rest, model: name, stream: false, temperature: 0, seed: 0, max_tokens })
     }
-    // Ollama lowers a window that is longer than the model was trained for.
+    await create(window)
     const loaded = await load()
+    // Ollama lowers a window to the model's trained length, but still drops messages by the one that was asked for.
+    if (loaded.window < window) await create(loaded.window)
 
     return {
       name,
