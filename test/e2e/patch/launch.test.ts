@@ -3,13 +3,14 @@ import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest'
 import { packageRoot } from '../../../plugin/package.ts'
+import { patchAdapter } from '../../../plugin/patch/apply.ts'
 import { backupOf } from '../../../plugin/patch/files.ts'
 import { adapterStatus } from '../../../plugin/patch/status.ts'
 import { put, read } from '../../support/adapter.ts'
 import { adapterOf, copyDsh } from '../../support/dsh.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { stockDsh } from '../../support/tools.ts'
-import { expectRepaired, lock, lockAdapter, OBEYING_MODES, play, REPEATED } from './play.ts'
+import { caseNamed, expectRepaired, lock, lockAdapter, OBEYING_MODES, play, REPEATED } from './play.ts'
 
 const ORIGINAL = read(adapterOf(stockDsh()))
 let install: string
@@ -84,6 +85,19 @@ test('the patch keeps working after the plugin is removed', async () => {
   const box = createSandbox()
   await launch({ box })
   expect((await launch({ box, plugin: false })).stderr).not.toContain('toolcall-guard')
+})
+
+test.each([
+  ['the settings', { plugin: { repair: false } }],
+  ['the environment', { plugin: true, env: { TOOLCALL_GUARD: 'off' } }],
+])('repair that is turned off in %s is off in a patched adapter too', async (_name, options) => {
+  patchAdapter(adapter)
+  expect((await play(install, REPEATED, options)).storedIds).toEqual(['call_0', 'call_0', 'call_0'])
+})
+
+test('when a stream ends inside a call with no finish reason, the call does not run and DSH asks again', async () => {
+  const cut = { ...caseNamed('arguments-cut-short').responses[0], finish: null }
+  expectRepaired(await play(install, { responses: [cut, ...REPEATED.responses] }, { plugin: true }), REPEATED)
 })
 
 test('with no space for the patch, DSH runs and its calls are repaired in process', async () => {
