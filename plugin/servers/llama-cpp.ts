@@ -1,16 +1,21 @@
+import type { ServerClient } from './client.ts'
 import { type Recogniser, type Server, withWindow } from './server.ts'
 
 interface Props {
   default_generation_settings: { n_ctx?: number }
+  chat_template_caps: { supports_tools?: boolean }
 }
+
+/** In router mode the query picks the model, and loads it. */
+export const propsOf = (client: ServerClient, model: string): Promise<Partial<Props> | undefined> =>
+  client.ask<Props>(`${client.rootUrl}/props?model=${encodeURIComponent(model)}`, undefined, true)
 
 const llamaCpp: Server = {
   kind: 'llama.cpp',
 
-  /** The window of one slot. In router mode the query picks the model, and loads it. */
+  /** The window of one slot. */
   async loaded(client, model) {
-    const props = await client.ask<Props>(`${client.rootUrl}/props?model=${encodeURIComponent(model)}`, undefined, true)
-    return withWindow(props?.default_generation_settings?.n_ctx)
+    return withWindow((await propsOf(client, model))?.default_generation_settings?.n_ctx)
   },
 
   async count(client, request) {

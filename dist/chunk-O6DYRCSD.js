@@ -17,7 +17,7 @@ import {
   sha256,
   untestedNote,
   writeBeside
-} from "./chunk-MNUA6UEN.js";
+} from "./chunk-BWOY6RC3.js";
 import {
   library
 } from "./chunk-OFEK6CFY.js";

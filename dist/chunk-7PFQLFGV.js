@@ -1,13 +1,13 @@
 import {
   patchAdapter
-} from "./chunk-3LAFE655.js";
+} from "./chunk-O6DYRCSD.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
   chooseTargets,
   forEachTarget,
   print
-} from "./chunk-BCY7JQTB.js";
+} from "./chunk-WL3ZMXI6.js";
 import {
   library
 } from "./chunk-OFEK6CFY.js";

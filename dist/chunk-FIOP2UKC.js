@@ -7,7 +7,7 @@ import {
   removeLeftovers,
   replaceAdapter,
   requireWritable
-} from "./chunk-MNUA6UEN.js";
+} from "./chunk-BWOY6RC3.js";
 
 // plugin/patch/restore.ts
 import { realpathSync, rmSync } from "node:fs";

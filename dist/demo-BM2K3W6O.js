@@ -2,21 +2,24 @@ import {
   removeTree
 } from "./chunk-BWXDOPOC.js";
 import {
-  readLog,
-  rowsOf
-} from "./chunk-7BG6X3YD.js";
-import {
-  findOnPath,
-  print
-} from "./chunk-BCY7JQTB.js";
-import "./chunk-OFEK6CFY.js";
-import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
-import "./chunk-NZQMUFT2.js";
+import {
+  print
+} from "./chunk-WL3ZMXI6.js";
+import "./chunk-K2OT3TMQ.js";
+import "./chunk-OFEK6CFY.js";
+import {
+  findOnPath
+} from "./chunk-W4724JQ5.js";
 import {
   logsIn
 } from "./chunk-A7I4342D.js";
+import "./chunk-NZQMUFT2.js";
+import {
+  readLog,
+  rowsOf
+} from "./chunk-7BG6X3YD.js";
 import {
   GuardError
 } from "./chunk-ADH4PB5I.js";

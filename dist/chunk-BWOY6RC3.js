@@ -1,11 +1,11 @@
 import {
+  packageRoot
+} from "./chunk-HENTMZ5P.js";
+import {
   PI_AI,
   library,
   versionOf
 } from "./chunk-OFEK6CFY.js";
-import {
-  packageRoot
-} from "./chunk-HENTMZ5P.js";
 import {
   GuardError,
   describeError
@@ -537,8 +537,6 @@ function inspect(file, text) {
 }
 
 export {
-  parseModule,
-  findAnchors,
   backupOf,
   readText,
   isWritable,
@@ -546,6 +544,8 @@ export {
   writeBeside,
   replaceAdapter,
   removeLeftovers,
+  parseModule,
+  findAnchors,
   EARLIER_TOOL,
   REMOVE_EARLIER_TOOL,
   PATCH_VERSION,

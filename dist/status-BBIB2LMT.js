@@ -1,42 +1,23 @@
 import {
+  adapterStatus
+} from "./chunk-GVADAXW5.js";
+import {
+  EARLIER_TOOL
+} from "./chunk-BWOY6RC3.js";
+import "./chunk-HENTMZ5P.js";
+import {
   NAME_ADAPTER,
   NO_INSTALL,
   chooseTargets,
   forEachTarget,
   print
-} from "./chunk-BCY7JQTB.js";
-import {
-  EARLIER_TOOL,
-  inspect,
-  isTested,
-  isWritable,
-  piAiVersionOf,
-  readText
-} from "./chunk-MNUA6UEN.js";
+} from "./chunk-WL3ZMXI6.js";
+import "./chunk-K2OT3TMQ.js";
 import "./chunk-OFEK6CFY.js";
-import "./chunk-HENTMZ5P.js";
-import "./chunk-NZQMUFT2.js";
+import "./chunk-W4724JQ5.js";
 import "./chunk-A7I4342D.js";
-import {
-  describeError
-} from "./chunk-ADH4PB5I.js";
-
-// plugin/patch/status.ts
-import { realpathSync } from "node:fs";
-function adapterStatus(path) {
-  const text = readText(path);
-  const file = realpathSync(path);
-  const found = inspect(file, text);
-  const version = piAiVersionOf(file);
-  return {
-    file,
-    state: found.state,
-    piAiVersion: version ?? null,
-    tested: isTested(version),
-    writable: isWritable(file),
-    problem: "problem" in found ? describeError(found.problem) : null
-  };
-}
+import "./chunk-NZQMUFT2.js";
+import "./chunk-ADH4PB5I.js";
 
 // scripts/commands/status.ts
 var STATES = {

@@ -1,9 +1,4 @@
 import {
-  MISSING_ID,
-  newPrefix,
-  serverIdOf
-} from "./chunk-K5WHU5KT.js";
-import {
   survey
 } from "./chunk-H6XFY4OH.js";
 import {
@@ -11,6 +6,11 @@ import {
   framesOf,
   rowsOf
 } from "./chunk-7BG6X3YD.js";
+import {
+  MISSING_ID,
+  newPrefix,
+  serverIdOf
+} from "./chunk-K5WHU5KT.js";
 import {
   GuardError
 } from "./chunk-ADH4PB5I.js";

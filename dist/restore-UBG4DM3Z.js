@@ -1,18 +1,20 @@
 import {
   restoreAdapter
-} from "./chunk-RNRHNRBY.js";
+} from "./chunk-FIOP2UKC.js";
+import "./chunk-BWOY6RC3.js";
+import "./chunk-HENTMZ5P.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
   chooseTargets,
   forEachTarget,
   print
-} from "./chunk-BCY7JQTB.js";
-import "./chunk-MNUA6UEN.js";
+} from "./chunk-WL3ZMXI6.js";
+import "./chunk-K2OT3TMQ.js";
 import "./chunk-OFEK6CFY.js";
-import "./chunk-HENTMZ5P.js";
-import "./chunk-NZQMUFT2.js";
+import "./chunk-W4724JQ5.js";
 import "./chunk-A7I4342D.js";
+import "./chunk-NZQMUFT2.js";
 import "./chunk-ADH4PB5I.js";
 
 // scripts/commands/restore.ts

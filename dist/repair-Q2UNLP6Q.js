@@ -1,4 +1,10 @@
 import {
+  currentDshHome,
+  homeNamedBy,
+  logsIn,
+  storesOf
+} from "./chunk-A7I4342D.js";
+import {
   blocksIn,
   survey
 } from "./chunk-H6XFY4OH.js";
@@ -8,12 +14,6 @@ import {
   requireZstd,
   rowsOf
 } from "./chunk-7BG6X3YD.js";
-import {
-  currentDshHome,
-  homeNamedBy,
-  logsIn,
-  storesOf
-} from "./chunk-A7I4342D.js";
 import {
   GuardError,
   describeError,
@@ -306,7 +306,7 @@ async function repairConversation(file, guard) {
     known = describe(found);
     const calls = traceCalls(rowsOf(log), found.faultyIds);
     if (!guard) return { file, status: "broken", ...known };
-    const { renameCalls } = await import("./rename-NVGLLTC7.js");
+    const { renameCalls } = await import("./rename-HLZQ2QBM.js");
     const backup = replaceWithBackup(realpathSync(file), log.bytes, renameCalls(log, calls).bytes, guard);
     return { file, status: "repaired", ...known, backup };
   } catch (error) {

@@ -1,181 +1,67 @@
 import {
+  patch
+} from "./chunk-7PFQLFGV.js";
+import {
+  restoreAdapter
+} from "./chunk-FIOP2UKC.js";
+import {
   copyTree,
   removeTree
 } from "./chunk-BWXDOPOC.js";
+import "./chunk-O6DYRCSD.js";
 import {
-  survey
-} from "./chunk-H6XFY4OH.js";
-import {
-  readLog,
-  rowsOf
-} from "./chunk-7BG6X3YD.js";
-import {
-  patch
-} from "./chunk-L2K2ETUR.js";
-import "./chunk-3LAFE655.js";
-import {
-  restoreAdapter
-} from "./chunk-RNRHNRBY.js";
-import {
-  HOST_TITLES,
-  chooseTargets,
-  findHosts,
-  findOnPath,
-  forEachTarget,
-  openCodeFolder,
-  print
-} from "./chunk-BCY7JQTB.js";
-import "./chunk-MNUA6UEN.js";
-import "./chunk-OFEK6CFY.js";
+  countBrokenConversations
+} from "./chunk-P7MFQKWN.js";
+import "./chunk-BWOY6RC3.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
+import {
+  chooseTargets,
+  forEachTarget,
+  print
+} from "./chunk-WL3ZMXI6.js";
+import "./chunk-K2OT3TMQ.js";
+import "./chunk-OFEK6CFY.js";
+import {
+  LOADER_HEADING,
+  PACKAGE,
+  dshProfiles,
+  dshRegistrations,
+  installedCopy,
+  linkSpec,
+  loaderIn,
+  openCodeRegistrations,
+  profilesFolder,
+  readJson,
+  readProfile,
+  readText
+} from "./chunk-FNTVPOX5.js";
+import {
+  HOST_TITLES,
+  findHosts,
+  findOnPath,
+  openCodeFolder
+} from "./chunk-W4724JQ5.js";
+import "./chunk-A7I4342D.js";
 import {
   dataFolder,
   settingsFile,
   stateFolder
 } from "./chunk-NZQMUFT2.js";
-import {
-  currentDshHome,
-  logsIn,
-  storesOf
-} from "./chunk-A7I4342D.js";
+import "./chunk-H6XFY4OH.js";
+import "./chunk-7BG6X3YD.js";
 import {
   GuardError,
   describeError,
   printable
 } from "./chunk-ADH4PB5I.js";
 
-// scripts/history/count.ts
-function* until(deadline, rows) {
-  for (const row of rows) {
-    if (performance.now() >= deadline) throw new Error("Out of time.");
-    yield row;
-  }
-}
-async function countBrokenConversations(home, milliseconds = 2e3) {
-  const deadline = performance.now() + milliseconds;
-  const count = { broken: 0, complete: true };
-  const missed = () => {
-    count.complete = false;
-  };
-  try {
-    const { folders, sqliteIn } = storesOf(home ?? currentDshHome());
-    if (sqliteIn) missed();
-    for (const folder of folders) {
-      for (const file of logsIn(folder, missed)) {
-        if (performance.now() >= deadline) return { ...count, complete: false };
-        try {
-          if (survey(until(deadline, rowsOf(readLog(file)))).faultyIds.size > 0) count.broken++;
-        } catch {
-          missed();
-        }
-      }
-    }
-  } catch {
-    missed();
-  }
-  return count;
-}
-
 // scripts/setup/dsh.ts
-import { existsSync as existsSync3, symlinkSync } from "node:fs";
-import { basename as basename2, join as join3 } from "node:path";
+import { existsSync, symlinkSync } from "node:fs";
+import { basename, join } from "node:path";
 import { writeFileSync } from "atomically";
 import { stringify } from "yaml";
-
-// scripts/setup/locations.ts
-import { join, resolve } from "node:path";
-var PACKAGE = "toolcall-guard";
-var installedCopy = () => resolve(dataFolder(), "package");
-var linkSpec = () => `link:${installedCopy().replaceAll("\\", "/")}`;
-var profilesFolder = () => join(currentDshHome(), "profiles");
-var loaderIn = (configFolder) => join(configFolder, "plugins", `${PACKAGE}.js`);
-var LOADER_HEADING = '// Written by "toolcall-guard setup". "toolcall-guard setup --uninstall" removes it.\n';
-
-// scripts/setup/registrations.ts
-import { existsSync as existsSync2, readdirSync } from "node:fs";
-import { basename, dirname, join as join2, resolve as resolve2 } from "node:path";
-import { fileURLToPath } from "node:url";
-import glob from "fast-glob";
-
-// scripts/setup/config-files.ts
-import { existsSync, readFileSync } from "node:fs";
-import { parse, printParseErrorCode } from "jsonc-parser";
-import { parseDocument } from "yaml";
-var readText = (file) => existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : "";
-function unparsable(file, text, offset, fault) {
-  const line = text.slice(0, offset).split("\n").length;
-  const inWords = fault.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
-  const cause = text.includes("\0") ? "it is not saved as UTF-8" : inWords;
-  return new GuardError(`${file} does not parse at line ${line}: ${cause}.`, "Correct the file and run this again.");
-}
-function readJson(file, { strict = false, text = readText(file) } = {}) {
-  const errors = [];
-  const value = parse(text, errors, { allowEmptyContent: true, allowTrailingComma: !strict, disallowComments: strict });
-  const [first] = errors;
-  if (first) throw unparsable(file, text, first.offset, printParseErrorCode(first.error));
-  return value ?? void 0;
-}
-function readYaml(file) {
-  const text = readText(file).replace(/\r\n?/g, "\n");
-  const document = parseDocument(text);
-  const [first] = document.errors;
-  if (first) throw unparsable(file, text, first.pos[0], first.code);
-  return document.toJS();
-}
-var asList = (value) => Array.isArray(value) ? value : [];
-
-// scripts/setup/registrations.ts
-var readProfile = (folder) => readJson(join2(folder, "package.json"), { strict: true }) ?? {};
-var PACKAGE_SPEC = /(^|[/\\:])toolcall-guard(@.*|(\.git)?(#.*)?|(-\d[^/\\]*)?\.tgz|\/(dsh|server)?)$/;
-function namesThisPackage(spec, base) {
-  if (typeof spec !== "string") return false;
-  if (PACKAGE_SPEC.test(spec)) return true;
-  try {
-    const path = spec.startsWith("file://") ? fileURLToPath(spec) : resolve2(base, spec);
-    const root = basename(dirname(path)) === "dist" ? dirname(dirname(path)) : path;
-    return readJson(join2(root, "package.json"))?.name === PACKAGE;
-  } catch {
-    return false;
-  }
-}
-function insertedBy(folder, profile) {
-  const file = join2(folder, "cordis.patch.yml");
-  const inserted = asList(readYaml(file)).flatMap((patch2) => asList(patch2?.insert)).some((entry) => entry?.id === PACKAGE || namesThisPackage(entry?.name, folder));
-  return inserted ? [{ host: "dsh", route: "config", file, profile }] : [];
-}
-function registeredInProfile(profile) {
-  const folder = join2(profilesFolder(), profile);
-  const { dependencies, dsh } = readProfile(folder);
-  const found = insertedBy(folder, profile);
-  if (!asList(dsh?.profile?.bundles).includes(PACKAGE)) return found;
-  const route = dependencies?.[PACKAGE] === linkSpec() ? "setup" : "dsh plugin";
-  return [{ host: "dsh", route, file: join2(folder, "package.json"), profile }, ...found];
-}
-function dshProfiles() {
-  const names = existsSync2(profilesFolder()) ? readdirSync(profilesFolder()) : [];
-  return names.filter((name) => existsSync2(join2(profilesFolder(), name, "package.json")));
-}
-function dshRegistrations(profiles = dshProfiles()) {
-  return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
-}
-function pluginsIn(file) {
-  const text = readText(file).replace(/\{(env|file):[^{}\n]+\}/g, "0");
-  return asList(readJson(file, { text })?.plugin);
-}
-function openCodeRegistrations() {
-  const folder = openCodeFolder();
-  const configs = ["config.json", "opencode.json", "opencode.jsonc"].map((name) => join2(folder, name)).filter((file) => pluginsIn(file).some((entry) => namesThisPackage([entry].flat()[0], folder)));
-  const scripts = glob.sync(`{plugin,plugins}/${PACKAGE}.{js,ts}`, { cwd: folder }).map((name) => join2(folder, name));
-  return [...configs, ...scripts].map((file) => ({
-    host: "opencode",
-    route: readText(file).startsWith(LOADER_HEADING) ? "setup" : "config",
-    file
-  }));
-}
-
-// scripts/setup/dsh.ts
 var BUILT_IN = /* @__PURE__ */ new Map([
   ["web", ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-web-app"]],
   ["headless", ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-headless"]]
@@ -183,22 +69,22 @@ var BUILT_IN = /* @__PURE__ */ new Map([
 var DEFAULT_PROFILES = [...BUILT_IN.keys()];
 var serialise = (manifest) => `${JSON.stringify(manifest, null, 2)}
 `;
-var linkIn = (folder) => join3(folder, "node_modules", PACKAGE);
+var linkIn = (folder) => join(folder, "node_modules", PACKAGE);
 function profileFolder(profile) {
   const known = /* @__PURE__ */ new Set([...DEFAULT_PROFILES, ...dshProfiles()]);
-  if (known.has(profile)) return join3(profilesFolder(), profile);
+  if (known.has(profile)) return join(profilesFolder(), profile);
   throw new GuardError(
     `DSH has no profile "${profile}" in ${profilesFolder()}.`,
     `Choose from: ${[...known].join(", ")}.`
   );
 }
 function createProfile(folder, receipt) {
-  const profile = basename2(folder);
+  const profile = basename(folder);
   const dsh = { profile: { bundles: BUILT_IN.get(profile) } };
   const workspace = { packages: ["."], nodeLinker: "hoisted", autoInstallPeers: false };
-  const manifest = join3(folder, "package.json");
-  receipt.createFile(join3(folder, "cordis.patch.yml"), "[]\n", manifest);
-  receipt.createFile(join3(folder, "pnpm-workspace.yaml"), stringify(workspace), manifest);
+  const manifest = join(folder, "package.json");
+  receipt.createFile(join(folder, "cordis.patch.yml"), "[]\n", manifest);
+  receipt.createFile(join(folder, "pnpm-workspace.yaml"), stringify(workspace), manifest);
   receipt.createFile(manifest, serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh }));
 }
 function writeProfile(folder, manifest, spec) {
@@ -207,11 +93,11 @@ function writeProfile(folder, manifest, spec) {
   else bundles.delete(PACKAGE);
   const dependencies = { ...manifest.dependencies, [PACKAGE]: spec };
   const dsh = { ...manifest.dsh, profile: { ...manifest.dsh?.profile, bundles: [...bundles] } };
-  writeFileSync(join3(folder, "package.json"), serialise({ ...manifest, dependencies, dsh }));
+  writeFileSync(join(folder, "package.json"), serialise({ ...manifest, dependencies, dsh }));
 }
 function registerInProfile(folder, receipt) {
-  const file = join3(folder, "package.json");
-  if (!existsSync3(file)) createProfile(folder, receipt);
+  const file = join(folder, "package.json");
+  if (!existsSync(file)) createProfile(folder, receipt);
   const manifest = readProfile(folder);
   if (!Array.isArray(manifest.dsh?.profile?.bundles)) {
     throw new GuardError(
@@ -219,7 +105,7 @@ function registerInProfile(folder, receipt) {
       "Correct or delete the file and run this again."
     );
   }
-  receipt.createFolder(join3(folder, "node_modules"));
+  receipt.createFolder(join(folder, "node_modules"));
   removeTree(linkIn(folder));
   symlinkSync(installedCopy(), linkIn(folder), "junction");
   writeProfile(folder, manifest, linkSpec());
@@ -231,17 +117,17 @@ function removeFromProfile(folder) {
 }
 
 // scripts/setup/install.ts
-import { dirname as dirname7 } from "node:path";
+import { dirname as dirname6 } from "node:path";
 
 // scripts/setup/command.ts
 import { chmodSync, lstatSync, readlinkSync, symlinkSync as symlinkSync2, unlinkSync, writeFileSync as writeFileSync2 } from "node:fs";
 import { homedir } from "node:os";
-import { dirname as dirname2, isAbsolute, join as join4, relative } from "node:path";
+import { dirname, isAbsolute, join as join2, relative } from "node:path";
 var WINDOWS = process.platform === "win32";
-var commandFile = () => join4(homedir(), ".local", "bin", WINDOWS ? `${PACKAGE}.cmd` : PACKAGE);
-var cliFile = () => join4(installedCopy(), "dist", "cli.js");
+var commandFile = () => join2(homedir(), ".local", "bin", WINDOWS ? `${PACKAGE}.cmd` : PACKAGE);
+var cliFile = () => join2(installedCopy(), "dist", "cli.js");
 function batchScript() {
-  const path = relative(dirname2(commandFile()), cliFile());
+  const path = relative(dirname(commandFile()), cliFile());
   return `@node "${isAbsolute(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
 `;
 }
@@ -258,11 +144,11 @@ function installCommand(receipt) {
   if (owner() === "other") return `node "${cliFile()}" (another program holds ${file})`;
   chmodSync(cliFile(), 493);
   if (owner() === "nobody") {
-    receipt.createFolder(dirname2(file));
+    receipt.createFolder(dirname(file));
     if (WINDOWS) writeFileSync2(file, batchScript());
     else symlinkSync2(cliFile(), file);
   }
-  const advice = findOnPath(PACKAGE) === file ? "" : ` (add ${dirname2(file)} to PATH to run it by name)`;
+  const advice = findOnPath(PACKAGE) === file ? "" : ` (add ${dirname(file)} to PATH to run it by name)`;
   return file + advice;
 }
 function removeCommand() {
@@ -270,34 +156,34 @@ function removeCommand() {
 }
 
 // scripts/setup/copy.ts
-import { existsSync as existsSync4, mkdtempSync, readFileSync as readFileSync2, realpathSync, renameSync } from "node:fs";
+import { existsSync as existsSync2, mkdtempSync, readFileSync, realpathSync, renameSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname as dirname3, join as join5 } from "node:path";
-var manifestOf = (folder) => JSON.parse(readFileSync2(join5(folder, "package.json"), "utf8"));
+import { dirname as dirname2, join as join3 } from "node:path";
+var manifestOf = (folder) => JSON.parse(readFileSync(join3(folder, "package.json"), "utf8"));
 function locate(name, dependent) {
-  const found = createRequire(join5(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => join5(folder, name)).find((folder) => existsSync4(join5(folder, "package.json")));
+  const found = createRequire(join3(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => join3(folder, name)).find((folder) => existsSync2(join3(folder, "package.json")));
   if (found) return realpathSync(found);
   throw new GuardError(`${dependent} lacks its dependency ${name}.`, 'Run "npm install" there, then run this again.');
 }
 function copyDependencies(source, target, reachable) {
   const missing = Object.keys(manifestOf(source).dependencies ?? {}).map((name) => [name, locate(name, source)]).filter(([name, folder]) => reachable.get(name) !== folder);
   for (const [name, folder] of missing) {
-    const copy = join5(target, "node_modules", name);
+    const copy = join3(target, "node_modules", name);
     copyTree(folder, copy);
     copyDependencies(folder, copy, new Map([...reachable, ...missing]));
   }
 }
 function copyPackage(root, target) {
   const source = realpathSync(root);
-  if (existsSync4(target) && realpathSync(target) === source) return;
-  const staging = mkdtempSync(join5(dirname3(target), "staging-"));
-  const fresh = join5(staging, "new");
+  if (existsSync2(target) && realpathSync(target) === source) return;
+  const staging = mkdtempSync(join3(dirname2(target), "staging-"));
+  const fresh = join3(staging, "new");
   try {
     for (const name of ["package.json", "LICENSE", ...manifestOf(source).files]) {
-      if (existsSync4(join5(source, name))) copyTree(join5(source, name), join5(fresh, name));
+      if (existsSync2(join3(source, name))) copyTree(join3(source, name), join3(fresh, name));
     }
     copyDependencies(source, fresh, /* @__PURE__ */ new Map());
-    if (existsSync4(target)) renameSync(target, join5(staging, "old"));
+    if (existsSync2(target)) renameSync(target, join3(staging, "old"));
     renameSync(fresh, target);
   } finally {
     removeTree(staging);
@@ -305,21 +191,21 @@ function copyPackage(root, target) {
 }
 
 // scripts/setup/receipt.ts
-import { existsSync as existsSync5, mkdirSync, readdirSync as readdirSync2, readFileSync as readFileSync3, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
-import { dirname as dirname4, join as join6 } from "node:path";
+import { existsSync as existsSync3, mkdirSync, readdirSync, readFileSync as readFileSync2, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
+import { dirname as dirname3, join as join4 } from "node:path";
 import { writeFileSync as writeFileSync3 } from "atomically";
-var readBytes = (path) => readFileSync3(path, "latin1");
+var readBytes = (path) => readFileSync2(path, "latin1");
 function undo(change) {
   const { path } = change;
-  if (!existsSync5(path)) return;
+  if (!existsSync3(path)) return;
   if (change.kind === "folder") {
-    if (readdirSync2(path).length === 0) rmdirSync(path);
+    if (readdirSync(path).length === 0) rmdirSync(path);
   } else if (change.kind === "first lines") {
     if (readBytes(path).includes(change.text)) writeFileSync3(path, readBytes(path).replace(change.text, ""), "latin1");
-  } else if (readText(path) === change.text && !(change.staysWith && existsSync5(change.staysWith))) unlinkSync2(path);
+  } else if (readText(path) === change.text && !(change.staysWith && existsSync3(change.staysWith))) unlinkSync2(path);
 }
 var Receipt = class {
-  #file = join6(dataFolder(), "receipt.json");
+  #file = join4(dataFolder(), "receipt.json");
   #entries = readJson(this.#file) ?? { targets: [], changes: [] };
   #target;
   get targets() {
@@ -341,15 +227,15 @@ var Receipt = class {
     this.#entries.changes = [...others, { ...change, target: this.#target }];
   }
   createFolder(path) {
-    if (existsSync5(path)) return;
-    this.createFolder(dirname4(path));
+    if (existsSync3(path)) return;
+    this.createFolder(dirname3(path));
     mkdirSync(path, { recursive: true });
     this.#add({ kind: "folder", path });
   }
   /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
   createFile(path, text, staysWith) {
-    if (existsSync5(path)) return;
-    this.createFolder(dirname4(path));
+    if (existsSync3(path)) return;
+    this.createFolder(dirname3(path));
     writeFileSync3(path, text);
     this.#add({ kind: "file", path, text, staysWith });
   }
@@ -386,18 +272,18 @@ function attempt(title, step) {
 }
 
 // scripts/setup/targets.ts
-import { basename as basename3 } from "node:path";
+import { basename as basename2 } from "node:path";
 
 // scripts/setup/opencode.ts
 import { unlinkSync as unlinkSync3 } from "node:fs";
-import { dirname as dirname6, join as join8 } from "node:path";
+import { dirname as dirname5, join as join6 } from "node:path";
 import { pathToFileURL } from "node:url";
 import { writeFileSync as writeFileSync4 } from "atomically";
 
 // scripts/setup/stall.ts
 import { accessSync, constants, realpathSync as realpathSync2 } from "node:fs";
 import { homedir as homedir2 } from "node:os";
-import { dirname as dirname5, join as join7 } from "node:path";
+import { dirname as dirname4, join as join5 } from "node:path";
 var SETTINGS = `# Added by toolcall-guard, so that OpenCode starts promptly when it is offline.
 fetch-retries=0
 fetch-timeout=10000
@@ -414,31 +300,31 @@ function canWriteIn(folder) {
 function programPrefix() {
   const program = findOnPath("opencode");
   if (!program) return void 0;
-  const behindWindowsShim = join7(dirname5(program), "node_modules", "opencode-ai");
-  return [dirname5(dirname5(realpathSync2(program))), behindWindowsShim].find(
+  const behindWindowsShim = join5(dirname4(program), "node_modules", "opencode-ai");
+  return [dirname4(dirname4(realpathSync2(program))), behindWindowsShim].find(
     (prefix) => OWN_PREFIX.test(prefix) && canWriteIn(prefix)
   );
 }
 function foldersBeside(configFolder) {
-  const others = [join7(homedir2(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
+  const others = [join5(homedir2(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
   return [configFolder, ...others.filter(canWriteIn)];
 }
 function preventStall(configFolder, receipt) {
   for (const folder of foldersBeside(configFolder)) {
-    if (readText(join7(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')) continue;
-    receipt.createFile(join7(folder, "package.json"), "{}\n");
-    receipt.prepend(join7(folder, ".npmrc"), SETTINGS);
+    if (readText(join5(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')) continue;
+    receipt.createFile(join5(folder, "package.json"), "{}\n");
+    receipt.prepend(join5(folder, ".npmrc"), SETTINGS);
   }
   const prefix = programPrefix();
-  if (prefix) receipt.prepend(join7(prefix, "etc", "npmrc"), SETTINGS);
+  if (prefix) receipt.prepend(join5(prefix, "etc", "npmrc"), SETTINGS);
 }
 
 // scripts/setup/opencode.ts
 var hasLoader = (folder) => readText(loaderIn(folder)).startsWith(LOADER_HEADING);
 function addLoader(folder, receipt) {
-  const entry = pathToFileURL(join8(installedCopy(), "dist/opencode.js")).href;
+  const entry = pathToFileURL(join6(installedCopy(), "dist/opencode.js")).href;
   preventStall(folder, receipt);
-  receipt.createFolder(dirname6(loaderIn(folder)));
+  receipt.createFolder(dirname5(loaderIn(folder)));
   writeFileSync4(loaderIn(folder), `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}
 `);
 }
@@ -447,11 +333,11 @@ var removeLoader = (folder) => unlinkSync3(loaderIn(folder));
 // scripts/setup/targets.ts
 var REGISTRARS = {
   dsh: {
-    title: (folder) => `DSH profile ${basename3(folder)}`,
+    title: (folder) => `DSH profile ${basename2(folder)}`,
     has: isLinked,
     add: registerInProfile,
     remove: removeFromProfile,
-    registrations: (folder) => dshRegistrations([basename3(folder)])
+    registrations: (folder) => dshRegistrations([basename2(folder)])
   },
   opencode: {
     title: () => "OpenCode",
@@ -474,7 +360,7 @@ function howToRemove({ route, profile, file }) {
 // scripts/setup/install.ts
 function installCopy(receipt) {
   try {
-    receipt.createFolder(dirname7(installedCopy()));
+    receipt.createFolder(dirname6(installedCopy()));
     copyPackage(packageRoot, installedCopy());
   } catch (error) {
     if (error instanceof GuardError) throw error;
@@ -506,14 +392,14 @@ function install(targets) {
 }
 
 // scripts/setup/uninstall.ts
-import { existsSync as existsSync6 } from "node:fs";
+import { existsSync as existsSync4 } from "node:fs";
 function removeCopy(receipt) {
   removeCommand();
-  if (!existsSync6(dataFolder())) return;
+  if (!existsSync4(dataFolder())) return;
   for (const folder of [dataFolder(), stateFolder()]) removeTree(folder);
   receipt.undo();
   print(`Removed ${installedCopy()}.`);
-  if (existsSync6(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
+  if (existsSync4(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
 }
 function uninstall(targets, lastUseOfCopy) {
   const receipt = new Receipt();
@@ -573,7 +459,7 @@ function remove(scope, profiles = dshProfiles()) {
   if (!process.exitCode) print("Done. Restart any host that is running.");
 }
 async function setup(options) {
-  if (options.demo) return (await import("./demo-BKDZB4LB.js")).runDemo();
+  if (options.demo) return (await import("./demo-BM2K3W6O.js")).runDemo();
   const scope = hostsInScope(options);
   if (options.uninstall) return remove(scope, options.profile);
   const hosts = options.patchOnly ? scope : presentAmong(scope);

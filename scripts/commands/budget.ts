@@ -1,0 +1,60 @@
+import type { ChatRequest } from '../../plugin/chat.ts'
+import { settingsForModel } from '../../plugin/config.ts'
+import { GuardError } from '../../plugin/errors.ts'
+import { refusal } from '../../plugin/guard/messages.ts'
+import { DIALECTS, detectDialect, measure } from '../diagnosis/budget/measure.ts'
+import { type RoomOptions, roomFor } from '../diagnosis/budget/room.ts'
+import { savingsOf } from '../diagnosis/budget/savings.ts'
+import { type Statement, statementFromLog } from '../diagnosis/budget/statement.ts'
+import { linesOf } from '../diagnosis/budget/view.ts'
+import { settingsWithWarnings } from '../diagnosis/settings.ts'
+import { printJson } from '../diagnosis/terminal.ts'
+import type { HostName } from '../setup/hosts.ts'
+
+export interface BudgetOptions extends RoomOptions {
+  model?: string
+  host?: HostName
+  fit?: boolean
+  check?: boolean
+  json?: boolean
+}
+
+interface Result {
+  statement: Statement
+  fitted?: ChatRequest
+}
+
+function fromLog(options: BudgetOptions): Result {
+  const needsBody = (['fit', 'url', 'model', 'window', 'host'] as const).find((name) => options[name] !== undefined)
+  if (!needsBody) return { statement: statementFromLog() }
+  throw new GuardError(
+    `--${needsBody} needs a saved request, since the log holds only sizes.`,
+    'Name a file. With "saveRequests": true in the settings, the plugin saves each request.',
+  )
+}
+
+async function fromFile(file: string, options: BudgetOptions): Promise<Result> {
+  const { readRequest } = await import('../diagnosis/budget/request-file.ts')
+  const saved = await readRequest(file)
+  const request = options.model ? { ...saved, model: options.model } : saved
+  const model = request.model ?? ''
+  const settings = settingsWithWarnings()
+  const dialect = options.host ? DIALECTS[options.host] : detectDialect(request)
+  return measure(request, dialect, settingsForModel(settings, model), await roomFor(model, options, settings))
+}
+
+export async function budget(file: string | undefined, options: BudgetOptions): Promise<void> {
+  const { statement, fitted } = file === undefined ? fromLog(options) : await fromFile(file, options)
+  if (options.check && !statement.fits) process.exitCode = 1
+  if (options.fit) {
+    if (!fitted)
+      throw new Error(
+        refusal(statement, statement).replace(/^toolcall-guard: nothing was sent\./, 'It cannot be fitted.'),
+      )
+    return printJson(fitted)
+  }
+  const dialect = Object.values(DIALECTS).find(({ name }) => name === statement.host)
+  const savings = savingsOf(statement.parts, dialect)
+  if (options.json) printJson({ ...statement, savings })
+  else console.log(linesOf(statement, savings).join('\n'))
+}

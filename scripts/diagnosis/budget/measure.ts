@@ -1,0 +1,97 @@
+/** Runs the plugin's budget on a saved request. */
+import type { Dialect } from '../../../plugin/budget/dialect.ts'
+import { sum } from '../../../plugin/budget/estimate.ts'
+import { Budget } from '../../../plugin/budget/fit.ts'
+import { Calibration, type Counter, Gauge, type Method, withoutImages } from '../../../plugin/budget/gauge.ts'
+import { leadingSystem } from '../../../plugin/budget/preamble.ts'
+import { fingerprint, sentencesOf } from '../../../plugin/budget/sentences.ts'
+import { type ChatRequest, textOf } from '../../../plugin/chat.ts'
+import type { ModelSettings } from '../../../plugin/config.ts'
+import { dshDialect } from '../../../plugin/dsh/dialect.ts'
+import { openCodeDialect } from '../../../plugin/opencode/dialect.ts'
+import type { HostName } from '../../setup/hosts.ts'
+import type { Room } from './room.ts'
+import type { Statement } from './statement.ts'
+
+export const DIALECTS: Record<HostName, Dialect> = { dsh: dshDialect, opencode: openCodeDialect }
+
+/** A request far past any window is not worth a server's time. */
+const MOST_COUNTED = 2_000_000
+const SAMPLE_CHARACTERS = 20_000
+
+/** The host with the most of its stock text in the request. */
+export function detectDialect(request: ChatRequest): Dialect | undefined {
+  const descriptions = (request.tools ?? []).map((tool) => tool.function?.description ?? '')
+  const samples = [leadingSystem(request.messages).map(textOf), descriptions].map((texts) => texts.join('\n'))
+  const prints = samples.flatMap((sample) => sentencesOf(sample.slice(0, SAMPLE_CHARACTERS))).map(fingerprint)
+  const scores = Object.values(DIALECTS).map((dialect) => {
+    const stock = sum(prints, (print) => Number(dialect.stockSentences().has(print)))
+    return { dialect, score: dialect.purposeOf(request) === 'chat' ? stock : Infinity }
+  })
+  return scores.filter(({ score }) => score > 2).sort((a, b) => b.score - a.score)[0]?.dialect
+}
+
+/** Spares the server a question that it has answered. */
+function remembering(count: Counter): Counter {
+  const answers = new Map<string, ReturnType<Counter>>()
+  return (request) => {
+    const key = JSON.stringify([request.messages, request.tools])
+    if (!answers.has(key)) answers.set(key, count(request))
+    return answers.get(key) as ReturnType<Counter>
+  }
+}
+
+export async function measure(
+  request: ChatRequest,
+  dialect: Dialect | undefined,
+  settings: ModelSettings,
+  { window, thinks, count: ask, ...situation }: Room,
+): Promise<{ statement: Statement; fitted?: ChatRequest }> {
+  const count = ask && remembering(ask)
+  const fit = await new Budget(dialect ?? dshDialect, settings).fit(request, { window, thinks, count })
+  const { report } = fit
+
+  // The plugin asks only when it must. Here the count is the point.
+  const sizeOf = async (prompt: ChatRequest | undefined, estimate: number): Promise<[number, Method?]> => {
+    if (!prompt || !count || estimate > MOST_COUNTED) return [estimate]
+    const { text, images } = withoutImages(prompt)
+    const tokens = await count(text)
+    return typeof tokens === 'number'
+      ? [tokens + images * settings.imageTokens, images ? 'estimated' : 'exact']
+      : [estimate]
+  }
+  const [before, counted] = await sizeOf(request, report.before)
+  const [after, method = report.method] = await sizeOf(fit.request, report.after)
+
+  const limit = window - report.reserve
+  let verdict = { fits: report.outcome === 'unchanged', methodBefore: counted ?? method }
+  if (counted) verdict.fits = before <= limit
+  else if (report.outcome !== 'unchanged') verdict = await judge(request, before, limit, count, settings)
+
+  const parts = report.parts.map((part) => ({
+    ...part,
+    before: Math.round((part.before * before) / report.before),
+    after: Math.round((part.after * after) / report.after),
+  }))
+  return {
+    statement: { host: dialect?.name, ...situation, ...report, before, after, method, parts, ...verdict },
+    fitted: fit.request,
+  }
+}
+
+/** A request can be reduced and yet fit as given, when its prompt and tools only take more than their share. */
+async function judge(
+  request: ChatRequest,
+  estimate: number,
+  limit: number,
+  count: Counter | undefined,
+  { imageTokens }: ModelSettings,
+): Promise<Pick<Statement, 'fits' | 'methodBefore'>> {
+  if (estimate > limit * 3) return { fits: false, methodBefore: 'estimated' }
+  const { text, images } = withoutImages(request)
+  const isWithin = await count?.(text)
+  const answer = typeof isWithin === 'function' ? await isWithin(limit - images * imageTokens) : undefined
+  if (answer !== undefined) return { fits: answer, methodBefore: 'checked' }
+  const size = await new Gauge(new Calibration(), undefined, imageTokens).measure(request, estimate, limit, limit)
+  return { fits: Boolean(size), methodBefore: 'estimated' }
+}

@@ -1,0 +1,76 @@
+/** The few changes that would take most out of a request as the host sends it. */
+import type { Dialect } from '../../../plugin/budget/dialect.ts'
+import { sum } from '../../../plugin/budget/estimate.ts'
+import type { Part } from '../../../plugin/budget/report.ts'
+import { clip } from '../terminal.ts'
+
+export interface Saving {
+  /** At most. */
+  tokens: number
+  change: string
+}
+
+const SHOWN = 4
+const LEAST_WORTH_SAYING = 50
+/** A skill's entry with a description of one sentence. */
+const SHORT_SKILL = 60
+const MANY_SKILLS = 5
+
+const CHANGES: Partial<Record<Part['kind'], string>> = {
+  instructions: 'Shorten AGENTS.md and your other instruction files.',
+  history: 'Run /compact, or start a new conversation.',
+  message: 'Put long pasted text in a file, and name the file in your message.',
+}
+
+/** DSH calls an MCP tool `mcp__server__tool`, and OpenCode `server_tool`. */
+const prefixOf = (name: string): string => /^mcp__.+?__|^[^_]+_/.exec(name)?.[0] ?? name
+
+function groupSaving(prefix: string, tools: Part[], host: string | undefined): Saving {
+  const tokens = sum(tools, ({ before }) => before)
+  const server = /^mcp__(.+)__$/.exec(prefix)?.[1]
+  const count = tools.length === 1 ? '1 tool' : `${tools.length} tools`
+  if (server) {
+    const how = host === 'DSH' ? ': set "disabled: true" on its entry in cordis.patch.yml' : ''
+    return { tokens, change: `Turn off the MCP server ${clip(server, 40)} (${count})${how}.` }
+  }
+  if (tools.length === 1)
+    return { tokens, change: `Turn off the tool ${clip(tools[0]?.name ?? '', 40)} if you do not use it.` }
+  const named = `${count} named ${clip(prefix, 40)}*`
+  if (host !== 'OpenCode') return { tokens, change: `Turn off the ${named} if you do not use them.` }
+  return { tokens, change: `Turn off the MCP server with the ${named}: set "enabled": false on it in opencode.json.` }
+}
+
+function toolSavings(tools: Part[], dialect: Dialect | undefined): Saving[] {
+  const groups = new Map<string, Part[]>()
+  for (const tool of tools) {
+    const name = tool.name ?? ''
+    if (dialect?.coreTools.has(name)) continue
+    const key = dialect && Object.hasOwn(dialect.briefs, name) ? name : prefixOf(name)
+    if (!groups.has(key)) groups.set(key, [])
+    groups.get(key)?.push(tool)
+  }
+  return [...groups].map(([prefix, group]) => groupSaving(prefix, group, dialect?.name))
+}
+
+function skillSavings(skills: Part[]): Saving[] {
+  const each = skills.map(({ name = '', before }) => ({
+    tokens: before - SHORT_SKILL,
+    change: `Shorten the description of the skill ${clip(name, 40)} to one sentence.`,
+  }))
+  const all = {
+    tokens: sum(skills, ({ before }) => before),
+    change: `Remove those of your ${skills.length} skills that you do not use.`,
+  }
+  return skills.length < MANY_SKILLS ? each : [all, ...each]
+}
+
+export function savingsOf(parts: Part[], dialect: Dialect | undefined): Saving[] {
+  const ofKind = (kind: Part['kind']): Part[] => parts.filter((part) => part.kind === kind)
+  const others = parts.flatMap(({ kind, before }) => (CHANGES[kind] ? { tokens: before, change: CHANGES[kind] } : []))
+  // A stock request's own context counts as history, and no compaction removes it.
+  const least = Math.max(LEAST_WORTH_SAYING, sum(parts, ({ before }) => before) / 50)
+  return [...toolSavings(ofKind('tool'), dialect), ...skillSavings(ofKind('skill')), ...others]
+    .filter(({ tokens }) => tokens >= least)
+    .sort((a, b) => b.tokens - a.tokens)
+    .slice(0, SHOWN)
+}
