@@ -88,3 +88,8 @@ export function stockDsh(version = DSH_VERSION) {
     execFileSync(pnpm(), PNPM_INSTALL, { cwd: folder, env: { ...process.env, PATH: toolPath() } })
   })
 }
+
+export const mcpServers = () => ({
+  playwright: npmPackage('@playwright/mcp', '0.0.88'),
+  filesystem: npmPackage('@modelcontextprotocol/server-filesystem', '2026.8.31'),
+})

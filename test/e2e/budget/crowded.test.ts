@@ -1,0 +1,104 @@
+import { createHash } from 'node:crypto'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { prefilled, startBed } from '../../support/bed.ts'
+import { DSH, HOSTS, OLD_OPENCODE } from '../../support/hosts.ts'
+import { createSandbox } from '../../support/sandbox.ts'
+import { mcpServers, program } from '../../support/tools.ts'
+import { addSkills, call, codingSteps, faultsIn, read, sourceLines, work } from '../../support/work.ts'
+
+const hash = (n) => createHash('sha256').update(String(n)).digest()
+const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n))
+const rareHanzi = (n) => String.fromCodePoint(...[...hash(n)].map((byte, at) => 0x8000 + byte * 31 + at))
+
+const HARD_READS = [
+  read('long.ts', sourceLines(1, 2000)),
+  read(
+    '中文.md',
+    lines(400, (n) => `第${n}条：发货之前请核对收件人的地址，并且把运单号码写在外包装的右上角。`),
+  ),
+  read(
+    'hex.txt',
+    lines(400, (n) => hash(n).toString('hex')),
+  ),
+  read(
+    'digits.txt',
+    lines(400, (n) => hash(n).join('')),
+  ),
+  read(
+    'base64.txt',
+    lines(400, (n) => hash(n).toString('base64')),
+  ),
+  read('rare.txt', lines(200, rareHanzi)),
+]
+
+async function workInCrowd(bed, host, settings = {}) {
+  const box = createSandbox()
+  addSkills(box, 20)
+  const { playwright, filesystem } = mcpServers()
+  const mcp = {
+    playwright: [program('node'), join(playwright, 'cli.js')],
+    files: [program('node'), join(filesystem, 'dist/index.js'), box.work],
+  }
+  const stubbed = host === DSH ? 'mcp__files__read_text_file' : 'files_read_text_file'
+  const steps = [
+    call('skill', { name: 'route-1' }, 'Always stamp route-1 in green.'),
+    ...HARD_READS,
+    call(stubbed, { path: join(box.work, 'long.ts') }, 'start of long.ts'),
+  ]
+  const { seen, chats } = await work(bed, host, steps, { box, mcp, ...settings })
+  expect(chats()).toHaveLength(steps.length + 1)
+  expect(faultsIn(seen)).toEqual([])
+
+  const [first, last] = [chats()[0], chats().at(-1)]
+  const parametersOf = ({ request }) => request.tools.find((tool) => tool.function.name === stubbed).function.parameters
+  expect(first.request.tools.length).toBeGreaterThan(40)
+  expect(first.prompt).toContain('browser_navigate')
+  expect(first.prompt).toContain('region-8')
+  expect(Object.keys(parametersOf(first).properties)).toEqual(['path'])
+  expect(parametersOf(last).properties).toHaveProperty('head')
+  expect(last.prompt).toContain('Always stamp route-1 in green.')
+  for (const { prompt } of chats().slice(2, -1)) expect(prompt).toMatch(/Lines \d+-\d+ are missing.*offset=\d+/)
+}
+
+describe('on Ollama at 8,192', () => {
+  let bed: Awaited<ReturnType<typeof startBed>>
+  beforeAll(async () => {
+    bed = await startBed(8192)
+  })
+  afterAll(() => bed.stop())
+
+  test.each([...HOSTS, OLD_OPENCODE])('$name fits 20 skills, two MCP servers and hard reads', (host) =>
+    workInCrowd(bed, host),
+  )
+
+  test.each([undefined, 8192])('OpenCode 1.2.27 finishes 30 steps with the declared window %s', async (declared) => {
+    const { seen, chats } = await work(bed, OLD_OPENCODE, codingSteps(), { declared })
+    expect([chats().length, seen.length]).toEqual([31, 32])
+    expect(faultsIn(seen)).toEqual([])
+    expect(prefilled(seen)).toBeLessThanOrEqual(45_000)
+  })
+
+  describe.each(['qwen3-coder', 'gemma4'])('under the %s renderer', (renderer) => {
+    test.each(HOSTS)('$name fits them too', async (host) =>
+      workInCrowd(bed, host, { model: await bed.addRenderer(renderer) }),
+    )
+  })
+})
+
+describe('on llama-server at 8,192', () => {
+  let bed: Awaited<ReturnType<typeof startBed>>
+  beforeAll(async () => {
+    bed = await startBed(8192, 'llama.cpp')
+  })
+  afterAll(() => bed.stop())
+
+  test.each(HOSTS)('$name fits 20 skills, two MCP servers and hard reads', (host) => workInCrowd(bed, host))
+
+  test.each(HOSTS)('$name finishes 30 steps', async (host) => {
+    const { seen, chats } = await work(bed, host, codingSteps())
+    expect(chats()).toHaveLength(31)
+    expect(faultsIn(seen)).toEqual([])
+    expect(prefilled(seen)).toBeLessThanOrEqual(45_000)
+  })
+})
