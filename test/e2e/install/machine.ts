@@ -106,9 +106,10 @@ export function freshClone(name = 'toolcall-guard', version = manifest.version) 
   return clone
 }
 
-export function tarball(version?: string) {
-  const clone = freshClone(undefined, version)
-  return join(clone, execFileSync('npm', ['pack', '--silent'], { cwd: clone, encoding: 'utf8' }).trim())
+/** Alone in its folder, so that nothing can fall back on a package.json beside it. */
+export function tarball() {
+  const cwd = createSandbox().work
+  return join(cwd, execFileSync('npm', ['pack', '--silent', freshClone()], { cwd, encoding: 'utf8' }).trim())
 }
 
 export function gitUrl() {
