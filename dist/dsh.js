@@ -1,6 +1,6 @@
 import {
   patchAdapter
-} from "./chunk-O6DYRCSD.js";
+} from "./chunk-ZXSLORC4.js";
 import {
   Guard,
   Notices,
@@ -9,7 +9,7 @@ import {
 import {
   RUNTIME_NAME,
   readText
-} from "./chunk-BWOY6RC3.js";
+} from "./chunk-YBLCY4BM.js";
 import "./chunk-HENTMZ5P.js";
 import {
   isTurnedOff,

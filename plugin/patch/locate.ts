@@ -110,8 +110,3 @@ function unlessUnreadable<Result>(read: () => Result): Result | undefined {
     return undefined
   }
 }
-
-/** The adapters of all installs, each once. */
-export function findAdapters(dshHome: string): string[] {
-  return [...new Set(findDshInstalls(dshHome).flatMap(({ adapter }) => adapter ?? []))]
-}

@@ -1,16 +1,19 @@
 /** Times `--help`, `status`, `patch` and `restore` as whole processes, against a bare `node -e 0`. */
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
+import { packageRoot } from '../../plugin/package.ts'
 import { put, putDsh, putPiAi, read } from '../support/adapter.ts'
 import { adapterOf, copyDsh } from '../support/dsh.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
-import { program, stockDsh } from '../support/tools.ts'
+import { stockDsh } from '../support/tools.ts'
 
 const ROUNDS = 15
 const INSTALLS = 20
 const ORIGINAL = read(adapterOf(stockDsh()))
 
 /** Extra certificates slow every start of Node, which would flatter the ratios. */
-const BARE = { PATH: '', NODE_EXTRA_CA_CERTS: undefined }
+const node = (box, args, PATH = '') =>
+  box.run(process.execPath, args, { env: { PATH, NODE_EXTRA_CA_CERTS: undefined } })
+const CLI = join(packageRoot, 'dist/cli.js')
 
 /** In this order, each round ends as it began. The pattern proves that the command did its work. */
 const COMMANDS = [
@@ -22,13 +25,13 @@ const COMMANDS = [
 ]
 
 function onPath(box) {
-  const env = { ...BARE, PATH: join(copyDsh(), 'node_modules/.bin') + delimiter }
-  return (command) => box.cli([command], { env })
+  const path = join(copyDsh(), 'node_modules/.bin')
+  return (command) => node(box, [CLI, command], path)
 }
 
 function inNpxCache(box) {
   for (let nth = 0; nth < INSTALLS; nth++) put(putDsh(join(box.home, '.npm/_npx', `${nth}`)).adapter, ORIGINAL)
-  return (command) => box.cli([command], { env: BARE })
+  return (command) => node(box, [CLI, command])
 }
 
 /** The real adapter, followed by copies of its code that hold no anchor. */
@@ -37,7 +40,7 @@ function grownTo(bytes) {
   const text = ORIGINAL + filler.repeat(Math.floor((bytes - ORIGINAL.length) / filler.length))
   return (box) => {
     const file = putPiAi(box.root, { text })
-    return (command) => box.cli([command, '--adapter', file], { env: BARE })
+    return (command) => node(box, [CLI, command, '--adapter', file])
   }
 }
 
@@ -64,8 +67,8 @@ try {
     'an adapter of 2 MB': grownTo(2_000_000),
   }
   const rows = [
-    { cells: '`node -e 0` |', run: () => box.run(program('node'), ['-e', '0'], { env: BARE }), expected: /^$/ },
-    { cells: '`--help` |', run: () => box.cli(['--help'], { env: BARE }), expected: /^Usage/ },
+    { cells: '`node -e 0` |', run: () => node(box, ['-e', '0']), expected: /^$/ },
+    { cells: '`--help` |', run: () => node(box, [CLI, '--help']), expected: /^Usage/ },
     ...Object.entries(inputs).flatMap(([input, prepare]) => {
       const cli = prepare(createSandbox())
       return COMMANDS.map(([label, command, expected]) => ({
@@ -76,7 +79,7 @@ try {
     }),
   ]
   const times = await medians(rows)
-  console.log(`Whole processes, median of ${ROUNDS}\n`)
+  console.log(`Whole processes on Node ${process.versions.node}, median of ${ROUNDS}\n`)
   console.log('| Command | Input | Time | Ratio to `node -e 0` |\n|---|---|---:|---:|')
   for (const [nth, ms] of times.entries()) {
     console.log(`| ${rows[nth].cells} | ${ms.toFixed(0)} ms | ${(ms / times[0]).toFixed(2)} |`)

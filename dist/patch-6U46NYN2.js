@@ -1,8 +1,8 @@
 import {
   patch
-} from "./chunk-7PFQLFGV.js";
-import "./chunk-O6DYRCSD.js";
-import "./chunk-BWOY6RC3.js";
+} from "./chunk-3BDTDSKD.js";
+import "./chunk-ZXSLORC4.js";
+import "./chunk-YBLCY4BM.js";
 import "./chunk-HENTMZ5P.js";
 import "./chunk-WL3ZMXI6.js";
 import "./chunk-K2OT3TMQ.js";

@@ -480,6 +480,11 @@ var manifest_default = [
     version: "1.11.0",
     path: "dist/api/openai-completions.js",
     sha256: "528d9347477e0362545abf35a84a59bb8f5e74d3627011564f77b67f28c12a1c"
+  },
+  {
+    version: "1.12.0",
+    path: "dist/api/openai-completions.js",
+    sha256: "528d9347477e0362545abf35a84a59bb8f5e74d3627011564f77b67f28c12a1c"
   }
 ];
 

@@ -7,7 +7,7 @@ import {
   removeLeftovers,
   replaceAdapter,
   requireWritable
-} from "./chunk-BWOY6RC3.js";
+} from "./chunk-YBLCY4BM.js";
 
 // plugin/patch/restore.ts
 import { realpathSync, rmSync } from "node:fs";

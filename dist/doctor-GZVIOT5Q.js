@@ -1,10 +1,10 @@
 import {
   adapterStatus
-} from "./chunk-GVADAXW5.js";
+} from "./chunk-A55ASO3P.js";
 import {
   countBrokenConversations
 } from "./chunk-P7MFQKWN.js";
-import "./chunk-BWOY6RC3.js";
+import "./chunk-YBLCY4BM.js";
 import "./chunk-HENTMZ5P.js";
 import {
   Calls,

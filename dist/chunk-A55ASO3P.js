@@ -4,7 +4,7 @@ import {
   isWritable,
   piAiVersionOf,
   readText
-} from "./chunk-BWOY6RC3.js";
+} from "./chunk-YBLCY4BM.js";
 import {
   describeError
 } from "./chunk-ADH4PB5I.js";

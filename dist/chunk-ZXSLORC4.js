@@ -17,7 +17,7 @@ import {
   sha256,
   untestedNote,
   writeBeside
-} from "./chunk-BWOY6RC3.js";
+} from "./chunk-YBLCY4BM.js";
 import {
   library
 } from "./chunk-OFEK6CFY.js";

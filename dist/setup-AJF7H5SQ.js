@@ -1,18 +1,18 @@
 import {
   patch
-} from "./chunk-7PFQLFGV.js";
+} from "./chunk-3BDTDSKD.js";
 import {
   restoreAdapter
-} from "./chunk-FIOP2UKC.js";
+} from "./chunk-7YK2GOSQ.js";
 import {
   copyTree,
   removeTree
 } from "./chunk-BWXDOPOC.js";
-import "./chunk-O6DYRCSD.js";
+import "./chunk-ZXSLORC4.js";
 import {
   countBrokenConversations
 } from "./chunk-P7MFQKWN.js";
-import "./chunk-BWOY6RC3.js";
+import "./chunk-YBLCY4BM.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";

@@ -1,9 +1,9 @@
 import {
   adapterStatus
-} from "./chunk-GVADAXW5.js";
+} from "./chunk-A55ASO3P.js";
 import {
   EARLIER_TOOL
-} from "./chunk-BWOY6RC3.js";
+} from "./chunk-YBLCY4BM.js";
 import "./chunk-HENTMZ5P.js";
 import {
   NAME_ADAPTER,

@@ -1,7 +1,7 @@
 import {
   restoreAdapter
-} from "./chunk-FIOP2UKC.js";
-import "./chunk-BWOY6RC3.js";
+} from "./chunk-7YK2GOSQ.js";
+import "./chunk-YBLCY4BM.js";
 import "./chunk-HENTMZ5P.js";
 import {
   NAME_ADAPTER,

@@ -1,6 +1,6 @@
 import {
   patchAdapter
-} from "./chunk-O6DYRCSD.js";
+} from "./chunk-ZXSLORC4.js";
 import {
   NAME_ADAPTER,
   NO_INSTALL,
