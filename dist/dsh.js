@@ -5,7 +5,7 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-XA5FY7VN.js";
+} from "./chunk-WOLPC3EK.js";
 import {
   RUNTIME_NAME,
   readText
@@ -14,19 +14,19 @@ import "./chunk-HENTMZ5P.js";
 import {
   isTurnedOff,
   switches
-} from "./chunk-QZUXAP62.js";
+} from "./chunk-EYCFVVSA.js";
 import {
   dshDialect
-} from "./chunk-KQSCGGXR.js";
-import "./chunk-YANRF5DU.js";
-import "./chunk-WRRWSUAV.js";
+} from "./chunk-LXLSTD6T.js";
+import "./chunk-IK5TKUZP.js";
+import "./chunk-7ZLQLKPG.js";
 import {
   adapterSeenFrom
 } from "./chunk-OFEK6CFY.js";
 import {
   loadSettings,
   wrapGlobalFetch
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 import "./chunk-NZQMUFT2.js";
 import {
   withCommas

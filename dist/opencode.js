@@ -2,21 +2,21 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-XA5FY7VN.js";
+} from "./chunk-WOLPC3EK.js";
 import {
   isTurnedOff
-} from "./chunk-QZUXAP62.js";
+} from "./chunk-EYCFVVSA.js";
 import {
   openCodeDialect
-} from "./chunk-RQLTPVFH.js";
-import "./chunk-YANRF5DU.js";
-import "./chunk-WRRWSUAV.js";
+} from "./chunk-JKF6CXMO.js";
+import "./chunk-IK5TKUZP.js";
+import "./chunk-7ZLQLKPG.js";
 import {
   Providers
-} from "./chunk-AJWDRWN7.js";
+} from "./chunk-ZZ3W7VW3.js";
 import {
   loadSettings
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 import "./chunk-NZQMUFT2.js";
 import "./chunk-BUW23FXA.js";
 import {

@@ -1,7 +1,7 @@
 import type { ChatRequest } from '../../plugin/chat.ts'
 import { settingsForModel } from '../../plugin/config.ts'
 import { GuardError } from '../../plugin/errors.ts'
-import { refusal } from '../../plugin/guard/messages.ts'
+import { withCommas } from '../../plugin/text.ts'
 import { DIALECTS, detectDialect, measure } from '../diagnosis/budget/measure.ts'
 import { type RoomOptions, roomFor } from '../diagnosis/budget/room.ts'
 import { savingsOf } from '../diagnosis/budget/savings.ts'
@@ -43,14 +43,17 @@ async function fromFile(file: string, options: BudgetOptions): Promise<Result> {
   return measure(request, dialect, settingsForModel(settings, model), await roomFor(model, options, settings))
 }
 
+const cannotFit = ({ after, reserve, window }: Statement): GuardError =>
+  new GuardError(
+    `At its smallest the request needs about ${withCommas(after + reserve)} tokens with room to reply, and the window holds ${withCommas(window)}.`,
+    'Run this without --fit to see the largest parts.',
+  )
+
 export async function budget(file: string | undefined, options: BudgetOptions): Promise<void> {
   const { statement, fitted } = file === undefined ? fromLog(options) : await fromFile(file, options)
   if (options.check && !statement.fits) process.exitCode = 1
   if (options.fit) {
-    if (!fitted)
-      throw new Error(
-        refusal(statement, statement).replace(/^toolcall-guard: nothing was sent\./, 'It cannot be fitted.'),
-      )
+    if (!fitted) throw cannotFit(statement)
     return printJson(fitted)
   }
   const dialect = Object.values(DIALECTS).find(({ name }) => name === statement.host)

@@ -68,11 +68,11 @@ export async function measure(
   if (counted) verdict.fits = before <= limit
   else if (report.outcome !== 'unchanged') verdict = await judge(request, before, limit, count, settings)
 
-  const parts = report.parts.map((part) => ({
-    ...part,
-    before: Math.round((part.before * before) / report.before),
-    after: Math.round((part.after * after) / report.after),
-  }))
+  const parts = report.parts.map((part) => {
+    const given = Math.round((part.before * before) / report.before)
+    const reduced = Math.min(given, Math.round((part.after * after) / report.after))
+    return { ...part, before: given, after: part.after === part.before ? given : reduced }
+  })
   return {
     statement: { host: dialect?.name, ...situation, ...report, before, after, method, parts, ...verdict },
     fitted: fit.request,

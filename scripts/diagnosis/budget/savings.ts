@@ -11,10 +11,13 @@ export interface Saving {
 }
 
 const SHOWN = 4
-const LEAST_WORTH_SAYING = 50
+const BUILT_IN_NAMED = 3
+const LEAST_WORTH_SAYING = 100
 /** A skill's entry with a description of one sentence. */
 const SHORT_SKILL = 60
 const MANY_SKILLS = 5
+/** Below this, the history is mostly the context that a host adds to any conversation. */
+const LEAST_HISTORY = 500
 
 const CHANGES: Partial<Record<Part['kind'], string>> = {
   instructions: 'Shorten AGENTS.md and your other instruction files.',
@@ -40,16 +43,30 @@ function groupSaving(prefix: string, tools: Part[], host: string | undefined): S
   return { tokens, change: `Turn off the MCP server with the ${named}: set "enabled": false on it in opencode.json.` }
 }
 
+/** The host's own tools share one line, which leaves the others for what the user added. */
+function builtInSaving(tools: Part[]): Saving {
+  const largest = tools.toSorted((a, b) => b.before - a.before).slice(0, BUILT_IN_NAMED)
+  const names = largest.map(({ name }) => name).join(', ')
+  return {
+    tokens: sum(largest, ({ before }) => before),
+    change: `Turn off built-in tools that you do not use, such as ${names}.`,
+  }
+}
+
 function toolSavings(tools: Part[], dialect: Dialect | undefined): Saving[] {
+  const builtIn: Part[] = []
   const groups = new Map<string, Part[]>()
   for (const tool of tools) {
     const name = tool.name ?? ''
     if (dialect?.coreTools.has(name)) continue
-    const key = dialect && Object.hasOwn(dialect.briefs, name) ? name : prefixOf(name)
-    if (!groups.has(key)) groups.set(key, [])
-    groups.get(key)?.push(tool)
+    if (dialect && Object.hasOwn(dialect.briefs, name)) builtIn.push(tool)
+    else {
+      const group = groups.get(prefixOf(name)) ?? []
+      group.push(tool)
+      groups.set(prefixOf(name), group)
+    }
   }
-  return [...groups].map(([prefix, group]) => groupSaving(prefix, group, dialect?.name))
+  return [builtInSaving(builtIn), ...[...groups].map(([prefix, group]) => groupSaving(prefix, group, dialect?.name))]
 }
 
 function skillSavings(skills: Part[]): Saving[] {
@@ -66,11 +83,12 @@ function skillSavings(skills: Part[]): Saving[] {
 
 export function savingsOf(parts: Part[], dialect: Dialect | undefined): Saving[] {
   const ofKind = (kind: Part['kind']): Part[] => parts.filter((part) => part.kind === kind)
-  const others = parts.flatMap(({ kind, before }) => (CHANGES[kind] ? { tokens: before, change: CHANGES[kind] } : []))
-  // A stock request's own context counts as history, and no compaction removes it.
-  const least = Math.max(LEAST_WORTH_SAYING, sum(parts, ({ before }) => before) / 50)
+  const others = parts.flatMap(({ kind, before }) => {
+    const change = CHANGES[kind]
+    return change && (kind !== 'history' || before > LEAST_HISTORY) ? { tokens: before, change } : []
+  })
   return [...toolSavings(ofKind('tool'), dialect), ...skillSavings(ofKind('skill')), ...others]
-    .filter(({ tokens }) => tokens >= least)
+    .filter(({ tokens }) => tokens >= LEAST_WORTH_SAYING)
     .sort((a, b) => b.tokens - a.tokens)
     .slice(0, SHOWN)
 }

@@ -76,7 +76,7 @@ async function ask({ connection, model }: Trial, messages: Message[]): Promise<R
 
 function whyNoCall({ outcome, error }: Reply, { kind, callsTools }: Trial, isSecond: boolean): Finding {
   const enable = ENABLE_TOOLS[kind ?? 'other']
-  const which = isSecond ? 'the second request' : 'a request with a tool'
+  const which = isSecond ? 'the second test request' : 'the test request'
   if (error) {
     const remedy = /tool|jinja/i.test(error.text) ? enable : "Check the server's log."
     return fail('calls', `The server answered ${which} with ${reasonOf(error)}.`, remedy)

@@ -33,7 +33,7 @@ async function* checkModel(
 ): AsyncGenerator<Finding> {
   const { client, url } = connection
   const kind = server?.kind
-  let loaded = server && (await withProgress(`Loading ${model}`, () => server.loaded(client, model)))
+  const loaded = server && (await withProgress(`Loading ${model}`, () => server.loaded(client, model)))
   const { callsTools, trained } = await traitsOf(connection, kind, model)
   const tools = kind && typeof callsTools === 'boolean' ? checkTools(callsTools, kind) : undefined
   if (tools) yield tools
@@ -43,8 +43,6 @@ async function* checkModel(
     const trial = { connection, model, kind, callsTools, isRepaired }
     yield* await withProgress(`Asking ${model} for two tool calls`, () => checkCalls(trial))
   }
-  // LM Studio loads a model only for a request.
-  loaded ??= await server?.loaded(client, model)
   const stated = settingsForModel(settings, model).window
   yield* checkWindows({ model, server: kind, url, real: loaded?.window, trained, stated }, target)
 }

@@ -55,7 +55,9 @@ function checkDeclared({ host, route }: User, declared: number | undefined, wind
   const title = HOST_TITLES[host.name]
   const correct = `Set the model's ${WINDOW_KEYS[host.name]} to ${window} in ${route.file}.`
   const told = declared ? `${title} is told a window of ${withCommas(declared)}` : `${title} is told no window`
-  if (declared === window) return pass('declared-window', `${title} is told the same window.`)
+  // SGLang keeps a few tokens of a round window for itself.
+  if (declared && Math.abs(declared - window) < window / 100)
+    return pass('declared-window', `${title} is told the same window.`)
   if (declared && declared < window) return warn('declared-window', `${told}, so the rest goes unused.`, correct)
   if (host.fits) return pass('declared-window', `${told}; the plugin fits requests to the real one.`)
   // Told a small window, a host without the plugin starves the reply or compacts for ever, so that is no remedy.
@@ -71,7 +73,7 @@ function howToGetRoom(windows: Windows, user: User | undefined, window: number, 
   const { model, server, url, real, trained = Infinity, stated } = windows
   if (window >= trained)
     return 'Use a model with a longer window, or fewer skills and tools. To see which, run: toolcall-guard budget'
-  const wanted = Math.min(trained, suggestedWindow(window, needed / PREAMBLE_SHARE / 1.25))
+  const wanted = Math.min(trained, suggestedWindow(window, needed * 2))
   if (window < (real ?? 0)) {
     const place =
       window === stated || !user

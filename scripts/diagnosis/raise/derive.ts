@@ -11,7 +11,7 @@ import {
   recogniseOllama,
 } from '../../../plugin/servers/ollama.ts'
 import { type Answer, type Connection, reasonOf } from '../connection.ts'
-import { forShell, howToGet } from '../model-list.ts'
+import { howToGet } from '../model-list.ts'
 import { trainedLengthOf } from '../ollama-show.ts'
 import { withProgress } from '../terminal.ts'
 
@@ -67,7 +67,7 @@ export class Deriver {
     if (existing && !isVariant(existing, base, window)) {
       throw new GuardError(
         `Ollama already has a different model named ${name}, which was left as it is.`,
-        `Choose another name with --name, or remove it with "ollama rm ${forShell(name, 'MODEL')}".`,
+        'Choose another name with --name. If it is a stale one from an earlier raise, "ollama rm" removes it.',
       )
     }
     if (!existing) await this.create(name, model, window)

@@ -5,7 +5,7 @@ import {
   positiveInteger,
   recogniseOllama,
   withWindow
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 import {
   stateFolder
 } from "./chunk-NZQMUFT2.js";
@@ -1453,41 +1453,79 @@ var llamaCpp = {
 var recogniseLlamaCpp = async (client) => (await client.ask(`${client.rootUrl}/props`))?.default_generation_settings ? llamaCpp : void 0;
 
 // plugin/servers/lm-studio.ts
-var listingsOf = async (client) => (await client.ask(`${client.rootUrl}/api/v1/models`))?.models;
+async function listingsOf(client) {
+  const current = await client.ask(`${client.rootUrl}/api/v1/models`);
+  if (!current?.error) return listed(current?.models);
+  const old = await client.ask(`${client.rootUrl}/api/v0/models`);
+  return listed(old?.data).map(({ id, state, max_context_length, loaded_context_length }) => ({
+    key: id,
+    max_context_length,
+    loaded_instances: state === "loaded" ? [{ id, config: { context_length: loaded_context_length } }] : []
+  }));
+}
 async function listingFor(client, model) {
-  const listings = listed(await listingsOf(client));
+  const listings = await listingsOf(client);
   return listings.find((listing) => listed(listing.loaded_instances).some(({ id }) => id === model)) ?? listings.find(({ key, variants }) => key === model || variants?.includes?.(model));
 }
 var lmStudio = {
   kind: "LM Studio",
   failsInsideStream: true,
   async loaded(client, model) {
-    const instances = listed((await listingFor(client, model))?.loaded_instances);
-    const instance = instances.find(({ id }) => id === model) ?? instances[0];
-    return withWindow(instance?.config?.context_length);
+    let listing = await listingFor(client, model);
+    if (listing && !listing.loaded_instances?.length) {
+      const greeting = { model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 };
+      await client.ask(`${client.baseUrl}/chat/completions`, greeting);
+      listing = await listingFor(client, model);
+    }
+    const instances = listed(listing?.loaded_instances);
+    return withWindow((instances.find(({ id }) => id === model) ?? instances[0])?.config?.context_length);
   }
 };
-var recogniseLmStudio = async (client) => listed(await listingsOf(client)).some((listing) => listing.loaded_instances) ? lmStudio : void 0;
+var recogniseLmStudio = async (client) => (await listingsOf(client)).some((listing) => listing.loaded_instances) ? lmStudio : void 0;
 
 // plugin/servers/vllm.ts
+var SGLANG_MARGIN = 6;
 var cardsOf = async (client) => listed((await client.ask(`${client.baseUrl}/models`))?.data);
-async function loaded(client, model) {
-  const cards = await cardsOf(client);
+function lengthOf(model, cards) {
   const card = cards.find(({ id }) => id === model);
-  return withWindow(card?.max_model_len ?? cards.find(({ id }) => id === card?.parent)?.max_model_len);
+  return positiveInteger(card?.max_model_len ?? cards.find(({ id }) => id === card?.parent)?.max_model_len);
+}
+async function tokenize(client, url, request) {
+  const { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format } = request;
+  const body = { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format };
+  return positiveInteger((await client.ask(url, body))?.count);
 }
 var vllm = {
   kind: "vLLM",
-  loaded,
-  async count(client, { model, messages, tools, chat_template_kwargs }) {
-    const body = { model, messages, tools, chat_template_kwargs, add_generation_prompt: true };
-    return positiveInteger((await client.ask(`${client.rootUrl}/tokenize`, body))?.count);
+  loaded: async (client, model) => withWindow(lengthOf(model, await cardsOf(client))),
+  count: (client, request) => tokenize(client, `${client.rootUrl}/tokenize`, request)
+};
+var Sglang = class {
+  kind = "SGLang";
+  /** As 0.5.5 does; 1.0 answers 400. */
+  failsInsideStream = true;
+  known;
+  /** The KV cache can hold less than the context length. Its size comes from the scheduler, so it is asked once. */
+  async loaded(client, model) {
+    const cards = await cardsOf(client);
+    const length = lengthOf(model, cards) ?? (cards[0]?.owned_by === "sglang" && lengthOf(cards[0].id ?? "", cards));
+    if (!length) return void 0;
+    if (this.known?.length !== length) {
+      const ask = (path) => client.ask(`${client.rootUrl}/${path}`);
+      const info = await ask("server_info") ?? await ask("get_server_info");
+      const window = Math.min(length - SGLANG_MARGIN, positiveInteger(info?.max_req_input_len) ?? length);
+      this.known = { length, window };
+    }
+    return withWindow(this.known.window);
+  }
+  /** 0.5.5 takes no messages here and answers 400, which leaves the estimate. */
+  count(client, request) {
+    return tokenize(client, `${client.baseUrl}/tokenize`, request);
   }
 };
-var sglang = { kind: "SGLang", loaded };
 var recogniseVllm = async (client) => {
   const card = (await cardsOf(client)).find(({ max_model_len }) => positiveInteger(max_model_len));
-  return card && (card.owned_by === "sglang" ? sglang : vllm);
+  return card && (card.owned_by === "sglang" ? new Sglang() : vllm);
 };
 
 // plugin/servers/recognise.ts

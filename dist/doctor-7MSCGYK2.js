@@ -11,10 +11,10 @@ import {
   Outcome,
   holdsCallAsText,
   isTurnedOff
-} from "./chunk-QZUXAP62.js";
+} from "./chunk-EYCFVVSA.js";
 import {
   latestRequest
-} from "./chunk-JHPNOZLX.js";
+} from "./chunk-FDTAIB2M.js";
 import {
   PREAMBLE_SHARE,
   leastReserve,
@@ -22,7 +22,7 @@ import {
   propsOf,
   recogniseServer,
   sum
-} from "./chunk-WRRWSUAV.js";
+} from "./chunk-7ZLQLKPG.js";
 import {
   forShell,
   howToGet,
@@ -30,7 +30,7 @@ import {
   namesLike,
   someOf,
   trainedLengthOf
-} from "./chunk-IQLKPNAJ.js";
+} from "./chunk-QFRT6HEZ.js";
 import {
   findDshInstalls
 } from "./chunk-K2OT3TMQ.js";
@@ -50,7 +50,7 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-LAATVNLA.js";
+} from "./chunk-KQQFNS43.js";
 import {
   dshProfiles,
   findRegistrations,
@@ -63,7 +63,7 @@ import {
 import {
   currentDshHome
 } from "./chunk-A7I4342D.js";
-import "./chunk-AJWDRWN7.js";
+import "./chunk-ZZ3W7VW3.js";
 import {
   howToRaise,
   isCloudModel,
@@ -75,7 +75,7 @@ import {
   positiveInteger,
   settingsForModel,
   suggestedWindow
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";
@@ -267,7 +267,7 @@ async function ask({ connection, model }, messages) {
 }
 function whyNoCall({ outcome, error }, { kind, callsTools }, isSecond) {
   const enable = ENABLE_TOOLS[kind ?? "other"];
-  const which = isSecond ? "the second request" : "a request with a tool";
+  const which = isSecond ? "the second test request" : "the test request";
   if (error) {
     const remedy = /tool|jinja/i.test(error.text) ? enable : "Check the server's log.";
     return fail("calls", `The server answered ${which} with ${reasonOf(error)}.`, remedy);
@@ -481,7 +481,8 @@ function checkDeclared({ host, route }, declared, window) {
   const title = HOST_TITLES[host.name];
   const correct = `Set the model's ${WINDOW_KEYS[host.name]} to ${window} in ${route.file}.`;
   const told = declared ? `${title} is told a window of ${withCommas(declared)}` : `${title} is told no window`;
-  if (declared === window) return pass("declared-window", `${title} is told the same window.`);
+  if (declared && Math.abs(declared - window) < window / 100)
+    return pass("declared-window", `${title} is told the same window.`);
   if (declared && declared < window) return warn("declared-window", `${told}, so the rest goes unused.`, correct);
   if (host.fits) return pass("declared-window", `${told}; the plugin fits requests to the real one.`);
   const message = `${told}, so it lets a conversation outgrow the real one.`;
@@ -495,7 +496,7 @@ function howToGetRoom(windows, user, window, needed) {
   const { model, server, url, real, trained = Infinity, stated } = windows;
   if (window >= trained)
     return "Use a model with a longer window, or fewer skills and tools. To see which, run: toolcall-guard budget";
-  const wanted = Math.min(trained, suggestedWindow(window, needed / PREAMBLE_SHARE / 1.25));
+  const wanted = Math.min(trained, suggestedWindow(window, needed * 2));
   if (window < (real ?? 0)) {
     const place = window === stated || !user ? `"window" in ${settingsFile()}` : `${WINDOW_KEYS[user.host.name]} in ${user.route.file}`;
     return `Raise ${place}, which is below the server's window.`;
@@ -544,7 +545,7 @@ function checkTools(callsTools, kind) {
 async function* checkModel(connection, server, model, target, settings) {
   const { client, url } = connection;
   const kind = server?.kind;
-  let loaded = server && await withProgress(`Loading ${model}`, () => server.loaded(client, model));
+  const loaded = server && await withProgress(`Loading ${model}`, () => server.loaded(client, model));
   const { callsTools, trained } = await traitsOf(connection, kind, model);
   const tools = kind && typeof callsTools === "boolean" ? checkTools(callsTools, kind) : void 0;
   if (tools) yield tools;
@@ -553,7 +554,6 @@ async function* checkModel(connection, server, model, target, settings) {
     const trial = { connection, model, kind, callsTools, isRepaired };
     yield* await withProgress(`Asking ${model} for two tool calls`, () => checkCalls(trial));
   }
-  loaded ??= await server?.loaded(client, model);
   const stated = settingsForModel(settings, model).window;
   yield* checkWindows({ model, server: kind, url, real: loaded?.window, trained, stated }, target);
 }

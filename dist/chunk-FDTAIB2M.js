@@ -1,13 +1,13 @@
 import {
   logFile,
   olderLogFile
-} from "./chunk-WRRWSUAV.js";
+} from "./chunk-7ZLQLKPG.js";
 import {
   readText
 } from "./chunk-FNTVPOX5.js";
 import {
   parseObject
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 
 // scripts/diagnosis/request-log.ts
 function latestRequest(matches = () => true) {

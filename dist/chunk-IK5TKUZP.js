@@ -3,11 +3,11 @@ import {
   estimateVisible,
   recogniseServer,
   textOf
-} from "./chunk-WRRWSUAV.js";
+} from "./chunk-7ZLQLKPG.js";
 import {
   TimedOut,
   Unreachable
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 
 // plugin/guard/window.ts
 var SILENCE_MS = 5 * 6e4;

@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-WRRWSUAV.js";
+} from "./chunk-7ZLQLKPG.js";
 
 // plugin/dsh/briefs.ts
 var ESCALATION = {

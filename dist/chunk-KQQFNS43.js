@@ -17,7 +17,7 @@ import {
 import {
   LOOPBACK,
   isCompatible
-} from "./chunk-AJWDRWN7.js";
+} from "./chunk-ZZ3W7VW3.js";
 import {
   ServerClient,
   TimedOut,
@@ -27,7 +27,7 @@ import {
   parseObject,
   positiveInteger,
   readBounded
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 import {
   dataFolder,
   settingsFile

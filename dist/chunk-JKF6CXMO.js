@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-WRRWSUAV.js";
+} from "./chunk-7ZLQLKPG.js";
 
 // plugin/opencode/briefs.ts
 var filePath = "Absolute path.";

@@ -121,70 +121,6 @@ function wrapGlobalFetch(wrap) {
   };
 }
 
-// plugin/guard/messages.ts
-var STATUS_LOOKALIKE = /429|50[0234]|524|\b40[13]\b/g;
-var COMFORTABLE_WINDOW = 32768;
-function suggestedWindow(window, needed = 0) {
-  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window + 1, needed * 1.25)));
-}
-var raiseCommand = (model, window) => `toolcall-guard raise ${/^\w[\w.:/-]*$/.test(model) ? model : "MODEL"} --window ${window}`;
-function howToRaise({ model, server, source }, window) {
-  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
-  if (source === "host") return "raise the model's window in the host's settings, which is below the server's";
-  const ways = {
-    Ollama: `run: ${raiseCommand(model, window)}`,
-    "llama.cpp": `start llama-server with --ctx-size ${window} for each slot`,
-    vLLM: `start vLLM with --max-model-len ${window}`,
-    SGLang: `start SGLang with --context-length ${window}`,
-    "LM Studio": `load the model in LM Studio with a context length of ${window}`
-  };
-  return server ? ways[server] : `give the model a window of ${window} on its server`;
-}
-function nameOfPart({ kind, name }) {
-  const names = {
-    system: "the system prompt",
-    instructions: "your instructions (AGENTS.md)",
-    tool: `the tool ${name}`,
-    skill: `the skill ${name}`,
-    message: "your message",
-    history: "the history"
-  };
-  return names[kind];
-}
-var advice = (situation, window) => `For more room, ${howToRaise(situation, suggestedWindow(window))}`;
-var fittingNotice = (situation, { window, before, after }) => `fitting requests to the ${withCommas(window)}-token window of ${situation.model} (this one from about ${withCommas(before)} to ${withCommas(after)}). ${advice(situation, window)}`;
-function cutNotice(situation, report) {
-  if (!report) return `the reply of ${situation.model} was cut at its output limit.`;
-  const cause = `the reply of ${situation.model} was cut at its limit of ${withCommas(report.reply)} tokens.`;
-  const byCap = report.after + report.reply < report.window * 0.6;
-  return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice(situation, report.window)}`;
-}
-function truncationNotice(model, reported, tightened) {
-  const next = tightened ? `Later requests are fitted to ${withCommas(tightened)} tokens. ` : "";
-  return `the server seems to have truncated a request to ${model}: it read ${withCommas(reported)} tokens of it. ${next}State the real window as "window" in ${settingsFile()}.`;
-}
-var textCallNotice = (model) => `${model} wrote a tool call as text, so it did not run. The server's template or tool parser may not match the model. To check, run: toolcall-guard doctor`;
-function safeForHosts(situation, write) {
-  const model = situation.model.search(STATUS_LOOKALIKE) < 0 ? situation.model : "MODEL";
-  return write({ ...situation, model }).replace(STATUS_LOOKALIKE, (digits) => `${digits[0]}\u2060${digits.slice(1)}`);
-}
-function refusal(situation, { window, after, reserve, parts }) {
-  const tools = parts.filter(({ kind }) => kind === "tool");
-  const allTools = tools.reduce((total, part) => total + part.after, 0);
-  const [largest] = parts.toSorted((a, b) => b.after - a.after);
-  const ofTools = allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : "";
-  const blame = largest ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.` : "";
-  const needed = after + reserve;
-  return safeForHosts(
-    situation,
-    (safe) => `toolcall-guard: nothing was sent. At its smallest this needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${blame} Make that smaller, or ${howToRaise(safe, suggestedWindow(window, needed))}`
-  );
-}
-var secondOverflow = (situation, window) => safeForHosts(
-  situation,
-  (safe) => `toolcall-guard: the server found no room for this even after it was fitted to ${withCommas(window)} tokens. Send it again to fit it more tightly, or ${howToRaise(safe, suggestedWindow(window))}`
-);
-
 // plugin/servers/client.ts
 var Unreachable = class extends Error {
 };
@@ -392,6 +328,70 @@ var recogniseOllama = async (client) => {
   const running = await client.ask(`${client.rootUrl}/api/ps`);
   return Array.isArray(running?.models) ? new Ollama() : void 0;
 };
+
+// plugin/guard/messages.ts
+var STATUS_LOOKALIKE = /429|50[0234]|524|\b40[13]\b/g;
+var COMFORTABLE_WINDOW = 32768;
+function suggestedWindow(window, needed = 0) {
+  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window + 1, needed * 1.25)));
+}
+var raiseCommand = (model, window) => `toolcall-guard raise ${/^\w[\w.:/-]*$/.test(model) ? model : "MODEL"} --window ${window}`;
+function howToRaise({ model, server, source }, window) {
+  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
+  if (source === "host") return "raise the model's window in the host's settings, which is below the server's";
+  const ways = {
+    Ollama: `run: ${raiseCommand(model, window)}`,
+    "llama.cpp": `start llama-server with --ctx-size ${window} for each slot`,
+    vLLM: `start vLLM with --max-model-len ${window}`,
+    SGLang: `start SGLang with --context-length ${window}`,
+    "LM Studio": `load the model in LM Studio with a context length of ${window}`
+  };
+  return server ? ways[server] : `give the model a window of ${window} on its server`;
+}
+function nameOfPart({ kind, name }) {
+  const names = {
+    system: "the system prompt",
+    instructions: "your instructions (AGENTS.md)",
+    tool: `the tool ${name}`,
+    skill: `the skill ${name}`,
+    message: "your message",
+    history: "the history"
+  };
+  return names[kind];
+}
+var advice = (situation, window) => `For more room, ${howToRaise(situation, suggestedWindow(window))}`;
+var fittingNotice = (situation, { window, before, after }) => `fitting requests to the ${withCommas(window)}-token window of ${situation.model} (this one from about ${withCommas(before)} to ${withCommas(after)}). ${advice(situation, window)}`;
+function cutNotice(situation, report) {
+  if (!report) return `the reply of ${situation.model} was cut at its output limit.`;
+  const cause = `the reply of ${situation.model} was cut at its limit of ${withCommas(report.reply)} tokens.`;
+  const byCap = report.after + report.reply < report.window * 0.6;
+  return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice(situation, report.window)}`;
+}
+function truncationNotice(model, reported, tightened) {
+  const next = tightened ? `Later requests are fitted to ${withCommas(tightened)} tokens. ` : "";
+  return `the server seems to have truncated a request to ${model}: it read ${withCommas(reported)} tokens of it. ${next}State the real window as "window" in ${settingsFile()}.`;
+}
+var textCallNotice = (model) => `${model} wrote a tool call as text, so it did not run. The server's template or tool parser may not match the model. To check, run: toolcall-guard doctor`;
+function safeForHosts(situation, write) {
+  const model = situation.model.search(STATUS_LOOKALIKE) < 0 ? situation.model : "MODEL";
+  return write({ ...situation, model }).replace(STATUS_LOOKALIKE, (digits) => `${digits[0]}\u2060${digits.slice(1)}`);
+}
+function refusal(situation, { window, after, reserve, parts }) {
+  const tools = parts.filter(({ kind }) => kind === "tool");
+  const allTools = tools.reduce((total, part) => total + part.after, 0);
+  const [largest] = parts.toSorted((a, b) => b.after - a.after);
+  const ofTools = allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : "";
+  const blame = largest ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.` : "";
+  const needed = after + reserve;
+  return safeForHosts(
+    situation,
+    (safe) => `toolcall-guard: nothing was sent. At its smallest this needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${blame} Make that smaller, or ${howToRaise(safe, suggestedWindow(window, needed))}`
+  );
+}
+var secondOverflow = (situation, window) => safeForHosts(
+  situation,
+  (safe) => `toolcall-guard: the server found no room for this even after it was fitted to ${withCommas(window)} tokens. Send it again to fit it more tightly, or ${howToRaise(safe, suggestedWindow(window))}`
+);
 
 export {
   loadSettings,

@@ -1,9 +1,9 @@
 import {
   REASONING_FIELDS
-} from "./chunk-WRRWSUAV.js";
+} from "./chunk-7ZLQLKPG.js";
 import {
   parseObject
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 
 // plugin/calls/switches.ts
 function switches() {

@@ -1,6 +1,6 @@
 import {
   loadSettings
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 import {
   printable
 } from "./chunk-ADH4PB5I.js";

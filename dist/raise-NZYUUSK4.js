@@ -5,12 +5,12 @@ import {
   forShell,
   howToGet,
   trainedLengthOf
-} from "./chunk-IQLKPNAJ.js";
+} from "./chunk-QFRT6HEZ.js";
 import "./chunk-K2OT3TMQ.js";
 import "./chunk-OFEK6CFY.js";
 import {
   settingsWithWarnings
-} from "./chunk-6XASOU6M.js";
+} from "./chunk-AGWY4PMZ.js";
 import {
   Connection,
   OLLAMA_PORT,
@@ -26,11 +26,11 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-LAATVNLA.js";
+} from "./chunk-KQQFNS43.js";
 import "./chunk-FNTVPOX5.js";
 import "./chunk-W4724JQ5.js";
 import "./chunk-A7I4342D.js";
-import "./chunk-AJWDRWN7.js";
+import "./chunk-ZZ3W7VW3.js";
 import {
   COMFORTABLE_WINDOW,
   isCloudModel,
@@ -40,7 +40,7 @@ import {
   parseObject,
   recogniseOllama,
   settingsForModel
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";
@@ -80,7 +80,7 @@ var Deriver = class {
     if (existing && !isVariant(existing, base, window)) {
       throw new GuardError(
         `Ollama already has a different model named ${name}, which was left as it is.`,
-        `Choose another name with --name, or remove it with "ollama rm ${forShell(name, "MODEL")}".`
+        'Choose another name with --name. If it is a stale one from an earlier raise, "ollama rm" removes it.'
       );
     }
     if (!existing) await this.create(name, model, window);

@@ -1,11 +1,11 @@
 import {
   clip
-} from "./chunk-LAATVNLA.js";
+} from "./chunk-KQQFNS43.js";
 import {
   listed,
   parseObject,
   positiveInteger
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 
 // scripts/diagnosis/model-list.ts
 var NAMES_SHOWN = 8;

@@ -3,15 +3,15 @@ import {
   Outcome,
   holdsCallAsText,
   switches
-} from "./chunk-QZUXAP62.js";
+} from "./chunk-EYCFVVSA.js";
 import {
   GuardedModel
-} from "./chunk-YANRF5DU.js";
+} from "./chunk-IK5TKUZP.js";
 import {
   appendToLog,
   isChatRequest,
   saveRequest
-} from "./chunk-WRRWSUAV.js";
+} from "./chunk-7ZLQLKPG.js";
 import {
   ServerClient,
   TimedOut,
@@ -25,7 +25,7 @@ import {
   settingsForModel,
   textCallNotice,
   truncationNotice
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 import {
   MISSING_ID,
   newPrefix,
@@ -263,20 +263,28 @@ async function guardResponse(response, streamed, watcher) {
 
 // plugin/servers/overflow.ts
 var WINDOW_PATTERNS = [
+  // llama.cpp
   /"n_ctx"\s*:\s*(\d+)/,
   /available context size \((\d+) tokens\)/,
+  // vLLM and SGLang
   /maximum context length (?:is|of) (\d+)/,
+  /context length \((\d+)(?: tokens)?\)/,
+  // vLLM
   /context length is only (\d+)/,
-  /model's context length \((\d+) tokens\)/,
+  /longer than the maximum model length of (\d+)/,
+  /cannot be greater than max_model_len=(?:max_total_tokens=)?(\d+)/,
+  // SGLang. OpenAI says the last of a mere output limit, but with a space after the full stop.
   /maximum allowed length \((\d+) tokens\)/,
+  /\d\.This model supports at most (\d+) completion tokens/,
+  // LM Studio
   /context length of only (\d+)/,
   /n_ctx: (\d+)/
 ];
 var PROMPT_PATTERNS = [
   /"n_prompt_tokens"\s*:\s*(\d+)/,
   /(\d+) (?:tokens )?(?:in|from) the (?:input )?messages/,
-  /request has (\d+) input tokens/,
-  /[Ii]nput (?:length )?\((\d+) tokens\)/
+  /(?:request has|prompt contains) (\d+) input tokens/,
+  /(?:[Ii]nput|request|prompt) (?:length )?\((?:length )?(\d+)(?: tokens)?\)/
 ];
 function firstNumber(text, patterns) {
   return patterns.map((pattern) => Number(pattern.exec(text)?.[1])).find((number) => number > 0);

@@ -1,16 +1,16 @@
 import {
   dshDialect
-} from "./chunk-KQSCGGXR.js";
+} from "./chunk-LXLSTD6T.js";
 import {
   openCodeDialect
-} from "./chunk-RQLTPVFH.js";
+} from "./chunk-JKF6CXMO.js";
 import {
   WindowFinder,
   counterFor
-} from "./chunk-YANRF5DU.js";
+} from "./chunk-IK5TKUZP.js";
 import {
   latestRequest
-} from "./chunk-JHPNOZLX.js";
+} from "./chunk-FDTAIB2M.js";
 import {
   Budget,
   Calibration,
@@ -22,10 +22,10 @@ import {
   sum,
   textOf,
   withoutImages
-} from "./chunk-WRRWSUAV.js";
+} from "./chunk-7ZLQLKPG.js";
 import {
   settingsWithWarnings
-} from "./chunk-6XASOU6M.js";
+} from "./chunk-AGWY4PMZ.js";
 import {
   Connection,
   clip,
@@ -35,17 +35,16 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-LAATVNLA.js";
+} from "./chunk-KQQFNS43.js";
 import "./chunk-FNTVPOX5.js";
 import "./chunk-W4724JQ5.js";
 import "./chunk-A7I4342D.js";
-import "./chunk-AJWDRWN7.js";
+import "./chunk-ZZ3W7VW3.js";
 import {
   howToRaise,
-  refusal,
   settingsForModel,
   suggestedWindow
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";
@@ -95,11 +94,11 @@ async function measure(request, dialect, settings, { window, thinks, count: ask,
   let verdict2 = { fits: report.outcome === "unchanged", methodBefore: counted ?? method };
   if (counted) verdict2.fits = before <= limit;
   else if (report.outcome !== "unchanged") verdict2 = await judge(request, before, limit, count, settings);
-  const parts = report.parts.map((part) => ({
-    ...part,
-    before: Math.round(part.before * before / report.before),
-    after: Math.round(part.after * after / report.after)
-  }));
+  const parts = report.parts.map((part) => {
+    const given = Math.round(part.before * before / report.before);
+    const reduced = Math.min(given, Math.round(part.after * after / report.after));
+    return { ...part, before: given, after: part.after === part.before ? given : reduced };
+  });
   return {
     statement: { host: dialect?.name, ...situation, ...report, before, after, method, parts, ...verdict2 },
     fitted: fit.request
@@ -154,9 +153,11 @@ async function roomFor(model, options, settings) {
 
 // scripts/diagnosis/budget/savings.ts
 var SHOWN = 4;
-var LEAST_WORTH_SAYING = 50;
+var BUILT_IN_NAMED = 3;
+var LEAST_WORTH_SAYING = 100;
 var SHORT_SKILL = 60;
 var MANY_SKILLS = 5;
+var LEAST_HISTORY = 500;
 var CHANGES = {
   instructions: "Shorten AGENTS.md and your other instruction files.",
   history: "Run /compact, or start a new conversation.",
@@ -177,16 +178,28 @@ function groupSaving(prefix, tools, host) {
   if (host !== "OpenCode") return { tokens, change: `Turn off the ${named} if you do not use them.` };
   return { tokens, change: `Turn off the MCP server with the ${named}: set "enabled": false on it in opencode.json.` };
 }
+function builtInSaving(tools) {
+  const largest = tools.toSorted((a, b) => b.before - a.before).slice(0, BUILT_IN_NAMED);
+  const names = largest.map(({ name }) => name).join(", ");
+  return {
+    tokens: sum(largest, ({ before }) => before),
+    change: `Turn off built-in tools that you do not use, such as ${names}.`
+  };
+}
 function toolSavings(tools, dialect) {
+  const builtIn = [];
   const groups = /* @__PURE__ */ new Map();
   for (const tool of tools) {
     const name = tool.name ?? "";
     if (dialect?.coreTools.has(name)) continue;
-    const key = dialect && Object.hasOwn(dialect.briefs, name) ? name : prefixOf(name);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(tool);
+    if (dialect && Object.hasOwn(dialect.briefs, name)) builtIn.push(tool);
+    else {
+      const group = groups.get(prefixOf(name)) ?? [];
+      group.push(tool);
+      groups.set(prefixOf(name), group);
+    }
   }
-  return [...groups].map(([prefix, group]) => groupSaving(prefix, group, dialect?.name));
+  return [builtInSaving(builtIn), ...[...groups].map(([prefix, group]) => groupSaving(prefix, group, dialect?.name))];
 }
 function skillSavings(skills) {
   const each = skills.map(({ name = "", before }) => ({
@@ -201,9 +214,11 @@ function skillSavings(skills) {
 }
 function savingsOf(parts, dialect) {
   const ofKind = (kind) => parts.filter((part) => part.kind === kind);
-  const others = parts.flatMap(({ kind, before }) => CHANGES[kind] ? { tokens: before, change: CHANGES[kind] } : []);
-  const least = Math.max(LEAST_WORTH_SAYING, sum(parts, ({ before }) => before) / 50);
-  return [...toolSavings(ofKind("tool"), dialect), ...skillSavings(ofKind("skill")), ...others].filter(({ tokens }) => tokens >= least).sort((a, b) => b.tokens - a.tokens).slice(0, SHOWN);
+  const others = parts.flatMap(({ kind, before }) => {
+    const change = CHANGES[kind];
+    return change && (kind !== "history" || before > LEAST_HISTORY) ? { tokens: before, change } : [];
+  });
+  return [...toolSavings(ofKind("tool"), dialect), ...skillSavings(ofKind("skill")), ...others].filter(({ tokens }) => tokens >= LEAST_WORTH_SAYING).sort((a, b) => b.tokens - a.tokens).slice(0, SHOWN);
 }
 
 // scripts/diagnosis/budget/statement.ts
@@ -334,14 +349,15 @@ async function fromFile(file, options) {
   const dialect = options.host ? DIALECTS[options.host] : detectDialect(request);
   return measure(request, dialect, settingsForModel(settings, model), await roomFor(model, options, settings));
 }
+var cannotFit = ({ after, reserve, window }) => new GuardError(
+  `At its smallest the request needs about ${withCommas(after + reserve)} tokens with room to reply, and the window holds ${withCommas(window)}.`,
+  "Run this without --fit to see the largest parts."
+);
 async function budget(file, options) {
   const { statement, fitted } = file === void 0 ? fromLog(options) : await fromFile(file, options);
   if (options.check && !statement.fits) process.exitCode = 1;
   if (options.fit) {
-    if (!fitted)
-      throw new Error(
-        refusal(statement, statement).replace(/^toolcall-guard: nothing was sent\./, "It cannot be fitted.")
-      );
+    if (!fitted) throw cannotFit(statement);
     return printJson(fitted);
   }
   const dialect = Object.values(DIALECTS).find(({ name }) => name === statement.host);

@@ -1,6 +1,6 @@
 import {
   wrapGlobalFetch
-} from "./chunk-OOEYPGFS.js";
+} from "./chunk-4MKIHZZZ.js";
 
 // plugin/opencode/providers.ts
 var COMPATIBLE = "@ai-sdk/openai-compatible";
