@@ -5,7 +5,7 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-WOLPC3EK.js";
+} from "./chunk-SSYQBHFO.js";
 import {
   RUNTIME_NAME,
   readText
@@ -14,19 +14,19 @@ import "./chunk-HENTMZ5P.js";
 import {
   isTurnedOff,
   switches
-} from "./chunk-EYCFVVSA.js";
+} from "./chunk-PAZTMRZ7.js";
 import {
   dshDialect
-} from "./chunk-LXLSTD6T.js";
-import "./chunk-IK5TKUZP.js";
-import "./chunk-7ZLQLKPG.js";
+} from "./chunk-SY67AKQ6.js";
+import "./chunk-PL5WTNRY.js";
+import "./chunk-PP6W4AHI.js";
 import {
   adapterSeenFrom
 } from "./chunk-OFEK6CFY.js";
 import {
   loadSettings,
   wrapGlobalFetch
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 import "./chunk-NZQMUFT2.js";
 import {
   withCommas

@@ -2,21 +2,21 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-WOLPC3EK.js";
+} from "./chunk-SSYQBHFO.js";
 import {
   isTurnedOff
-} from "./chunk-EYCFVVSA.js";
+} from "./chunk-PAZTMRZ7.js";
 import {
   openCodeDialect
-} from "./chunk-JKF6CXMO.js";
-import "./chunk-IK5TKUZP.js";
-import "./chunk-7ZLQLKPG.js";
+} from "./chunk-HUT3IAUT.js";
+import "./chunk-PL5WTNRY.js";
+import "./chunk-PP6W4AHI.js";
 import {
   Providers
-} from "./chunk-ZZ3W7VW3.js";
+} from "./chunk-6DWBDRCY.js";
 import {
   loadSettings
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 import "./chunk-NZQMUFT2.js";
 import "./chunk-BUW23FXA.js";
 import {

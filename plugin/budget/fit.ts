@@ -58,7 +58,8 @@ export class Budget {
     const { draft, remember } = await this.draftOf(request, conditions)
     const { purpose } = draft
     const thinks = conditions.thinks || showsThinking(request)
-    let reserve = reserveFor(window, purpose, thinks, this.settings.replyReserve)
+    const fixed = (draft.shape.tokens + draft.alwaysKeptTokens) * this.calibration.scale
+    let reserve = reserveFor({ window, purpose, thinks, fixed, chosen: this.settings.replyReserve })
     const chosen = Math.max(capOf(request) ?? window, conditions.replyCap ?? 0)
     // Ollama ignores the small cap that DSH sends for a title; held to it, a thinking model would never answer.
     const cap = purpose === 'title' && thinks ? Math.max(chosen, reserve) : chosen

@@ -14,8 +14,19 @@ export function showsThinking({ messages, reasoning_effort: effort }: ChatReques
   return messages.some((message) => REASONING_FIELDS.some((field) => message[field]))
 }
 
-export function reserveFor(window: number, purpose: Purpose, thinks: boolean, chosen: number | undefined): number {
-  const usual = chosen ?? (thinks ? Math.min(window / 4, LARGEST_DEFAULT_RESERVE) : 0)
+export interface Needs {
+  window: number
+  purpose: Purpose
+  thinks: boolean
+  /** The reserve in the settings. */
+  chosen: number | undefined
+  /** The tokens that every request of the conversation takes. */
+  fixed: number
+}
+
+export function reserveFor({ window, purpose, thinks, chosen, fixed }: Needs): number {
+  // In a crowded window, thinking must leave room for the output that it is about.
+  const usual = chosen ?? (thinks ? Math.min(window / 4, (window - fixed) / 2, LARGEST_DEFAULT_RESERVE) : 0)
   const summary = purpose === 'compaction' ? Math.min(window / 3, LARGEST_SUMMARY_RESERVE) : 0
   return Math.ceil(Math.max(leastReserve(window), Math.min(usual, window * 0.75), summary))
 }

@@ -23,7 +23,7 @@ export const openCodeDialect: Dialect = {
   stockPromptEnd: /^You are powered by the model named/m,
   briefs: BRIEFS,
   coreTools: new Set(['bash', 'read', 'edit', 'multiedit', 'write', 'apply_patch', 'glob', 'grep', 'list', 'skill']),
-  skillList: /Skills provide specialized instructions[^<]*<available_skills>(.*?)<\/available_skills>/s,
+  skillList: /Skills provide specialized instructions[^<]{0,120}<available_skills>(.*?)<\/available_skills>/s,
   instructionsInSystem: /^Instructions from: .*?(?=Skills provide specialized instructions|(?!.))/ms,
   instructionsInOutput: /\n+<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
   transcript: TRANSCRIPT,

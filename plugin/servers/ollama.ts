@@ -1,7 +1,16 @@
-/** Ollama reports a window only for a loaded model, and has no endpoint that counts. */
-import type { ChatRequest, Message } from '../chat.ts'
-import { parseObject, type ServerClient } from './client.ts'
-import { type Count, type LoadedModel, listed, type Recogniser, type Server, withWindow } from './server.ts'
+/** Ollama reports a window only for a loaded model. */
+import type { ChatRequest } from '../chat.ts'
+import type { ServerClient } from './client.ts'
+import { OllamaCounter } from './ollama-count.ts'
+import {
+  type Count,
+  type LoadedModel,
+  listed,
+  positiveInteger,
+  type Recogniser,
+  type Server,
+  withWindow,
+} from './server.ts'
 
 export interface OllamaModel {
   name?: string
@@ -17,14 +26,15 @@ export interface OllamaShow {
   model_info?: Record<string, unknown>
 }
 
-const MARKER = 'canary'
-
 const fullName = (model: string): string => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase()
 
 export const isSameModel = (a: unknown, b: string): boolean => fullName(String(a)) === fullName(b)
 
 export const isCloudModel = (model: string, entry?: OllamaModel): boolean =>
   /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host)
+
+export const trainedWindowOf = (shown: OllamaShow | undefined): number | undefined =>
+  positiveInteger(shown?.model_info?.[`${shown.model_info['general.architecture']}.context_length`])
 
 export async function listOllamaModels(client: ServerClient, list: 'tags' | 'ps'): Promise<OllamaModel[]> {
   return listed((await client.ask<{ models: OllamaModel[] }>(`${client.rootUrl}/api/${list}`))?.models)
@@ -52,31 +62,14 @@ export async function loadOllamaModel(
   return loaded && findRunning(client, model, entry)
 }
 
-/** The conversion that Ollama applies to a /v1 request. Each text part becomes a message of its own. */
-function nativeMessages(messages: Message[]): { role: string }[] {
-  const names = new Map<string | undefined, string | undefined>()
-  return messages.flatMap(({ role, content, reasoning, name, tool_call_id, tool_calls }) => {
-    for (const call of tool_calls ?? []) names.set(call.id, call.function?.name)
-    const texts = Array.isArray(content) ? content.map((part) => part.text ?? '') : [content ?? '']
-    const last = {
-      role,
-      content: texts.pop() ?? '',
-      thinking: reasoning,
-      tool_call_id,
-      tool_name: role === 'tool' ? (name ?? names.get(tool_call_id)) : undefined,
-      tool_calls: tool_calls?.map((call) => ({
-        id: call.id,
-        function: { name: call.function?.name, arguments: parseObject(call.function?.arguments ?? '') ?? {} },
-      })),
-    }
-    return [...texts.map((text) => ({ role, content: text })), last]
-  })
+interface Known extends LoadedModel {
+  entry?: OllamaModel
+  counter: OllamaCounter
 }
 
 class Ollama implements Server {
   readonly kind = 'Ollama'
-  private readonly known = new Map<string, LoadedModel & { entry?: OllamaModel }>()
-  private canRender = true
+  private readonly known = new Map<string, Known>()
 
   /** Any POST costs Ollama a tenth of a second or more, so a model that runs as before needs only /api/ps. */
   async loaded(client: ServerClient, model: string): Promise<LoadedModel | undefined> {
@@ -90,35 +83,14 @@ class Ollama implements Server {
       client.ask<OllamaShow>(`${client.rootUrl}/api/show`, { model }),
     ])
     const loaded = withWindow(running?.context_length, shown?.capabilities?.includes?.('thinking'))
-    if (loaded) this.known.set(model, { ...loaded, entry })
+    if (!loaded) return undefined
+    const counter = new OllamaCounter(model, loaded.window, trainedWindowOf(shown))
+    this.known.set(model, { ...loaded, entry, counter })
     return loaded
   }
 
-  /**
-   * Has Ollama render the request behind a first message of padding, without running the model.
-   * It drops that message exactly when the whole does not fit, which tells whether the prompt is within a bound.
-   */
-  async count(client: ServerClient, request: ChatRequest, { window }: LoadedModel): Promise<Count | undefined> {
-    if (!this.canRender) return undefined
-    const { model, tools, reasoning_effort: effort } = request
-    const messages = nativeMessages(request.messages)
-    const afterSystem = messages.findIndex(({ role }) => role !== 'system')
-    return async (bound) => {
-      const padding = { role: 'user', content: MARKER + ' a'.repeat(Math.max(0, window - bound)) }
-      const answer = await client.ask<{ _debug_info: { rendered_template?: unknown } }>(`${client.rootUrl}/api/chat`, {
-        model,
-        messages: messages.toSpliced(afterSystem, 0, padding),
-        tools,
-        think: effort === 'none' ? false : effort,
-        stream: false,
-        // Before 0.12 the debug field is ignored and the model runs, so ask for one token at most.
-        options: { num_predict: 1 },
-        _debug_render_only: true,
-      })
-      const prompt = answer?._debug_info?.rendered_template
-      if (answer && typeof prompt !== 'string') this.canRender = false
-      return typeof prompt === 'string' ? prompt.includes(padding.content) : undefined
-    }
+  async count(client: ServerClient, request: ChatRequest): Promise<Count | undefined> {
+    return this.known.get(request.model)?.counter.count(client, request)
   }
 }
 

@@ -34,5 +34,7 @@ export function configureOpenCode(box: Sandbox, { url, plugin = false, model = {
 export const NO_INSTALLS = { npm_config_offline: 'true', npm_config_registry: 'http://127.0.0.1:9' }
 
 export function runOpenCode(box: Sandbox, version: string, args: string[], options = {}) {
-  return box.run(openCodeBinary(version), args, { ...options, env: { ...NO_INSTALLS, ...options.env } })
+  // On 1.2.27 this switch also hides the skills in .agents.
+  const env = { ...NO_INSTALLS, OPENCODE_DISABLE_CLAUDE_CODE: undefined, ...options.env }
+  return box.run(openCodeBinary(version), args, { ...options, env })
 }

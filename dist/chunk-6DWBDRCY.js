@@ -1,6 +1,6 @@
 import {
   wrapGlobalFetch
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 
 // plugin/opencode/providers.ts
 var COMPATIBLE = "@ai-sdk/openai-compatible";

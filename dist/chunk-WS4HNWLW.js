@@ -1,11 +1,11 @@
 import {
   clip
-} from "./chunk-KQQFNS43.js";
+} from "./chunk-EZOT6PHV.js";
 import {
   listed,
   parseObject,
   positiveInteger
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 
 // scripts/diagnosis/model-list.ts
 var NAMES_SHOWN = 8;

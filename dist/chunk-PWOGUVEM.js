@@ -242,24 +242,10 @@ function withWindow(value, thinks) {
 }
 var listed = (value) => Array.isArray(value) ? value.filter((entry) => typeof entry === "object" && entry !== null) : [];
 
-// plugin/servers/ollama.ts
+// plugin/servers/ollama-count.ts
 var MARKER = "canary";
-var fullName = (model) => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
-var isSameModel = (a, b) => fullName(String(a)) === fullName(b);
-var isCloudModel = (model, entry) => /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host);
-async function listOllamaModels(client, list) {
-  return listed((await client.ask(`${client.rootUrl}/api/${list}`))?.models);
-}
-async function findRunning(client, model, entry) {
-  const running = await listOllamaModels(client, "ps");
-  const traits = ["family", "parameter_size", "quantization_level"];
-  const twins = running.filter(({ details }) => traits.every((key) => details?.[key] === entry?.details?.[key]));
-  return running.find(({ name }) => isSameModel(name, model)) ?? twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0];
-}
-async function loadOllamaModel(client, model, entry) {
-  const loaded = await client.ask(`${client.rootUrl}/api/generate`, { model, stream: false });
-  return loaded && findRunning(client, model, entry);
-}
+var LARGEST_LIMIT = 2 ** 20;
+var EMPTY_PROMPT_TOKENS = 256;
 function nativeMessages(messages) {
   const names = /* @__PURE__ */ new Map();
   return messages.flatMap(({ role, content, reasoning, name, tool_call_id, tool_calls }) => {
@@ -279,10 +265,77 @@ function nativeMessages(messages) {
     return [...texts.map((text) => ({ role, content: text })), last];
   });
 }
+var OllamaCounter = class {
+  model;
+  window;
+  /** The size past which Ollama drops messages, once that is known. */
+  limit;
+  usable = true;
+  /** Ollama lowers a window to the trained length, but goes on dropping messages by the one that was asked for. */
+  constructor(model, window, trained) {
+    this.model = model;
+    this.window = window;
+    this.limit = trained && window < trained ? window : void 0;
+  }
+  async count(client, request) {
+    if (this.usable) this.limit ??= await this.findLimit(client);
+    const { limit } = this;
+    if (!limit) this.usable = false;
+    return limit && this.usable ? (bound) => this.keepsPadding(client, request, limit - bound) : void 0;
+  }
+  /** Ollama's own defaults are powers of two. Any other limit stays unknown, and sizes are then estimated. */
+  async findLimit(client) {
+    const empty = { model: this.model, messages: ["system", "user"].map((role) => ({ role, content: "." })) };
+    for (let limit = this.window; limit <= LARGEST_LIMIT; limit = 2 ** Math.ceil(Math.log2(limit + 1))) {
+      const kept = await this.keepsPadding(client, empty, limit);
+      if (kept) continue;
+      if (kept === void 0) return void 0;
+      return await this.keepsPadding(client, empty, limit - EMPTY_PROMPT_TOKENS) ? limit : void 0;
+    }
+    return void 0;
+  }
+  async keepsPadding(client, request, tokens) {
+    const { model, tools, reasoning_effort: effort } = request;
+    const messages = nativeMessages(request.messages);
+    const afterSystem = messages.findIndex(({ role }) => role !== "system");
+    const padding = { role: "user", content: MARKER + " a".repeat(Math.max(0, tokens)) };
+    const answer = await client.ask(`${client.rootUrl}/api/chat`, {
+      model,
+      messages: messages.toSpliced(afterSystem, 0, padding),
+      tools,
+      think: effort === "none" ? false : effort,
+      stream: false,
+      // Before 0.12 the debug field is ignored and the model runs, so ask for one token at most.
+      options: { num_predict: 1 },
+      _debug_render_only: true
+    });
+    const prompt = answer?._debug_info?.rendered_template;
+    if (answer && typeof prompt !== "string") this.usable = false;
+    return typeof prompt === "string" ? prompt.includes(padding.content) : void 0;
+  }
+};
+
+// plugin/servers/ollama.ts
+var fullName = (model) => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
+var isSameModel = (a, b) => fullName(String(a)) === fullName(b);
+var isCloudModel = (model, entry) => /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host);
+var trainedWindowOf = (shown) => positiveInteger(shown?.model_info?.[`${shown.model_info["general.architecture"]}.context_length`]);
+async function listOllamaModels(client, list) {
+  return listed((await client.ask(`${client.rootUrl}/api/${list}`))?.models);
+}
+async function findRunning(client, model, entry) {
+  const running = await listOllamaModels(client, "ps");
+  const traits = ["family", "parameter_size", "quantization_level"];
+  const twins = running.filter(({ details }) => traits.every((key) => details?.[key] === entry?.details?.[key]));
+  return running.find(({ name }) => isSameModel(name, model)) ?? twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0];
+}
+async function loadOllamaModel(client, model, entry) {
+  const loaded = await client.ask(`${client.rootUrl}/api/generate`, { model, stream: false });
+  return loaded && findRunning(client, model, entry);
+}
 var Ollama = class {
   kind = "Ollama";
   known = /* @__PURE__ */ new Map();
-  canRender = true;
   /** Any POST costs Ollama a tenth of a second or more, so a model that runs as before needs only /api/ps. */
   async loaded(client, model) {
     const known = this.known.get(model);
@@ -294,34 +347,13 @@ var Ollama = class {
       client.ask(`${client.rootUrl}/api/show`, { model })
     ]);
     const loaded = withWindow(running?.context_length, shown?.capabilities?.includes?.("thinking"));
-    if (loaded) this.known.set(model, { ...loaded, entry });
+    if (!loaded) return void 0;
+    const counter = new OllamaCounter(model, loaded.window, trainedWindowOf(shown));
+    this.known.set(model, { ...loaded, entry, counter });
     return loaded;
   }
-  /**
-   * Has Ollama render the request behind a first message of padding, without running the model.
-   * It drops that message exactly when the whole does not fit, which tells whether the prompt is within a bound.
-   */
-  async count(client, request, { window }) {
-    if (!this.canRender) return void 0;
-    const { model, tools, reasoning_effort: effort } = request;
-    const messages = nativeMessages(request.messages);
-    const afterSystem = messages.findIndex(({ role }) => role !== "system");
-    return async (bound) => {
-      const padding = { role: "user", content: MARKER + " a".repeat(Math.max(0, window - bound)) };
-      const answer = await client.ask(`${client.rootUrl}/api/chat`, {
-        model,
-        messages: messages.toSpliced(afterSystem, 0, padding),
-        tools,
-        think: effort === "none" ? false : effort,
-        stream: false,
-        // Before 0.12 the debug field is ignored and the model runs, so ask for one token at most.
-        options: { num_predict: 1 },
-        _debug_render_only: true
-      });
-      const prompt = answer?._debug_info?.rendered_template;
-      if (answer && typeof prompt !== "string") this.canRender = false;
-      return typeof prompt === "string" ? prompt.includes(padding.content) : void 0;
-    };
+  async count(client, request) {
+    return this.known.get(request.model)?.counter.count(client, request);
   }
 };
 var recogniseOllama = async (client) => {

@@ -3,15 +3,15 @@ import {
   Outcome,
   holdsCallAsText,
   switches
-} from "./chunk-EYCFVVSA.js";
+} from "./chunk-PAZTMRZ7.js";
 import {
   GuardedModel
-} from "./chunk-IK5TKUZP.js";
+} from "./chunk-PL5WTNRY.js";
 import {
   appendToLog,
   isChatRequest,
   saveRequest
-} from "./chunk-7ZLQLKPG.js";
+} from "./chunk-PP6W4AHI.js";
 import {
   ServerClient,
   TimedOut,
@@ -25,7 +25,7 @@ import {
   settingsForModel,
   textCallNotice,
   truncationNotice
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 import {
   MISSING_ID,
   newPrefix,

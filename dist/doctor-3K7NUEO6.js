@@ -11,10 +11,10 @@ import {
   Outcome,
   holdsCallAsText,
   isTurnedOff
-} from "./chunk-EYCFVVSA.js";
+} from "./chunk-PAZTMRZ7.js";
 import {
   latestRequest
-} from "./chunk-FDTAIB2M.js";
+} from "./chunk-RLLZER47.js";
 import {
   PREAMBLE_SHARE,
   leastReserve,
@@ -22,7 +22,7 @@ import {
   propsOf,
   recogniseServer,
   sum
-} from "./chunk-7ZLQLKPG.js";
+} from "./chunk-PP6W4AHI.js";
 import {
   forShell,
   howToGet,
@@ -30,7 +30,7 @@ import {
   namesLike,
   someOf,
   trainedLengthOf
-} from "./chunk-QFRT6HEZ.js";
+} from "./chunk-WS4HNWLW.js";
 import {
   findDshInstalls
 } from "./chunk-K2OT3TMQ.js";
@@ -50,7 +50,7 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-KQQFNS43.js";
+} from "./chunk-EZOT6PHV.js";
 import {
   dshProfiles,
   findRegistrations,
@@ -63,7 +63,7 @@ import {
 import {
   currentDshHome
 } from "./chunk-A7I4342D.js";
-import "./chunk-ZZ3W7VW3.js";
+import "./chunk-6DWBDRCY.js";
 import {
   howToRaise,
   isCloudModel,
@@ -75,7 +75,7 @@ import {
   positiveInteger,
   settingsForModel,
   suggestedWindow
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";

@@ -3,11 +3,11 @@ import {
   estimateVisible,
   recogniseServer,
   textOf
-} from "./chunk-7ZLQLKPG.js";
+} from "./chunk-PP6W4AHI.js";
 import {
   TimedOut,
   Unreachable
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 
 // plugin/guard/window.ts
 var SILENCE_MS = 5 * 6e4;

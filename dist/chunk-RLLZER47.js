@@ -1,13 +1,13 @@
 import {
   logFile,
   olderLogFile
-} from "./chunk-7ZLQLKPG.js";
+} from "./chunk-PP6W4AHI.js";
 import {
   readText
 } from "./chunk-FNTVPOX5.js";
 import {
   parseObject
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 
 // scripts/diagnosis/request-log.ts
 function latestRequest(matches = () => true) {

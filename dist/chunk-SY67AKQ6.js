@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-7ZLQLKPG.js";
+} from "./chunk-PP6W4AHI.js";
 
 // plugin/dsh/briefs.ts
 var ESCALATION = {

@@ -1,6 +1,6 @@
 import {
   loadSettings
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 import {
   printable
 } from "./chunk-ADH4PB5I.js";

@@ -5,7 +5,7 @@ import {
   positiveInteger,
   recogniseOllama,
   withWindow
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 import {
   stateFolder
 } from "./chunk-NZQMUFT2.js";
@@ -1192,8 +1192,8 @@ function showsThinking({ messages, reasoning_effort: effort }) {
   if (effort) return effort !== "none";
   return messages.some((message) => REASONING_FIELDS.some((field) => message[field]));
 }
-function reserveFor(window, purpose, thinks, chosen) {
-  const usual = chosen ?? (thinks ? Math.min(window / 4, LARGEST_DEFAULT_RESERVE) : 0);
+function reserveFor({ window, purpose, thinks, chosen, fixed }) {
+  const usual = chosen ?? (thinks ? Math.min(window / 4, (window - fixed) / 2, LARGEST_DEFAULT_RESERVE) : 0);
   const summary = purpose === "compaction" ? Math.min(window / 3, LARGEST_SUMMARY_RESERVE) : 0;
   return Math.ceil(Math.max(leastReserve(window), Math.min(usual, window * 0.75), summary));
 }
@@ -1309,7 +1309,8 @@ var Budget = class {
     const { draft, remember } = await this.draftOf(request, conditions);
     const { purpose } = draft;
     const thinks = conditions.thinks || showsThinking(request);
-    let reserve = reserveFor(window, purpose, thinks, this.settings.replyReserve);
+    const fixed = (draft.shape.tokens + draft.alwaysKeptTokens) * this.calibration.scale;
+    let reserve = reserveFor({ window, purpose, thinks, fixed, chosen: this.settings.replyReserve });
     const chosen = Math.max(capOf(request) ?? window, conditions.replyCap ?? 0);
     const cap = purpose === "title" && thinks ? Math.max(chosen, reserve) : chosen;
     const gauge = new Gauge(this.calibration, count, this.settings.imageTokens);

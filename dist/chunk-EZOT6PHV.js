@@ -17,7 +17,7 @@ import {
 import {
   LOOPBACK,
   isCompatible
-} from "./chunk-ZZ3W7VW3.js";
+} from "./chunk-6DWBDRCY.js";
 import {
   ServerClient,
   TimedOut,
@@ -27,7 +27,7 @@ import {
   parseObject,
   positiveInteger,
   readBounded
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 import {
   dataFolder,
   settingsFile

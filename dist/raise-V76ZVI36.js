@@ -5,12 +5,12 @@ import {
   forShell,
   howToGet,
   trainedLengthOf
-} from "./chunk-QFRT6HEZ.js";
+} from "./chunk-WS4HNWLW.js";
 import "./chunk-K2OT3TMQ.js";
 import "./chunk-OFEK6CFY.js";
 import {
   settingsWithWarnings
-} from "./chunk-AGWY4PMZ.js";
+} from "./chunk-MP2MJHG3.js";
 import {
   Connection,
   OLLAMA_PORT,
@@ -26,11 +26,11 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-KQQFNS43.js";
+} from "./chunk-EZOT6PHV.js";
 import "./chunk-FNTVPOX5.js";
 import "./chunk-W4724JQ5.js";
 import "./chunk-A7I4342D.js";
-import "./chunk-ZZ3W7VW3.js";
+import "./chunk-6DWBDRCY.js";
 import {
   COMFORTABLE_WINDOW,
   isCloudModel,
@@ -40,7 +40,7 @@ import {
   parseObject,
   recogniseOllama,
   settingsForModel
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";

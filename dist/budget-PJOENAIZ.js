@@ -1,16 +1,16 @@
 import {
   dshDialect
-} from "./chunk-LXLSTD6T.js";
+} from "./chunk-SY67AKQ6.js";
 import {
   openCodeDialect
-} from "./chunk-JKF6CXMO.js";
+} from "./chunk-HUT3IAUT.js";
 import {
   WindowFinder,
   counterFor
-} from "./chunk-IK5TKUZP.js";
+} from "./chunk-PL5WTNRY.js";
 import {
   latestRequest
-} from "./chunk-FDTAIB2M.js";
+} from "./chunk-RLLZER47.js";
 import {
   Budget,
   Calibration,
@@ -22,10 +22,10 @@ import {
   sum,
   textOf,
   withoutImages
-} from "./chunk-7ZLQLKPG.js";
+} from "./chunk-PP6W4AHI.js";
 import {
   settingsWithWarnings
-} from "./chunk-AGWY4PMZ.js";
+} from "./chunk-MP2MJHG3.js";
 import {
   Connection,
   clip,
@@ -35,16 +35,16 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-KQQFNS43.js";
+} from "./chunk-EZOT6PHV.js";
 import "./chunk-FNTVPOX5.js";
 import "./chunk-W4724JQ5.js";
 import "./chunk-A7I4342D.js";
-import "./chunk-ZZ3W7VW3.js";
+import "./chunk-6DWBDRCY.js";
 import {
   howToRaise,
   settingsForModel,
   suggestedWindow
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";

@@ -1,9 +1,9 @@
 import {
   REASONING_FIELDS
-} from "./chunk-7ZLQLKPG.js";
+} from "./chunk-PP6W4AHI.js";
 import {
   parseObject
-} from "./chunk-4MKIHZZZ.js";
+} from "./chunk-PWOGUVEM.js";
 
 // plugin/calls/switches.ts
 function switches() {
