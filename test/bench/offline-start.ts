@@ -33,19 +33,16 @@ async function secondsToRun(version: string, route: string, env: object) {
   return server.requests.length > 0 ? median.toFixed(1) : `no request in ${LIMIT_SECONDS}`
 }
 
-export default async function offlineStart() {
-  const rows = []
-  for (const behaviour of ['fails at once', 'never answers'] as const) {
-    const registry = await startDeadRegistry(behaviour)
-    for (const version of OPENCODE_VERSIONS) {
-      const row = { OpenCode: version, registry: behaviour }
-      for (const route of ['stock', 'config entry', 'set-up']) {
-        row[route] = await secondsToRun(version, route, registry.env)
-      }
-      rows.push(row)
-    }
-    registry.close()
+console.log(`Seconds for "opencode run" while offline; median of ${RUNS}, or one run if it takes over 10\n`)
+console.log('| OpenCode | The registry | Stock | Plugin named in the config | After set-up |')
+console.log('|---|---|---:|---:|---:|')
+for (const behaviour of ['fails at once', 'never answers'] as const) {
+  const registry = await startDeadRegistry(behaviour)
+  for (const version of OPENCODE_VERSIONS) {
+    const cells = [version, behaviour]
+    for (const route of ['stock', 'config entry', 'set-up'])
+      cells.push(await secondsToRun(version, route, registry.env))
+    console.log(`| ${cells.join(' | ')} |`)
   }
-  console.log(`Seconds for "opencode run" while offline (median of ${RUNS})`)
-  console.table(rows)
+  registry.close()
 }

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
 import { configureOpenCode } from '../../support/opencode.ts'
 import { OPENCODE_VERSIONS } from '../../support/tools.ts'
@@ -76,11 +77,14 @@ test('OpenCode loads a folder, also when set-up has registered the plugin alread
 })
 
 test.each([
-  // OpenCode takes a bare path for a folder.
   ['tarball', () => `file:${tarball()}`],
   ['git URL', gitUrl],
-])('opencode plugin installs from a %s', async (_kind, spec) => {
-  const { succeed, readByOpenCode } = await createMachine()
-  await succeed('opencode', ['plugin', spec(), '-g'])
+])('opencode plugin installs from a %s, and needs it no more', async (_kind, makeSource) => {
+  const { box, succeed, readByOpenCode } = await createMachine()
+  const source = makeSource()
+  // Only with the name does OpenCode find its cached copy, and not fetch the package again at every start.
+  await succeed('opencode', ['plugin', `toolcall-guard@${source}`, '-g'])
+  rmSync(fileURLToPath(source.replace('git+', '')), { recursive: true })
+  expect((await box.cli(['setup', '--host', 'opencode'])).stdout).toContain('and left so')
   expect(await readByOpenCode(OPENCODE_VERSIONS[0], NO_RETRIES)).toEqual(BOTH_FILES)
 })
