@@ -5,7 +5,7 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-SSYQBHFO.js";
+} from "./chunk-7WLYRXNE.js";
 import {
   RUNTIME_NAME,
   readText
@@ -14,12 +14,12 @@ import "./chunk-HENTMZ5P.js";
 import {
   isTurnedOff,
   switches
-} from "./chunk-PAZTMRZ7.js";
+} from "./chunk-GWHE5LZ3.js";
 import {
   dshDialect
-} from "./chunk-SY67AKQ6.js";
-import "./chunk-PL5WTNRY.js";
-import "./chunk-PP6W4AHI.js";
+} from "./chunk-W7AX5AL7.js";
+import "./chunk-RSLD2SAP.js";
+import "./chunk-PKOPLFWQ.js";
 import {
   adapterSeenFrom
 } from "./chunk-OFEK6CFY.js";

@@ -2,15 +2,15 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-SSYQBHFO.js";
+} from "./chunk-7WLYRXNE.js";
 import {
   isTurnedOff
-} from "./chunk-PAZTMRZ7.js";
+} from "./chunk-GWHE5LZ3.js";
 import {
   openCodeDialect
-} from "./chunk-HUT3IAUT.js";
-import "./chunk-PL5WTNRY.js";
-import "./chunk-PP6W4AHI.js";
+} from "./chunk-MPYISYBF.js";
+import "./chunk-RSLD2SAP.js";
+import "./chunk-PKOPLFWQ.js";
 import {
   Providers
 } from "./chunk-6DWBDRCY.js";

@@ -39,7 +39,7 @@ function estimateParts(draft: Draft): Part[] {
   const { preamble, dialect, items, shape } = draft
   const original = preamble.at(0)
   const system = original.system.map(textOf).join('\n\n')
-  const skills = skillsIn(`${system}\n${original.skillList}`, dialect).map(
+  const skills = skillsIn(original.skillList || system, dialect).map(
     (skill): Part => ({
       kind: 'skill',
       name: skill.name,

@@ -1,16 +1,16 @@
 import {
   dshDialect
-} from "./chunk-SY67AKQ6.js";
+} from "./chunk-W7AX5AL7.js";
 import {
   openCodeDialect
-} from "./chunk-HUT3IAUT.js";
+} from "./chunk-MPYISYBF.js";
 import {
   WindowFinder,
   counterFor
-} from "./chunk-PL5WTNRY.js";
+} from "./chunk-RSLD2SAP.js";
 import {
   latestRequest
-} from "./chunk-RLLZER47.js";
+} from "./chunk-5DNWHXNS.js";
 import {
   Budget,
   Calibration,
@@ -22,7 +22,7 @@ import {
   sum,
   textOf,
   withoutImages
-} from "./chunk-PP6W4AHI.js";
+} from "./chunk-PKOPLFWQ.js";
 import {
   settingsWithWarnings
 } from "./chunk-MP2MJHG3.js";

@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-PP6W4AHI.js";
+} from "./chunk-PKOPLFWQ.js";
 
 // plugin/dsh/briefs.ts
 var ESCALATION = {

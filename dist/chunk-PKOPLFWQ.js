@@ -1219,8 +1219,7 @@ function estimateParts(draft) {
   const { preamble, dialect, items, shape } = draft;
   const original = preamble.at(0);
   const system = original.system.map(textOf).join("\n\n");
-  const skills = skillsIn(`${system}
-${original.skillList}`, dialect).map(
+  const skills = skillsIn(original.skillList || system, dialect).map(
     (skill) => ({
       kind: "skill",
       name: skill.name,

@@ -1,7 +1,7 @@
 import {
   logFile,
   olderLogFile
-} from "./chunk-PP6W4AHI.js";
+} from "./chunk-PKOPLFWQ.js";
 import {
   readText
 } from "./chunk-FNTVPOX5.js";

@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-PP6W4AHI.js";
+} from "./chunk-PKOPLFWQ.js";
 
 // plugin/opencode/briefs.ts
 var filePath = "Absolute path.";

@@ -11,10 +11,10 @@ import {
   Outcome,
   holdsCallAsText,
   isTurnedOff
-} from "./chunk-PAZTMRZ7.js";
+} from "./chunk-GWHE5LZ3.js";
 import {
   latestRequest
-} from "./chunk-RLLZER47.js";
+} from "./chunk-5DNWHXNS.js";
 import {
   PREAMBLE_SHARE,
   leastReserve,
@@ -22,7 +22,7 @@ import {
   propsOf,
   recogniseServer,
   sum
-} from "./chunk-PP6W4AHI.js";
+} from "./chunk-PKOPLFWQ.js";
 import {
   forShell,
   howToGet,

@@ -3,7 +3,7 @@ import {
   estimateVisible,
   recogniseServer,
   textOf
-} from "./chunk-PP6W4AHI.js";
+} from "./chunk-PKOPLFWQ.js";
 import {
   TimedOut,
   Unreachable

@@ -3,15 +3,15 @@ import {
   Outcome,
   holdsCallAsText,
   switches
-} from "./chunk-PAZTMRZ7.js";
+} from "./chunk-GWHE5LZ3.js";
 import {
   GuardedModel
-} from "./chunk-PL5WTNRY.js";
+} from "./chunk-RSLD2SAP.js";
 import {
   appendToLog,
   isChatRequest,
   saveRequest
-} from "./chunk-PP6W4AHI.js";
+} from "./chunk-PKOPLFWQ.js";
 import {
   ServerClient,
   TimedOut,

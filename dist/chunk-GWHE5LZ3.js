@@ -1,6 +1,6 @@
 import {
   REASONING_FIELDS
-} from "./chunk-PP6W4AHI.js";
+} from "./chunk-PKOPLFWQ.js";
 import {
   parseObject
 } from "./chunk-PWOGUVEM.js";
