@@ -93,7 +93,7 @@ export class Guard {
       exchange = new Exchange({ request, model, client, signal, notices, send, onFit, declared: declared ?? {} })
     }
     return guardResponse(await (exchange?.run() ?? send(request)), Boolean(request.stream), {
-      repair: settings.repair && !adapterRepairs,
+      repair: settings.repair ? (adapterRepairs ? 'ending' : 'calls') : 'nothing',
       onEnd: (outcome) => notices.attempt('a reply could not be read', () => this.review(request, outcome, exchange)),
       onFailure: (error) => notices.failure('call repair failed, so a reply went unrepaired', error),
     })

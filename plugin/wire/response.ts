@@ -25,7 +25,7 @@ async function guardPlain(response: Response, { repair, onEnd, onFailure }: Watc
     outcome.sample(text)
     outcome.read(completion)
     onEnd(outcome)
-    if (repair && outcome.hasCalls) {
+    if (repair === 'calls' && outcome.hasCalls) {
       repairCompletion(completion)
       return withBody(response, JSON.stringify(completion))
     }

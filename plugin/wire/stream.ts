@@ -12,7 +12,8 @@ const MORE_THAN_TEXT = /"(?:tool_calls|reasoning_details|finish_reason|usage|err
 const NO_ENDING = 'toolcall-guard: The stream ended before the reply did; check the server.'
 
 export interface Watcher {
-  repair: boolean
+  /** A patched adapter repairs calls itself, but cannot see that a reply with no finish reason was marked as done. */
+  repair: 'calls' | 'ending' | 'nothing'
   /** Called once when the reply is over. It must not throw. */
   onEnd(outcome: Outcome): void
   /** The guard failed in itself. The reply goes on. */
@@ -24,11 +25,13 @@ export const errorBody = (message: string): string =>
 
 const dataLines = (data: string): string => `data: ${data.replaceAll('\n', '\ndata: ')}\n\n`
 
-/** Without `repair`, the bytes pass unchanged and are only watched. */
-export function guardStream({ repair: repairing, onEnd, onFailure }: Watcher): TransformStream<Uint8Array, Uint8Array> {
+const STOP = JSON.stringify({ choices: [{ index: 0, delta: {}, finish_reason: 'stop' }] })
+
+export function guardStream({ repair: scope, onEnd, onFailure }: Watcher): TransformStream<Uint8Array, Uint8Array> {
   const outcome = new Outcome()
   const decoder = new TextDecoder()
-  let repair = repairing ? new ResponseRepair() : undefined
+  const repairing = scope !== 'nothing'
+  let repair = scope === 'calls' ? new ResponseRepair() : undefined
   let output = ''
   let ended = false
 
@@ -37,8 +40,10 @@ export function guardStream({ repair: repairing, onEnd, onFailure }: Watcher): T
     ended = true
     try {
       const last = outcome.hasError ? undefined : repair?.end(cleanly)
+      const unfinished = !outcome.finishReason && !outcome.hasError
       if (last) output += dataLines(JSON.stringify(last))
-      if (!cleanly && !outcome.finishReason && !outcome.hasError) output += dataLines(errorBody(NO_ENDING))
+      if (unfinished && cleanly && scope === 'ending') output += dataLines(STOP)
+      if (unfinished && !cleanly && scope === 'calls') output += dataLines(errorBody(NO_ENDING))
     } catch (error) {
       if (error instanceof BrokenCallError) output += dataLines(errorBody(error.message))
       else onFailure(error)

@@ -95,9 +95,10 @@ test.each([
   expect((await play(install, REPEATED, options)).storedIds).toEqual(['call_0', 'call_0', 'call_0'])
 })
 
-test('when a stream ends inside a call with no finish reason, the call does not run and DSH asks again', async () => {
-  const cut = { ...caseNamed('arguments-cut-short').responses[0], finish: null }
-  expectRepaired(await play(install, { responses: [cut, ...REPEATED.responses] }, { plugin: true }), REPEATED)
+test.each(['arguments-cut-short', REPEATED.name])('%s comes out right with no finish reason at all', async (name) => {
+  const expected = caseNamed(name)
+  const responses = expected.responses.map((response) => ({ ...response, finish: null }))
+  expectRepaired(await play(install, { responses }, { plugin: true }), expected)
 })
 
 test('with no space for the patch, DSH runs and its calls are repaired in process', async () => {

@@ -1,0 +1,190 @@
+import { describe, expect, test } from 'vitest'
+import { openCodeDialect } from '../../plugin/opencode/dialect.ts'
+import {
+  budgetWith,
+  COUNTERS,
+  fitTo,
+  numbered,
+  prose,
+  RULES,
+  requestOf,
+  shown,
+  step,
+  tokensOf,
+  tool,
+  user,
+} from './requests.ts'
+
+const TASK = user('Rename the module.')
+const reads = (count, lines = 60) =>
+  Array.from({ length: count }, (_, n) => step(`s${n}`, [numbered(lines, `f${n}_`)])).flat()
+const manyTools = (count) => [tool('read'), ...Array.from({ length: count }, (_, n) => tool(`mcp_${n}`))]
+const definitionOf = ({ tools }, name) => tools.find((each) => each.function.name === name).function
+
+describe('the reply', () => {
+  test('gets what is left, and nothing else changes in a request that fits', async () => {
+    const request = requestOf([TASK, ...reads(2)])
+    const { request: sent, report } = await fitTo(request, 8192)
+    const { max_completion_tokens: _cap, ...rest } = request
+    expect(sent).toEqual({ ...rest, max_tokens: 8192 - tokensOf(request) })
+    expect(report).toMatchObject({ outcome: 'unchanged', method: 'exact', reductions: [] })
+  })
+
+  test("keeps the user's cap, and not one that the host clamped", async () => {
+    const capped = (cap, replyCap) =>
+      fitTo({ ...requestOf([TASK]), max_completion_tokens: cap }, 8192, {}, { replyCap })
+    expect((await capped(300)).request.max_tokens).toBe(300)
+    expect((await capped(1, 2000)).request.max_tokens).toBe(2000)
+  })
+
+  test('has more room for a thinking model, or what the settings say', async () => {
+    const request = requestOf([TASK, ...reads(1, 2000)])
+    expect((await fitTo(request, 8192)).report.reserve).toBe(1024)
+    expect((await fitTo(request, 8192, {}, { thinks: true })).request.max_tokens).toBeGreaterThanOrEqual(2048)
+    expect((await fitTo(request, 8192, { replyReserve: 5000 })).request.max_tokens).toBeGreaterThanOrEqual(5000)
+  })
+})
+
+describe('counting', () => {
+  test('is skipped when the bytes alone fit', async () => {
+    const count = () => expect.unreachable()
+    expect((await fitTo(requestOf([TASK]), 131_072, {}, { count })).report.method).toBe('bounded')
+  })
+
+  test('gives way to an estimate with a margin, which reported usage corrects', async () => {
+    const budget = budgetWith()
+    const request = requestOf([TASK, ...reads(1, 2000)])
+    const first = await budget.fit(request, { window: 8192 })
+    expect(first.report.method).toBe('estimated')
+    budget.calibration.learn(first.request, first.estimate * 2, first.estimate)
+    expect((await budget.fit(request, { window: 8192 })).estimate * 2).toBeLessThanOrEqual(7168)
+  })
+
+  test('allows for images, whatever the size of their data', async () => {
+    const image = { type: 'image_url', image_url: { url: `data:image/png;base64,${'A'.repeat(500_000)}` } }
+    const request = requestOf([user([{ type: 'text', text: 'Look.' }, image])])
+    const { request: sent, report } = await fitTo(request, 4096)
+    expect(sent.messages).toEqual(request.messages)
+    expect(report.after).toBeGreaterThan(1600)
+  })
+})
+
+describe('tools', () => {
+  test('become stubs, and come back whole once named or called', async () => {
+    const fitted = async (...messages) => (await fitTo(requestOf(messages, manyTools(25)), 4096)).request
+    expect(definitionOf(await fitted(TASK), 'mcp_7').parameters.properties).toEqual({
+      path: { type: 'string' },
+      mode: { type: 'string', enum: ['fast', 'full'] },
+    })
+    for (const messages of [[user('请用 mcp_7 查一下')], [TASK, ...step('s', ['ok'], { name: 'mcp_7' })]]) {
+      expect(definitionOf(await fitted(...messages), 'mcp_7')).toEqual(tool('mcp_7').function)
+    }
+  })
+
+  test('stay whole when pinned', async () => {
+    const { request } = await fitTo(requestOf([TASK], manyTools(25)), 4096, { pinTools: ['mcp_3'] })
+    expect(definitionOf(request, 'mcp_3')).toEqual(tool('mcp_3').function)
+  })
+
+  test.each([
+    ['Deletes a branch.', prose(40), 'Never do this unless the user asks.'],
+    ['删除一个分支。', '仓库会按地区整理包裹。'.repeat(60), '不要在用户同意之前删除。'],
+  ])('are shortened by whole sentences, keeping safeguards: %s', async (first, filler, rule) => {
+    const tools = Array.from({ length: 6 }, (_, n) => tool(`mcp_${n}`, `${first} ${filler} ${rule}`))
+    const { description } = definitionOf((await fitTo(requestOf([TASK], tools), 4096)).request, 'mcp_0')
+    expect(description.length).toBeLessThan(filler.length / 4)
+    expect([description.startsWith(first), description.endsWith(rule)]).toEqual([true, true])
+  })
+
+  test("keep their own description when it is not the host's stock one", async () => {
+    const tools = [tool('read', `Reads from the company archive. ${prose(200)}`)]
+    const { request } = await fitTo(requestOf([TASK], tools), 4096)
+    expect(definitionOf(request, 'read').description).toMatch(/^Reads from the company archive\./)
+  })
+})
+
+describe('skills', () => {
+  const entries = Array.from({ length: 30 }, (_, n) => `- \`skill-${n}\`: Handles case ${n}. ${prose(9)}`)
+  const list = user(
+    `<system-reminder>\nA skill is a guide.\n<available_skills>\n${entries.join('\n')}\n</available_skills>\n</system-reminder>`,
+  )
+
+  test('are listed by first sentence, or in full when pinned', async () => {
+    const text = shown((await fitTo(requestOf([TASK, list]), 4096, { pinSkills: ['skill-2'] })).request)
+    expect(text).toContain('- skill-29: Handles case 29.\n')
+    expect(text).toContain(`- skill-2: Handles case 2. ${prose(9)}\n`)
+  })
+
+  test('outlast ordinary output once loaded', async () => {
+    const body = `Stamp in green. ${prose(30)}`
+    const { request } = await fitTo(requestOf([TASK, ...step('k', [body], { name: 'skill' }), ...reads(20)]), 4096)
+    expect(shown(request)).toContain(body)
+    expect(shown(request)).not.toContain('f3_0')
+  })
+})
+
+describe('history', () => {
+  test('keeps the start of a file that is too large, and says how to go on', async () => {
+    const lines = (await fitTo(requestOf([TASK, ...reads(1, 2000)]), 4096)).request.messages.at(-1).content.split('\n')
+    const kept = lines.length - 1
+    expect(lines.slice(0, -1).join('\n')).toBe(numbered(kept, 'f0_'))
+    expect(lines.at(-1)).toMatch(`Lines ${kept + 1}-2000 are missing. To go on, call read with offset=${kept + 1}`)
+  })
+
+  test("keeps both ends of a command's output", async () => {
+    const output = `Starting\n${'compiling a module\n'.repeat(5000)}error: no such file`
+    const { request } = await fitTo(requestOf([TASK, ...step('s', [output], { name: 'bash' })]), 4096)
+    expect(request.messages.at(-1).content).toMatch(/^Starting\n.*lines \d+-\d+ of 5002 are missing.*no such file$/s)
+  })
+
+  test('turns a write that is too large into a record, with its result', async () => {
+    const write = step('s', ['Created file'], { name: 'write', input: { content: numbered(2000) } })
+    const { request } = await fitTo(requestOf([TASK, ...write]), 4096)
+    expect(request.messages.map(({ role }) => role)).toEqual(['system', 'user'])
+    expect(shown(request)).toMatch(/write s-0\.ts.*Created file/s)
+  })
+
+  test('changes its start only rarely', async () => {
+    const budget = budgetWith()
+    const messages = reads(60, 40)
+    let [before, changes] = ['', 0]
+    for (let length = 0; length <= messages.length; length += 2) {
+      const { request } = await budget.fit(requestOf([TASK, ...messages.slice(0, length)]), {
+        window: 16_384,
+        count: COUNTERS.exact,
+      })
+      const now = JSON.stringify([request.tools, ...request.messages]).slice(0, -1)
+      if (!now.startsWith(before)) changes++
+      before = now
+    }
+    expect(changes).toBeOneOf([1, 2, 3])
+  })
+
+  test('refuses a paste that cannot fitTo, and goes on with the next message', async () => {
+    const paste = user(prose(3000))
+    const refused = await fitTo(requestOf([paste, user(RULES)]), 4096)
+    expect([refused.request, refused.report.outcome]).toEqual([undefined, 'refused'])
+    const { request } = await fitTo(requestOf([paste, user(RULES), TASK]), 4096)
+    expect(shown(request)).toMatch(/Cut to fit.*three spaces.*Rename the module\.$/s)
+  })
+
+  test('keeps instructions that OpenCode appends to a read, when the output goes', async () => {
+    const rule = '\n\n<system-reminder>\nInstructions from: src/AGENTS.md\nNo semicolons.\n</system-reminder>'
+    const request = requestOf([TASK, ...step('r', [numbered(60) + rule]), ...reads(40)])
+    const fitted = await budgetWith({}, openCodeDialect).fit(request, { window: 4096, count: COUNTERS.exact })
+    expect(shown(fitted.request)).toContain(rule)
+  })
+})
+
+test('the report holds sizes and names, but no text', async () => {
+  const { report } = await fitTo(requestOf([TASK, user(RULES), ...reads(20)]), 4096)
+  expect(report.parts.map(({ kind, name }) => name ?? kind)).toEqual([
+    'system',
+    'instructions',
+    'read',
+    'write',
+    'message',
+    'history',
+  ])
+  expect(JSON.stringify(report)).not.toMatch(/Rename|three spaces|export/)
+})
