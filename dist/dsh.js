@@ -5,7 +5,7 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-7WLYRXNE.js";
+} from "./chunk-WA4JCPSU.js";
 import {
   RUNTIME_NAME,
   readText

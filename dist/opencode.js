@@ -2,7 +2,7 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-7WLYRXNE.js";
+} from "./chunk-WA4JCPSU.js";
 import {
   isTurnedOff
 } from "./chunk-GWHE5LZ3.js";

@@ -33,6 +33,7 @@ const dsh = {
 
 const openCode = (version: string) => ({
   name: `OpenCode ${version}`,
+  version,
   configure(box, { url, plugin = true, declared, model = 'tiny', mcp = {} }) {
     const servers = Object.entries(mcp).map(([name, command]) => [name, { type: 'local', command, timeout: 120_000 }])
     configureOpenCode(box, {

@@ -163,10 +163,12 @@ var errorBody = (message) => JSON.stringify({ error: { message, type: "invalid_r
 var dataLines = (data) => `data: ${data.replaceAll("\n", "\ndata: ")}
 
 `;
-function guardStream({ repair: repairing, onEnd, onFailure }) {
+var STOP = JSON.stringify({ choices: [{ index: 0, delta: {}, finish_reason: "stop" }] });
+function guardStream({ repair: scope, onEnd, onFailure }) {
   const outcome = new Outcome();
   const decoder = new TextDecoder();
-  let repair = repairing ? new ResponseRepair() : void 0;
+  const repairing = scope !== "nothing";
+  let repair = scope === "calls" ? new ResponseRepair() : void 0;
   let output = "";
   let ended = false;
   const end = (cleanly) => {
@@ -174,8 +176,10 @@ function guardStream({ repair: repairing, onEnd, onFailure }) {
     ended = true;
     try {
       const last = outcome.hasError ? void 0 : repair?.end(cleanly);
+      const unfinished = !outcome.finishReason && !outcome.hasError;
       if (last) output += dataLines(JSON.stringify(last));
-      if (!cleanly && !outcome.finishReason && !outcome.hasError) output += dataLines(errorBody(NO_ENDING));
+      if (unfinished && cleanly && scope === "ending") output += dataLines(STOP);
+      if (unfinished && !cleanly && scope === "calls") output += dataLines(errorBody(NO_ENDING));
     } catch (error) {
       if (error instanceof BrokenCallError) output += dataLines(errorBody(error.message));
       else onFailure(error);
@@ -246,7 +250,7 @@ async function guardPlain(response, { repair, onEnd, onFailure }) {
     outcome.sample(text);
     outcome.read(completion);
     onEnd(outcome);
-    if (repair && outcome.hasCalls) {
+    if (repair === "calls" && outcome.hasCalls) {
       repairCompletion(completion);
       return withBody(response, JSON.stringify(completion));
     }
@@ -419,7 +423,7 @@ var Guard = class {
       exchange = new Exchange({ request, model, client, signal, notices, send, onFit, declared: declared ?? {} });
     }
     return guardResponse(await (exchange?.run() ?? send(request)), Boolean(request.stream), {
-      repair: settings.repair && !adapterRepairs,
+      repair: settings.repair ? adapterRepairs ? "ending" : "calls" : "nothing",
       onEnd: (outcome) => notices.attempt("a reply could not be read", () => this.review(request, outcome, exchange)),
       onFailure: (error) => notices.failure("call repair failed, so a reply went unrepaired", error)
     });

@@ -1,0 +1,50 @@
+/** Conversations of several turns: in DSH's web UI, and in an OpenCode server as its TUI uses it. */
+import { openDshWeb } from './dsh-web.ts'
+import { DSH, patchableDsh } from './hosts.ts'
+import { NO_INSTALLS } from './opencode.ts'
+import { freePort, waitFor } from './sandbox.ts'
+import { openCodeBinary } from './tools.ts'
+
+async function dshSession(box) {
+  const web = await openDshWeb(box, patchableDsh())
+  await web.startConversation().catch((error) => web.close().then(() => Promise.reject(error)))
+  return {
+    ...web,
+    compact: () => web.send('/compact', /Compacted/i),
+    abort: () => web.page.getByRole('button', { name: /^Stop/ }).click(),
+  }
+}
+
+async function openCodeSession(box, version: string) {
+  const port = await freePort()
+  const server = box.start(openCodeBinary(version), ['serve', '--port', String(port)], { env: NO_INSTALLS })
+  const ask = async (path: string, body?: object, timeout = 500_000) => {
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, {
+      method: body ? 'POST' : 'GET',
+      headers: { 'content-type': 'application/json' },
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(timeout),
+    })
+    if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`)
+    return response.text()
+  }
+  const { id } = JSON.parse(await waitFor('OpenCode', () => ask('/session', {}, 20_000)))
+  const messages = () => ask(`/session/${id}/message`)
+  return {
+    async send(text: string, reply: string) {
+      await waitFor('the session to fall idle', async () => !(await ask('/session/status')).includes(id))
+      await ask(`/session/${id}/prompt_async`, { parts: [{ type: 'text', text }] })
+      await waitFor(reply, async () => (await ask(`/session/${id}/message?limit=3`)).includes(reply), 400_000)
+      return messages()
+    },
+    compact: () => ask(`/session/${id}/summarize`, { providerID: 'ollama', modelID: 'tiny' }),
+    abort: () => ask(`/session/${id}/abort`, {}),
+    close: server.stop,
+  }
+}
+
+/** `send` waits until the host shows `reply`, and returns all that it shows. `close` returns the host's output. */
+export function openSession(host, box, settings) {
+  host.configure(box, settings)
+  return host === DSH ? dshSession(box) : openCodeSession(box, host.version)
+}
