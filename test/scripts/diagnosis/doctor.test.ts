@@ -1,0 +1,280 @@
+/** The findings that real Ollama cannot provoke, on stand-ins for other servers. */
+import { describe, expect, test, vi } from 'vitest'
+import { appendToLog } from '../../../plugin/guard/log.ts'
+import { Unreachable } from '../../../plugin/servers/client.ts'
+import { callTool, say } from '../../../scripts/demo/scripted-server.ts'
+import { explained } from '../../../scripts/diagnosis/unreachable.ts'
+import { json, mockLmStudio, mockSglang, mockVllm, startMock } from '../../servers/mocks.ts'
+import { brokenText, store } from '../../support/conversation.ts'
+import { CONTROLS, desk, ESCAPES, provider } from './desk.ts'
+
+const healthy = ({ messages }) => callTool('read', { path: 'a.txt' }, `call_${messages.length}`)
+const repeating = () => callTool('read', { path: 'a.txt' })
+const LIST = { 'GET /v1/models': () => ({ data: [{ id: 'qwen' }] }) }
+
+const finding = ({ findings }, check) => findings.findLast((found) => found.check === check)
+const saying = (verdict, message, next?) => ({
+  verdict,
+  message: expect.stringMatching(message),
+  ...(next && { next: expect.stringMatching(next) }),
+})
+
+async function examine(mock, model = 'qwen') {
+  return desk().json('doctor', '--url', (await mock).url, '--model', model)
+}
+
+function withOpenCode(url, { plugin = true, model = {} } = {}) {
+  const scratch = desk()
+  scratch.openCode({
+    model: 'local/qwen',
+    plugin: plugin ? ['toolcall-guard'] : [],
+    provider: { local: provider(url, { qwen: model }) },
+  })
+  return scratch
+}
+
+describe('calls', () => {
+  test('a healthy server passes, and its only model needs no name', async () => {
+    const { run, progress } = desk()
+    const routes = { 'GET /v1/models': () => ({ data: [{ id: 'qwen', max_model_len: 32_768 }] }) }
+    const { code, output } = await run('doctor', '--url', (await startMock(healthy, routes)).url)
+    expect([code, output]).toEqual([0, expect.stringMatching(/6 passed, 0 warned, 0 failed\.$/)])
+    expect(progress()).toContain('Loading qwen...')
+  })
+
+  test.each([
+    ['ids', repeating, saying('fail', /repeats the call ID call_0/, /toolcall-guard setup/)],
+    ['ids', () => callTool('read', {}, ''), saying('fail', /leaves out call IDs/)],
+    ['calls', () => say('<tool_call>{"name": "read"}</tool_call>'), saying('fail', /as text/, /--tool-call-parser/)],
+    ['calls', () => say('I cannot.'), saying('fail', /"I cannot\." and made no call/)],
+    ['calls', () => ({ deltas: [{ reasoning: 'Hmm' }], finish: 'length' }), saying('warn', /used up 1024 tokens/)],
+    [
+      'calls',
+      (request) => (request.messages.length > 1 ? say('No.') : repeating()),
+      saying('warn', /second test request/),
+    ],
+  ])('a fault in the %s is found: %#', async (check, reply, expected) => {
+    const result = await examine(mockVllm({ window: 32_768, reply }))
+    expect(finding(result, check)).toMatchObject(expected)
+    expect(result.ok).toBe(expected.verdict !== 'fail')
+  })
+
+  test('vLLM without a tool parser is told its flags', async () => {
+    expect(finding(await examine(mockVllm({ parsesTools: false })), 'calls')).toMatchObject(
+      saying('fail', /status 400/, /--enable-auto-tool-choice/),
+    )
+  })
+
+  test('an error inside a stream, and a page that is no reply, are failures', async () => {
+    const answering = (text) => startMock((_request, response) => void response.end(text), LIST)
+    expect(finding(await examine(answering('data: {"error":{"message":"out of memory"}}\n\n')), 'calls')).toMatchObject(
+      saying('fail', /out of memory/),
+    )
+    expect(finding(await examine(answering('<html>Sign in</html>')), 'calls')).toMatchObject(saying('fail', /Sign in/))
+  })
+
+  test('repeated IDs pass only where they are repaired', async () => {
+    const { url } = await mockVllm({ window: 32_768, reply: repeating })
+    const { json, settings } = withOpenCode(url)
+    expect(finding(await json('doctor'), 'ids')).toMatchObject(saying('pass', /which toolcall-guard repairs/))
+    settings({ repair: false })
+    expect(finding(await json('doctor'), 'ids').verdict).toBe('fail')
+  })
+})
+
+describe('reaching the server', () => {
+  test.each([
+    [401, 'server', saying('fail', /refuses the key/, /--api-key-env/)],
+    [302, 'url', saying('fail', /redirects/)],
+    [503, 'server', saying('fail', /not ready: "Loading model"/)],
+  ])('status %i ends the checks', async (status, check, expected) => {
+    const { findings } = await examine(startMock(healthy, {}, () => [status, { error: { message: 'Loading model' } }]))
+    expect(findings).toMatchObject([{ check, ...expected }])
+  })
+
+  test.each(['', '/v1/chat/completions', '/v1/v1', '/api'])(
+    'the path "%s" is corrected, though LM Studio answers 200',
+    async (path) => {
+      const { url } = await mockLmStudio({ reply: healthy })
+      const result = await examine({ url: url.replace('/v1', path) }, 'qwen/qwen3-8b')
+      expect(finding(result, 'url')).toMatchObject({ verdict: 'fail', next: `Change it to ${url}.` })
+      expect(finding(result, 'window').message).toBe('The window is 4,096 tokens; the model was trained on 32,768.')
+    },
+  )
+
+  test('a gateway with no list of models is still tried', async () => {
+    const { findings } = await examine(startMock(healthy, {}))
+    expect(findings.map(({ check, verdict }) => `${check} ${verdict}`)).toEqual([
+      'url warn',
+      'calls pass',
+      'ids pass',
+      'window warn',
+    ])
+  })
+
+  test('a server that never replies runs out of time', async () => {
+    const { json, settings } = desk()
+    settings({ loadTimeoutSeconds: 1 })
+    const { url } = await startMock(() => undefined, LIST)
+    expect(finding(await json('doctor', '--url', url), 'server')).toMatchObject(
+      saying('fail', /no answer in time/, /loadTimeoutSeconds/),
+    )
+  })
+
+  test("each host's key is tried, and none is printed", async () => {
+    const guarded = (_body, { authorization }) =>
+      authorization === 'Bearer right-key' ? LIST['GET /v1/models']() : [401, { error: authorization }]
+    const { url } = await startMock(healthy, { 'GET /v1/models': guarded })
+    const { run, write, openCode } = desk()
+    write('.dsh/profiles/web/package.json', {})
+    write('.dsh/settings.yaml', {
+      'llm-pi-ai': { providers: { local: { baseURL: url, apiKeyEnv: 'GUARD_TEST_KEY', models: [{ id: 'qwen' }] } } },
+    })
+    vi.stubEnv('GUARD_TEST_KEY', 'right-key')
+    openCode({ provider: { local: provider(url, { qwen: {} }, { apiKey: 'wrong-key' }) } })
+    const { output } = await run('doctor')
+    expect(output).toMatch(/FAIL {2}OpenCode: The server refuses the key.*made both test calls/s)
+    expect(output).not.toMatch(/right-key|wrong-key/)
+    vi.stubEnv('GUARD_TEST_KEY', 'broken\nkey')
+    expect((await run('doctor', '--url', url, '--api-key-env', 'GUARD_TEST_KEY')).output).toMatch(
+      /^(?!.*broken).*HTTP cannot carry/s,
+    )
+  })
+
+  test.each([
+    ['http://localhost:11434/v1', 'linux', 'ECONNREFUSED', /systemctl start ollama/],
+    ['http://localhost:11434/v1', 'darwin', 'ECONNREFUSED', /open -a Ollama/],
+    ['http://localhost:11434/v1', 'win32', 'ECONNREFUSED', /Start menu/],
+    ['http://localhost:1234/v1', 'linux', 'ECONNREFUSED', /lms server start/],
+    ['http://gpu.invalid:11434/v1', 'linux', 'ECONNREFUSED', /OLLAMA_HOST=0\.0\.0\.0/],
+    ['http://gpu.invalid/v1', 'linux', 'ENOTFOUND', /IP address/],
+    ['https://gpu.invalid/v1', 'linux', 'DEPTH_ZERO_SELF_SIGNED_CERT', /NODE_EXTRA_CA_CERTS/],
+  ])('the next step for %s on %s after %s', (url, platform, code, remedy) => {
+    expect(explained(new Unreachable('fetch failed', { cause: { cause: { code } } }), url, platform).remedy).toMatch(
+      remedy,
+    )
+  })
+
+  test('https to a plain server suggests http', async () => {
+    const { url } = await mockVllm()
+    expect(finding(await examine({ url: url.replace('http', 'https') }), 'server').next).toContain('http://')
+  })
+})
+
+describe('names', () => {
+  test('a name in another case fails where the server minds, and warns where it does not', async () => {
+    expect(finding(await examine(mockVllm(), 'Qwen'), 'model')).toMatchObject(
+      saying('fail', /only in case/, /^Use qwen\.$/),
+    )
+    expect(finding(await examine(mockSglang(), 'other'), 'model')).toMatchObject(saying('warn', /answers to other/))
+  })
+
+  test('with several models and none named, they are listed', async () => {
+    const result = await desk().json('doctor', '--url', (await mockVllm()).url)
+    expect(finding(result, 'model').next).toContain('qwen, sql-lora')
+  })
+
+  test("a server's words cannot carry escapes", async () => {
+    const chat = (_request, response) => json(response, 400, { error: ESCAPES })
+    const { url } = await startMock(chat, { 'GET /v1/models': () => ({ data: [{ id: `m${ESCAPES}` }] }) })
+    const { run, progress } = desk()
+    for (const form of [[], ['--json'], ['--model', 'other']]) {
+      expect((await run('doctor', '--url', url, ...form)).output + progress()).not.toMatch(CONTROLS)
+    }
+  })
+})
+
+describe('windows', () => {
+  test.each([
+    [32_768, true, saying('pass', /same window/)],
+    [8192, true, saying('warn', /rest goes unused/, /"limit.context" to 32768/)],
+    [131_072, true, saying('pass', /plugin fits/)],
+    [131_072, false, saying('fail', /outgrow/)],
+  ])('a declared window of %i (plugin: %s)', async (context, plugin, expected) => {
+    const { url } = await mockVllm({ window: 32_768, reply: healthy })
+    const result = await withOpenCode(url, { plugin, model: { limit: { context } } }).json('doctor')
+    expect(finding(result, 'declared-window')).toMatchObject(expected)
+  })
+
+  test("the first request is the user's own once one is logged", async () => {
+    const { json } = withOpenCode((await mockVllm({ window: 32_768, reply: healthy })).url)
+    expect(finding(await json('doctor'), 'first-request')).toMatchObject(
+      saying('pass', /stock first request takes about 6,900/),
+    )
+    const parts = [
+      { kind: 'tool', before: 20_000 },
+      { kind: 'history', before: 9000 },
+    ]
+    appendToLog({ host: 'OpenCode', model: 'qwen', report: { purpose: 'chat', parts } })
+    expect(finding(await json('doctor'), 'first-request')).toMatchObject(
+      saying('warn', /about 20,000/, /--max-model-len 65536/),
+    )
+  })
+
+  test('a window past the trained length, or held down by the settings, is a warning', async () => {
+    expect(finding(await examine(mockLmStudio({ window: 65_536 }), 'qwen/qwen3-8b'), 'window')).toMatchObject(
+      saying('warn', /degrade/, /32768/),
+    )
+    const { json, settings } = withOpenCode((await mockVllm({ window: 32_768 })).url)
+    settings({ window: 4096 })
+    const result = await json('doctor')
+    expect(finding(result, 'window')).toMatchObject(saying('warn', /hold it to 4,096/))
+    expect(finding(result, 'first-request').next).toMatch(/^Raise "window" in/)
+  })
+})
+
+describe('hosts', () => {
+  test('no host is a failure that says how to check a server alone', async () => {
+    expect(await desk().run('doctor')).toMatchObject({
+      code: 1,
+      output: expect.stringContaining('doctor --url URL --model NAME'),
+    })
+  })
+
+  test('a missing or turned-off plugin fails only a host that has a self-hosted server', async () => {
+    const { json, openCode, write } = withOpenCode((await mockVllm()).url, { plugin: false })
+    expect(finding(await json('doctor'), 'plugin')).toMatchObject(
+      saying('fail', /not registered/, /setup --host opencode$/),
+    )
+    write('project/opencode.json', { plugin: ['toolcall-guard@0.1.0'] })
+    expect(finding(await json('doctor'), 'plugin').verdict).toBe('pass')
+    vi.stubEnv('TOOLCALL_GUARD', 'off')
+    expect(finding(await json('doctor'), 'plugin')).toMatchObject(saying('fail', /TOOLCALL_GUARD=off/))
+    openCode({})
+    expect(await json('doctor')).toMatchObject({ ok: true })
+  })
+
+  test('a profile without the plugin, and broken conversations, are mentioned', async () => {
+    const { json, write, home } = desk()
+    write('.dsh/profiles/web/package.json', { dsh: { profile: { bundles: ['toolcall-guard'] } } })
+    write('.dsh/profiles/headless/package.json', {})
+    store(`${home}/.dsh`, 'a', brokenText())
+    const result = await json('doctor')
+    expect(finding(result, 'plugin')).toMatchObject(saying('warn', /not in headless/, /--profile headless$/))
+    expect(finding(result, 'conversations')).toMatchObject(
+      saying('warn', /1 stored conversation has/, /repair --write/),
+    )
+  })
+
+  test('files that do not parse are named once each, with their line', async () => {
+    const { json, openCode, settings } = desk()
+    settings('{\n"window": }')
+    openCode('{\n\n"model" 1}')
+    const failures = (await json('doctor')).findings.filter(({ verdict }) => verdict === 'fail')
+    expect(failures).toMatchObject([
+      saying('fail', /config\.jsonc, line 2/),
+      saying('fail', /opencode\.json does not parse at line 3/),
+    ])
+  })
+
+  test("a server that only a project's config names is sent nothing", async () => {
+    const { json, openCode, write } = desk()
+    const sent = vi.spyOn(globalThis, 'fetch').mockRejectedValue(new Error('sent'))
+    openCode({})
+    write('project/opencode.json', { provider: { theirs: provider('http://gpu.invalid/v1') } })
+    expect(finding(await json('doctor'), 'route')).toMatchObject(
+      saying('warn', /sent nothing/, /--url http:\/\/gpu.invalid\/v1 --model qwen/),
+    )
+    expect(sent).not.toHaveBeenCalled()
+  })
+})
