@@ -22,7 +22,7 @@ function lengthOf(model: string, cards: ModelCard[]): number | undefined {
   return positiveInteger(card?.max_model_len ?? cards.find(({ id }) => id === card?.parent)?.max_model_len)
 }
 
-/** Only the fields that shape the prompt: vLLM fails on `tool_choice` here, and SGLang on a reply cap past the window. */
+/** Sends only the fields that shape the prompt, since SGLang would check a reply cap against the window. */
 async function tokenize(client: ServerClient, url: string, request: ChatRequest): Promise<number | undefined> {
   const { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format } = request
   const body = { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format }

@@ -53,7 +53,7 @@ export function mockVllm({ window = 8192, parsesTools = true, reply = () => say(
   }
   return startMock(chat, {
     'GET /v1/models': () => ({ object: 'list', data }),
-    'POST /tokenize': (body) => body.tool_choice ? [501, error(501, 'Tool usage is only supported for Chat Completions API')] : { count: countOf(body), max_model_len: window, tokens: [] },
+    'POST /tokenize': (body) => ({ count: countOf(body), max_model_len: window, tokens: [] }),
   })
 }
 

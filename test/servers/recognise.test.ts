@@ -57,7 +57,7 @@ describe('vLLM', () => {
   test('counts with the fields that change the prompt', async () => {
     const { client, asked } = await mockVllm()
     const shaping = { reasoning_effort: 'high', chat_template_kwargs: { enable_thinking: false } }
-    const request = { ...conversation('qwen', 2), ...shaping, tool_choice: 'auto' }
+    const request = { ...conversation('qwen', 2), ...shaping }
     expect(await (await recogniseServer(client)).count(client, request)).toBe(countOf(request))
     expect(asked.at(-1)).toMatchObject({ path: 'POST /tokenize', body: shaping })
   })

@@ -5,7 +5,6 @@ import { parse, stringify } from 'yaml'
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { STOCK_FIRST_REQUEST } from '../../../scripts/diagnosis/doctor/first-request.ts'
 import { merged } from '../../../scripts/diagnosis/merge.ts'
-import { tokenize } from '../../support/bed.ts'
 import { openCodeFolder } from '../../support/opencode.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { forwardTo, postJson, startOllama } from '../../support/servers.ts'
@@ -68,17 +67,12 @@ test.each([
   await box.run('dsh', ['--profile', 'headless', 'Say hello.'])
   await box.run('opencode', ['run', 'Say hello.'])
   expect(counted).toHaveLength(2)
+  const roomy = { model: 'roomy', from: 'tiny', parameters: { num_ctx: TRAINED_WINDOW }, stream: false }
+  await postJson(`${ollama.origin}/api/create`, roomy)
   for (const [nth, { request, reported }] of counted.entries()) {
-    const roomy = { model: 'judge', from: 'tiny', parameters: { num_ctx: TRAINED_WINDOW }, stream: false }
-    await postJson(`${ollama.origin}/api/create`, roomy)
-    const whole = await postJson(`${ollama.url}/chat/completions`, {
-      ...request,
-      model: 'judge',
-      stream: false,
-      _debug_render_only: true,
-    })
+    const whole = await postJson(`${ollama.url}/chat/completions`, { ...request, model: 'roomy', stream: false })
     expect(request.model).toBe('tiny:ctx32768')
-    expect(reported).toBe(tokenize(whole._debug_info.rendered_template).length)
+    expect(reported).toBe(whole.usage.prompt_tokens)
     // A fitted request would be far smaller. This also keeps doctor's figures true.
     expect(Math.abs(reported / (nth ? openCodeSize : STOCK_FIRST_REQUEST.usual) - 1)).toBeLessThan(0.1)
   }
