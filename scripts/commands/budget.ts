@@ -43,6 +43,11 @@ async function fromFile(file: string, options: BudgetOptions): Promise<Result> {
   return measure(request, dialect, settingsForModel(settings, model), await roomFor(model, options, settings))
 }
 
+function explainDepth(error: unknown): never {
+  if (!(error instanceof RangeError && /call stack/.test(error.message))) throw error
+  throw new GuardError('The JSON is nested too deeply to read.', 'Check that the file is a request as a host sent it.')
+}
+
 const cannotFit = ({ after, reserve, window }: Statement): GuardError =>
   new GuardError(
     `At its smallest the request needs about ${withCommas(after + reserve)} tokens with room to reply, and the window holds ${withCommas(window)}.`,
@@ -50,7 +55,8 @@ const cannotFit = ({ after, reserve, window }: Statement): GuardError =>
   )
 
 export async function budget(file: string | undefined, options: BudgetOptions): Promise<void> {
-  const { statement, fitted } = file === undefined ? fromLog(options) : await fromFile(file, options)
+  const { statement, fitted } =
+    file === undefined ? fromLog(options) : await fromFile(file, options).catch(explainDepth)
   if (options.check && !statement.fits) process.exitCode = 1
   if (options.fit) {
     if (!fitted) throw cannotFit(statement)

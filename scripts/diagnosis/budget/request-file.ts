@@ -7,6 +7,8 @@ import { describeError, GuardError } from '../../../plugin/errors.ts'
 import { decodeText } from '../../../plugin/text.ts'
 
 export const MAX_REQUEST_BYTES = 64 * 2 ** 20
+/** Fitting tools takes time and memory by the square of their number. */
+const MAX_TOOLS = 2000
 
 const WHAT_IT_TAKES = 'Give the JSON body of one request to /v1/chat/completions.'
 
@@ -64,7 +66,10 @@ export async function readRequest(file: string): Promise<ChatRequest> {
     throw syntaxError(json, name)
   }
   const [issue] = v.safeParse(REQUEST, request, { abortEarly: true }).issues ?? []
-  if (!issue) return request as ChatRequest
+  if (!issue) {
+    if (((request as ChatRequest).tools?.length ?? 0) <= MAX_TOOLS) return request as ChatRequest
+    throw new GuardError(`${name} has more than ${MAX_TOOLS} tools.`, 'Turn off some MCP servers and save it again.')
+  }
   const fault =
     issue.input === undefined ? 'is missing' : issue.type === 'non_empty' ? 'is empty' : 'has the wrong type'
   throw new GuardError(`${name} is not a chat request: ${v.getDotPath(issue) ?? 'its value'} ${fault}.`, WHAT_IT_TAKES)

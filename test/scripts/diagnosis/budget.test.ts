@@ -162,6 +162,8 @@ describe('with a file', () => {
     [' \n', 'is empty'],
     ['{\n"messages": [\n}', 'is not valid JSON at line 3'],
     ['{"messages": []}\n{"messages": []}', 'is not valid JSON at line 2'],
+    [JSON.stringify(requestWith('hi', { tools: Array(2001).fill(tool('a')) })), 'more than 2000 tools'],
+    ['['.repeat(200_000), 'nested too deeply'],
     ['null', 'its value has the wrong type'],
     ['{"prompt": "hi"}', 'messages is missing'],
     ['{"messages": []}', 'messages is empty'],

@@ -84,7 +84,7 @@ describe('OpenCode', () => {
         a: keyed('{env:GUARD_TEST_KEY}'),
         b: keyed('{file:~/secret.txt}'),
         stored: provider(LOCAL),
-        none: provider(LOCAL),
+        none: provider(LOCAL, { blank: null }),
       },
     })
     expect(routesOf('opencode').map(({ headers }) => headers.authorization)).toEqual([

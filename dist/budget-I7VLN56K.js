@@ -35,7 +35,7 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-EZOT6PHV.js";
+} from "./chunk-NUJX2QPP.js";
 import "./chunk-FNTVPOX5.js";
 import "./chunk-W4724JQ5.js";
 import "./chunk-A7I4342D.js";
@@ -341,7 +341,7 @@ function fromLog(options) {
   );
 }
 async function fromFile(file, options) {
-  const { readRequest } = await import("./request-file-67VD57CC.js");
+  const { readRequest } = await import("./request-file-LAOSWK5C.js");
   const saved = await readRequest(file);
   const request = options.model ? { ...saved, model: options.model } : saved;
   const model = request.model ?? "";
@@ -349,12 +349,16 @@ async function fromFile(file, options) {
   const dialect = options.host ? DIALECTS[options.host] : detectDialect(request);
   return measure(request, dialect, settingsForModel(settings, model), await roomFor(model, options, settings));
 }
+function explainDepth(error) {
+  if (!(error instanceof RangeError && /call stack/.test(error.message))) throw error;
+  throw new GuardError("The JSON is nested too deeply to read.", "Check that the file is a request as a host sent it.");
+}
 var cannotFit = ({ after, reserve, window }) => new GuardError(
   `At its smallest the request needs about ${withCommas(after + reserve)} tokens with room to reply, and the window holds ${withCommas(window)}.`,
   "Run this without --fit to see the largest parts."
 );
 async function budget(file, options) {
-  const { statement, fitted } = file === void 0 ? fromLog(options) : await fromFile(file, options);
+  const { statement, fitted } = file === void 0 ? fromLog(options) : await fromFile(file, options).catch(explainDepth);
   if (options.check && !statement.fits) process.exitCode = 1;
   if (options.fit) {
     if (!fitted) throw cannotFit(statement);

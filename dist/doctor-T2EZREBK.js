@@ -30,7 +30,7 @@ import {
   namesLike,
   someOf,
   trainedLengthOf
-} from "./chunk-WS4HNWLW.js";
+} from "./chunk-5RK4HT2B.js";
 import {
   findDshInstalls
 } from "./chunk-K2OT3TMQ.js";
@@ -50,7 +50,7 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-EZOT6PHV.js";
+} from "./chunk-NUJX2QPP.js";
 import {
   dshProfiles,
   findRegistrations,

@@ -5,7 +5,7 @@ import {
   forShell,
   howToGet,
   trainedLengthOf
-} from "./chunk-WS4HNWLW.js";
+} from "./chunk-5RK4HT2B.js";
 import "./chunk-K2OT3TMQ.js";
 import "./chunk-OFEK6CFY.js";
 import {
@@ -26,7 +26,7 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-EZOT6PHV.js";
+} from "./chunk-NUJX2QPP.js";
 import "./chunk-FNTVPOX5.js";
 import "./chunk-W4724JQ5.js";
 import "./chunk-A7I4342D.js";

@@ -1,6 +1,6 @@
 import {
   clip
-} from "./chunk-EZOT6PHV.js";
+} from "./chunk-NUJX2QPP.js";
 import {
   listed,
   parseObject,

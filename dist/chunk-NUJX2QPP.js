@@ -160,7 +160,7 @@ var isObject = (value) => typeof value === "object" && value !== null && !Array.
 function merged(layers3) {
   const result = /* @__PURE__ */ new Map();
   for (const [key, value] of layers3.filter(isObject).flatMap(Object.entries)) {
-    result.set(key, isObject(value) ? merged([result.get(key), value]) : value);
+    if (value !== null) result.set(key, isObject(value) ? merged([result.get(key), value]) : value);
   }
   return Object.fromEntries(result);
 }

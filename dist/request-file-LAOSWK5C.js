@@ -11,6 +11,7 @@ import { createReadStream, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import * as v from "valibot";
 var MAX_REQUEST_BYTES = 64 * 2 ** 20;
+var MAX_TOOLS = 2e3;
 var WHAT_IT_TAKES = "Give the JSON body of one request to /v1/chat/completions.";
 var text = v.nullish(v.string());
 var call = v.object({ function: v.nullish(v.object({ name: v.string(), arguments: text })) });
@@ -60,7 +61,10 @@ async function readRequest(file) {
     throw syntaxError(json, name);
   }
   const [issue] = v.safeParse(REQUEST, request, { abortEarly: true }).issues ?? [];
-  if (!issue) return request;
+  if (!issue) {
+    if ((request.tools?.length ?? 0) <= MAX_TOOLS) return request;
+    throw new GuardError(`${name} has more than ${MAX_TOOLS} tools.`, "Turn off some MCP servers and save it again.");
+  }
   const fault = issue.input === void 0 ? "is missing" : issue.type === "non_empty" ? "is empty" : "has the wrong type";
   throw new GuardError(`${name} is not a chat request: ${v.getDotPath(issue) ?? "its value"} ${fault}.`, WHAT_IT_TAKES);
 }
