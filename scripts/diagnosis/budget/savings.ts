@@ -2,6 +2,7 @@
 import type { Dialect } from '../../../plugin/budget/dialect.ts'
 import { sum } from '../../../plugin/budget/estimate.ts'
 import type { Part } from '../../../plugin/budget/report.ts'
+import { dshDialect } from '../../../plugin/dsh/dialect.ts'
 import { clip } from '../terminal.ts'
 
 export interface Saving {
@@ -58,7 +59,8 @@ function toolSavings(tools: Part[], dialect: Dialect | undefined): Saving[] {
   const groups = new Map<string, Part[]>()
   for (const tool of tools) {
     const name = tool.name ?? ''
-    if (dialect?.coreTools.has(name)) continue
+    // Other clients name their basic tools much as DSH does.
+    if ((dialect ?? dshDialect).coreTools.has(name)) continue
     if (dialect && Object.hasOwn(dialect.briefs, name)) builtIn.push(tool)
     else {
       const group = groups.get(prefixOf(name)) ?? []

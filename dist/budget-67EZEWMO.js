@@ -191,7 +191,7 @@ function toolSavings(tools, dialect) {
   const groups = /* @__PURE__ */ new Map();
   for (const tool of tools) {
     const name = tool.name ?? "";
-    if (dialect?.coreTools.has(name)) continue;
+    if ((dialect ?? dshDialect).coreTools.has(name)) continue;
     if (dialect && Object.hasOwn(dialect.briefs, name)) builtIn.push(tool);
     else {
       const group = groups.get(prefixOf(name)) ?? [];
