@@ -5,7 +5,7 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-WA4JCPSU.js";
+} from "./chunk-3UFEF37B.js";
 import {
   RUNTIME_NAME,
   readText
@@ -18,7 +18,7 @@ import {
 import {
   dshDialect
 } from "./chunk-W7AX5AL7.js";
-import "./chunk-RSLD2SAP.js";
+import "./chunk-XFQKHQXN.js";
 import "./chunk-PKOPLFWQ.js";
 import {
   adapterSeenFrom

@@ -2,14 +2,14 @@ import {
   Guard,
   Notices,
   Summaries
-} from "./chunk-WA4JCPSU.js";
+} from "./chunk-3UFEF37B.js";
 import {
   isTurnedOff
 } from "./chunk-GWHE5LZ3.js";
 import {
   openCodeDialect
 } from "./chunk-MPYISYBF.js";
-import "./chunk-RSLD2SAP.js";
+import "./chunk-XFQKHQXN.js";
 import "./chunk-PKOPLFWQ.js";
 import {
   Providers

@@ -3,8 +3,9 @@ import { type ServerClient, TimedOut, Unreachable } from '../servers/client.ts'
 import { recogniseServer } from '../servers/recognise.ts'
 import type { LoadedModel, Server } from '../servers/server.ts'
 
-/** A server that tells nothing, or hangs on our questions, is left alone for this long. */
-const SILENCE_MS = 5 * 60_000
+/** A server that tells nothing may only be busy or starting. It is asked again after a pause that grows by this. */
+const PAUSE_STEP_MS = 30_000
+const LONGEST_PAUSE_MS = 5 * 60_000
 
 /** A window from an error is forgotten after this, in case it was raised. Learning it again costs one request. */
 const LESSON_MS = 10 * 60_000
@@ -24,7 +25,8 @@ export class WindowFinder {
   failure: Unreachable | undefined
   private readonly model: string
   private lesson: (Window & { until: number }) | undefined
-  private silentUntil = 0
+  private pauses = 0
+  private pausedUntil = 0
   private checking: Promise<void> | undefined
 
   constructor(model: string) {
@@ -55,14 +57,14 @@ export class WindowFinder {
   }
 
   private async ask(client: ServerClient): Promise<void> {
-    if (Date.now() < this.silentUntil) return
+    if (Date.now() < this.pausedUntil) return
     try {
       let loaded = await this.server?.loaded(client, this.model)
       if (!loaded) {
         // Another kind of server may have taken the port.
         const server = await recogniseServer(client)
         if (server?.kind !== this.server?.kind) loaded = await server?.loaded(client, this.model)
-        if (!server && !this.server) this.silentUntil = Date.now() + SILENCE_MS
+        if (!server && !this.server) this.pause()
         this.server = server
       }
       if (loaded && loaded.window !== this.loaded?.window) this.lesson = undefined
@@ -71,9 +73,13 @@ export class WindowFinder {
       this.failure = undefined
     } catch (error) {
       if (!(error instanceof Unreachable)) throw error
-      if (error instanceof TimedOut && !this.server) this.silentUntil = Date.now() + SILENCE_MS
+      if (error instanceof TimedOut && !this.server) this.pause()
       this.failure = error
     }
+  }
+
+  private pause(): void {
+    this.pausedUntil = Date.now() + Math.min(this.pauses++ * PAUSE_STEP_MS, LONGEST_PAUSE_MS)
   }
 }
 

@@ -84,6 +84,22 @@ test.each([
   expect(last()).toEqual(UNTOUCHED)
 })
 
+test('a server that told nothing is asked again at once, and then less often', async () => {
+  const absent = (_incoming, _body, response) => response.writeHead(404).end()
+  let answer = absent
+  const starting = await guarded({ probe: (...exchange) => answer(...exchange) })
+  await starting.send()
+  answer = telling(() => 4096)
+  await starting.send()
+  expect(tokensOf(starting.last())).toBeLessThan(4096)
+
+  const { send, probes } = await guarded({ probe: absent })
+  await send()
+  const round = probes.length
+  for (const _time of [2, 3, 4, 5]) await send()
+  expect(probes.length).toBeLessThanOrEqual(round * 2)
+})
+
 test('a redirected probe is not followed', async () => {
   const elsewhere = await guarded()
   const probe = (_incoming, _body, response) => response.writeHead(307, { location: `${elsewhere.url}/props` }).end()

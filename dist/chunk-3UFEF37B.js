@@ -6,7 +6,7 @@ import {
 } from "./chunk-GWHE5LZ3.js";
 import {
   GuardedModel
-} from "./chunk-RSLD2SAP.js";
+} from "./chunk-XFQKHQXN.js";
 import {
   appendToLog,
   isChatRequest,

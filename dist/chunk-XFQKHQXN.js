@@ -10,7 +10,8 @@ import {
 } from "./chunk-PWOGUVEM.js";
 
 // plugin/guard/window.ts
-var SILENCE_MS = 5 * 6e4;
+var PAUSE_STEP_MS = 3e4;
+var LONGEST_PAUSE_MS = 5 * 6e4;
 var LESSON_MS = 10 * 6e4;
 var WindowFinder = class {
   server;
@@ -19,7 +20,8 @@ var WindowFinder = class {
   failure;
   model;
   lesson;
-  silentUntil = 0;
+  pauses = 0;
+  pausedUntil = 0;
   checking;
   constructor(model) {
     this.model = model;
@@ -45,13 +47,13 @@ var WindowFinder = class {
     await this.checking;
   }
   async ask(client) {
-    if (Date.now() < this.silentUntil) return;
+    if (Date.now() < this.pausedUntil) return;
     try {
       let loaded = await this.server?.loaded(client, this.model);
       if (!loaded) {
         const server = await recogniseServer(client);
         if (server?.kind !== this.server?.kind) loaded = await server?.loaded(client, this.model);
-        if (!server && !this.server) this.silentUntil = Date.now() + SILENCE_MS;
+        if (!server && !this.server) this.pause();
         this.server = server;
       }
       if (loaded && loaded.window !== this.loaded?.window) this.lesson = void 0;
@@ -59,9 +61,12 @@ var WindowFinder = class {
       this.failure = void 0;
     } catch (error) {
       if (!(error instanceof Unreachable)) throw error;
-      if (error instanceof TimedOut && !this.server) this.silentUntil = Date.now() + SILENCE_MS;
+      if (error instanceof TimedOut && !this.server) this.pause();
       this.failure = error;
     }
+  }
+  pause() {
+    this.pausedUntil = Date.now() + Math.min(this.pauses++ * PAUSE_STEP_MS, LONGEST_PAUSE_MS);
   }
 };
 function completes(check, signal) {

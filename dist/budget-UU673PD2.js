@@ -7,7 +7,7 @@ import {
 import {
   WindowFinder,
   counterFor
-} from "./chunk-RSLD2SAP.js";
+} from "./chunk-XFQKHQXN.js";
 import {
   latestRequest
 } from "./chunk-5DNWHXNS.js";

@@ -1,0 +1,101 @@
+/** The guard's own work, in process: fitting real hosts' requests, and passing long replies on. */
+import { Budget } from '../../plugin/budget/fit.ts'
+import { DEFAULT_SETTINGS } from '../../plugin/config.ts'
+import { dshDialect } from '../../plugin/dsh/dialect.ts'
+import { openCodeDialect } from '../../plugin/opencode/dialect.ts'
+import { guardResponse } from '../../plugin/wire/response.ts'
+import { numbered, step } from '../budget/requests.ts'
+import { captureRequest } from '../support/capture.ts'
+import { removeSandboxes } from '../support/sandbox.ts'
+import { median, table } from './table.ts'
+
+async function milliseconds(work, rounds = 31) {
+  const times = []
+  for (let round = 0; round < rounds; round++) {
+    const start = performance.now()
+    await work()
+    times.push(performance.now() - start)
+  }
+  return median(times)
+}
+
+function grown(request, bytes) {
+  const messages = [...request.messages]
+  for (let n = 0, size = JSON.stringify(request).length; size < bytes; n++) {
+    const added = step(`s${n}`, [numbered(20 + ((n * 37) % 120), `file${n}_`)])
+    messages.push(...added)
+    size += JSON.stringify(added).length
+  }
+  return JSON.stringify({ ...request, messages })
+}
+
+const fitRow = table(
+  'Request',
+  'KB',
+  'Window',
+  'Parse and write, ms',
+  'First fit, ms',
+  'Ratio',
+  'Next fit, ms',
+  'Ratio',
+)
+for (const [host, dialect] of [
+  ['dsh', dshDialect],
+  ['1.19.5', openCodeDialect],
+]) {
+  const request = await captureRequest({ host })
+  for (const bytes of [130_000, 1_300_000, 13_000_000]) {
+    const body = grown(request, bytes)
+    const rounds = bytes > 2e6 ? 5 : 31
+    const plain = await milliseconds(() => JSON.stringify(JSON.parse(body)), rounds)
+    for (const window of [4096, 32_768]) {
+      const fitWith = async (budget) => JSON.stringify((await budget.fit(JSON.parse(body), { window })).request).length
+      const first = await milliseconds(() => fitWith(new Budget(dialect, DEFAULT_SETTINGS)), rounds)
+      const used = new Budget(dialect, DEFAULT_SETTINGS)
+      const next = await milliseconds(() => fitWith(used), rounds)
+      fitRow(
+        dialect.name,
+        bytes / 1000,
+        window,
+        ...[plain, first, first / plain, next, next / plain].map((n) => n.toFixed(1)),
+      )
+    }
+  }
+}
+removeSandboxes()
+
+/** Returns the most that the heap grew, in MB. */
+async function pass(count, deltaAt) {
+  const event = (delta, finish_reason = null) =>
+    `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`
+  function* bytes() {
+    for (let at = 0; at < count; at += 100)
+      yield Buffer.from(Array.from({ length: 100 }, (_, n) => event(deltaAt(at + n))).join(''))
+    yield Buffer.from(`${event({}, 'stop')}data: [DONE]\n\n`)
+  }
+  const watcher = { repair: 'calls', onEnd: () => {}, onFailure: console.error }
+  const { body } = await guardResponse(new Response(ReadableStream.from(bytes())), true, watcher)
+  const start = process.memoryUsage().heapUsed
+  let [peak, last] = [start, '']
+  for await (const chunk of body) [peak, last] = [Math.max(peak, process.memoryUsage().heapUsed), chunk]
+  if (Buffer.from(last).includes('"error"')) throw new Error(String(Buffer.from(last)))
+  return Math.round((peak - start) / 2 ** 20)
+}
+
+const argumentOf = (count) => (at) => {
+  const called = at ? { arguments: at < count - 1 ? 'five ' : '"}' } : { name: 'write', arguments: '{"content":"' }
+  return { tool_calls: [{ index: 0, id: at ? undefined : 'call_0', function: called }] }
+}
+const streamRow = table('Reply', 'Chunks', 'ms', 'Heap growth, MB')
+for (const [label, deltasOf] of [
+  ['Text', () => () => ({ content: 'word ' })],
+  ['One argument, 5 bytes a chunk', argumentOf],
+]) {
+  for (const count of [100_000, 1_000_000]) {
+    let growth = 0
+    const time = await milliseconds(async () => {
+      growth = Math.max(growth, await pass(count, deltasOf(count)))
+    }, 3)
+    streamRow(label, count, Math.round(time), growth)
+  }
+}

@@ -1,0 +1,78 @@
+/** Whole runs of real hosts with and without the plugin, taking turns. Prints medians, and the median of the ratios. */
+import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
+import { adapterOf } from '../support/dsh.ts'
+import { DSH, HOSTS, patchableDsh } from '../support/hosts.ts'
+import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
+import { forwardTo, startOllama } from '../support/servers.ts'
+import { median, table } from './table.ts'
+
+const FINISHED = 'Finished.'
+
+function* words(count) {
+  for (let n = 0; n < count; n++) yield { content: n % 12 ? 'word ' : 'word\n' }
+  yield { content: FINISHED }
+}
+
+/** Answers at once, as llama-server would. */
+const instant = (window) => (incoming, body, response) => {
+  const answers = {
+    '/props': () => ({ default_generation_settings: { n_ctx: window } }),
+    '/apply-template': () => ({ prompt: body }),
+    '/tokenize': () => ({ tokens: Array(Math.ceil(body.length / 5)).fill(0) }),
+  }
+  const answer = answers[incoming.url.split('?')[0]]
+  return answer ? response.end(JSON.stringify(answer())) : response.writeHead(404).end()
+}
+
+const row = table('Run', 'Host', 'Stock, ms', 'Guarded, ms', 'Ratio')
+
+/** `reply` answers the first request of a run. With a `url`, a real server does. */
+async function compare(
+  label,
+  host,
+  { rounds = 15, reply = () => say(FINISHED), probe = instant(32_768), url, before },
+) {
+  const box = { stock: createSandbox(), guarded: createSandbox() }
+  let first = true
+  const server = await startScriptedServer(({ tools }) => {
+    const answer = tools && first ? reply() : say(FINISHED)
+    first &&= !tools
+    return answer
+  }, probe)
+  const times = { stock: [], guarded: [] }
+  for (let round = 0; round <= rounds; round++) {
+    for (const arm of round % 2 ? ['stock', 'guarded'] : ['guarded', 'stock']) {
+      const run = host.configure(box[arm], { url: url ?? server.url, plugin: arm === 'guarded' })
+      if (arm === 'guarded') await before?.()
+      first = true
+      const start = performance.now()
+      const { stdout, stderr } = await run('Work.', { timeout: 600_000 })
+      if (!stdout.includes(url ? 'ok' : FINISHED))
+        throw new Error(`${label} failed in ${host.name}: ${stderr.slice(-500)}`)
+      // The first round fills each home's caches.
+      if (round) times[arm].push(performance.now() - start)
+    }
+  }
+  await server.close()
+  const ratio = median(times.guarded.map((time, round) => time / times.stock[round]))
+  row(label, host.name, Math.round(median(times.stock)), Math.round(median(times.guarded)), ratio.toFixed(2))
+}
+
+const ollama = await startOllama(32_768)
+try {
+  const restore = () => createSandbox().cli(['restore', '--adapter', adapterOf(patchableDsh())])
+  await compare('The launch that patches', DSH, { before: restore })
+  for (const host of HOSTS) {
+    await compare('One request, unchanged', host, {})
+    await compare('One request, fitted to 4,096', host, { probe: instant(4096) })
+    await compare('One request, probing real Ollama', host, { probe: forwardTo(ollama.origin) })
+    await compare('One request, answered by real Ollama', host, { url: ollama.url, rounds: 7 })
+    await compare('A reply of 100,000 chunks', host, {
+      rounds: 5,
+      reply: () => ({ deltas: words(100_000), finish: 'stop' }),
+    })
+  }
+} finally {
+  await ollama.stop()
+  removeSandboxes()
+}

@@ -1,0 +1,124 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { callTool, say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
+import { configureDsh } from '../support/dsh.ts'
+import { DSH, HOSTS } from '../support/hosts.ts'
+import { createSandbox, freePort, waitFor } from '../support/sandbox.ts'
+import { openSession } from '../support/sessions.ts'
+import { playResponses } from '../support/wire-cases.ts'
+
+const SETTINGS = '../home/.config/toolcall-guard/config.jsonc'
+const tellWindow = (incoming, _body, response) =>
+  response.end(incoming.url.includes('/props') ? '{"default_generation_settings":{"n_ctx":8192}}' : '{}')
+
+async function serve(script = () => say('Finished.'), probe = tellWindow) {
+  const server = await startScriptedServer(
+    (request, ...rest) => (request.tools ? script(request, ...rest) : say('Title')),
+    probe,
+  )
+  onTestFinished(server.close)
+  return { ...server, box: createSandbox(), chats: () => server.requests.filter(({ tools }) => tools) }
+}
+
+const eventOf = (delta) => `data: ${JSON.stringify({ choices: [{ index: 0, delta }] })}\n\n`
+
+describe.each(HOSTS)('$name', (host) => {
+  const run = async ({ box, url }, options?) => {
+    const { stdout, stderr, code } = await host.configure(box, { url })('Work.', options)
+    return { code, output: stdout + stderr }
+  }
+
+  test("reports a server that is down in the host's own words", async () => {
+    const { output, code } = await run({ box: createSandbox(), url: `http://127.0.0.1:${await freePort()}/v1` })
+    expect(code).not.toBeNull()
+    expect(output).toMatch(/connect/i)
+    expect(output).not.toMatch(/toolcall-guard: (?!(already )?patched)/)
+  })
+
+  test.each([
+    ['HTML', (response) => response.end('<html>Sign in</html>')],
+    ['401', (response) => response.writeHead(401).end()],
+    ['nonsense', (response) => response.end('{"models":{},"data":[null,3]}')],
+    ['no answer', () => {}],
+  ])('goes on when probes get %s', async (_what, answer) => {
+    const server = await serve(undefined, (_incoming, _body, response) => answer(response))
+    server.box.write(SETTINGS, '{ "loadTimeoutSeconds": 1 }')
+    expect((await run(server)).output).toContain('Finished.')
+    expect(JSON.stringify(server.chats()).length).toBeGreaterThan(25_000)
+  })
+
+  test('waits for a slow server, and fits', async () => {
+    const server = await serve(undefined, (...probe) => sleep(1500).then(() => tellWindow(...probe)))
+    expect((await run(server)).output).toMatch(/Finished\..*8,192-token window/s)
+  })
+
+  test.each(['end', 'destroy'])('runs no call from a stream that meets its %s halfway', async (how) => {
+    const server = await serve((_request, response) => {
+      if (server.chats().length > 1) return say('Finished.')
+      const [{ tool_calls }] = callTool('write', {
+        ...host.pathArgument(server.box, 'kept.txt'),
+        content: 'new text',
+      }).deltas
+      tool_calls[0].function.arguments = tool_calls[0].function.arguments.slice(0, -6)
+      response
+        .writeHead(200, { 'content-type': 'text/event-stream' })
+        .write(eventOf({ tool_calls }), () => response[how]())
+    })
+    const file = server.box.write('kept.txt', 'old text')
+    const { output, code } = await run(server)
+    expect(code).not.toBeNull()
+    expect(output).toMatch(/cut short|Finished\.|closed|reset/i)
+    expect(readFileSync(file, 'utf8')).toBe('old text')
+    expect(server.chats().length).toBeLessThanOrEqual(2)
+  })
+
+  test('ends the turn when a reply never gets a finish reason', async () => {
+    const server = await serve(() => ({ ...say('Finished.'), finish: null }))
+    expect((await run(server)).output).toContain('Finished.')
+    expect(server.chats()).toHaveLength(1)
+  })
+
+  test('goes on when the log cannot be written', async () => {
+    const server = await serve()
+    server.box.write('../home/.local/state/toolcall-guard', '')
+    const { output } = await run(server)
+    expect(output).toContain('Finished.')
+    expect(output.match(/log cannot be written/g)).toHaveLength(1)
+  })
+
+  test('lets the user abort during a probe, and go on', async () => {
+    let hung: { closed: boolean } | undefined
+    const server = await serve(undefined, (...probe) => {
+      if (hung?.closed) return tellWindow(...probe)
+      hung ??= probe[2]
+    })
+    const session = await openSession(host, server.box, { url: server.url })
+    onTestFinished(session.close)
+    await session.send('First.', 'First.')
+    await waitFor('a probe', () => hung)
+    await session.abort()
+    await waitFor('the probe to be dropped', () => hung.closed)
+    expect(server.chats()).toEqual([])
+    await session.send('Second.', 'Finished.')
+    expect(server.chats()[0].max_tokens).toBeLessThan(8192)
+  })
+})
+
+test('DSH reloads the plugin with new options, and repairs once', async () => {
+  const call = callTool('glob', { pattern: '*' })
+  const server = await serve(playResponses([call, say('One done.'), call, say('Two done.')]))
+  const session = await openSession(DSH, server.box, { url: server.url })
+  onTestFinished(session.close)
+  await session.send('First.', 'One done.')
+  configureDsh(server.box, { url: server.url, plugin: { window: 4096 } })
+  await waitFor('the reload', () => session.output.stderr.match(/toolcall-guard: (already )?patched/g).length > 1)
+  await session.send('Second.', 'Two done.')
+  const { messages, max_tokens } = server.chats().at(-1)
+  expect(max_tokens).toBeLessThan(2500)
+  expect(messages.flatMap((message) => message.tool_call_id ?? [])).toEqual(['call_0', expect.stringMatching(/^call_/)])
+  const log = readFileSync(join(server.box.home, '.local/state/toolcall-guard/requests.jsonl'), 'utf8')
+  expect(log.trim().split('\n')).toHaveLength(server.requests.length)
+  expect(await session.send('/toolcall-guard', 'Window of tiny')).toContain('4,096')
+})
