@@ -1,6 +1,7 @@
 /** The DSH plugin. Any throw here would end DSH, so each part runs by itself and only reports a failure. */
 import { isTurnedOff, switches } from '../calls/switches.ts'
 import { loadSettings } from '../config.ts'
+import { missingDependencies } from '../dependencies.ts'
 import { wrapGlobalFetch } from '../guard/global-fetch.ts'
 import { Guard } from '../guard/guard.ts'
 import { Notices } from '../guard/notices.ts'
@@ -47,5 +48,7 @@ function start(context: Context, options: unknown, notices: Notices): void {
 export function apply(context: Context, options: unknown): void {
   if (isTurnedOff()) return
   const notices = new Notices((line) => console.error(line))
-  notices.attempt('could not start', () => start(context, options, notices))
+  const missing = missingDependencies()
+  if (missing) notices.say(missing)
+  else notices.attempt('could not start', () => start(context, options, notices))
 }

@@ -1,6 +1,7 @@
 /** The OpenCode plugin. OpenCode takes every export for a plugin, so there must be no other. */
 import { isTurnedOff } from '../calls/switches.ts'
 import { loadSettings } from '../config.ts'
+import { missingDependencies } from '../dependencies.ts'
 import { Guard } from '../guard/guard.ts'
 import { Notices } from '../guard/notices.ts'
 import { Summaries } from '../guard/summaries.ts'
@@ -17,6 +18,11 @@ export default async function toolcallGuard({ client }: { client: Client }, opti
   if (isTurnedOff()) return {}
   const display = new Display(client)
   const notices = new Notices((line) => display.show(line))
+  const missing = missingDependencies()
+  if (missing) {
+    notices.say(missing)
+    return { 'chat.headers': async () => display.open() }
+  }
   const { settings, problems } = loadSettings(options)
   const summaries = new Summaries()
   const providers = new Providers(new Guard(openCodeDialect, settings, notices), summaries, notices)

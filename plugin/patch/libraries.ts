@@ -5,6 +5,7 @@ interface Libraries {
   acorn: typeof import('acorn')
   'acorn-walk': typeof import('acorn-walk')
   diff: typeof import('diff')
+  'eventsource-parser': typeof import('eventsource-parser')
   'fast-glob': typeof import('fast-glob')
   'magic-string': typeof import('magic-string')
   semver: typeof import('semver')

@@ -1,7 +1,7 @@
 /** Runs call repair between an SSE parser and writer. Events that hold only text are never parsed. */
-import { createParser } from 'eventsource-parser'
 import { BrokenCallError, ResponseRepair } from '../calls/response.ts'
 import type { Chunk } from '../chat.ts'
+import { library } from '../patch/libraries.ts'
 import { parseObject } from '../servers/client.ts'
 import { Outcome } from './outcome.ts'
 
@@ -65,7 +65,7 @@ export function guardStream({ repair: scope, onEnd, onFailure }: Watcher): Trans
     }
   }
 
-  const parser = createParser({
+  const parser = library('eventsource-parser').createParser({
     // A comment keeps a slow reply from looking idle.
     onComment(comment) {
       output += `: ${comment}\n`
