@@ -1,36 +1,38 @@
 import {
   patchAdapter
-} from "./chunk-ZXSLORC4.js";
+} from "./chunk-7XRDUODW.js";
 import {
   Guard,
   Notices,
-  Summaries
-} from "./chunk-3UFEF37B.js";
+  Summaries,
+  missingDependencies
+} from "./chunk-FXDLXK4T.js";
 import {
   RUNTIME_NAME,
   readText
-} from "./chunk-YBLCY4BM.js";
-import "./chunk-HENTMZ5P.js";
+} from "./chunk-HOEOQMK3.js";
 import {
   isTurnedOff,
   switches
-} from "./chunk-GWHE5LZ3.js";
+} from "./chunk-3DRZKMIF.js";
+import "./chunk-HENTMZ5P.js";
 import {
   dshDialect
-} from "./chunk-W7AX5AL7.js";
-import "./chunk-XFQKHQXN.js";
-import "./chunk-PKOPLFWQ.js";
+} from "./chunk-CFSDLRAB.js";
+import "./chunk-KI243AES.js";
+import "./chunk-65LFAUET.js";
 import {
   adapterSeenFrom
-} from "./chunk-OFEK6CFY.js";
+} from "./chunk-TCPU32M4.js";
 import {
   loadSettings,
   wrapGlobalFetch
-} from "./chunk-PWOGUVEM.js";
+} from "./chunk-XUSU7PRO.js";
 import "./chunk-NZQMUFT2.js";
 import {
   withCommas
 } from "./chunk-BUW23FXA.js";
+import "./chunk-KLSHKWBR.js";
 import "./chunk-K5WHU5KT.js";
 import {
   printable
@@ -186,7 +188,9 @@ function start(context, options, notices) {
 function apply(context, options) {
   if (isTurnedOff()) return;
   const notices = new Notices((line) => console.error(line));
-  notices.attempt("could not start", () => start(context, options, notices));
+  const missing = missingDependencies();
+  if (missing) notices.say(missing);
+  else notices.attempt("could not start", () => start(context, options, notices));
 }
 export {
   apply,

@@ -1,24 +1,28 @@
 import {
   Guard,
   Notices,
-  Summaries
-} from "./chunk-3UFEF37B.js";
+  Summaries,
+  missingDependencies
+} from "./chunk-FXDLXK4T.js";
 import {
   isTurnedOff
-} from "./chunk-GWHE5LZ3.js";
+} from "./chunk-3DRZKMIF.js";
+import "./chunk-HENTMZ5P.js";
 import {
   openCodeDialect
-} from "./chunk-MPYISYBF.js";
-import "./chunk-XFQKHQXN.js";
-import "./chunk-PKOPLFWQ.js";
+} from "./chunk-YNNUIUID.js";
+import "./chunk-KI243AES.js";
+import "./chunk-65LFAUET.js";
+import "./chunk-TCPU32M4.js";
 import {
   Providers
-} from "./chunk-6DWBDRCY.js";
+} from "./chunk-JDCGWWVX.js";
 import {
   loadSettings
-} from "./chunk-PWOGUVEM.js";
+} from "./chunk-XUSU7PRO.js";
 import "./chunk-NZQMUFT2.js";
 import "./chunk-BUW23FXA.js";
+import "./chunk-KLSHKWBR.js";
 import {
   isMistralShaped,
   serverIdOf
@@ -80,6 +84,11 @@ async function toolcallGuard({ client }, options) {
   if (isTurnedOff()) return {};
   const display = new Display(client);
   const notices = new Notices((line) => display.show(line));
+  const missing = missingDependencies();
+  if (missing) {
+    notices.say(missing);
+    return { "chat.headers": async () => display.open() };
+  }
   const { settings, problems } = loadSettings(options);
   const summaries = new Summaries();
   const providers = new Providers(new Guard(openCodeDialect, settings, notices), summaries, notices);

@@ -1,9 +1,9 @@
 /** Optional settings: one JSONC file, overridden by a host's plugin options. A bad entry is named and ignored. */
 import { readFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import type { ParseError } from 'jsonc-parser'
 import type { GenericSchema } from 'valibot'
 import { describeError, GuardError } from './errors.ts'
+import { library } from './libraries.ts'
 import { settingsFile } from './paths.ts'
 import { decodeText } from './text.ts'
 
@@ -35,14 +35,11 @@ export const DEFAULT_SETTINGS: Settings = {
   models: {},
 }
 
-// Most people have no settings, and should not wait for a parser and a validator to load.
-const require = createRequire(import.meta.url)
-
 type Rules = Record<string, [expected: string, schema: GenericSchema]>
 type Entries = Record<string, unknown>
 
 function validate(input: unknown, source: string, problems: string[]): Partial<Settings> {
-  const v: typeof import('valibot') = require('valibot')
+  const v = library('valibot')
   const whole = (least: number, most: number): Rules[string] => [
     `a whole number from ${least} to ${most}`,
     v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most)),
@@ -97,7 +94,7 @@ function validate(input: unknown, source: string, problems: string[]): Partial<S
 
 function readSettingsFile(file: string): unknown {
   const text = decodeText(readFileSync(file), file)
-  const jsonc: typeof import('jsonc-parser') = require('jsonc-parser')
+  const jsonc = library('jsonc-parser')
   const errors: ParseError[] = []
   const value = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   if (!errors[0]) return value ?? {}

@@ -18,6 +18,8 @@ const DEEPEST = Number.POSITIVE_INFINITY
 /** A little under a quarter, so that what is re-read stays below a third of what is new. */
 const EVICT_TO = 0.22
 
+const MANY_TURNS = 16
+
 const roomOf = (draft: Draft, budget: number): number => budget - draft.shape.tokens - draft.alwaysKeptTokens
 
 const earlierWords = (draft: Draft): Item[] =>
@@ -29,6 +31,10 @@ const earlierTurns = (draft: Draft): Item[] =>
 const skillBodies = (draft: Draft): Item[] => draft.items.filter((item) => item.kind === 'skill' && isShown(item))
 
 const evictDeeply: Rung = (draft, budget) => {
+  // Many short turns would otherwise fill the room, and be read again after every eviction.
+  const words = earlierWords(draft).filter(isShown)
+  const crowd = words.length > MANY_TURNS && sizeOf(words) > roomOf(draft, budget) / 6
+  if (crowd) shrinkTurns(words.slice(1, -MANY_TURNS / 2), 0, 'earlier turns')
   const room = roomOf(draft, budget) - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft))
   evict(draft, room * EVICT_TO, room)
 }

@@ -40,6 +40,18 @@ export interface Shape {
   tokens: number
 }
 
+type Text = Omit<Shape, 'tools' | 'tokens'>
+
+type Change = { text: Text } | { index: number; tool: SizedTool }
+
+type Step = Change & { tokens: number }
+
+function apply(step: Step, shape: Shape): void {
+  if ('text' in step) Object.assign(shape, step.text)
+  else shape.tools[step.index] = step.tool
+  shape.tokens = step.tokens
+}
+
 /** A list of names alone hides what the skills are for, so a small list keeps its first sentences for longer. */
 const SMALL_SKILL_LIST = 0.05
 
@@ -55,8 +67,12 @@ export class Preamble {
   private readonly dialect: Dialect
   readonly pins: Pins
   private readonly versions: ToolVersions[]
-  private readonly shapes: Shape[]
-  private readonly deeper: Iterator<Shape>
+  private readonly original: Shape
+  /** The reductions found so far, each with the total that it leaves. A depth is a count of them. */
+  private readonly steps: Step[] = []
+  private readonly deeper: Iterator<Step>
+  private readonly shapes = new Map<number, Shape>()
+  private shortPrompt: string | undefined
 
   constructor(source: Source, dialect: Dialect, pins: Pins, window: number) {
     this.source = source
@@ -64,25 +80,25 @@ export class Preamble {
     this.pins = pins
     this.versions = source.tools.map((tool) => new ToolVersions(tool, dialect))
     const tools = this.versions.map((_, index) => this.toolAt(index, 'original'))
-    const original = withTotal({ ...this.text(false, 'original'), tools })
-    this.shapes = [original]
-    this.deeper = this.reductions(original, window)
+    this.original = withTotal({ ...this.text(false, 'original'), tools })
+    this.deeper = this.reductions(window)
   }
 
   /** The shape at a depth, or the deepest that there is. */
-  at(depth: number): Shape {
-    while (this.shapes.length <= depth) {
-      const next = this.deeper.next()
-      if (next.done) break
-      this.shapes.push(next.value)
-    }
-    return this.shapes[Math.min(depth, this.shapes.length - 1)] as Shape
+  at(wanted: number): Shape {
+    const depth = this.reach(wanted)
+    const known = this.shapes.get(depth)
+    if (known) return known
+    const shape = { ...this.original, tools: [...this.original.tools] }
+    for (const step of this.steps.slice(0, depth)) apply(step, shape)
+    this.shapes.set(depth, shape)
+    return shape
   }
 
   /** The first depth from `start` that takes at most `tokens`, or else the deepest. */
   depthFor(tokens: number, start = 0): number {
-    let depth = start
-    while (this.at(depth).tokens > tokens && this.at(depth + 1) !== this.at(depth)) depth++
+    let depth = this.reach(start)
+    while ((this.steps[depth - 1] ?? this.original).tokens > tokens && this.reach(depth + 1) > depth) depth++
     return depth
   }
 
@@ -103,28 +119,38 @@ export class Preamble {
     return withTotal({ ...shape, tools })
   }
 
-  private *reductions(original: Shape, window: number): Generator<Shape> {
-    let shape = original
-    const adopt = function* (next: Omit<Shape, 'tokens'>): Generator<Shape> {
-      const sized = withTotal(next)
-      if (sized.tokens >= shape.tokens) return
-      shape = sized
-      yield shape
+  private reach(depth: number): number {
+    while (this.steps.length < depth) {
+      const next = this.deeper.next()
+      if (next.done) break
+      this.steps.push(next.value)
     }
-    const text = (prompt: boolean, skills: SkillLevel): Generator<Shape> =>
-      adopt({ ...shape, ...this.text(prompt, skills) })
-    const reduceTools = (level: ToolLevel, core: boolean): Generator<Shape> => {
-      const smaller = shape.tools.flatMap(({ name, tokens }, index) => {
-        if (this.pins.pinTools.includes(name) || this.dialect.coreTools.has(name) !== core) return []
-        const tool = this.toolAt(index, level)
-        return [{ index, tool, saved: tokens - tool.tokens }]
-      })
-      return (function* () {
-        for (const { index, tool } of smaller.sort((a, b) => b.saved - a.saved)) {
-          yield* adopt({ ...shape, tools: shape.tools.with(index, tool) })
-        }
-      })()
+    return Math.min(depth, this.steps.length)
+  }
+
+  private *reductions(window: number): Generator<Step> {
+    const shape = { ...this.original, tools: [...this.original.tools] }
+    function* adopt(candidates: (Change & { saved: number })[]): Generator<Step> {
+      for (const { saved, ...change } of candidates
+        .filter(({ saved }) => saved > 0)
+        .sort((a, b) => b.saved - a.saved)) {
+        const step = { ...change, tokens: shape.tokens - saved }
+        apply(step, shape)
+        yield step
+      }
     }
+    const text = (prompt: boolean, skills: SkillLevel): Generator<Step> => {
+      const shorter = this.text(prompt, skills)
+      return adopt([{ text: shorter, saved: shape.textTokens - shorter.textTokens }])
+    }
+    const reduceTools = (level: ToolLevel, core: boolean): Generator<Step> =>
+      adopt(
+        shape.tools.flatMap(({ name, tokens }, index) => {
+          if (this.pins.pinTools.includes(name) || this.dialect.coreTools.has(name) !== core) return []
+          const tool = this.toolAt(index, level)
+          return { index, tool, saved: tokens - tool.tokens }
+        }),
+      )
 
     yield* reduceTools('tidy', true)
     yield* reduceTools('tidy', false)
@@ -146,10 +172,11 @@ export class Preamble {
     return { name: versions.name, level, tool, tokens: estimateJson(tool) }
   }
 
-  private text(shortenPrompt: boolean, skillLevel: SkillLevel): Omit<Shape, 'tools' | 'tokens'> {
+  private text(shortenPrompt: boolean, skillLevel: SkillLevel): Text {
     const withSkills = (text: string): string => shortenSkillList(text, skillLevel, this.dialect, this.pins.pinSkills)
     const original = this.source.system.map(textOf).join('\n\n')
-    const prompt = shortenPrompt ? this.briefPrompt(original) : original
+    if (shortenPrompt) this.shortPrompt ??= this.briefPrompt(original)
+    const prompt = (shortenPrompt && this.shortPrompt) || original
     const content = withSkills(prompt)
     const skillList = withSkills(this.source.skillList)
     return {

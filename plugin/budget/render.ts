@@ -24,8 +24,9 @@ function noteFor(removed: Item[]): string {
   const unlisted = removed.filter(({ form, kind }) => form === 'gone' && kind !== 'output').length
   const lines = removed.filter(({ form }) => form === 'record').map(({ replacement }) => replacement)
   const instructions = removed.map((item) => item.instructions).join('')
-  if (!lines.length) return `[${unlisted} earlier messages were removed to fit the context window.]${instructions}`
-  return `${[NOTE_HEAD, ...(unlisted ? [`- ${unlisted} earlier messages`] : []), ...lines].join('\n')}]${instructions}`
+  const messages = `${unlisted} earlier message${unlisted === 1 ? '' : 's'}`
+  if (!lines.length) return `[Removed to fit the context window: ${messages}.]${instructions}`
+  return `${[NOTE_HEAD, ...(unlisted ? [`- ${messages}`] : []), ...lines].join('\n')}]${instructions}`
 }
 
 const partsOf = (content: Message['content']): ContentPart[] =>

@@ -1,6 +1,6 @@
 /** Shortens prose by whole sentences, and recognises a host's stock text without holding a copy of it. */
 
-const BOUNDARY = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|eg|vs|\d)\.) +(?=[^a-z])|(?<=[。！？])/
+const BOUNDARY = / (?<=[.!?] )(?<!\b(?:e\.g|i\.e|eg|vs|\d)\. ) *(?=[^a-z])|(?<=[。！？])/
 
 const SAFEGUARD =
   /approv|consent|confirm|destructive|irreversibl|overwrit|caution|force.push|批准|确认|覆盖|不可逆|谨慎/i

@@ -18,7 +18,8 @@ export interface Situation {
 }
 
 export function suggestedWindow(window: number, needed = 0): number {
-  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window + 1, needed * 1.25)))
+  // SGLang's window is a few tokens below the length that it was started with.
+  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)))
 }
 
 /** A name that a shell could read as more than one word is left for the user to fill in. */

@@ -1,7 +1,7 @@
 /** Finds the two expressions that the patch wraps. It reads the syntax tree, so layout and names do not matter. */
 import type { CallExpression, Expression, ForOfStatement, Node, Pattern, Program, VariableDeclarator } from 'acorn'
 import { describeError, GuardError } from '../errors.ts'
-import { library } from './libraries.ts'
+import { library } from '../libraries.ts'
 
 export interface Anchors {
   /** The first argument of `….chat.completions.create(…)`. */

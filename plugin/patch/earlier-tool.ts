@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs'
 import type { Program } from 'acorn'
 import { GuardError } from '../errors.ts'
+import { library } from '../libraries.ts'
 import { isNamed, REINSTALL } from './anchors.ts'
 import { readText } from './files.ts'
-import { library } from './libraries.ts'
 
 export const EARLIER_TOOL = 'dsh-ollama-call-id-auto'
 export const REMOVE_EARLIER_TOOL = `Remove that plugin, or it will edit the file again: dsh plugin --profile web remove ${EARLIER_TOOL}`

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
-import { library } from './libraries.ts'
+import { library } from '../libraries.ts'
 import { adapterSeenFrom, DSH, findPackage, versionOf } from './resolve.ts'
 
 export interface DshInstall {

@@ -1,7 +1,7 @@
 /** What the manifest knows of pi-ai's releases. Every release in it is patched and restored by the tests. */
 import { resolve } from 'node:path'
 import manifest from '../../pristine/manifest.json' with { type: 'json' }
-import { library } from './libraries.ts'
+import { library } from '../libraries.ts'
 import { PI_AI, versionOf } from './resolve.ts'
 import { sha256 } from './stamp.ts'
 

@@ -1,6 +1,7 @@
 /** The patch itself: text in, text out. */
+
+import { library } from '../libraries.ts'
 import { findAnchors, parseModule } from './anchors.ts'
-import { library } from './libraries.ts'
 import { addStamp, PATCH_VERSION, RUNTIME_NAME, sha256 } from './stamp.ts'
 
 const HEADING = '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.'

@@ -1,7 +1,7 @@
 /** Runs call repair between an SSE parser and writer. Events that hold only text are never parsed. */
 import { BrokenCallError, ResponseRepair } from '../calls/response.ts'
 import type { Chunk } from '../chat.ts'
-import { library } from '../patch/libraries.ts'
+import { library } from '../libraries.ts'
 import { parseObject } from '../servers/client.ts'
 import { Outcome } from './outcome.ts'
 

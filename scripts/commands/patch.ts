@@ -1,6 +1,6 @@
 import { GuardError, printable } from '../../plugin/errors.ts'
+import { library } from '../../plugin/libraries.ts'
 import { patchAdapter } from '../../plugin/patch/apply.ts'
-import { library } from '../../plugin/patch/libraries.ts'
 import { type AdapterOption, chooseTargets, forEachTarget, NAME_ADAPTER, NO_INSTALL, print } from './adapters.ts'
 
 function printDiff(file: string, before: string, after: string): void {

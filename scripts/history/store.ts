@@ -1,8 +1,8 @@
 /** Finds where a DSH home keeps its conversations, and the files there. */
 import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
 import { isAbsolute, join, resolve } from 'node:path'
+import { library } from '../../plugin/libraries.ts'
 
 const LOG_NAMES = ['session.jsonl.zstd', 'session.jsonl']
 /** A store is laid out as project/conversation/file. */
@@ -40,7 +40,7 @@ function persistenceEntries(patchFile: string): PatchEntry[] {
   const text = new TextDecoder().decode(readFileSync(patchFile))
   // Few homes change the back end, and the parser takes longer to load than a small home takes to scan.
   if (!text.includes('session-persistence')) return []
-  const { parseDocument }: typeof import('yaml') = createRequire(import.meta.url)('yaml')
+  const { parseDocument } = library('yaml')
   return [parseDocument(text).toJS() as PatchEntry[]]
     .flat()
     .flatMap((entry) => entry?.insert ?? entry)

@@ -160,6 +160,16 @@ describe('history', () => {
     expect(changes).toBeOneOf([1, 2, 3])
   })
 
+  test('keeps the first and the latest of very many turns', async () => {
+    const turns = Array.from({ length: 200 }, (_, n) => [
+      { role: 'assistant', content: prose(20) },
+      user(`Turn ${n}. ${prose(1)}`),
+    ])
+    const text = shown((await fitTo(requestOf([TASK, ...turns.flat()]), 8192)).request)
+    expect(text).toMatch(/Rename the module\..*\d+ earlier messages.*Turn 192\..*Turn 199\./s)
+    expect(text).not.toContain('Turn 100.')
+  })
+
   test('refuses a paste that cannot fitTo, and goes on with the next message', async () => {
     const paste = user(prose(3000))
     const refused = await fitTo(requestOf([paste, user(RULES)]), 4096)

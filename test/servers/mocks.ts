@@ -41,15 +41,22 @@ export function mockVllm({ window = 8192, parsesTools = true, reply = () => say(
   ]
   const chat = (request, response) => {
     const refuse = (code, message) => json(response, code, error(code, message))
-    if (!data.some(({ id }) => id === request.model)) return refuse(404, `The model \`${request.model}\` does not exist.`)
+    if (!data.some(({ id }) => id === request.model))
+      return refuse(404, `The model \`${request.model}\` does not exist.`)
     if (request.tools && !parsesTools) {
       return refuse(400, '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set')
     }
     if (capOf(request) > window) {
-      return refuse(400, `max_tokens=${capOf(request)} cannot be greater than max_model_len=${window}. Please request fewer output tokens.`)
+      return refuse(
+        400,
+        `max_tokens=${capOf(request)} cannot be greater than max_model_len=${window}. Please request fewer output tokens.`,
+      )
     }
     if (countOf(request) <= window) return reply(request)
-    return refuse(400, `This model's maximum context length is ${window} tokens. However, your prompt contains at least ${window + 1} input tokens, which exceeds this limit even without any output tokens.`)
+    return refuse(
+      400,
+      `This model's maximum context length is ${window} tokens. However, your prompt contains at least ${window + 1} input tokens, which exceeds this limit even without any output tokens.`,
+    )
   }
   return startMock(chat, {
     'GET /v1/models': () => ({ object: 'list', data }),
@@ -64,11 +71,17 @@ export function mockSglang({ old = false, window = 8192, pool = 100_000 } = {}) 
   const fault = (prompt, cap) => {
     const total = `You requested a total of ${prompt + cap} tokens: ${prompt} tokens from the input messages and ${cap} tokens for the completion.`
     const start = "Requested token count exceeds the model's maximum context length"
-    if (old && prompt >= window) return `The input (${prompt} tokens) is longer than the model's context length (${window} tokens).`
+    if (old && prompt >= window)
+      return `The input (${prompt} tokens) is longer than the model's context length (${window} tokens).`
     if (old && prompt + cap >= window) return `${start} of ${window} tokens. ${total}`
-    if (prompt > longestPrompt) return `Input length (${prompt} tokens) exceeds the maximum allowed length (${longestPrompt} tokens).`
+    if (prompt > longestPrompt)
+      return `Input length (${prompt} tokens) exceeds the maximum allowed length (${longestPrompt} tokens).`
     const most = Math.min(window, pool)
-    return !old && prompt + cap > most && `${start}. This model's maximum context length is ${most} tokens on this server. ${total}`
+    return (
+      !old &&
+      prompt + cap > most &&
+      `${start}. This model's maximum context length is ${most} tokens on this server. ${total}`
+    )
   }
   const chat = (request, response) => {
     const message = fault(countOf(request), capOf(request))
@@ -82,7 +95,9 @@ export function mockSglang({ old = false, window = 8192, pool = 100_000 } = {}) 
     'GET /api/tags': () => ({ models: [{ name: 'qwen' }] }),
     [old ? 'GET /get_server_info' : 'GET /server_info']: () => ({ max_req_input_len: longestPrompt }),
     'POST /v1/tokenize': (body) =>
-      old || capOf(body) > window ? [400, error('Invalid request')] : { tokens: [], count: countOf(body), max_model_len: 131_072 },
+      old || capOf(body) > window
+        ? [400, error('Invalid request')]
+        : { tokens: [], count: countOf(body), max_model_len: 131_072 },
   })
 }
 
@@ -115,5 +130,8 @@ export function mockLmStudio({ old = false, window = 4096, loaded = true, reply 
     'GET /api/v0/models': () => ({ object: 'list', data: [{ id: key, max_context_length: 32_768, ...state() }] }),
     ...(!old && { 'GET /api/v1/models': current }),
   }
-  return startMock(chat, routes, (path) => [200, { error: `Unexpected endpoint or method. (${path}). Returning 200 anyway` }])
+  return startMock(chat, routes, (path) => [
+    200,
+    { error: `Unexpected endpoint or method. (${path}). Returning 200 anyway` },
+  ])
 }

@@ -1,9 +1,9 @@
 /** Reads a saved request body, or says what is wrong with it. */
 import { createReadStream, statSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import * as v from 'valibot'
 import type { ChatRequest } from '../../../plugin/chat.ts'
 import { describeError, GuardError } from '../../../plugin/errors.ts'
+import { library } from '../../../plugin/libraries.ts'
 import { decodeText } from '../../../plugin/text.ts'
 
 export const MAX_REQUEST_BYTES = 64 * 2 ** 20
@@ -46,7 +46,7 @@ async function readBytes(file: string, name: string): Promise<Buffer> {
 
 /** JSON.parse quotes the text in its errors and seldom names the place, so a slower parser finds the fault. */
 function syntaxError(json: string, name: string): GuardError {
-  const { visit, printParseErrorCode }: typeof import('jsonc-parser') = createRequire(import.meta.url)('jsonc-parser')
+  const { visit, printParseErrorCode } = library('jsonc-parser')
   let fault: string | undefined
   const onError = (code: number, _offset: number, _length: number, line: number, column: number): void => {
     fault ??= ` at line ${line + 1}, column ${column + 1} (${printParseErrorCode(code)})`

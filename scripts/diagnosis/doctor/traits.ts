@@ -3,10 +3,10 @@
 import { propsOf } from '../../../plugin/servers/llama-cpp.ts'
 import { listingFor } from '../../../plugin/servers/lm-studio.ts'
 import type { OllamaShow } from '../../../plugin/servers/ollama.ts'
+import { trainedWindowOf } from '../../../plugin/servers/ollama.ts'
 import { positiveInteger, type Server } from '../../../plugin/servers/server.ts'
 import type { Connection } from '../connection.ts'
 import { modelsIn } from '../model-list.ts'
-import { trainedLengthOf } from '../ollama-show.ts'
 import { entryFor } from './reach.ts'
 
 export interface Traits {
@@ -22,7 +22,7 @@ export async function traitsOf(
   const { client } = connection
   if (kind === 'Ollama') {
     const shown = (await client.ask<OllamaShow>(`${client.rootUrl}/api/show`, { model })) ?? {}
-    return { callsTools: shown.capabilities?.includes?.('tools'), trained: trainedLengthOf(shown) }
+    return { callsTools: shown.capabilities?.includes?.('tools'), trained: trainedWindowOf(shown) }
   }
   if (kind === 'llama.cpp') {
     // The list has a model's details only once it is loaded, so it is asked for again.

@@ -9,10 +9,10 @@ import {
   type OllamaModel,
   type OllamaShow,
   recogniseOllama,
+  trainedWindowOf,
 } from '../../../plugin/servers/ollama.ts'
 import { type Answer, type Connection, reasonOf } from '../connection.ts'
 import { howToGet } from '../model-list.ts'
-import { trainedLengthOf } from '../ollama-show.ts'
 import { withProgress } from '../terminal.ts'
 
 type Shown = OllamaShow & { modelfile?: string }
@@ -59,7 +59,7 @@ export class Deriver {
     const entry = await this.entryOf(model)
     const base = await this.show(model)
     if (!base) throw new GuardError(`Ollama cannot show ${model}.`, 'Check it with "ollama show".')
-    const window = Math.min(asked, trainedLengthOf(base) ?? asked)
+    const window = Math.min(asked, trainedWindowOf(base) ?? asked)
     const name = chosenName ?? derivedName(entry.name ?? model, window)
     if (isCloudModel(name)) throw new GuardError(`Ollama takes ${name} for a cloud model.`, 'Choose another --name.')
 

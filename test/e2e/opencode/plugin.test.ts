@@ -84,7 +84,9 @@ describe.each(OPENCODE_VERSIONS)('OpenCode %s', (version) => {
     const options = { cwd: box.work, env: { ...box.env, ...NO_INSTALLS }, encoding: 'utf8' }
     const tmux = (...args) => execFileSync('tmux', ['-u', '-S', join(box.root, 'tmux'), ...args], options)
     tmux('new-session', '-d', '-x', '120', '-y', '40', openCodeBinary(version), '--prompt', 'Read.')
-    onTestFinished(() => tmux('kill-server'))
+    // 1.2.27 outlives the hang-up that closing its pane would send. tmux ends with its only pane.
+    const pid = Number(tmux('display-message', '-p', '#{pane_pid}'))
+    onTestFinished(() => void process.kill(pid, 'SIGKILL'))
     const screenWhen = (what, check) =>
       waitFor(what, () => {
         const screen = tmux('capture-pane', '-p')
