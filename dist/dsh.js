@@ -6,7 +6,7 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-FXDLXK4T.js";
+} from "./chunk-YN2RQ45W.js";
 import {
   RUNTIME_NAME,
   readText
@@ -14,13 +14,13 @@ import {
 import {
   isTurnedOff,
   switches
-} from "./chunk-3DRZKMIF.js";
+} from "./chunk-UCNCXJJE.js";
 import "./chunk-HENTMZ5P.js";
 import {
   dshDialect
-} from "./chunk-CFSDLRAB.js";
-import "./chunk-KI243AES.js";
-import "./chunk-65LFAUET.js";
+} from "./chunk-IE7XTNNB.js";
+import "./chunk-NUALBAAI.js";
+import "./chunk-EBNTENRF.js";
 import {
   adapterSeenFrom
 } from "./chunk-TCPU32M4.js";

@@ -3,16 +3,16 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-FXDLXK4T.js";
+} from "./chunk-YN2RQ45W.js";
 import {
   isTurnedOff
-} from "./chunk-3DRZKMIF.js";
+} from "./chunk-UCNCXJJE.js";
 import "./chunk-HENTMZ5P.js";
 import {
   openCodeDialect
-} from "./chunk-YNNUIUID.js";
-import "./chunk-KI243AES.js";
-import "./chunk-65LFAUET.js";
+} from "./chunk-7B7FQH65.js";
+import "./chunk-NUALBAAI.js";
+import "./chunk-EBNTENRF.js";
 import "./chunk-TCPU32M4.js";
 import {
   Providers

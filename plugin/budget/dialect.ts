@@ -22,8 +22,10 @@ export interface Dialect {
   stockSentences(): ReadonlySet<string>
   /** Our short version of the stock prompt, given the names of the request's tools. */
   briefPrompt(tools: ReadonlySet<string>): string
-  /** Where the stock prompt ends in the system message; what follows is never touched but for the skill list. */
-  stockPromptEnd?: RegExp
+  /** Where the stock prompt ends in the system message; what follows is touched only by the other reductions. */
+  stockPromptEnd: RegExp
+  /** Shortens the descriptions of tools that the host declares in the system message. */
+  shortenDeclarations?(system: string, sentences: number): string
   briefs: Record<string, Brief>
   /** Tools that read, search, edit, run or load skills. They never become stubs. */
   coreTools: ReadonlySet<string>

@@ -1,7 +1,7 @@
 /** Reductions of the newest step, for when it does not fit even with the old history gone. */
 import { clipOutput, fairShare } from './clip.ts'
 import type { Draft } from './draft.ts'
-import { estimateText, MESSAGE_OVERHEAD } from './estimate.ts'
+import { estimateText, MESSAGE_OVERHEAD, sum } from './estimate.ts'
 import { isOutput, sizeOf } from './evict.ts'
 import { type Item, isImage, isShown, type Step, setForm } from './history.ts'
 import { noteOutput, recordStep } from './records.ts'
@@ -9,21 +9,32 @@ import { noteOutput, recordStep } from './records.ts'
 /** Room for the note that says what was cut, and a line or two. */
 const SMALLEST_OUTPUT = 100
 const RECORD_TOKENS = 50
+const TOO_MANY = '[No room in the context window. Fetch fewer at once.]'
+const NOTE_TOKENS = estimateText(TOO_MANY) + 2 * MESSAGE_OVERHEAD
 
 export function newestStep({ newest }: Draft): Step | undefined {
   const [call, ...rest] = newest
   return call?.kind === 'step' ? { call, outputs: rest.filter(({ message }) => message.role === 'tool') } : undefined
 }
 
+/** How many outputs to show, and the size of each. A useful part of the first few beats a scrap of all. */
+function shareOut(outputs: Item[], total: number, least: number, noteTokens: number): { shown: number; share: number } {
+  const sizes = outputs.map(({ tokens }) => tokens)
+  const shareFor = (shown: number): number =>
+    fairShare(sizes.slice(0, shown), total - sum(sizes.slice(shown), (size) => Math.min(size, noteTokens)))
+  let shown = outputs.length
+  while (shown > 1 && shareFor(shown) < least) shown = Math.floor(shown / 2)
+  return { shown, share: shareFor(shown) }
+}
+
 /** Clips each from its original, so a later call with more room gives text back. */
 export function clipOutputs(outputs: Item[], total: number, reduction: string): void {
-  const share = fairShare(
-    outputs.map(({ tokens }) => tokens),
-    total,
-  )
-  for (const item of outputs.filter(({ tokens }) => tokens > share)) {
+  const { shown, share } = shareOut(outputs, total, SMALLEST_OUTPUT + 2 * MESSAGE_OVERHEAD, NOTE_TOKENS)
+  for (const [index, item] of outputs.entries()) {
     const textRoom = share - 2 * MESSAGE_OVERHEAD - estimateText(item.instructions)
-    if (textRoom < SMALLEST_OUTPUT || (item.part && isImage(item.part))) noteOutput(item, reduction)
+    if (item.tokens <= (index < shown ? share : NOTE_TOKENS)) continue
+    if (index >= shown) setForm(item, 'edited', TOO_MANY, reduction)
+    else if (textRoom < SMALLEST_OUTPUT || (item.part && isImage(item.part))) noteOutput(item, reduction)
     else setForm(item, 'edited', clipOutput(item.text, textRoom), reduction)
   }
 }
@@ -39,11 +50,10 @@ export function clipNewest(draft: Draft, budget: number, least: number): void {
 export function recordNewest(draft: Draft, budget: number, mostForOutput: number): void {
   const step = newestStep(draft)
   if (!step) return
-  const calls = step.call.message.tool_calls?.length ?? 1
-  const left = budget - draft.tokens + step.call.size + sizeOf(step.outputs) - RECORD_TOKENS * (calls + 1)
-  const share = fairShare(
-    step.outputs.map(({ tokens }) => tokens),
-    Math.min(left, mostForOutput),
-  )
-  recordStep(step, 'newest step', share >= SMALLEST_OUTPUT ? share : undefined)
+  const others = draft.tokens - step.call.size - sizeOf(step.outputs)
+  recordStep(step, 'newest step')
+  const left = budget - others - step.call.size - RECORD_TOKENS
+  const { shown, share } = shareOut(step.outputs, Math.min(left, mostForOutput), SMALLEST_OUTPUT, 0)
+  if (share >= SMALLEST_OUTPUT)
+    recordStep(step, 'newest step', { outputs: step.outputs.slice(0, shown), tokens: share })
 }

@@ -40,6 +40,8 @@ export interface Shape {
   tokens: number
 }
 
+type PromptLevel = 'original' | 'short' | 'bare'
+
 type Text = Omit<Shape, 'tools' | 'tokens'>
 
 type Change = { text: Text } | { index: number; tool: SizedTool }
@@ -80,7 +82,7 @@ export class Preamble {
     this.pins = pins
     this.versions = source.tools.map((tool) => new ToolVersions(tool, dialect))
     const tools = this.versions.map((_, index) => this.toolAt(index, 'original'))
-    this.original = withTotal({ ...this.text(false, 'original'), tools })
+    this.original = withTotal({ ...this.text('original', 'original'), tools })
     this.deeper = this.reductions(window)
   }
 
@@ -139,7 +141,7 @@ export class Preamble {
         yield step
       }
     }
-    const text = (prompt: boolean, skills: SkillLevel): Generator<Step> => {
+    const text = (prompt: PromptLevel, skills: SkillLevel): Generator<Step> => {
       const shorter = this.text(prompt, skills)
       return adopt([{ text: shorter, saved: shape.textTokens - shorter.textTokens }])
     }
@@ -154,16 +156,18 @@ export class Preamble {
 
     yield* reduceTools('tidy', true)
     yield* reduceTools('tidy', false)
-    yield* text(false, 'plain')
+    yield* text('original', 'plain')
     yield* reduceTools('short', false)
-    yield* text(true, 'plain')
+    yield* text('short', 'plain')
     yield* reduceTools('short', true)
-    yield* text(true, 'sentence')
-    if (shape.textTokens - this.text(true, 'name').textTokens > window * SMALL_SKILL_LIST) yield* text(true, 'name')
+    yield* text('short', 'sentence')
+    if (shape.textTokens - this.text('short', 'name').textTokens > window * SMALL_SKILL_LIST)
+      yield* text('short', 'name')
     yield* reduceTools('stub', false)
     yield* reduceTools('terse', true)
     yield* reduceTools('bare', false)
-    yield* text(true, 'name')
+    yield* text('bare', shape.skillLevel)
+    yield* text('bare', 'name')
   }
 
   private toolAt(index: number, level: ToolLevel): SizedTool {
@@ -172,11 +176,10 @@ export class Preamble {
     return { name: versions.name, level, tool, tokens: estimateJson(tool) }
   }
 
-  private text(shortenPrompt: boolean, skillLevel: SkillLevel): Text {
+  private text(promptLevel: PromptLevel, skillLevel: SkillLevel): Text {
     const withSkills = (text: string): string => shortenSkillList(text, skillLevel, this.dialect, this.pins.pinSkills)
     const original = this.source.system.map(textOf).join('\n\n')
-    if (shortenPrompt) this.shortPrompt ??= this.briefPrompt(original)
-    const prompt = (shortenPrompt && this.shortPrompt) || original
+    const prompt = promptLevel === 'original' ? original : this.shortened(original, promptLevel)
     const content = withSkills(prompt)
     const skillList = withSkills(this.source.skillList)
     return {
@@ -188,8 +191,13 @@ export class Preamble {
     }
   }
 
+  private shortened(system: string, level: PromptLevel): string {
+    this.shortPrompt ??= this.briefPrompt(system)
+    return this.dialect.shortenDeclarations?.(this.shortPrompt, level === 'bare' ? 0 : 1) ?? this.shortPrompt
+  }
+
   private briefPrompt(system: string): string {
-    const end = this.dialect.stockPromptEnd ? system.search(this.dialect.stockPromptEnd) : system.length
+    const end = system.search(this.dialect.stockPromptEnd)
     const rest = end > 0 ? withoutStock(system.slice(0, end), this.dialect.stockSentences()) : undefined
     if (rest === undefined) return system
     const brief = this.dialect.briefPrompt(new Set(this.versions.map(({ name }) => name)))

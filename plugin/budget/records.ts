@@ -43,11 +43,18 @@ export function noteOutput(item: Item, reduction: string, why = 'to fit the cont
   return probe.size < item.size && setForm(item, 'edited', note, reduction)
 }
 
-/** Replaces a step with a line for each call. With `outputTokens`, each result is quoted up to that size. */
-export function recordStep({ call, outputs }: Step, reduction: string, outputTokens?: number): boolean {
+/** Replaces a step with a line for each call. The outputs in `quote` are shown, each up to its `tokens`. */
+export function recordStep(
+  { call, outputs }: Step,
+  reduction: string,
+  quote?: { outputs: Item[]; tokens: number },
+): boolean {
   const lines = (call.message.tool_calls ?? []).map((each) => {
     const output = outputs.find((candidate) => candidate.call?.id === each.id)
-    const quoted = output && outputTokens ? `, which returned:\n${clipOutput(output.text, outputTokens)}` : undefined
+    const quoted =
+      output && quote?.outputs.includes(output)
+        ? `, which returned:\n${clipOutput(output.text, quote.tokens)}`
+        : undefined
     return `- ${describeCall(each)}${quoted ?? (output ? outcomeOf(output) : '')}`
   })
   for (const output of outputs) setForm(output, 'gone', '', reduction)

@@ -71,14 +71,16 @@ export const BRIEFS: Record<string, Brief> = {
 
 /** The rules on approvals are here because they hold for every tool that can leave the sandbox. */
 export function briefPrompt(tools: ReadonlySet<string>): string {
-  const changesFiles = ['write', 'edit', 'bash', 'pwsh'].some((name) => tools.has(name))
+  // In code mode every tool is behind `run_code`.
+  const has = (...names: string[]): boolean => [...names, 'run_code'].some((name) => tools.has(name))
+  const changesFiles = has('write', 'edit', 'str_replace_editor', 'bash', 'pwsh')
   return [
     'You are a coding agent. Use the tools to do the task, then answer briefly.',
-    tools.has('read') && 'Use read, glob and grep, not the shell, to look at files.',
+    has('read') && 'Use read, glob and grep, not the shell, to look at files.',
     changesFiles && 'Read a file before you edit or overwrite it. Check exit codes.',
     changesFiles &&
       'Never work around a sandbox denial. Only after one, you may repeat the call once with the narrowest sandbox_permissions and a justification, which asks the user. If they refuse or approvals are off, stop and explain.',
-    tools.has('job_output') && 'Collect or stop your background jobs before you finish.',
+    has('job_output') && 'Collect or stop your background jobs before you finish.',
   ]
     .filter(Boolean)
     .join('\n')

@@ -2,6 +2,7 @@
 import type { Dialect, UserText } from '../budget/dialect.ts'
 import { type Message, textOf } from '../chat.ts'
 import { BRIEFS, briefPrompt } from './briefs.ts'
+import { shortenDeclarations } from './code-mode.ts'
 import stock from './stock-sentences.json' with { type: 'json' }
 
 const KINDS: [RegExp, UserText][] = [
@@ -21,8 +22,21 @@ export const dshDialect: Dialect = {
   name: 'DSH',
   stockSentences: () => (sentences ??= new Set(stock.split(' '))),
   briefPrompt,
+  stockPromptEnd: /^## Writing code for run_code$|(?!.)/ms,
+  shortenDeclarations,
   briefs: BRIEFS,
-  coreTools: new Set(['bash', 'pwsh', 'read', 'edit', 'write', 'glob', 'grep', 'str_replace_editor', 'skill']),
+  coreTools: new Set([
+    'bash',
+    'pwsh',
+    'read',
+    'edit',
+    'write',
+    'glob',
+    'grep',
+    'str_replace_editor',
+    'run_code',
+    'skill',
+  ]),
   skillList: /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
   kindOf: (text) => KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? 'words',
   purposeOf({ messages, tools }) {

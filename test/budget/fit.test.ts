@@ -137,6 +137,15 @@ describe('history', () => {
     expect(request.messages.at(-1).content).toMatch(/^Starting\n.*lines \d+-\d+ of 5002 are missing.*no such file$/s)
   })
 
+  test.each([12, 30, 60])(
+    'shows the first outputs of %i calls at once, when there is no room for all',
+    async (calls) => {
+      const outputs = Array.from({ length: calls }, (_, n) => numbered(200, `f${n}_`))
+      const { request } = await fitTo(requestOf([TASK, ...step('s', outputs)]), 4096)
+      expect(shown(request)).toContain(numbered(2, 'f0_'))
+    },
+  )
+
   test('turns a write that is too large into a record, with its result', async () => {
     const write = step('s', ['Created file'], { name: 'write', input: { content: numbered(2000) } })
     const { request } = await fitTo(requestOf([TASK, ...write]), 4096)

@@ -22,7 +22,7 @@ async function stockOf(dialect, capture) {
   const [first, second] = await Promise.all(
     ['a', 'b'].map(async (suffix) => {
       const { messages, tools } = await captureRequest({ ...capture, model: `${capture.model ?? 'tiny'}-${suffix}` })
-      const [prompt] = messages[0].content.split(dialect.stockPromptEnd ?? '\0')
+      const [prompt] = messages[0].content.split(dialect.stockPromptEnd)
       const descriptions = tools.filter((tool) => dialect.briefs[tool.function.name])
       return sentencesOf([prompt, ...descriptions.map((tool) => tool.function.description)].join('\n'))
     }),

@@ -79,6 +79,23 @@ describe('on Ollama at 8,192', () => {
     expect(prefilled(seen)).toBeLessThanOrEqual(45_000)
   })
 
+  test("DSH's code mode keeps its rules and every declared type", async () => {
+    const program = { description: 'Read it', code: 'return tools.read({ file_path: "AGENTS.md" })' }
+    const system = async (plugin) => {
+      const box = createSandbox()
+      box.env.DSH_TOOLS_MODE = 'code'
+      const { seen, chats } = await work(bed, DSH, [call('run_code', program, 'totalLines')], { box, plugin })
+      if (plugin) expect(faultsIn(seen)).toEqual([])
+      return chats()[0].request.messages[0].content
+    }
+    const typesIn = (text) =>
+      /```ts(.*?)```/s.exec(text)[1].replace(/\/\*\*.*?\*\/|& Record<string, JsonValue>|\s/g, '')
+    const [stock, fitted] = [await system(false), await system(true)]
+    expect(fitted.length).toBeLessThan(stock.length / 2)
+    expect(typesIn(fitted)).toBe(typesIn(stock))
+    expect(fitted).toContain('Never work around a sandbox denial.')
+  })
+
   describe.each(['qwen3-coder', 'gemma4'])('under the %s renderer', (renderer) => {
     test.each(HOSTS)('$name fits them too', async (host) =>
       workInCrowd(bed, host, { model: await bed.addRenderer(renderer) }),

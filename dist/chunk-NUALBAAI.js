@@ -3,7 +3,7 @@ import {
   estimateVisible,
   recogniseServer,
   textOf
-} from "./chunk-65LFAUET.js";
+} from "./chunk-EBNTENRF.js";
 import {
   TimedOut,
   Unreachable

@@ -1,7 +1,7 @@
 import {
   logFile,
   olderLogFile
-} from "./chunk-65LFAUET.js";
+} from "./chunk-EBNTENRF.js";
 import {
   readText
 } from "./chunk-IDP3EYJY.js";

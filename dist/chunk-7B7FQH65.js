@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-65LFAUET.js";
+} from "./chunk-EBNTENRF.js";
 
 // plugin/opencode/briefs.ts
 var filePath = "Absolute path.";

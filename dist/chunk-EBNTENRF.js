@@ -345,7 +345,7 @@ var Preamble = class {
     this.pins = pins;
     this.versions = source.tools.map((tool) => new ToolVersions(tool, dialect));
     const tools = this.versions.map((_, index) => this.toolAt(index, "original"));
-    this.original = withTotal({ ...this.text(false, "original"), tools });
+    this.original = withTotal({ ...this.text("original", "original"), tools });
     this.deeper = this.reductions(window);
   }
   /** The shape at a depth, or the deepest that there is. */
@@ -409,27 +409,28 @@ var Preamble = class {
     );
     yield* reduceTools("tidy", true);
     yield* reduceTools("tidy", false);
-    yield* text(false, "plain");
+    yield* text("original", "plain");
     yield* reduceTools("short", false);
-    yield* text(true, "plain");
+    yield* text("short", "plain");
     yield* reduceTools("short", true);
-    yield* text(true, "sentence");
-    if (shape.textTokens - this.text(true, "name").textTokens > window * SMALL_SKILL_LIST) yield* text(true, "name");
+    yield* text("short", "sentence");
+    if (shape.textTokens - this.text("short", "name").textTokens > window * SMALL_SKILL_LIST)
+      yield* text("short", "name");
     yield* reduceTools("stub", false);
     yield* reduceTools("terse", true);
     yield* reduceTools("bare", false);
-    yield* text(true, "name");
+    yield* text("bare", shape.skillLevel);
+    yield* text("bare", "name");
   }
   toolAt(index, level) {
     const versions = this.versions[index];
     const tool = versions.at(level);
     return { name: versions.name, level, tool, tokens: estimateJson(tool) };
   }
-  text(shortenPrompt2, skillLevel) {
+  text(promptLevel, skillLevel) {
     const withSkills = (text) => shortenSkillList(text, skillLevel, this.dialect, this.pins.pinSkills);
     const original = this.source.system.map(textOf).join("\n\n");
-    if (shortenPrompt2) this.shortPrompt ??= this.briefPrompt(original);
-    const prompt = shortenPrompt2 && this.shortPrompt || original;
+    const prompt = promptLevel === "original" ? original : this.shortened(original, promptLevel);
     const content = withSkills(prompt);
     const skillList = withSkills(this.source.skillList);
     return {
@@ -440,8 +441,12 @@ var Preamble = class {
       textTokens: sum([content, skillList], (text) => text ? MESSAGE_OVERHEAD + estimateText(text) : 0)
     };
   }
+  shortened(system, level) {
+    this.shortPrompt ??= this.briefPrompt(system);
+    return this.dialect.shortenDeclarations?.(this.shortPrompt, level === "bare" ? 0 : 1) ?? this.shortPrompt;
+  }
   briefPrompt(system) {
-    const end = this.dialect.stockPromptEnd ? system.search(this.dialect.stockPromptEnd) : system.length;
+    const end = system.search(this.dialect.stockPromptEnd);
     const rest = end > 0 ? withoutStock(system.slice(0, end), this.dialect.stockSentences()) : void 0;
     if (rest === void 0) return system;
     const brief = this.dialect.briefPrompt(new Set(this.versions.map(({ name }) => name)));
@@ -888,11 +893,11 @@ function noteOutput(item, reduction, why = "to fit the context window") {
   setForm(probe, "edited", note, reduction);
   return probe.size < item.size && setForm(item, "edited", note, reduction);
 }
-function recordStep({ call, outputs }, reduction, outputTokens) {
+function recordStep({ call, outputs }, reduction, quote) {
   const lines = (call.message.tool_calls ?? []).map((each) => {
     const output = outputs.find((candidate) => candidate.call?.id === each.id);
-    const quoted = output && outputTokens ? `, which returned:
-${clipOutput(output.text, outputTokens)}` : void 0;
+    const quoted = output && quote?.outputs.includes(output) ? `, which returned:
+${clipOutput(output.text, quote.tokens)}` : void 0;
     return `- ${describeCall(each)}${quoted ?? (output ? outcomeOf(output) : "")}`;
   });
   for (const output of outputs) setForm(output, "gone", "", reduction);
@@ -1016,18 +1021,26 @@ function evict(draft, target, room) {
 // plugin/budget/newest.ts
 var SMALLEST_OUTPUT = 100;
 var RECORD_TOKENS = 50;
+var TOO_MANY = "[No room in the context window. Fetch fewer at once.]";
+var NOTE_TOKENS3 = estimateText(TOO_MANY) + 2 * MESSAGE_OVERHEAD;
 function newestStep({ newest }) {
   const [call, ...rest] = newest;
   return call?.kind === "step" ? { call, outputs: rest.filter(({ message }) => message.role === "tool") } : void 0;
 }
+function shareOut2(outputs, total, least, noteTokens) {
+  const sizes = outputs.map(({ tokens }) => tokens);
+  const shareFor = (shown2) => fairShare(sizes.slice(0, shown2), total - sum(sizes.slice(shown2), (size) => Math.min(size, noteTokens)));
+  let shown = outputs.length;
+  while (shown > 1 && shareFor(shown) < least) shown = Math.floor(shown / 2);
+  return { shown, share: shareFor(shown) };
+}
 function clipOutputs(outputs, total, reduction) {
-  const share = fairShare(
-    outputs.map(({ tokens }) => tokens),
-    total
-  );
-  for (const item of outputs.filter(({ tokens }) => tokens > share)) {
+  const { shown, share } = shareOut2(outputs, total, SMALLEST_OUTPUT + 2 * MESSAGE_OVERHEAD, NOTE_TOKENS3);
+  for (const [index, item] of outputs.entries()) {
     const textRoom = share - 2 * MESSAGE_OVERHEAD - estimateText(item.instructions);
-    if (textRoom < SMALLEST_OUTPUT || item.part && isImage(item.part)) noteOutput(item, reduction);
+    if (item.tokens <= (index < shown ? share : NOTE_TOKENS3)) continue;
+    if (index >= shown) setForm(item, "edited", TOO_MANY, reduction);
+    else if (textRoom < SMALLEST_OUTPUT || item.part && isImage(item.part)) noteOutput(item, reduction);
     else setForm(item, "edited", clipOutput(item.text, textRoom), reduction);
   }
 }
@@ -1039,13 +1052,12 @@ function clipNewest(draft, budget, least) {
 function recordNewest(draft, budget, mostForOutput) {
   const step = newestStep(draft);
   if (!step) return;
-  const calls = step.call.message.tool_calls?.length ?? 1;
-  const left = budget - draft.tokens + step.call.size + sizeOf(step.outputs) - RECORD_TOKENS * (calls + 1);
-  const share = fairShare(
-    step.outputs.map(({ tokens }) => tokens),
-    Math.min(left, mostForOutput)
-  );
-  recordStep(step, "newest step", share >= SMALLEST_OUTPUT ? share : void 0);
+  const others = draft.tokens - step.call.size - sizeOf(step.outputs);
+  recordStep(step, "newest step");
+  const left = budget - others - step.call.size - RECORD_TOKENS;
+  const { shown, share } = shareOut2(step.outputs, Math.min(left, mostForOutput), SMALLEST_OUTPUT, 0);
+  if (share >= SMALLEST_OUTPUT)
+    recordStep(step, "newest step", { outputs: step.outputs.slice(0, shown), tokens: share });
 }
 
 // plugin/budget/ladder.ts
@@ -1575,6 +1587,7 @@ export {
   REASONING_FIELDS,
   sum,
   sentencesOf,
+  shorten,
   fingerprint,
   leadingSystem,
   withoutImages,

@@ -3,18 +3,18 @@ import {
   Outcome,
   holdsCallAsText,
   switches
-} from "./chunk-3DRZKMIF.js";
+} from "./chunk-UCNCXJJE.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
 import {
   GuardedModel
-} from "./chunk-KI243AES.js";
+} from "./chunk-NUALBAAI.js";
 import {
   appendToLog,
   isChatRequest,
   saveRequest
-} from "./chunk-65LFAUET.js";
+} from "./chunk-EBNTENRF.js";
 import {
   findPackage
 } from "./chunk-TCPU32M4.js";

@@ -1,6 +1,6 @@
 import {
   REASONING_FIELDS
-} from "./chunk-65LFAUET.js";
+} from "./chunk-EBNTENRF.js";
 import {
   parseObject
 } from "./chunk-XUSU7PRO.js";

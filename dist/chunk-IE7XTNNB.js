@@ -1,6 +1,7 @@
 import {
+  shorten,
   textOf
-} from "./chunk-65LFAUET.js";
+} from "./chunk-EBNTENRF.js";
 
 // plugin/dsh/briefs.ts
 var ESCALATION = {
@@ -68,14 +69,29 @@ var BRIEFS = {
   )
 };
 function briefPrompt(tools) {
-  const changesFiles = ["write", "edit", "bash", "pwsh"].some((name) => tools.has(name));
+  const has = (...names) => [...names, "run_code"].some((name) => tools.has(name));
+  const changesFiles = has("write", "edit", "str_replace_editor", "bash", "pwsh");
   return [
     "You are a coding agent. Use the tools to do the task, then answer briefly.",
-    tools.has("read") && "Use read, glob and grep, not the shell, to look at files.",
+    has("read") && "Use read, glob and grep, not the shell, to look at files.",
     changesFiles && "Read a file before you edit or overwrite it. Check exit codes.",
     changesFiles && "Never work around a sandbox denial. Only after one, you may repeat the call once with the narrowest sandbox_permissions and a justification, which asks the user. If they refuse or approvals are off, stop and explain.",
-    tools.has("job_output") && "Collect or stop your background jobs before you finish."
+    has("job_output") && "Collect or stop your background jobs before you finish."
   ].filter(Boolean).join("\n");
+}
+
+// plugin/dsh/code-mode.ts
+var DECLARATIONS = /(?<=^```ts\n)type JsonValue = .*?(?=^```$)/ms;
+var COMMENT_LINE = /^ *\/\*\* (.*) \*\/\n/gm;
+function shortenDeclarations(system, sentences2) {
+  return system.replace(
+    DECLARATIONS,
+    (code) => code.replace(COMMENT_LINE, (_line, comment) => {
+      const text = shorten(comment, sentences2);
+      return text && `/** ${text} */
+`;
+    }).replaceAll(" & Record<string, JsonValue>", "").replace(/\n +/g, " ")
+  );
 }
 
 // plugin/dsh/stock-sentences.json
@@ -95,8 +111,21 @@ var dshDialect = {
   name: "DSH",
   stockSentences: () => sentences ??= new Set(stock_sentences_default.split(" ")),
   briefPrompt,
+  stockPromptEnd: /^## Writing code for run_code$|(?!.)/ms,
+  shortenDeclarations,
   briefs: BRIEFS,
-  coreTools: /* @__PURE__ */ new Set(["bash", "pwsh", "read", "edit", "write", "glob", "grep", "str_replace_editor", "skill"]),
+  coreTools: /* @__PURE__ */ new Set([
+    "bash",
+    "pwsh",
+    "read",
+    "edit",
+    "write",
+    "glob",
+    "grep",
+    "str_replace_editor",
+    "run_code",
+    "skill"
+  ]),
   skillList: /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
   kindOf: (text) => KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? "words",
   purposeOf({ messages, tools }) {

@@ -10,11 +10,11 @@ import {
   Outcome,
   holdsCallAsText,
   isTurnedOff
-} from "./chunk-3DRZKMIF.js";
+} from "./chunk-UCNCXJJE.js";
 import "./chunk-HENTMZ5P.js";
 import {
   latestRequest
-} from "./chunk-WEWMTSS6.js";
+} from "./chunk-YHMXMGFO.js";
 import {
   PREAMBLE_SHARE,
   leastReserve,
@@ -22,7 +22,7 @@ import {
   propsOf,
   recogniseServer,
   sum
-} from "./chunk-65LFAUET.js";
+} from "./chunk-EBNTENRF.js";
 import {
   forShell,
   howToGet,

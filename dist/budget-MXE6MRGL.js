@@ -1,16 +1,16 @@
 import {
   dshDialect
-} from "./chunk-CFSDLRAB.js";
+} from "./chunk-IE7XTNNB.js";
 import {
   openCodeDialect
-} from "./chunk-YNNUIUID.js";
+} from "./chunk-7B7FQH65.js";
 import {
   WindowFinder,
   counterFor
-} from "./chunk-KI243AES.js";
+} from "./chunk-NUALBAAI.js";
 import {
   latestRequest
-} from "./chunk-WEWMTSS6.js";
+} from "./chunk-YHMXMGFO.js";
 import {
   Budget,
   Calibration,
@@ -22,7 +22,7 @@ import {
   sum,
   textOf,
   withoutImages
-} from "./chunk-65LFAUET.js";
+} from "./chunk-EBNTENRF.js";
 import {
   settingsWithWarnings
 } from "./chunk-E7LKBXCF.js";
