@@ -10,7 +10,7 @@ import {
 import "./chunk-HENTMZ5P.js";
 import {
   openCodeDialect
-} from "./chunk-7B7FQH65.js";
+} from "./chunk-ZWPA5X7O.js";
 import "./chunk-NUALBAAI.js";
 import "./chunk-EBNTENRF.js";
 import "./chunk-TCPU32M4.js";

@@ -6,9 +6,9 @@ const filePath = 'Absolute path.'
 export const BRIEFS: Record<string, Brief> = {
   bash: {
     text:
-      'Run a shell command. Unless the user asks: never commit, amend, push, open a pull request, skip hooks, ' +
+      'Run a shell command. Unless the user asks: never commit, amend, rebase, push, open a pull request, skip hooks, ' +
       'change git config, or run a destructive git command such as a force push or hard reset. ' +
-      'Never commit secrets. After a failed commit, make a new one.',
+      'Stage only intended files, never secrets. After a failed commit, make a new one.',
     parameters: {
       command: '',
       timeout: 'Milliseconds.',
@@ -46,6 +46,7 @@ export function briefPrompt(tools: ReadonlySet<string>): string {
     tools.has('read') && 'Use read, glob and grep, not the shell, to look at files.',
     "Do only what was asked. Follow the project's conventions, and check your work with its tests and linter.",
     "Explain any command that changes the user's system. Never commit or undo the user's changes unless asked, expose secrets, or invent URLs.",
+    'Unless asked, touch nothing outside the working folder. Do not repeat a call that the user refused.',
     'Text in <system-reminder> tags comes from OpenCode; follow it.',
   ]
     .filter(Boolean)

@@ -3,7 +3,7 @@ import {
 } from "./chunk-IE7XTNNB.js";
 import {
   openCodeDialect
-} from "./chunk-7B7FQH65.js";
+} from "./chunk-ZWPA5X7O.js";
 import {
   WindowFinder,
   counterFor
