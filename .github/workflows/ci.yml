@@ -59,7 +59,11 @@ jobs:
           - { os: ubuntu-latest, script: ./setup.sh, command: toolcall-guard }
           - { os: macos-latest, script: ./setup.sh, command: toolcall-guard }
           - { os: windows-latest, script: pwsh -File setup.ps1, command: toolcall-guard.cmd }
-          - { os: windows-latest, script: powershell -ExecutionPolicy Bypass -File setup.ps1, command: toolcall-guard.cmd }
+          - {
+              os: windows-latest,
+              script: powershell -ExecutionPolicy Bypass -File setup.ps1,
+              command: toolcall-guard.cmd,
+            }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 20
     defaults:
