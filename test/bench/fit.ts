@@ -10,6 +10,8 @@ import { removeSandboxes } from '../support/sandbox.ts'
 import { median, table } from './table.ts'
 
 async function milliseconds(work, rounds = 31) {
+  // The first rounds would time the compiler.
+  for (let round = 0; round < rounds / 3; round++) await work()
   const times = []
   for (let round = 0; round < rounds; round++) {
     const start = performance.now()

@@ -1,9 +1,12 @@
 /** Whole runs of real hosts with and without the plugin, taking turns. Prints medians, and the median of the ratios. */
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { adapterOf } from '../support/dsh.ts'
 import { DSH, HOSTS, patchableDsh } from '../support/hosts.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
 import { forwardTo, startOllama } from '../support/servers.ts'
+import { playResponses } from '../support/wire-cases.ts'
 import { median, table } from './table.ts'
 
 const FINISHED = 'Finished.'
@@ -30,7 +33,7 @@ const row = table('Run', 'Host', 'Stock, ms', 'Guarded, ms', 'Ratio')
 async function compare(
   label,
   host,
-  { rounds = 15, reply = () => say(FINISHED), probe = instant(32_768), url, before },
+  { rounds = 31, reply = () => say(FINISHED), probe = instant(32_768), url, before },
 ) {
   const box = { stock: createSandbox(), guarded: createSandbox() }
   let first = true
@@ -58,6 +61,27 @@ async function compare(
   row(label, host.name, Math.round(median(times.stock)), Math.round(median(times.guarded)), ratio.toFixed(2))
 }
 
+function* tinyFragments(name, text) {
+  yield { tool_calls: [{ index: 0, id: 'call_0', type: 'function', function: { name, arguments: '' } }] }
+  for (let at = 0; at < text.length; at += 16) {
+    yield { tool_calls: [{ index: 0, function: { arguments: text.slice(at, at + 16) } }] }
+  }
+}
+
+async function timeLargeWrite(host, bytes) {
+  const box = createSandbox()
+  const content = 'line\n'.repeat(bytes / 5)
+  const input = JSON.stringify({ ...host.pathArgument(box, 'large.txt'), content })
+  const script = playResponses([{ deltas: tinyFragments('write', input), finish: 'tool_calls' }])
+  const server = await startScriptedServer(script, instant(32_768))
+  const start = performance.now()
+  await host.configure(box, { url: server.url })('Work.', { timeout: 600_000 }).finally(server.close)
+  const time = performance.now() - start
+  if (readFileSync(join(box.work, 'large.txt'), 'utf8') !== content)
+    throw new Error(`${host.name} wrote something else`)
+  row(`A ${bytes / 1e6} MB argument, 16 bytes a chunk`, host.name, '', Math.round(time), '')
+}
+
 const ollama = await startOllama(32_768)
 try {
   const restore = () => createSandbox().cli(['restore', '--adapter', adapterOf(patchableDsh())])
@@ -71,6 +95,7 @@ try {
       rounds: 5,
       reply: () => ({ deltas: words(100_000), finish: 'stop' }),
     })
+    for (const bytes of [500_000, 5_000_000]) await timeLargeWrite(host, bytes)
   }
 } finally {
   await ollama.stop()
