@@ -6,7 +6,7 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-YN2RQ45W.js";
+} from "./chunk-XV6T26I6.js";
 import {
   RUNTIME_NAME,
   readText
@@ -14,20 +14,20 @@ import {
 import {
   isTurnedOff,
   switches
-} from "./chunk-UCNCXJJE.js";
+} from "./chunk-4HF2UHA6.js";
 import "./chunk-HENTMZ5P.js";
 import {
   dshDialect
-} from "./chunk-IE7XTNNB.js";
-import "./chunk-NUALBAAI.js";
-import "./chunk-EBNTENRF.js";
+} from "./chunk-ZOJQ7UQJ.js";
+import "./chunk-P4SO53VW.js";
+import "./chunk-HHSQBIIU.js";
 import {
   adapterSeenFrom
 } from "./chunk-TCPU32M4.js";
 import {
   loadSettings,
   wrapGlobalFetch
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 import "./chunk-NZQMUFT2.js";
 import {
   withCommas

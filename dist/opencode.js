@@ -3,23 +3,23 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-YN2RQ45W.js";
+} from "./chunk-XV6T26I6.js";
 import {
   isTurnedOff
-} from "./chunk-UCNCXJJE.js";
+} from "./chunk-4HF2UHA6.js";
 import "./chunk-HENTMZ5P.js";
 import {
   openCodeDialect
-} from "./chunk-ZWPA5X7O.js";
-import "./chunk-NUALBAAI.js";
-import "./chunk-EBNTENRF.js";
+} from "./chunk-XXWOWAQ6.js";
+import "./chunk-P4SO53VW.js";
+import "./chunk-HHSQBIIU.js";
 import "./chunk-TCPU32M4.js";
 import {
   Providers
-} from "./chunk-JDCGWWVX.js";
+} from "./chunk-OK7RFIKV.js";
 import {
   loadSettings
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 import "./chunk-NZQMUFT2.js";
 import "./chunk-BUW23FXA.js";
 import "./chunk-KLSHKWBR.js";

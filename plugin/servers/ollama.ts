@@ -15,7 +15,7 @@ import {
 export interface OllamaModel {
   name?: string
   remote_host?: string
-  details?: { family?: string; parameter_size?: string; quantization_level?: string }
+  details?: { format?: string; family?: string; parameter_size?: string; quantization_level?: string }
   context_length?: number
   size?: number
   size_vram?: number
@@ -64,7 +64,7 @@ export async function loadOllamaModel(
 
 interface Known extends LoadedModel {
   entry?: OllamaModel
-  counter: OllamaCounter
+  counter?: OllamaCounter
 }
 
 class Ollama implements Server {
@@ -84,13 +84,15 @@ class Ollama implements Server {
     ])
     const loaded = withWindow(running?.context_length, shown?.capabilities?.includes?.('thinking'))
     if (!loaded) return undefined
-    const counter = new OllamaCounter(model, loaded.window, trainedWindowOf(shown))
+    // For an MLX model Ollama never drops a message, so every prompt would seem to fit.
+    const isMlx = entry?.details?.format === 'safetensors'
+    const counter = isMlx ? undefined : new OllamaCounter(model, loaded.window, trainedWindowOf(shown))
     this.known.set(model, { ...loaded, entry, counter })
     return loaded
   }
 
   async count(client: ServerClient, request: ChatRequest): Promise<Count | undefined> {
-    return this.known.get(request.model)?.counter.count(client, request)
+    return this.known.get(request.model)?.counter?.count(client, request)
   }
 }
 

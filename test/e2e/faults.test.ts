@@ -3,11 +3,13 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { callTool, say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
+import { tokenize } from '../support/bed.ts'
 import { configureDsh } from '../support/dsh.ts'
-import { DSH, HOSTS } from '../support/hosts.ts'
+import { DSH, HOSTS, OPENCODE } from '../support/hosts.ts'
 import { createSandbox, freePort, waitFor } from '../support/sandbox.ts'
 import { openSession } from '../support/sessions.ts'
 import { playResponses } from '../support/wire-cases.ts'
+import { sourceLines } from '../support/work.ts'
 
 const SETTINGS = '../home/.config/toolcall-guard/config.jsonc'
 const tellWindow = (incoming, _body, response) =>
@@ -104,6 +106,31 @@ describe.each(HOSTS)('$name', (host) => {
     await session.send('Second.', 'Finished.')
     expect(server.chats()[0].max_tokens).toBeLessThan(8192)
   })
+})
+
+test('OpenCode fits conversations that run at once on models with different windows', async () => {
+  const windows = { tiny: 4096, wide: 16_384 }
+  const steps = { tiny: 0, wide: 0 }
+  const server = await serve(
+    ({ model }) => (steps[model]++ < 4 ? callTool('read', { filePath: `${model}.ts` }) : say(`${model} is done.`)),
+    (incoming, _body, response) => {
+      const n_ctx = incoming.url.includes('wide') ? windows.wide : windows.tiny
+      response.end(JSON.stringify(incoming.url.includes('/props') ? { default_generation_settings: { n_ctx } } : {}))
+    },
+  )
+  const models = Object.keys(windows)
+  for (const model of models) server.box.write(`${model}.ts`, `// only for ${model}\n${sourceLines(1, 900).join('\n')}`)
+  server.box.write('opencode.json', JSON.stringify({ provider: { ollama: { models: { wide: {} } } } }))
+  const session = await openSession(OPENCODE, server.box, { url: server.url })
+  onTestFinished(session.close)
+  await Promise.all(models.map((model) => session.sendInAnother('Work.', model)))
+
+  expect(server.chats()).toHaveLength(10)
+  for (const { model, messages, tools, max_tokens } of server.chats()) {
+    const text = JSON.stringify([tools, messages])
+    expect(tokenize(text).length + max_tokens).toBeLessThanOrEqual(windows[model])
+    if (messages.length > 2) expect(new Set(text.match(/(?<=only for )\w+/g))).toEqual(new Set([model]))
+  }
 })
 
 test('DSH reloads the plugin with new options, and repairs once', async () => {

@@ -38,6 +38,14 @@ async function openCodeSession(box, version: string) {
       return messages()
     },
     compact: () => ask(`/session/${id}/summarize`, { providerID: 'ollama', modelID: 'tiny' }),
+    /** Takes one turn in a new session, and waits for its end. */
+    async sendInAnother(text: string, modelID: string) {
+      const other = JSON.parse(await ask('/session', {}))
+      await ask(`/session/${other.id}/message`, {
+        model: { providerID: 'ollama', modelID },
+        parts: [{ type: 'text', text }],
+      })
+    },
     abort: () => ask(`/session/${id}/abort`, {}),
     close: server.stop,
   }

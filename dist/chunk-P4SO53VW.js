@@ -3,11 +3,11 @@ import {
   estimateVisible,
   recogniseServer,
   textOf
-} from "./chunk-EBNTENRF.js";
+} from "./chunk-HHSQBIIU.js";
 import {
   TimedOut,
   Unreachable
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 
 // plugin/guard/window.ts
 var PAUSE_STEP_MS = 3e4;

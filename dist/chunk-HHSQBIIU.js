@@ -5,7 +5,7 @@ import {
   positiveInteger,
   recogniseOllama,
   withWindow
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 import {
   stateFolder
 } from "./chunk-NZQMUFT2.js";

@@ -4,12 +4,12 @@ import {
 import {
   forShell,
   howToGet
-} from "./chunk-XQRUFSDM.js";
+} from "./chunk-DB6KDYCK.js";
 import "./chunk-4SZEMVYA.js";
 import "./chunk-TCPU32M4.js";
 import {
   settingsWithWarnings
-} from "./chunk-E7LKBXCF.js";
+} from "./chunk-4RGEVBTH.js";
 import {
   Connection,
   OLLAMA_PORT,
@@ -25,11 +25,11 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-RGG2OS3T.js";
+} from "./chunk-LA3F3WFO.js";
 import "./chunk-IDP3EYJY.js";
 import "./chunk-NXL6NUXS.js";
 import "./chunk-237ZET6L.js";
-import "./chunk-JDCGWWVX.js";
+import "./chunk-OK7RFIKV.js";
 import {
   COMFORTABLE_WINDOW,
   isCloudModel,
@@ -40,7 +40,7 @@ import {
   recogniseOllama,
   settingsForModel,
   trainedWindowOf
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";

@@ -1,6 +1,6 @@
 import {
   loadSettings
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 import {
   printable
 } from "./chunk-ADH4PB5I.js";

@@ -1,16 +1,16 @@
 import {
   dshDialect
-} from "./chunk-IE7XTNNB.js";
+} from "./chunk-ZOJQ7UQJ.js";
 import {
   openCodeDialect
-} from "./chunk-ZWPA5X7O.js";
+} from "./chunk-XXWOWAQ6.js";
 import {
   WindowFinder,
   counterFor
-} from "./chunk-NUALBAAI.js";
+} from "./chunk-P4SO53VW.js";
 import {
   latestRequest
-} from "./chunk-YHMXMGFO.js";
+} from "./chunk-C2FBY3XV.js";
 import {
   Budget,
   Calibration,
@@ -22,10 +22,10 @@ import {
   sum,
   textOf,
   withoutImages
-} from "./chunk-EBNTENRF.js";
+} from "./chunk-HHSQBIIU.js";
 import {
   settingsWithWarnings
-} from "./chunk-E7LKBXCF.js";
+} from "./chunk-4RGEVBTH.js";
 import {
   Connection,
   clip,
@@ -35,16 +35,16 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-RGG2OS3T.js";
+} from "./chunk-LA3F3WFO.js";
 import "./chunk-IDP3EYJY.js";
 import "./chunk-NXL6NUXS.js";
 import "./chunk-237ZET6L.js";
-import "./chunk-JDCGWWVX.js";
+import "./chunk-OK7RFIKV.js";
 import {
   howToRaise,
   settingsForModel,
   suggestedWindow
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";

@@ -1,13 +1,13 @@
 import {
   logFile,
   olderLogFile
-} from "./chunk-EBNTENRF.js";
+} from "./chunk-HHSQBIIU.js";
 import {
   readText
 } from "./chunk-IDP3EYJY.js";
 import {
   parseObject
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 
 // scripts/diagnosis/request-log.ts
 function latestRequest(matches = () => true) {

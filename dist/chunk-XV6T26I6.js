@@ -3,18 +3,18 @@ import {
   Outcome,
   holdsCallAsText,
   switches
-} from "./chunk-UCNCXJJE.js";
+} from "./chunk-4HF2UHA6.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
 import {
   GuardedModel
-} from "./chunk-NUALBAAI.js";
+} from "./chunk-P4SO53VW.js";
 import {
   appendToLog,
   isChatRequest,
   saveRequest
-} from "./chunk-EBNTENRF.js";
+} from "./chunk-HHSQBIIU.js";
 import {
   findPackage
 } from "./chunk-TCPU32M4.js";
@@ -31,7 +31,7 @@ import {
   settingsForModel,
   textCallNotice,
   truncationNotice
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 import {
   library
 } from "./chunk-KLSHKWBR.js";

@@ -10,11 +10,11 @@ import {
   Outcome,
   holdsCallAsText,
   isTurnedOff
-} from "./chunk-UCNCXJJE.js";
+} from "./chunk-4HF2UHA6.js";
 import "./chunk-HENTMZ5P.js";
 import {
   latestRequest
-} from "./chunk-YHMXMGFO.js";
+} from "./chunk-C2FBY3XV.js";
 import {
   PREAMBLE_SHARE,
   leastReserve,
@@ -22,14 +22,14 @@ import {
   propsOf,
   recogniseServer,
   sum
-} from "./chunk-EBNTENRF.js";
+} from "./chunk-HHSQBIIU.js";
 import {
   forShell,
   howToGet,
   modelsIn,
   namesLike,
   someOf
-} from "./chunk-XQRUFSDM.js";
+} from "./chunk-DB6KDYCK.js";
 import {
   findDshInstalls
 } from "./chunk-4SZEMVYA.js";
@@ -49,7 +49,7 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-RGG2OS3T.js";
+} from "./chunk-LA3F3WFO.js";
 import {
   dshProfiles,
   findRegistrations,
@@ -62,7 +62,7 @@ import {
 import {
   currentDshHome
 } from "./chunk-237ZET6L.js";
-import "./chunk-JDCGWWVX.js";
+import "./chunk-OK7RFIKV.js";
 import {
   howToRaise,
   isCloudModel,
@@ -75,7 +75,7 @@ import {
   settingsForModel,
   suggestedWindow,
   trainedWindowOf
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";

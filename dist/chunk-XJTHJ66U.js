@@ -349,12 +349,13 @@ var Ollama = class {
     ]);
     const loaded = withWindow(running?.context_length, shown?.capabilities?.includes?.("thinking"));
     if (!loaded) return void 0;
-    const counter = new OllamaCounter(model, loaded.window, trainedWindowOf(shown));
+    const isMlx = entry?.details?.format === "safetensors";
+    const counter = isMlx ? void 0 : new OllamaCounter(model, loaded.window, trainedWindowOf(shown));
     this.known.set(model, { ...loaded, entry, counter });
     return loaded;
   }
   async count(client, request) {
-    return this.known.get(request.model)?.counter.count(client, request);
+    return this.known.get(request.model)?.counter?.count(client, request);
   }
 };
 var recogniseOllama = async (client) => {

@@ -1,7 +1,7 @@
 import {
   shorten,
   textOf
-} from "./chunk-EBNTENRF.js";
+} from "./chunk-HHSQBIIU.js";
 
 // plugin/dsh/briefs.ts
 var ESCALATION = {

@@ -17,7 +17,7 @@ import {
 import {
   LOOPBACK,
   isCompatible
-} from "./chunk-JDCGWWVX.js";
+} from "./chunk-OK7RFIKV.js";
 import {
   ServerClient,
   TimedOut,
@@ -27,7 +27,7 @@ import {
   parseObject,
   positiveInteger,
   readBounded
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 import {
   dataFolder,
   settingsFile

@@ -1,10 +1,10 @@
 import {
   clip
-} from "./chunk-RGG2OS3T.js";
+} from "./chunk-LA3F3WFO.js";
 import {
   listed,
   parseObject
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 
 // scripts/diagnosis/model-list.ts
 var NAMES_SHOWN = 8;

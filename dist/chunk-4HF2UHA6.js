@@ -1,9 +1,9 @@
 import {
   REASONING_FIELDS
-} from "./chunk-EBNTENRF.js";
+} from "./chunk-HHSQBIIU.js";
 import {
   parseObject
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 
 // plugin/calls/switches.ts
 function switches() {

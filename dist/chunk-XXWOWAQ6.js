@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-EBNTENRF.js";
+} from "./chunk-HHSQBIIU.js";
 
 // plugin/opencode/briefs.ts
 var filePath = "Absolute path.";

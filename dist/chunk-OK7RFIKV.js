@@ -1,6 +1,6 @@
 import {
   wrapGlobalFetch
-} from "./chunk-XUSU7PRO.js";
+} from "./chunk-XJTHJ66U.js";
 
 // plugin/opencode/providers.ts
 var COMPATIBLE = "@ai-sdk/openai-compatible";
