@@ -6,7 +6,7 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-XV6T26I6.js";
+} from "./chunk-QSJW3M42.js";
 import {
   RUNTIME_NAME,
   readText
@@ -14,13 +14,13 @@ import {
 import {
   isTurnedOff,
   switches
-} from "./chunk-4HF2UHA6.js";
+} from "./chunk-P56JI242.js";
 import "./chunk-HENTMZ5P.js";
 import {
   dshDialect
-} from "./chunk-ZOJQ7UQJ.js";
-import "./chunk-P4SO53VW.js";
-import "./chunk-HHSQBIIU.js";
+} from "./chunk-YFRGBKS4.js";
+import "./chunk-SSRGQ4TL.js";
+import "./chunk-JSX735AI.js";
 import {
   adapterSeenFrom
 } from "./chunk-TCPU32M4.js";

@@ -3,16 +3,16 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-XV6T26I6.js";
+} from "./chunk-QSJW3M42.js";
 import {
   isTurnedOff
-} from "./chunk-4HF2UHA6.js";
+} from "./chunk-P56JI242.js";
 import "./chunk-HENTMZ5P.js";
 import {
   openCodeDialect
-} from "./chunk-XXWOWAQ6.js";
-import "./chunk-P4SO53VW.js";
-import "./chunk-HHSQBIIU.js";
+} from "./chunk-GX3MATXA.js";
+import "./chunk-SSRGQ4TL.js";
+import "./chunk-JSX735AI.js";
 import "./chunk-TCPU32M4.js";
 import {
   Providers

@@ -5,6 +5,7 @@ import { put, putDsh, putPiAi, read } from '../support/adapter.ts'
 import { adapterOf, copyDsh } from '../support/dsh.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
 import { stockDsh } from '../support/tools.ts'
+import { median } from './table.ts'
 
 const ROUNDS = 15
 const INSTALLS = 20
@@ -55,7 +56,7 @@ async function medians(rows) {
       if (code !== 0 || !expected.test(stdout)) throw new Error(`Expected ${expected}, got: ${stdout}${stderr}`)
     }
   }
-  return times.map((all) => all.sort((a, b) => a - b)[ROUNDS >> 1])
+  return times.map(median)
 }
 
 try {

@@ -6,6 +6,7 @@ import { startDeadRegistry } from '../e2e/install/registry.ts'
 import { configureOpenCode } from '../support/opencode.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
 import { OPENCODE_VERSIONS, openCodeBinary } from '../support/tools.ts'
+import { median } from './table.ts'
 
 const LIMIT_SECONDS = 90
 const RUNS = 5
@@ -29,8 +30,7 @@ async function secondsToRun(version: string, route: string, env: object) {
   }
   await server.close()
   removeSandboxes()
-  const median = times.sort((a, b) => a - b)[times.length >> 1]
-  return server.requests.length > 0 ? median.toFixed(1) : `no request in ${LIMIT_SECONDS}`
+  return server.requests.length > 0 ? median(times).toFixed(1) : `no request in ${LIMIT_SECONDS}`
 }
 
 console.log(`Seconds for "opencode run" while offline; median of ${RUNS}, or one run if it takes over 10\n`)

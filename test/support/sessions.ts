@@ -18,17 +18,19 @@ async function dshSession(box) {
 async function openCodeSession(box, version: string) {
   const port = await freePort()
   const server = box.start(openCodeBinary(version), ['serve', '--port', String(port)], { env: NO_INSTALLS })
-  const ask = async (path: string, body?: object, timeout = 500_000) => {
+  const ask = async (path: string, body?: object) => {
     const response = await fetch(`http://127.0.0.1:${port}${path}`, {
       method: body ? 'POST' : 'GET',
       headers: { 'content-type': 'application/json' },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(timeout),
+      signal: AbortSignal.timeout(200_000),
     })
     if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`)
     return response.text()
   }
-  const { id } = JSON.parse(await waitFor('OpenCode', () => ask('/session', {}, 20_000)))
+  // A request that comes before this line is never answered.
+  await waitFor('OpenCode', () => server.output.stdout.includes('listening'))
+  const { id } = JSON.parse(await ask('/session', {}))
   const messages = () => ask(`/session/${id}/message`)
   return {
     async send(text: string, reply: string) {

@@ -51,8 +51,15 @@ export function program(name: keyof typeof CONDA_PACKAGES) {
   return join(prefix, 'bin', name)
 }
 
+/** The path of a program from the system's packages. Root, as in a container, gets it installed. */
 export function systemProgram(name: 'chromium' | 'tmux') {
-  const found = onPath(name) ?? onPath(`${name}-browser`)
+  const find = () => onPath(name) ?? onPath(`${name}-browser`)
+  if (!find() && process.getuid?.() === 0 && onPath('apt-get')) {
+    console.error(`Installing ${name} for the tests`)
+    const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }, maxBuffer: 2 ** 26 }
+    for (const args of [['update'], ['install', '-y', name]]) execFileSync('apt-get', ['-qq', ...args], options)
+  }
+  const found = find()
   if (!found) throw new Error(`The tests need ${name}. Install it from your system's packages.`)
   return found
 }

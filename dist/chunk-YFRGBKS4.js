@@ -1,7 +1,7 @@
 import {
   shorten,
   textOf
-} from "./chunk-HHSQBIIU.js";
+} from "./chunk-JSX735AI.js";
 
 // plugin/dsh/briefs.ts
 var ESCALATION = {

@@ -10,11 +10,11 @@ import {
   Outcome,
   holdsCallAsText,
   isTurnedOff
-} from "./chunk-4HF2UHA6.js";
+} from "./chunk-P56JI242.js";
 import "./chunk-HENTMZ5P.js";
 import {
   latestRequest
-} from "./chunk-C2FBY3XV.js";
+} from "./chunk-QJA32LJ4.js";
 import {
   PREAMBLE_SHARE,
   leastReserve,
@@ -22,7 +22,7 @@ import {
   propsOf,
   recogniseServer,
   sum
-} from "./chunk-HHSQBIIU.js";
+} from "./chunk-JSX735AI.js";
 import {
   forShell,
   howToGet,

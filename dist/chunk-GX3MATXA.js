@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-HHSQBIIU.js";
+} from "./chunk-JSX735AI.js";
 
 // plugin/opencode/briefs.ts
 var filePath = "Absolute path.";

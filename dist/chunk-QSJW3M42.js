@@ -3,18 +3,18 @@ import {
   Outcome,
   holdsCallAsText,
   switches
-} from "./chunk-4HF2UHA6.js";
+} from "./chunk-P56JI242.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
 import {
   GuardedModel
-} from "./chunk-P4SO53VW.js";
+} from "./chunk-SSRGQ4TL.js";
 import {
   appendToLog,
   isChatRequest,
   saveRequest
-} from "./chunk-HHSQBIIU.js";
+} from "./chunk-JSX735AI.js";
 import {
   findPackage
 } from "./chunk-TCPU32M4.js";

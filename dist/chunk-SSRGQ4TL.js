@@ -3,7 +3,7 @@ import {
   estimateVisible,
   recogniseServer,
   textOf
-} from "./chunk-HHSQBIIU.js";
+} from "./chunk-JSX735AI.js";
 import {
   TimedOut,
   Unreachable

@@ -1,6 +1,6 @@
 import {
   REASONING_FIELDS
-} from "./chunk-HHSQBIIU.js";
+} from "./chunk-JSX735AI.js";
 import {
   parseObject
 } from "./chunk-XJTHJ66U.js";

@@ -1,7 +1,7 @@
 import {
   logFile,
   olderLogFile
-} from "./chunk-HHSQBIIU.js";
+} from "./chunk-JSX735AI.js";
 import {
   readText
 } from "./chunk-IDP3EYJY.js";

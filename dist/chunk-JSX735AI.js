@@ -435,7 +435,7 @@ var Preamble = class {
     const skillList = withSkills(this.source.skillList);
     return {
       promptShortened: prompt !== original,
-      skillLevel,
+      skillLevel: content === prompt && skillList === this.source.skillList ? "original" : skillLevel,
       system: content === original ? this.source.system : [{ role: this.source.system[0]?.role ?? "system", content }],
       skillList,
       textTokens: sum([content, skillList], (text) => text ? MESSAGE_OVERHEAD + estimateText(text) : 0)

@@ -1,16 +1,16 @@
 import {
   dshDialect
-} from "./chunk-ZOJQ7UQJ.js";
+} from "./chunk-YFRGBKS4.js";
 import {
   openCodeDialect
-} from "./chunk-XXWOWAQ6.js";
+} from "./chunk-GX3MATXA.js";
 import {
   WindowFinder,
   counterFor
-} from "./chunk-P4SO53VW.js";
+} from "./chunk-SSRGQ4TL.js";
 import {
   latestRequest
-} from "./chunk-C2FBY3XV.js";
+} from "./chunk-QJA32LJ4.js";
 import {
   Budget,
   Calibration,
@@ -22,7 +22,7 @@ import {
   sum,
   textOf,
   withoutImages
-} from "./chunk-HHSQBIIU.js";
+} from "./chunk-JSX735AI.js";
 import {
   settingsWithWarnings
 } from "./chunk-4RGEVBTH.js";
