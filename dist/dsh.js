@@ -6,7 +6,7 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-QSJW3M42.js";
+} from "./chunk-QVUXUJVS.js";
 import {
   RUNTIME_NAME,
   readText
@@ -14,24 +14,24 @@ import {
 import {
   isTurnedOff,
   switches
-} from "./chunk-P56JI242.js";
+} from "./chunk-7I6SVQBW.js";
 import "./chunk-HENTMZ5P.js";
 import {
   dshDialect
-} from "./chunk-YFRGBKS4.js";
-import "./chunk-SSRGQ4TL.js";
-import "./chunk-JSX735AI.js";
+} from "./chunk-DVQJPRD7.js";
+import "./chunk-X4NUOLM5.js";
+import "./chunk-DFZOTSZF.js";
 import {
   adapterSeenFrom
 } from "./chunk-TCPU32M4.js";
 import {
   loadSettings,
   wrapGlobalFetch
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 import "./chunk-NZQMUFT2.js";
 import {
   withCommas
-} from "./chunk-BUW23FXA.js";
+} from "./chunk-FBIOZH5R.js";
 import "./chunk-KLSHKWBR.js";
 import "./chunk-K5WHU5KT.js";
 import {

@@ -3,25 +3,25 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-QSJW3M42.js";
+} from "./chunk-QVUXUJVS.js";
 import {
   isTurnedOff
-} from "./chunk-P56JI242.js";
+} from "./chunk-7I6SVQBW.js";
 import "./chunk-HENTMZ5P.js";
 import {
   openCodeDialect
-} from "./chunk-GX3MATXA.js";
-import "./chunk-SSRGQ4TL.js";
-import "./chunk-JSX735AI.js";
+} from "./chunk-MZMD5SKK.js";
+import "./chunk-X4NUOLM5.js";
+import "./chunk-DFZOTSZF.js";
 import "./chunk-TCPU32M4.js";
 import {
   Providers
-} from "./chunk-OK7RFIKV.js";
+} from "./chunk-DYOZFZBR.js";
 import {
   loadSettings
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 import "./chunk-NZQMUFT2.js";
-import "./chunk-BUW23FXA.js";
+import "./chunk-FBIOZH5R.js";
 import "./chunk-KLSHKWBR.js";
 import {
   isMistralShaped,

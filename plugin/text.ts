@@ -11,3 +11,6 @@ export function decodeText(bytes: Uint8Array, name: string): string {
 
 /** Groups digits without Intl, whose first use costs milliseconds at start-up. */
 export const withCommas = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',')
+
+/** A word that any shell takes as it is, or else a placeholder for the user to fill in. */
+export const forShell = (word: string, placeholder: string): string => (/^\w[\w.:/-]*$/.test(word) ? word : placeholder)

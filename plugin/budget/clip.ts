@@ -1,5 +1,5 @@
 /** Cuts a text down to a number of tokens, by whole lines, and says in the text what is missing. */
-import { estimateText } from './estimate.ts'
+import { estimateText, MOST_CHARACTERS_PER_TOKEN } from './estimate.ts'
 
 const NUMBERED_LINE = /^ *(\d+)(?:: ?|\t|\| )/
 const NOTE_TOKENS = 60
@@ -8,7 +8,7 @@ const NOTE_TOKENS = 60
 function countFitting(lines: string[], tokens: number): number {
   let left = tokens
   const over = lines.findIndex((line) => {
-    left -= line.length > left * 8 ? Number.POSITIVE_INFINITY : estimateText(`${line}\n`)
+    left -= line.length > left * MOST_CHARACTERS_PER_TOKEN ? Number.POSITIVE_INFINITY : estimateText(`${line}\n`)
     return left < 0
   })
   return over < 0 ? lines.length : over
@@ -17,7 +17,7 @@ function countFitting(lines: string[], tokens: number): number {
 /** The longest start or end of one line that fits, in whole characters. */
 function partOfLine(line: string, tokens: number, side: 'start' | 'end'): string {
   const take = (length: number): string => (side === 'start' ? line.slice(0, length) : line.slice(line.length - length))
-  let length = Math.max(0, Math.min(line.length, Math.floor(tokens * 8)))
+  let length = Math.max(0, Math.min(line.length, Math.floor(tokens * MOST_CHARACTERS_PER_TOKEN)))
   while (length > 0 && estimateText(take(length)) > tokens) length = Math.floor(length * 0.9)
   return take(length).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, '')
 }

@@ -2,7 +2,7 @@
 import { type ChatRequest, nameOfCall, textOf } from '../chat.ts'
 import type { Dialect, Purpose } from './dialect.ts'
 import { sum } from './estimate.ts'
-import { currentWords, type Item, newestItems } from './history.ts'
+import { currentWords, type Item, latestSkillList, newestItems } from './history.ts'
 import { isStub, type Preamble, type Shape } from './preamble.ts'
 import { estimateItems, renderItems } from './render.ts'
 
@@ -64,11 +64,11 @@ export class Draft {
 
   /** The latest skill list is counted with the preamble. */
   get historyTokens(): number {
-    return estimateItems(this.items) - (this.items.findLast(({ kind }) => kind === 'skills')?.size ?? 0)
+    return estimateItems(this.items) - (latestSkillList(this.items)?.size ?? 0)
   }
 
   get originalHistoryTokens(): number {
-    return sum(this.items, ({ tokens }) => tokens) - (this.items.findLast(({ kind }) => kind === 'skills')?.tokens ?? 0)
+    return sum(this.items, ({ tokens }) => tokens) - (latestSkillList(this.items)?.tokens ?? 0)
   }
 
   get tokens(): number {

@@ -33,7 +33,7 @@ const CLASSES = new Uint8Array(0x10000)
   .fill(HANZI, 0x4e00, 0xa000)
 
 /** No vocabulary packs more than this into a token for long, even in a run of one letter. */
-const MOST_CHARACTERS_PER_TOKEN = 8
+export const MOST_CHARACTERS_PER_TOKEN = 8
 
 export const MESSAGE_OVERHEAD = 6
 const CALL_OVERHEAD = 16

@@ -4,7 +4,7 @@ import type { Dialect } from './dialect.ts'
 import { Draft } from './draft.ts'
 import { estimateText } from './estimate.ts'
 import { Calibration, type Counter, Gauge, type Size } from './gauge.ts'
-import { readItems } from './history.ts'
+import { latestSkillList, readItems } from './history.ts'
 import { CHAT_LADDER, ONE_OFF_LADDER } from './ladder.ts'
 import { Memory } from './memory.ts'
 import { leadingSystem, type Pins, Preamble, type Source } from './preamble.ts'
@@ -124,7 +124,7 @@ export class Budget {
     const { keys, known, earlier, items } = memory.recall(messages)
     readItems(items, messages, known, { dialect, imageTokens: this.settings.imageTokens })
 
-    const skillList = items.findLast(({ kind }) => kind === 'skills')?.text ?? ''
+    const skillList = latestSkillList(items)?.text ?? ''
     const preamble = this.preambleOf({ system, tools: request.tools ?? [], skillList })
     preamble.settledDepth ??= await this.settle(preamble, request, conditions)
     const depth = earlier?.preamble === preamble ? earlier.depth : preamble.settledDepth

@@ -102,6 +102,8 @@ export function readItems(
   return items
 }
 
+export const latestSkillList = (items: Item[]): Item | undefined => items.findLast(({ kind }) => kind === 'skills')
+
 /** Oldest first. */
 export function stepsOf(items: Item[]): Step[] {
   const steps: Step[] = []

@@ -85,13 +85,13 @@ const clipSkills: Rung = (draft, budget) => {
   const skills = skillBodies(draft)
   const others = draft.tokens - sizeOf(skills) - sizeOf([...draft.newest].filter(({ kind }) => kind === 'output'))
   clipOutputs(skills, ((budget - others) * 2) / 3, 'skill bodies')
-  clipNewest(draft, budget, roomOf(draft, budget) / 5)
+  clipNewestOutput(draft, budget)
 }
 
 const deepenPreamble: Rung = (draft, budget) => {
   draft.depth = draft.preamble.depthFor(0, draft.depth)
   draft.restoreAllowance = 0
-  clipNewest(draft, budget, roomOf(draft, budget) / 5)
+  clipNewestOutput(draft, budget)
 }
 
 const dropAllOld: Rung = (draft, budget) => {

@@ -2,7 +2,7 @@
 import { clipOutput, fairShare } from './clip.ts'
 import type { Draft } from './draft.ts'
 import { estimateText, MESSAGE_OVERHEAD, sum } from './estimate.ts'
-import { isOutput, sizeOf } from './evict.ts'
+import { isOutput, sizeOf, sizeOfStep } from './evict.ts'
 import { type Item, isImage, isShown, type Step, setForm } from './history.ts'
 import { noteOutput, recordStep } from './records.ts'
 
@@ -50,7 +50,7 @@ export function clipNewest(draft: Draft, budget: number, least: number): void {
 export function recordNewest(draft: Draft, budget: number, mostForOutput: number): void {
   const step = newestStep(draft)
   if (!step) return
-  const others = draft.tokens - step.call.size - sizeOf(step.outputs)
+  const others = draft.tokens - sizeOfStep(step)
   recordStep(step, 'newest step')
   const left = budget - others - step.call.size - RECORD_TOKENS
   const { shown, share } = shareOut(step.outputs, Math.min(left, mostForOutput), SMALLEST_OUTPUT, 0)

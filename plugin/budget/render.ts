@@ -1,7 +1,7 @@
 /** Turns items back into messages. Notes join a neighbouring message, since strict templates need roles to alternate. */
 import type { ContentPart, Message } from '../chat.ts'
 import { estimateText, REASONING_FIELDS } from './estimate.ts'
-import { type Item, isShown } from './history.ts'
+import { type Item, isShown, latestSkillList } from './history.ts'
 
 const NOTE_HEAD = '[Removed to fit the context window. These steps are done; their output is no longer shown:'
 const NOTE_TOKENS = estimateText(NOTE_HEAD) + 12
@@ -53,7 +53,7 @@ function messageOf(item: Item): Message {
 /** `skillList` replaces the text of the latest skill list. */
 export function renderItems(items: Item[], skillList: string): Message[] {
   const messages: Message[] = []
-  const latestList = items.findLast(({ kind }) => kind === 'skills')
+  const latestList = latestSkillList(items)
   let removed: Item[] = []
   let position = -1
   const add = (message: Message, join: boolean): void => {

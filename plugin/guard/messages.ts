@@ -1,8 +1,9 @@
 /** What the budget tells the user. */
+import { sum } from '../budget/estimate.ts'
 import type { Part, Report } from '../budget/report.ts'
 import { settingsFile } from '../paths.ts'
 import type { Server } from '../servers/server.ts'
-import { withCommas } from '../text.ts'
+import { forShell, withCommas } from '../text.ts'
 import type { WindowSource } from './window.ts'
 
 /** Hosts search an error's text for these statuses, even inside other numbers, and then retry or blame the key. */
@@ -22,9 +23,8 @@ export function suggestedWindow(window: number, needed = 0): number {
   return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)))
 }
 
-/** A name that a shell could read as more than one word is left for the user to fill in. */
 export const raiseCommand = (model: string, window: number): string =>
-  `toolcall-guard raise ${/^\w[\w.:/-]*$/.test(model) ? model : 'MODEL'} --window ${window}`
+  `toolcall-guard raise ${forShell(model, 'MODEL')} --window ${window}`
 
 export function howToRaise({ model, server, source }: Situation, window: number): string {
   if (source === 'setting') return `raise the server's window, then "window" in ${settingsFile()}`
@@ -86,7 +86,7 @@ function safeForHosts(situation: Situation, write: (safe: Situation) => string):
 /** Avoids the phrases by which hosts recognise an overflow, since they would compact and retry for ever. */
 export function refusal(situation: Situation, { window, after, reserve, parts }: Report): string {
   const tools = parts.filter(({ kind }) => kind === 'tool')
-  const allTools = tools.reduce((total, part) => total + part.after, 0)
+  const allTools = sum(tools, (part) => part.after)
   const [largest] = parts.toSorted((a, b) => b.after - a.after)
   const ofTools =
     allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : ''

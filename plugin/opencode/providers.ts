@@ -4,6 +4,7 @@ import type { Guard, Route } from '../guard/guard.ts'
 import type { Notices } from '../guard/notices.ts'
 import type { Summaries } from '../guard/summaries.ts'
 import type { Fetch } from '../servers/client.ts'
+import { LOOPBACK } from '../servers/cloud.ts'
 import type { ChatInput, Config, Limit, ProviderConfig } from './host.ts'
 
 const COMPATIBLE = '@ai-sdk/openai-compatible'
@@ -14,12 +15,14 @@ const SESSION_HEADER = 'x-toolcall-guard-session'
 /** As `limit.input`, this holds OpenCode's own compaction back and changes nothing else. */
 const NEVER_REACHED = 2 ** 40
 
-export const LOOPBACK = /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/
+export const urlOf = (provider: ProviderConfig | null | undefined): string | undefined =>
+  provider?.options?.baseURL ?? provider?.api
 
 /** A provider with no package and no URL comes from the catalog, and may rely on a sign-in plugin's fetch. */
-export function isCompatible({ npm, api, options, models = {} }: ProviderConfig): boolean {
+export function isCompatible(provider: ProviderConfig): boolean {
+  const { npm, models = {} } = provider
   if (Object.values(models).some((model) => model.provider?.npm === COMPATIBLE)) return true
-  return npm ? npm === COMPATIBLE : Boolean(options?.baseURL ?? api)
+  return npm ? npm === COMPATIBLE : Boolean(urlOf(provider))
 }
 
 export class Providers {
@@ -42,8 +45,7 @@ export class Providers {
   configure(config: Config): void {
     this.config = config
     for (const [id, provider] of Object.entries(config.provider ?? {})) {
-      if (!isCompatible(provider) || (this.wrappers.has(id) && provider.options?.fetch === this.wrappers.get(id)))
-        continue
+      if (!isCompatible(provider) || this.isWrapped(id)) continue
       const wrapper = this.wrap(provider.options?.fetch ?? ((input, init) => fetch(input, init)), id)
       provider.options = { ...provider.options, fetch: wrapper }
       this.wrappers.set(id, wrapper)
@@ -63,8 +65,7 @@ export class Providers {
     const id = model.providerID
     this.models.set(sessionID, model)
     this.holdCompaction(id, model.id, model.limit, model.api.url)
-    const current = this.config.provider?.[id]?.options?.fetch
-    if (this.wrappers.has(id) && current === this.wrappers.get(id)) return { [SESSION_HEADER]: sessionID }
+    if (this.isWrapped(id)) return { [SESSION_HEADER]: sessionID }
 
     if (this.wrappers.has(id)) {
       this.notices.say(
@@ -74,6 +75,10 @@ export class Providers {
     if (!this.wrapsGlobal) wrapGlobalFetch((next) => this.wrap(next))
     this.wrapsGlobal = true
     return { [SESSION_HEADER]: sessionID }
+  }
+
+  private isWrapped(id: string): boolean {
+    return this.wrappers.has(id) && this.config.provider?.[id]?.options?.fetch === this.wrappers.get(id)
   }
 
   /** Without a provider, only requests that `prepare` marked are touched. */
@@ -106,14 +111,12 @@ export class Providers {
 
   /** The catalog's providers are in the cloud, but for those such as LM Studio that it places on this machine. */
   private isSelfHosted(id: string, url: string): boolean {
-    const provider = this.config.provider?.[id]
-    return Boolean(provider?.options?.baseURL ?? provider?.api) || LOOPBACK.test(url)
+    return Boolean(urlOf(this.config.provider?.[id])) || LOOPBACK.test(url)
   }
 
   /** Told a small window, OpenCode would compact after every step. */
   private holdCompaction(id: string, model: string, limit: Limit, catalogUrl = ''): void {
-    const provider = this.config.provider?.[id]
-    const url = provider?.options?.baseURL ?? provider?.api ?? catalogUrl
+    const url = urlOf(this.config.provider?.[id]) ?? catalogUrl
     if (!limit.context || !this.isSelfHosted(id, url) || !this.guard.budgets(url)) return
     const key = `${id}/${model}`
     if (!this.ownInputLimits.has(key)) this.ownInputLimits.set(key, limit.input)

@@ -16,6 +16,20 @@ export interface ClientOptions {
   loadTimeoutMs: number
 }
 
+export interface Answer {
+  ok: boolean
+  status: number
+  text: string
+}
+
+interface SendOptions {
+  method?: string
+  /** Allows the time that a cold model takes to load. A request with a body gets it by default. */
+  mayLoad?: boolean
+  maxBytes?: number
+  accept?: string
+}
+
 const QUICK_TIMEOUT_MS = 10_000
 const MAX_ANSWER_BYTES = 64 * 2 ** 20
 
@@ -35,31 +49,39 @@ export class ServerClient {
     return this.baseUrl.replace(/\/v1$/, '')
   }
 
-  /**
-   * GETs, or POSTs `body`. Resolves to nothing unless the answer is a JSON object with status 2xx.
-   * `mayLoad` allows the time that a cold model takes to load.
-   */
-  async ask<Answer>(url: string, body?: object, mayLoad = body !== undefined): Promise<Partial<Answer> | undefined> {
+  /** GETs, or POSTs `body`. Resolves to nothing unless the answer is a JSON object with status 2xx. */
+  async ask<Shape>(url: string, body?: object, mayLoad?: boolean): Promise<Partial<Shape> | undefined> {
+    const { ok, status, text } = await this.send(url, body, { mayLoad, accept: 'application/json' })
+    if ([502, 503, 504].includes(status)) throw new Unreachable(`status ${status}`)
+    return ok ? parseObject(text) : undefined
+  }
+
+  /** Resolves to any answer, an error's included. */
+  async send(url: string, body: object | undefined, options: SendOptions): Promise<Answer> {
+    const {
+      method = body ? 'POST' : 'GET',
+      mayLoad = body !== undefined,
+      maxBytes = MAX_ANSWER_BYTES,
+      accept,
+    } = options
     const { fetch = globalThis.fetch, signal, loadTimeoutMs } = this.options
     const headers = new Headers(this.options.headers)
     headers.delete('content-length')
-    headers.set('accept', 'application/json')
+    if (accept) headers.set('accept', accept)
     headers.set('content-type', 'application/json')
     const timeout = AbortSignal.timeout(mayLoad ? loadTimeoutMs : Math.min(QUICK_TIMEOUT_MS, loadTimeoutMs))
     const started = performance.now()
     this.probes++
     try {
       const response = await fetch(url, {
-        method: body ? 'POST' : 'GET',
+        method,
         headers,
         body: body && JSON.stringify(body),
         signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
         // fetch would carry a custom key header to wherever a redirect points.
         redirect: 'manual',
       })
-      const text = await readBounded(response, MAX_ANSWER_BYTES)
-      if ([502, 503, 504].includes(response.status)) throw new Error(`status ${response.status}`)
-      return response.ok ? parseObject(text) : undefined
+      return { ok: response.ok, status: response.status, text: await readBounded(response, maxBytes) }
     } catch (cause) {
       signal?.throwIfAborted()
       throw timeout.aborted ? new TimedOut('no answer in time') : new Unreachable((cause as Error).message, { cause })
@@ -84,7 +106,7 @@ export async function readBounded(response: Response, maxBytes: number): Promise
   return Buffer.concat(chunks).toString()
 }
 
-export function parseObject<Answer>(text: string): Partial<Answer> | undefined {
+export function parseObject<Shape>(text: string): Partial<Shape> | undefined {
   try {
     const value = JSON.parse(text)
     return typeof value === 'object' && value !== null ? value : undefined

@@ -28,6 +28,8 @@ const CLOUD_DOMAINS = [
   'z.ai',
 ]
 
+export const LOOPBACK = /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/
+
 export function isCloudUrl(url: string): boolean {
   if (!URL.canParse(url)) return false
   const { hostname, pathname } = new URL(url)

@@ -1,21 +1,14 @@
-/** The commands' line to one server. Unlike the plugin's client, it keeps an error's status and words. */
+/** The commands' line to one server. It checks the URL and key that a user gave, and keeps an error's words. */
 import { GuardError } from '../../plugin/errors.ts'
-import { parseObject, readBounded, ServerClient, TimedOut, Unreachable } from '../../plugin/servers/client.ts'
+import { type Answer, parseObject, ServerClient } from '../../plugin/servers/client.ts'
 import { isCloudUrl } from '../../plugin/servers/cloud.ts'
 import { clip } from './terminal.ts'
 
-const QUICK_TIMEOUT_MS = 10_000
 const MAX_ANSWER_BYTES = 16 * 2 ** 20
 
 export interface Endpoint {
   url: string
   headers: Record<string, string>
-}
-
-export interface Answer {
-  ok: boolean
-  status: number
-  text: string
 }
 
 export const bearer = (key: unknown): Endpoint['headers'] =>
@@ -74,15 +67,7 @@ export class Connection {
     return new Connection({ url, headers }, this.loadTimeoutSeconds)
   }
 
-  /** A request with a body gets the time that a cold model takes to load. Redirects are not followed. */
-  async send(url: string, body?: object, method = body ? 'POST' : 'GET'): Promise<Answer> {
-    const signal = AbortSignal.timeout(Math.min(this.loadTimeoutSeconds * 1000, body ? Infinity : QUICK_TIMEOUT_MS))
-    try {
-      const { headers } = this
-      const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal, redirect: 'manual' })
-      return { ok: response.ok, status: response.status, text: await readBounded(response, MAX_ANSWER_BYTES) }
-    } catch (cause) {
-      throw signal.aborted ? new TimedOut('no answer in time') : new Unreachable((cause as Error).message, { cause })
-    }
+  send(url: string, body?: object, method?: string): Promise<Answer> {
+    return this.client.send(url, body, { method, maxBytes: MAX_ANSWER_BYTES })
   }
 }

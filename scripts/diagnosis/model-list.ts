@@ -1,7 +1,7 @@
 /** The names that a server lists, and the nearest to one that it lacks. */
-import { parseObject } from '../../plugin/servers/client.ts'
+import { type Answer, parseObject } from '../../plugin/servers/client.ts'
 import { listed } from '../../plugin/servers/server.ts'
-import type { Answer } from './connection.ts'
+import { forShell } from '../../plugin/text.ts'
 import { clip } from './terminal.ts'
 
 const NAMES_SHOWN = 8
@@ -39,9 +39,6 @@ export function someOf(names: string[]): string {
       .join(', ') + more
   )
 }
-
-/** A word that any shell takes as it is, or else a placeholder for the user to fill in. */
-export const forShell = (word: string, placeholder: string): string => (/^\w[\w.:/-]*$/.test(word) ? word : placeholder)
 
 export function howToGet(model: string, names: string[], isOllama: boolean): string {
   const near = namesLike(model, names)

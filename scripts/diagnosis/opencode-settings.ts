@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import type { ProviderConfig } from '../../plugin/opencode/host.ts'
-import { isCompatible, LOOPBACK } from '../../plugin/opencode/providers.ts'
+import { isCompatible, urlOf } from '../../plugin/opencode/providers.ts'
 import { dataFolder } from '../../plugin/paths.ts'
+import { LOOPBACK } from '../../plugin/servers/cloud.ts'
 import { positiveInteger } from '../../plugin/servers/server.ts'
 import { asList, readJson, readText } from '../setup/config-files.ts'
 import { openCodeFolder } from '../setup/hosts.ts'
@@ -70,8 +71,6 @@ export function loadsPluginHere(): boolean {
       existsSync(loaderIn(dirname(file))),
   )
 }
-
-const urlOf = (entry: Provider | null | undefined): string | undefined => entry?.options?.baseURL ?? entry?.api
 
 /** Where "opencode auth login" keeps keys. */
 const storedKey = (provider: string): unknown =>

@@ -1,8 +1,8 @@
 /** Says why a server gave no answer, and what to do about it on this system. */
 import { GuardError } from '../../plugin/errors.ts'
-import { LOOPBACK } from '../../plugin/opencode/providers.ts'
 import { settingsFile } from '../../plugin/paths.ts'
 import { TimedOut, Unreachable } from '../../plugin/servers/client.ts'
+import { LOOPBACK } from '../../plugin/servers/cloud.ts'
 
 export const OLLAMA_PORT = '11434'
 const LM_STUDIO_PORT = '1234'

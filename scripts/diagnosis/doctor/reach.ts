@@ -1,8 +1,9 @@
 /** Checks that a server answers, at the right path, and knows the model. */
+import type { Answer } from '../../../plugin/servers/client.ts'
 import { isCloudModel, isSameModel } from '../../../plugin/servers/ollama.ts'
 import type { Server } from '../../../plugin/servers/server.ts'
 import { HOST_TITLES } from '../../setup/hosts.ts'
-import { type Answer, type Connection, reasonOf } from '../connection.ts'
+import { type Connection, reasonOf } from '../connection.ts'
 import { howToGet, type ListedModel, modelsIn, namesLike } from '../model-list.ts'
 import { withProgress } from '../terminal.ts'
 import { type Finding, fail, pass, warn } from './finding.ts'

@@ -2,8 +2,7 @@
 
 import { propsOf } from '../../../plugin/servers/llama-cpp.ts'
 import { listingFor } from '../../../plugin/servers/lm-studio.ts'
-import type { OllamaShow } from '../../../plugin/servers/ollama.ts'
-import { trainedWindowOf } from '../../../plugin/servers/ollama.ts'
+import { type OllamaShow, trainedWindowOf } from '../../../plugin/servers/ollama.ts'
 import { positiveInteger, type Server } from '../../../plugin/servers/server.ts'
 import type { Connection } from '../connection.ts'
 import { modelsIn } from '../model-list.ts'

@@ -1,6 +1,6 @@
 /** Makes and loads a variant of an Ollama model. No model is ever overwritten. */
 import { GuardError } from '../../../plugin/errors.ts'
-import { parseObject } from '../../../plugin/servers/client.ts'
+import { type Answer, parseObject } from '../../../plugin/servers/client.ts'
 import {
   isCloudModel,
   isSameModel,
@@ -11,7 +11,7 @@ import {
   recogniseOllama,
   trainedWindowOf,
 } from '../../../plugin/servers/ollama.ts'
-import { type Answer, type Connection, reasonOf } from '../connection.ts'
+import { type Connection, reasonOf } from '../connection.ts'
 import { howToGet } from '../model-list.ts'
 import { withProgress } from '../terminal.ts'
 

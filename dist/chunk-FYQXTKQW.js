@@ -15,19 +15,19 @@ import {
   currentDshHome
 } from "./chunk-237ZET6L.js";
 import {
-  LOOPBACK,
-  isCompatible
-} from "./chunk-OK7RFIKV.js";
+  isCompatible,
+  urlOf
+} from "./chunk-DYOZFZBR.js";
 import {
+  LOOPBACK,
   ServerClient,
   TimedOut,
   Unreachable,
   isCloudUrl,
   listed,
   parseObject,
-  positiveInteger,
-  readBounded
-} from "./chunk-XJTHJ66U.js";
+  positiveInteger
+} from "./chunk-X2EPR3XU.js";
 import {
   dataFolder,
   settingsFile
@@ -91,7 +91,6 @@ async function withProgress(label, work) {
 }
 
 // scripts/diagnosis/connection.ts
-var QUICK_TIMEOUT_MS = 1e4;
 var MAX_ANSWER_BYTES = 16 * 2 ** 20;
 var bearer = (key) => typeof key === "string" && key.trim() ? { authorization: `Bearer ${key.trim()}` } : {};
 function checkedUrl(text) {
@@ -138,16 +137,8 @@ var Connection = class _Connection {
   at(url, headers = Object.fromEntries(this.headers)) {
     return new _Connection({ url, headers }, this.loadTimeoutSeconds);
   }
-  /** A request with a body gets the time that a cold model takes to load. Redirects are not followed. */
-  async send(url, body, method = body ? "POST" : "GET") {
-    const signal = AbortSignal.timeout(Math.min(this.loadTimeoutSeconds * 1e3, body ? Infinity : QUICK_TIMEOUT_MS));
-    try {
-      const { headers } = this;
-      const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal, redirect: "manual" });
-      return { ok: response.ok, status: response.status, text: await readBounded(response, MAX_ANSWER_BYTES) };
-    } catch (cause) {
-      throw signal.aborted ? new TimedOut("no answer in time") : new Unreachable(cause.message, { cause });
-    }
+  send(url, body, method) {
+    return this.client.send(url, body, { method, maxBytes: MAX_ANSWER_BYTES });
   }
 };
 
@@ -244,7 +235,6 @@ function loadsPluginHere() {
     ({ file, config }) => asList(config.plugin).some((entry) => String([entry].flat()[0]).includes(PACKAGE)) || existsSync(loaderIn(dirname(file)))
   );
 }
-var urlOf = (entry) => entry?.options?.baseURL ?? entry?.api;
 var storedKey = (provider) => readJson(join2(dirname(dataFolder()), "opencode", "auth.json"))?.[provider]?.key;
 function openCodeRoutes() {
   const found = layers2();

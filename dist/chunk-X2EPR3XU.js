@@ -3,8 +3,9 @@ import {
 } from "./chunk-NZQMUFT2.js";
 import {
   decodeText,
+  forShell,
   withCommas
-} from "./chunk-BUW23FXA.js";
+} from "./chunk-FBIOZH5R.js";
 import {
   library
 } from "./chunk-KLSHKWBR.js";
@@ -142,31 +143,38 @@ var ServerClient = class {
   get rootUrl() {
     return this.baseUrl.replace(/\/v1$/, "");
   }
-  /**
-   * GETs, or POSTs `body`. Resolves to nothing unless the answer is a JSON object with status 2xx.
-   * `mayLoad` allows the time that a cold model takes to load.
-   */
-  async ask(url, body, mayLoad = body !== void 0) {
+  /** GETs, or POSTs `body`. Resolves to nothing unless the answer is a JSON object with status 2xx. */
+  async ask(url, body, mayLoad) {
+    const { ok, status, text } = await this.send(url, body, { mayLoad, accept: "application/json" });
+    if ([502, 503, 504].includes(status)) throw new Unreachable(`status ${status}`);
+    return ok ? parseObject(text) : void 0;
+  }
+  /** Resolves to any answer, an error's included. */
+  async send(url, body, options) {
+    const {
+      method = body ? "POST" : "GET",
+      mayLoad = body !== void 0,
+      maxBytes = MAX_ANSWER_BYTES,
+      accept
+    } = options;
     const { fetch = globalThis.fetch, signal, loadTimeoutMs } = this.options;
     const headers = new Headers(this.options.headers);
     headers.delete("content-length");
-    headers.set("accept", "application/json");
+    if (accept) headers.set("accept", accept);
     headers.set("content-type", "application/json");
     const timeout = AbortSignal.timeout(mayLoad ? loadTimeoutMs : Math.min(QUICK_TIMEOUT_MS, loadTimeoutMs));
     const started = performance.now();
     this.probes++;
     try {
       const response = await fetch(url, {
-        method: body ? "POST" : "GET",
+        method,
         headers,
         body: body && JSON.stringify(body),
         signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
         // fetch would carry a custom key header to wherever a redirect points.
         redirect: "manual"
       });
-      const text = await readBounded(response, MAX_ANSWER_BYTES);
-      if ([502, 503, 504].includes(response.status)) throw new Error(`status ${response.status}`);
-      return response.ok ? parseObject(text) : void 0;
+      return { ok: response.ok, status: response.status, text: await readBounded(response, maxBytes) };
     } catch (cause) {
       signal?.throwIfAborted();
       throw timeout.aborted ? new TimedOut("no answer in time") : new Unreachable(cause.message, { cause });
@@ -226,6 +234,7 @@ var CLOUD_DOMAINS = [
   "x.ai",
   "z.ai"
 ];
+var LOOPBACK = /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/;
 function isCloudUrl(url) {
   if (!URL.canParse(url)) return false;
   const { hostname, pathname } = new URL(url);
@@ -234,14 +243,6 @@ function isCloudUrl(url) {
     (domain) => [hostname, `${hostname}/${folder}`].some((at) => `.${at}`.endsWith(`.${domain}`))
   );
 }
-
-// plugin/servers/server.ts
-var positiveInteger = (value) => Number.isSafeInteger(value) && value > 0 ? value : void 0;
-function withWindow(value, thinks) {
-  const window = positiveInteger(value);
-  return window ? { window, thinks } : void 0;
-}
-var listed = (value) => Array.isArray(value) ? value.filter((entry) => typeof entry === "object" && entry !== null) : [];
 
 // plugin/servers/ollama-count.ts
 var MARKER = "canary";
@@ -316,6 +317,14 @@ var OllamaCounter = class {
   }
 };
 
+// plugin/servers/server.ts
+var positiveInteger = (value) => Number.isSafeInteger(value) && value > 0 ? value : void 0;
+function withWindow(value, thinks) {
+  const window = positiveInteger(value);
+  return window ? { window, thinks } : void 0;
+}
+var listed = (value) => Array.isArray(value) ? value.filter((entry) => typeof entry === "object" && entry !== null) : [];
+
 // plugin/servers/ollama.ts
 var fullName = (model) => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
 var isSameModel = (a, b) => fullName(String(a)) === fullName(b);
@@ -363,13 +372,152 @@ var recogniseOllama = async (client) => {
   return Array.isArray(running?.models) ? new Ollama() : void 0;
 };
 
+// plugin/chat.ts
+function textOf({ content }) {
+  return Array.isArray(content) ? content.flatMap((part) => part.text ?? []).join("\n") : content ?? "";
+}
+var isSystem = ({ role }) => role === "system" || role === "developer";
+var nameOfCall = (call) => call.function?.name ?? call.custom?.name ?? "";
+var argumentsOfCall = (call) => call.function?.arguments ?? call.custom?.input ?? "";
+function isChatRequest(value) {
+  const { messages, tools } = value ?? {};
+  return Array.isArray(messages) && messages.every((message) => typeof message?.role === "string") && (!tools || Array.isArray(tools));
+}
+
+// plugin/budget/estimate.ts
+var [LOWER, UPPER, DIGIT, SPACE, NEWLINE, MARK, HANZI, ALPHABETIC, OTHER] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+var COSTS = Uint8Array.of(
+  //a    A    0   ' '  \n    .   中   я   other
+  1,
+  128,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // a
+  32,
+  69,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // A
+  76,
+  120,
+  100,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // 0
+  100,
+  120,
+  250,
+  25,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // ' '
+  100,
+  120,
+  117,
+  0,
+  10,
+  80,
+  78,
+  45,
+  115,
+  // \n
+  67,
+  120,
+  117,
+  0,
+  22,
+  26,
+  78,
+  45,
+  115,
+  // .
+  100,
+  120,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // 中
+  50,
+  120,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // я
+  100,
+  120,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115
+  // other
+);
+var CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE, 10, 11).fill(MARK, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
+var MOST_CHARACTERS_PER_TOKEN = 8;
+var MESSAGE_OVERHEAD = 6;
+var CALL_OVERHEAD = 16;
+var RESULT_OVERHEAD = 6;
+var REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
+function estimateText(text) {
+  let hundredths = 0;
+  let before = NEWLINE;
+  for (let at = 0; at < text.length; at++) {
+    const current = CLASSES[text.charCodeAt(at)];
+    hundredths += COSTS[before * 9 + current];
+    before = current;
+  }
+  return Math.ceil(Math.max(hundredths / 100, text.length / MOST_CHARACTERS_PER_TOKEN));
+}
+function estimateReasoning(message) {
+  const reasoning = REASONING_FIELDS.map((field) => message[field]).find((text) => text && typeof text === "string");
+  return estimateText(reasoning ?? "");
+}
+function estimateMessage(message) {
+  let tokens = MESSAGE_OVERHEAD + estimateText(textOf(message)) + estimateReasoning(message);
+  for (const call of message.tool_calls ?? []) {
+    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call)) + estimateText(argumentsOfCall(call));
+  }
+  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
+}
+var estimateJson = (value) => estimateText(JSON.stringify(value));
+function sum(items, size) {
+  return items.reduce((total, item) => total + size(item), 0);
+}
+
 // plugin/guard/messages.ts
 var STATUS_LOOKALIKE = /429|50[0234]|524|\b40[13]\b/g;
 var COMFORTABLE_WINDOW = 32768;
 function suggestedWindow(window, needed = 0) {
   return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
 }
-var raiseCommand = (model, window) => `toolcall-guard raise ${/^\w[\w.:/-]*$/.test(model) ? model : "MODEL"} --window ${window}`;
+var raiseCommand = (model, window) => `toolcall-guard raise ${forShell(model, "MODEL")} --window ${window}`;
 function howToRaise({ model, server, source }, window) {
   if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
   if (source === "host") return "raise the model's window in the host's settings, which is below the server's";
@@ -412,7 +560,7 @@ function safeForHosts(situation, write) {
 }
 function refusal(situation, { window, after, reserve, parts }) {
   const tools = parts.filter(({ kind }) => kind === "tool");
-  const allTools = tools.reduce((total, part) => total + part.after, 0);
+  const allTools = sum(tools, (part) => part.after);
   const [largest] = parts.toSorted((a, b) => b.after - a.after);
   const ofTools = allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : "";
   const blame = largest ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.` : "";
@@ -435,6 +583,7 @@ export {
   ServerClient,
   readBounded,
   parseObject,
+  LOOPBACK,
   isCloudUrl,
   positiveInteger,
   withWindow,
@@ -446,6 +595,19 @@ export {
   listOllamaModels,
   loadOllamaModel,
   recogniseOllama,
+  textOf,
+  isSystem,
+  nameOfCall,
+  argumentsOfCall,
+  isChatRequest,
+  MOST_CHARACTERS_PER_TOKEN,
+  MESSAGE_OVERHEAD,
+  REASONING_FIELDS,
+  estimateText,
+  estimateReasoning,
+  estimateMessage,
+  estimateJson,
+  sum,
   COMFORTABLE_WINDOW,
   suggestedWindow,
   howToRaise,

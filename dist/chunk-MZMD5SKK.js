@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-JSX735AI.js";
+} from "./chunk-X2EPR3XU.js";
 
 // plugin/opencode/briefs.ts
 var filePath = "Absolute path.";

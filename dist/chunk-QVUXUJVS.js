@@ -3,18 +3,17 @@ import {
   Outcome,
   holdsCallAsText,
   switches
-} from "./chunk-P56JI242.js";
+} from "./chunk-7I6SVQBW.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
 import {
   GuardedModel
-} from "./chunk-SSRGQ4TL.js";
+} from "./chunk-X4NUOLM5.js";
 import {
   appendToLog,
-  isChatRequest,
   saveRequest
-} from "./chunk-JSX735AI.js";
+} from "./chunk-DFZOTSZF.js";
 import {
   findPackage
 } from "./chunk-TCPU32M4.js";
@@ -23,6 +22,7 @@ import {
   TimedOut,
   cutNotice,
   fittingNotice,
+  isChatRequest,
   isCloudUrl,
   parseObject,
   readBounded,
@@ -31,7 +31,7 @@ import {
   settingsForModel,
   textCallNotice,
   truncationNotice
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 import {
   library
 } from "./chunk-KLSHKWBR.js";

@@ -11,8 +11,10 @@ function decodeText(bytes, name) {
   }
 }
 var withCommas = (count) => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+var forShell = (word, placeholder) => /^\w[\w.:/-]*$/.test(word) ? word : placeholder;
 
 export {
   decodeText,
-  withCommas
+  withCommas,
+  forShell
 };

@@ -1,13 +1,13 @@
 import {
   Budget,
   estimateVisible,
-  recogniseServer,
-  textOf
-} from "./chunk-JSX735AI.js";
+  recogniseServer
+} from "./chunk-DFZOTSZF.js";
 import {
   TimedOut,
-  Unreachable
-} from "./chunk-XJTHJ66U.js";
+  Unreachable,
+  textOf
+} from "./chunk-X2EPR3XU.js";
 
 // plugin/guard/window.ts
 var PAUSE_STEP_MS = 3e4;

@@ -1,153 +1,26 @@
 import {
+  MESSAGE_OVERHEAD,
+  MOST_CHARACTERS_PER_TOKEN,
+  REASONING_FIELDS,
   TimedOut,
   Unreachable,
+  argumentsOfCall,
+  estimateJson,
+  estimateMessage,
+  estimateReasoning,
+  estimateText,
+  isSystem,
   listed,
+  nameOfCall,
   positiveInteger,
   recogniseOllama,
+  sum,
+  textOf,
   withWindow
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 import {
   stateFolder
 } from "./chunk-NZQMUFT2.js";
-
-// plugin/chat.ts
-function textOf({ content }) {
-  return Array.isArray(content) ? content.flatMap((part) => part.text ?? []).join("\n") : content ?? "";
-}
-var isSystem = ({ role }) => role === "system" || role === "developer";
-var nameOfCall = (call) => call.function?.name ?? call.custom?.name ?? "";
-var argumentsOfCall = (call) => call.function?.arguments ?? call.custom?.input ?? "";
-function isChatRequest(value) {
-  const { messages, tools } = value ?? {};
-  return Array.isArray(messages) && messages.every((message) => typeof message?.role === "string") && (!tools || Array.isArray(tools));
-}
-
-// plugin/budget/estimate.ts
-var [LOWER, UPPER, DIGIT, SPACE, NEWLINE, MARK, HANZI, ALPHABETIC, OTHER] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
-var COSTS = Uint8Array.of(
-  //a    A    0   ' '  \n    .   中   я   other
-  1,
-  128,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // a
-  32,
-  69,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // A
-  76,
-  120,
-  100,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // 0
-  100,
-  120,
-  250,
-  25,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // ' '
-  100,
-  120,
-  117,
-  0,
-  10,
-  80,
-  78,
-  45,
-  115,
-  // \n
-  67,
-  120,
-  117,
-  0,
-  22,
-  26,
-  78,
-  45,
-  115,
-  // .
-  100,
-  120,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // 中
-  50,
-  120,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // я
-  100,
-  120,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115
-  // other
-);
-var CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE, 10, 11).fill(MARK, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
-var MOST_CHARACTERS_PER_TOKEN = 8;
-var MESSAGE_OVERHEAD = 6;
-var CALL_OVERHEAD = 16;
-var RESULT_OVERHEAD = 6;
-var REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
-function estimateText(text) {
-  let hundredths = 0;
-  let before = NEWLINE;
-  for (let at = 0; at < text.length; at++) {
-    const current = CLASSES[text.charCodeAt(at)];
-    hundredths += COSTS[before * 9 + current];
-    before = current;
-  }
-  return Math.ceil(Math.max(hundredths / 100, text.length / MOST_CHARACTERS_PER_TOKEN));
-}
-function estimateReasoning(message) {
-  const reasoning = REASONING_FIELDS.map((field) => message[field]).find((text) => text && typeof text === "string");
-  return estimateText(reasoning ?? "");
-}
-function estimateMessage(message) {
-  let tokens = MESSAGE_OVERHEAD + estimateText(textOf(message)) + estimateReasoning(message);
-  for (const call of message.tool_calls ?? []) {
-    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call)) + estimateText(argumentsOfCall(call));
-  }
-  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
-}
-var estimateJson = (value) => estimateText(JSON.stringify(value));
-function sum(items, size) {
-  return items.reduce((total, item) => total + size(item), 0);
-}
 
 // plugin/budget/sentences.ts
 var BOUNDARY = / (?<=[.!?] )(?<!\b(?:e\.g|i\.e|eg|vs|\d)\. ) *(?=[^a-z])|(?<=[。！？])/;
@@ -504,6 +377,7 @@ function readItems(items, messages, start, { dialect, imageTokens }) {
   }
   return items;
 }
+var latestSkillList = (items) => items.findLast(({ kind }) => kind === "skills");
 function stepsOf(items) {
   const steps = [];
   for (const item of items) {
@@ -672,7 +546,7 @@ function messageOf(item) {
 }
 function renderItems(items, skillList) {
   const messages = [];
-  const latestList = items.findLast(({ kind }) => kind === "skills");
+  const latestList = latestSkillList(items);
   let removed = [];
   let position = -1;
   const add = (message, join2) => {
@@ -745,10 +619,10 @@ var Draft = class {
   }
   /** The latest skill list is counted with the preamble. */
   get historyTokens() {
-    return estimateItems(this.items) - (this.items.findLast(({ kind }) => kind === "skills")?.size ?? 0);
+    return estimateItems(this.items) - (latestSkillList(this.items)?.size ?? 0);
   }
   get originalHistoryTokens() {
-    return sum(this.items, ({ tokens }) => tokens) - (this.items.findLast(({ kind }) => kind === "skills")?.tokens ?? 0);
+    return sum(this.items, ({ tokens }) => tokens) - (latestSkillList(this.items)?.tokens ?? 0);
   }
   get tokens() {
     return this.shape.tokens + this.historyTokens;
@@ -795,7 +669,7 @@ var NOTE_TOKENS2 = 60;
 function countFitting(lines, tokens) {
   let left = tokens;
   const over = lines.findIndex((line) => {
-    left -= line.length > left * 8 ? Number.POSITIVE_INFINITY : estimateText(`${line}
+    left -= line.length > left * MOST_CHARACTERS_PER_TOKEN ? Number.POSITIVE_INFINITY : estimateText(`${line}
 `);
     return left < 0;
   });
@@ -803,7 +677,7 @@ function countFitting(lines, tokens) {
 }
 function partOfLine(line, tokens, side) {
   const take = (length2) => side === "start" ? line.slice(0, length2) : line.slice(line.length - length2);
-  let length = Math.max(0, Math.min(line.length, Math.floor(tokens * 8)));
+  let length = Math.max(0, Math.min(line.length, Math.floor(tokens * MOST_CHARACTERS_PER_TOKEN)));
   while (length > 0 && estimateText(take(length)) > tokens) length = Math.floor(length * 0.9);
   return take(length).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
 }
@@ -1052,7 +926,7 @@ function clipNewest(draft, budget, least) {
 function recordNewest(draft, budget, mostForOutput) {
   const step = newestStep(draft);
   if (!step) return;
-  const others = draft.tokens - step.call.size - sizeOf(step.outputs);
+  const others = draft.tokens - sizeOfStep(step);
   recordStep(step, "newest step");
   const left = budget - others - step.call.size - RECORD_TOKENS;
   const { shown, share } = shareOut2(step.outputs, Math.min(left, mostForOutput), SMALLEST_OUTPUT, 0);
@@ -1111,12 +985,12 @@ var clipSkills = (draft, budget) => {
   const skills = skillBodies(draft);
   const others = draft.tokens - sizeOf(skills) - sizeOf([...draft.newest].filter(({ kind }) => kind === "output"));
   clipOutputs(skills, (budget - others) * 2 / 3, "skill bodies");
-  clipNewest(draft, budget, roomOf(draft, budget) / 5);
+  clipNewestOutput(draft, budget);
 };
 var deepenPreamble = (draft, budget) => {
   draft.depth = draft.preamble.depthFor(0, draft.depth);
   draft.restoreAllowance = 0;
-  clipNewest(draft, budget, roomOf(draft, budget) / 5);
+  clipNewestOutput(draft, budget);
 };
 var dropAllOld = (draft, budget) => {
   for (const step of shownSteps(draft.items)) if (!draft.newest.has(step.call)) recordStep(step, "old steps");
@@ -1398,7 +1272,7 @@ var Budget = class {
     const messages = request.messages.slice(system.length);
     const { keys, known, earlier, items } = memory.recall(messages);
     readItems(items, messages, known, { dialect, imageTokens: this.settings.imageTokens });
-    const skillList = items.findLast(({ kind }) => kind === "skills")?.text ?? "";
+    const skillList = latestSkillList(items)?.text ?? "";
     const preamble = this.preambleOf({ system, tools: request.tools ?? [], skillList });
     preamble.settledDepth ??= await this.settle(preamble, request, conditions);
     const depth = earlier?.preamble === preamble ? earlier.depth : preamble.settledDepth;
@@ -1582,10 +1456,6 @@ export {
   propsOf,
   listingFor,
   recogniseServer,
-  textOf,
-  isChatRequest,
-  REASONING_FIELDS,
-  sum,
   sentencesOf,
   shorten,
   fingerprint,

@@ -1,13 +1,13 @@
 import {
   logFile,
   olderLogFile
-} from "./chunk-JSX735AI.js";
+} from "./chunk-DFZOTSZF.js";
 import {
   readText
 } from "./chunk-IDP3EYJY.js";
 import {
   parseObject
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 
 // scripts/diagnosis/request-log.ts
 function latestRequest(matches = () => true) {

@@ -1,9 +1,7 @@
 import {
-  REASONING_FIELDS
-} from "./chunk-JSX735AI.js";
-import {
+  REASONING_FIELDS,
   parseObject
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 
 // plugin/calls/switches.ts
 function switches() {

@@ -1,15 +1,17 @@
 import {
+  LOOPBACK,
   wrapGlobalFetch
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 
 // plugin/opencode/providers.ts
 var COMPATIBLE = "@ai-sdk/openai-compatible";
 var SESSION_HEADER = "x-toolcall-guard-session";
 var NEVER_REACHED = 2 ** 40;
-var LOOPBACK = /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/;
-function isCompatible({ npm, api, options, models = {} }) {
+var urlOf = (provider) => provider?.options?.baseURL ?? provider?.api;
+function isCompatible(provider) {
+  const { npm, models = {} } = provider;
   if (Object.values(models).some((model) => model.provider?.npm === COMPATIBLE)) return true;
-  return npm ? npm === COMPATIBLE : Boolean(options?.baseURL ?? api);
+  return npm ? npm === COMPATIBLE : Boolean(urlOf(provider));
 }
 var Providers = class {
   /** The model of each session's latest request. */
@@ -29,8 +31,7 @@ var Providers = class {
   configure(config) {
     this.config = config;
     for (const [id, provider] of Object.entries(config.provider ?? {})) {
-      if (!isCompatible(provider) || this.wrappers.has(id) && provider.options?.fetch === this.wrappers.get(id))
-        continue;
+      if (!isCompatible(provider) || this.isWrapped(id)) continue;
       const wrapper = this.wrap(provider.options?.fetch ?? ((input, init) => fetch(input, init)), id);
       provider.options = { ...provider.options, fetch: wrapper };
       this.wrappers.set(id, wrapper);
@@ -48,8 +49,7 @@ var Providers = class {
     const id = model.providerID;
     this.models.set(sessionID, model);
     this.holdCompaction(id, model.id, model.limit, model.api.url);
-    const current = this.config.provider?.[id]?.options?.fetch;
-    if (this.wrappers.has(id) && current === this.wrappers.get(id)) return { [SESSION_HEADER]: sessionID };
+    if (this.isWrapped(id)) return { [SESSION_HEADER]: sessionID };
     if (this.wrappers.has(id)) {
       this.notices.say(
         `another plugin replaced the fetch of provider "${id}". Requests are guarded only if it passes them on; to be sure, load toolcall-guard after it.`
@@ -58,6 +58,9 @@ var Providers = class {
     if (!this.wrapsGlobal) wrapGlobalFetch((next) => this.wrap(next));
     this.wrapsGlobal = true;
     return { [SESSION_HEADER]: sessionID };
+  }
+  isWrapped(id) {
+    return this.wrappers.has(id) && this.config.provider?.[id]?.options?.fetch === this.wrappers.get(id);
   }
   /** Without a provider, only requests that `prepare` marked are touched. */
   wrap(next, provider) {
@@ -87,13 +90,11 @@ var Providers = class {
   }
   /** The catalog's providers are in the cloud, but for those such as LM Studio that it places on this machine. */
   isSelfHosted(id, url) {
-    const provider = this.config.provider?.[id];
-    return Boolean(provider?.options?.baseURL ?? provider?.api) || LOOPBACK.test(url);
+    return Boolean(urlOf(this.config.provider?.[id])) || LOOPBACK.test(url);
   }
   /** Told a small window, OpenCode would compact after every step. */
   holdCompaction(id, model, limit, catalogUrl = "") {
-    const provider = this.config.provider?.[id];
-    const url = provider?.options?.baseURL ?? provider?.api ?? catalogUrl;
+    const url = urlOf(this.config.provider?.[id]) ?? catalogUrl;
     if (!limit.context || !this.isSelfHosted(id, url) || !this.guard.budgets(url)) return;
     const key = `${id}/${model}`;
     if (!this.ownInputLimits.has(key)) this.ownInputLimits.set(key, limit.input);
@@ -102,7 +103,7 @@ var Providers = class {
 };
 
 export {
-  LOOPBACK,
+  urlOf,
   isCompatible,
   Providers
 };

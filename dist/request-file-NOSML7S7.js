@@ -1,6 +1,6 @@
 import {
   decodeText
-} from "./chunk-BUW23FXA.js";
+} from "./chunk-FBIOZH5R.js";
 import {
   library
 } from "./chunk-KLSHKWBR.js";

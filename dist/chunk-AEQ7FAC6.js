@@ -1,10 +1,13 @@
 import {
   clip
-} from "./chunk-LA3F3WFO.js";
+} from "./chunk-FYQXTKQW.js";
 import {
   listed,
   parseObject
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
+import {
+  forShell
+} from "./chunk-FBIOZH5R.js";
 
 // scripts/diagnosis/model-list.ts
 var NAMES_SHOWN = 8;
@@ -23,7 +26,6 @@ function someOf(names) {
   const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
   return names.slice(0, NAMES_SHOWN).map((name) => clip(name, 100)).join(", ") + more;
 }
-var forShell = (word, placeholder) => /^\w[\w.:/-]*$/.test(word) ? word : placeholder;
 function howToGet(model, names, isOllama) {
   const near = namesLike(model, names);
   if (near.length) return `Use ${near.length > 1 ? "one of: " : ""}${someOf(near)}.`;
@@ -36,6 +38,5 @@ export {
   modelsIn,
   namesLike,
   someOf,
-  forShell,
   howToGet
 };

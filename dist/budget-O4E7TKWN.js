@@ -1,16 +1,16 @@
 import {
   dshDialect
-} from "./chunk-YFRGBKS4.js";
+} from "./chunk-DVQJPRD7.js";
 import {
   openCodeDialect
-} from "./chunk-GX3MATXA.js";
+} from "./chunk-MZMD5SKK.js";
 import {
   WindowFinder,
   counterFor
-} from "./chunk-SSRGQ4TL.js";
+} from "./chunk-X4NUOLM5.js";
 import {
   latestRequest
-} from "./chunk-QJA32LJ4.js";
+} from "./chunk-UC5P5USQ.js";
 import {
   Budget,
   Calibration,
@@ -19,13 +19,11 @@ import {
   leadingSystem,
   logFile,
   sentencesOf,
-  sum,
-  textOf,
   withoutImages
-} from "./chunk-JSX735AI.js";
+} from "./chunk-DFZOTSZF.js";
 import {
   settingsWithWarnings
-} from "./chunk-4RGEVBTH.js";
+} from "./chunk-QNFO3ACO.js";
 import {
   Connection,
   clip,
@@ -35,22 +33,24 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-LA3F3WFO.js";
+} from "./chunk-FYQXTKQW.js";
 import "./chunk-IDP3EYJY.js";
 import "./chunk-NXL6NUXS.js";
 import "./chunk-237ZET6L.js";
-import "./chunk-OK7RFIKV.js";
+import "./chunk-DYOZFZBR.js";
 import {
   howToRaise,
   settingsForModel,
-  suggestedWindow
-} from "./chunk-XJTHJ66U.js";
+  suggestedWindow,
+  sum,
+  textOf
+} from "./chunk-X2EPR3XU.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";
 import {
   withCommas
-} from "./chunk-BUW23FXA.js";
+} from "./chunk-FBIOZH5R.js";
 import "./chunk-KLSHKWBR.js";
 import {
   GuardError,
@@ -342,7 +342,7 @@ function fromLog(options) {
   );
 }
 async function fromFile(file, options) {
-  const { readRequest } = await import("./request-file-UF5N3KZV.js");
+  const { readRequest } = await import("./request-file-NOSML7S7.js");
   const saved = await readRequest(file);
   const request = options.model ? { ...saved, model: options.model } : saved;
   const model = request.model ?? "";

@@ -10,26 +10,24 @@ import {
   Outcome,
   holdsCallAsText,
   isTurnedOff
-} from "./chunk-P56JI242.js";
+} from "./chunk-7I6SVQBW.js";
 import "./chunk-HENTMZ5P.js";
 import {
   latestRequest
-} from "./chunk-QJA32LJ4.js";
+} from "./chunk-UC5P5USQ.js";
 import {
   PREAMBLE_SHARE,
   leastReserve,
   listingFor,
   propsOf,
-  recogniseServer,
-  sum
-} from "./chunk-JSX735AI.js";
+  recogniseServer
+} from "./chunk-DFZOTSZF.js";
 import {
-  forShell,
   howToGet,
   modelsIn,
   namesLike,
   someOf
-} from "./chunk-DB6KDYCK.js";
+} from "./chunk-AEQ7FAC6.js";
 import {
   findDshInstalls
 } from "./chunk-4SZEMVYA.js";
@@ -49,7 +47,7 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-LA3F3WFO.js";
+} from "./chunk-FYQXTKQW.js";
 import {
   dshProfiles,
   findRegistrations,
@@ -62,7 +60,7 @@ import {
 import {
   currentDshHome
 } from "./chunk-237ZET6L.js";
-import "./chunk-OK7RFIKV.js";
+import "./chunk-DYOZFZBR.js";
 import {
   howToRaise,
   isCloudModel,
@@ -74,14 +72,16 @@ import {
   positiveInteger,
   settingsForModel,
   suggestedWindow,
+  sum,
   trainedWindowOf
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";
 import {
+  forShell,
   withCommas
-} from "./chunk-BUW23FXA.js";
+} from "./chunk-FBIOZH5R.js";
 import "./chunk-KLSHKWBR.js";
 import "./chunk-H6XFY4OH.js";
 import "./chunk-7BG6X3YD.js";

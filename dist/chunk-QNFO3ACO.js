@@ -1,6 +1,6 @@
 import {
   loadSettings
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 import {
   printable
 } from "./chunk-ADH4PB5I.js";

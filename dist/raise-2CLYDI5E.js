@@ -2,14 +2,13 @@ import {
   print
 } from "./chunk-J2ME3Z45.js";
 import {
-  forShell,
   howToGet
-} from "./chunk-DB6KDYCK.js";
+} from "./chunk-AEQ7FAC6.js";
 import "./chunk-4SZEMVYA.js";
 import "./chunk-TCPU32M4.js";
 import {
   settingsWithWarnings
-} from "./chunk-4RGEVBTH.js";
+} from "./chunk-QNFO3ACO.js";
 import {
   Connection,
   OLLAMA_PORT,
@@ -25,11 +24,11 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-LA3F3WFO.js";
+} from "./chunk-FYQXTKQW.js";
 import "./chunk-IDP3EYJY.js";
 import "./chunk-NXL6NUXS.js";
 import "./chunk-237ZET6L.js";
-import "./chunk-OK7RFIKV.js";
+import "./chunk-DYOZFZBR.js";
 import {
   COMFORTABLE_WINDOW,
   isCloudModel,
@@ -40,13 +39,14 @@ import {
   recogniseOllama,
   settingsForModel,
   trainedWindowOf
-} from "./chunk-XJTHJ66U.js";
+} from "./chunk-X2EPR3XU.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";
 import {
+  forShell,
   withCommas
-} from "./chunk-BUW23FXA.js";
+} from "./chunk-FBIOZH5R.js";
 import "./chunk-KLSHKWBR.js";
 import {
   GuardError

@@ -1,7 +1,9 @@
 import {
-  shorten,
+  shorten
+} from "./chunk-DFZOTSZF.js";
+import {
   textOf
-} from "./chunk-JSX735AI.js";
+} from "./chunk-X2EPR3XU.js";
 
 // plugin/dsh/briefs.ts
 var ESCALATION = {
