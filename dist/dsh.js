@@ -6,7 +6,7 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-QVUXUJVS.js";
+} from "./chunk-6AXZVQCX.js";
 import {
   RUNTIME_NAME,
   readText
@@ -18,9 +18,9 @@ import {
 import "./chunk-HENTMZ5P.js";
 import {
   dshDialect
-} from "./chunk-DVQJPRD7.js";
-import "./chunk-X4NUOLM5.js";
-import "./chunk-DFZOTSZF.js";
+} from "./chunk-2S2B6DBL.js";
+import "./chunk-QBJ6PZMK.js";
+import "./chunk-56S65EF4.js";
 import {
   adapterSeenFrom
 } from "./chunk-TCPU32M4.js";

@@ -3,7 +3,7 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-QVUXUJVS.js";
+} from "./chunk-6AXZVQCX.js";
 import {
   isTurnedOff
 } from "./chunk-7I6SVQBW.js";
@@ -11,8 +11,8 @@ import "./chunk-HENTMZ5P.js";
 import {
   openCodeDialect
 } from "./chunk-MZMD5SKK.js";
-import "./chunk-X4NUOLM5.js";
-import "./chunk-DFZOTSZF.js";
+import "./chunk-QBJ6PZMK.js";
+import "./chunk-56S65EF4.js";
 import "./chunk-TCPU32M4.js";
 import {
   Providers

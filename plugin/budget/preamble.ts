@@ -4,10 +4,10 @@
  */
 import { isSystem, type Message, type Tool, textOf } from '../chat.ts'
 import type { Dialect } from './dialect.ts'
-import { estimateJson, estimateText, MESSAGE_OVERHEAD, sum } from './estimate.ts'
+import { estimateText, MESSAGE_OVERHEAD, sum } from './estimate.ts'
 import { withoutStock } from './sentences.ts'
 import { type SkillLevel, shortenSkillList } from './skills.ts'
-import { type ToolLevel, ToolVersions } from './tools.ts'
+import { type SizedTool, type ToolLevel, ToolVersions } from './tools.ts'
 
 export interface Pins {
   pinTools: string[]
@@ -20,13 +20,6 @@ export interface Source {
   tools: Tool[]
   /** The skill list, when the host sends it as a message of its own. */
   skillList: string
-}
-
-export interface SizedTool {
-  name: string
-  level: ToolLevel
-  tool: Tool
-  tokens: number
 }
 
 export interface Shape {
@@ -81,7 +74,7 @@ export class Preamble {
     this.dialect = dialect
     this.pins = pins
     this.versions = source.tools.map((tool) => new ToolVersions(tool, dialect))
-    const tools = this.versions.map((_, index) => this.toolAt(index, 'original'))
+    const tools = this.versions.map((versions) => versions.at('original'))
     this.original = withTotal({ ...this.text('original', 'original'), tools })
     this.deeper = this.reductions(window)
   }
@@ -171,9 +164,7 @@ export class Preamble {
   }
 
   private toolAt(index: number, level: ToolLevel): SizedTool {
-    const versions = this.versions[index] as ToolVersions
-    const tool = versions.at(level)
-    return { name: versions.name, level, tool, tokens: estimateJson(tool) }
+    return (this.versions[index] as ToolVersions).at(level)
   }
 
   private text(promptLevel: PromptLevel, skillLevel: SkillLevel): Text {

@@ -1,6 +1,7 @@
 /** Smaller versions of one tool definition. Every version keeps the name, required fields, types and enums. */
 import type { Schema, Tool } from '../chat.ts'
 import type { Brief, Dialect } from './dialect.ts'
+import { estimateJson } from './estimate.ts'
 import { firstSentence, shorten, withoutStock } from './sentences.ts'
 
 /**
@@ -8,6 +9,13 @@ import { firstSentence, shorten, withoutStock } from './sentences.ts'
  * stub: required parameters only. bare: a stub that says only what protects the user.
  */
 export type ToolLevel = 'original' | 'tidy' | 'short' | 'terse' | 'stub' | 'bare'
+
+export interface SizedTool {
+  name: string
+  level: ToolLevel
+  tool: Tool
+  tokens: number
+}
 
 const ENTRY = /^- \**([\w.-]+)\**: (.*)$/gm
 const SCHEMA_MAPS = ['properties', '$defs', 'definitions', 'patternProperties']
@@ -70,6 +78,7 @@ export class ToolVersions {
   readonly name: string
   private readonly tool: Tool
   private readonly dialect: Dialect
+  private readonly built: Partial<Record<ToolLevel, SizedTool>> = {}
   private recognition: { brief?: Brief; rest?: string } | undefined
 
   constructor(tool: Tool, dialect: Dialect) {
@@ -82,7 +91,15 @@ export class ToolVersions {
     return this.recognised().brief !== undefined
   }
 
-  at(level: ToolLevel): Tool {
+  at(level: ToolLevel): SizedTool {
+    if (!this.built[level]) {
+      const tool = this.build(level)
+      this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) }
+    }
+    return this.built[level]
+  }
+
+  private build(level: ToolLevel): Tool {
     if (level === 'original' || !this.tool.function) return this.tool
     const { description: _description, parameters, strict, ...rest } = this.tool.function
     const stubbed = level === 'stub' || level === 'bare'

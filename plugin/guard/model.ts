@@ -8,7 +8,7 @@ import { type ServerClient, Unreachable } from '../servers/client.ts'
 import type { Overflow } from '../servers/overflow.ts'
 import type { LoadedModel, Server } from '../servers/server.ts'
 import type { Situation } from './messages.ts'
-import { isBelievable, tightenedWindow, wasTruncated, windowRevealedBy } from './truncation.ts'
+import { judgeUsage, tightenedWindow, windowRevealedBy } from './truncation.ts'
 import { type Window, WindowFinder } from './window.ts'
 
 /** What the host's own settings say of a model. */
@@ -83,10 +83,9 @@ export class GuardedModel {
 
   /** Takes a reply's `prompt_tokens`. If they show truncation, returns the tighter window, where one is known. */
   learnFromUsage(sent: ChatRequest, fit: Fit | undefined, reported: number): { tightened?: number } | undefined {
-    if (!wasTruncated(sent, reported, fit?.report.window)) {
-      if (fit && isBelievable(sent, reported)) this.budget.calibration.learn(sent, reported, fit.estimate)
-      return undefined
-    }
+    const verdict = judgeUsage(sent, reported, fit?.report.window)
+    if (fit && verdict === 'whole') this.budget.calibration.learn(sent, reported, fit.estimate)
+    if (verdict !== 'truncated') return undefined
     const tightened = fit
       ? tightenedWindow(reported, fit.report.after, fit.report.window, this.finder.loaded?.window)
       : windowRevealedBy(reported)

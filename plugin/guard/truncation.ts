@@ -6,9 +6,9 @@ import { type ChatRequest, textOf } from '../chat.ts'
 const LEAST_BELIEVABLE = 256
 
 /** Tokenizers differ most on digits and Chinese. None packs text much tighter than both of these say. */
-function leastTokens(sent: ChatRequest): number {
+function leastTokens(sent: ChatRequest, visible: number): number {
   const characters = JSON.stringify(sent.tools ?? []).length + sent.messages.map(textOf).join('').length
-  return Math.min(estimateVisible(sent) * 0.7, characters / 6)
+  return Math.min(visible * 0.7, characters / 6)
 }
 
 /** A prompt that was cut to the window is reported at the window's size, give or take a few tokens. */
@@ -17,13 +17,17 @@ export function windowRevealedBy(reported: number): number | undefined {
   return round > 0 && Math.abs(reported - round) <= 2 ? round : undefined
 }
 
-export function wasTruncated(sent: ChatRequest, reported: number, window: number | undefined): boolean {
-  if (window && Math.abs(reported - window) <= 2) return true
-  if (windowRevealedBy(reported) && reported < estimateVisible(sent) * 0.85) return true
-  return reported >= LEAST_BELIEVABLE && reported < leastTokens(sent)
+export function judgeUsage(
+  sent: ChatRequest,
+  reported: number,
+  window: number | undefined,
+): 'whole' | 'truncated' | 'uncounted' {
+  if (window && Math.abs(reported - window) <= 2) return 'truncated'
+  const visible = estimateVisible(sent)
+  if (windowRevealedBy(reported) && reported < visible * 0.85) return 'truncated'
+  if (reported >= leastTokens(sent, visible)) return 'whole'
+  return reported >= LEAST_BELIEVABLE ? 'truncated' : 'uncounted'
 }
-
-export const isBelievable = (sent: ChatRequest, reported: number): boolean => reported >= leastTokens(sent)
 
 /** Below the size that failed, but never so low that a false alarm would make the model unusable. */
 export function tightenedWindow(

@@ -14,14 +14,14 @@ import {
 import "./chunk-HENTMZ5P.js";
 import {
   latestRequest
-} from "./chunk-UC5P5USQ.js";
+} from "./chunk-72WZGDHI.js";
 import {
   PREAMBLE_SHARE,
   leastReserve,
   listingFor,
   propsOf,
   recogniseServer
-} from "./chunk-DFZOTSZF.js";
+} from "./chunk-56S65EF4.js";
 import {
   howToGet,
   modelsIn,

@@ -2,7 +2,7 @@ import {
   Budget,
   estimateVisible,
   recogniseServer
-} from "./chunk-DFZOTSZF.js";
+} from "./chunk-56S65EF4.js";
 import {
   TimedOut,
   Unreachable,
@@ -83,20 +83,21 @@ function completes(check, signal) {
 
 // plugin/guard/truncation.ts
 var LEAST_BELIEVABLE = 256;
-function leastTokens(sent) {
+function leastTokens(sent, visible) {
   const characters = JSON.stringify(sent.tools ?? []).length + sent.messages.map(textOf).join("").length;
-  return Math.min(estimateVisible(sent) * 0.7, characters / 6);
+  return Math.min(visible * 0.7, characters / 6);
 }
 function windowRevealedBy(reported) {
   const round = Math.round(reported / 2048) * 2048;
   return round > 0 && Math.abs(reported - round) <= 2 ? round : void 0;
 }
-function wasTruncated(sent, reported, window) {
-  if (window && Math.abs(reported - window) <= 2) return true;
-  if (windowRevealedBy(reported) && reported < estimateVisible(sent) * 0.85) return true;
-  return reported >= LEAST_BELIEVABLE && reported < leastTokens(sent);
+function judgeUsage(sent, reported, window) {
+  if (window && Math.abs(reported - window) <= 2) return "truncated";
+  const visible = estimateVisible(sent);
+  if (windowRevealedBy(reported) && reported < visible * 0.85) return "truncated";
+  if (reported >= leastTokens(sent, visible)) return "whole";
+  return reported >= LEAST_BELIEVABLE ? "truncated" : "uncounted";
 }
-var isBelievable = (sent, reported) => reported >= leastTokens(sent);
 function tightenedWindow(reported, sentTokens, window, serverSaid) {
   const revealed = windowRevealedBy(reported);
   if (revealed && revealed < window - 2) return revealed;
@@ -163,10 +164,9 @@ var GuardedModel = class {
   }
   /** Takes a reply's `prompt_tokens`. If they show truncation, returns the tighter window, where one is known. */
   learnFromUsage(sent, fit, reported) {
-    if (!wasTruncated(sent, reported, fit?.report.window)) {
-      if (fit && isBelievable(sent, reported)) this.budget.calibration.learn(sent, reported, fit.estimate);
-      return void 0;
-    }
+    const verdict = judgeUsage(sent, reported, fit?.report.window);
+    if (fit && verdict === "whole") this.budget.calibration.learn(sent, reported, fit.estimate);
+    if (verdict !== "truncated") return void 0;
     const tightened = fit ? tightenedWindow(reported, fit.report.after, fit.report.window, this.finder.loaded?.window) : windowRevealedBy(reported);
     if (tightened) this.finder.teach({ tokens: tightened, source: "truncation" });
     return { tightened };

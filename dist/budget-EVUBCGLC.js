@@ -1,16 +1,16 @@
 import {
   dshDialect
-} from "./chunk-DVQJPRD7.js";
+} from "./chunk-2S2B6DBL.js";
 import {
   openCodeDialect
 } from "./chunk-MZMD5SKK.js";
 import {
   WindowFinder,
   counterFor
-} from "./chunk-X4NUOLM5.js";
+} from "./chunk-QBJ6PZMK.js";
 import {
   latestRequest
-} from "./chunk-UC5P5USQ.js";
+} from "./chunk-72WZGDHI.js";
 import {
   Budget,
   Calibration,
@@ -20,7 +20,7 @@ import {
   logFile,
   sentencesOf,
   withoutImages
-} from "./chunk-DFZOTSZF.js";
+} from "./chunk-56S65EF4.js";
 import {
   settingsWithWarnings
 } from "./chunk-QNFO3ACO.js";

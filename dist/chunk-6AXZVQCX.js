@@ -9,11 +9,11 @@ import {
 } from "./chunk-HENTMZ5P.js";
 import {
   GuardedModel
-} from "./chunk-X4NUOLM5.js";
+} from "./chunk-QBJ6PZMK.js";
 import {
   appendToLog,
   saveRequest
-} from "./chunk-DFZOTSZF.js";
+} from "./chunk-56S65EF4.js";
 import {
   findPackage
 } from "./chunk-TCPU32M4.js";

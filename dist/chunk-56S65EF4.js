@@ -132,6 +132,7 @@ var ToolVersions = class {
   name;
   tool;
   dialect;
+  built = {};
   recognition;
   constructor(tool, dialect) {
     this.tool = tool;
@@ -142,6 +143,13 @@ var ToolVersions = class {
     return this.recognised().brief !== void 0;
   }
   at(level) {
+    if (!this.built[level]) {
+      const tool = this.build(level);
+      this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) };
+    }
+    return this.built[level];
+  }
+  build(level) {
     if (level === "original" || !this.tool.function) return this.tool;
     const { description: _description, parameters, strict, ...rest } = this.tool.function;
     const stubbed = level === "stub" || level === "bare";
@@ -217,7 +225,7 @@ var Preamble = class {
     this.dialect = dialect;
     this.pins = pins;
     this.versions = source.tools.map((tool) => new ToolVersions(tool, dialect));
-    const tools = this.versions.map((_, index) => this.toolAt(index, "original"));
+    const tools = this.versions.map((versions) => versions.at("original"));
     this.original = withTotal({ ...this.text("original", "original"), tools });
     this.deeper = this.reductions(window);
   }
@@ -296,9 +304,7 @@ var Preamble = class {
     yield* text("bare", "name");
   }
   toolAt(index, level) {
-    const versions = this.versions[index];
-    const tool = versions.at(level);
-    return { name: versions.name, level, tool, tokens: estimateJson(tool) };
+    return this.versions[index].at(level);
   }
   text(promptLevel, skillLevel) {
     const withSkills = (text) => shortenSkillList(text, skillLevel, this.dialect, this.pins.pinSkills);

@@ -1,7 +1,7 @@
 import {
   logFile,
   olderLogFile
-} from "./chunk-DFZOTSZF.js";
+} from "./chunk-56S65EF4.js";
 import {
   readText
 } from "./chunk-IDP3EYJY.js";

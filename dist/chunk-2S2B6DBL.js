@@ -1,6 +1,6 @@
 import {
   shorten
-} from "./chunk-DFZOTSZF.js";
+} from "./chunk-56S65EF4.js";
 import {
   textOf
 } from "./chunk-X2EPR3XU.js";
