@@ -6,7 +6,7 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-6AXZVQCX.js";
+} from "./chunk-DKETVUEI.js";
 import {
   RUNTIME_NAME,
   readText
@@ -14,20 +14,20 @@ import {
 import {
   isTurnedOff,
   switches
-} from "./chunk-7I6SVQBW.js";
+} from "./chunk-C4ICRK7H.js";
 import "./chunk-HENTMZ5P.js";
 import {
   dshDialect
-} from "./chunk-2S2B6DBL.js";
-import "./chunk-QBJ6PZMK.js";
-import "./chunk-56S65EF4.js";
+} from "./chunk-O6K3GUPU.js";
+import "./chunk-KGHSEKS6.js";
+import "./chunk-RRSFXI66.js";
 import {
   adapterSeenFrom
 } from "./chunk-TCPU32M4.js";
 import {
   loadSettings,
   wrapGlobalFetch
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import "./chunk-NZQMUFT2.js";
 import {
   withCommas

@@ -3,23 +3,23 @@ import {
   Notices,
   Summaries,
   missingDependencies
-} from "./chunk-6AXZVQCX.js";
+} from "./chunk-DKETVUEI.js";
 import {
   isTurnedOff
-} from "./chunk-7I6SVQBW.js";
+} from "./chunk-C4ICRK7H.js";
 import "./chunk-HENTMZ5P.js";
 import {
   openCodeDialect
-} from "./chunk-MZMD5SKK.js";
-import "./chunk-QBJ6PZMK.js";
-import "./chunk-56S65EF4.js";
+} from "./chunk-4PZ2OCLF.js";
+import "./chunk-KGHSEKS6.js";
+import "./chunk-RRSFXI66.js";
 import "./chunk-TCPU32M4.js";
 import {
   Providers
-} from "./chunk-DYOZFZBR.js";
+} from "./chunk-QAW5GOKU.js";
 import {
   loadSettings
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import "./chunk-NZQMUFT2.js";
 import "./chunk-FBIOZH5R.js";
 import "./chunk-KLSHKWBR.js";

@@ -82,11 +82,7 @@ export class Budget {
 
     const estimate = draft.tokens
     const likely = Math.round(estimate * gauge.scale)
-    const after = size
-      ? size.method === 'exact'
-        ? size.bound
-        : Math.min(likely, size.bound)
-      : Math.max(likely, window - reserve + 1)
+    const after = size ? likeliest(size, likely) : Math.max(likely, window - reserve + 1)
     const reply = size ? Math.min(cap, window - size.bound) : 0
     const scale = after / estimate
     return {
@@ -155,6 +151,9 @@ export class Budget {
     return (within ?? expected <= share) ? 0 : preamble.depthFor(share / scale, 1)
   }
 }
+
+const likeliest = ({ bound, method }: Size, estimate: number): number =>
+  method === 'exact' ? bound : Math.min(estimate, bound)
 
 /** Applies reductions until `measure` finds the draft within `limit`. */
 async function climb(

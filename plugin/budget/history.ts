@@ -42,16 +42,14 @@ export const isImage = (part: ContentPart): boolean => typeof part.text !== 'str
 
 export const isShown = ({ form }: Item): boolean => form === 'whole' || form === 'edited'
 
-/** Returns whether anything changed. */
-export function setForm(item: Item, form: Form, replacement: string, reduction: string): boolean {
-  if (item.form === form && item.replacement === replacement) return false
+export function setForm(item: Item, form: Form, replacement: string, reduction: string): void {
+  if (item.form === form && item.replacement === replacement) return
   Object.assign(item, { form, replacement, reduction })
   const calls = item.kind === 'step' ? item.message.tool_calls : undefined
   item.size =
     form === 'edited'
       ? estimateMessage({ role: item.message.role, content: replacement + item.instructions, tool_calls: calls })
       : estimateText(replacement + item.instructions)
-  return true
 }
 
 export interface Reading {
@@ -60,12 +58,7 @@ export interface Reading {
 }
 
 /** Appends the items of the messages from `start` on. */
-export function readItems(
-  items: Item[],
-  messages: Message[],
-  start: number,
-  { dialect, imageTokens }: Reading,
-): Item[] {
+export function readItems(items: Item[], messages: Message[], start: number, { dialect, imageTokens }: Reading): void {
   const add = (fields: Omit<Item, 'form' | 'replacement' | 'size' | 'instructions'>, instructions = ''): void => {
     items.push({ ...fields, instructions, form: 'whole', replacement: '', size: fields.tokens })
   }
@@ -99,7 +92,6 @@ export function readItems(
       add({ ...whole, kind, call, text: text.slice(0, text.length - instructions.length) }, instructions)
     } else add({ ...whole, kind: isSystem(message) ? 'instructions' : dialect.kindOf(text) })
   }
-  return items
 }
 
 export const latestSkillList = (items: Item[]): Item | undefined => items.findLast(({ kind }) => kind === 'skills')

@@ -6,10 +6,10 @@ import { noteOutput } from './records.ts'
 
 const THINK_BLOCK = /^\s*<think>.*?<\/think>\s*/s
 
-export function dropReasoning(item: Item): boolean {
-  if (item.message.role !== 'assistant' || item.form !== 'whole') return false
-  if (!estimateReasoning(item.message) && !THINK_BLOCK.test(item.text)) return false
-  return setForm(item, 'edited', item.text.replace(THINK_BLOCK, ''), 'reasoning')
+export function dropReasoning(item: Item): void {
+  if (item.message.role !== 'assistant' || item.form !== 'whole') return
+  if (!estimateReasoning(item.message) && !THINK_BLOCK.test(item.text)) return
+  setForm(item, 'edited', item.text.replace(THINK_BLOCK, ''), 'reasoning')
 }
 
 /** Items with one key say the same, or the later replaces the earlier. */

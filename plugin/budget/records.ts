@@ -33,14 +33,14 @@ function outcomeOf({ text }: Item): string {
 }
 
 /** Replaces output or an attached file with a note of what it was, if that is shorter. */
-export function noteOutput(item: Item, reduction: string, why = 'to fit the context window'): boolean {
+export function noteOutput(item: Item, reduction: string, why = 'to fit the context window'): void {
   const attached = item.part && isImage(item.part) ? 'An image' : 'Attached text'
   const path = /^<path>(.*?)<\/path>/.exec(item.text)?.[1]
   const what = item.call ? `Output of ${describeCall(item.call)}` : (path ?? attached)
   const note = `[${what}: removed ${why}.${item.call || path ? ' Fetch it again if you need it.' : ''}]`
   const probe = { ...item }
   setForm(probe, 'edited', note, reduction)
-  return probe.size < item.size && setForm(item, 'edited', note, reduction)
+  if (probe.size < item.size) setForm(item, 'edited', note, reduction)
 }
 
 /** Replaces a step with a line for each call. The outputs in `quote` are shown, each up to its `tokens`. */
@@ -48,7 +48,7 @@ export function recordStep(
   { call, outputs }: Step,
   reduction: string,
   quote?: { outputs: Item[]; tokens: number },
-): boolean {
+): void {
   const lines = (call.message.tool_calls ?? []).map((each) => {
     const output = outputs.find((candidate) => candidate.call?.id === each.id)
     const quoted =
@@ -58,5 +58,5 @@ export function recordStep(
     return `- ${describeCall(each)}${quoted ?? (output ? outcomeOf(output) : '')}`
   })
   for (const output of outputs) setForm(output, 'gone', '', reduction)
-  return setForm(call, 'record', lines.join('\n'), reduction)
+  setForm(call, 'record', lines.join('\n'), reduction)
 }

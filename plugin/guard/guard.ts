@@ -45,11 +45,11 @@ export class Guard {
   }
 
   /** Only chat completions for which `routeOf` gives a route are touched. */
-  wrap(next: Fetch, routeOf: (baseUrl: string, init: RequestInit) => Route | undefined): Fetch {
+  wrap(next: Fetch, routeOf: (baseUrl: string) => Route | undefined): Fetch {
     return (input, init) => {
       const baseUrl = CHAT_URL.exec(String(input))?.[1]
       if (!baseUrl || typeof init?.body !== 'string' || GUARDED in init) return next(input, init)
-      const route = this.notices.attempt("the host's settings could not be read", () => routeOf(baseUrl, init))
+      const route = this.notices.attempt("the host's settings could not be read", () => routeOf(baseUrl))
       const request = route && parseObject(init.body)
       if (!route || !isChatRequest(request)) return next(input, init)
       return this.handle(request, route, baseUrl, init, next, (body) => {

@@ -30,7 +30,7 @@ export function counterFor(server: Server | undefined, client: ServerClient, loa
     }
   }
   return async (request) => {
-    const count = await ask(() => loaded && server?.count?.(client, request, loaded))
+    const count = await ask(() => loaded && server?.count?.(client, request))
     return typeof count === 'function' ? (bound) => ask(() => count(bound)) : count
   }
 }

@@ -71,7 +71,7 @@ class Ollama implements Server {
   readonly kind = 'Ollama'
   private readonly known = new Map<string, Known>()
 
-  /** Any POST costs Ollama a tenth of a second or more, so a model that runs as before needs only /api/ps. */
+  /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
   async loaded(client: ServerClient, model: string): Promise<LoadedModel | undefined> {
     const known = this.known.get(model)
     if (known && (await findRunning(client, model, known.entry))?.context_length === known.window) return known

@@ -17,7 +17,7 @@ export interface Server {
   /** The window that the model is loaded with now. Asked before every request. */
   loaded(client: ServerClient, model: string): Promise<LoadedModel | undefined>
   /** The request holds no images; they get an allowance instead. */
-  count?(client: ServerClient, request: ChatRequest, loaded: LoadedModel): Promise<Count | undefined>
+  count?(client: ServerClient, request: ChatRequest): Promise<Count | undefined>
 }
 
 /** Recognises one kind of server by the shape of an answer. */

@@ -93,7 +93,7 @@ export async function connect(url: string, model: string) {
       ask,
       /** Whether the model gets all of the prompt. Ollama's own count is taken after it has cut. */
       async takesWhole(request: ChatRequest): Promise<boolean | undefined> {
-        const count = await server.count?.(client, { ...request, model: name }, loaded)
+        const count = await server.count?.(client, { ...request, model: name })
         return typeof count === 'function' ? count(loaded.window) : undefined
       },
       /** With the model loaded and its cache empty. Ollama holds a call back until it ends, so ask for one token. */

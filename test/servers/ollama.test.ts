@@ -29,7 +29,7 @@ async function ollama({ entry = {}, trained = 131_072, dropsPast = 8192, renders
   const client = new ServerClient({ baseUrl: mock.url, loadTimeoutMs: 30_000 })
   const server = await recogniseOllama(client)
   const loaded = await server.loaded(client, 'tiny')
-  const within = async (bound) => (await server.count(client, REQUEST, loaded))?.(bound)
+  const within = async (bound) => (await server.count(client, REQUEST))?.(bound)
   return { loaded, posts, within }
 }
 

@@ -12,7 +12,7 @@ export function patchableDsh() {
   return patchable
 }
 
-const dsh = {
+export const DSH = {
   name: 'DSH',
   /** `declared` is the window to write into the host's settings. `mcp` maps names to commands. */
   configure(box, { url, plugin = true, declared, model = 'tiny', mcp = {} }) {
@@ -42,13 +42,11 @@ const openCode = (version: string) => ({
       model: { id: model, ...(declared && { limit: { context: declared, output: declared / 4 } }) },
       config: { mcp: Object.fromEntries(servers) },
     })
-    return (task: string, { resume = false, ...options } = {}) =>
-      runOpenCode(box, version, ['run', ...(resume ? ['-c'] : [])], { input: task, ...options })
+    return (task: string, options = {}) => runOpenCode(box, version, ['run'], { input: task, ...options })
   },
   pathArgument: (box, file: string) => ({ filePath: join(box.work, file) }),
 })
 
-export const DSH = dsh
 export const OPENCODE = openCode('1.19.5')
 export const OLD_OPENCODE = openCode('1.2.27')
 export const HOSTS = [DSH, OPENCODE]

@@ -7,7 +7,7 @@ import { library } from '../../../plugin/libraries.ts'
 import { decodeText } from '../../../plugin/text.ts'
 
 export const MAX_REQUEST_BYTES = 64 * 2 ** 20
-/** Fitting tools takes time and memory by the square of their number. */
+/** Far more than a host sends. */
 const MAX_TOOLS = 2000
 
 const WHAT_IT_TAKES = 'Give the JSON body of one request to /v1/chat/completions.'

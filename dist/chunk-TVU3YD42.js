@@ -1,10 +1,10 @@
 import {
   clip
-} from "./chunk-FYQXTKQW.js";
+} from "./chunk-UNM6XL5Z.js";
 import {
   listed,
   parseObject
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import {
   forShell
 } from "./chunk-FBIOZH5R.js";

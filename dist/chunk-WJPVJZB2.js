@@ -1,6 +1,6 @@
 import {
   loadSettings
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import {
   printable
 } from "./chunk-ADH4PB5I.js";

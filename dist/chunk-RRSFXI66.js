@@ -17,7 +17,7 @@ import {
   sum,
   textOf,
   withWindow
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import {
   stateFolder
 } from "./chunk-NZQMUFT2.js";
@@ -341,11 +341,10 @@ function withTotal(shape) {
 var isImage = (part) => typeof part.text !== "string";
 var isShown = ({ form }) => form === "whole" || form === "edited";
 function setForm(item, form, replacement, reduction) {
-  if (item.form === form && item.replacement === replacement) return false;
+  if (item.form === form && item.replacement === replacement) return;
   Object.assign(item, { form, replacement, reduction });
   const calls = item.kind === "step" ? item.message.tool_calls : void 0;
   item.size = form === "edited" ? estimateMessage({ role: item.message.role, content: replacement + item.instructions, tool_calls: calls }) : estimateText(replacement + item.instructions);
-  return true;
 }
 function readItems(items, messages, start, { dialect, imageTokens }) {
   const add = (fields, instructions = "") => {
@@ -381,7 +380,6 @@ function readItems(items, messages, start, { dialect, imageTokens }) {
       add({ ...whole, kind, call, text: text.slice(0, text.length - instructions.length) }, instructions);
     } else add({ ...whole, kind: isSystem(message) ? "instructions" : dialect.kindOf(text) });
   }
-  return items;
 }
 var latestSkillList = (items) => items.findLast(({ kind }) => kind === "skills");
 function stepsOf(items) {
@@ -771,7 +769,7 @@ function noteOutput(item, reduction, why = "to fit the context window") {
   const note = `[${what}: removed ${why}.${item.call || path ? " Fetch it again if you need it." : ""}]`;
   const probe = { ...item };
   setForm(probe, "edited", note, reduction);
-  return probe.size < item.size && setForm(item, "edited", note, reduction);
+  if (probe.size < item.size) setForm(item, "edited", note, reduction);
 }
 function recordStep({ call, outputs }, reduction, quote) {
   const lines = (call.message.tool_calls ?? []).map((each) => {
@@ -781,15 +779,15 @@ ${clipOutput(output.text, quote.tokens)}` : void 0;
     return `- ${describeCall(each)}${quoted ?? (output ? outcomeOf(output) : "")}`;
   });
   for (const output of outputs) setForm(output, "gone", "", reduction);
-  return setForm(call, "record", lines.join("\n"), reduction);
+  setForm(call, "record", lines.join("\n"), reduction);
 }
 
 // plugin/budget/leftovers.ts
 var THINK_BLOCK = /^\s*<think>.*?<\/think>\s*/s;
 function dropReasoning(item) {
-  if (item.message.role !== "assistant" || item.form !== "whole") return false;
-  if (!estimateReasoning(item.message) && !THINK_BLOCK.test(item.text)) return false;
-  return setForm(item, "edited", item.text.replace(THINK_BLOCK, ""), "reasoning");
+  if (item.message.role !== "assistant" || item.form !== "whole") return;
+  if (!estimateReasoning(item.message) && !THINK_BLOCK.test(item.text)) return;
+  setForm(item, "edited", item.text.replace(THINK_BLOCK, ""), "reasoning");
 }
 function keyOf({ kind, text, call }) {
   if (kind === "context" || kind === "skills") return kind;
@@ -1242,7 +1240,7 @@ var Budget = class {
     if (size && purpose === "chat") remember();
     const estimate = draft.tokens;
     const likely = Math.round(estimate * gauge.scale);
-    const after = size ? size.method === "exact" ? size.bound : Math.min(likely, size.bound) : Math.max(likely, window - reserve + 1);
+    const after = size ? likeliest(size, likely) : Math.max(likely, window - reserve + 1);
     const reply = size ? Math.min(cap, window - size.bound) : 0;
     const scale = after / estimate;
     return {
@@ -1305,6 +1303,7 @@ var Budget = class {
     return within ?? expected <= share ? 0 : preamble.depthFor(share / scale, 1);
   }
 };
+var likeliest = ({ bound, method }, estimate) => method === "exact" ? bound : Math.min(estimate, bound);
 async function climb(draft, gauge, limit, measure) {
   const check = async () => gauge.mayFit(draft.tokens, limit) ? measure() : void 0;
   let size = await check();

@@ -1,7 +1,7 @@
 import {
   LOOPBACK,
   wrapGlobalFetch
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 
 // plugin/opencode/providers.ts
 var COMPATIBLE = "@ai-sdk/openai-compatible";

@@ -17,7 +17,7 @@ import {
 import {
   isCompatible,
   urlOf
-} from "./chunk-DYOZFZBR.js";
+} from "./chunk-QAW5GOKU.js";
 import {
   LOOPBACK,
   ServerClient,
@@ -27,7 +27,7 @@ import {
   listed,
   parseObject,
   positiveInteger
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import {
   dataFolder,
   settingsFile

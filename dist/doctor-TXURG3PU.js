@@ -10,24 +10,24 @@ import {
   Outcome,
   holdsCallAsText,
   isTurnedOff
-} from "./chunk-7I6SVQBW.js";
+} from "./chunk-C4ICRK7H.js";
 import "./chunk-HENTMZ5P.js";
 import {
   latestRequest
-} from "./chunk-72WZGDHI.js";
+} from "./chunk-BWWPSDAL.js";
 import {
   PREAMBLE_SHARE,
   leastReserve,
   listingFor,
   propsOf,
   recogniseServer
-} from "./chunk-56S65EF4.js";
+} from "./chunk-RRSFXI66.js";
 import {
   howToGet,
   modelsIn,
   namesLike,
   someOf
-} from "./chunk-AEQ7FAC6.js";
+} from "./chunk-TVU3YD42.js";
 import {
   findDshInstalls
 } from "./chunk-4SZEMVYA.js";
@@ -47,7 +47,7 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-FYQXTKQW.js";
+} from "./chunk-UNM6XL5Z.js";
 import {
   dshProfiles,
   findRegistrations,
@@ -60,7 +60,7 @@ import {
 import {
   currentDshHome
 } from "./chunk-237ZET6L.js";
-import "./chunk-DYOZFZBR.js";
+import "./chunk-QAW5GOKU.js";
 import {
   howToRaise,
   isCloudModel,
@@ -74,7 +74,7 @@ import {
   suggestedWindow,
   sum,
   trainedWindowOf
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";

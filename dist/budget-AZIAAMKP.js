@@ -1,16 +1,16 @@
 import {
   dshDialect
-} from "./chunk-2S2B6DBL.js";
+} from "./chunk-O6K3GUPU.js";
 import {
   openCodeDialect
-} from "./chunk-MZMD5SKK.js";
+} from "./chunk-4PZ2OCLF.js";
 import {
   WindowFinder,
   counterFor
-} from "./chunk-QBJ6PZMK.js";
+} from "./chunk-KGHSEKS6.js";
 import {
   latestRequest
-} from "./chunk-72WZGDHI.js";
+} from "./chunk-BWWPSDAL.js";
 import {
   Budget,
   Calibration,
@@ -20,10 +20,10 @@ import {
   logFile,
   sentencesOf,
   withoutImages
-} from "./chunk-56S65EF4.js";
+} from "./chunk-RRSFXI66.js";
 import {
   settingsWithWarnings
-} from "./chunk-QNFO3ACO.js";
+} from "./chunk-WJPVJZB2.js";
 import {
   Connection,
   clip,
@@ -33,18 +33,18 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-FYQXTKQW.js";
+} from "./chunk-UNM6XL5Z.js";
 import "./chunk-IDP3EYJY.js";
 import "./chunk-NXL6NUXS.js";
 import "./chunk-237ZET6L.js";
-import "./chunk-DYOZFZBR.js";
+import "./chunk-QAW5GOKU.js";
 import {
   howToRaise,
   settingsForModel,
   suggestedWindow,
   sum,
   textOf
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";

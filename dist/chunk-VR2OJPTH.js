@@ -346,7 +346,7 @@ async function loadOllamaModel(client, model, entry) {
 var Ollama = class {
   kind = "Ollama";
   known = /* @__PURE__ */ new Map();
-  /** Any POST costs Ollama a tenth of a second or more, so a model that runs as before needs only /api/ps. */
+  /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
   async loaded(client, model) {
     const known = this.known.get(model);
     if (known && (await findRunning(client, model, known.entry))?.context_length === known.window) return known;

@@ -3,12 +3,12 @@ import {
 } from "./chunk-J2ME3Z45.js";
 import {
   howToGet
-} from "./chunk-AEQ7FAC6.js";
+} from "./chunk-TVU3YD42.js";
 import "./chunk-4SZEMVYA.js";
 import "./chunk-TCPU32M4.js";
 import {
   settingsWithWarnings
-} from "./chunk-QNFO3ACO.js";
+} from "./chunk-WJPVJZB2.js";
 import {
   Connection,
   OLLAMA_PORT,
@@ -24,11 +24,11 @@ import {
   withProgress,
   wrap,
   wrapAdvice
-} from "./chunk-FYQXTKQW.js";
+} from "./chunk-UNM6XL5Z.js";
 import "./chunk-IDP3EYJY.js";
 import "./chunk-NXL6NUXS.js";
 import "./chunk-237ZET6L.js";
-import "./chunk-DYOZFZBR.js";
+import "./chunk-QAW5GOKU.js";
 import {
   COMFORTABLE_WINDOW,
   isCloudModel,
@@ -39,7 +39,7 @@ import {
   recogniseOllama,
   settingsForModel,
   trainedWindowOf
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import {
   settingsFile
 } from "./chunk-NZQMUFT2.js";

@@ -2,12 +2,12 @@ import {
   Budget,
   estimateVisible,
   recogniseServer
-} from "./chunk-56S65EF4.js";
+} from "./chunk-RRSFXI66.js";
 import {
   TimedOut,
   Unreachable,
   textOf
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 
 // plugin/guard/window.ts
 var PAUSE_STEP_MS = 3e4;
@@ -118,7 +118,7 @@ function counterFor(server, client, loaded) {
     }
   };
   return async (request) => {
-    const count = await ask(() => loaded && server?.count?.(client, request, loaded));
+    const count = await ask(() => loaded && server?.count?.(client, request));
     return typeof count === "function" ? (bound) => ask(() => count(bound)) : count;
   };
 }

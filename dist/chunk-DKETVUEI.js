@@ -3,17 +3,17 @@ import {
   Outcome,
   holdsCallAsText,
   switches
-} from "./chunk-7I6SVQBW.js";
+} from "./chunk-C4ICRK7H.js";
 import {
   packageRoot
 } from "./chunk-HENTMZ5P.js";
 import {
   GuardedModel
-} from "./chunk-QBJ6PZMK.js";
+} from "./chunk-KGHSEKS6.js";
 import {
   appendToLog,
   saveRequest
-} from "./chunk-56S65EF4.js";
+} from "./chunk-RRSFXI66.js";
 import {
   findPackage
 } from "./chunk-TCPU32M4.js";
@@ -31,7 +31,7 @@ import {
   settingsForModel,
   textCallNotice,
   truncationNotice
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 import {
   library
 } from "./chunk-KLSHKWBR.js";
@@ -406,7 +406,7 @@ var Guard = class {
     return (input, init) => {
       const baseUrl = CHAT_URL.exec(String(input))?.[1];
       if (!baseUrl || typeof init?.body !== "string" || GUARDED in init) return next(input, init);
-      const route = this.notices.attempt("the host's settings could not be read", () => routeOf(baseUrl, init));
+      const route = this.notices.attempt("the host's settings could not be read", () => routeOf(baseUrl));
       const request = route && parseObject(init.body);
       if (!route || !isChatRequest(request)) return next(input, init);
       return this.handle(request, route, baseUrl, init, next, (body) => {

@@ -1,7 +1,7 @@
 import {
   REASONING_FIELDS,
   parseObject
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 
 // plugin/calls/switches.ts
 function switches() {

@@ -1,9 +1,9 @@
 import {
   shorten
-} from "./chunk-56S65EF4.js";
+} from "./chunk-RRSFXI66.js";
 import {
   textOf
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 
 // plugin/dsh/briefs.ts
 var ESCALATION = {

@@ -1,6 +1,6 @@
 import {
   textOf
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 
 // plugin/opencode/briefs.ts
 var filePath = "Absolute path.";

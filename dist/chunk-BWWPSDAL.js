@@ -1,13 +1,13 @@
 import {
   logFile,
   olderLogFile
-} from "./chunk-56S65EF4.js";
+} from "./chunk-RRSFXI66.js";
 import {
   readText
 } from "./chunk-IDP3EYJY.js";
 import {
   parseObject
-} from "./chunk-X2EPR3XU.js";
+} from "./chunk-VR2OJPTH.js";
 
 // scripts/diagnosis/request-log.ts
 function latestRequest(matches = () => true) {
