@@ -6,11 +6,9 @@ import { join } from 'node:path'
 import { type ChatRequest, textOf } from '../../plugin/chat.ts'
 import { GuardError, printable } from '../../plugin/errors.ts'
 import { callTool, type Fallback, type Reply, say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
-import { configureDsh, copyDsh, runDsh } from '../support/dsh.ts'
-import { configureOpenCode, runOpenCode } from '../support/opencode.ts'
+import { DSH, OPENCODE } from '../support/hosts.ts'
 import { createSandbox } from '../support/sandbox.ts'
 import { forwardTo } from '../support/servers.ts'
-import { OPENCODE_VERSIONS, stockDsh } from '../support/tools.ts'
 import { PROJECT } from './project.ts'
 import type { Task } from './tasks.ts'
 
@@ -27,23 +25,11 @@ export interface Captured {
 export function openHost(host: Host, origin: string, model: string) {
   const box = createSandbox()
   for (const [path, content] of Object.entries(PROJECT)) box.write(path, content)
-  // The plugin patches the install that it runs in.
-  const guardedDsh = host === 'dsh' ? copyDsh() : ''
-
-  function run(prompt: string, url: string, plugin: boolean): Promise<{ stderr: string }> {
-    const options = { url, plugin, model: { id: model } }
-    if (host === 'dsh') {
-      configureDsh(box, options)
-      return runDsh(box, plugin ? guardedDsh : stockDsh(), prompt)
-    }
-    configureOpenCode(box, options)
-    // OpenCode puts quotes around a prompt that is given as an argument.
-    return runOpenCode(box, OPENCODE_VERSIONS[0] as string, ['run'], { input: prompt })
-  }
+  const { configure, pathArgument } = host === 'dsh' ? DSH : OPENCODE
 
   function show({ by, path }: Required<Task>['shown']): Reply {
     if (by === 'cat') return callTool('bash', { command: `cat ${path}`, description: 'Show the file' })
-    return callTool('read', { [host === 'dsh' ? 'file_path' : 'filePath']: join(box.work, path) })
+    return callTool('read', pathArgument(box, join(box.work, path)))
   }
 
   async function capture({ id, prompt, shown }: Task, plugin: boolean): Promise<Captured> {
@@ -58,7 +44,7 @@ export function openHost(host: Host, origin: string, model: string) {
       if (!turns.length) probeSeconds += (performance.now() - started) / 1000
     }
     const server = await startScriptedServer(script, plugin ? timedForward : undefined)
-    const { stderr } = await run(prompt, server.url, plugin).finally(server.close)
+    const { stderr } = await configure(box, { url: server.url, plugin, model })(prompt).finally(server.close)
 
     const request = turns[shown ? 1 : 0]
     const result = request?.messages.find(({ role }) => role === 'tool')

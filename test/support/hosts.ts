@@ -1,5 +1,5 @@
 /** One interface to both real hosts, for tests and benchmarks that run the same job in each. */
-import { join } from 'node:path'
+import { resolve } from 'node:path'
 import { configureDsh, copyDsh, runDsh } from './dsh.ts'
 import { configureOpenCode, runOpenCode } from './opencode.ts'
 import { stockDsh } from './tools.ts'
@@ -42,9 +42,10 @@ const openCode = (version: string) => ({
       model: { id: model, ...(declared && { limit: { context: declared, output: declared / 4 } }) },
       config: { mcp: Object.fromEntries(servers) },
     })
+    // OpenCode puts quotes around a prompt that is given as an argument.
     return (task: string, options = {}) => runOpenCode(box, version, ['run'], { input: task, ...options })
   },
-  pathArgument: (box, file: string) => ({ filePath: join(box.work, file) }),
+  pathArgument: (box, file: string) => ({ filePath: resolve(box.work, file) }),
 })
 
 export const OPENCODE = openCode('1.19.5')
