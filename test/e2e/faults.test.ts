@@ -82,6 +82,30 @@ describe.each(HOSTS)('$name', (host) => {
     expect(server.chats()).toHaveLength(1)
   })
 
+  test('sends nothing to where a probe is redirected', async () => {
+    const reached = []
+    const elsewhere = await serve(undefined, (incoming, _body, response) =>
+      response.end(String(reached.push(incoming.url))),
+    )
+    const redirected = []
+    const server = await serve(undefined, (incoming, _body, response) => {
+      redirected.push(incoming.url)
+      response.writeHead(307, { location: new URL(incoming.url, elsewhere.url).href }).end()
+    })
+    expect((await run(server)).output).toContain('Finished.')
+    expect([redirected.length > 0, reached]).toEqual([true, []])
+  })
+
+  test('says that a call was written as text, and does not run it', async () => {
+    const server = await serve(() => {
+      const input = { ...host.pathArgument(server.box, 'kept.txt'), content: 'new text' }
+      return say(`<tool_call>${JSON.stringify({ name: 'write', arguments: input })}</tool_call>`)
+    })
+    const file = server.box.write('kept.txt', 'old text')
+    expect((await run(server)).output.match(/wrote a tool call as text/g)).toHaveLength(1)
+    expect([readFileSync(file, 'utf8'), server.chats().length]).toEqual(['old text', 1])
+  })
+
   test('goes on when the log cannot be written', async () => {
     const server = await serve()
     server.box.write('../home/.local/state/toolcall-guard', '')
