@@ -21,12 +21,13 @@ export default async () => ({
   },
 })`
 
-async function staged(settings?: string) {
+async function staged(settings?: string, mayReply = () => true) {
   const box = createSandbox()
   const headers = []
   const play = playResponses(SHARED_INDEX.responses)
-  const server = await startScriptedServer((request, response) => {
+  const server = await startScriptedServer(async (request, response) => {
     headers.push(response.req.headers)
+    await waitFor('leave to reply', mayReply)
     return play(request)
   })
   onTestFinished(server.close)
@@ -80,7 +81,9 @@ describe.each(OPENCODE_VERSIONS)('OpenCode %s', (version) => {
   })
 
   test('shows notices in the TUI as a toast, and nowhere else', async () => {
-    const { box } = await staged('{ "window": 8192 }')
+    // Even stock 1.2.27 never draws a reply that comes while its session view is opening.
+    let settled = false
+    const { box } = await staged('{ "window": 8192 }', () => settled)
     const options = { cwd: box.work, env: { ...box.env, ...NO_INSTALLS }, encoding: 'utf8' }
     const tmux = (...args) => execFileSync('tmux', ['-u', '-S', join(box.root, 'tmux'), ...args], options)
     tmux('new-session', '-d', '-x', '120', '-y', '40', openCodeBinary(version), '--prompt', 'Read.')
@@ -94,8 +97,11 @@ describe.each(OPENCODE_VERSIONS)('OpenCode %s', (version) => {
       })
     const toast = await screenWhen('the toast', (screen) => screen.includes('toolcall-guard: fitting'))
     expect(toast).toMatch(/┃ +toolcall-guard: fitting requests/)
-    const after = await screenWhen('the toast to go', (screen) => !screen.includes('toolcall-guard: '))
+    await screenWhen('the toast to go', (screen) => !screen.includes('toolcall-guard: '))
+    settled = true
+    const after = await screenWhen('the reply', (screen) => screen.includes('Finished.'))
     expect(after).toContain('Finished.')
+    expect(after).not.toContain('toolcall-guard: ')
   })
 })
 
