@@ -17,14 +17,14 @@ var __toolcallGuard = (() => {
   };
   var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-  // plugin/calls/adapter.ts
-  var adapter_exports = {};
-  __export(adapter_exports, {
+  // plugin/patch/runtime.ts
+  var runtime_exports = {};
+  __export(runtime_exports, {
     request: () => request,
     stream: () => stream
   });
 
-  // plugin/calls/ids.ts
+  // plugin/reply/calls/ids.ts
   var PREFIX = /^tg[0-9a-z]{8}_/;
   var PREFIX_VALUES = 36n ** 8n;
   var MISSING_ID = "call00000";
@@ -67,7 +67,10 @@ var __toolcallGuard = (() => {
     const messages = request2.messages.map((message) => {
       const restored = { ...message };
       if (typeof message.tool_call_id === "string") {
-        restored.tool_call_id = replace(message.tool_call_id, awaitingResult.get(message.tool_call_id)?.shift());
+        restored.tool_call_id = replace(
+          message.tool_call_id,
+          awaitingResult.get(message.tool_call_id)?.shift()
+        );
       }
       if (message.tool_calls?.length) {
         awaitingResult = /* @__PURE__ */ new Map();
@@ -88,7 +91,7 @@ var __toolcallGuard = (() => {
     return changed ? { ...request2, messages } : request2;
   }
 
-  // plugin/calls/arguments.ts
+  // plugin/reply/calls/arguments.ts
   var BURST_FROM_LENGTH = 16384;
   var BURST_MS = 250;
   var Arguments = class {
@@ -141,7 +144,7 @@ var __toolcallGuard = (() => {
     }
   };
 
-  // plugin/calls/calls.ts
+  // plugin/reply/calls/calls.ts
   var EMPTY_OBJECT = /^\s*\{\s*\}/;
   var opensObject = (text) => /^\s*\{/.test(text);
   var textOf = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
@@ -255,7 +258,7 @@ var __toolcallGuard = (() => {
     return call.fragments > 1 && id !== "" && text.trim() === wholeText(call);
   }
 
-  // plugin/calls/response.ts
+  // plugin/reply/calls/response.ts
   var BrokenCallError = class extends Error {
   };
   var INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
@@ -274,13 +277,18 @@ var __toolcallGuard = (() => {
       if (!choice) return;
       const { delta } = choice;
       if (Array.isArray(delta?.tool_calls)) {
-        delta.tool_calls = delta.tool_calls.flatMap((fragment) => fragment ? this.repair(fragment) : []);
+        delta.tool_calls = delta.tool_calls.flatMap(
+          (fragment) => fragment ? this.repair(fragment) : []
+        );
       }
-      if (Array.isArray(delta?.reasoning_details)) for (const detail of delta.reasoning_details) this.retie(detail);
+      if (Array.isArray(delta?.reasoning_details))
+        for (const detail of delta.reasoning_details) this.retie(detail);
       if (!choice.finish_reason) return;
       const held = this.held();
-      if (held.length) choice.delta = { ...delta, tool_calls: [...delta?.tool_calls ?? [], ...held] };
-      if (choice.finish_reason === "stop" && this.hostIndexes.size) choice.finish_reason = "tool_calls";
+      if (held.length)
+        choice.delta = { ...delta, tool_calls: [...delta?.tool_calls ?? [], ...held] };
+      if (choice.finish_reason === "stop" && this.hostIndexes.size)
+        choice.finish_reason = "tool_calls";
       this.finishReason = choice.finish_reason;
     }
     /**
@@ -300,7 +308,9 @@ var __toolcallGuard = (() => {
       const interrupted = reason === void 0 || INTERRUPTIONS.includes(reason);
       const label = call.name ? `The call to ${JSON.stringify(call.name.slice(0, 64))}` : "A tool call";
       if (cut || interrupted && !started && !call.placeholder && call === this.calls.all.at(-1)) {
-        throw new BrokenCallError(`toolcall-guard: ${label} was cut short and did not run. ${whyCut(reason)}`);
+        throw new BrokenCallError(
+          `toolcall-guard: ${label} was cut short and did not run. ${whyCut(reason)}`
+        );
       }
       if (!call.name && (started || call.placeholder || call.serverId)) {
         throw new BrokenCallError(
@@ -332,14 +342,20 @@ var __toolcallGuard = (() => {
         if (extras.custom) return [{ ...extras, index }];
         return text || Object.keys(extras).length ? [{ ...extras, index, function: { arguments: text } }] : [];
       }
-      const header = { index: this.hostIndexes.size, id: this.storedId("call", call.serverId || MISSING_ID) };
+      const header = {
+        index: this.hostIndexes.size,
+        id: this.storedId("call", call.serverId || MISSING_ID)
+      };
       this.hostIndexes.set(call, header.index);
       if (extras.custom) return [{ ...extras, ...header, type: "custom" }];
-      return [{ ...extras, ...header, type: "function", function: { name: call.name, arguments: text } }];
+      return [
+        { ...extras, ...header, type: "function", function: { name: call.name, arguments: text } }
+      ];
     }
     /** A signature may come before or after its call, so the nth with an ID goes to the nth call with that ID. */
     retie(detail) {
-      if (detail?.type !== "reasoning.encrypted" || typeof detail.id !== "string" || !detail.id) return;
+      if (detail?.type !== "reasoning.encrypted" || typeof detail.id !== "string" || !detail.id)
+        return;
       const signature = JSON.stringify([detail.id, detail.data]);
       detail.id = this.signatureIds.get(signature) ?? this.storedId("detail", detail.id);
       this.signatureIds.set(signature, detail.id);
@@ -355,12 +371,14 @@ var __toolcallGuard = (() => {
   };
   function whyCut(reason) {
     if (reason === void 0) return "The stream ended before the reply did; check the server.";
-    if (reason === "length") return "The reply reached its output limit; ask for the work in smaller pieces.";
-    if (INTERRUPTIONS.includes(reason)) return `The server stopped the reply with the reason "${reason}"; check its log.`;
+    if (reason === "length")
+      return "The reply reached its output limit; ask for the work in smaller pieces.";
+    if (INTERRUPTIONS.includes(reason))
+      return `The server stopped the reply with the reason "${reason}"; check its log.`;
     return "The server ended the reply inside its arguments; ask again.";
   }
 
-  // plugin/calls/switches.ts
+  // plugin/switches.ts
   function switches() {
     const shared = globalThis;
     const key = /* @__PURE__ */ Symbol.for("toolcall-guard");
@@ -371,7 +389,7 @@ var __toolcallGuard = (() => {
     return globalThis.process?.env.TOOLCALL_GUARD?.trim().toLowerCase() === "off";
   }
 
-  // plugin/calls/adapter.ts
+  // plugin/patch/runtime.ts
   switches().adapterLoaded = true;
   var isOn = () => !isTurnedOff() && !switches().repairOff;
   function request(params) {
@@ -390,5 +408,5 @@ var __toolcallGuard = (() => {
     const last = repair.end(false);
     if (last) yield last;
   }
-  return __toCommonJS(adapter_exports);
+  return __toCommonJS(runtime_exports);
 })();

@@ -1,66 +1,8749 @@
 #!/usr/bin/env node
-import {
-  packageRoot
-} from "./chunk-HENTMZ5P.js";
-import {
-  GuardError,
-  describeError,
-  printable
-} from "./chunk-ADH4PB5I.js";
+const requireLibrary = process.getBuiltinModule('node:module').createRequire(import.meta.url);
+var __create = Object.create;
+var __defProp = Object.defineProperty;
+var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
+var __getOwnPropNames = Object.getOwnPropertyNames;
+var __getProtoOf = Object.getPrototypeOf;
+var __hasOwnProp = Object.prototype.hasOwnProperty;
+var __esm = (fn, res, err) => function __init() {
+  if (err) throw err[0];
+  try {
+    return fn && (res = (0, fn[__getOwnPropNames(fn)[0]])(fn = 0)), res;
+  } catch (e) {
+    throw err = [e], e;
+  }
+};
+var __commonJS = (cb, mod) => function __require() {
+  try {
+    return mod || (0, cb[__getOwnPropNames(cb)[0]])((mod = { exports: {} }).exports, mod), mod.exports;
+  } catch (e) {
+    throw mod = 0, e;
+  }
+};
+var __export = (target, all) => {
+  for (var name in all)
+    __defProp(target, name, { get: all[name], enumerable: true });
+};
+var __copyProps = (to, from, except, desc) => {
+  if (from && typeof from === "object" || typeof from === "function") {
+    for (let key of __getOwnPropNames(from))
+      if (!__hasOwnProp.call(to, key) && key !== except)
+        __defProp(to, key, { get: () => from[key], enumerable: !(desc = __getOwnPropDesc(from, key)) || desc.enumerable });
+  }
+  return to;
+};
+var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
+  // If the importer is in node compatibility mode or this is not an ESM
+  // file that has been converted to a CommonJS file using a Babel-
+  // compatible transform (i.e. "__esModule" has not been set), then set
+  // "default" to the CommonJS "module.exports" for node compatibility.
+  isNodeMode || !mod || !mod.__esModule ? __defProp(target, "default", { value: mod, enumerable: true }) : target,
+  mod
+));
+
+// library:node:fs
+var require_node_fs = __commonJS({
+  "library:node:fs"(exports, module) {
+    module.exports = requireLibrary("node:fs");
+  }
+});
+
+// library:node:path
+var require_node_path = __commonJS({
+  "library:node:path"(exports, module) {
+    module.exports = requireLibrary("node:path");
+  }
+});
+
+// library:commander
+var require_commander = __commonJS({
+  "library:commander"(exports, module) {
+    module.exports = requireLibrary("commander");
+  }
+});
+
+// plugin/errors.ts
+function describeError(error) {
+  if (error instanceof GuardError) return `${error.message} ${error.remedy}`;
+  return error instanceof Error ? error.message : String(error);
+}
+function printable(text3) {
+  return text3.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, "\uFFFD");
+}
+var GuardError;
+var init_errors = __esm({
+  "plugin/errors.ts"() {
+    "use strict";
+    GuardError = class extends Error {
+      remedy;
+      constructor(cause, remedy) {
+        super(cause);
+        this.remedy = remedy;
+      }
+    };
+  }
+});
+
+// library:node:url
+var require_node_url = __commonJS({
+  "library:node:url"(exports, module) {
+    module.exports = requireLibrary("node:url");
+  }
+});
+
+// plugin/package.ts
+var import_node_url, packageRoot;
+var init_package = __esm({
+  "plugin/package.ts"() {
+    "use strict";
+    import_node_url = __toESM(require_node_url(), 1);
+    packageRoot = (0, import_node_url.fileURLToPath)(new URL("..", import.meta.url));
+  }
+});
+
+// library:node:module
+var require_node_module = __commonJS({
+  "library:node:module"(exports, module) {
+    module.exports = requireLibrary("node:module");
+  }
+});
+
+// plugin/libraries.ts
+function library(name) {
+  return (0, import_node_module.createRequire)(import.meta.url)(name);
+}
+var import_node_module;
+var init_libraries = __esm({
+  "plugin/libraries.ts"() {
+    "use strict";
+    import_node_module = __toESM(require_node_module(), 1);
+  }
+});
+
+// library:node:os
+var require_node_os = __commonJS({
+  "library:node:os"(exports, module) {
+    module.exports = requireLibrary("node:os");
+  }
+});
+
+// plugin/paths.ts
+function xdgFolder(variable, ...fallback) {
+  return process.env[variable] || (0, import_node_path.join)((0, import_node_os.homedir)(), ...fallback);
+}
+var import_node_os, import_node_path, configHome, settingsFile, dataFolder, stateFolder;
+var init_paths = __esm({
+  "plugin/paths.ts"() {
+    "use strict";
+    import_node_os = __toESM(require_node_os(), 1);
+    import_node_path = __toESM(require_node_path(), 1);
+    configHome = () => xdgFolder("XDG_CONFIG_HOME", ".config");
+    settingsFile = () => (0, import_node_path.join)(configHome(), "toolcall-guard", "config.jsonc");
+    dataFolder = () => (0, import_node_path.join)(xdgFolder("XDG_DATA_HOME", ".local", "share"), "toolcall-guard");
+    stateFolder = () => (0, import_node_path.join)(xdgFolder("XDG_STATE_HOME", ".local", "state"), "toolcall-guard");
+  }
+});
+
+// plugin/text.ts
+function decodeText(bytes2, name) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes2);
+  } catch {
+    throw new GuardError(
+      `${name} is not UTF-8 text.`,
+      "Save it as UTF-8 (not UTF-16, GBK or ANSI)."
+    );
+  }
+}
+var withCommas, forShell;
+var init_text = __esm({
+  "plugin/text.ts"() {
+    "use strict";
+    init_errors();
+    withCommas = (count2) => String(Math.round(count2)).replace(/\B(?=(\d{3})+$)/g, ",");
+    forShell = (word, placeholder) => /^\w[\w.:/-]*$/.test(word) ? word : placeholder;
+  }
+});
+
+// plugin/config.ts
+function validate(input, source, problems) {
+  const v2 = library("valibot");
+  const whole = (least, most) => [
+    `a whole number from ${least} to ${most}`,
+    v2.pipe(v2.number(), v2.integer(), v2.minValue(least), v2.maxValue(most))
+  ];
+  const flag = ["true or false", v2.boolean()];
+  const names = ["a list of names", v2.array(v2.string())];
+  const object2 = v2.custom(
+    (value) => typeof value === "object" && value !== null && !Array.isArray(value)
+  );
+  const modelRules = {
+    window: whole(1024, 1e8),
+    replyReserve: whole(64, 1e6),
+    imageTokens: whole(1, 1e5),
+    pinTools: names,
+    pinSkills: names
+  };
+  const rules = {
+    $schema: ["text", v2.string()],
+    repair: flag,
+    budget: flag,
+    textCalls: flag,
+    mendCalls: flag,
+    askAgain: flag,
+    suitTemplate: flag,
+    stopLoops: flag,
+    saveRequests: flag,
+    loadTimeoutSeconds: whole(1, 3600),
+    ...modelRules,
+    models: ["an object with an entry for each model", object2]
+  };
+  const keepValid = (entries, allowed, path) => {
+    if (!v2.is(object2, entries)) {
+      problems.push(`${source}: ${path ? `"${path}"` : "the settings"} must be an object. Ignored.`);
+      return {};
+    }
+    const valid = Object.entries(entries).filter(([key, value]) => {
+      const rule = Object.hasOwn(allowed, key) ? allowed[key] : void 0;
+      if (rule && v2.is(rule[1], value)) return true;
+      const name = `"${path ? `${path}.` : ""}${key}"`;
+      const known = Object.keys(allowed).filter((option) => option !== "$schema");
+      problems.push(
+        rule ? `${source}: ${name} must be ${rule[0]}, not ${JSON.stringify(value)?.slice(0, 60)}. Ignored.` : `${source}: unknown setting ${name}; expected one of ${known.join(", ")}. Ignored.`
+      );
+      return false;
+    });
+    return Object.fromEntries(valid);
+  };
+  const { $schema: _schema, models = {}, ...settings } = keepValid(input, rules, "");
+  const perModel = Object.entries(models).map(([name, own]) => [
+    name,
+    keepValid(own, modelRules, `models.${name}`)
+  ]);
+  return { ...settings, models: Object.fromEntries(perModel) };
+}
+function readSettingsFile(file) {
+  const text3 = decodeText((0, import_node_fs.readFileSync)(file), file);
+  const jsonc = library("jsonc-parser");
+  const errors = [];
+  const value = jsonc.parse(text3, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (!errors[0]) return value ?? {};
+  const line = text3.slice(0, errors[0].offset).split("\n").length;
+  throw new GuardError(
+    `${file}, line ${line}: not valid JSONC (${jsonc.printParseErrorCode(errors[0].error)}).`,
+    "Check the quotes, commas and brackets there."
+  );
+}
+function loadSettings(hostOptions) {
+  const problems = [];
+  const layers3 = [];
+  const file = settingsFile();
+  try {
+    layers3.push(validate(readSettingsFile(file), file, problems));
+  } catch (error) {
+    if (error.code !== "ENOENT") {
+      problems.push(`${describeError(error)} The settings file is ignored.`);
+    }
+  }
+  if (hostOptions && Object.keys(hostOptions).length)
+    layers3.push(validate(hostOptions, "Plugin options", problems));
+  const settings = Object.assign({}, DEFAULT_SETTINGS, ...layers3, { models: {} });
+  for (const [name, own] of layers3.flatMap((layer) => Object.entries(layer.models ?? {}))) {
+    settings.models[name] = { ...settings.models[name], ...own };
+  }
+  return { settings, problems };
+}
+function settingsForModel(settings, model) {
+  const bare = model.replace(/:latest$/, "");
+  return {
+    ...settings,
+    ...settings.models[model] ?? settings.models[bare] ?? settings.models[`${bare}:latest`]
+  };
+}
+var import_node_fs, DEFAULT_SETTINGS;
+var init_config = __esm({
+  "plugin/config.ts"() {
+    "use strict";
+    import_node_fs = __toESM(require_node_fs(), 1);
+    init_errors();
+    init_libraries();
+    init_paths();
+    init_text();
+    DEFAULT_SETTINGS = {
+      repair: true,
+      budget: true,
+      textCalls: true,
+      mendCalls: true,
+      askAgain: true,
+      suitTemplate: true,
+      stopLoops: true,
+      saveRequests: false,
+      // DSH gives up on a request that is silent for 300 seconds.
+      loadTimeoutSeconds: 240,
+      imageTokens: 1600,
+      pinTools: [],
+      pinSkills: [],
+      models: {}
+    };
+  }
+});
+
+// scripts/hosts/dsh/history/store.ts
+function homeNamedBy(env, userHome) {
+  if (!env.DSH_HOME?.trim()) return (0, import_node_path2.join)(userHome, ".dsh");
+  return env.DSH_HOME.replace(/^~(?=$|[\\/])/, () => userHome);
+}
+function patchFilesOf(home) {
+  const profiles = (0, import_node_path2.join)(home, "profiles");
+  const folders = (0, import_node_fs2.existsSync)(profiles) ? (0, import_node_fs2.readdirSync)(profiles).map((name) => (0, import_node_path2.join)(profiles, name)) : [];
+  return [home, ...folders].map((folder) => (0, import_node_path2.join)(folder, "cordis.patch.yml")).filter((file) => (0, import_node_fs2.existsSync)(file));
+}
+function persistenceEntries(patchFile) {
+  const text3 = new TextDecoder().decode((0, import_node_fs2.readFileSync)(patchFile));
+  if (!text3.includes("session-persistence")) return [];
+  const { parseDocument: parseDocument2 } = library("yaml");
+  return [parseDocument2(text3).toJS()].flat().flatMap((entry) => entry?.insert ?? entry).filter(
+    (entry) => entry && entry.disabled !== true && `${entry.id} ${entry.name}`.includes("session-persistence")
+  );
+}
+function storesOf(home) {
+  const stores = { folders: [(0, import_node_path2.join)(home, "sessions")], sqliteIn: void 0 };
+  for (const file of patchFilesOf(home)) {
+    for (const { name, config } of persistenceEntries(file)) {
+      if (String(name).includes("session-persistence-sqlite")) stores.sqliteIn = file;
+      const root = String(config?.root);
+      const inHome = /^dshHomePath\(['"]([^'"]+)['"]\)$/.exec(root)?.[1];
+      if (inHome) stores.folders.push((0, import_node_path2.join)(home, inHome));
+      else if ((0, import_node_path2.isAbsolute)(root)) stores.folders.push(root);
+    }
+  }
+  return { ...stores, folders: [...new Set(stores.folders)] };
+}
+function* logsIn(folder, onUnreadable, depth = STORE_DEPTH) {
+  let entries = [];
+  try {
+    entries = (0, import_node_fs2.readdirSync)(folder, { withFileTypes: true });
+  } catch (error) {
+    if (error.code !== "ENOENT") onUnreadable(folder, error);
+  }
+  for (const entry of entries) {
+    if (LOG_NAMES.includes(entry.name)) yield (0, import_node_path2.join)(folder, entry.name);
+    else if (depth > 0 && entry.isDirectory())
+      yield* logsIn((0, import_node_path2.join)(folder, entry.name), onUnreadable, depth - 1);
+  }
+}
+var import_node_fs2, import_node_os2, import_node_path2, LOG_NAMES, STORE_DEPTH, currentDshHome;
+var init_store = __esm({
+  "scripts/hosts/dsh/history/store.ts"() {
+    "use strict";
+    import_node_fs2 = __toESM(require_node_fs(), 1);
+    import_node_os2 = __toESM(require_node_os(), 1);
+    import_node_path2 = __toESM(require_node_path(), 1);
+    init_libraries();
+    LOG_NAMES = ["session.jsonl.zstd", "session.jsonl"];
+    STORE_DEPTH = 2;
+    currentDshHome = () => (0, import_node_path2.resolve)(homeNamedBy(process.env, (0, import_node_os2.homedir)()));
+  }
+});
+
+// scripts/setup/hosts.ts
+function findOnPath(name) {
+  const extensions = process.platform === "win32" ? [".exe", ".cmd", ".bat", ".ps1"] : [""];
+  return pathFolders().flatMap((folder) => extensions.map((extension) => (0, import_node_path3.resolve)(folder, name + extension))).find((file) => (0, import_node_fs3.existsSync)(file) && (0, import_node_fs3.statSync)(file).isFile());
+}
+function findHosts() {
+  const traces = [
+    ["dsh", (0, import_node_path3.join)(currentDshHome(), "profiles")],
+    ["opencode", openCodeFolder()]
+  ];
+  return traces.flatMap(([name, trace]) => {
+    const program2 = findOnPath(name);
+    return program2 || (0, import_node_fs3.existsSync)(trace) ? [{ name, program: program2 }] : [];
+  });
+}
+var import_node_fs3, import_node_path3, HOST_TITLES, openCodeFolder, pathFolders;
+var init_hosts = __esm({
+  "scripts/setup/hosts.ts"() {
+    "use strict";
+    import_node_fs3 = __toESM(require_node_fs(), 1);
+    import_node_path3 = __toESM(require_node_path(), 1);
+    init_paths();
+    init_store();
+    HOST_TITLES = { dsh: "DSH", opencode: "OpenCode" };
+    openCodeFolder = () => (0, import_node_path3.resolve)(configHome(), "opencode");
+    pathFolders = () => (process.env.PATH ?? "").split(import_node_path3.delimiter).filter(Boolean);
+  }
+});
+
+// plugin/protocol/json.ts
+function parseObject(text3) {
+  try {
+    const value = JSON.parse(text3);
+    return typeof value === "object" && value !== null ? value : void 0;
+  } catch {
+    return void 0;
+  }
+}
+var init_json = __esm({
+  "plugin/protocol/json.ts"() {
+    "use strict";
+  }
+});
+
+// plugin/servers/client.ts
+async function readBounded(response, maxBytes) {
+  const reader = response.body?.getReader();
+  const chunks = [];
+  for (let size = 0; reader && size < maxBytes; ) {
+    const { value } = await reader.read();
+    if (!value) break;
+    chunks.push(value);
+    size += value.length;
+  }
+  reader?.cancel().catch(() => {
+  });
+  return Buffer.concat(chunks).toString();
+}
+var Unreachable, TimedOut, QUICK_TIMEOUT_MS, MAX_ANSWER_BYTES, ServerClient;
+var init_client = __esm({
+  "plugin/servers/client.ts"() {
+    "use strict";
+    init_json();
+    Unreachable = class extends Error {
+    };
+    TimedOut = class extends Unreachable {
+    };
+    QUICK_TIMEOUT_MS = 1e4;
+    MAX_ANSWER_BYTES = 64 * 2 ** 20;
+    ServerClient = class {
+      baseUrl;
+      probes = 0;
+      probeMs = 0;
+      options;
+      constructor(options) {
+        this.options = options;
+        this.baseUrl = options.baseUrl.replace(/\/+$/, "");
+      }
+      /** The base URL without /v1: where a server's own API lives, behind the same path prefix. */
+      get rootUrl() {
+        return this.baseUrl.replace(/\/v1$/, "");
+      }
+      /** GETs, or POSTs `body`. Resolves to nothing unless the answer is a JSON object with status 2xx. */
+      async ask(url, body, mayLoad) {
+        const { ok, status: status2, text: text3 } = await this.send(url, body, { mayLoad, accept: "application/json" });
+        if ([502, 503, 504].includes(status2)) throw new Unreachable(`status ${status2}`);
+        return ok ? parseObject(text3) : void 0;
+      }
+      /** Resolves to any answer, an error's included. */
+      async send(url, body, options) {
+        const {
+          method = body ? "POST" : "GET",
+          mayLoad = body !== void 0,
+          maxBytes = MAX_ANSWER_BYTES,
+          accept
+        } = options;
+        const { fetch: fetch2 = globalThis.fetch, signal, loadTimeoutMs } = this.options;
+        const headers = new Headers(this.options.headers);
+        headers.delete("content-length");
+        if (accept) headers.set("accept", accept);
+        headers.set("content-type", "application/json");
+        const timeout = AbortSignal.timeout(
+          mayLoad ? loadTimeoutMs : Math.min(QUICK_TIMEOUT_MS, loadTimeoutMs)
+        );
+        const started = performance.now();
+        this.probes++;
+        try {
+          const response = await fetch2(url, {
+            method,
+            headers,
+            body: body && JSON.stringify(body),
+            signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+            // fetch would carry a custom key header to wherever a redirect points.
+            redirect: "manual"
+          });
+          return {
+            ok: response.ok,
+            status: response.status,
+            text: await readBounded(response, maxBytes)
+          };
+        } catch (cause) {
+          signal?.throwIfAborted();
+          throw timeout.aborted ? new TimedOut("no answer in time") : new Unreachable(cause.message, { cause });
+        } finally {
+          this.probeMs += performance.now() - started;
+        }
+      }
+    };
+  }
+});
+
+// plugin/servers/cloud.ts
+function isCloudUrl(url) {
+  if (!URL.canParse(url)) return false;
+  const { hostname, pathname } = new URL(url);
+  const [, folder] = pathname.split("/");
+  return CLOUD_DOMAINS.some(
+    (domain) => [hostname, `${hostname}/${folder}`].some((at) => `.${at}`.endsWith(`.${domain}`))
+  );
+}
+var CLOUD_DOMAINS, LOOPBACK;
+var init_cloud = __esm({
+  "plugin/servers/cloud.ts"() {
+    "use strict";
+    CLOUD_DOMAINS = [
+      "aliyuncs.com/compatible-mode",
+      "anthropic.com",
+      "bigmodel.cn",
+      "cerebras.ai",
+      "deepinfra.com",
+      "deepseek.com",
+      "fireworks.ai",
+      "githubcopilot.com",
+      "googleapis.com",
+      "groq.com",
+      "minimax.io",
+      "minimaxi.com",
+      "mistral.ai",
+      "moonshot.ai",
+      "moonshot.cn",
+      "ollama.com",
+      "openai.azure.com",
+      "openai.com",
+      "opencode.ai",
+      "openrouter.ai",
+      "router.huggingface.co",
+      "siliconflow.cn",
+      "together.xyz",
+      "volces.com",
+      "x.ai",
+      "z.ai"
+    ];
+    LOOPBACK = /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/;
+  }
+});
+
+// library:node:util
+var require_node_util = __commonJS({
+  "library:node:util"(exports, module) {
+    module.exports = requireLibrary("node:util");
+  }
+});
+
+// scripts/diagnosis/terminal.ts
+function clip(text3, width) {
+  if (widthOf(text3.slice(0, width + 1)) <= width) return text3;
+  const kept = [...text3.slice(0, width)];
+  while (widthOf(kept.join("")) > width - 3) kept.pop();
+  return `${kept.join("")}...`;
+}
+function wrap(text3, prefix = "") {
+  const lines = [];
+  for (const word of printable(text3).split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length && widthOf(longer) <= COLUMNS - prefix.length) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines.map((line, index) => (index ? " ".repeat(prefix.length) : prefix) + line);
+}
+function wrapAdvice(advice, prefix = "") {
+  const [, words = advice, command] = /^(.*\b[Rr]un:) (.*)$/s.exec(advice) ?? [];
+  return [
+    ...wrap(words, prefix),
+    ...command ? [`${" ".repeat(prefix.length + 2)}${printable(command)}`] : []
+  ];
+}
+function printJson(value) {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  console.log(
+    JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, escaped)
+  );
+}
+async function withProgress(label, work) {
+  const { stderr } = process;
+  const redraws = stderr.isTTY && process.env.TERM !== "dumb";
+  const start = `${clip(printable(label), COLUMNS - 12)}...`;
+  let seconds = 0;
+  const show = () => {
+    const line = seconds ? `${start} ${seconds} s` : start;
+    if (redraws) stderr.write(`\r${line}`);
+    else if (seconds % PIPED_PROGRESS_SECONDS === 0) stderr.write(`${line}
+`);
+    seconds++;
+  };
+  show();
+  const clock = setInterval(show, 1e3);
+  try {
+    return await work();
+  } finally {
+    clearInterval(clock);
+    if (redraws) stderr.write("\r\x1B[K");
+  }
+}
+var import_node_util, COLUMNS, WIDE, PIPED_PROGRESS_SECONDS, widthOf, capitalised, paint;
+var init_terminal = __esm({
+  "scripts/diagnosis/terminal.ts"() {
+    "use strict";
+    import_node_util = __toESM(require_node_util(), 1);
+    init_errors();
+    COLUMNS = 80;
+    WIDE = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\u3000-\u303f\uff00-\uff60]/gu;
+    PIPED_PROGRESS_SECONDS = 15;
+    widthOf = (text3) => text3.replace(WIDE, "  ").length;
+    capitalised = (text3) => text3.charAt(0).toUpperCase() + text3.slice(1);
+    paint = (colour, text3) => process.stdout.isTTY && process.stdout.hasColors() ? (0, import_node_util.styleText)(colour, text3) : text3;
+  }
+});
+
+// scripts/diagnosis/connection.ts
+function checkedUrl(text3) {
+  const url = URL.canParse(text3) ? new URL(text3) : void 0;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new GuardError(
+      "The server's URL is not an http or https URL.",
+      "Write it like http://127.0.0.1:11434/v1."
+    );
+  }
+  if (url.username || url.password || url.search || url.hash) {
+    throw new GuardError(
+      `The URL of ${url.host} holds a login, a query or a fragment.`,
+      "Give only the base URL, and the key apart from it."
+    );
+  }
+  if (isCloudUrl(url.href)) {
+    throw new GuardError(
+      `${url.host} is a cloud provider.`,
+      "These commands are for servers that you host yourself."
+    );
+  }
+  return url.href.replace(/\/+$/, "");
+}
+function checkedHeaders(headers) {
+  try {
+    return new Headers(headers);
+  } catch {
+    throw new GuardError(
+      "The API key or a header holds a character that HTTP cannot carry.",
+      "Copy it in again."
+    );
+  }
+}
+function reasonOf({ status: status2, text: text3 }) {
+  const { error, message } = parseObject(text3) ?? {};
+  const words = [error?.message, error, message, text3].find(
+    (field) => typeof field === "string"
+  );
+  const brief = clip(words.slice(0, 1e3).replace(/\s+/g, " ").trim(), 240).replace(/\.$/, "");
+  return brief ? `"${brief}" (status ${status2})` : `status ${status2}`;
+}
+var MAX_ANSWER_BYTES2, bearer, Connection;
+var init_connection = __esm({
+  "scripts/diagnosis/connection.ts"() {
+    "use strict";
+    init_errors();
+    init_json();
+    init_client();
+    init_cloud();
+    init_terminal();
+    MAX_ANSWER_BYTES2 = 16 * 2 ** 20;
+    bearer = (key) => typeof key === "string" && key.trim() ? { authorization: `Bearer ${key.trim()}` } : {};
+    Connection = class _Connection {
+      url;
+      client;
+      headers;
+      loadTimeoutSeconds;
+      constructor({ url, headers }, loadTimeoutSeconds) {
+        this.url = checkedUrl(url);
+        this.headers = checkedHeaders({ ...headers, "content-type": "application/json" });
+        this.loadTimeoutSeconds = loadTimeoutSeconds;
+        this.client = new ServerClient({
+          baseUrl: this.url,
+          headers,
+          loadTimeoutMs: loadTimeoutSeconds * 1e3
+        });
+      }
+      /** The same server under another path, or with another key. */
+      at(url, headers = Object.fromEntries(this.headers)) {
+        return new _Connection({ url, headers }, this.loadTimeoutSeconds);
+      }
+      send(url, body, method) {
+        return this.client.send(url, body, { method, maxBytes: MAX_ANSWER_BYTES2 });
+      }
+    };
+  }
+});
+
+// plugin/servers/server.ts
+function withWindow(value, thinks) {
+  const window = positiveInteger(value);
+  return window ? { window, thinks } : void 0;
+}
+var positiveInteger, listed;
+var init_server = __esm({
+  "plugin/servers/server.ts"() {
+    "use strict";
+    positiveInteger = (value) => Number.isSafeInteger(value) && value > 0 ? value : void 0;
+    listed = (value) => Array.isArray(value) ? value.filter((entry) => typeof entry === "object" && entry !== null) : [];
+  }
+});
+
+// library:jsonc-parser
+var require_jsonc_parser = __commonJS({
+  "library:jsonc-parser"(exports, module) {
+    module.exports = requireLibrary("jsonc-parser");
+  }
+});
+
+// library:yaml
+var require_yaml = __commonJS({
+  "library:yaml"(exports, module) {
+    module.exports = requireLibrary("yaml");
+  }
+});
+
+// scripts/setup/config-files.ts
+function unparsable(file, text3, offset, fault) {
+  const line = text3.slice(0, offset).split("\n").length;
+  const inWords = fault.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
+  const cause = text3.includes("\0") ? "it is not saved as UTF-8" : inWords;
+  return new GuardError(
+    `${file} does not parse at line ${line}: ${cause}.`,
+    "Correct the file and run this again."
+  );
+}
+function readJson(file, { strict = false, text: text3 = readText(file) } = {}) {
+  const errors = [];
+  const value = (0, import_jsonc_parser.parse)(text3, errors, {
+    allowEmptyContent: true,
+    allowTrailingComma: !strict,
+    disallowComments: strict
+  });
+  const [first] = errors;
+  if (first) throw unparsable(file, text3, first.offset, (0, import_jsonc_parser.printParseErrorCode)(first.error));
+  return value ?? void 0;
+}
+function readYaml(file) {
+  const text3 = readText(file).replace(/\r\n?/g, "\n");
+  const document = (0, import_yaml.parseDocument)(text3);
+  const [first] = document.errors;
+  if (first) throw unparsable(file, text3, first.pos[0], first.code);
+  return document.toJS();
+}
+var import_node_fs4, import_jsonc_parser, import_yaml, readText, asList;
+var init_config_files = __esm({
+  "scripts/setup/config-files.ts"() {
+    "use strict";
+    import_node_fs4 = __toESM(require_node_fs(), 1);
+    import_jsonc_parser = __toESM(require_jsonc_parser(), 1);
+    import_yaml = __toESM(require_yaml(), 1);
+    init_errors();
+    readText = (file) => (0, import_node_fs4.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs4.readFileSync)(file)) : "";
+    asList = (value) => Array.isArray(value) ? value : [];
+  }
+});
+
+// scripts/setup/locations.ts
+var import_node_path4, PACKAGE, installedCopy, linkSpec, profilesFolder, loaderIn, LOADER_HEADING;
+var init_locations = __esm({
+  "scripts/setup/locations.ts"() {
+    "use strict";
+    import_node_path4 = __toESM(require_node_path(), 1);
+    init_paths();
+    init_store();
+    PACKAGE = "toolcall-guard";
+    installedCopy = () => (0, import_node_path4.resolve)(dataFolder(), "package");
+    linkSpec = () => `link:${installedCopy().replaceAll("\\", "/")}`;
+    profilesFolder = () => (0, import_node_path4.join)(currentDshHome(), "profiles");
+    loaderIn = (configFolder) => (0, import_node_path4.join)(configFolder, "plugins", `${PACKAGE}.js`);
+    LOADER_HEADING = '// Written by "toolcall-guard setup". "toolcall-guard setup --uninstall" removes it.\n';
+  }
+});
+
+// library:fast-glob
+var require_fast_glob = __commonJS({
+  "library:fast-glob"(exports, module) {
+    module.exports = requireLibrary("fast-glob");
+  }
+});
+
+// scripts/setup/registrations.ts
+function namesThisPackage(spec, base) {
+  if (typeof spec !== "string") return false;
+  if (PACKAGE_SPEC.test(spec)) return true;
+  try {
+    const path = spec.startsWith("file://") ? (0, import_node_url2.fileURLToPath)(spec) : (0, import_node_path5.resolve)(base, spec);
+    const root = (0, import_node_path5.basename)((0, import_node_path5.dirname)(path)) === "dist" ? (0, import_node_path5.dirname)((0, import_node_path5.dirname)(path)) : path;
+    return readJson((0, import_node_path5.join)(root, "package.json"))?.name === PACKAGE;
+  } catch {
+    return false;
+  }
+}
+function insertedBy(folder, profile) {
+  const file = (0, import_node_path5.join)(folder, "cordis.patch.yml");
+  const inserted = asList(readYaml(file)).flatMap((patch2) => asList(patch2?.insert)).some((entry) => entry?.id === PACKAGE || namesThisPackage(entry?.name, folder));
+  return inserted ? [{ host: "dsh", route: "config", file, profile }] : [];
+}
+function registeredInProfile(profile) {
+  const folder = (0, import_node_path5.join)(profilesFolder(), profile);
+  const { dependencies, dsh } = readProfile(folder);
+  const found = insertedBy(folder, profile);
+  if (!asList(dsh?.profile?.bundles).includes(PACKAGE)) return found;
+  const route = dependencies?.[PACKAGE] === linkSpec() ? "setup" : "dsh plugin";
+  return [{ host: "dsh", route, file: (0, import_node_path5.join)(folder, "package.json"), profile }, ...found];
+}
+function dshProfiles() {
+  const names = (0, import_node_fs5.existsSync)(profilesFolder()) ? (0, import_node_fs5.readdirSync)(profilesFolder()) : [];
+  return names.filter((name) => (0, import_node_fs5.existsSync)((0, import_node_path5.join)(profilesFolder(), name, "package.json")));
+}
+function dshRegistrations(profiles = dshProfiles()) {
+  return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
+}
+function pluginsIn(file) {
+  const text3 = readText(file).replace(/\{(env|file):[^{}\n]+\}/g, "0");
+  return asList(readJson(file, { text: text3 })?.plugin);
+}
+function openCodeRegistrations() {
+  const folder = openCodeFolder();
+  const configs = ["config.json", "opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path5.join)(folder, name)).filter((file) => pluginsIn(file).some((entry) => namesThisPackage([entry].flat()[0], folder)));
+  const scripts = import_fast_glob.default.sync(`{plugin,plugins}/${PACKAGE}.{js,ts}`, { cwd: folder }).map((name) => (0, import_node_path5.join)(folder, name));
+  return [...configs, ...scripts].map((file) => ({
+    host: "opencode",
+    route: readText(file).startsWith(LOADER_HEADING) ? "setup" : "config",
+    file
+  }));
+}
+function findRegistrations(host) {
+  return host === "dsh" ? dshRegistrations() : openCodeRegistrations();
+}
+var import_node_fs5, import_node_path5, import_node_url2, import_fast_glob, readProfile, PACKAGE_SPEC;
+var init_registrations = __esm({
+  "scripts/setup/registrations.ts"() {
+    "use strict";
+    import_node_fs5 = __toESM(require_node_fs(), 1);
+    import_node_path5 = __toESM(require_node_path(), 1);
+    import_node_url2 = __toESM(require_node_url(), 1);
+    import_fast_glob = __toESM(require_fast_glob(), 1);
+    init_store();
+    init_config_files();
+    init_hosts();
+    init_locations();
+    readProfile = (folder) => readJson((0, import_node_path5.join)(folder, "package.json"), { strict: true }) ?? {};
+    PACKAGE_SPEC = /(^|[/\\:])toolcall-guard(@.*|(\.git)?(#.*)?|(-\d[^/\\]*)?\.tgz|\/(dsh|server)?)$/;
+  }
+});
+
+// scripts/diagnosis/merge.ts
+function merged(layers3) {
+  const result = /* @__PURE__ */ new Map();
+  for (const [key, value] of layers3.filter(isObject).flatMap(Object.entries)) {
+    if (value !== null) result.set(key, isObject(value) ? merged([result.get(key), value]) : value);
+  }
+  return Object.fromEntries(result);
+}
+var isObject;
+var init_merge = __esm({
+  "scripts/diagnosis/merge.ts"() {
+    "use strict";
+    isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+  }
+});
+
+// scripts/diagnosis/dsh-settings.ts
+function layers() {
+  const folders = [...dshProfiles().map((profile) => (0, import_node_path6.join)(profilesFolder(), profile)), currentDshHome()];
+  const patches = folders.map((folder) => {
+    const file = (0, import_node_path6.join)(folder, "cordis.patch.yml");
+    const entries = listed(asList(readYaml(file)));
+    return { file, settings: Object.fromEntries(entries.map(({ id, config }) => [id, config])) };
+  });
+  return [...patches, { file: dshSettingsFile(), settings: merged([readYaml(dshSettingsFile())]) }];
+}
+function credential(name) {
+  const inDotEnv = (folder) => merged([(0, import_node_util2.parseEnv)(readText((0, import_node_path6.join)(folder, ".env")))])[name];
+  return process.env[name] || merged([readYaml((0, import_node_path6.join)(currentDshHome(), ".credentials.yaml"))])[name] || inDotEnv(process.cwd()) || inDotEnv(currentDshHome());
+}
+function keyProblem(provider, file, apiKeyEnv) {
+  const cause = apiKeyEnv ? 'names a key in "apiKeyEnv" that is not set here' : 'has no "apiKeyEnv"';
+  const naming = apiKeyEnv ? "" : `Add "apiKeyEnv: LOCAL_API_KEY" to it in ${file}. `;
+  return new GuardError(
+    `The provider ${provider} ${cause}, and DSH sends nothing without a key.`,
+    `${naming}Set that variable in ${(0, import_node_path6.join)(currentDshHome(), ".env")}; any value will do for a server that takes no key.`
+  );
+}
+function dshRoutes() {
+  const found = layers();
+  const settings = merged(found.map((layer) => layer.settings));
+  const selection = settings["agent-default-model"];
+  return Object.entries(settings["llm-pi-ai"]?.providers ?? {}).flatMap(
+    ([provider, entry]) => {
+      if (!entry?.baseURL || (entry.api ?? "openai-completions") !== "openai-completions") return [];
+      const { baseURL, apiKeyEnv, defaultContextWindow } = entry;
+      const file = found.findLast((layer) => layer.settings["llm-pi-ai"]?.providers?.[provider])?.file ?? "";
+      const key = bearer(apiKeyEnv && credential(apiKeyEnv));
+      const headers = { ...key, ...entry.headers };
+      const hasKey = Object.keys(headers).some((name) => name.toLowerCase() === "authorization");
+      const models = listed(entry.models).map(({ id, contextWindow }) => ({
+        id: String(id),
+        window: positiveInteger(contextWindow ?? defaultContextWindow)
+      }));
+      const selected = selection?.provider === provider ? selection.model?.toString() : void 0;
+      const problem = hasKey ? void 0 : keyProblem(provider, file, apiKeyEnv);
+      return [
+        { host: "dsh", provider, file, url: String(baseURL), headers, models, selected, problem }
+      ];
+    }
+  );
+}
+var import_node_path6, import_node_util2, dshSettingsFile;
+var init_dsh_settings = __esm({
+  "scripts/diagnosis/dsh-settings.ts"() {
+    "use strict";
+    import_node_path6 = __toESM(require_node_path(), 1);
+    import_node_util2 = __toESM(require_node_util(), 1);
+    init_errors();
+    init_server();
+    init_config_files();
+    init_hosts();
+    init_locations();
+    init_registrations();
+    init_connection();
+    init_merge();
+    dshSettingsFile = () => (0, import_node_path6.join)(currentDshHome(), "settings.yaml");
+  }
+});
+
+// plugin/guard/global-fetch.ts
+var init_global_fetch = __esm({
+  "plugin/guard/global-fetch.ts"() {
+    "use strict";
+  }
+});
+
+// plugin/hosts/opencode/providers.ts
+function isCompatible(provider) {
+  const { npm, models = {} } = provider;
+  if (Object.values(models).some((model) => model.provider?.npm === COMPATIBLE)) return true;
+  return npm ? npm === COMPATIBLE : Boolean(urlOf(provider));
+}
+var COMPATIBLE, NEVER_REACHED, urlOf;
+var init_providers = __esm({
+  "plugin/hosts/opencode/providers.ts"() {
+    "use strict";
+    init_global_fetch();
+    init_cloud();
+    COMPATIBLE = "@ai-sdk/openai-compatible";
+    NEVER_REACHED = 2 ** 40;
+    urlOf = (provider) => provider?.options?.baseURL ?? provider?.api;
+  }
+});
+
+// scripts/diagnosis/opencode-settings.ts
+function projectFolders(folder = process.cwd()) {
+  const isTop = (0, import_node_fs6.existsSync)((0, import_node_path7.join)(folder, ".git")) || (0, import_node_path7.dirname)(folder) === folder;
+  return [...isTop ? [] : projectFolders((0, import_node_path7.dirname)(folder)), folder];
+}
+function layerOf(file, ofProject, source = readText(file)) {
+  const text3 = source.replace(/\{(env|file):([^{}\n]+)\}/g, (_, kind, name) => {
+    const path = (0, import_node_path7.resolve)((0, import_node_path7.dirname)(file), name.replace(/^~(?=\/)/, import_node_os3.homedir));
+    return JSON.stringify(kind === "env" ? process.env[name] ?? "" : readText(path).trim()).slice(
+      1,
+      -1
+    );
+  });
+  return { file, ofProject, config: merged([readJson(file, { text: text3 })]) };
+}
+function layers2() {
+  const {
+    OPENCODE_CONFIG: custom,
+    OPENCODE_CONFIG_DIR: customFolder,
+    OPENCODE_CONFIG_CONTENT: inline
+  } = process.env;
+  const ownFolders = [(0, import_node_path7.join)((0, import_node_os3.homedir)(), ".opencode"), ...customFolder ? [customFolder] : []];
+  const project = projectFolders();
+  const dotFolders = project.map((folder) => (0, import_node_path7.join)(folder, ".opencode")).filter((folder) => folder !== ownFolders[0]);
+  const own = (file) => layerOf(file, false);
+  return [
+    ...[
+      (0, import_node_path7.join)(openCodeFolder(), "config.json"),
+      ...configsIn(openCodeFolder()),
+      ...custom ? [custom] : []
+    ].map(own),
+    ...[...project, ...dotFolders].flatMap(configsIn).map((file) => layerOf(file, true)),
+    ...ownFolders.flatMap(configsIn).map(own),
+    layerOf("OPENCODE_CONFIG_CONTENT", false, inline ?? "")
+  ];
+}
+function loadsPluginHere() {
+  return layers2().some(
+    ({ file, config }) => asList(config.plugin).some((entry) => String([entry].flat()[0]).includes(PACKAGE)) || (0, import_node_fs6.existsSync)(loaderIn((0, import_node_path7.dirname)(file)))
+  );
+}
+function openCodeRoutes() {
+  const found = layers2();
+  const config = merged(found.map((layer) => layer.config));
+  const isEnabled = (provider) => asList(config.enabled_providers ?? [provider]).includes(provider) && !asList(config.disabled_providers).includes(provider);
+  return Object.entries(config.provider ?? {}).flatMap(([provider, entry]) => {
+    const url = urlOf(entry)?.toString();
+    if (!entry || url === void 0 || !isCompatible(entry) || !isEnabled(provider)) return [];
+    const naming = found.filter((layer) => urlOf(layer.config.provider?.[provider]) === url);
+    const models = Object.entries(entry.models ?? {}).map(([key2, model]) => ({
+      key: key2,
+      id: String(model?.id ?? key2),
+      window: positiveInteger(model?.limit?.context)
+    }));
+    const key = String(config.model).startsWith(`${provider}/`) ? config.model?.slice(provider.length + 1) : void 0;
+    return [
+      {
+        host: "opencode",
+        provider,
+        file: naming.at(-1)?.file ?? openCodeConfigFile(),
+        url,
+        headers: {
+          ...bearer(entry.options?.apiKey ?? storedKey(provider)),
+          ...entry.options?.headers
+        },
+        models: models.map(({ id, window }) => ({ id, window })),
+        selected: models.find((model) => model.key === key)?.id ?? key,
+        fromProject: naming.every(({ ofProject }) => ofProject) && !LOOPBACK.test(`${url}/`)
+      }
+    ];
+  });
+}
+var import_node_fs6, import_node_os3, import_node_path7, openCodeConfigFile, configsIn, storedKey;
+var init_opencode_settings = __esm({
+  "scripts/diagnosis/opencode-settings.ts"() {
+    "use strict";
+    import_node_fs6 = __toESM(require_node_fs(), 1);
+    import_node_os3 = __toESM(require_node_os(), 1);
+    import_node_path7 = __toESM(require_node_path(), 1);
+    init_providers();
+    init_paths();
+    init_cloud();
+    init_server();
+    init_config_files();
+    init_hosts();
+    init_locations();
+    init_connection();
+    init_merge();
+    openCodeConfigFile = () => configsIn(openCodeFolder()).findLast(import_node_fs6.existsSync) ?? (0, import_node_path7.join)(openCodeFolder(), "opencode.json");
+    configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path7.join)(folder, name));
+    storedKey = (provider) => readJson(
+      (0, import_node_path7.join)((0, import_node_path7.dirname)(dataFolder()), "opencode", "auth.json")
+    )?.[provider]?.key;
+  }
+});
+
+// scripts/diagnosis/routes.ts
+function readableRoutes() {
+  return ["dsh", "opencode"].flatMap((host) => {
+    try {
+      return routesOf(host);
+    } catch {
+      return [];
+    }
+  });
+}
+function endpointFor(url, apiKeyEnv) {
+  checkedUrl(url);
+  if (apiKeyEnv === void 0)
+    return { url, headers: readableRoutes().find((route) => isAt(route, url))?.headers ?? {} };
+  if (process.env[apiKeyEnv]) return { url, headers: bearer(process.env[apiKeyEnv]) };
+  throw new GuardError(
+    "The variable that --api-key-env names is not set.",
+    "Put the key in an environment variable, and give that variable's name."
+  );
+}
+var routesOf, rootOf, isAt;
+var init_routes = __esm({
+  "scripts/diagnosis/routes.ts"() {
+    "use strict";
+    init_errors();
+    init_cloud();
+    init_connection();
+    init_dsh_settings();
+    init_opencode_settings();
+    routesOf = (host) => (host === "dsh" ? dshRoutes() : openCodeRoutes()).filter(({ url }) => !isCloudUrl(url));
+    rootOf = (url) => url.replace(/(?:\/v1)?\/*$/, "");
+    isAt = (route, url) => rootOf(route.url) === rootOf(url);
+  }
+});
+
+// scripts/diagnosis/doctor/finding.ts
+function linesOf({ verdict: verdict2, message, next }) {
+  const [first = "", ...rest] = wrap(message, INDENT);
+  const label = paint(COLOURS[verdict2], verdict2 === "fail" ? "FAIL" : verdict2);
+  return [
+    `  ${label}  ${first.slice(INDENT.length)}`,
+    ...rest,
+    ...next ? wrapAdvice(next, `${INDENT}-> `) : []
+  ];
+}
+var pass, warn, fail, failureFrom, RUN_SETUP, COLOURS, INDENT;
+var init_finding = __esm({
+  "scripts/diagnosis/doctor/finding.ts"() {
+    "use strict";
+    init_errors();
+    init_terminal();
+    pass = (check, message) => ({
+      check,
+      verdict: "pass",
+      message
+    });
+    warn = (check, message, next) => ({
+      check,
+      verdict: "warn",
+      message,
+      next
+    });
+    fail = (check, message, next) => ({
+      check,
+      verdict: "fail",
+      message,
+      next
+    });
+    failureFrom = (check, error) => error instanceof GuardError ? fail(check, error.message, error.remedy) : fail(check, describeError(error), "Correct that and run this again.");
+    RUN_SETUP = "run: toolcall-guard setup";
+    COLOURS = { pass: "green", warn: "yellow", fail: "red" };
+    INDENT = " ".repeat(8);
+  }
+});
+
+// library:node:child_process
+var require_node_child_process = __commonJS({
+  "library:node:child_process"(exports, module) {
+    module.exports = requireLibrary("node:child_process");
+  }
+});
+
+// library:node:buffer
+var require_node_buffer = __commonJS({
+  "library:node:buffer"(exports, module) {
+    module.exports = requireLibrary("node:buffer");
+  }
+});
+
+// library:node:crypto
+var require_node_crypto = __commonJS({
+  "library:node:crypto"(exports, module) {
+    module.exports = requireLibrary("node:crypto");
+  }
+});
+
+// plugin/patch/files.ts
+function readText2(file) {
+  let bytes2;
+  try {
+    const stats = fs.statSync(file);
+    if (stats.isFile() && stats.size <= LARGEST_ADAPTER) bytes2 = fs.readFileSync(file);
+  } catch (error) {
+    throw new GuardError(
+      `Cannot read the adapter: ${describeError(error)}.`,
+      codeOf(error) === "EACCES" ? GET_ACCESS : CHECK_PATH
+    );
+  }
+  if (!bytes2) throw new GuardError("The adapter is not a file of at most 2 MiB.", CHECK_PATH);
+  if (!(0, import_node_buffer.isUtf8)(bytes2))
+    throw new GuardError("The adapter is not UTF-8 text.", "Save it as UTF-8, or reinstall DSH.");
+  return bytes2.toString();
+}
+function isWritable(file) {
+  try {
+    const real = fs.realpathSync(file);
+    for (const path of [real, (0, import_node_path8.dirname)(real)]) fs.accessSync(path, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+function requireWritable(file) {
+  if (!isWritable(file)) throw new GuardError("The adapter is read-only.", GET_ACCESS);
+}
+function rename(from, to, attempt2 = 1) {
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    const isHeld = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf(error));
+    if (!isHeld || attempt2 === RENAME_ATTEMPTS) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt2);
+    rename(from, to, attempt2 + 1);
+  }
+}
+function writeLike(model, file, text3) {
+  const descriptor = fs.openSync(file, "wx");
+  try {
+    fs.writeFileSync(descriptor, text3);
+    if (process.getuid?.() === 0 && model.uid !== 0) fs.fchownSync(descriptor, model.uid, model.gid);
+    fs.fchmodSync(descriptor, model.mode);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+function writeBeside(adapter, target, text3, beforeRename) {
+  const temporary = `${adapter}.toolcall-guard.${process.pid}-${(0, import_node_crypto.randomBytes)(4).toString("hex")}.tmp`;
+  try {
+    writeLike(fs.statSync(adapter), temporary, text3);
+    beforeRename?.();
+    rename(temporary, target);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    if (error instanceof GuardError) throw error;
+    const remedy = ["EACCES", "EPERM", "EROFS"].includes(codeOf(error)) ? GET_ACCESS : "Check that the disk has free space, and try again.";
+    throw new GuardError(
+      `Cannot write beside the adapter (${codeOf(error) || describeError(error)}), so it is unchanged.`,
+      remedy
+    );
+  }
+}
+function replaceAdapter(adapter, before, after) {
+  writeBeside(adapter, adapter, after, () => {
+    if (![before, after].includes(readText2(adapter))) {
+      throw new GuardError(
+        "Another program changed the adapter just now.",
+        "Let it finish, and try again."
+      );
+    }
+  });
+}
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+function removeLeftovers(adapter) {
+  for (const name of fs.readdirSync((0, import_node_path8.dirname)(adapter))) {
+    const [, owner2, pid] = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/.exec(name) ?? [];
+    if (owner2 === (0, import_node_path8.basename)(adapter) && !isRunning(Number(pid)))
+      fs.rmSync((0, import_node_path8.join)((0, import_node_path8.dirname)(adapter), name), { force: true });
+  }
+}
+var import_node_buffer, import_node_crypto, fs, import_node_path8, LARGEST_ADAPTER, RENAME_ATTEMPTS, CHECK_PATH, GET_ACCESS, backupOf, codeOf;
+var init_files = __esm({
+  "plugin/patch/files.ts"() {
+    "use strict";
+    import_node_buffer = __toESM(require_node_buffer(), 1);
+    import_node_crypto = __toESM(require_node_crypto(), 1);
+    fs = __toESM(require_node_fs(), 1);
+    import_node_path8 = __toESM(require_node_path(), 1);
+    init_errors();
+    LARGEST_ADAPTER = 2 * 1024 * 1024;
+    RENAME_ATTEMPTS = 10;
+    CHECK_PATH = `Give the path of pi-ai's openai-completions.js; "toolcall-guard status" lists those it finds.`;
+    GET_ACCESS = "Run the command as the owner of the install: with sudo, or in an administrator's terminal.";
+    backupOf = (file) => `${file}.toolcall-guard.bak`;
+    codeOf = (error) => error.code ?? "";
+  }
+});
+
+// plugin/patch/anchors.ts
+function parseModule(text3) {
+  try {
+    return library("acorn").parse(text3, {
+      ecmaVersion: "latest",
+      sourceType: "module",
+      preserveParens: true
+    });
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new GuardError(`The adapter is not valid JavaScript: ${describeError(error)}.`, REINSTALL);
+  }
+}
+function propertyPath(node) {
+  if (node.type !== "MemberExpression" || node.computed || node.property.type !== "Identifier")
+    return [];
+  return [...propertyPath(node.object), node.property.name];
+}
+function streamVariable(pattern) {
+  if (pattern?.type === "Identifier") return pattern.name;
+  if (pattern?.type !== "ObjectPattern") return void 0;
+  const data = pattern.properties.find(
+    (entry) => entry.type === "Property" && isNamed(entry.key, "data")
+  );
+  return data?.type === "Property" ? streamVariable(data.value) : void 0;
+}
+function exactlyOne(matches, anchor) {
+  if (matches.length === 1) return matches[0];
+  throw new GuardError(
+    `The anchor ${anchor} occurs ${matches.length} times in the adapter, and must occur once.`,
+    "If this pi-ai is new, update toolcall-guard; if the file was edited, reinstall DSH."
+  );
+}
+function findAnchors(program2) {
+  const requests = [];
+  const loops = [];
+  library("acorn-walk").ancestor(program2, {
+    CallExpression({ callee, arguments: [request2] }, _state, ancestors) {
+      if (propertyPath(callee).slice(-3).join(".") !== "chat.completions.create") return;
+      if (!request2 || request2.type === "SpreadElement") return;
+      const declarator = ancestors.findLast(
+        (node) => node.type === "VariableDeclarator"
+      );
+      requests.push({ request: request2, variable: streamVariable(declarator?.id) });
+    },
+    ForOfStatement(loop) {
+      if (loop.await) loops.push(loop);
+    }
+  });
+  const { request, variable } = exactlyOne(requests, '"request" (the call chat.completions.create)');
+  const overStream = loops.filter((loop) => isNamed(loop.right, variable));
+  return {
+    request,
+    stream: exactlyOne(overStream, '"stream" (the for await over the response)').right
+  };
+}
+var REINSTALL, isNamed;
+var init_anchors = __esm({
+  "plugin/patch/anchors.ts"() {
+    "use strict";
+    init_errors();
+    init_libraries();
+    REINSTALL = 'Reinstall DSH to get a clean copy, then run "toolcall-guard patch".';
+    isNamed = (node, name) => node.type === "Identifier" && node.name === name;
+  }
+});
+
+// plugin/patch/earlier-tool.ts
+function hasEarlierEdits(program2) {
+  let found = false;
+  library("acorn-walk").simple(program2, {
+    VariableDeclarator({ id }) {
+      found ||= isNamed(id, ITS_VARIABLE);
+    }
+  });
+  return found;
+}
+function isSourceOf(backup, edited) {
+  const changes = library("diff").diffArrays(comparableLines(backup), comparableLines(edited), {
+    maxEditLength: MOST_CHANGED_LINES
+  });
+  const isItsEdit = (change) => Boolean(
+    change?.added && change.value.every((line) => line.startsWith("//") || ITS_LINES.test(line))
+  );
+  return Boolean(
+    changes?.every(
+      (change, i) => change.added ? isItsEdit(change) : !change.removed || isItsEdit(changes[i + 1])
+    )
+  );
+}
+function textBeforeEarlierTool(file, edited) {
+  const backupFile = `${file}.dsh-call-id.bak`;
+  const backup = (0, import_node_fs7.existsSync)(backupFile) ? readText2(backupFile) : void 0;
+  if (backup !== void 0 && !backup.includes(ITS_VARIABLE) && isSourceOf(backup, edited))
+    return backup;
+  throw new GuardError(
+    `${EARLIER_TOOL} has edited the adapter, and its backup ${backup === void 0 ? "is missing" : "is of another file"}.`,
+    `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${REINSTALL}`
+  );
+}
+var import_node_fs7, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
+var init_earlier_tool = __esm({
+  "plugin/patch/earlier-tool.ts"() {
+    "use strict";
+    import_node_fs7 = __toESM(require_node_fs(), 1);
+    init_errors();
+    init_libraries();
+    init_anchors();
+    init_files();
+    EARLIER_TOOL = "dsh-ollama-call-id-auto";
+    REMOVE_EARLIER_TOOL = `Remove that plugin, or it will edit the file again: dsh plugin --profile web remove ${EARLIER_TOOL}`;
+    ITS_VARIABLE = "toolCallIdPrefix";
+    ITS_LINES = new RegExp(`${ITS_VARIABLE}|normalizeToolCallId`);
+    MOST_CHANGED_LINES = 30;
+    comparableLines = (text3) => text3.split("\n").map((line) => line.replace(/[^!-~]|\?/g, "")).filter(Boolean);
+  }
+});
+
+// pristine/manifest.json
+var manifest_default;
+var init_manifest = __esm({
+  "pristine/manifest.json"() {
+    manifest_default = [
+      {
+        version: "0.74.0",
+        path: "dist/providers/openai-completions.js",
+        sha256: "8c03f377889ce735959b1b0229b511337cda9f7386a74fb7e51673eb2612b07e"
+      },
+      {
+        version: "0.74.1",
+        path: "dist/providers/openai-completions.js",
+        sha256: "78b0168fa4b616f4f7037a55e3887d8c70ccebceb967b536c8dc6087cb40cf61"
+      },
+      {
+        version: "0.74.2",
+        path: "dist/providers/openai-completions.js",
+        sha256: "78b0168fa4b616f4f7037a55e3887d8c70ccebceb967b536c8dc6087cb40cf61"
+      },
+      {
+        version: "0.75.1",
+        path: "dist/providers/openai-completions.js",
+        sha256: "4a1dfe2b34e1facff18f96eca5fb4c1382ce3680f7a893eaad4b68b20934d984"
+      },
+      {
+        version: "0.75.3",
+        path: "dist/providers/openai-completions.js",
+        sha256: "4a1dfe2b34e1facff18f96eca5fb4c1382ce3680f7a893eaad4b68b20934d984"
+      },
+      {
+        version: "0.75.4",
+        path: "dist/providers/openai-completions.js",
+        sha256: "4d976299ba9e50e97d28e7475501acb6e8f22164766c8a352e2fd11959e9c9d9"
+      },
+      {
+        version: "0.75.5",
+        path: "dist/providers/openai-completions.js",
+        sha256: "4d976299ba9e50e97d28e7475501acb6e8f22164766c8a352e2fd11959e9c9d9"
+      },
+      {
+        version: "0.76.0",
+        path: "dist/providers/openai-completions.js",
+        sha256: "8c6fc9d4497f0ddb3451fbe7a4ce460cf74ee600cf0675e0a6c9c9a2068e93fe"
+      },
+      {
+        version: "0.77.0",
+        path: "dist/providers/openai-completions.js",
+        sha256: "e671c05ee673d640c7f98904e84f237ef42fb9dc5975128eb121c16140944ef5"
+      },
+      {
+        version: "0.78.0",
+        path: "dist/providers/openai-completions.js",
+        sha256: "9473c1e35bc0fe51acca8d62388b8b2ab70c48af540049087fb1a18d3206b66a"
+      },
+      {
+        version: "0.78.1",
+        path: "dist/providers/openai-completions.js",
+        sha256: "23be2658b28c79060d330783b8eba130699437fbf8a2031582d545e760ab662e"
+      },
+      {
+        version: "0.79.0",
+        path: "dist/providers/openai-completions.js",
+        sha256: "a8b056ca188cb66a836dc73e4bccd6f90f8c4bfa7a9108403110c9f7e62da644"
+      },
+      {
+        version: "0.79.1",
+        path: "dist/providers/openai-completions.js",
+        sha256: "b4e52fdbdf3715c49db06fa61e94d53da507c6b09ee0f1c9c05211700c73e2b3"
+      },
+      {
+        version: "0.79.3",
+        path: "dist/providers/openai-completions.js",
+        sha256: "b4e52fdbdf3715c49db06fa61e94d53da507c6b09ee0f1c9c05211700c73e2b3"
+      },
+      {
+        version: "0.79.4",
+        path: "dist/providers/openai-completions.js",
+        sha256: "b4e52fdbdf3715c49db06fa61e94d53da507c6b09ee0f1c9c05211700c73e2b3"
+      },
+      {
+        version: "0.79.6",
+        path: "dist/providers/openai-completions.js",
+        sha256: "9e78b4bf5704beaef521f8bc2c0d3881769b9b2fcdb29985864e65e9df0c8e18"
+      },
+      {
+        version: "0.79.7",
+        path: "dist/providers/openai-completions.js",
+        sha256: "9e78b4bf5704beaef521f8bc2c0d3881769b9b2fcdb29985864e65e9df0c8e18"
+      },
+      {
+        version: "0.79.8",
+        path: "dist/providers/openai-completions.js",
+        sha256: "dfe3e92c7c89d01a6900cbdf0a479694aa24307e972d9e58c498c8864c3cc936"
+      },
+      {
+        version: "0.79.9",
+        path: "dist/providers/openai-completions.js",
+        sha256: "be5334f2bf226851be28c9a8b303d94659bc45d754a82a9fc7b0035b11ce04a0"
+      },
+      {
+        version: "0.79.10",
+        path: "dist/providers/openai-completions.js",
+        sha256: "cc3d172da72b822965e88e0de619422a3d79bca1422e7eeb89f59b0bffdcf1c1"
+      },
+      {
+        version: "0.80.2",
+        path: "dist/api/openai-completions.js",
+        sha256: "9646eed177108ea4e94346bf910cee3cd609940ff5f2b7c9acc7cca3355a9abe"
+      },
+      {
+        version: "0.80.3",
+        path: "dist/api/openai-completions.js",
+        sha256: "81fe79d35d0786b3b339f9858caeee77eadd5ac4835f83e80724c3be6347ddbc"
+      },
+      {
+        version: "0.80.6",
+        path: "dist/api/openai-completions.js",
+        sha256: "d66e87516769abb04f5f105ab8bff0762bdf72fba0d906c244d6b15c962cf57a"
+      },
+      {
+        version: "0.80.7",
+        path: "dist/api/openai-completions.js",
+        sha256: "a5b8e8d0c1149f04fc81d525e47d0aac9a8797499252f988502fcc342d257a37"
+      },
+      {
+        version: "0.80.10",
+        path: "dist/api/openai-completions.js",
+        sha256: "2894fa3f82f986fcab5e27f3b310445b37ce89affa5f31255bcea7edf54f6f98"
+      },
+      {
+        version: "0.81.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "5d44f9e2cb1538c4b37f4d0c27f3547559b1f484f2a587e11d664ca59fad0eba"
+      },
+      {
+        version: "0.81.1",
+        path: "dist/api/openai-completions.js",
+        sha256: "5d44f9e2cb1538c4b37f4d0c27f3547559b1f484f2a587e11d664ca59fad0eba"
+      },
+      {
+        version: "0.82.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "0d50250fe2931e66e2078279a397814202e1ecddee58faf4b8bc04c278da177a"
+      },
+      {
+        version: "0.82.1",
+        path: "dist/api/openai-completions.js",
+        sha256: "0d50250fe2931e66e2078279a397814202e1ecddee58faf4b8bc04c278da177a"
+      },
+      {
+        version: "0.83.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "e5122e013f472c77b55d805cd91daff47f2a29bf68c7be0c94f904af9b8591bd"
+      },
+      {
+        version: "0.84.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "727d744f20985f667151e8ecee3ad30af388d9d66d91a92d0fb9ad3261da4363"
+      },
+      {
+        version: "0.84.1",
+        path: "dist/api/openai-completions.js",
+        sha256: "727d744f20985f667151e8ecee3ad30af388d9d66d91a92d0fb9ad3261da4363"
+      },
+      {
+        version: "0.84.2",
+        path: "dist/api/openai-completions.js",
+        sha256: "45fc45d3b761fc97701982f5326e54199f8d8b7e85d6a162ee33a781311c5526"
+      },
+      {
+        version: "0.84.3",
+        path: "dist/api/openai-completions.js",
+        sha256: "5655fb5cc177685889864ff3a00585f333a5c00543fb875f552ae716158ba7d0"
+      },
+      {
+        version: "0.84.4",
+        path: "dist/api/openai-completions.js",
+        sha256: "007b0ae16b3fda6d1e1db383b1cafdbd0fda22a9c227a96b4140e90c93bd8662"
+      },
+      {
+        version: "0.85.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "1e2097ced37cf0e21aa5711297eecc77916de8a4ed81a9019bc7d97b22825fa3"
+      },
+      {
+        version: "0.85.1",
+        path: "dist/api/openai-completions.js",
+        sha256: "1e2097ced37cf0e21aa5711297eecc77916de8a4ed81a9019bc7d97b22825fa3"
+      },
+      {
+        version: "0.86.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "570d927794892b8e23ff0e079d8a35c910f694e925ee9b4725bf37fb8f37ff7b"
+      },
+      {
+        version: "0.86.1",
+        path: "dist/api/openai-completions.js",
+        sha256: "a28f7e767f2ead3c95b8c8558174ec14072289448b243d2093363a210469591f"
+      },
+      {
+        version: "0.87.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "57c1d2b826050056c1f7ff4a017d6afd93b5fe6bf0f2f06e66379e1f78efd453"
+      },
+      {
+        version: "0.87.1",
+        path: "dist/api/openai-completions.js",
+        sha256: "a2397cb3114a3d1a05993f6f19671ecbcc85540d8f8c59a233808c717df2682c"
+      },
+      {
+        version: "0.99.1",
+        path: "dist/api/openai-completions.js",
+        sha256: "8167bfe47b0c9cc99a653d84f24ad055128e66888429f9f954e063918c074ea0"
+      },
+      {
+        version: "1.0.3",
+        path: "dist/api/openai-completions.js",
+        sha256: "5a79cc5aa41dee180692695e65771720d1ea556e9a978649dc2040278be51753"
+      },
+      {
+        version: "1.3.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "4b3875e5ec18c5e2d06ce12409feb2554563fd2c392a5c1773af968b265e2bea"
+      },
+      {
+        version: "1.4.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "106eb312121137abbe9ad8050e2c9baa1ea27315233c7b8bee8c7820c8b3a6cf"
+      },
+      {
+        version: "1.5.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "df81627c173163d0b918692f4a3b87e22cbdb5883b809e4d70d6152d1e68d948"
+      },
+      {
+        version: "1.5.2",
+        path: "dist/api/openai-completions.js",
+        sha256: "3221deb8b506eab9722d27694fc1bceb752d8786180999add590c2489ac91846"
+      },
+      {
+        version: "1.6.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "1c03215f7eaeeb501cb06ebe0957116556ed16b7a67db02d1f9d30f59db2be3e"
+      },
+      {
+        version: "1.6.1",
+        path: "dist/api/openai-completions.js",
+        sha256: "6cf2c9b68b2557d5119dd948a91a5f986b0eebc010236b5d5907f1b96da0b06b"
+      },
+      {
+        version: "1.9.1",
+        path: "dist/api/openai-completions.js",
+        sha256: "528d9347477e0362545abf35a84a59bb8f5e74d3627011564f77b67f28c12a1c"
+      },
+      {
+        version: "1.10.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "528d9347477e0362545abf35a84a59bb8f5e74d3627011564f77b67f28c12a1c"
+      },
+      {
+        version: "1.11.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "528d9347477e0362545abf35a84a59bb8f5e74d3627011564f77b67f28c12a1c"
+      },
+      {
+        version: "1.12.0",
+        path: "dist/api/openai-completions.js",
+        sha256: "528d9347477e0362545abf35a84a59bb8f5e74d3627011564f77b67f28c12a1c"
+      }
+    ];
+  }
+});
+
+// plugin/patch/resolve.ts
+function findPackage(folder, name) {
+  const candidate = (0, import_node_path9.join)(folder, "node_modules", name);
+  if ((0, import_node_fs8.existsSync)((0, import_node_path9.join)(candidate, "package.json"))) return (0, import_node_fs8.realpathSync)(candidate);
+  return (0, import_node_path9.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path9.dirname)(folder), name);
+}
+function versionOf(folder, name) {
+  try {
+    const manifest = JSON.parse((0, import_node_fs8.readFileSync)((0, import_node_path9.join)(folder, "package.json"), "utf8"));
+    return manifest.name === name ? String(manifest.version) : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function adapterSeenFrom(folder) {
+  const plugin = findPackage(folder, `${DSH}-llm-pi-ai`);
+  const piAi = plugin && findPackage(plugin, PI_AI);
+  return piAi ? ADAPTER_PATHS.map((path) => (0, import_node_path9.join)(piAi, path)).find((file) => (0, import_node_fs8.existsSync)(file)) : void 0;
+}
+var import_node_fs8, import_node_path9, DSH, PI_AI, ADAPTER_PATHS;
+var init_resolve = __esm({
+  "plugin/patch/resolve.ts"() {
+    "use strict";
+    import_node_fs8 = __toESM(require_node_fs(), 1);
+    import_node_path9 = __toESM(require_node_path(), 1);
+    DSH = "@deepseek-ai/dsh";
+    PI_AI = "@earendil-works/pi-ai";
+    ADAPTER_PATHS = [
+      "dist/api/openai-completions.js",
+      "dist/providers/openai-completions.js"
+    ];
+  }
+});
+
+// plugin/patch/stamp.ts
+function addStamp(body, fields) {
+  const { version: version2, runtime, original, added } = fields;
+  return `${body}${MARK}${JSON.stringify({ version: version2, runtime, original, patched: sha256(body), added })}
+`;
+}
+function readStamp(text3) {
+  const start = text3.lastIndexOf(MARK);
+  if (start < 0) return void 0;
+  try {
+    const stamp = JSON.parse(text3.slice(start + MARK.length));
+    const body = text3.slice(0, start);
+    const original = stamp.added.reduceRight(
+      (rest, [at, length]) => rest.slice(0, at) + rest.slice(at + length),
+      body
+    );
+    return sha256(body) === stamp.patched && sha256(original) === stamp.original ? { stamp, original } : void 0;
+  } catch {
+    return void 0;
+  }
+}
+var import_node_crypto2, PATCH_VERSION, RUNTIME_NAME, MARK, sha256;
+var init_stamp = __esm({
+  "plugin/patch/stamp.ts"() {
+    "use strict";
+    import_node_crypto2 = __toESM(require_node_crypto(), 1);
+    PATCH_VERSION = 1;
+    RUNTIME_NAME = "__toolcallGuard";
+    MARK = "// toolcall-guard patch ";
+    sha256 = (content2) => (0, import_node_crypto2.createHash)("sha256").update(content2).digest("hex");
+  }
+});
+
+// plugin/patch/releases.ts
+function isPristine(text3) {
+  const hash = sha256(text3);
+  return manifest_default.some((release) => release.sha256 === hash);
+}
+function untestedNote(version2) {
+  if (version2 === void 0 || isTested(version2)) return void 0;
+  const { valid, gt, lt } = library("semver");
+  const versions = manifest_default.map((release) => release.version);
+  let place = "not among";
+  if (valid(version2) && versions.every((tested) => gt(version2, tested))) place = "newer than";
+  if (valid(version2) && versions.every((tested) => lt(version2, tested))) place = "older than";
+  return `pi-ai ${version2} is ${place} the tested releases (${versions[0]} to ${versions.at(-1)}), but both anchors match.`;
+}
+var import_node_path10, piAiVersionOf, isTested;
+var init_releases = __esm({
+  "plugin/patch/releases.ts"() {
+    "use strict";
+    import_node_path10 = __toESM(require_node_path(), 1);
+    init_manifest();
+    init_libraries();
+    init_resolve();
+    init_stamp();
+    piAiVersionOf = (adapter) => versionOf((0, import_node_path10.resolve)(adapter, "../../.."), PI_AI);
+    isTested = (version2) => manifest_default.some((release) => release.version === version2);
+  }
+});
+
+// plugin/patch/inspect.ts
+function modifiedSincePatching(file) {
+  return new GuardError(
+    "The adapter was edited after it was patched.",
+    `To drop those edits, copy ${backupOf(file)} over it or reinstall DSH.`
+  );
+}
+function inspectUnknown(file, text3) {
+  const program2 = parseModule(text3);
+  if (hasEarlierEdits(program2)) {
+    const backup = textBeforeEarlierTool(file, text3);
+    const before = inspect(file, backup);
+    return "original" in before ? { state: "earlier-tool", original: before.original } : before;
+  }
+  if (text3.includes(RUNTIME_NAME))
+    return { state: "modified", problem: modifiedSincePatching(file) };
+  findAnchors(program2);
+  return { state: "original", original: text3 };
+}
+function inspect(file, text3) {
+  const ours = readStamp(text3);
+  if (ours) {
+    const isCurrent = ours.stamp.version === PATCH_VERSION && ours.stamp.runtime === sha256(runtimeText());
+    return { state: isCurrent ? "patched" : "outdated", original: ours.original };
+  }
+  if (isPristine(text3)) return { state: "original", original: text3 };
+  try {
+    return inspectUnknown(file, text3);
+  } catch (problem) {
+    if (problem instanceof GuardError) return { state: "unrecognised", problem };
+    throw problem;
+  }
+}
+var import_node_fs9, import_node_path11, runtimeText;
+var init_inspect = __esm({
+  "plugin/patch/inspect.ts"() {
+    "use strict";
+    import_node_fs9 = __toESM(require_node_fs(), 1);
+    import_node_path11 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_package();
+    init_anchors();
+    init_earlier_tool();
+    init_files();
+    init_releases();
+    init_stamp();
+    runtimeText = () => (0, import_node_fs9.readFileSync)((0, import_node_path11.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
+  }
+});
+
+// plugin/patch/status.ts
+function adapterStatus(path) {
+  const text3 = readText2(path);
+  const file = (0, import_node_fs10.realpathSync)(path);
+  const found = inspect(file, text3);
+  const version2 = piAiVersionOf(file);
+  return {
+    file,
+    state: found.state,
+    piAiVersion: version2 ?? null,
+    tested: isTested(version2),
+    writable: isWritable(file),
+    problem: "problem" in found ? describeError(found.problem) : null
+  };
+}
+var import_node_fs10;
+var init_status = __esm({
+  "plugin/patch/status.ts"() {
+    "use strict";
+    import_node_fs10 = __toESM(require_node_fs(), 1);
+    init_errors();
+    init_files();
+    init_inspect();
+    init_releases();
+  }
+});
+
+// plugin/switches.ts
+function isTurnedOff() {
+  return globalThis.process?.env.TOOLCALL_GUARD?.trim().toLowerCase() === "off";
+}
+var init_switches = __esm({
+  "plugin/switches.ts"() {
+    "use strict";
+  }
+});
+
+// library:node:zlib
+var require_node_zlib = __commonJS({
+  "library:node:zlib"(exports, module) {
+    module.exports = requireLibrary("node:zlib");
+  }
+});
+
+// scripts/hosts/dsh/history/zstd-frame.ts
+function headerLength(descriptor) {
+  const window = descriptor & SINGLE_SEGMENT_FLAG ? 0 : 1;
+  const dictionaryId = [0, 1, 2, 4][descriptor & 3] ?? 0;
+  const contentSize = [1 - window, 2, 4, 8][descriptor >> 6] ?? 0;
+  return MAGIC_BYTES + 1 + window + dictionaryId + contentSize;
+}
+function firstFrame(bytes2) {
+  const descriptor = bytes2[MAGIC_BYTES];
+  if (descriptor === void 0) return bytes2;
+  if (bytes2.readUInt32LE() !== MAGIC) throw new Error("it lacks the zstd signature");
+  for (let end = headerLength(descriptor); end + BLOCK_HEADER_BYTES <= bytes2.length; ) {
+    const block = bytes2.readUIntLE(end, BLOCK_HEADER_BYTES);
+    const [isLast, type, size] = [block & 1, block >> 1 & 3, block >> 3];
+    end += BLOCK_HEADER_BYTES + (type === RUN_LENGTH_BLOCK ? 1 : size);
+    if (isLast) return bytes2.subarray(0, descriptor & CHECKSUM_FLAG ? end + CHECKSUM_BYTES : end);
+  }
+  return bytes2;
+}
+var MAGIC, MAGIC_BYTES, BLOCK_HEADER_BYTES, CHECKSUM_BYTES, SINGLE_SEGMENT_FLAG, CHECKSUM_FLAG, RUN_LENGTH_BLOCK;
+var init_zstd_frame = __esm({
+  "scripts/hosts/dsh/history/zstd-frame.ts"() {
+    "use strict";
+    MAGIC = 4247762216;
+    MAGIC_BYTES = 4;
+    BLOCK_HEADER_BYTES = 3;
+    CHECKSUM_BYTES = 4;
+    SINGLE_SEGMENT_FLAG = 32;
+    CHECKSUM_FLAG = 4;
+    RUN_LENGTH_BLOCK = 1;
+  }
+});
+
+// scripts/hosts/dsh/history/log.ts
+function requireZstd() {
+  if (typeof import_node_zlib.default.zstdDecompressSync === "function") return;
+  throw new GuardError(
+    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
+    "Run this command with Node 22.15 or newer, such as the one that runs DSH."
+  );
+}
+function readLog(file) {
+  const stats = (0, import_node_fs11.statSync)(file);
+  if (!stats.isFile()) throw damaged("It is not a regular file.");
+  if (stats.size > MAX_BYTES) throw tooLarge();
+  return { bytes: (0, import_node_fs11.readFileSync)(file), compressed: isCompressed(file) };
+}
+function splitLines(stored, text3) {
+  const lines = [];
+  let start = 0;
+  for (let end = text3.indexOf(NEWLINE); end >= 0; end = text3.indexOf(NEWLINE, start)) {
+    lines.push(text3.subarray(start, end + 1));
+    start = end + 1;
+  }
+  return { stored, lines, torn: text3.subarray(start) };
+}
+function decompressFrame(bytes2, start, room) {
+  const options = { maxOutputLength: Math.max(room, 1), finishFlush: import_node_zlib.default.constants.ZSTD_e_flush };
+  try {
+    const stored = firstFrame(bytes2.subarray(start));
+    return { text: import_node_zlib.default.zstdDecompressSync(stored, options), end: start + stored.length };
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge();
+    throw damaged(`The zstd frame at byte ${start} is damaged (${error.message}).`);
+  }
+}
+function* framesOf({ bytes: bytes2, compressed }) {
+  if (!compressed) return yield splitLines(bytes2, bytes2);
+  requireZstd();
+  for (let start = 0, room = MAX_BYTES; start < bytes2.length; ) {
+    const { text: text3, end } = decompressFrame(bytes2, start, room);
+    const frame = splitLines(bytes2.subarray(start, end), text3);
+    if (start === 0 && frame.lines.length > 1)
+      throw damaged("Its first zstd frame holds more than the header.");
+    if (frame.torn.length > 0 && end < bytes2.length)
+      throw damaged(`The zstd frame at byte ${start} ends mid-line.`);
+    yield frame;
+    room -= text3.length;
+    start = end;
+  }
+}
+function encodeFrame({ compressed }, lines, torn) {
+  if (!compressed) return Buffer.concat([...lines, torn]);
+  return import_node_zlib.default.zstdCompressSync(Buffer.concat(lines), {
+    params: { [import_node_zlib.default.constants.ZSTD_c_checksumFlag]: 1 }
+  });
+}
+function parseRow(line) {
+  try {
+    const row = JSON.parse(line.toString());
+    return typeof row.type === "string" ? row : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function badLine(line, number) {
+  if (!line.toString().startsWith("\uFEFF"))
+    return damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`);
+  return new GuardError(
+    "It starts with a byte order mark, which DSH rejects.",
+    "Save it as UTF-8 without one."
+  );
+}
+function checkHeader({ type, version: version2 }) {
+  if (type !== "session") throw damaged("It does not start with the header of a DSH conversation.");
+  if (version2 === FORMAT_VERSION) return;
+  throw new GuardError(
+    `It has format version ${JSON.stringify(version2)}, and this release knows only version ${FORMAT_VERSION}.`,
+    "Update toolcall-guard."
+  );
+}
+function* rowsOf(log) {
+  let number = 0;
+  for (const { lines } of framesOf(log)) {
+    for (const line of lines) {
+      const row = parseRow(line);
+      number++;
+      if (!row) {
+        const mayBeTail = !log.compressed && number > 1;
+        if (mayBeTail && !lines.slice(number).some((later) => parseRow(later)?.type === "turn/end"))
+          return;
+        throw badLine(line, number);
+      }
+      if (number === 1) checkHeader(row);
+      yield row;
+    }
+  }
+  if (number === 0) throw damaged("It has no header line.");
+}
+var import_node_fs11, import_node_zlib, FORMAT_VERSION, MAX_MIB, MAX_BYTES, NEWLINE, damaged, tooLarge, isCompressed;
+var init_log = __esm({
+  "scripts/hosts/dsh/history/log.ts"() {
+    "use strict";
+    import_node_fs11 = __toESM(require_node_fs(), 1);
+    import_node_zlib = __toESM(require_node_zlib(), 1);
+    init_errors();
+    init_zstd_frame();
+    FORMAT_VERSION = 0;
+    MAX_MIB = 256;
+    MAX_BYTES = MAX_MIB * 2 ** 20;
+    NEWLINE = 10;
+    damaged = (cause) => new GuardError(cause, "This is not an ID fault; restore the file from a copy if you have one.");
+    tooLarge = () => new GuardError(
+      `It holds more than ${MAX_MIB} MiB of text, which is the limit.`,
+      "Start a new conversation instead."
+    );
+    isCompressed = (file) => file.endsWith(".zstd");
+  }
+});
+
+// scripts/hosts/dsh/history/survey.ts
+function count(counts, id) {
+  if (typeof id === "string") counts.set(id, (counts.get(id) ?? 0) + 1);
+}
+function survey(rows) {
+  const found = { id: void 0, title: void 0, time: void 0, faultyIds: /* @__PURE__ */ new Map() };
+  const requested = /* @__PURE__ */ new Map();
+  const started = /* @__PURE__ */ new Map();
+  for (const { type, id, time, data, surfaceOp } of rows) {
+    if (typeof time === "number") found.time = time;
+    if (type === "session") found.id = String(id);
+    else if (type === "session/title") found.title = String(data?.title);
+    else if (type === "user/message")
+      found.title ??= blocksIn(data?.content)[0]?.text?.slice(0, TITLE_LENGTH);
+    else if (type === "tool/call") count(started, data?.callId);
+    else if (type === "assistant/message" && typeof surfaceOp !== "object") {
+      for (const block of blocksIn(data?.message?.content))
+        if (block.type === "tool-call") count(requested, block.id);
+    }
+  }
+  for (const [id, calls] of [...started, ...requested]) {
+    if (id === "" || calls > 1)
+      found.faultyIds.set(id, Math.max(calls, found.faultyIds.get(id) ?? 0));
+  }
+  return found;
+}
+var TITLE_LENGTH, blocksIn;
+var init_survey = __esm({
+  "scripts/hosts/dsh/history/survey.ts"() {
+    "use strict";
+    TITLE_LENGTH = 60;
+    blocksIn = (content2) => Array.isArray(content2) ? content2 : [];
+  }
+});
+
+// scripts/hosts/dsh/history/count.ts
+function* until(deadline, rows) {
+  for (const row of rows) {
+    if (performance.now() >= deadline) throw new Error("Out of time.");
+    yield row;
+  }
+}
+async function countBrokenConversations(home, milliseconds = 2e3) {
+  const deadline = performance.now() + milliseconds;
+  const count2 = { broken: 0, complete: true };
+  const missed = () => {
+    count2.complete = false;
+  };
+  try {
+    const { folders, sqliteIn } = storesOf(home ?? currentDshHome());
+    if (sqliteIn) missed();
+    for (const folder of folders) {
+      for (const file of logsIn(folder, missed)) {
+        if (performance.now() >= deadline) return { ...count2, complete: false };
+        try {
+          if (survey(until(deadline, rowsOf(readLog(file)))).faultyIds.size > 0) count2.broken++;
+        } catch {
+          missed();
+        }
+      }
+    }
+  } catch {
+    missed();
+  }
+  return count2;
+}
+var init_count = __esm({
+  "scripts/hosts/dsh/history/count.ts"() {
+    "use strict";
+    init_log();
+    init_store();
+    init_survey();
+  }
+});
+
+// scripts/hosts/dsh/locate.ts
+function folderBehind(command) {
+  if (!(0, import_node_fs12.existsSync)(command)) return void 0;
+  const file = (0, import_node_fs12.realpathSync)(command);
+  const linked = (0, import_node_path12.dirname)((0, import_node_path12.dirname)(file));
+  if (versionOf(linked, DSH)) return linked;
+  const stats = (0, import_node_fs12.statSync)(file);
+  if (!stats.isFile() || stats.size > LARGEST_SHIM) return void 0;
+  const target = SHIM_TARGET.exec((0, import_node_fs12.readFileSync)(file, "utf8"))?.[1];
+  return target && (0, import_node_path12.resolve)((0, import_node_path12.dirname)(file), target.replaceAll("\\", "/"));
+}
+function packageManagerFolders({
+  env,
+  home,
+  node
+}) {
+  const below = (base, name) => base && (0, import_node_path12.join)(base, name);
+  const npmPrefixes = [env.npm_config_prefix ?? env.NPM_CONFIG_PREFIX, (0, import_node_path12.join)(home, ".npm-global")];
+  const npmCaches = [
+    env.npm_config_cache ?? env.NPM_CONFIG_CACHE,
+    (0, import_node_path12.join)(home, ".npm"),
+    below(env.LOCALAPPDATA, "npm-cache")
+  ];
+  const pnpmHomes = [
+    env.PNPM_HOME,
+    (0, import_node_path12.join)(env.XDG_DATA_HOME || (0, import_node_path12.join)(home, ".local/share"), "pnpm"),
+    (0, import_node_path12.join)(home, "Library/pnpm"),
+    below(env.LOCALAPPDATA, "pnpm")
+  ];
+  const pnpmCaches = [
+    (0, import_node_path12.join)(env.XDG_CACHE_HOME || (0, import_node_path12.join)(home, ".cache"), "pnpm"),
+    (0, import_node_path12.join)(home, "Library/Caches/pnpm"),
+    below(env.LOCALAPPDATA, "pnpm-cache")
+  ];
+  const each = (bases, name, pattern = "") => bases.map((base) => [below(base, name), pattern]);
+  return [
+    ...each([...npmPrefixes, (0, import_node_path12.dirname)((0, import_node_path12.dirname)(node))], "lib"),
+    ...each([...npmPrefixes, (0, import_node_path12.dirname)(node), below(env.APPDATA, "npm")], "."),
+    ...each(pnpmHomes, "global", "{*,*/*}"),
+    ...each(npmCaches, "_npx", "*"),
+    ...each(pnpmCaches, "dlx", "*/pkg")
+  ];
+}
+function expand(base, pattern) {
+  if (!base || !(0, import_node_fs12.existsSync)(base)) return [];
+  const options = { cwd: base, absolute: true, onlyDirectories: true, suppressErrors: true };
+  const projects = pattern ? library("fast-glob").sync(pattern, options).sort() : [base];
+  return projects.map((project) => (0, import_node_path12.join)(project, "node_modules", DSH));
+}
+function describeInstall(candidate) {
+  const version2 = versionOf(candidate, DSH);
+  if (!version2) return void 0;
+  const folder = (0, import_node_fs12.realpathSync)(candidate);
+  return { folder, version: version2, adapter: adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder) };
+}
+function findDshInstalls(dshHome, machine = {}) {
+  const {
+    env = process.env,
+    home = (0, import_node_os4.homedir)(),
+    cwd = process.cwd(),
+    node = process.execPath
+  } = machine;
+  const commands = (env.PATH ?? "").split(import_node_path12.delimiter).filter(Boolean).flatMap((folder) => ["dsh", "dsh.cmd"].map((name) => (0, import_node_path12.resolve)(cwd, folder, name)));
+  const candidates = [
+    ...commands.map((command) => unlessUnreadable(() => folderBehind(command))),
+    // DSH links itself here at each launch, which reveals an install made in any other way.
+    (0, import_node_path12.join)(dshHome, "profiles", "node_modules", DSH),
+    findPackage(cwd, DSH),
+    ...packageManagerFolders({ env, home, cwd, node }).flatMap(
+      ([base, pattern]) => expand(base, pattern)
+    )
+  ];
+  const installs = candidates.flatMap(
+    (candidate) => candidate && describeInstall(candidate) || []
+  );
+  return [...new Map(installs.map((install2) => [install2.folder, install2])).values()];
+}
+function unlessUnreadable(read) {
+  try {
+    return read();
+  } catch {
+    return void 0;
+  }
+}
+var import_node_fs12, import_node_os4, import_node_path12, LARGEST_SHIM, SHIM_TARGET;
+var init_locate = __esm({
+  "scripts/hosts/dsh/locate.ts"() {
+    "use strict";
+    import_node_fs12 = __toESM(require_node_fs(), 1);
+    import_node_os4 = __toESM(require_node_os(), 1);
+    import_node_path12 = __toESM(require_node_path(), 1);
+    init_libraries();
+    init_resolve();
+    LARGEST_SHIM = 65536;
+    SHIM_TARGET = /(?:(?:\$basedir\w*|%~?dp0%?)["'/\\]+|["']|\s(?=\/\S*@deepseek-ai))([^"'\n$%]*@deepseek-ai[/\\]dsh)[/\\]lib[/\\]bin\.js/;
+  }
+});
+
+// scripts/diagnosis/doctor/hosts.ts
+async function openCodeVersion() {
+  const running = (0, import_node_util3.promisify)(import_node_child_process.exec)("opencode --version", {
+    cwd: (0, import_node_os5.homedir)(),
+    timeout: VERSION_TIMEOUT_MS
+  });
+  running.child.stdin?.end();
+  const { stdout } = await running.catch(() => ({ stdout: "" }));
+  return /\d+\.\d+\.\d+\S*/.exec(stdout)?.[0];
+}
+function checkVersion({ name, program: program2 }, version2) {
+  if (version2) return pass("host", `Version ${version2}${program2 ? `, at ${program2}` : ""}.`);
+  if (program2)
+    return warn(
+      "host",
+      `${program2} does not tell its version.`,
+      `To see why, run: ${name} --version`
+    );
+  return warn(
+    "host",
+    `Found its settings, but no "${name}" on PATH.`,
+    `If you still use ${HOST_TITLES[name]}, put it on PATH.`
+  );
+}
+function checkPlugin(name, isNeeded) {
+  const absent = (message2, next) => ({
+    finding: (isNeeded ? fail : warn)("plugin", message2, next),
+    loads: false
+  });
+  const registrations = findRegistrations(name);
+  const setUp = `${RUN_SETUP} --host ${name}`;
+  if (!registrations.length && !(name === "opencode" && loadsPluginHere())) {
+    return absent(
+      "The plugin is not registered, so no request is fitted to the window.",
+      `To install it, ${setUp}`
+    );
+  }
+  if (registrations.some(({ route }) => route === "setup") && !(0, import_node_fs13.existsSync)(installedCopy())) {
+    const message2 = `The plugin is registered, but its copy in ${installedCopy()} is gone.`;
+    return { finding: fail("plugin", message2, `To install it again, ${setUp}`), loads: false };
+  }
+  if (isTurnedOff())
+    return absent(
+      "The plugin is registered, but TOOLCALL_GUARD=off turns it off.",
+      "Unset TOOLCALL_GUARD."
+    );
+  const profiles = registrations.flatMap(({ profile }) => profile ?? []);
+  const isEverywhere = name !== "dsh" || profiles.length < registrations.length;
+  if (isEverywhere) return { finding: pass("plugin", "The plugin is registered."), loads: true };
+  const missing = dshProfiles().filter((profile) => !profiles.includes(profile));
+  const message = `The plugin is registered in ${[...new Set(profiles)].join(", ")}`;
+  const add = `To add it, ${RUN_SETUP} --profile ${missing.map((profile) => forShell(profile, "PROFILE")).join(" ")}`;
+  const finding = missing.length ? warn("plugin", `${message}, but not in ${missing.join(", ")}.`, add) : pass("plugin", `${message}.`);
+  return { finding, loads: true };
+}
+function checkAdapter({ adapter, version: version2 }, hasPlugin) {
+  if (!adapter)
+    return {
+      finding: fail("adapter", `DSH ${version2} has no pi-ai adapter.`, "Reinstall DSH."),
+      patched: false
+    };
+  const { state, piAiVersion, tested, writable, problem } = adapterStatus(adapter);
+  const subject = `The adapter (pi-ai ${piAiVersion ?? "of unknown version"}${tested ? "" : ", untested"})`;
+  const patched = state === "patched" || state === "outdated";
+  const finding = () => {
+    if (state === "patched") return pass("adapter", `${subject} is patched.`);
+    const fault = state === "outdated" ? "has an older patch" : "is not patched";
+    if (writable && !problem) {
+      if (hasPlugin)
+        return pass("adapter", `${subject} ${fault}; the plugin patches it when DSH next starts.`);
+      return warn(
+        "adapter",
+        `${subject} ${fault}.`,
+        `The plugin patches it. To patch it without, run: toolcall-guard patch`
+      );
+    }
+    const cause = problem ? "cannot be patched as it is" : `${fault} and is read-only`;
+    if (hasPlugin && state !== "modified")
+      return pass("adapter", `${subject} ${cause}; the plugin repairs calls in process instead.`);
+    return warn(
+      "adapter",
+      `${subject} ${cause}.`,
+      problem ?? `The plugin needs no patch; to install it, ${RUN_SETUP}`
+    );
+  };
+  return { finding: finding(), patched };
+}
+async function checkConversations() {
+  const { broken, complete } = await countBrokenConversations();
+  if (!broken) return complete ? [pass("conversations", "No stored conversation is broken.")] : [];
+  const count2 = `${complete ? "" : "At least "}${broken} stored conversation${broken === 1 ? " has" : "s have"}`;
+  return [
+    warn(
+      "conversations",
+      `${count2} repeated or empty call IDs and will not load.`,
+      "Stop DSH, then run: toolcall-guard repair --write"
+    )
+  ];
+}
+async function checkHost(host, settings, isNeeded) {
+  const { name, program: program2 } = host;
+  const [install2] = name === "dsh" ? findDshInstalls(currentDshHome()) : [];
+  const version2 = name === "dsh" ? install2?.version : program2 && await openCodeVersion();
+  const findings = [checkVersion(host, version2)];
+  const attempt2 = (check, run2) => {
+    try {
+      const result = run2();
+      findings.push(result.finding);
+      return result;
+    } catch (error) {
+      findings.push(failureFrom(check, error));
+      return void 0;
+    }
+  };
+  const isPatched = () => Boolean(install2?.adapter && adapterStatus(install2.adapter).state === "patched");
+  const loads = attempt2("plugin", () => checkPlugin(name, isNeeded && !isPatched()))?.loads ?? false;
+  const patched = (install2 && attempt2("adapter", () => checkAdapter(install2, loads))?.patched) ?? false;
+  if (name === "dsh") findings.push(...await checkConversations());
+  const repairs = loads ? settings.repair : patched && !isTurnedOff();
+  return { findings, state: { name, version: version2, repairs, fits: loads && settings.budget } };
+}
+var import_node_child_process, import_node_fs13, import_node_os5, import_node_util3, VERSION_TIMEOUT_MS;
+var init_hosts2 = __esm({
+  "scripts/diagnosis/doctor/hosts.ts"() {
+    "use strict";
+    import_node_child_process = __toESM(require_node_child_process(), 1);
+    import_node_fs13 = __toESM(require_node_fs(), 1);
+    import_node_os5 = __toESM(require_node_os(), 1);
+    import_node_util3 = __toESM(require_node_util(), 1);
+    init_status();
+    init_switches();
+    init_text();
+    init_count();
+    init_locate();
+    init_hosts();
+    init_locations();
+    init_registrations();
+    init_opencode_settings();
+    init_finding();
+    VERSION_TIMEOUT_MS = 3e4;
+  }
+});
+
+// plugin/servers/ollama-count.ts
+function nativeMessages(messages) {
+  const names = /* @__PURE__ */ new Map();
+  return messages.flatMap(({ role, content: content2, reasoning, name, tool_call_id, tool_calls }) => {
+    for (const call2 of tool_calls ?? []) names.set(call2.id, call2.function?.name);
+    const texts = Array.isArray(content2) ? content2.map((part) => part.text ?? "") : [content2 ?? ""];
+    const last = {
+      role,
+      content: texts.pop() ?? "",
+      thinking: reasoning,
+      tool_call_id,
+      tool_name: role === "tool" ? name ?? names.get(tool_call_id) : void 0,
+      tool_calls: tool_calls?.map((call2) => ({
+        id: call2.id,
+        function: {
+          name: call2.function?.name,
+          arguments: parseObject(call2.function?.arguments ?? "") ?? {}
+        }
+      }))
+    };
+    return [...texts.map((text3) => ({ role, content: text3 })), last];
+  });
+}
+var MARKER, LARGEST_LIMIT, EMPTY_PROMPT_TOKENS, OllamaCounter;
+var init_ollama_count = __esm({
+  "plugin/servers/ollama-count.ts"() {
+    "use strict";
+    init_json();
+    MARKER = "canary";
+    LARGEST_LIMIT = 2 ** 20;
+    EMPTY_PROMPT_TOKENS = 256;
+    OllamaCounter = class {
+      model;
+      window;
+      /** The size past which Ollama drops messages, once that is known. */
+      limit;
+      usable = true;
+      /** Ollama lowers a window to the trained length, but goes on dropping messages by the one that was asked for. */
+      constructor(model, window, trained) {
+        this.model = model;
+        this.window = window;
+        this.limit = trained && window < trained ? window : void 0;
+      }
+      async count(client, request) {
+        if (this.usable) this.limit ??= await this.findLimit(client);
+        const { limit } = this;
+        if (!limit) this.usable = false;
+        return limit && this.usable ? (bound) => this.keepsPadding(client, request, limit - bound) : void 0;
+      }
+      /** Ollama's own defaults are powers of two. Any other limit stays unknown, and sizes are then estimated. */
+      async findLimit(client) {
+        const empty = {
+          model: this.model,
+          messages: ["system", "user"].map((role) => ({ role, content: "." }))
+        };
+        for (let limit = this.window; limit <= LARGEST_LIMIT; limit = 2 ** Math.ceil(Math.log2(limit + 1))) {
+          const kept = await this.keepsPadding(client, empty, limit);
+          if (kept) continue;
+          if (kept === void 0) return void 0;
+          return await this.keepsPadding(client, empty, limit - EMPTY_PROMPT_TOKENS) ? limit : void 0;
+        }
+        return void 0;
+      }
+      async keepsPadding(client, request, tokens) {
+        const { model, tools, reasoning_effort: effort } = request;
+        const messages = nativeMessages(request.messages);
+        const afterSystem = messages.findIndex(({ role }) => role !== "system");
+        const padding = { role: "user", content: MARKER + " a".repeat(Math.max(0, tokens)) };
+        const answer = await client.ask(
+          `${client.rootUrl}/api/chat`,
+          {
+            model,
+            messages: messages.toSpliced(afterSystem, 0, padding),
+            tools,
+            think: effort === "none" ? false : effort,
+            stream: false,
+            // Before 0.12 the debug field is ignored and the model runs, so ask for one token at most.
+            options: { num_predict: 1 },
+            _debug_render_only: true
+          }
+        );
+        const prompt = answer?._debug_info?.rendered_template;
+        if (answer && typeof prompt !== "string") this.usable = false;
+        return typeof prompt === "string" ? prompt.includes(padding.content) : void 0;
+      }
+    };
+  }
+});
+
+// plugin/servers/ollama.ts
+async function listOllamaModels(client, list) {
+  return listed(
+    (await client.ask(`${client.rootUrl}/api/${list}`))?.models
+  );
+}
+async function findRunning(client, model, entry) {
+  const running = await listOllamaModels(client, "ps");
+  const traits = ["family", "parameter_size", "quantization_level"];
+  const twins = running.filter(
+    ({ details }) => traits.every((key) => details?.[key] === entry?.details?.[key])
+  );
+  return running.find(({ name }) => isSameModel(name, model)) ?? twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0];
+}
+async function loadOllamaModel(client, model, entry) {
+  const loaded = await client.ask(`${client.rootUrl}/api/generate`, { model, stream: false });
+  return loaded && findRunning(client, model, entry);
+}
+var fullName, isSameModel, isCloudModel, trainedWindowOf, Ollama, recogniseOllama;
+var init_ollama = __esm({
+  "plugin/servers/ollama.ts"() {
+    "use strict";
+    init_ollama_count();
+    init_server();
+    fullName = (model) => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
+    isSameModel = (a, b) => fullName(String(a)) === fullName(b);
+    isCloudModel = (model, entry) => /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host);
+    trainedWindowOf = (shown) => positiveInteger(shown?.model_info?.[`${shown.model_info["general.architecture"]}.context_length`]);
+    Ollama = class {
+      kind = "Ollama";
+      known = /* @__PURE__ */ new Map();
+      /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
+      async loaded(client, model) {
+        const known = this.known.get(model);
+        if (known && (await findRunning(client, model, known.entry))?.context_length === known.window)
+          return known;
+        const entry = (await listOllamaModels(client, "tags")).find(
+          ({ name }) => isSameModel(name, model)
+        );
+        if (isCloudModel(model, entry)) return void 0;
+        const [running, shown] = await Promise.all([
+          loadOllamaModel(client, model, entry),
+          client.ask(`${client.rootUrl}/api/show`, { model })
+        ]);
+        const loaded = withWindow(running?.context_length, shown?.capabilities?.includes?.("thinking"));
+        if (!loaded) return void 0;
+        const isMlx = entry?.details?.format === "safetensors";
+        const counter = isMlx ? void 0 : new OllamaCounter(model, loaded.window, trainedWindowOf(shown));
+        this.known.set(model, { ...loaded, entry, counter });
+        return loaded;
+      }
+      async count(client, request) {
+        return this.known.get(request.model)?.counter?.count(client, request);
+      }
+    };
+    recogniseOllama = async (client) => {
+      const running = await client.ask(`${client.rootUrl}/api/ps`);
+      return Array.isArray(running?.models) ? new Ollama() : void 0;
+    };
+  }
+});
+
+// plugin/servers/llama-cpp.ts
+var propsOf, llamaCpp, recogniseLlamaCpp;
+var init_llama_cpp = __esm({
+  "plugin/servers/llama-cpp.ts"() {
+    "use strict";
+    init_server();
+    propsOf = (client, model) => client.ask(`${client.rootUrl}/props?model=${encodeURIComponent(model)}`, void 0, true);
+    llamaCpp = {
+      kind: "llama.cpp",
+      /** The window of one slot. */
+      async loaded(client, model) {
+        return withWindow((await propsOf(client, model))?.default_generation_settings?.n_ctx);
+      },
+      async count(client, request) {
+        const applied = await client.ask(
+          `${client.rootUrl}/apply-template`,
+          request
+        );
+        if (typeof applied?.prompt !== "string") return void 0;
+        const body = {
+          model: request.model,
+          content: applied.prompt,
+          add_special: true,
+          parse_special: true
+        };
+        const tokens = (await client.ask(`${client.rootUrl}/tokenize`, body))?.tokens;
+        return Array.isArray(tokens) && tokens.length ? tokens.length : void 0;
+      }
+    };
+    recogniseLlamaCpp = async (client) => (await client.ask(`${client.rootUrl}/props`))?.default_generation_settings ? llamaCpp : void 0;
+  }
+});
+
+// plugin/servers/lm-studio.ts
+async function listingsOf(client) {
+  const current = await client.ask(
+    `${client.rootUrl}/api/v1/models`
+  );
+  if (!current?.error) return listed(current?.models);
+  const old = await client.ask(`${client.rootUrl}/api/v0/models`);
+  return listed(old?.data).map(({ id, state, max_context_length, loaded_context_length }) => ({
+    key: id,
+    max_context_length,
+    loaded_instances: state === "loaded" ? [{ id, config: { context_length: loaded_context_length } }] : []
+  }));
+}
+async function listingFor(client, model) {
+  const listings = await listingsOf(client);
+  return listings.find((listing) => listed(listing.loaded_instances).some(({ id }) => id === model)) ?? listings.find(({ key, variants }) => key === model || variants?.includes?.(model));
+}
+var lmStudio, recogniseLmStudio;
+var init_lm_studio = __esm({
+  "plugin/servers/lm-studio.ts"() {
+    "use strict";
+    init_server();
+    lmStudio = {
+      kind: "LM Studio",
+      failsInsideStream: true,
+      async loaded(client, model) {
+        let listing = await listingFor(client, model);
+        if (listing && !listing.loaded_instances?.length) {
+          const greeting = { model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 };
+          await client.ask(`${client.baseUrl}/chat/completions`, greeting);
+          listing = await listingFor(client, model);
+        }
+        const instances = listed(listing?.loaded_instances);
+        return withWindow(
+          (instances.find(({ id }) => id === model) ?? instances[0])?.config?.context_length
+        );
+      }
+    };
+    recogniseLmStudio = async (client) => (await listingsOf(client)).some((listing) => listing.loaded_instances) ? lmStudio : void 0;
+  }
+});
+
+// plugin/servers/vllm.ts
+function lengthOf(model, cards) {
+  const card = cards.find(({ id }) => id === model);
+  return positiveInteger(
+    card?.max_model_len ?? cards.find(({ id }) => id === card?.parent)?.max_model_len
+  );
+}
+async function tokenize(client, url, request) {
+  const { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format } = request;
+  const body = { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format };
+  return positiveInteger((await client.ask(url, body))?.count);
+}
+var SGLANG_MARGIN, cardsOf, vllm, Sglang, recogniseVllm;
+var init_vllm = __esm({
+  "plugin/servers/vllm.ts"() {
+    "use strict";
+    init_server();
+    SGLANG_MARGIN = 6;
+    cardsOf = async (client) => listed((await client.ask(`${client.baseUrl}/models`))?.data);
+    vllm = {
+      kind: "vLLM",
+      loaded: async (client, model) => withWindow(lengthOf(model, await cardsOf(client))),
+      count: (client, request) => tokenize(client, `${client.rootUrl}/tokenize`, request)
+    };
+    Sglang = class {
+      kind = "SGLang";
+      /** As 0.5.5 does; 1.0 answers 400. */
+      failsInsideStream = true;
+      known;
+      /** The KV cache can hold less than the context length. Its size comes from the scheduler, so it is asked once. */
+      async loaded(client, model) {
+        const cards = await cardsOf(client);
+        const length = lengthOf(model, cards) ?? (cards[0]?.owned_by === "sglang" && lengthOf(cards[0].id ?? "", cards));
+        if (!length) return void 0;
+        if (this.known?.length !== length) {
+          const ask2 = (path) => client.ask(`${client.rootUrl}/${path}`);
+          const info = await ask2("server_info") ?? await ask2("get_server_info");
+          const window = Math.min(
+            length - SGLANG_MARGIN,
+            positiveInteger(info?.max_req_input_len) ?? length
+          );
+          this.known = { length, window };
+        }
+        return withWindow(this.known.window);
+      }
+      /** 0.5.5 takes no messages here and answers 400, which leaves the estimate. */
+      count(client, request) {
+        return tokenize(client, `${client.baseUrl}/tokenize`, request);
+      }
+    };
+    recogniseVllm = async (client) => {
+      const card = (await cardsOf(client)).find(({ max_model_len }) => positiveInteger(max_model_len));
+      return card && (card.owned_by === "sglang" ? new Sglang() : vllm);
+    };
+  }
+});
+
+// plugin/servers/recognise.ts
+async function recogniseServer(client) {
+  let failure;
+  for (const recognise of [recogniseOllama, recogniseLlamaCpp, recogniseVllm, recogniseLmStudio]) {
+    try {
+      const server = await recognise(client);
+      if (server) return server;
+    } catch (error) {
+      if (!(error instanceof Unreachable) || error instanceof TimedOut) throw error;
+      failure = error;
+    }
+  }
+  if (failure) throw failure;
+  return void 0;
+}
+var init_recognise = __esm({
+  "plugin/servers/recognise.ts"() {
+    "use strict";
+    init_client();
+    init_llama_cpp();
+    init_lm_studio();
+    init_ollama();
+    init_vllm();
+  }
+});
+
+// scripts/diagnosis/model-list.ts
+function modelsIn({ ok, text: text3 }) {
+  const { data } = ok && parseObject(text3) || {};
+  if (data !== null && !Array.isArray(data)) return void 0;
+  return listed(data ?? []).filter(({ id }) => typeof id === "string");
+}
+function namesLike(model, names) {
+  const untagged = (name) => name.toLowerCase().replace(/:latest$/, "");
+  const sameButCase = names.filter((name) => untagged(name) === untagged(model));
+  return sameButCase.length ? sameButCase : names.filter((name) => stemOf(name) === stemOf(model));
+}
+function someOf(names) {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return names.slice(0, NAMES_SHOWN).map((name) => clip(name, 100)).join(", ") + more;
+}
+function howToGet(model, names, isOllama) {
+  const near = namesLike(model, names);
+  if (near.length) return `Use ${near.length > 1 ? "one of: " : ""}${someOf(near)}.`;
+  const pull = `run: ollama pull ${forShell(model, "MODEL")}`;
+  if (!names.length)
+    return isOllama ? `It has no models yet; ${pull}` : "Load a model on the server.";
+  return `Use one of: ${someOf(names)}.${isOllama ? ` Or ${pull}` : ""}`;
+}
+var NAMES_SHOWN, stemOf;
+var init_model_list = __esm({
+  "scripts/diagnosis/model-list.ts"() {
+    "use strict";
+    init_json();
+    init_server();
+    init_text();
+    init_terminal();
+    NAMES_SHOWN = 8;
+    stemOf = (name) => name.toLowerCase().replace(/^.*\//, "").replace(/:.*$/, "");
+  }
+});
+
+// scripts/diagnosis/unreachable.ts
+function howToStart(url, platform) {
+  const { port, hostname } = new URL(url);
+  if (!LOOPBACK.test(`${url}/`)) {
+    const setting = port === OLLAMA_PORT ? " (OLLAMA_HOST=0.0.0.0)" : "";
+    return `Start the server on ${hostname}, let it listen on the network${setting}, and check the firewall.`;
+  }
+  if (port === LM_STUDIO_PORT) return "To start LM Studio's server, run: lms server start";
+  if (port !== OLLAMA_PORT) return "Start the server, or correct the port in the URL.";
+  if (platform === "darwin") return "To start Ollama, run: open -a Ollama";
+  if (platform === "win32") return "Start Ollama from the Start menu, or run: ollama serve";
+  return 'Start Ollama with "ollama serve", or for its service run: sudo systemctl start ollama';
+}
+function codeOf2(error) {
+  const { code, cause, message } = error;
+  return cause ? codeOf2(cause) : code ?? message;
+}
+function explained(error, url, platform = process.platform) {
+  if (!(error instanceof Unreachable)) return error;
+  const { host, hostname } = new URL(url);
+  if (error instanceof TimedOut) {
+    return new GuardError(
+      `${host} gave no answer in time.`,
+      `Check the address and the server's log. If a model was loading, raise "loadTimeoutSeconds" in ${settingsFile()}.`
+    );
+  }
+  const code = codeOf2(error) ?? "";
+  if (code === "ECONNREFUSED")
+    return new GuardError(`Nothing is listening at ${host}.`, howToStart(url, platform));
+  if (["ENOTFOUND", "EAI_AGAIN"].includes(code)) {
+    return new GuardError(
+      `The name ${hostname} does not resolve.`,
+      "Correct it in the URL, or use the IP address."
+    );
+  }
+  if (/CERT|SIGNATURE/.test(code)) {
+    return new GuardError(
+      `The certificate of ${host} is not trusted (${code}).`,
+      "Set NODE_EXTRA_CA_CERTS to its authority's file, here and for the host."
+    );
+  }
+  const remedy = code.startsWith("ERR_SSL") ? "Try http:// in the URL." : "Check the URL and the server's log.";
+  return new GuardError(`The connection to ${host} failed (${code}).`, remedy);
+}
+var OLLAMA_PORT, LM_STUDIO_PORT;
+var init_unreachable = __esm({
+  "scripts/diagnosis/unreachable.ts"() {
+    "use strict";
+    init_errors();
+    init_paths();
+    init_client();
+    init_cloud();
+    OLLAMA_PORT = "11434";
+    LM_STUDIO_PORT = "1234";
+  }
+});
+
+// library:eventsource-parser
+var require_eventsource_parser = __commonJS({
+  "library:eventsource-parser"(exports, module) {
+    module.exports = requireLibrary("eventsource-parser");
+  }
+});
+
+// plugin/reply/calls/arguments.ts
+var BURST_FROM_LENGTH, BURST_MS, Arguments;
+var init_arguments = __esm({
+  "plugin/reply/calls/arguments.ts"() {
+    "use strict";
+    BURST_FROM_LENGTH = 16384;
+    BURST_MS = 250;
+    Arguments = class {
+      text = "";
+      started = false;
+      closed = false;
+      depth = 0;
+      inString = false;
+      escaped = false;
+      unsent = "";
+      unsentSince = 0;
+      get cut() {
+        return this.inString || this.depth > 0;
+      }
+      /** The fragment opens an object's first key, which cannot happen inside a string. */
+      isRestartedBy(fragment) {
+        return this.inString && /^\s*\{\s*"\w/.test(fragment);
+      }
+      /** Takes text up to the closing bracket and returns what follows it. */
+      append(fragment) {
+        let end = 0;
+        while (end < fragment.length && !this.closed) this.scan(fragment.charAt(end++));
+        if (end > 0) {
+          const taken = fragment.slice(0, end);
+          if (!this.unsent) this.unsentSince = Date.now();
+          this.text += taken;
+          this.unsent += taken;
+        }
+        return fragment.slice(end);
+      }
+      /** The text that the host has not had yet, unless a burst is still gathering. */
+      take(force) {
+        const gathering = this.text.length > BURST_FROM_LENGTH && !this.closed && this.unsent.length < this.text.length / 4 && Date.now() - this.unsentSince < BURST_MS;
+        if (gathering && !force) return "";
+        const text3 = this.unsent;
+        this.unsent = "";
+        return text3;
+      }
+      scan(character) {
+        if (this.escaped) this.escaped = false;
+        else if (this.inString) {
+          this.escaped = character === "\\";
+          this.inString = character !== '"';
+        } else if (character > " ") {
+          this.started = true;
+          if (character === '"') this.inString = true;
+          else if (character === "{" || character === "[") this.depth++;
+          else if (character === "}" || character === "]") this.closed = --this.depth <= 0;
+        }
+      }
+    };
+  }
+});
+
+// plugin/reply/calls/calls.ts
+function pieceOf(fragment) {
+  const index = Number.parseInt(textOf(fragment.index), 10);
+  const text3 = fragment.function?.arguments ?? "";
+  return {
+    index: Number.isNaN(index) ? void 0 : index,
+    id: textOf(fragment.id),
+    name: textOf(fragment.function?.name || fragment.custom?.name).trim(),
+    text: typeof text3 === "string" ? text3 : JSON.stringify(text3)
+  };
+}
+function isEcho(call2, previous) {
+  if (call2.name || !isWhole(call2) || ![previous.serverId, ""].includes(call2.serverId)) return false;
+  return wholeText(call2) === wholeText(previous) || EMPTY_OBJECT.test(wholeText(call2));
+}
+function continues(call2, piece) {
+  const { id, name, text: text3 } = piece;
+  if (name && call2.name && name !== call2.name) return false;
+  if (isWhole(call2)) return continuesWhole(call2, piece);
+  if (call2.arguments.isRestartedBy(text3)) return false;
+  if (!id || !call2.serverId || id === call2.serverId) return true;
+  const { started } = call2.arguments;
+  return name ? started && text3 !== "" && !opensObject(text3) : started || text3 !== "";
+}
+function continuesWhole(call2, piece) {
+  const { name, text: text3 } = piece;
+  const id = piece.id || call2.trailer.id;
+  const namedAgain = name !== "" && call2.name !== "";
+  const otherId = id !== "" && id !== call2.serverId && (call2.serverId !== "" || namedAgain);
+  if (!opensObject(text3)) return !(name && otherId);
+  if (otherId || call2.trailer.name) return false;
+  if (!namedAgain) return !call2.arguments.closed;
+  return call2.fragments > 1 && id !== "" && text3.trim() === wholeText(call2);
+}
+var EMPTY_OBJECT, opensObject, textOf, isWhole, wholeText, Calls;
+var init_calls = __esm({
+  "plugin/reply/calls/calls.ts"() {
+    "use strict";
+    init_arguments();
+    EMPTY_OBJECT = /^\s*\{\s*\}/;
+    opensObject = (text3) => /^\s*\{/.test(text3);
+    textOf = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
+    isWhole = (call2) => call2.arguments.closed || call2.placeholder && !call2.arguments.started;
+    wholeText = (call2) => call2.arguments.started ? call2.arguments.text.trim() : "{}";
+    Calls = class {
+      all = [];
+      latestByKey = /* @__PURE__ */ new Map();
+      latest;
+      /** Files the fragment and returns its call. A blank fragment opens none. */
+      add(fragment) {
+        const piece = pieceOf(fragment);
+        const known = this.candidateFor(piece);
+        if (!known && !piece.id && !piece.name && !piece.text) return void 0;
+        const call2 = known && continues(known, piece) ? known : this.open(piece, known);
+        let text3 = this.fill(call2, piece);
+        while (opensObject(text3)) {
+          const rest = { ...piece, name: "", text: text3 };
+          text3 = this.fill(this.open(rest, this.latest), rest);
+        }
+        return call2;
+      }
+      candidateFor({ index, id, name, text: text3 }) {
+        const exact = this.latestByKey.get(`${index ?? ""}:${id}`);
+        if (exact) return exact;
+        if (index === void 0) return this.latest;
+        const sameIndex = this.latestByKey.get(`${index}:`);
+        if (sameIndex) return sameIndex;
+        const call2 = this.latestByKey.get(`:${id}`);
+        if (!call2 || call2.arguments.closed) return void 0;
+        if (call2.serverIndex === void 0) return call2;
+        const midArguments = call2.arguments.started && text3 !== "" && !opensObject(text3);
+        return !name && (midArguments || id !== "" && text3 !== "" && !call2.arguments.started) ? call2 : void 0;
+      }
+      open({ id, name }, known) {
+        const previous = known && isWhole(known) ? known : void 0;
+        const header = previous && [previous.trailer.id || previous.serverId, ""].includes(id) ? previous.trailer : void 0;
+        if (previous) previous.trailer = { id: "", name: "" };
+        const call2 = {
+          serverIndex: void 0,
+          serverId: header?.id ?? "",
+          name: name || (header?.name ?? ""),
+          arguments: new Arguments(),
+          placeholder: false,
+          fragments: 0,
+          trailer: { id: "", name: "" },
+          previous
+        };
+        this.all.push(call2);
+        return call2;
+      }
+      /** Returns the text that follows the call's arguments. */
+      fill(call2, piece) {
+        const isTrailer = isWhole(call2) && !opensObject(piece.text);
+        if (isTrailer && call2.name && !piece.text.trim()) {
+          call2.trailer = { id: piece.id || call2.trailer.id, name: piece.name || call2.trailer.name };
+        }
+        call2.name ||= piece.name;
+        call2.serverId ||= piece.id;
+        call2.serverIndex ??= piece.index;
+        this.remember(call2, piece);
+        if (isTrailer || call2.arguments.closed) return "";
+        call2.fragments++;
+        const text3 = call2.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, "");
+        call2.placeholder ||= text3 !== piece.text;
+        const rest = isWhole(call2) && !opensObject(text3) ? "" : call2.arguments.append(text3);
+        if (call2.previous && isEcho(call2, call2.previous)) {
+          this.all.splice(this.all.lastIndexOf(call2), 1);
+          this.remember(call2.previous, piece);
+        }
+        return rest;
+      }
+      remember(call2, piece) {
+        this.latest = call2;
+        for (const index of ["", piece.index ?? call2.serverIndex ?? ""]) {
+          this.latestByKey.set(`${index}:`, call2).set(`${index}:${call2.serverId}`, call2);
+        }
+      }
+    };
+  }
+});
+
+// plugin/reply/calls/ids.ts
+function newPrefix() {
+  const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
+  return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
+}
+function serverIdOf(storedId) {
+  return storedId.replace(PREFIX, "");
+}
+var PREFIX, PREFIX_VALUES, MISSING_ID;
+var init_ids = __esm({
+  "plugin/reply/calls/ids.ts"() {
+    "use strict";
+    PREFIX = /^tg[0-9a-z]{8}_/;
+    PREFIX_VALUES = 36n ** 8n;
+    MISSING_ID = "call00000";
+  }
+});
+
+// plugin/protocol/chat.ts
+function textOf2({ content: content2 }) {
+  return Array.isArray(content2) ? content2.flatMap((part) => part.text ?? []).join("\n") : content2 ?? "";
+}
+var isSystem, nameOfCall, argumentsOfCall;
+var init_chat = __esm({
+  "plugin/protocol/chat.ts"() {
+    "use strict";
+    isSystem = ({ role }) => role === "system" || role === "developer";
+    nameOfCall = (call2) => call2.function?.name ?? call2.custom?.name ?? "";
+    argumentsOfCall = (call2) => call2.function?.arguments ?? call2.custom?.input ?? "";
+  }
+});
+
+// plugin/budget/sizing/estimate.ts
+function estimateText(text3) {
+  let hundredths = 0;
+  let before = NEWLINE2;
+  for (let at = 0; at < text3.length; at++) {
+    const current = CLASSES[text3.charCodeAt(at)];
+    hundredths += COSTS[before * 9 + current];
+    before = current;
+  }
+  return Math.ceil(Math.max(hundredths / 100, text3.length / MOST_CHARACTERS_PER_TOKEN));
+}
+function estimateReasoning(message) {
+  const reasoning = REASONING_FIELDS.map((field) => message[field]).find(
+    (text3) => text3 && typeof text3 === "string"
+  );
+  return estimateText(reasoning ?? "");
+}
+function estimateMessage(message) {
+  let tokens = MESSAGE_OVERHEAD + estimateText(textOf2(message)) + estimateReasoning(message);
+  for (const call2 of message.tool_calls ?? []) {
+    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call2)) + estimateText(argumentsOfCall(call2));
+  }
+  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
+}
+function sum(items, size) {
+  return items.reduce((total, item) => total + size(item), 0);
+}
+var LOWER, UPPER, DIGIT, SPACE, NEWLINE2, MARK2, HANZI, ALPHABETIC, OTHER, COSTS, CLASSES, MOST_CHARACTERS_PER_TOKEN, MESSAGE_OVERHEAD, CALL_OVERHEAD, RESULT_OVERHEAD, REASONING_FIELDS, estimateJson;
+var init_estimate = __esm({
+  "plugin/budget/sizing/estimate.ts"() {
+    "use strict";
+    init_chat();
+    [LOWER, UPPER, DIGIT, SPACE, NEWLINE2, MARK2, HANZI, ALPHABETIC, OTHER] = [
+      0,
+      1,
+      2,
+      3,
+      4,
+      5,
+      6,
+      7,
+      8
+    ];
+    COSTS = Uint8Array.of(
+      //a    A    0   ' '  \n    .   中   я   other
+      1,
+      128,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // a
+      32,
+      69,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // A
+      76,
+      120,
+      100,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // 0
+      100,
+      120,
+      250,
+      25,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // ' '
+      100,
+      120,
+      117,
+      0,
+      10,
+      80,
+      78,
+      45,
+      115,
+      // \n
+      67,
+      120,
+      117,
+      0,
+      22,
+      26,
+      78,
+      45,
+      115,
+      // .
+      100,
+      120,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // 中
+      50,
+      120,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // я
+      100,
+      120,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115
+      // other
+    );
+    CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE2, 10, 11).fill(MARK2, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
+    MOST_CHARACTERS_PER_TOKEN = 8;
+    MESSAGE_OVERHEAD = 6;
+    CALL_OVERHEAD = 16;
+    RESULT_OVERHEAD = 6;
+    REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
+    estimateJson = (value) => estimateText(JSON.stringify(value));
+  }
+});
+
+// plugin/reply/outcome.ts
+var EDGE_EVENTS, Outcome;
+var init_outcome = __esm({
+  "plugin/reply/outcome.ts"() {
+    "use strict";
+    init_estimate();
+    init_json();
+    EDGE_EVENTS = 64;
+    Outcome = class {
+      finishReason;
+      promptTokens;
+      hasCalls = false;
+      hasError = false;
+      head = [];
+      tail = [];
+      /** Takes every event or plain reply, unparsed. */
+      sample(json) {
+        if (this.head.length < EDGE_EVENTS) this.head.push(json);
+        else if (this.tail.push(json) > EDGE_EVENTS * 2) this.tail = this.tail.slice(EDGE_EVENTS);
+      }
+      /** Takes those that hold more than text. */
+      read({ choices, usage, error }) {
+        const choice = choices?.[0];
+        this.finishReason = choice?.finish_reason || this.finishReason;
+        this.hasCalls ||= Boolean((choice?.delta ?? choice?.message)?.tool_calls?.length);
+        this.hasError ||= Boolean(error);
+        if (typeof usage?.prompt_tokens === "number") this.promptTokens = usage.prompt_tokens;
+      }
+      edges() {
+        const deltas = [...this.head, ...this.tail].map((json) => {
+          const choice = parseObject(json)?.choices?.[0];
+          return choice?.delta ?? choice?.message ?? {};
+        });
+        const text3 = deltas.map(({ content: content2 }) => content2 ?? "").join("");
+        const hasReasoning = deltas.some((delta) => REASONING_FIELDS.some((field) => delta[field]));
+        return { text: text3, hasReasoning: hasReasoning || text3.trimStart().startsWith("<think>") };
+      }
+    };
+  }
+});
+
+// plugin/reply/text-call.ts
+function holdsCallAsText(text3, toolNames) {
+  const prose = text3.replace(/(?<!`)`[^`\n]+`/g, "");
+  return CALL_MARKUP.test(prose) || [...prose.matchAll(JSON_CALL)].some(([, name = ""]) => toolNames.includes(name));
+}
+var CALL_MARKUP, JSON_CALL;
+var init_text_call = __esm({
+  "plugin/reply/text-call.ts"() {
+    "use strict";
+    CALL_MARKUP = /<\/?tool_call>|<function=[\w.-]+>|\[TOOL_CALLS\]|<\|tool_call|<｜(?:tool▁call|DSML｜)/;
+    JSON_CALL = /"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"\s*:/g;
+  }
+});
+
+// scripts/diagnosis/doctor/calls.ts
+function readReply(answer) {
+  const calls = new Calls();
+  const outcome = new Outcome();
+  let error = answer.ok ? void 0 : answer;
+  let isReply = false;
+  const read = (data) => {
+    const chunk = parseObject(data);
+    if (!chunk) return;
+    if (chunk.error) error ??= { ...answer, text: data };
+    isReply ||= Array.isArray(chunk.choices);
+    outcome.sample(data);
+    outcome.read(chunk);
+    const choice = chunk.choices?.[0];
+    for (const fragment of listed((choice?.delta ?? choice?.message)?.tool_calls ?? []))
+      calls.add(fragment);
+  };
+  read(answer.text);
+  (0, import_eventsource_parser.createParser)({ onEvent: ({ data }) => read(data) }).feed(`${answer.text}
+
+`);
+  return { calls: calls.all, outcome, error: error ?? (isReply ? void 0 : answer) };
+}
+async function ask({ connection, model }, messages) {
+  const request = { model, messages, tools: [READ], stream: true, max_tokens: MAX_TOKENS };
+  return readReply(await connection.send(`${connection.url}/chat/completions`, request));
+}
+function whyNoCall({ outcome, error }, { kind, callsTools }, isSecond) {
+  const enable = ENABLE_TOOLS[kind ?? "other"];
+  const which = isSecond ? "the second test request" : "the test request";
+  if (error) {
+    const remedy = /tool|jinja/i.test(error.text) ? enable : "Check the server's log.";
+    return fail("calls", `The server answered ${which} with ${reasonOf(error)}.`, remedy);
+  }
+  const { text: text3 } = outcome.edges();
+  if (holdsCallAsText(text3, ["read"])) {
+    return fail(
+      "calls",
+      "The model wrote its tool call as text, which no host runs. The template or parser does not match it.",
+      enable
+    );
+  }
+  if (outcome.finishReason === "length") {
+    return warn(
+      "calls",
+      `The model used up ${MAX_TOKENS} tokens before it made a call.`,
+      "Run this again, or turn its thinking down."
+    );
+  }
+  const words = text3.trim() ? `"${clip(text3.trim().replace(/\s+/g, " "), 60)}"` : "nothing";
+  const message = `The model answered ${which} with ${words} and made no call.`;
+  return callsTools || isSecond ? warn(
+    "calls",
+    message,
+    "Run this again. If it keeps happening, use a model that is better at tools."
+  ) : fail("calls", message, enable);
+}
+function checkIds(ids, isRepaired) {
+  const repeated = ids.find((id, index) => ids.indexOf(id) < index);
+  const fault = ids.includes("") ? "The server leaves out call IDs" : repeated && `The server repeats the call ID ${clip(repeated, 40)}`;
+  if (!fault) return pass("ids", "Each call has an ID of its own.");
+  if (isRepaired) return pass("ids", `${fault}, which toolcall-guard repairs.`);
+  return fail(
+    "ids",
+    `${fault}, which loses calls and breaks DSH's conversations.`,
+    `The plugin repairs this, unless "repair" is off. To install it, ${RUN_SETUP}`
+  );
+}
+async function checkCalls(trial) {
+  const task = (file) => ({
+    role: "user",
+    content: `Call the read tool on ${file} now.`
+  });
+  const first = await ask(trial, [task("a.txt")]);
+  const [call2] = first.calls;
+  if (!call2 || first.error) return [whyNoCall(first, trial, false)];
+  const id = call2.serverId || MISSING_ID;
+  const second = await ask(trial, [
+    task("a.txt"),
+    {
+      role: "assistant",
+      content: "",
+      tool_calls: [
+        { id, type: "function", function: { name: "read", arguments: '{"path":"a.txt"}' } }
+      ]
+    },
+    { role: "tool", tool_call_id: id, content: "See b.txt." },
+    { role: "assistant", content: "It points to b.txt." },
+    task("b.txt")
+  ]);
+  const ids = [...first.calls, ...second.calls].map(({ serverId }) => serverId);
+  if (second.calls.length && !second.error)
+    return [pass("calls", "The model made both test calls."), checkIds(ids, trial.isRepaired)];
+  return [
+    whyNoCall(second, trial, true),
+    ...ids.length > 1 || ids.includes("") ? [checkIds(ids, trial.isRepaired)] : []
+  ];
+}
+var import_eventsource_parser, MAX_TOKENS, READ, ENABLE_TOOLS;
+var init_calls2 = __esm({
+  "scripts/diagnosis/doctor/calls.ts"() {
+    "use strict";
+    import_eventsource_parser = __toESM(require_eventsource_parser(), 1);
+    init_json();
+    init_calls();
+    init_ids();
+    init_outcome();
+    init_text_call();
+    init_server();
+    init_connection();
+    init_terminal();
+    init_finding();
+    MAX_TOKENS = 1024;
+    READ = {
+      type: "function",
+      function: {
+        name: "read",
+        description: "Read a text file.",
+        parameters: { type: "object", properties: { path: { type: "string" } }, required: ["path"] }
+      }
+    };
+    ENABLE_TOOLS = {
+      Ollama: 'Use a model for which "ollama show" lists tools, with the template that it came with.',
+      "llama.cpp": "Start llama-server with --jinja, and give --chat-template-file if its template has no tools.",
+      vLLM: "Start vLLM with --enable-auto-tool-choice and the --tool-call-parser of this model.",
+      SGLang: "Start SGLang with the --tool-call-parser of this model.",
+      "LM Studio": "Use a model that LM Studio marks as trained for tool use, with the template that it came with.",
+      other: "Use a model that is trained for tools, and turn on the server's tool parser for it."
+    };
+  }
+});
+
+// scripts/diagnosis/doctor/target.ts
+function chosenModels(routes, named) {
+  const hasNamed = routes.filter(({ models }) => models.some(({ id }) => id === named));
+  if (hasNamed.length) return hasNamed.map((route) => [route, named]);
+  const selected = routes.filter((route) => route.selected);
+  return (selected.length ? selected : routes).map((route) => [
+    route,
+    named ?? route.selected ?? route.models[0]?.id
+  ]);
+}
+function targetsOf(hosts, named) {
+  const targets = [];
+  for (const { state, routes } of hosts) {
+    for (const [route, model] of chosenModels(routes, named)) {
+      const { url, headers } = route;
+      const user = { host: state, route };
+      const shared = targets.find((target) => target.url === url && target.model === model);
+      if (shared) shared.users.push(user);
+      else targets.push({ url, headers, model, users: [user] });
+    }
+  }
+  return targets;
+}
+function whereToEdit({ users }) {
+  return users.length ? ` in ${[...new Set(users.map(({ route }) => route.file))].join(" and ")}` : "";
+}
+var init_target = __esm({
+  "scripts/diagnosis/doctor/target.ts"() {
+    "use strict";
+  }
+});
+
+// scripts/diagnosis/doctor/reach.ts
+function refusalOf(answer, target) {
+  const { status: status2 } = answer;
+  if (status2 === 401 || status2 === 403) {
+    const remedy = target.users.length ? `Correct the key of the provider${whereToEdit(target)}.` : "Put the key in an environment variable, and name that with --api-key-env.";
+    return fail("server", `The server refuses the key, or wants one (status ${status2}).`, remedy);
+  }
+  if (status2 >= 300 && status2 < 400) {
+    return fail(
+      "url",
+      `The URL redirects (status ${status2}).`,
+      `Use the URL that it leads to${whereToEdit(target)}.`
+    );
+  }
+  if (![502, 503, 504].includes(status2)) return void 0;
+  return fail(
+    "server",
+    `The server is not ready: ${reasonOf(answer)}.`,
+    "Wait until its model has loaded, or check its log."
+  );
+}
+async function reach(connection, target) {
+  const answer = await connection.send(`${connection.url}/models`);
+  const models = modelsIn(answer);
+  if (models) return { connection, models };
+  const url = connection.url.replace(WRONG_ENDING, "/v1");
+  const second = url === connection.url ? answer : await connection.send(`${url}/models`);
+  if (modelsIn(second)) {
+    const fault = url === `${connection.url}/v1` ? "The URL lacks /v1." : "The URL has the wrong path.";
+    const finding = fail("url", fault, `Change it to ${url}${whereToEdit(target)}.`);
+    return { finding, connection: connection.at(url), models: modelsIn(second) };
+  }
+  const refusal = refusalOf(answer, target) ?? refusalOf(second, target);
+  if (refusal) return { finding: refusal };
+  const message = `The server gives no list of models: ${reasonOf(answer)}.`;
+  return {
+    finding: warn("url", message, "If the checks below fail, check the port and the path."),
+    connection
+  };
+}
+async function checkOtherKeys(connection, target) {
+  const findings = [];
+  for (const user of target.users.filter(({ route }) => route.headers !== target.headers)) {
+    const answer = await connection.at(connection.url, user.route.headers).send(`${connection.url}/models`);
+    const refusal = refusalOf(answer, { ...target, users: [user] });
+    if (refusal)
+      findings.push({ ...refusal, message: `${HOST_TITLES[user.host.name]}: ${refusal.message}` });
+  }
+  return findings;
+}
+async function checkName(connection, kind, models, model, target) {
+  const names = namesOf(models);
+  const isOllama = kind === "Ollama";
+  const entry = entryFor(model, models);
+  if (entry && (isOllama || entry.id !== `${model}:latest`))
+    return pass("model", `It has the model ${model}.`);
+  const [near] = namesLike(model, names);
+  const inCase = near !== void 0 && near !== `${model}:latest` && isSameModel(near, model);
+  const difference = near ? `, which differs from ${near} only in ${inCase ? "case" : "tag or prefix"}` : "";
+  const place = target.users.length ? `The name is set${whereToEdit(target)}. ` : "";
+  const remedy = place + howToGet(model, names, isOllama);
+  const question = { model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 };
+  const isAccepted = isOllama ? inCase : (await withProgress(
+    `Trying ${model}`,
+    () => connection.send(`${connection.url}/chat/completions`, question)
+  )).ok;
+  return isAccepted ? warn("model", `It answers to ${model}${difference}, but does not list that name.`, remedy) : fail("model", `It has no model named ${model}${difference}.`, remedy);
+}
+function checkOtherNames(models, target) {
+  const names = namesOf(models);
+  const configured = new Set(target.users.flatMap(({ route }) => route.models.map(({ id }) => id)));
+  return [...configured].filter(
+    (id) => id !== target.model && !isCloudModel(id) && !names.some((name) => isSameModel(name, id))
+  ).map(
+    (id) => warn(
+      "model",
+      `The settings also list ${id}, which it does not have.`,
+      howToGet(id, names, true)
+    )
+  );
+}
+var WRONG_ENDING, namesOf, entryFor;
+var init_reach = __esm({
+  "scripts/diagnosis/doctor/reach.ts"() {
+    "use strict";
+    init_ollama();
+    init_hosts();
+    init_connection();
+    init_model_list();
+    init_terminal();
+    init_finding();
+    init_target();
+    WRONG_ENDING = /(?:\/v1|\/api(?:\/chat|\/generate)?|\/chat\/completions|\/models)*$/;
+    namesOf = (models) => models.map(({ id }) => id);
+    entryFor = (model, models) => models.find(
+      ({ id, aliases }) => id === model || id === `${model}:latest` || aliases?.includes?.(model)
+    );
+  }
+});
+
+// scripts/diagnosis/doctor/traits.ts
+async function traitsOf(connection, kind, model) {
+  const { client } = connection;
+  if (kind === "Ollama") {
+    const shown = await client.ask(`${client.rootUrl}/api/show`, { model }) ?? {};
+    return { callsTools: shown.capabilities?.includes?.("tools"), trained: trainedWindowOf(shown) };
+  }
+  if (kind === "llama.cpp") {
+    const models = modelsIn(await connection.send(`${connection.url}/models`)) ?? [];
+    const entry = models.length === 1 ? models[0] : entryFor(model, models);
+    const callsTools = (await propsOf(client, model))?.chat_template_caps?.supports_tools;
+    return { callsTools, trained: positiveInteger(entry?.meta?.n_ctx_train) };
+  }
+  if (kind !== "LM Studio") return {};
+  const listing = await listingFor(client, model);
+  return {
+    callsTools: listing?.capabilities?.trained_for_tool_use,
+    trained: positiveInteger(listing?.max_context_length)
+  };
+}
+var init_traits = __esm({
+  "scripts/diagnosis/doctor/traits.ts"() {
+    "use strict";
+    init_llama_cpp();
+    init_lm_studio();
+    init_ollama();
+    init_server();
+    init_model_list();
+    init_reach();
+  }
+});
+
+// plugin/protocol/notes.ts
+function withMoreContent(message, content2) {
+  if (!content2) return message;
+  if (!message.content) return { ...message, content: content2 };
+  const plain = typeof message.content === "string" && typeof content2 === "string";
+  return {
+    ...message,
+    content: plain ? `${message.content}
+
+${content2}` : [...partsOf(message.content), ...partsOf(content2)]
+  };
+}
+function withNote(request, note) {
+  const last = request.messages.at(-1);
+  const messages = last?.role === "user" || last?.role === "tool" ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
+  return { ...request, messages };
+}
+var partsOf;
+var init_notes = __esm({
+  "plugin/protocol/notes.ts"() {
+    "use strict";
+    partsOf = (content2) => Array.isArray(content2) ? content2 : [{ type: "text", text: content2 ?? "" }];
+  }
+});
+
+// plugin/budget/history/items.ts
+function setForm(item, form, replacement, reduction) {
+  if (item.form === form && item.replacement === replacement) return;
+  Object.assign(item, { form, replacement, reduction });
+  const calls = item.kind === "step" ? item.message.tool_calls : void 0;
+  item.size = form === "edited" ? estimateMessage({
+    role: item.message.role,
+    content: replacement + item.instructions,
+    tool_calls: calls
+  }) : estimateText(replacement + item.instructions);
+}
+function readItems(items, messages, start, { profile, imageTokens }) {
+  const add = (fields, instructions = "") => {
+    items.push({ ...fields, instructions, form: "whole", replacement: "", size: fields.tokens });
+  };
+  let calls = items.findLast(({ kind }) => kind === "step")?.message.tool_calls ?? [];
+  for (let position = start; position < messages.length; position++) {
+    const message = messages[position];
+    const parts = Array.isArray(message.content) ? message.content : [];
+    if (message.role === "user" && parts.length) {
+      for (const part of parts) {
+        const text4 = part.text ?? "";
+        const tokens = MESSAGE_OVERHEAD + (isImage(part) ? imageTokens : estimateText(text4));
+        add({
+          kind: isImage(part) ? "attachment" : profile.kindOf(text4),
+          position,
+          message,
+          part,
+          text: text4,
+          tokens
+        });
+      }
+      continue;
+    }
+    const text3 = textOf2(message);
+    const whole = {
+      position,
+      message,
+      text: text3,
+      tokens: estimateMessage(message) + parts.filter(isImage).length * imageTokens
+    };
+    if (message.role === "assistant") {
+      calls = message.tool_calls ?? [];
+      add({ ...whole, kind: calls.length ? "step" : "answer" });
+    } else if (message.role === "tool") {
+      const call2 = calls.find(({ id }) => id === message.tool_call_id);
+      const tool = call2 && nameOfCall(call2);
+      const instructions = tool === "read" ? profile.instructionsInOutput?.exec(text3)?.[0] ?? "" : "";
+      const kind = tool === "skill" ? "skill" : "output";
+      add(
+        { ...whole, kind, call: call2, text: text3.slice(0, text3.length - instructions.length) },
+        instructions
+      );
+    } else add({ ...whole, kind: isSystem(message) ? "instructions" : profile.kindOf(text3) });
+  }
+}
+function stepsOf(items) {
+  const steps = [];
+  for (const item of items) {
+    if (item.kind === "step") steps.push({ call: item, outputs: [] });
+    else if (item.message.role === "tool") steps.at(-1)?.outputs.push(item);
+  }
+  return steps;
+}
+function newestItems(items) {
+  const last = items.findLastIndex(({ message }) => message.role === "assistant");
+  return items.slice(Math.max(0, last));
+}
+function currentWords(items) {
+  const lastWords = items.findLastIndex(({ kind }) => kind === "words");
+  const lastAnswer = items.findLastIndex(
+    ({ kind }, index) => kind === "answer" && index < lastWords
+  );
+  return items.slice(lastAnswer + 1).filter(({ kind }) => kind === "words");
+}
+var isImage, isShown, latestSkillList, shownSteps;
+var init_items = __esm({
+  "plugin/budget/history/items.ts"() {
+    "use strict";
+    init_chat();
+    init_estimate();
+    isImage = (part) => typeof part.text !== "string";
+    isShown = ({ form }) => form === "whole" || form === "edited";
+    latestSkillList = (items) => items.findLast(({ kind }) => kind === "skills");
+    shownSteps = (items) => stepsOf(items).filter(({ call: call2 }) => isShown(call2));
+  }
+});
+
+// plugin/budget/history/render.ts
+function estimateItems(items) {
+  let tokens = 0;
+  let inNote = false;
+  for (const item of items) {
+    tokens += item.size + (needsNote(item) && !inNote ? NOTE_TOKENS : 0);
+    inNote = isShown(item) ? false : inNote || needsNote(item);
+  }
+  return tokens;
+}
+function noteFor(removed) {
+  const unlisted = removed.filter(({ form, kind }) => form === "gone" && kind !== "output").length;
+  const lines = removed.filter(({ form }) => form === "record").map(({ replacement }) => replacement);
+  const instructions = removed.map((item) => item.instructions).join("");
+  const messages = `${unlisted} earlier message${unlisted === 1 ? "" : "s"}`;
+  if (!lines.length) return `[Removed to fit the context window: ${messages}.]${instructions}`;
+  return `${[NOTE_HEAD, ...unlisted ? [`- ${messages}`] : [], ...lines].join("\n")}]${instructions}`;
+}
+function joined(message, content2) {
+  const plain = typeof message.content === "string" && typeof content2 === "string";
+  return {
+    ...message,
+    content: plain ? `${message.content}
+
+${content2}` : [...partsOf2(message.content), ...partsOf2(content2)]
+  };
+}
+function messageOf(item) {
+  const { message, part, form, replacement, instructions } = item;
+  if (part)
+    return { ...message, content: [form === "whole" ? part : { type: "text", text: replacement }] };
+  if (form === "whole") return message;
+  const edited = { ...message, content: replacement + instructions };
+  for (const field of REASONING_FIELDS) if (typeof edited[field] === "string") edited[field] = "";
+  return edited;
+}
+function renderItems(items, skillList) {
+  const messages = [];
+  const latestList = latestSkillList(items);
+  let removed = [];
+  let position = -1;
+  const add = (message, join26) => {
+    const last = messages.at(-1);
+    if (join26 && last) messages[messages.length - 1] = joined(last, message.content);
+    else messages.push(message);
+  };
+  const addNote = () => {
+    if (removed.length)
+      add(
+        { role: "user", content: noteFor(removed) },
+        ["user", "tool"].includes(messages.at(-1)?.role ?? "")
+      );
+    removed = [];
+  };
+  for (const item of items) {
+    if (!isShown(item)) {
+      if (needsNote(item)) removed.push(item);
+      continue;
+    }
+    const afterNote = removed.length > 0;
+    addNote();
+    const shortened = item === latestList && skillList !== item.text;
+    const message = messageOf(
+      shortened ? { ...item, form: "edited", replacement: skillList } : item
+    );
+    const bothUser = message.role === "user" && messages.at(-1)?.role === "user";
+    add(message, bothUser && (afterNote || item.position === position));
+    position = item.position;
+  }
+  addNote();
+  return messages;
+}
+var NOTE_HEAD, NOTE_TOKENS, needsNote, partsOf2;
+var init_render = __esm({
+  "plugin/budget/history/render.ts"() {
+    "use strict";
+    init_estimate();
+    init_items();
+    NOTE_HEAD = "[Removed to fit the context window. These steps are done; their output is no longer shown:";
+    NOTE_TOKENS = estimateText(NOTE_HEAD) + 12;
+    needsNote = (item) => !isShown(item) && (["step", "answer", "words"].includes(item.kind) || item.instructions !== "");
+    partsOf2 = (content2) => Array.isArray(content2) ? content2 : [{ type: "text", text: content2 ?? "" }];
+  }
+});
+
+// plugin/budget/preamble/sentences.ts
+function shorten(text3, count2) {
+  return sentencesOf(text3).filter((sentence, index) => index < count2 || protectsUser(sentence)).join(" ");
+}
+function fingerprint(sentence) {
+  let hash = 2166136261;
+  for (let at = 0; at < sentence.length; at++)
+    hash = Math.imul(hash ^ sentence.charCodeAt(at), 16777619);
+  return (hash >>> 0).toString(36);
+}
+function withoutStock(text3, stock) {
+  let stockLength = 0;
+  const rest = text3.split("\n").flatMap((line) => {
+    const sentences3 = sentencesOfLine(line);
+    const own = sentences3.filter((sentence) => !stock.has(fingerprint(sentence)));
+    const kept = own.length === sentences3.length ? line : own.join(" ");
+    stockLength += line.length - kept.length;
+    return own.length ? [kept] : [];
+  });
+  return stockLength >= Math.min(text3.length * RECOGNISED_SHARE, 1e3) ? rest.join("\n") : void 0;
+}
+var BOUNDARY, SAFEGUARD, PROHIBITION, STAKES, RECOGNISED_SHARE, sentencesOfLine, sentencesOf, firstSentence, protectsUser;
+var init_sentences = __esm({
+  "plugin/budget/preamble/sentences.ts"() {
+    "use strict";
+    BOUNDARY = / (?<=[.!?] )(?<!\b(?:e\.g|i\.e|eg|vs|\d)\. ) *(?=[^a-z])|(?<=[。！？])/;
+    SAFEGUARD = /approv|consent|confirm|destructive|irreversibl|overwrit|caution|force.push|批准|确认|覆盖|不可逆|谨慎/i;
+    PROHIBITION = /\b(?:never|do not|don't|must not|only (?:when|if|after))\b|禁止|不要|不得|切勿|严禁/i;
+    STAKES = /delet|remov|modif|commit|push|\bgit\b|secret|permission|\buser\b|删除|修改|提交|推送|密钥|用户/i;
+    RECOGNISED_SHARE = 0.6;
+    sentencesOfLine = (line) => line.trim().split(BOUNDARY).filter(Boolean);
+    sentencesOf = (text3) => text3.split("\n").flatMap(sentencesOfLine);
+    firstSentence = (text3) => sentencesOfLine(/\S.*/.exec(text3)?.[0] ?? "")[0] ?? "";
+    protectsUser = (sentence) => SAFEGUARD.test(sentence) || PROHIBITION.test(sentence) && STAKES.test(sentence);
+  }
+});
+
+// plugin/budget/preamble/skills.ts
+function skillsIn(text3, profile) {
+  const entries = profile.skillList.exec(text3)?.[1] ?? "";
+  const matches = ENTRY_FORMS.map((form) => [...entries.matchAll(form)]).find((found) => found.length) ?? [];
+  return matches.map(([source, name = "", description = ""]) => ({ name, description, source }));
+}
+function skillEntry(skill, level, pinned) {
+  if (level === "original") return skill.source;
+  const whole = level === "plain" || pinned.includes(skill.name);
+  if (level === "name" && !whole) return `- ${skill.name}`;
+  return `- ${skill.name}: ${whole ? skill.description : firstSentence(skill.description)}`;
+}
+function shortenSkillList(text3, level, profile, pinned) {
+  const skills = level === "original" ? [] : skillsIn(text3, profile);
+  if (!skills.length) return text3;
+  const list = [
+    "When a task fits one of these skills, first load it with the skill tool, then follow it.",
+    "<available_skills>",
+    ...skills.map((skill) => skillEntry(skill, level, pinned)),
+    "</available_skills>"
+  ].join("\n");
+  return text3.replace(profile.skillList, () => list);
+}
+var ENTRY_FORMS;
+var init_skills = __esm({
+  "plugin/budget/preamble/skills.ts"() {
+    "use strict";
+    init_sentences();
+    ENTRY_FORMS = [
+      /<skill>\s*<name>(.*?)<\/name>\s*<description>(.*?)<\/description>.*?<\/skill>/gs,
+      /^- `(.+?)`: ?(.*)$/gm
+    ];
+  }
+});
+
+// plugin/budget/preamble/tools.ts
+function rewriteSchema(schema, rewrite, name = "") {
+  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema(member, rewrite));
+  if (typeof schema !== "object" || schema === null) return schema;
+  const result = rewrite({ ...schema }, name);
+  for (const keyword of SUBSCHEMAS)
+    if (result[keyword]) result[keyword] = rewriteSchema(result[keyword], rewrite);
+  for (const keyword of SCHEMA_MAPS) {
+    if (!result[keyword]) continue;
+    const members = Object.entries(result[keyword]);
+    result[keyword] = Object.fromEntries(
+      members.map(([key, member]) => [key, rewriteSchema(member, rewrite, key)])
+    );
+  }
+  return result;
+}
+function describedBy(describe2) {
+  return (schema, name) => {
+    const { description, title: _title, examples: _examples, ...rest } = tidy(schema, name);
+    const text3 = typeof description === "string" ? describe2(description, name) : "";
+    return text3 ? { ...rest, description: text3 } : rest;
+  };
+}
+function stubSchema(parameters) {
+  const stub = rewriteSchema(parameters, requiredOnly);
+  if (!JSON.stringify(stub)?.includes('"$ref"')) return stub;
+  const { $defs, definitions } = rewriteSchema(
+    parameters,
+    describedBy(() => "")
+  );
+  return { ...stub, $defs, definitions };
+}
+var ENTRY, SCHEMA_MAPS, SUBSCHEMAS, STUB_KEYWORDS, tidy, requiredOnly, ToolVersions;
+var init_tools = __esm({
+  "plugin/budget/preamble/tools.ts"() {
+    "use strict";
+    init_estimate();
+    init_sentences();
+    ENTRY = /^- \**([\w.-]+)\**: (.*)$/gm;
+    SCHEMA_MAPS = ["properties", "$defs", "definitions", "patternProperties"];
+    SUBSCHEMAS = ["items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"];
+    STUB_KEYWORDS = [
+      "type",
+      "enum",
+      "const",
+      "required",
+      "$ref",
+      "properties",
+      "items",
+      "anyOf",
+      "oneOf",
+      "allOf"
+    ];
+    tidy = (schema) => {
+      delete schema.$schema;
+      for (const bound of ["minimum", "maximum"]) {
+        if (Math.abs(Number(schema[bound])) === Number.MAX_SAFE_INTEGER) delete schema[bound];
+      }
+      return schema;
+    };
+    requiredOnly = (schema) => {
+      const stub = Object.fromEntries(
+        Object.entries(schema).filter(([key]) => STUB_KEYWORDS.includes(key))
+      );
+      if (stub.properties && !stub.anyOf && !stub.oneOf && !stub.allOf) {
+        const required = Array.isArray(stub.required) ? stub.required : [];
+        stub.properties = Object.fromEntries(
+          Object.entries(stub.properties).filter(([name]) => required.includes(name))
+        );
+      }
+      return stub;
+    };
+    ToolVersions = class {
+      name;
+      tool;
+      profile;
+      built = {};
+      recognition;
+      constructor(tool, profile) {
+        this.tool = tool;
+        this.profile = profile;
+        this.name = tool.function?.name ?? tool.type;
+      }
+      get isRecognised() {
+        return this.recognised().brief !== void 0;
+      }
+      at(level) {
+        if (!this.built[level]) {
+          const tool = this.build(level);
+          this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) };
+        }
+        return this.built[level];
+      }
+      build(level) {
+        if (level === "original" || !this.tool.function) return this.tool;
+        const { description: _description, parameters, strict, ...rest } = this.tool.function;
+        const stubbed = level === "stub" || level === "bare";
+        const definition = {
+          ...rest,
+          description: this.description(level),
+          parameters: stubbed ? stubSchema(parameters) : rewriteSchema(parameters, this.rewriteFor(level))
+        };
+        return { ...this.tool, function: strict && !stubbed ? { ...definition, strict } : definition };
+      }
+      get original() {
+        return String(this.tool.function?.description ?? "");
+      }
+      recognised() {
+        if (this.recognition) return this.recognition;
+        const brief = Object.hasOwn(this.profile.briefs, this.name) ? this.profile.briefs[this.name] : void 0;
+        const prose = brief?.entries ? this.original.replace(ENTRY, "") : this.original;
+        const rest = brief && withoutStock(prose, this.profile.stockSentences());
+        this.recognition = rest === void 0 ? {} : { brief, rest };
+        return this.recognition;
+      }
+      rewriteFor(level) {
+        if (level === "tidy") return tidy;
+        const { brief } = this.recognised();
+        if (brief)
+          return describedBy(
+            (text3, name) => level === "short" ? brief.parameters?.[name] ?? shorten(text3, 1) : ""
+          );
+        return describedBy((text3) => shorten(text3, level === "short" ? 1 : 0));
+      }
+      description(level) {
+        if (level === "tidy") {
+          const listedTwice = this.profile.briefs[this.name]?.entries === "drop" && this.isRecognised;
+          return listedTwice ? this.original.replace(ENTRY, "").trim() : this.original;
+        }
+        const { brief, rest = "" } = this.recognised();
+        if (!brief)
+          return shorten(this.original, { original: 0, short: 2, terse: 1, stub: 1, bare: 0 }[level]);
+        const entries = brief.entries === "keep" ? [...this.original.matchAll(ENTRY)] : [];
+        const names = entries.map(([, name]) => name).join(", ");
+        if (level === "short") {
+          const list = entries.map(([, name, text3 = ""]) => `- ${name}: ${firstSentence(text3)}`);
+          return [brief.text, ...list, rest].filter(Boolean).join("\n");
+        }
+        const own = {
+          original: "",
+          terse: brief.text,
+          stub: brief.stub ?? firstSentence(brief.text),
+          bare: brief.stub
+        }[level];
+        return [own, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(" ");
+      }
+    };
+  }
+});
+
+// plugin/budget/preamble/preamble.ts
+function apply(step, shape) {
+  if ("text" in step) Object.assign(shape, step.text);
+  else shape.tools[step.index] = step.tool;
+  shape.tokens = step.tokens;
+}
+function leadingSystem(messages) {
+  const first = messages.findIndex((message) => !isSystem(message));
+  return messages.slice(0, first < 0 ? void 0 : first);
+}
+function withTotal(shape) {
+  return { ...shape, tokens: shape.textTokens + sum(shape.tools, (tool) => tool.tokens) };
+}
+var SMALL_SKILL_LIST, Preamble, isStub;
+var init_preamble = __esm({
+  "plugin/budget/preamble/preamble.ts"() {
+    "use strict";
+    init_chat();
+    init_estimate();
+    init_sentences();
+    init_skills();
+    init_tools();
+    SMALL_SKILL_LIST = 0.05;
+    Preamble = class {
+      /** The depth at which this preamble takes its share of the window, once that is known. */
+      settledDepth;
+      source;
+      profile;
+      pins;
+      versions;
+      original;
+      /** The reductions found so far, each with the total that it leaves. A depth is a count of them. */
+      steps = [];
+      deeper;
+      shapes = /* @__PURE__ */ new Map();
+      shortPrompt;
+      constructor(source, profile, pins, window) {
+        this.source = source;
+        this.profile = profile;
+        this.pins = pins;
+        this.versions = source.tools.map((tool) => new ToolVersions(tool, profile));
+        const tools = this.versions.map((versions) => versions.at("original"));
+        this.original = withTotal({ ...this.text("original", "original"), tools });
+        this.deeper = this.reductions(window);
+      }
+      /** The shape at a depth, or the deepest that there is. */
+      at(wanted) {
+        const depth = this.reach(wanted);
+        const known = this.shapes.get(depth);
+        if (known) return known;
+        const shape = { ...this.original, tools: [...this.original.tools] };
+        for (const step of this.steps.slice(0, depth)) apply(step, shape);
+        this.shapes.set(depth, shape);
+        return shape;
+      }
+      /** The first depth from `start` that takes at most `tokens`, or else the deepest. */
+      depthFor(tokens, start = 0) {
+        let depth = this.reach(start);
+        while ((this.steps[depth - 1] ?? this.original).tokens > tokens && this.reach(depth + 1) > depth)
+          depth++;
+        return depth;
+      }
+      /** Gives stubs back their definitions, in the order named, within an allowance of tokens. */
+      restore(shape, named, allowance) {
+        const tools = [...shape.tools];
+        let left = allowance;
+        for (const name of named) {
+          const index = tools.findIndex((tool) => tool.name === name && isStub(tool));
+          if (index < 0) continue;
+          const stub = tools[index];
+          const versions = ["original", "short", "terse"].map(
+            (level) => this.toolAt(index, level)
+          );
+          const restored = versions.find(({ tokens }) => tokens - stub.tokens <= left / 2) ?? versions[2];
+          left -= restored.tokens - stub.tokens;
+          tools[index] = restored;
+        }
+        return withTotal({ ...shape, tools });
+      }
+      reach(depth) {
+        while (this.steps.length < depth) {
+          const next = this.deeper.next();
+          if (next.done) break;
+          this.steps.push(next.value);
+        }
+        return Math.min(depth, this.steps.length);
+      }
+      *reductions(window) {
+        const shape = { ...this.original, tools: [...this.original.tools] };
+        function* adopt(candidates) {
+          for (const { saved, ...change } of candidates.filter(({ saved: saved2 }) => saved2 > 0).sort((a, b) => b.saved - a.saved)) {
+            const step = { ...change, tokens: shape.tokens - saved };
+            apply(step, shape);
+            yield step;
+          }
+        }
+        const text3 = (prompt, skills) => {
+          const shorter = this.text(prompt, skills);
+          return adopt([{ text: shorter, saved: shape.textTokens - shorter.textTokens }]);
+        };
+        const reduceTools = (level, core) => adopt(
+          shape.tools.flatMap(({ name, tokens }, index) => {
+            if (this.pins.pinTools.includes(name) || this.profile.coreTools.has(name) !== core)
+              return [];
+            const tool = this.toolAt(index, level);
+            return { index, tool, saved: tokens - tool.tokens };
+          })
+        );
+        yield* reduceTools("tidy", true);
+        yield* reduceTools("tidy", false);
+        yield* text3("original", "plain");
+        yield* reduceTools("short", false);
+        yield* text3("short", "plain");
+        yield* reduceTools("short", true);
+        yield* text3("short", "sentence");
+        if (shape.textTokens - this.text("short", "name").textTokens > window * SMALL_SKILL_LIST)
+          yield* text3("short", "name");
+        yield* reduceTools("stub", false);
+        yield* reduceTools("terse", true);
+        yield* reduceTools("bare", false);
+        yield* text3("bare", shape.skillLevel);
+        yield* text3("bare", "name");
+      }
+      toolAt(index, level) {
+        return this.versions[index].at(level);
+      }
+      text(promptLevel, skillLevel) {
+        const withSkills = (text3) => shortenSkillList(text3, skillLevel, this.profile, this.pins.pinSkills);
+        const original = this.source.system.map(textOf2).join("\n\n");
+        const prompt = promptLevel === "original" ? original : this.shortened(original, promptLevel);
+        const content2 = withSkills(prompt);
+        const skillList = withSkills(this.source.skillList);
+        return {
+          promptShortened: prompt !== original,
+          skillLevel: content2 === prompt && skillList === this.source.skillList ? "original" : skillLevel,
+          system: content2 === original ? this.source.system : [{ role: this.source.system[0]?.role ?? "system", content: content2 }],
+          skillList,
+          textTokens: sum(
+            [content2, skillList],
+            (text3) => text3 ? MESSAGE_OVERHEAD + estimateText(text3) : 0
+          )
+        };
+      }
+      shortened(system, level) {
+        this.shortPrompt ??= this.briefPrompt(system);
+        return this.profile.shortenDeclarations?.(this.shortPrompt, level === "bare" ? 0 : 1) ?? this.shortPrompt;
+      }
+      briefPrompt(system) {
+        const end = system.search(this.profile.stockPromptEnd);
+        const rest = end > 0 ? withoutStock(system.slice(0, end), this.profile.stockSentences()) : void 0;
+        if (rest === void 0) return system;
+        const brief = this.profile.briefPrompt(new Set(this.versions.map(({ name }) => name)));
+        return [brief, rest, system.slice(end)].filter(Boolean).join("\n");
+      }
+    };
+    isStub = ({ level }) => level === "stub" || level === "bare";
+  }
+});
+
+// plugin/budget/draft.ts
+function namedTools(items, names) {
+  const known = new Set(names);
+  const named = /* @__PURE__ */ new Set();
+  for (const { kind, message, text: text3 } of items) {
+    for (const call2 of message.tool_calls ?? []) named.add(nameOfCall(call2));
+    if (kind !== "words" && kind !== "step" && kind !== "answer") continue;
+    for (const { 0: word, index } of text3.matchAll(/[\w-]+/g)) {
+      if (!known.has(word)) continue;
+      const around = text3.slice(Math.max(0, index - 12), index + word.length + 6).replace(word, "\0");
+      if (/[_-]/.test(word) || /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i.test(around))
+        named.add(word);
+    }
+  }
+  return [...named];
+}
+var RESTORED_SHARE, Draft;
+var init_draft = __esm({
+  "plugin/budget/draft.ts"() {
+    "use strict";
+    init_chat();
+    init_items();
+    init_render();
+    init_preamble();
+    init_estimate();
+    RESTORED_SHARE = 0.2;
+    Draft = class {
+      request;
+      profile;
+      purpose;
+      preamble;
+      items;
+      /** The newest step or answer, and what followed it. A summary has no use for them above the rest. */
+      newest;
+      /** The user's words that are never cut. */
+      protectedWords;
+      depth;
+      restoreAllowance;
+      withoutTools = false;
+      named;
+      constructor({ request, profile, purpose, window, preamble, depth, items }) {
+        this.request = request;
+        this.profile = profile;
+        this.purpose = purpose;
+        this.preamble = preamble;
+        this.depth = depth;
+        this.items = items;
+        this.restoreAllowance = window * RESTORED_SHARE;
+        this.newest = new Set(purpose === "chat" ? newestItems(items) : []);
+        const words = currentWords(items);
+        this.protectedWords = new Set({ chat: words, compaction: words.slice(-1), title: [] }[purpose]);
+      }
+      shapeAt(depth) {
+        const shape = this.preamble.at(depth);
+        if (this.withoutTools) return { ...shape, tools: [], tokens: shape.textTokens };
+        if (!shape.tools.some(isStub) || this.restoreAllowance < 0) return shape;
+        this.named ??= namedTools(
+          this.items,
+          shape.tools.map(({ name }) => name)
+        );
+        return this.preamble.restore(shape, this.named, this.restoreAllowance);
+      }
+      get shape() {
+        return this.shapeAt(this.depth);
+      }
+      /** The latest skill list is counted with the preamble. */
+      get historyTokens() {
+        return estimateItems(this.items) - (latestSkillList(this.items)?.size ?? 0);
+      }
+      get originalHistoryTokens() {
+        return sum(this.items, ({ tokens }) => tokens) - (latestSkillList(this.items)?.tokens ?? 0);
+      }
+      get tokens() {
+        return this.shape.tokens + this.historyTokens;
+      }
+      /** Instructions, context and the user's current words. */
+      get alwaysKeptTokens() {
+        const kept = this.items.filter(
+          (item) => item.kind === "instructions" || item.kind === "context" || this.protectedWords.has(item)
+        );
+        return sum(kept, ({ size }) => size);
+      }
+      get isUnchanged() {
+        return this.depth === 0 && !this.withoutTools && this.items.every(({ form }) => form === "whole");
+      }
+      render() {
+        if (this.isUnchanged) return this.request;
+        const { system, skillList, tools } = this.shape;
+        const [first] = system;
+        const leading = first && system.length > 1 ? [{ role: first.role, content: system.map(textOf2).join("\n\n") }] : system;
+        const fitted = {
+          ...this.request,
+          messages: [...leading, ...renderItems(this.items, skillList)]
+        };
+        if (this.withoutTools) return { ...fitted, tools: void 0, tool_choice: void 0 };
+        return this.request.tools ? { ...fitted, tools: tools.map(({ tool }) => tool) } : fitted;
+      }
+    };
+  }
+});
+
+// plugin/budget/memory.ts
+function commonLength(a, b) {
+  const different = a.findIndex((key, index) => key !== b[index]);
+  return different < 0 ? a.length : different;
+}
+var CONVERSATIONS, Memory;
+var init_memory = __esm({
+  "plugin/budget/memory.ts"() {
+    "use strict";
+    CONVERSATIONS = 16;
+    Memory = class {
+      conversations = [];
+      /** A conversation that was rewound to before its last reduction starts afresh, since it may now fit whole. */
+      recall(messages) {
+        const keys = messages.map((message) => JSON.stringify(message));
+        let best = { known: 0 };
+        for (const earlier of this.conversations) {
+          const known = commonLength(earlier.keys, keys);
+          const lastReduced = earlier.items.findLast(({ form }) => form !== "whole")?.position ?? -1;
+          if (known > best.known && known >= Math.max(lastReduced + 1, earlier.keys.length - 2))
+            best = { known, earlier };
+        }
+        const items = (best.earlier?.items ?? []).filter(({ position }) => position < best.known);
+        return { ...best, keys, items: items.map((item) => ({ ...item })) };
+      }
+      keep(conversation) {
+        const isSuperseded = ({ keys }) => commonLength(keys, conversation.keys) === keys.length;
+        this.conversations = [conversation, ...this.conversations.filter((old) => !isSuperseded(old))];
+        this.conversations.splice(CONVERSATIONS);
+      }
+    };
+  }
+});
+
+// plugin/budget/history/clip.ts
+function countFitting(lines, tokens) {
+  let left = tokens;
+  const over = lines.findIndex((line) => {
+    left -= line.length > left * MOST_CHARACTERS_PER_TOKEN ? Number.POSITIVE_INFINITY : estimateText(`${line}
+`);
+    return left < 0;
+  });
+  return over < 0 ? lines.length : over;
+}
+function partOfLine(line, tokens, side) {
+  const take = (length2) => side === "start" ? line.slice(0, length2) : line.slice(line.length - length2);
+  let length = Math.max(0, Math.min(line.length, Math.floor(tokens * MOST_CHARACTERS_PER_TOKEN)));
+  while (length > 0 && estimateText(take(length)) > tokens) length = Math.floor(length * 0.9);
+  return take(length).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
+}
+function clipNumbered(lines, tokens) {
+  const numbers = lines.map((line) => Number(NUMBERED_LINE.exec(line)?.[1] ?? Number.NaN));
+  const first = numbers.findIndex((number) => number >= 0);
+  const last = numbers.findLastIndex((number) => number >= 0);
+  if (first < 0 || first > 5 || last - first !== Number(numbers[last]) - Number(numbers[first]))
+    return void 0;
+  if (lines.length - last > 6) return void 0;
+  const kept = Math.max(first, Math.min(last, countFitting(lines, tokens)));
+  const [from, to] = [Number(numbers[kept]), numbers[last]];
+  if (kept > first) {
+    const note = `[Cut to fit the context window: this is NOT the whole file. Lines ${from}-${to} are missing. To go on, call read with offset=${from} and limit=${kept - first}.]`;
+    return [...lines.slice(0, kept), note].join("\n");
+  }
+  const head = lines.slice(0, first).join("\n");
+  const start = partOfLine(lines[first] ?? "", tokens - estimateText(head), "start");
+  return `${head}
+${start}
+[Cut to fit the context window: this is NOT the whole file. Line ${from} is incomplete and all later lines are missing. Search with grep, or call read with offset=${from + 1}.]`;
+}
+function clipMiddle(text3, lines, tokens, advice) {
+  const head = countFitting(lines, tokens / 2);
+  const headText = lines.slice(0, head).join("\n");
+  const tail = countFitting(lines.slice(head + 1).reverse(), tokens - estimateText(headText));
+  const tailText = lines.slice(lines.length - tail).join("\n");
+  if (estimateText(headText + tailText) >= tokens / 8) {
+    const note = `[Cut to fit the context window: lines ${head + 1}-${lines.length - tail} of ${lines.length} are missing. ${advice}]`;
+    return [headText, note, tailText].filter(Boolean).join("\n");
+  }
+  const [start, end] = [
+    partOfLine(text3, tokens * 0.7, "start"),
+    partOfLine(text3, tokens * 0.3, "end")
+  ];
+  const missing = text3.length - start.length - end.length;
+  return `${start}
+[Cut to fit the context window, inside a long line: ${missing} characters are missing. ${advice}]
+${end}`;
+}
+function clipOutput(text3, tokens) {
+  if (estimateText(text3) <= tokens) return text3;
+  const lines = text3.split("\n");
+  const room = Math.max(0, tokens - NOTE_TOKENS2);
+  const advice = "To see them, narrow the call, or save the output to a file and read it in parts.";
+  return clipNumbered(lines, room) ?? clipMiddle(text3, lines, room, advice);
+}
+function clipProse(text3, tokens) {
+  if (estimateText(text3) <= tokens) return text3;
+  return clipMiddle(
+    text3,
+    text3.split("\n"),
+    Math.max(0, tokens - NOTE_TOKENS2 * 0.7),
+    "Ask if you need them."
+  );
+}
+function fairShare(sizes, total) {
+  let left = total;
+  const ascending = sizes.toSorted((a, b) => a - b);
+  for (const [index, size] of ascending.entries()) {
+    const share = left / (ascending.length - index);
+    if (size > share) return Math.max(0, Math.floor(share));
+    left -= size;
+  }
+  return Number.POSITIVE_INFINITY;
+}
+var NUMBERED_LINE, NOTE_TOKENS2;
+var init_clip = __esm({
+  "plugin/budget/history/clip.ts"() {
+    "use strict";
+    init_estimate();
+    NUMBERED_LINE = /^ *(\d+)(?:: ?|\t|\| )/;
+    NOTE_TOKENS2 = 60;
+  }
+});
+
+// plugin/budget/history/records.ts
+function describeCall(call2) {
+  let input = {};
+  try {
+    input = Object(JSON.parse(argumentsOfCall(call2)));
+  } catch {
+  }
+  const targets = Object.entries(input).flatMap(([key, value]) => {
+    if (typeof value === "number") return [`${key} ${value}`];
+    return typeof value === "string" && !BULK_ARGUMENT.test(key) ? [excerpt(value, 160).replace(/\s+/g, " ")] : [];
+  });
+  return [nameOfCall(call2), targets.slice(0, 3).join(", ")].filter(Boolean).join(" ");
+}
+function outcomeOf({ text: text3 }) {
+  const failure = /^(?:Error\b.*)|\[exit code: [1-9]\d*\]\s*$/.exec(text3)?.[0];
+  const plain = text3.length <= QUOTED_OUTPUT_LENGTH ? text3.replace(/<(path|type)>.*?<\/\1>|<\/?content>/g, "") : "";
+  const outcome = (failure ?? plain).replace(/\s+/g, " ").trim();
+  return outcome && ` -> ${JSON.stringify(excerpt(outcome, 80))}`;
+}
+function noteOutput(item, reduction, why = "to fit the context window") {
+  const attached = item.part && isImage(item.part) ? "An image" : "Attached text";
+  const path = /^<path>(.*?)<\/path>/.exec(item.text)?.[1];
+  const what = item.call ? `Output of ${describeCall(item.call)}` : path ?? attached;
+  const note = `[${what}: removed ${why}.${item.call || path ? " Fetch it again if you need it." : ""}]`;
+  const probe = { ...item };
+  setForm(probe, "edited", note, reduction);
+  if (probe.size < item.size) setForm(item, "edited", note, reduction);
+}
+function recordStep({ call: call2, outputs }, reduction, quote) {
+  const lines = (call2.message.tool_calls ?? []).map((each) => {
+    const output = outputs.find((candidate) => candidate.call?.id === each.id);
+    const quoted = output && quote?.outputs.includes(output) ? `, which returned:
+${clipOutput(output.text, quote.tokens)}` : void 0;
+    return `- ${describeCall(each)}${quoted ?? (output ? outcomeOf(output) : "")}`;
+  });
+  for (const output of outputs) setForm(output, "gone", "", reduction);
+  setForm(call2, "record", lines.join("\n"), reduction);
+}
+var BULK_ARGUMENT, QUOTED_OUTPUT_LENGTH, excerpt;
+var init_records = __esm({
+  "plugin/budget/history/records.ts"() {
+    "use strict";
+    init_chat();
+    init_clip();
+    init_items();
+    BULK_ARGUMENT = /content|text|string|^(?:new|old)_str$|description|justification|prompt|script/i;
+    QUOTED_OUTPUT_LENGTH = 300;
+    excerpt = (text3, length) => text3.length > length ? `${[...text3.slice(0, length + 1)].slice(0, -1).join("")}\u2026` : text3;
+  }
+});
+
+// plugin/budget/history/leftovers.ts
+function dropReasoning(item) {
+  if (item.message.role !== "assistant" || item.form !== "whole") return;
+  if (!estimateReasoning(item.message) && !THINK_BLOCK.test(item.text)) return;
+  setForm(item, "edited", item.text.replace(THINK_BLOCK, ""), "reasoning");
+}
+function keyOf({ kind, text: text3, call: call2 }) {
+  if (kind === "context" || kind === "skills") return kind;
+  if (kind === "instructions") return text3;
+  return call2 && `${nameOfCall(call2)} ${argumentsOfCall(call2)} ${text3}`;
+}
+function dropLeftovers(items, newest) {
+  const later = /* @__PURE__ */ new Set();
+  for (const item of items.toReversed()) {
+    if (!isShown(item)) continue;
+    if (!newest.has(item)) dropReasoning(item);
+    const key = item.form === "whole" ? keyOf(item) : void 0;
+    if (key === void 0) continue;
+    if (!later.has(key)) later.add(key);
+    else if (item.call) noteOutput(item, "repeats", "because the same output appears again below");
+    else setForm(item, "gone", "", "repeats");
+  }
+}
+var THINK_BLOCK;
+var init_leftovers = __esm({
+  "plugin/budget/history/leftovers.ts"() {
+    "use strict";
+    init_chat();
+    init_estimate();
+    init_items();
+    init_records();
+    THINK_BLOCK = /^\s*<think>.*?<\/think>\s*/s;
+  }
+});
+
+// plugin/budget/history/turns.ts
+function shareOut(sizes, total) {
+  let dropped = 0;
+  let least = sum(sizes, (size) => Math.min(size, SMALLEST_CLIP));
+  while (dropped < sizes.length && least > total)
+    least -= Math.min(sizes[dropped++], SMALLEST_CLIP);
+  return { dropped, share: fairShare(sizes.slice(dropped), total) };
+}
+function shrinkTurns(turns, total, reduction) {
+  const shown = turns.filter(isShown);
+  const { dropped, share } = shareOut(
+    shown.map(({ size }) => size),
+    total
+  );
+  for (const [index, item] of shown.entries()) {
+    if (index < dropped) setForm(item, "gone", "", reduction);
+    else if (item.size > share)
+      setForm(item, "edited", clipProse(item.text, share - MESSAGE_OVERHEAD), reduction);
+  }
+}
+function shrinkTranscript(transcript, total) {
+  if (estimateText(transcript) <= total) return transcript;
+  const entries = transcript.split(/\n+(?=\[(?:User|Assistant|Tool)[a-z ]*\]: )/).map((text3) => ({ text: text3, size: estimateText(text3) + 1 }));
+  const byUser = entries.filter(({ text: text3 }) => text3.startsWith("[User]"));
+  const deeds = entries.filter(({ text: text3 }) => !/^\[(?:User|Assistant reasoning)\]/.test(text3));
+  const note = "[Parts of this conversation were removed to fit the context window.]";
+  const kept = /* @__PURE__ */ new Map();
+  const keep = (group, room2) => {
+    const { dropped, share } = shareOut(
+      group.map(({ size }) => size),
+      room2
+    );
+    for (const entry of group.slice(dropped)) kept.set(entry, clipProse(entry.text, share - 1));
+    return sum(group.slice(dropped), ({ size }) => Math.min(size, share));
+  };
+  const room = total - estimateText(note);
+  const spent = keep(byUser, Math.max(room / 2, room - sum(deeds, ({ size }) => size)));
+  keep(deeds, room - spent);
+  return [note, ...entries.flatMap((entry) => kept.get(entry) ?? [])].join("\n");
+}
+var SMALLEST_CLIP;
+var init_turns = __esm({
+  "plugin/budget/history/turns.ts"() {
+    "use strict";
+    init_estimate();
+    init_clip();
+    init_items();
+    SMALLEST_CLIP = 90;
+  }
+});
+
+// plugin/budget/history/evict.ts
+function trimRecords(draft, total) {
+  const records = draft.items.filter((item) => item.form === "record" && !draft.newest.has(item));
+  let excess = sizeOf(records) - total;
+  for (const record of records) {
+    if (excess <= 0) break;
+    excess -= record.size;
+    setForm(record, "gone", "", "old steps");
+  }
+}
+function evict(draft, target, room) {
+  const { items, newest } = draft;
+  dropLeftovers(items, newest);
+  for (const step of stepsOf(items)) {
+    const quotes = step.call.form === "record" && step.call.reduction === "newest step";
+    if (quotes && !newest.has(step.call)) recordStep(step, "old steps");
+  }
+  const evictable = items.filter(
+    (item) => isOutput(item) || item.kind === "step" || item.kind === "answer"
+  );
+  const old = evictable.filter((item) => !newest.has(item));
+  let excess = sizeOf(evictable) - target;
+  for (const item of old.filter((candidate) => isOutput(candidate) && isShown(candidate))) {
+    if (excess <= 0) return;
+    const before = item.size;
+    noteOutput(item, "old output");
+    excess -= before - item.size;
+  }
+  for (const step of shownSteps(items)) {
+    if (excess <= 0) break;
+    if (newest.has(step.call) || holdsSkill(step)) continue;
+    const before = sizeOfStep(step);
+    recordStep(step, "old steps");
+    excess -= before - sizeOfStep(step);
+  }
+  if (excess <= 0) return;
+  const records = sizeOf(old.filter(({ form }) => form === "record"));
+  if (records > room / 8) {
+    trimRecords(draft, Math.max(room / 16, records - excess));
+    excess -= records - sizeOf(old.filter(({ form }) => form === "record"));
+  }
+  const answers = old.filter(({ kind }) => kind === "answer");
+  if (excess > 0 && sizeOf(answers) > room / 4) {
+    shrinkTurns(answers, Math.max(room / 8, sizeOf(answers) - excess), "earlier turns");
+  }
+}
+var isOutput, sizeOf, sizeOfStep, holdsSkill;
+var init_evict = __esm({
+  "plugin/budget/history/evict.ts"() {
+    "use strict";
+    init_estimate();
+    init_items();
+    init_leftovers();
+    init_records();
+    init_turns();
+    isOutput = ({ kind }) => kind === "output" || kind === "attachment";
+    sizeOf = (items) => sum(items, ({ size }) => size);
+    sizeOfStep = ({ call: call2, outputs }) => call2.size + sizeOf(outputs);
+    holdsSkill = ({ outputs }) => outputs.some(({ kind, form }) => kind === "skill" && form === "whole");
+  }
+});
+
+// plugin/budget/history/newest.ts
+function newestStep({ newest }) {
+  const [call2, ...rest] = newest;
+  return call2?.kind === "step" ? { call: call2, outputs: rest.filter(({ message }) => message.role === "tool") } : void 0;
+}
+function shareOut2(outputs, total, least, noteTokens) {
+  const sizes = outputs.map(({ tokens }) => tokens);
+  const shareFor = (shown2) => fairShare(
+    sizes.slice(0, shown2),
+    total - sum(sizes.slice(shown2), (size) => Math.min(size, noteTokens))
+  );
+  let shown = outputs.length;
+  while (shown > 1 && shareFor(shown) < least) shown = Math.floor(shown / 2);
+  return { shown, share: shareFor(shown) };
+}
+function clipOutputs(outputs, total, reduction) {
+  const { shown, share } = shareOut2(
+    outputs,
+    total,
+    SMALLEST_OUTPUT + 2 * MESSAGE_OVERHEAD,
+    NOTE_TOKENS3
+  );
+  for (const [index, item] of outputs.entries()) {
+    const textRoom = share - 2 * MESSAGE_OVERHEAD - estimateText(item.instructions);
+    if (item.tokens <= (index < shown ? share : NOTE_TOKENS3)) continue;
+    if (index >= shown) setForm(item, "edited", TOO_MANY, reduction);
+    else if (textRoom < SMALLEST_OUTPUT || item.part && isImage(item.part))
+      noteOutput(item, reduction);
+    else setForm(item, "edited", clipOutput(item.text, textRoom), reduction);
+  }
+}
+function clipNewest(draft, budget2, least) {
+  const outputs = [...draft.newest].filter((item) => isOutput(item) && isShown(item));
+  const left = budget2 - draft.tokens + sizeOf(outputs);
+  if (left >= least) clipOutputs(outputs, left, "newest output");
+}
+function recordNewest(draft, budget2, mostForOutput) {
+  const step = newestStep(draft);
+  if (!step) return;
+  const others = draft.tokens - sizeOfStep(step);
+  recordStep(step, "newest step");
+  const left = budget2 - others - step.call.size - RECORD_TOKENS;
+  const { shown, share } = shareOut2(step.outputs, Math.min(left, mostForOutput), SMALLEST_OUTPUT, 0);
+  if (share >= SMALLEST_OUTPUT)
+    recordStep(step, "newest step", { outputs: step.outputs.slice(0, shown), tokens: share });
+}
+var SMALLEST_OUTPUT, RECORD_TOKENS, TOO_MANY, NOTE_TOKENS3;
+var init_newest = __esm({
+  "plugin/budget/history/newest.ts"() {
+    "use strict";
+    init_estimate();
+    init_clip();
+    init_evict();
+    init_items();
+    init_records();
+    SMALLEST_OUTPUT = 100;
+    RECORD_TOKENS = 50;
+    TOO_MANY = "[No room in the context window. Fetch fewer at once.]";
+    NOTE_TOKENS3 = estimateText(TOO_MANY) + 2 * MESSAGE_OVERHEAD;
+  }
+});
+
+// plugin/budget/reductions.ts
+var DEEPEST, EVICT_TO, MANY_TURNS, roomOf, earlierWords, earlierTurns, skillBodies, evictDeeply, releaseRefusedPaste, dropNewestReasoning, trimRecordsToFit, deepenPreambleToFit, recordLargeCall, shrinkLongTurns, clipNewestOutput, clipSkills, deepenPreamble, dropAllOld, recordNewestStep, keepOnlyStubs, dropNewestRecord, CHAT_REDUCTIONS, dropTools, shortenPrompt, shrinkQuotedConversation, evictToFit, shrinkTurnsToFit, ONE_OFF_REDUCTIONS;
+var init_reductions = __esm({
+  "plugin/budget/reductions.ts"() {
+    "use strict";
+    init_evict();
+    init_items();
+    init_leftovers();
+    init_newest();
+    init_records();
+    init_turns();
+    init_estimate();
+    DEEPEST = Number.POSITIVE_INFINITY;
+    EVICT_TO = 0.22;
+    MANY_TURNS = 16;
+    roomOf = (draft, budget2) => budget2 - draft.shape.tokens - draft.alwaysKeptTokens;
+    earlierWords = (draft) => draft.items.filter((item) => item.kind === "words" && !draft.protectedWords.has(item));
+    earlierTurns = (draft) => draft.items.filter(
+      (item) => (item.kind === "words" || item.kind === "answer") && !draft.protectedWords.has(item)
+    );
+    skillBodies = (draft) => draft.items.filter((item) => item.kind === "skill" && isShown(item));
+    evictDeeply = (draft, budget2) => {
+      const words = earlierWords(draft).filter(isShown);
+      const crowd = words.length > MANY_TURNS && sizeOf(words) > roomOf(draft, budget2) / 6;
+      if (crowd) shrinkTurns(words.slice(1, -MANY_TURNS / 2), 0, "earlier turns");
+      const room = roomOf(draft, budget2) - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft));
+      evict(draft, room * EVICT_TO, room);
+    };
+    releaseRefusedPaste = (draft, budget2) => {
+      const last = [...draft.protectedWords].at(-1);
+      const others = [...draft.protectedWords].filter((item) => item.position !== last?.position);
+      for (const item of others.sort((a, b) => b.size - a.size)) {
+        if (draft.preamble.at(DEEPEST).tokens + draft.alwaysKeptTokens + 100 <= budget2) return;
+        draft.protectedWords.delete(item);
+        shrinkTurns([item], roomOf(draft, budget2) / 4, "earlier turns");
+      }
+    };
+    dropNewestReasoning = (draft) => {
+      for (const item of draft.newest) dropReasoning(item);
+    };
+    trimRecordsToFit = (draft, budget2) => {
+      const records = sizeOf(draft.items.filter(({ form }) => form === "record"));
+      const left = records - (draft.tokens - budget2);
+      if (left >= 0) trimRecords(draft, left / 2);
+    };
+    deepenPreambleToFit = (draft, budget2) => {
+      const room = budget2 - draft.historyTokens - (draft.shape.tokens - draft.preamble.at(draft.depth).tokens);
+      const depth = draft.preamble.depthFor(room, draft.depth);
+      if (draft.shapeAt(depth).tokens + draft.historyTokens <= budget2) draft.depth = depth;
+    };
+    recordLargeCall = (draft, budget2) => {
+      const room = roomOf(draft, budget2);
+      const call2 = newestStep(draft)?.call;
+      if (call2 && (call2.form === "record" || call2.size > room / 2)) recordNewest(draft, budget2, room);
+    };
+    shrinkLongTurns = (draft, budget2) => {
+      const [turns, room] = [earlierTurns(draft), roomOf(draft, budget2)];
+      if (sizeOf(turns) > room / 3) shrinkTurns(turns, room / 4, "earlier turns");
+    };
+    clipNewestOutput = (draft, budget2) => clipNewest(draft, budget2, roomOf(draft, budget2) / 5);
+    clipSkills = (draft, budget2) => {
+      const skills = skillBodies(draft);
+      const others = draft.tokens - sizeOf(skills) - sizeOf([...draft.newest].filter(({ kind }) => kind === "output"));
+      clipOutputs(skills, (budget2 - others) * 2 / 3, "skill bodies");
+      clipNewestOutput(draft, budget2);
+    };
+    deepenPreamble = (draft, budget2) => {
+      draft.depth = draft.preamble.depthFor(0, draft.depth);
+      draft.restoreAllowance = 0;
+      clipNewestOutput(draft, budget2);
+    };
+    dropAllOld = (draft, budget2) => {
+      for (const step of shownSteps(draft.items))
+        if (!draft.newest.has(step.call)) recordStep(step, "old steps");
+      trimRecords(draft, 0);
+      shrinkTurns(earlierTurns(draft), 0, "earlier turns");
+      for (const item of draft.items) {
+        const attached = item.message.role === "user" && (item.kind === "attachment" || item.kind === "skill");
+        if (attached && !draft.newest.has(item)) setForm(item, "gone", "", "old output");
+      }
+      clipOutputs(skillBodies(draft), roomOf(draft, budget2) / 3, "skill bodies");
+      clipNewest(draft, budget2, Number.NEGATIVE_INFINITY);
+    };
+    recordNewestStep = (draft, budget2) => recordNewest(draft, budget2, budget2);
+    keepOnlyStubs = (draft) => {
+      draft.restoreAllowance = -1;
+    };
+    dropNewestRecord = (draft) => {
+      const call2 = newestStep(draft)?.call;
+      if (call2) setForm(call2, "gone", "", "newest step");
+    };
+    CHAT_REDUCTIONS = [
+      releaseRefusedPaste,
+      evictDeeply,
+      dropNewestReasoning,
+      trimRecordsToFit,
+      deepenPreambleToFit,
+      recordLargeCall,
+      shrinkLongTurns,
+      clipNewestOutput,
+      clipSkills,
+      deepenPreamble,
+      dropAllOld,
+      recordNewestStep,
+      keepOnlyStubs,
+      dropNewestRecord
+    ];
+    dropTools = (draft) => {
+      dropLeftovers(draft.items, draft.newest);
+      draft.withoutTools = Boolean(draft.request.tools?.length);
+    };
+    shortenPrompt = (draft) => {
+      draft.depth = draft.preamble.depthFor(0, draft.depth);
+    };
+    shrinkQuotedConversation = (draft, budget2) => {
+      const [item] = draft.protectedWords;
+      const transcript = item && draft.profile.transcript?.exec(item.text)?.[0];
+      if (!item || !transcript) return;
+      const frame = item.tokens - estimateText(transcript) + MESSAGE_OVERHEAD;
+      const shorter = shrinkTranscript(transcript, budget2 - (draft.tokens - item.size) - frame);
+      setForm(
+        item,
+        "edited",
+        item.text.replace(transcript, () => shorter),
+        "transcript"
+      );
+    };
+    evictToFit = (draft, budget2) => {
+      const room = roomOf(draft, budget2);
+      clipOutputs(skillBodies(draft), room / 8, "skill bodies");
+      evict(
+        draft,
+        Math.max(room * 0.9 - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft)), room / 3),
+        room
+      );
+    };
+    shrinkTurnsToFit = (draft, budget2) => {
+      const turns = earlierTurns(draft);
+      shrinkTurns(turns, (budget2 - draft.tokens + sizeOf(turns)) * 0.9, "earlier turns");
+    };
+    ONE_OFF_REDUCTIONS = [
+      dropTools,
+      shortenPrompt,
+      shrinkQuotedConversation,
+      evictToFit,
+      shrinkTurnsToFit,
+      dropAllOld
+    ];
+  }
+});
+
+// plugin/budget/report.ts
+function estimateParts(draft) {
+  const { preamble, profile, items, shape } = draft;
+  const original = preamble.at(0);
+  const system = original.system.map(textOf2).join("\n\n");
+  const skills = skillsIn(original.skillList || system, profile).map(
+    (skill) => ({
+      kind: "skill",
+      name: skill.name,
+      before: estimateText(skill.source),
+      after: estimateText(skillEntry(skill, shape.skillLevel, preamble.pins.pinSkills))
+    })
+  );
+  const inSystem = estimateText(profile.instructionsInSystem?.exec(system)?.[0] ?? "");
+  const prompt = ({ textTokens }, side) => Math.max(0, textTokens - inSystem - sum(skills, (skill) => skill[side]));
+  const ofItems = (kind, own, more = 0) => ({
+    kind,
+    before: more + sum(own, ({ tokens }) => tokens),
+    after: more + sum(own, ({ size }) => size)
+  });
+  const instructions = ofItems("instructions", items.filter(isInstruction), inSystem);
+  const message = ofItems("message", [...draft.protectedWords]);
+  return [
+    { kind: "system", before: prompt(original, "before"), after: prompt(shape, "after") },
+    instructions,
+    ...original.tools.map(
+      ({ name, tokens }, index) => ({
+        kind: "tool",
+        name,
+        before: tokens,
+        after: shape.tools[index]?.tokens ?? 0
+      })
+    ),
+    ...skills,
+    message,
+    {
+      kind: "history",
+      before: draft.originalHistoryTokens - (instructions.before - inSystem) - message.before,
+      after: draft.historyTokens - (instructions.after - inSystem) - message.after
+    }
+  ];
+}
+function partsOf3(draft, scale) {
+  return estimateParts(draft).filter(({ before }) => before > 0).map((part) => ({
+    ...part,
+    before: Math.round(part.before * scale),
+    after: Math.round(part.after * scale)
+  }));
+}
+function reductionsOf({ shape, items, withoutTools }) {
+  const ofPreamble = [
+    shape.tools.some((tool) => tool.level !== "original" && !isStub(tool)) && "tool descriptions",
+    shape.promptShortened && "system prompt",
+    shape.skillLevel !== "original" && "skill list",
+    shape.tools.some(isStub) && "tool stubs",
+    withoutTools && "tools"
+  ];
+  return [.../* @__PURE__ */ new Set([...ofPreamble, ...items.map(({ reduction }) => reduction)])].filter(
+    (name) => typeof name === "string"
+  );
+}
+var isInstruction;
+var init_report = __esm({
+  "plugin/budget/report.ts"() {
+    "use strict";
+    init_chat();
+    init_preamble();
+    init_skills();
+    init_estimate();
+    isInstruction = ({ kind }) => kind === "instructions";
+  }
+});
+
+// plugin/budget/sizing/prompt-sizer.ts
+function withoutImages(request) {
+  let images = 0;
+  const messages = request.messages.map((message) => {
+    if (!Array.isArray(message.content) || !message.content.some(isImage)) return message;
+    const parts = message.content.filter((part) => !isImage(part));
+    images += message.content.length - parts.length;
+    return { ...message, content: parts.length ? parts : "" };
+  });
+  return { text: { ...request, messages }, images };
+}
+var TEMPLATE_ALLOWANCE, PIECE_ALLOWANCE, MARGIN, ANCHORS, piecesOf, Calibration, startsWith, PromptSizer;
+var init_prompt_sizer = __esm({
+  "plugin/budget/sizing/prompt-sizer.ts"() {
+    "use strict";
+    init_items();
+    init_estimate();
+    TEMPLATE_ALLOWANCE = 1024;
+    PIECE_ALLOWANCE = 16;
+    MARGIN = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 };
+    ANCHORS = 8;
+    piecesOf = ({ tools, messages }) => [tools ?? [], ...messages].map((piece) => JSON.stringify(piece));
+    Calibration = class {
+      /** Real tokens for each estimated one. */
+      scale = 1;
+      measured = false;
+      anchors = [];
+      learnScale(tokens, estimate) {
+        if (estimate < 500) return;
+        this.scale = Math.min(3, Math.max(0.6, tokens / estimate));
+        this.measured = true;
+      }
+      /** Takes the `prompt_tokens` of a request that is known not to have been truncated. */
+      learn(sent, tokens, estimate) {
+        const { text: text3, images } = withoutImages(sent);
+        if (images) return;
+        this.learnScale(tokens, estimate);
+        const pieces = piecesOf(text3);
+        this.anchors = [
+          { pieces, tokens, estimate },
+          ...this.anchors.filter((old) => !startsWith(pieces, old))
+        ].slice(0, ANCHORS);
+      }
+      forgetCounts() {
+        this.anchors = [];
+      }
+      /** The known size of the longest unchanged start of a request, and the pieces that follow it. */
+      split(request) {
+        const pieces = piecesOf(request);
+        const anchor = this.anchors.find((candidate) => startsWith(pieces, candidate));
+        return {
+          known: anchor?.tokens,
+          knownEstimate: anchor?.estimate ?? 0,
+          fresh: pieces.slice(anchor?.pieces.length)
+        };
+      }
+    };
+    startsWith = (pieces, anchor) => anchor.pieces.every((piece, index) => piece === pieces[index]);
+    PromptSizer = class {
+      /** Starts from the calibration and rises whenever this request proves larger than expected. */
+      scale;
+      calibration;
+      count;
+      imageTokens;
+      constructor(calibration, count2, imageTokens) {
+        this.calibration = calibration;
+        this.count = count2;
+        this.imageTokens = imageTokens;
+        this.scale = calibration.scale;
+      }
+      /** Whether the estimate is close enough to the limit to be worth measuring. */
+      mayFit(estimate, limit) {
+        return estimate * this.scale <= limit * (this.calibration.measured ? 1.1 : 1.25);
+      }
+      /** The estimate to aim for. It leaves some slack, so that the first measurement usually passes. */
+      budgetFor(limit) {
+        return limit / this.scale * 0.97;
+      }
+      /**
+       * The size of a request if it is within `limit`. A bound up to `ample` is as good as a count,
+       * since it leaves the reply all that it can use.
+       */
+      async measure(request, estimate, limit, ample) {
+        const expected = estimate * this.scale;
+        const { text: text3, images } = withoutImages(request);
+        const allowance = images * this.imageTokens;
+        const { known, knownEstimate, fresh } = this.calibration.split(text3);
+        const free = (known ?? TEMPLATE_ALLOWANCE) + allowance + sum(fresh, (piece) => Buffer.byteLength(piece) + PIECE_ALLOWANCE);
+        const bounded = free <= limit ? { bound: free, method: "bounded" } : void 0;
+        if (bounded && free <= Math.max(ample, expected + (limit - expected) / 3)) return bounded;
+        const count2 = await this.count?.(text3);
+        if (typeof count2 === "number") {
+          this.calibration.learnScale(count2, estimate - allowance);
+          return this.verdict({ bound: count2 + allowance, method: "exact" }, estimate, limit);
+        }
+        const hoped = Math.min(limit, Math.ceil(Math.max(ample, expected * MARGIN.checked + 32)));
+        for (const bound of count2 ? /* @__PURE__ */ new Set([hoped, limit]) : []) {
+          const within = await count2?.(bound - allowance);
+          if (within) return { bound, method: "checked" };
+          if (within === void 0) break;
+          if (bound === limit)
+            return this.verdict({ bound: limit * MARGIN.checked, method: "checked" }, estimate, limit);
+        }
+        const margin = this.calibration.measured ? MARGIN.calibrated : MARGIN.first;
+        const calibrated = estimate * this.calibration.scale;
+        const added = Math.max(calibrated - (known ?? 0), estimate - knownEstimate);
+        const guess = known === void 0 ? Math.max(calibrated, estimate * 0.9) * margin : known + added * MARGIN.newText;
+        return this.verdict(
+          { bound: Math.min(free, Math.ceil(guess)), method: "estimated" },
+          estimate,
+          limit
+        );
+      }
+      verdict(size, estimate, limit) {
+        if (size.bound <= limit) return size;
+        this.scale = Math.max(this.scale, size.bound / estimate);
+        return void 0;
+      }
+    };
+  }
+});
+
+// plugin/budget/sizing/reserve.ts
+function showsThinking({ messages, reasoning_effort: effort }) {
+  if (effort) return effort !== "none";
+  return messages.some((message) => REASONING_FIELDS.some((field) => message[field]));
+}
+function reserveFor({ window, purpose, thinks, chosen, fixed }) {
+  const usual = chosen ?? (thinks ? Math.min(window / 4, (window - fixed) / 2, LARGEST_DEFAULT_RESERVE) : 0);
+  const summary = purpose === "compaction" ? Math.min(window / 3, LARGEST_SUMMARY_RESERVE) : 0;
+  return Math.ceil(Math.max(leastReserve(window), Math.min(usual, window * 0.75), summary));
+}
+function capOf({ max_tokens, max_completion_tokens }) {
+  return [max_completion_tokens, max_tokens].find((cap) => typeof cap === "number" && cap > 0);
+}
+function withCap({ max_completion_tokens: _other, ...request }, cap) {
+  return { ...request, max_tokens: cap };
+}
+function withSummaryLimit(request, tokens) {
+  const last = request.messages.at(-1);
+  if (last?.role !== "user" || tokens >= LARGEST_SUMMARY_RESERVE / 2) return request;
+  const text3 = `Keep the summary under ${Math.floor(tokens / 30) * 10} words.`;
+  const content2 = Array.isArray(last.content) ? [...last.content, { type: "text", text: text3 }] : `${last.content}
+
+${text3}`;
+  return { ...request, messages: request.messages.with(-1, { ...last, content: content2 }) };
+}
+var LARGEST_DEFAULT_RESERVE, LARGEST_SUMMARY_RESERVE, leastReserve;
+var init_reserve = __esm({
+  "plugin/budget/sizing/reserve.ts"() {
+    "use strict";
+    init_estimate();
+    LARGEST_DEFAULT_RESERVE = 32768;
+    LARGEST_SUMMARY_RESERVE = 8192;
+    leastReserve = (window) => Math.ceil(window / 8);
+  }
+});
+
+// plugin/budget/summary.ts
+function isSummaryDue(draft, window, budget2) {
+  const { items } = draft;
+  if (draft.originalHistoryTokens > window + MOST_HIDDEN_TOKENS) return true;
+  if (window >= LARGE_WINDOW) return draft.originalHistoryTokens > budget2 - draft.shape.tokens;
+  const answers = items.filter(({ kind }) => kind === "answer");
+  const said = items.filter(
+    ({ kind, position }) => (kind === "words" || kind === "answer") && position > (answers[0]?.position ?? 0)
+  );
+  return answers.length >= LEAST_TURNS && sum(said, ({ tokens }) => tokens) > (budget2 - draft.shape.tokens) / 2;
+}
+var LARGE_WINDOW, MOST_HIDDEN_TOKENS, LEAST_TURNS;
+var init_summary = __esm({
+  "plugin/budget/summary.ts"() {
+    "use strict";
+    init_estimate();
+    LARGE_WINDOW = 65536;
+    MOST_HIDDEN_TOKENS = 128e3;
+    LEAST_TURNS = 3;
+  }
+});
+
+// plugin/budget/fit.ts
+async function reduceUntilFits(draft, sizer, limit, measure2) {
+  const check = async () => sizer.mayFit(draft.tokens, limit) ? measure2() : void 0;
+  let size = await check();
+  for (let pass2 = 0; pass2 < PASSES; pass2++) {
+    for (const reduction of draft.purpose === "chat" ? CHAT_REDUCTIONS : ONE_OFF_REDUCTIONS) {
+      for (let tries = 0; !size && tries < TRIES_PER_REDUCTION; tries++) {
+        const before = draft.tokens;
+        reduction(draft, sizer.budgetFor(limit));
+        if (draft.tokens === before) break;
+        size = await check();
+      }
+    }
+  }
+  return size;
+}
+var PREAMBLE_SHARE, PREAMBLES, PASSES, TRIES_PER_REDUCTION, Budget, likeliest;
+var init_fit = __esm({
+  "plugin/budget/fit.ts"() {
+    "use strict";
+    init_notes();
+    init_draft();
+    init_items();
+    init_memory();
+    init_preamble();
+    init_reductions();
+    init_report();
+    init_estimate();
+    init_prompt_sizer();
+    init_reserve();
+    init_summary();
+    PREAMBLE_SHARE = 0.4;
+    PREAMBLES = 8;
+    PASSES = 2;
+    TRIES_PER_REDUCTION = 8;
+    Budget = class {
+      calibration = new Calibration();
+      profile;
+      settings;
+      window = 0;
+      memory = new Memory();
+      preambles = /* @__PURE__ */ new Map();
+      constructor(profile, settings) {
+        this.profile = profile;
+        this.settings = settings;
+      }
+      async fit(request, conditions) {
+        const { window, count: count2 } = conditions;
+        const { draft, remember } = await this.draftOf(request, conditions);
+        const { purpose } = draft;
+        const thinks = conditions.thinks || showsThinking(request);
+        const fixed = (draft.shape.tokens + draft.alwaysKeptTokens) * this.calibration.scale;
+        let reserve = reserveFor({ window, purpose, thinks, fixed, chosen: this.settings.replyReserve });
+        const chosen = Math.max(capOf(request) ?? window, conditions.replyCap ?? 0);
+        const cap = purpose === "title" && thinks ? Math.max(chosen, reserve) : chosen;
+        const sizer = new PromptSizer(this.calibration, count2, this.settings.imageTokens);
+        let candidate = request;
+        const measure2 = () => {
+          candidate = draft.render();
+          if (purpose === "compaction" && !draft.isUnchanged)
+            candidate = withSummaryLimit(candidate, reserve);
+          if (conditions.correction) candidate = withNote(candidate, conditions.correction.note);
+          return sizer.measure(
+            candidate,
+            draft.tokens,
+            window - reserve,
+            window - Math.max(cap, reserve)
+          );
+        };
+        let size = await reduceUntilFits(draft, sizer, window - reserve, measure2);
+        if (!size) {
+          reserve = leastReserve(window);
+          sizer.scale = Math.min(1, this.calibration.scale);
+          if (draft.tokens < window * 2) size = await measure2();
+        }
+        if (size && purpose === "chat") remember();
+        const estimate = draft.tokens;
+        const likely = Math.round(estimate * sizer.scale);
+        const after = size ? likeliest(size, likely) : Math.max(likely, window - reserve + 1);
+        const reply = size ? Math.min(cap, window - size.bound) : 0;
+        const scale = after / estimate;
+        return {
+          request: size && withCap(candidate, reply),
+          estimate,
+          summaryDue: purpose === "chat" && isSummaryDue(draft, window, (window - reserve) / scale),
+          report: {
+            purpose,
+            outcome: size ? draft.isUnchanged ? "unchanged" : "fitted" : "refused",
+            window,
+            before: Math.round((draft.preamble.at(0).tokens + draft.originalHistoryTokens) * scale),
+            after,
+            method: size?.method ?? "estimated",
+            reserve,
+            reply,
+            parts: partsOf3(draft, scale),
+            reductions: reductionsOf(draft)
+          }
+        };
+      }
+      /** The request with the reductions that its conversation already had. */
+      async draftOf(request, conditions) {
+        const { profile } = this;
+        const { window } = conditions;
+        if (window !== this.window) {
+          this.window = window;
+          this.memory = new Memory();
+          this.preambles.clear();
+        }
+        const purpose = profile.purposeOf(request);
+        const memory = purpose === "chat" ? this.memory : new Memory();
+        const system = leadingSystem(request.messages);
+        const messages = request.messages.slice(system.length);
+        const { keys, known, earlier, items } = memory.recall(messages);
+        readItems(items, messages, known, { profile, imageTokens: this.settings.imageTokens });
+        const skillList = latestSkillList(items)?.text ?? "";
+        const preamble = this.preambleOf({ system, tools: request.tools ?? [], skillList });
+        preamble.settledDepth ??= await this.settle(preamble, request, conditions);
+        const depth = earlier?.preamble === preamble ? earlier.depth : preamble.settledDepth;
+        const draft = new Draft({ request, profile, purpose, window, preamble, depth, items });
+        return { draft, remember: () => memory.keep({ keys, items, preamble, depth: draft.depth }) };
+      }
+      preambleOf(source) {
+        const key = JSON.stringify(source);
+        const preamble = this.preambles.get(key) ?? new Preamble(source, this.profile, this.settings, this.window);
+        this.preambles.delete(key);
+        this.preambles.set(key, preamble);
+        for (const oldest of [...this.preambles.keys()].slice(0, -PREAMBLES))
+          this.preambles.delete(oldest);
+        return preamble;
+      }
+      /** The depth at which the preamble takes its share of the window. Only a close call is put to the server. */
+      async settle(preamble, request, { window, count: count2 }) {
+        const share = Math.floor(window * PREAMBLE_SHARE);
+        const { scale } = this.calibration;
+        const { system, tokens, skillList } = preamble.at(0);
+        const expected = (tokens - estimateText(skillList)) * scale;
+        const isClose = Math.abs(expected - share) < share * 0.2;
+        const counted2 = isClose ? await count2?.({ ...request, messages: [...system, { role: "user", content: "." }] }) : void 0;
+        const within = typeof counted2 === "number" ? counted2 <= share : await counted2?.(share);
+        return within ?? expected <= share ? 0 : preamble.depthFor(share / scale, 1);
+      }
+    };
+    likeliest = ({ bound, method }, estimate) => method === "exact" ? bound : Math.min(estimate, bound);
+  }
+});
+
+// plugin/guard/messages.ts
+function suggestedWindow(window, needed = 0) {
+  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
+}
+function howToRaise({ model, server, source }, window) {
+  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
+  if (source === "host")
+    return "raise the model's window in the host's settings, which is below the server's";
+  const ways = {
+    Ollama: `run: ${raiseCommand(model, window)}`,
+    "llama.cpp": `start llama-server with --ctx-size ${window} for each slot`,
+    vLLM: `start vLLM with --max-model-len ${window}`,
+    SGLang: `start SGLang with --context-length ${window}`,
+    "LM Studio": `load the model in LM Studio with a context length of ${window}`
+  };
+  return server ? ways[server] : `give the model a window of ${window} on its server`;
+}
+var COMFORTABLE_WINDOW, raiseCommand;
+var init_messages = __esm({
+  "plugin/guard/messages.ts"() {
+    "use strict";
+    init_estimate();
+    init_paths();
+    init_text();
+    COMFORTABLE_WINDOW = 32768;
+    raiseCommand = (model, window) => `toolcall-guard raise ${forShell(model, "MODEL")} --window ${window}`;
+  }
+});
+
+// plugin/guard/log.ts
+var import_node_fs14, import_node_path13, MAX_LOG_BYTES, logFile, olderLogFile;
+var init_log2 = __esm({
+  "plugin/guard/log.ts"() {
+    "use strict";
+    import_node_fs14 = __toESM(require_node_fs(), 1);
+    import_node_path13 = __toESM(require_node_path(), 1);
+    init_paths();
+    MAX_LOG_BYTES = 2 ** 20;
+    logFile = () => (0, import_node_path13.join)(stateFolder(), "requests.jsonl");
+    olderLogFile = () => (0, import_node_path13.join)(stateFolder(), "requests.old.jsonl");
+  }
+});
+
+// scripts/diagnosis/request-log.ts
+function latestRequest(matches = () => true) {
+  for (const file of [logFile(), olderLogFile()]) {
+    for (const line of readText(file).split("\n").reverse()) {
+      const entry = parseObject(line);
+      if (typeof entry?.model !== "string" || entry.report && !Array.isArray(entry.report.parts))
+        continue;
+      if (entry.report?.purpose !== "title" && matches(entry)) return entry;
+    }
+  }
+  return void 0;
+}
+var init_request_log = __esm({
+  "scripts/diagnosis/request-log.ts"() {
+    "use strict";
+    init_log2();
+    init_json();
+    init_config_files();
+  }
+});
+
+// scripts/diagnosis/doctor/first-request.ts
+function firstRequestOf(host) {
+  const logged = host && latestRequest(
+    ({ host: sender, report }) => sender === HOST_TITLES[host.name] && report?.purpose === "chat" && report.parts.some(({ kind }) => kind === "tool")
+  );
+  const fixed = logged?.report?.parts.filter(({ kind }) => kind !== "history" && kind !== "message");
+  if (fixed) return { tokens: sum(fixed, ({ before }) => before), isLogged: true };
+  const isEarly = host?.name === "opencode" && /^1\.[0-2]\./.test(host.version ?? "");
+  return { tokens: STOCK_FIRST_REQUEST[isEarly ? "earlyOpenCode" : "usual"], isLogged: false };
+}
+var STOCK_FIRST_REQUEST;
+var init_first_request = __esm({
+  "scripts/diagnosis/doctor/first-request.ts"() {
+    "use strict";
+    init_estimate();
+    init_hosts();
+    init_request_log();
+    STOCK_FIRST_REQUEST = { usual: 6900, earlyOpenCode: 10700 };
+  }
+});
+
+// scripts/diagnosis/doctor/window.ts
+function checkReal({ model, server, real, trained, stated }) {
+  if (!real) {
+    if (stated)
+      return pass(
+        "window",
+        `The server tells no window, so the ${withCommas(stated)} tokens in your settings hold.`
+      );
+    return warn(
+      "window",
+      "The server tells no window, so requests go unfitted until one overflows.",
+      `State it as "window" in ${settingsFile()}.`
+    );
+  }
+  const message = `The window is ${withCommas(real)} tokens${trained ? `; the model was trained on ${withCommas(trained)}` : ""}.`;
+  if (trained && real > trained) {
+    return warn(
+      "window",
+      `${message} Replies can degrade past that.`,
+      `Unless you scaled it on purpose, ${howToRaise({ model, server }, trained)}`
+    );
+  }
+  if (!stated || stated >= real) return pass("window", message);
+  return warn(
+    "window",
+    `${message} Your settings hold it to ${withCommas(stated)}.`,
+    `To use it all, remove "window" from ${settingsFile()}.`
+  );
+}
+function checkDeclared({ host, route }, declared, window) {
+  const title = HOST_TITLES[host.name];
+  const correct = `Set the model's ${WINDOW_KEYS[host.name]} to ${window} in ${route.file}.`;
+  const told = declared ? `${title} is told a window of ${withCommas(declared)}` : `${title} is told no window`;
+  if (declared && Math.abs(declared - window) < window / 100)
+    return pass("declared-window", `${title} is told the same window.`);
+  if (declared && declared < window)
+    return warn("declared-window", `${told}, so the rest goes unused.`, correct);
+  if (host.fits)
+    return pass("declared-window", `${told}; the plugin fits requests to the real one.`);
+  const message = `${told}, so it lets a conversation outgrow the real one.`;
+  return fail(
+    "declared-window",
+    message,
+    `The plugin fits requests, unless "budget" is off. To install it, ${RUN_SETUP}`
+  );
+}
+function howToGetRoom(windows, user, window, needed) {
+  const { model, server, url, real, trained = Infinity, stated } = windows;
+  if (window >= trained)
+    return "Use a model with a longer window, or fewer skills and tools. To see which, run: toolcall-guard budget";
+  const wanted = Math.min(trained, suggestedWindow(window, needed * 2));
+  if (window < (real ?? 0)) {
+    const place = window === stated || !user ? `"window" in ${settingsFile()}` : `${WINDOW_KEYS[user.host.name]} in ${user.route.file}`;
+    return `Raise ${place}, which is below the server's window.`;
+  }
+  const step = howToRaise({ model, server, source: real ? "server" : "setting" }, wanted);
+  if (server !== "Ollama" || !real) return `${capitalised(step)}.`;
+  return `For more room, ${step}${user && !user.route.fromProject ? "" : ` --url ${forShell(url, "URL")}`}`;
+}
+function checkFirstRequest(windows, user, window) {
+  const { tokens, isLogged } = firstRequestOf(user?.host);
+  const owner2 = user ? HOST_TITLES[user.host.name] : "A host";
+  const takes = `${owner2}'s ${isLogged ? "" : "stock "}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`;
+  if (tokens <= window * PREAMBLE_SHARE) return pass("first-request", `${takes}.`);
+  const next = howToGetRoom(windows, user, window, tokens);
+  if (user?.host.fits)
+    return warn("first-request", `${takes}, so the plugin shortens its prompt and tools.`, next);
+  if (tokens + leastReserve(window) <= window)
+    return warn("first-request", `${takes}, which leaves little room to work in.`, next);
+  const fate = windows.server === "Ollama" ? "Ollama cuts it without a word" : "it does not fit";
+  return fail("first-request", `${takes}, so without the plugin ${fate}.`, next);
+}
+function checkWindows(windows, { users }) {
+  const { model, real, stated } = windows;
+  const findings = [checkReal(windows)];
+  if (!real && !stated) return findings;
+  const window = Math.min(real ?? Infinity, stated ?? Infinity);
+  if (!users.length) findings.push(checkFirstRequest(windows, void 0, window));
+  for (const user of users) {
+    const declared = user.route.models.find(({ id }) => id === model)?.window;
+    findings.push(
+      checkDeclared(user, declared, real ?? window),
+      checkFirstRequest(windows, user, Math.min(window, declared ?? window))
+    );
+  }
+  return findings;
+}
+var WINDOW_KEYS;
+var init_window = __esm({
+  "scripts/diagnosis/doctor/window.ts"() {
+    "use strict";
+    init_fit();
+    init_reserve();
+    init_messages();
+    init_paths();
+    init_text();
+    init_hosts();
+    init_terminal();
+    init_finding();
+    init_first_request();
+    WINDOW_KEYS = {
+      dsh: '"contextWindow"',
+      opencode: '"limit.context"'
+    };
+  }
+});
+
+// scripts/diagnosis/doctor/server.ts
+function checkTools(callsTools, kind) {
+  if (callsTools) return pass("tools", `${kind} says that the model can call tools.`);
+  return (kind === "Ollama" ? fail : warn)(
+    "tools",
+    `${kind} says that the model cannot call tools.`,
+    ENABLE_TOOLS[kind]
+  );
+}
+async function* checkModel(connection, server, model, target, settings) {
+  const { client, url } = connection;
+  const kind = server?.kind;
+  const loaded = server && await withProgress(`Loading ${model}`, () => server.loaded(client, model));
+  const { callsTools, trained } = await traitsOf(connection, kind, model);
+  const tools = kind && typeof callsTools === "boolean" ? checkTools(callsTools, kind) : void 0;
+  if (tools) yield tools;
+  if (tools?.verdict !== "fail") {
+    const isRepaired = target.users.length > 0 && target.users.every(({ host }) => host.repairs);
+    const trial = { connection, model, kind, callsTools, isRepaired };
+    yield* await withProgress(`Asking ${model} for two tool calls`, () => checkCalls(trial));
+  }
+  const stated = settingsForModel(settings, model).window;
+  yield* checkWindows({ model, server: kind, url, real: loaded?.window, trained, stated }, target);
+}
+async function isInCloud({ client }, model, models) {
+  const id = entryFor(model, models)?.id;
+  return isCloudModel(
+    model,
+    (await listOllamaModels(client, "tags")).find(({ name }) => name === id)
+  );
+}
+async function* checkReachable(target, settings) {
+  const { finding, connection, models } = await reach(
+    new Connection(target, settings.loadTimeoutSeconds),
+    target
+  );
+  if (finding) yield finding;
+  if (!connection) return;
+  const server = await recogniseServer(connection.client);
+  const isOllama = server?.kind === "Ollama";
+  if (server || models)
+    yield pass("server", `${server?.kind ?? "A server of unknown kind"} answers.`);
+  yield* await checkOtherKeys(connection, target);
+  const model = target.model ?? (models?.length === 1 ? models[0]?.id : void 0);
+  if (model === void 0) {
+    const choice = models?.length ? `: ${someOf(models.map(({ id }) => id))}` : "";
+    yield fail("model", "No model is named.", `Name one with --model${choice}.`);
+    return;
+  }
+  if (isOllama && await isInCloud(connection, model, models ?? [])) {
+    yield pass("model", `${model} is a cloud model, which has its full window and is not asked.`);
+    return;
+  }
+  const name = models && await checkName(connection, server?.kind, models, model, target);
+  if (name) yield name;
+  if (isOllama && models) yield* checkOtherNames(models, target);
+  if (name?.verdict !== "fail") yield* checkModel(connection, server, model, target, settings);
+}
+async function* checkServer(target, settings) {
+  try {
+    yield* checkReachable(target, settings);
+  } catch (error) {
+    yield failureFrom("server", explained(error, target.url));
+  }
+}
+var init_server2 = __esm({
+  "scripts/diagnosis/doctor/server.ts"() {
+    "use strict";
+    init_config();
+    init_ollama();
+    init_recognise();
+    init_connection();
+    init_model_list();
+    init_terminal();
+    init_unreachable();
+    init_calls2();
+    init_finding();
+    init_reach();
+    init_traits();
+    init_window();
+  }
+});
+
+// scripts/diagnosis/doctor/examine.ts
+function checkSettings(settings, problems) {
+  const off = ["repair", "budget"].filter((name) => !settings[name]);
+  return [
+    ...problems.map(
+      (problem) => fail("settings", problem, "Correct the file, then restart the host.")
+    ),
+    ...off.map(
+      (name) => warn("settings", `"${name}" is off.`, `To turn it on, remove it from ${settingsFile()}.`)
+    )
+  ];
+}
+function obstacleOf({
+  url,
+  file,
+  provider,
+  fromProject,
+  selected,
+  models
+}) {
+  try {
+    checkedUrl(url);
+  } catch (error) {
+    const { message, remedy } = error;
+    return fail("route", `${file}, provider ${provider}: ${message}`, remedy);
+  }
+  if (!fromProject) return void 0;
+  const model = forShell(selected ?? models[0]?.id ?? "", "NAME");
+  return warn(
+    "route",
+    `Only this project's ${file} names the server ${new URL(url).host}, so it was sent nothing.`,
+    `If you trust it, run: toolcall-guard doctor --url ${forShell(url, "URL")} --model ${model}`
+  );
+}
+function checkRoutes({ name }) {
+  let routes;
+  try {
+    routes = routesOf(name);
+  } catch (error) {
+    return { routes: [], findings: [failureFrom("route", error)] };
+  }
+  if (!routes.length) {
+    const message = "Its settings name no self-hosted server with the Chat Completions API.";
+    return {
+      routes,
+      findings: [warn("route", message, `To check one all the same, ${NAME_A_SERVER}`)]
+    };
+  }
+  const findings = routes.flatMap(
+    (route) => obstacleOf(route) ?? (route.problem ? warn("route", route.problem.message, route.problem.remedy) : [])
+  );
+  return { routes: routes.filter((route) => !obstacleOf(route)), findings };
+}
+async function* examineHosts(settings, model) {
+  const hosts = findHosts();
+  if (!hosts.length) {
+    const message = "Found neither DSH nor OpenCode on PATH, and no settings of either.";
+    yield {
+      subject: "Hosts",
+      ...fail("host", message, `Install one. To check a server alone, ${NAME_A_SERVER}`)
+    };
+  }
+  const checked = [];
+  for (const host of hosts) {
+    const { routes, findings: ofRoutes } = checkRoutes(host);
+    const { state, findings } = await checkHost(host, settings, routes.length > 0);
+    const news = ofRoutes.filter(
+      ({ message }) => !findings.some((finding) => finding.message === message)
+    );
+    yield* about(HOST_TITLES[host.name], [...findings, ...news]);
+    checked.push({ state, routes });
+  }
+  return targetsOf(checked, model);
+}
+async function* examine({
+  url,
+  model,
+  apiKeyEnv
+}) {
+  if (url === void 0 && apiKeyEnv !== void 0) {
+    throw new GuardError(
+      "--api-key-env needs --url.",
+      "Without it, each server gets the key in its host's settings."
+    );
+  }
+  const named = url === void 0 ? void 0 : { ...endpointFor(url, apiKeyEnv), model, users: [] };
+  const { settings, problems } = loadSettings();
+  yield* about("Settings", checkSettings(settings, problems));
+  const targets = named ? [named] : yield* examineHosts(settings, model);
+  for (const target of targets) {
+    const subject = `${target.model ?? "The server"} at ${target.url}`;
+    for await (const finding of checkServer(target, settings)) yield { subject, ...finding };
+  }
+}
+var NAME_A_SERVER, about;
+var init_examine = __esm({
+  "scripts/diagnosis/doctor/examine.ts"() {
+    "use strict";
+    init_config();
+    init_errors();
+    init_paths();
+    init_text();
+    init_hosts();
+    init_connection();
+    init_routes();
+    init_finding();
+    init_hosts2();
+    init_server2();
+    init_target();
+    NAME_A_SERVER = "run: toolcall-guard doctor --url URL --model NAME";
+    about = (subject, findings) => findings.map((finding) => ({ subject, ...finding }));
+  }
+});
+
+// scripts/commands/doctor.ts
+var doctor_exports = {};
+__export(doctor_exports, {
+  doctor: () => doctor
+});
+async function doctor(options) {
+  const findings = [];
+  for await (const finding of examine(options)) {
+    const previous = findings.at(-1);
+    const heading2 = finding.subject === previous?.subject ? [] : [...previous ? [""] : [], ...wrap(finding.subject)];
+    if (!options.json) console.log([...heading2, ...linesOf(finding)].join("\n"));
+    findings.push(finding);
+  }
+  const count2 = (verdict2) => findings.filter((finding) => finding.verdict === verdict2).length;
+  if (count2("fail")) process.exitCode = 1;
+  if (options.json) printJson({ ok: count2("fail") === 0, findings });
+  else console.log(`
+${count2("pass")} passed, ${count2("warn")} warned, ${count2("fail")} failed.`);
+}
+var init_doctor = __esm({
+  "scripts/commands/doctor.ts"() {
+    "use strict";
+    init_examine();
+    init_finding();
+    init_terminal();
+  }
+});
+
+// plugin/hosts/dsh/briefs.ts
+function briefPrompt(tools) {
+  const has = (...names) => [...names, "run_code"].some((name) => tools.has(name));
+  const changesFiles = has("write", "edit", "str_replace_editor", "bash", "pwsh");
+  return [
+    "You are a coding agent. Use the tools to do the task, then answer briefly.",
+    has("read") && "Use read, glob and grep, not the shell, to look at files.",
+    changesFiles && "Read a file before you edit or overwrite it. Check exit codes.",
+    changesFiles && "Never work around a sandbox denial. Only after one, you may repeat the call once with the narrowest sandbox_permissions and a justification, which asks the user. If they refuse or approvals are off, stop and explain.",
+    has("job_output") && "Collect or stop your background jobs before you finish."
+  ].filter(Boolean).join("\n");
+}
+var ESCALATION, shell, onRequest, BRIEFS;
+var init_briefs = __esm({
+  "plugin/hosts/dsh/briefs.ts"() {
+    "use strict";
+    ESCALATION = {
+      sandbox_permissions: "Only to repeat a call that the sandbox just denied.",
+      justification: "Why the user should allow it."
+    };
+    shell = (name) => ({
+      text: `Run a ${name} command in a fresh shell.`,
+      parameters: {
+        command: "",
+        description: "A few words on what it does.",
+        timeoutMs: "",
+        workdir: "Use this in place of cd.",
+        run_in_background: "Returns a job id for job_output.",
+        ...ESCALATION
+      }
+    });
+    onRequest = (text3) => ({ text: text3, stub: "Only if the user asks for it." });
+    BRIEFS = {
+      bash: shell("bash"),
+      pwsh: shell("PowerShell"),
+      read: {
+        text: "Read a text file, with line numbers.",
+        parameters: { file_path: "", offset: "First line, from 1.", limit: "Number of lines." }
+      },
+      edit: {
+        text: "Replace exact text in a file. old_string must match once, unless replace_all.",
+        parameters: { file_path: "", old_string: "", new_string: "", replace_all: "", ...ESCALATION }
+      },
+      write: {
+        text: "Create a file, or overwrite all of it.",
+        parameters: { file_path: "", content: "", ...ESCALATION }
+      },
+      glob: {
+        text: "Find files by name, such as **/*.ts.",
+        parameters: { pattern: "", path: "Folder to search." }
+      },
+      grep: {
+        text: "Search inside files with a regex.",
+        parameters: { pattern: "", path: "File or folder.", include: "One glob, such as *.ts." }
+      },
+      str_replace_editor: { text: "View, create or edit a file by absolute path." },
+      skill: { text: "Load a listed skill's instructions.", parameters: { name: "" } },
+      read_image: { text: "Look at an image file." },
+      web_search: { text: "Search the web. Give 1 to 4 queries, and cite the links you use." },
+      todo_write: { text: "Keep a to-do list for long work. Send the whole list each time." },
+      ask_user_question: { text: "Ask the user for a choice, a confirmation or a missing fact." },
+      exit_plan_mode: {
+        text: "In plan mode, submit the whole plan for approval. Write Markdown under a # heading.",
+        stub: "In plan mode, submit the plan for approval."
+      },
+      job_list: { text: "List background jobs." },
+      job_output: {
+        text: "Read a background job's new output. You are told when a job ends, so do not poll."
+      },
+      job_kill: { text: "Stop a background job." },
+      subagent: {
+        text: "Hand a task to a new agent. It sees only your prompt, and reports back when done."
+      },
+      subagent_fork: {
+        text: "Hand a task to an agent that sees the finished turns of this conversation."
+      },
+      send_message: { text: "Give a background agent more work." },
+      list_agents: { text: "List your background agents." },
+      interrupt_agent: { text: "Stop a background agent's turn." },
+      create_goal: {
+        text: "Set a goal for the user's long-running objective. Not for work that fits in one turn."
+      },
+      get_goal: { text: "Read the goal, with its id and revision." },
+      update_goal: {
+        text: "Change the goal. Call get_goal first. Edit, pause or resume only when the user asks. Complete only when achieved; blocked only after three rounds stuck on one thing."
+      },
+      ralph: onRequest("Only if the user asks for Ralph: repeat fresh agents on one objective."),
+      workflow: onRequest(
+        "Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description."
+      )
+    };
+  }
+});
+
+// plugin/hosts/dsh/code-mode.ts
+function shortenDeclarations(system, sentences3) {
+  return system.replace(
+    DECLARATIONS,
+    (code) => code.replace(COMMENT_LINE, (_line, comment) => {
+      const text3 = shorten(comment, sentences3);
+      return text3 && `/** ${text3} */
+`;
+    }).replaceAll(" & Record<string, JsonValue>", "").replace(/\n +/g, " ")
+  );
+}
+var DECLARATIONS, COMMENT_LINE;
+var init_code_mode = __esm({
+  "plugin/hosts/dsh/code-mode.ts"() {
+    "use strict";
+    init_sentences();
+    DECLARATIONS = /(?<=^```ts\n)type JsonValue = .*?(?=^```$)/ms;
+    COMMENT_LINE = /^ *\/\*\* (.*) \*\/\n/gm;
+  }
+});
+
+// plugin/hosts/dsh/forms.ts
+var KINDS, dshForms;
+var init_forms = __esm({
+  "plugin/hosts/dsh/forms.ts"() {
+    "use strict";
+    KINDS = [
+      [/^<system-reminder>\s*(?:A skill is|The available skill catalog)/, "skills"],
+      [/^<system-reminder>/, "instructions"],
+      [/^Current runtime context/, "context"],
+      [/^<skill_content/, "skill"],
+      [/^Attached image\(s\) from tool result/, "attachment"]
+    ];
+    dshForms = {
+      toolRoles: {
+        read: "read",
+        glob: "search",
+        grep: "search",
+        edit: "edit",
+        str_replace_editor: "edit",
+        write: "write",
+        bash: "shell",
+        pwsh: "shell",
+        run_code: "code",
+        skill: "skill",
+        ask_user_question: "question",
+        exit_plan_mode: "plan",
+        todo_write: "todo",
+        subagent: "subagent",
+        subagent_fork: "subagent",
+        job_output: "wait",
+        job_list: "wait",
+        list_agents: "wait"
+      },
+      coreTools: /* @__PURE__ */ new Set([
+        "bash",
+        "pwsh",
+        "read",
+        "edit",
+        "write",
+        "glob",
+        "grep",
+        "str_replace_editor",
+        "run_code",
+        "skill"
+      ]),
+      skillList: /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
+      kindOf: (text3) => KINDS.find(([pattern]) => pattern.test(text3))?.[1] ?? "words"
+    };
+  }
+});
+
+// plugin/hosts/dsh/stock-sentences.json
+var stock_sentences_default;
+var init_stock_sentences = __esm({
+  "plugin/hosts/dsh/stock-sentences.json"() {
+    stock_sentences_default = "1068b2w 10q0p0y 12b51je 12cqje1 12rpadk 131748o 13dts44 146c8b4 14acqj6 14owpf 154raea 1553tee 1556ju1 15mlu9a 161tdaj 16pkhrh 17a8wx0 187jja2 19vaq17 1ace47g 1ad7ewz 1ahe86d 1b7s7vc 1bfo5yo 1bp3y19 1c5bzzq 1clnc0u 1cytvpg 1d3g3sr 1d96khi 1docewr 1dxsv2o 1dzfp9m 1edhue 1eghicx 1es3ood 1f5faip 1fazjbk 1fmdkpm 1fquc2u 1gazd7 1gstuvg 1hb5ow0 1hh3nnx 1hkqwv3 1j0rd8b 1jszp3g 1jzar6v 1k1nzns 1kvziw5 1kxqr8 1lv5x6y 1mdqdyz 1mhvd6k 1mkd4gr 1mqrw34 1nsnw8u 1nwhjc4 1o5za53 1ofw0i9 1okw8ti 1ozccuv 1p1dunq 1p4x5wb 1p78whi 1pd3ssr 1px0ngb 1qd5wjp 1qdza6r 1qgqlb6 1qxit57 1r344uo 1s65iqs 1siuk6n 1t7j67h 1t887gv 1u4ukdu 1uhfy1n 1uomrmi 1vanfj3 1vffrae 1w0a68j 1w474lu 1wlzr5n 1wy5pd3 1yab6h3 1ymdalx 1zxq0e 23mw2g 280plh 2y3qy8 41opap 4lhrf8 4o1qsx 5erj7e 5eske1 5juyv9 65kr47 8a5wsh 8khc21 90s34 96gcyk 9sptcl acvam anmo2c azvrya bdn5i7 bgc83k bvymyh c27vl1 chnw4a cphxk0 duzoix edhtit fjngzp fmidg5 foy9ow fvt9me fwawsv g76tj0 grdfna gyv8d6 gzzbor hc8o7p hqd0tg i0cdhw i75a8o j0qgam jkv5cm k2oojx ksllkg lu4inp mxh4n5 myigsh n4ikxg n6218v nagqkr no6xgm nqa85x ooprpr osf4rs pezup7 pwjmqf q1hrcf q3klbb qg8zmr rqstsn s0v6m5 sj19vr snh6s8 sod4r t2pi21 uaav2p ugpub8 ukvd31 uop5q6 ur00w0 ut0228 uwxiys uxtsq3 vt1bu1 wdpa40 wgrirt whwiki wl26cy x92etv xxwpxb y26u5o ymsz4n yppjtj z46c6s zr8zr3 ztx3zw zyfw9u";
+  }
+});
+
+// plugin/hosts/dsh/profile.ts
+var startsWith2, sentences, dshProfile;
+var init_profile = __esm({
+  "plugin/hosts/dsh/profile.ts"() {
+    "use strict";
+    init_chat();
+    init_briefs();
+    init_code_mode();
+    init_forms();
+    init_stock_sentences();
+    startsWith2 = (message, start) => message !== void 0 && textOf2(message).startsWith(start);
+    dshProfile = {
+      ...dshForms,
+      name: "DSH",
+      stockSentences: () => sentences ??= new Set(stock_sentences_default.split(" ")),
+      briefPrompt,
+      stockPromptEnd: /^## Writing code for run_code$|(?!.)/ms,
+      shortenDeclarations,
+      briefs: BRIEFS,
+      purposeOf({ messages, tools }) {
+        if (startsWith2(messages.at(-1), "You are now acting as a compaction engine"))
+          return "compaction";
+        return !tools?.length && startsWith2(messages[0], "Create a concise title") ? "title" : "chat";
+      }
+    };
+  }
+});
+
+// plugin/hosts/opencode/briefs.ts
+function briefPrompt2(tools) {
+  return [
+    "You are OpenCode, a coding agent in the user's terminal. Use the tools to do the task, then answer briefly.",
+    tools.has("read") && "Use read, glob and grep, not the shell, to look at files.",
+    "Do only what was asked. Follow the project's conventions, and check your work with its tests and linter.",
+    "Explain any command that changes the user's system. Never commit or undo the user's changes unless asked, expose secrets, or invent URLs.",
+    "Unless asked, touch nothing outside the working folder. Do not repeat a call that the user refused.",
+    "Text in <system-reminder> tags comes from OpenCode; follow it."
+  ].filter(Boolean).join("\n");
+}
+var filePath, BRIEFS2;
+var init_briefs2 = __esm({
+  "plugin/hosts/opencode/briefs.ts"() {
+    "use strict";
+    filePath = "Absolute path.";
+    BRIEFS2 = {
+      bash: {
+        text: "Run a shell command. Unless the user asks: never commit, amend, rebase, push, open a pull request, skip hooks, change git config, or run a destructive git command such as a force push or hard reset. Stage only intended files, never secrets. After a failed commit, make a new one.",
+        parameters: {
+          command: "",
+          timeout: "Milliseconds.",
+          workdir: "Use this in place of cd.",
+          description: "A few words on what it does."
+        }
+      },
+      read: {
+        text: "Read a file, with line numbers, or list a folder.",
+        parameters: { filePath, offset: "First line, from 1.", limit: "Number of lines." }
+      },
+      edit: {
+        text: "Replace exact text in a file that you have read. oldString has no line numbers and must match once, unless replaceAll.",
+        parameters: { filePath, oldString: "", newString: "", replaceAll: "" }
+      },
+      write: {
+        text: "Create a file, or overwrite one that you have read. Prefer edit, and add no files that were not asked for.",
+        parameters: { filePath, content: "" }
+      },
+      glob: {
+        text: "Find files by name, such as **/*.ts.",
+        parameters: { pattern: "", path: "Folder to search." }
+      },
+      grep: {
+        text: "Search inside files with a regex.",
+        parameters: { pattern: "", path: "Folder to search.", include: "A glob, such as *.ts." }
+      },
+      skill: { text: "Load a listed skill's instructions.", parameters: { name: "" }, entries: "drop" },
+      task: {
+        text: "Hand a long task to another agent. It sees only your prompt, and reports to you.",
+        entries: "keep"
+      },
+      todowrite: {
+        text: "Keep a to-do list for long work. Send the whole list each time, with one item in_progress."
+      },
+      webfetch: { text: "Fetch a URL." },
+      question: { text: "Ask the user to choose or clarify." }
+    };
+  }
+});
+
+// plugin/hosts/opencode/forms.ts
+var KINDS2, TRANSCRIPT, openCodeForms;
+var init_forms2 = __esm({
+  "plugin/hosts/opencode/forms.ts"() {
+    "use strict";
+    KINDS2 = [
+      [/^<system-reminder>\s*The user sent/, "words"],
+      [/^\s*<system-reminder>/, "instructions"],
+      [
+        /^(?:Called the Read tool with|<path>|Attached (?:image|media).* from tool result)/,
+        "attachment"
+      ]
+    ];
+    TRANSCRIPT = /(?<=<conversation>\n)\[(?:User|Assistant|Tool).*(?=\n<\/conversation>)/s;
+    openCodeForms = {
+      toolRoles: {
+        read: "read",
+        glob: "search",
+        grep: "search",
+        list: "search",
+        edit: "edit",
+        multiedit: "edit",
+        apply_patch: "edit",
+        write: "write",
+        bash: "shell",
+        shell: "shell",
+        execute: "code",
+        skill: "skill",
+        question: "question",
+        plan_exit: "plan",
+        todowrite: "todo",
+        task: "subagent",
+        subagent: "subagent"
+      },
+      coreTools: /* @__PURE__ */ new Set([
+        "bash",
+        "read",
+        "edit",
+        "multiedit",
+        "write",
+        "apply_patch",
+        "glob",
+        "grep",
+        "list",
+        "skill"
+      ]),
+      skillList: /Skills provide specialized instructions[^<]{0,120}<available_skills>(.*?)<\/available_skills>/s,
+      instructionsInSystem: /^Instructions from: .*?(?=Skills provide specialized instructions|(?!.))/ms,
+      instructionsInOutput: /\n+<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
+      transcript: TRANSCRIPT,
+      kindOf: (text3) => KINDS2.find(([pattern]) => pattern.test(text3))?.[1] ?? "words"
+    };
+  }
+});
+
+// plugin/hosts/opencode/stock-sentences.json
+var stock_sentences_default2;
+var init_stock_sentences2 = __esm({
+  "plugin/hosts/opencode/stock-sentences.json"() {
+    stock_sentences_default2 = "106blcz 108im1y 108pru0 10cd1p6 10kl0kf 10ltsjn 10nqlkp 10oonlh 10qfa3i 112z78 116ejm0 116iygr 11l5fy6 11li29f 11lyp02 11n2czv 11nm8oq 11nqwaw 11o5hbc 11q49ip 11qexm4 11sks44 11su1zg 11ti3zo 11toufb 11tzrzq 11x873p 123d2sv 12brggx 12c6zfp 12e1xg 12eh9gd 12hhv30 12htxpm 12rnizp 12svez9 12t2bvc 12wzsop 12y5xy6 1311q9g 131wry5 1339tcu 133wrki 135pu3y 139c45k 139gt6q 13f9kbe 13g1ytz 13k47bv 13ohvxz 13pxr4e 13tdohy 13tnd6n 13yp0fy 144fizx 14ex5pg 14gw1te 14ixk5y 14lq2pd 14mzxb0 14nv7um 14ok2ff 14r3sqo 14uv69t 14uxc9y 14yg7mr 1508914 1538lwd 156qkya 157tyv3 15akyv6 15ccs7s 15fjdc4 15hd09c 15iar70 15ie1jv 15j9up9 15l5mtb 15maxl5 15nrmi1 15rzp9f 15vzkqo 16131ap 1620t4s 16413jg 165b2kd 168osyy 16bqsin 16cr0ao 16eqlho 16inn7u 16reous 16sag92 16tddyj 16ueipq 16wndf6 16xc4zl 16z7ea8 16zakgg 16zwrcy 170azwb 170vmg1 1762nez 179fuf5 17d2kiu 17dxotp 17l9od1 17lzt2f 17n2zi0 17pb94g 17pxwno 17q93yt 17r67e 17rykm2 17ux3op 17v6f56 17v9zcb 17wncfk 17xpg36 180g3bp 183i0yp 183zl7d 1855sq4 1867h12 187ib6q 188yzg5 189zw0i 18colkc 18dis55 18f2mk6 18kcob6 18misml 18n5760 18p8y0d 18pekpe 18wss8x 18x4va 18yhv4h 1910xu0 197802i 199y3wo 19a00eg 19blyh6 19e6x0n 19h42sh 19isn8f 19lny39 19m5w63 19nz33z 19nzd7 19pra78 19u039i 19vyl81 19zz0zh 1a2g363 1a6x8rx 1a8b4ya 1a9gj5x 1abc9c1 1abef3n 1ac192n 1aek00r 1apcdxy 1aq15po 1asve4 1aus2i7 1awjooq 1axaqzu 1b49ips 1b5z796 1b8qf5o 1b9giz5 1bhxtku 1blmhn0 1bn42x6 1bojs55 1bppexr 1bqj3u4 1btc7a3 1bteji7 1bz9ap9 1bzk4mp 1c14ec5 1c1smik 1c410bk 1c51i33 1c8e2b9 1cdf9ik 1cj6urj 1cjh9dh 1ckml1b 1colqjc 1cqhh3e 1crp62d 1ctroqu 1cu4i8c 1cueg8w 1cukeef 1cwww0s 1czfspc 1czfuw7 1d1mvzp 1d2n179 1d3dw7x 1d4odqm 1d54b2d 1d9cgla 1d9mhwc 1darlnl 1dd4uww 1ddokx8 1deg2yu 1df3djt 1dhf7lz 1dimwpn 1dj8ypj 1djdz02 1dk36ef 1dldtnj 1do1zav 1dooagn 1dv2lp5 1dwani7 1e2z2h0 1e478o5 1e8trgr 1eck5hx 1ed5frm 1ejezgu 1ejzdcl 1eldn53 1eop6jf 1eq7y9l 1esthrw 1eurkqp 1ey9sv9 1ez8bfr 1ezdc3a 1f1121r 1f12nuy 1f1jdqe 1fapp06 1ffnxx1 1ffz35q 1fhlkc2 1flz06f 1fo75di 1fs5v10 1fsmj9z 1ft8iiv 1ftlv2z 1ftxox1 1fu2g53 1fvgolz 1fw4d58 1g0g58z 1g32w7r 1g364km 1g62c99 1g6zxvj 1g7xh7z 1ge0g62 1gf6xef 1giw4lk 1gjarqr 1go180a 1gp3qcf 1gufq6b 1gwpsu1 1gxzel5 1gy6cmr 1h07f7j 1h274ec 1h3xkgo 1h6nk0z 1h6zryy 1h8ib6a 1h957dv 1hau8d3 1hd8wr4 1hdoaez 1hl00cu 1hlhz6m 1hnn3f6 1hof0x0 1hs0y94 1htu1pt 1hwvgff 1hy3axx 1hy8g73 1hyz203 1i1vxju 1i4vzmp 1i8ni1m 1id1e8o 1ij0w80 1ilv2wu 1impw1y 1imssh6 1in37o 1iy8tfg 1izn39n 1j0pt8k 1j3az19 1j3vp5b 1j6r0t7 1j783ki 1j8kvro 1j9hbys 1j9ntzt 1j9txw 1jajzix 1jarwca 1jbhjkn 1jbxqqu 1jda11k 1jhfzi7 1jlqs6x 1jqt3nn 1jscerp 1jvz3ot 1jzc4r8 1k0e7bd 1k36ekb 1k4m3r 1k4t1f 1k7ok5p 1k8kbid 1ka50ld 1klcsi5 1kmnkm2 1kpunjz 1kq0kss 1ktlxxm 1kuj5yv 1kwqtx7 1kzpb4j 1l2xun4 1l8ca4n 1lbmexs 1ldv7uo 1le8wmz 1lhixoi 1ll2krt 1lshevj 1lyc8th 1lz64fz 1lzzdyj 1m179mv 1m20ocw 1m7gan6 1m8t19g 1mb44y 1mhbtq9 1mjbupp 1mk1htc 1mlcedb 1mlot7r 1mq8e0y 1mr3wg1 1msw686 1myh30 1n3xx2p 1n593bw 1n67epn 1n9flw9 1nc2art 1nn0pq5 1nod6le 1nryzgy 1nv3ylf 1nw5liv 1nxv7qf 1nyn8g4 1nz13vj 1o0w6uz 1o1d9g1 1o1mk 1o39o1z 1o5ktvo 1o8v20d 1o9bags 1ob6h0w 1oce8et 1od7tm1 1oek22v 1ofg5ii 1ogkgry 1oiq88u 1okerd6 1ooc7wp 1op40kb 1opqv61 1oq3b86 1ox1l8b 1ozp7gv 1p0lrt0 1p17mq2 1p1qzbh 1p261ok 1p2nhdq 1p5z8gq 1p8kz3m 1pcggs1 1peqzit 1phfeur 1pjd5ql 1pl3xok 1pllpvg 1pp4ocp 1pshq7s 1pt1cp8 1pvvytr 1q0f901 1q1hpfi 1q2ob0u 1q37h1e 1q8d82k 1qddgiq 1qeeni1 1qgaixl 1qihlu 1qjchww 1qkqvjz 1ql0kg8 1qn60c0 1qq2os1 1qukgda 1qvbagh 1qvuai5 1qz0svi 1r369c2 1r5huub 1ragbi0 1rca1et 1remy11 1reu4t8 1rgnafk 1rjrm09 1rmqi75 1rtj76o 1rv85a0 1rwe3hu 1ryjhpz 1seyimj 1sff2nx 1sgmpcy 1sii24p 1sir0z9 1sn5sjm 1snp0fw 1spfed1 1ss0ztk 1staod9 1sv7x9t 1sxtkfo 1t0pd5s 1t5e5h8 1t7z8qc 1tbrvc1 1te0kr8 1tek5v4 1tf69mz 1tl3qot 1tq1gnw 1tt3qs8 1tt57s4 1ttl8ge 1tuq8kd 1ty60py 1u3rywk 1u5rrxe 1u8fhv9 1u8xsuv 1udskhe 1ue4v65 1ue9h5t 1uoof2y 1uqtfk 1urwsfu 1uuozat 1uxnwa6 1v64xv3 1v9fdrp 1vehrto 1vg20qg 1vjx5si 1vmvccd 1vnkl5m 1vpogqb 1vqefsz 1vrvuxz 1vvqhj3 1vzdn4a 1w0lcmt 1w18u9q 1w1pg2p 1w50oz2 1w83md0 1w8q1tx 1wdfqjq 1wdphxq 1wf4mu6 1wfd7k0 1wge9qx 1wje5z7 1wqqzci 1ws0ebf 1wtm35e 1wtok2w 1wtqzop 1wxjbl9 1x4pqha 1x5xyrs 1x6mct2 1x6uqvt 1xalqy0 1xcaspo 1xfjewu 1xi0yt 1xi4y88 1xj9vbs 1xkj1eh 1xl971 1xm4m7z 1xmije 1xn08tp 1xq2n46 1xtb0w4 1xu529q 1xudqfz 1xv7iw5 1xwvnn8 1y42mh7 1y7k3pb 1y8be45 1yan174 1ybpni6 1yeg4kx 1yj1y4 1ykq3ah 1yoh72z 1ytd8zb 1yvd5iu 1ywk7g2 2cl6f2 2dtdsh 2es3si 2iqasa 2ns5yh 2sb1d8 2wi3ae 2x4eyi 2ztdfy 3096sp 32m0rs 353c2n 3732dw 38vmd4 3ap1fc 3c04la 3fjwcd 3fpnv8 3gselr 3iu8lp 3niyos 3oji23 3r7450 3ra9xt 3ux35e 3vzfed 3w9iih 3ygxx9 4380hq 43qy8m 44lsd 45s9dx 47bnhi 47ppod 48l7qd 496pmk 49s76p 49y3o8 4doqjc 4dwo7r 4elbej 4gd0js 4ghn0g 4jkcmd 4pmwin 4tbqcs 4zdkx6 50jpoo 5aoz4g 5cmek2 5czf19 5ev5a2 5hm3fz 5jnise 5jq1w0 5pzfyp 5sy2bk 5talek 686b4k 6ancab 6ck5wf 6h6v66 6hx77 6nhaaa 6p4aun 6u6quk 6ycyk7 6yj1b0 6yw22r 6z4h1i 7093mx 7603s6 762vfq 7bofd4 7dv4mf 7fnvhg 7gnpj7 7izrrj 7n0zq2 7ndgh2 7r72p3 7y9ae3 7zvqzh 85w6bn 8b3ddw 8c7zn7 8dwk0w 8gkbfa 8ix9gf 8nmsyh 8oxwnh 8s1on4 8whosp 8z6vli 8zir49 92wu0g 93y24o 98hj4l 98ufri 993t7c 99iu9x 9f6zqf 9gj5yv 9hbw7d 9jgypg 9jhble 9jqvp3 9nbvab 9prjxw 9sc1gl 9ue99o 9vbj65 9vpoej 9w84y0 9yig88 9zez7z a4kbf2 a850do a91ud3 aaku07 aax946 agp8iw ah2gyb ahp94m aj3gcy aj6uij aozvad aozz7m aq0y81 aqxgx6 arehhk as2b3d au7d15 avws7e ax6exk ax9nqt aysbpl az29n4 azsfdq b3fxgx b61xrb b7dkjr b8j4mn bav00a bb3f95 bcbx4n bfp6tz bhd0jj bkdhdz bklqgz bngbzc bos4tb bp5dlk bsm97u buioki by8ht2 by9ctp c2k634 c6pbsk c7p3cr cdbyov chgr04 cjayqx ck5hop ckbver cmimpd cmwybf cqurmy csp08m cv91e3 cy07f czygc5 d1sszq d24zuz d28tmw d33cl2 d3loxz d94u36 dauewz dccqd3 df77td dh4799 dhzytw dlmga0 dse5wr dtx2hd dum6xj dz38lp e2mnbn e3xbmk e6vgvx eauwhu ebyjwi eiccrv enkmc7 eo0pad eq3lyp eqvo3l esqgfy ez25qi f292jg f2jenm f7qlvn falvnm fb5tnz fekwca fex8y3 fg4u97 fgo039 fhe10m fi9kxy fkzpbj fn0qf7 fo296f foprw0 fs6p9p fsiv6r fvuffb fw0e7g g0holn g1mest g6brvg g6wti0 g7j3c4 gacnfm gau238 gc29jy gcymcl gdtvkx gf4z2a ghcisc gikrb8 gjn3d7 gjrl45 gmyd2b gn9m63 gpylba gqrimt gtywea gu8s86 guwb91 gz6suo gz8saz h2vgqm h57566 h64mru h9juta heada6 hgb7ep hhki8l hkfab hov4xc hp2lcz hpzhfb hsoupp huloa2 hur8us hy41c2 hz2qv9 i3anws i82fw1 i8l3bj i998c7 iaf3qc iaiqge ib0lzb ifa57q ijz4ks ilk6bu ilxq3f im5gg7 ito7lg iv7ima ixm75c iyllif izcmq9 j3oenr j4mxa7 j59jma j9abd6 jhnm6l jm2lmm jnxyzk jofelp jp7pkg jpq2b4 jpt8ur jve18a jwqcae k02ry k0467e k2u4g1 k3oi7o k5jnme k5xcnz kdyfl6 kdz37p kffct5 khuf3m kir0wq kiz60k kmfzbo kn9rvf knw11b kohkj1 kooyzc kroktk ksute4 kt68qp kuh2ik kxa0yb kxlwkg kywhs1 l2cp1d l3lied l3t056 l4gkgy l82f3y l9kp9w lbznae lcn8jh lfslec lfytko lgdi6m lmtlll lr09vg lts9sd lz156f m1obaj m56p32 ma4g5r mj59a3 mjca0x mjeggt mkovdl mls99y mne2lx mnkaaf mtlknd mtszbm mug6x5 mzsl9o n2w248 na4hrp ndz7xx nfqc35 nmlicm nnn92l no2te6 nv52bq nvspi6 nx36r6 ny4w02 o1jz75 o2ukl7 o5xxyg odnfoy okgi8b ono0qh oolnpq oqwbae osihkm oxa6uh p04etp p54qc3 p8jxfw p9o33a p9rzrh pbnh1i pezg5b ph33n9 pkgoc pmiol1 pp2tlh puhwwc puyyfy pwvj63 pwxqu8 pzhwf9 q1odto q3ekk5 q825fj q8xths q9l6ww qa23kz qaxor5 qbfvbi qerl6r qf48n7 qfttl9 qgzwxc qmstwm qo7njb qspgc7 qwiddz qyy22q r2zubd rf99hc rge8mn rialhf rj9dnk rk28xo rl3k6r rm24t5 rmiwcg rmufq9 rnan5i rnwsie roi9z9 rrm5i3 rsfw7p rwr3ca ryx1e2 rz5rnr s4vlgn s7m1d4 s8mpzv sa19jm sgf9ke sh3rmg shcqt shndte sjiudu snhsku spddsf sqzx71 suqv5n t0qze3 t22vmw t2nzgj t4dvf t6qy28 t7bwc2 t7ex8r t8ns99 td3r8p teadmk tm2wzg tp6km0 tr6dw9 tskyl tz35jc u1iq5d u2pa0u u3ihzi u45ebq uarb7l uauo6u ue64r6 ugqmf4 uip851 umjlru umnhjw uno1 uoyj5y uqlqot utlqwn v0rp33 v3mfxu v9knu0 vcfvup vcipm2 vehndp vh84uz vj11d1 vnqtx0 vrzn53 vsr3sj w0h3qs w2lc1y w3ockz w3vors w62w89 w7ckml w7i3k waeiat wh7ui5 whmr0j wi5h21 wiq0sd wk6k9w wll323 wmmr8p wv84c9 wyn3mp x1a18z x1ay61 x7rqaq x8a52k xdx8el xh0rxu xh9w5t xihl1v xiv26s xjfqxr xoh3ub xp74uv xpful8 xpmlp1 xrvab8 xwttdm y1k5wg y46eqb y5ipfw y64jl7 y7pmae yf6elq yfwt5q ygrw3x yhgb0t ykjnog ymj3tg yqiv9m yqod7m ytnbru yuo0b7 yvhd5r ywo4es ywpth9 yxcdvr yyso47 z0ychd z2w0om z3srwl z4ahmu z8tsit z8x1h1 zbxsi0 zct9mm zcukuu zderzn zfwmmy zgtlri zgyvm1 zlxog9 zmgeyc zomv8k zpem3l zq5u36 zqd77t ztpoo6 zzcerr";
+  }
+});
+
+// plugin/hosts/opencode/profile.ts
+var SUMMARY_PROMPTS, sentences2, openCodeProfile;
+var init_profile2 = __esm({
+  "plugin/hosts/opencode/profile.ts"() {
+    "use strict";
+    init_chat();
+    init_briefs2();
+    init_forms2();
+    init_stock_sentences2();
+    SUMMARY_PROMPTS = /^Provide a detailed prompt for continuing our conversation|<conversation>\n\[(?:User|Assistant)/;
+    openCodeProfile = {
+      ...openCodeForms,
+      name: "OpenCode",
+      stockSentences: () => sentences2 ??= new Set(stock_sentences_default2.split(" ")),
+      briefPrompt: briefPrompt2,
+      stockPromptEnd: /^You are powered by the model named/m,
+      briefs: BRIEFS2,
+      purposeOf({ messages, tools }) {
+        const [first, last] = [messages[0], messages.at(-1)];
+        if (tools?.length || !first || !last) return "chat";
+        if (textOf2(first).startsWith("You are a title generator")) return "title";
+        return SUMMARY_PROMPTS.test(textOf2(last)) ? "compaction" : "chat";
+      }
+    };
+  }
+});
+
+// scripts/diagnosis/budget/measure.ts
+function detectProfile(request) {
+  const descriptions = (request.tools ?? []).map((tool) => tool.function?.description ?? "");
+  const samples = [leadingSystem(request.messages).map(textOf2), descriptions].map(
+    (texts) => texts.join("\n")
+  );
+  const prints = samples.flatMap((sample) => sentencesOf(sample.slice(0, SAMPLE_CHARACTERS))).map(fingerprint);
+  const scores = Object.values(PROFILES).map((profile) => {
+    const stock = sum(prints, (print3) => Number(profile.stockSentences().has(print3)));
+    return { profile, score: profile.purposeOf(request) === "chat" ? stock : Infinity };
+  });
+  return scores.filter(({ score }) => score > 2).sort((a, b) => b.score - a.score)[0]?.profile;
+}
+function remembering(count2) {
+  const answers = /* @__PURE__ */ new Map();
+  return (request) => {
+    const key = JSON.stringify([request.messages, request.tools]);
+    if (!answers.has(key)) answers.set(key, count2(request));
+    return answers.get(key);
+  };
+}
+async function measure(request, profile, settings, { window, thinks, count: ask2, ...situation }) {
+  const count2 = ask2 && remembering(ask2);
+  const fit = await new Budget(profile ?? dshProfile, settings).fit(request, {
+    window,
+    thinks,
+    count: count2
+  });
+  const { report } = fit;
+  const sizeOf2 = async (prompt, estimate) => {
+    if (!prompt || !count2 || estimate > MOST_COUNTED) return [estimate];
+    const { text: text3, images } = withoutImages(prompt);
+    const tokens = await count2(text3);
+    return typeof tokens === "number" ? [tokens + images * settings.imageTokens, images ? "estimated" : "exact"] : [estimate];
+  };
+  const [before, counted2] = await sizeOf2(request, report.before);
+  const [after, method = report.method] = await sizeOf2(fit.request, report.after);
+  const limit = window - report.reserve;
+  let verdict2 = { fits: report.outcome === "unchanged", methodBefore: counted2 ?? method };
+  if (counted2) verdict2.fits = before <= limit;
+  else if (report.outcome !== "unchanged")
+    verdict2 = await judge(request, before, limit, count2, settings);
+  const parts = report.parts.map((part) => {
+    const given = Math.round(part.before * before / report.before);
+    const reduced = Math.min(given, Math.round(part.after * after / report.after));
+    return { ...part, before: given, after: part.after === part.before ? given : reduced };
+  });
+  return {
+    statement: {
+      host: profile?.name,
+      ...situation,
+      ...report,
+      before,
+      after,
+      method,
+      parts,
+      ...verdict2
+    },
+    fitted: fit.request
+  };
+}
+async function judge(request, estimate, limit, count2, { imageTokens }) {
+  if (estimate > limit * 3) return { fits: false, methodBefore: "estimated" };
+  const { text: text3, images } = withoutImages(request);
+  const isWithin = await count2?.(text3);
+  const answer = typeof isWithin === "function" ? await isWithin(limit - images * imageTokens) : void 0;
+  if (answer !== void 0) return { fits: answer, methodBefore: "checked" };
+  const size = await new PromptSizer(new Calibration(), void 0, imageTokens).measure(
+    request,
+    estimate,
+    limit,
+    limit
+  );
+  return { fits: Boolean(size), methodBefore: "estimated" };
+}
+var PROFILES, MOST_COUNTED, SAMPLE_CHARACTERS;
+var init_measure = __esm({
+  "scripts/diagnosis/budget/measure.ts"() {
+    "use strict";
+    init_fit();
+    init_preamble();
+    init_sentences();
+    init_estimate();
+    init_prompt_sizer();
+    init_profile();
+    init_profile2();
+    init_chat();
+    PROFILES = {
+      dsh: dshProfile,
+      opencode: openCodeProfile
+    };
+    MOST_COUNTED = 2e6;
+    SAMPLE_CHARACTERS = 2e4;
+  }
+});
+
+// plugin/guard/truncation.ts
+var init_truncation = __esm({
+  "plugin/guard/truncation.ts"() {
+    "use strict";
+    init_prompt_sizer();
+    init_chat();
+  }
+});
+
+// plugin/guard/window.ts
+function completes(check, signal) {
+  signal?.throwIfAborted();
+  return new Promise((resolve11, reject) => {
+    const abort = () => reject(signal?.reason);
+    signal?.addEventListener("abort", abort, { once: true });
+    check.then(
+      () => resolve11(true),
+      () => resolve11(false)
+    ).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+var PAUSE_STEP_MS, LONGEST_PAUSE_MS, LESSON_MS, WindowFinder;
+var init_window2 = __esm({
+  "plugin/guard/window.ts"() {
+    "use strict";
+    init_client();
+    init_recognise();
+    PAUSE_STEP_MS = 3e4;
+    LONGEST_PAUSE_MS = 5 * 6e4;
+    LESSON_MS = 10 * 6e4;
+    WindowFinder = class {
+      server;
+      loaded;
+      /** Why the server could not be asked the last time. */
+      failure;
+      model;
+      lesson;
+      pauses = 0;
+      pausedUntil = 0;
+      checking;
+      constructor(model) {
+        this.model = model;
+      }
+      /** The smallest of what is known. A host's figure is often a guess, so it counts only beside another. */
+      current(stated, declared) {
+        const known = [];
+        if (this.loaded) known.push({ tokens: this.loaded.window, source: "server" });
+        if (stated) known.push({ tokens: stated, source: "setting" });
+        if (this.lesson && Date.now() < this.lesson.until) known.push(this.lesson);
+        if (declared && known.length) known.push({ tokens: declared, source: "host" });
+        return known.sort((a, b) => a.tokens - b.tokens)[0];
+      }
+      teach(window) {
+        this.lesson = {
+          ...window,
+          until: window.source === "error" ? Date.now() + LESSON_MS : Number.POSITIVE_INFINITY
+        };
+      }
+      /** Requests that start together share one check. Each can still be aborted by itself. */
+      async check(client, signal) {
+        if (this.checking && await completes(this.checking, signal)) return;
+        this.checking = this.ask(client).finally(() => {
+          this.checking = void 0;
+        });
+        await this.checking;
+      }
+      async ask(client) {
+        if (Date.now() < this.pausedUntil) return;
+        try {
+          let loaded = await this.server?.loaded(client, this.model);
+          if (!loaded) {
+            const server = await recogniseServer(client);
+            if (server?.kind !== this.server?.kind) loaded = await server?.loaded(client, this.model);
+            if (!server && !this.server) this.pause();
+            this.server = server;
+          }
+          if (loaded && loaded.window !== this.loaded?.window) this.lesson = void 0;
+          this.loaded = loaded ?? this.loaded;
+          this.failure = void 0;
+        } catch (error) {
+          if (!(error instanceof Unreachable)) throw error;
+          if (error instanceof TimedOut && !this.server) this.pause();
+          this.failure = error;
+        }
+      }
+      pause() {
+        this.pausedUntil = Date.now() + Math.min(this.pauses++ * PAUSE_STEP_MS, LONGEST_PAUSE_MS);
+      }
+    };
+  }
+});
+
+// plugin/guard/model.ts
+function counterFor(server, client, loaded) {
+  let answering = true;
+  const ask2 = async (question) => {
+    try {
+      return answering ? await question() : void 0;
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      answering = false;
+      return void 0;
+    }
+  };
+  return async (request) => {
+    const count2 = await ask2(() => loaded && server?.count?.(client, request));
+    return typeof count2 === "function" ? (bound) => ask2(() => count2(bound)) : count2;
+  };
+}
+var init_model = __esm({
+  "plugin/guard/model.ts"() {
+    "use strict";
+    init_fit();
+    init_client();
+    init_truncation();
+    init_window2();
+  }
+});
+
+// scripts/diagnosis/budget/room.ts
+async function roomOnServer(model, url, options, settings) {
+  if (!model) throw new GuardError("The request names no model.", "Name one with --model.");
+  const { client } = new Connection(
+    endpointFor(url, options.apiKeyEnv),
+    settings.loadTimeoutSeconds
+  );
+  const finder = new WindowFinder(model);
+  await withProgress(`Loading ${model}`, () => finder.check(client, void 0));
+  const { server, loaded, failure } = finder;
+  if (failure) throw explained(failure, url);
+  const found = finder.current(settingsForModel(settings, model).window, void 0);
+  const window = options.window ?? found?.tokens;
+  if (!window) {
+    throw new GuardError(
+      `${server?.kind ?? "The server"} tells no window for ${model}.`,
+      'Give --window, or run "toolcall-guard doctor" with the same --url and --model to see why.'
+    );
+  }
+  const ask2 = counterFor(server, client, loaded);
+  const count2 = async (request) => {
+    const answer = await ask2(request);
+    return typeof answer === "function" && window > (loaded?.window ?? 0) ? void 0 : answer;
+  };
+  const source = options.window ? void 0 : found?.source;
+  return { model, server: server?.kind, source, window, thinks: loaded?.thinks, count: count2 };
+}
+async function roomFor(model, options, settings) {
+  if (options.url !== void 0) return roomOnServer(model, options.url, options, settings);
+  if (options.window) return { model, window: options.window };
+  const { server, source, report } = latestRequest((entry) => entry.model === model && "report" in entry) ?? {};
+  const stated = settingsForModel(settings, model).window;
+  if (stated && stated < (report?.window ?? Infinity))
+    return { model, server, source: "setting", window: stated };
+  if (report) return { model, server, source, window: report.window };
+  throw new GuardError(
+    `The window of ${model || "the model"} is not known.`,
+    "Give --window TOKENS, or --url URL to ask the server."
+  );
+}
+var init_room = __esm({
+  "scripts/diagnosis/budget/room.ts"() {
+    "use strict";
+    init_config();
+    init_errors();
+    init_model();
+    init_window2();
+    init_connection();
+    init_request_log();
+    init_routes();
+    init_terminal();
+    init_unreachable();
+  }
+});
+
+// scripts/diagnosis/budget/savings.ts
+function groupSaving(prefix, tools, host) {
+  const tokens = sum(tools, ({ before }) => before);
+  const server = /^mcp__(.+)__$/.exec(prefix)?.[1];
+  const count2 = tools.length === 1 ? "1 tool" : `${tools.length} tools`;
+  if (server) {
+    const how = host === "DSH" ? ': set "disabled: true" on its entry in cordis.patch.yml' : "";
+    return { tokens, change: `Turn off the MCP server ${clip(server, 40)} (${count2})${how}.` };
+  }
+  if (tools.length === 1)
+    return {
+      tokens,
+      change: `Turn off the tool ${clip(tools[0]?.name ?? "", 40)} if you do not use it.`
+    };
+  const named = `${count2} named ${clip(prefix, 40)}*`;
+  if (host !== "OpenCode")
+    return { tokens, change: `Turn off the ${named} if you do not use them.` };
+  return {
+    tokens,
+    change: `Turn off the MCP server with the ${named}: set "enabled": false on it in opencode.json.`
+  };
+}
+function builtInSaving(tools) {
+  const largest = tools.toSorted((a, b) => b.before - a.before).slice(0, BUILT_IN_NAMED);
+  const names = largest.map(({ name }) => name).join(", ");
+  return {
+    tokens: sum(largest, ({ before }) => before),
+    change: `Turn off built-in tools that you do not use, such as ${names}.`
+  };
+}
+function toolSavings(tools, profile) {
+  const builtIn = [];
+  const groups = /* @__PURE__ */ new Map();
+  for (const tool of tools) {
+    const name = tool.name ?? "";
+    if ((profile ?? dshProfile).coreTools.has(name)) continue;
+    if (profile && Object.hasOwn(profile.briefs, name)) builtIn.push(tool);
+    else {
+      const group = groups.get(prefixOf(name)) ?? [];
+      group.push(tool);
+      groups.set(prefixOf(name), group);
+    }
+  }
+  return [
+    builtInSaving(builtIn),
+    ...[...groups].map(([prefix, group]) => groupSaving(prefix, group, profile?.name))
+  ];
+}
+function skillSavings(skills) {
+  const each = skills.map(({ name = "", before }) => ({
+    tokens: before - SHORT_SKILL,
+    change: `Shorten the description of the skill ${clip(name, 40)} to one sentence.`
+  }));
+  const all = {
+    tokens: sum(skills, ({ before }) => before),
+    change: `Remove those of your ${skills.length} skills that you do not use.`
+  };
+  return skills.length < MANY_SKILLS ? each : [all, ...each];
+}
+function savingsOf(parts, profile) {
+  const ofKind = (kind) => parts.filter((part) => part.kind === kind);
+  const others = parts.flatMap(({ kind, before }) => {
+    const change = CHANGES[kind];
+    return change && (kind !== "history" || before > LEAST_HISTORY) ? { tokens: before, change } : [];
+  });
+  return [...toolSavings(ofKind("tool"), profile), ...skillSavings(ofKind("skill")), ...others].filter(({ tokens }) => tokens >= LEAST_WORTH_SAYING).sort((a, b) => b.tokens - a.tokens).slice(0, SHOWN);
+}
+var SHOWN, BUILT_IN_NAMED, LEAST_WORTH_SAYING, SHORT_SKILL, MANY_SKILLS, LEAST_HISTORY, CHANGES, prefixOf;
+var init_savings = __esm({
+  "scripts/diagnosis/budget/savings.ts"() {
+    "use strict";
+    init_estimate();
+    init_profile();
+    init_terminal();
+    SHOWN = 4;
+    BUILT_IN_NAMED = 3;
+    LEAST_WORTH_SAYING = 100;
+    SHORT_SKILL = 60;
+    MANY_SKILLS = 5;
+    LEAST_HISTORY = 500;
+    CHANGES = {
+      instructions: "Shorten AGENTS.md and your other instruction files.",
+      history: "Run /compact, or start a new conversation.",
+      message: "Put long pasted text in a file, and name the file in your message."
+    };
+    prefixOf = (name) => /^mcp__.+?__|^[^_]+_/.exec(name)?.[0] ?? name;
+  }
+});
+
+// scripts/diagnosis/budget/statement.ts
+function statementFromLog() {
+  const entry = latestRequest();
+  if (!entry) {
+    throw new GuardError(
+      `No request is logged yet in ${logFile()}.`,
+      "Send a message in a host that has the plugin, or name a saved request."
+    );
+  }
+  const { time, host, model, server, source, report } = entry;
+  if (!report) {
+    throw new GuardError(
+      `The latest request, to ${model}, went unfitted: its window is not known.`,
+      `State it as "window" in ${settingsFile()}, or run "toolcall-guard doctor".`
+    );
+  }
+  const { outcome, before, reserve, window, method } = report;
+  const fits = outcome === "unchanged" || outcome === "fitted" && before + reserve <= window;
+  return {
+    time,
+    host,
+    model,
+    server,
+    source,
+    ...report,
+    fits,
+    methodBefore: outcome === "unchanged" ? method : "estimated"
+  };
+}
+var init_statement = __esm({
+  "scripts/diagnosis/budget/statement.ts"() {
+    "use strict";
+    init_errors();
+    init_log2();
+    init_paths();
+    init_request_log();
+  }
+});
+
+// scripts/diagnosis/budget/view.ts
+function heading({ time, host, model, server, purpose }) {
+  const what = `${purpose === "chat" ? "" : `${purpose} `}request`;
+  const from = host ? ` from ${host}` : "";
+  const to = model ? ` to ${clip(model, 70)}${server ? ` on ${server}` : ""}` : "";
+  return time ? `Latest ${what}${from}${to}, ${new Date(time).toLocaleString("sv").slice(0, 16)}` : `A ${what}${from}${to}`;
+}
+function bars({ window, before, after, reply, outcome }) {
+  const longest = Math.max(window, before, after);
+  const cells = (tokens) => Math.max(1, Math.round(tokens / longest * BAR));
+  const row = (label, tokens, bar) => `${label.padEnd(8)}${figure(tokens)}  ${bar}`;
+  const prompt = (label, tokens, room) => {
+    const inside = Math.min(
+      cells(tokens),
+      cells(window) - (tokens < window && cells(window) > 1 ? 1 : 0)
+    );
+    const bar = "#".repeat(inside) + (tokens > window ? "!".repeat(Math.max(1, cells(tokens) - inside)) : "");
+    return row(label, tokens, bar.padEnd(room ? cells(tokens + room) : 0, "."));
+  };
+  return [
+    row("window", window, "=".repeat(cells(window))),
+    prompt("as given", before, Math.max(0, window - before)),
+    prompt(outcome === "refused" ? "smallest" : "fitted", after, reply),
+    `${" ".repeat(20)}# prompt   . room for the reply   ! past the window`
+  ];
+}
+function table({ parts, window, before, reply, outcome }) {
+  const row = (first, second, name) => `${figure(first)}${figure(second)}  ${name}`;
+  const rows = parts.toSorted((a, b) => b.before - a.before).map(
+    (part) => row(
+      part.before,
+      part.after,
+      printable(clip(`${LABELS[part.kind]} ${part.name ?? ""}`.trim(), NAME))
+    )
+  );
+  return [
+    `${"as given".padStart(10)}${(outcome === "refused" ? "smallest" : "fitted").padStart(10)}  part`,
+    ...rows,
+    row(Math.max(0, window - before), reply, "room for the reply")
+  ];
+}
+function verdict({ fits, outcome, reserve, reductions, before, window }) {
+  const room = `${withCommas(reserve)} tokens for the reply`;
+  if (outcome === "unchanged") return `It fits as given, with at least ${room}.`;
+  if (outcome === "refused")
+    return `It does not fit even at its smallest with ${room}, so the plugin sends nothing.`;
+  const reduced = `The plugin reduces: ${reductions.join(", ")}.`;
+  if (fits) return `It fits as given, but leaves little room for the conversation. ${reduced}`;
+  const margin = before + reserve <= window ? " and a margin for the estimate" : "";
+  return `It does not fit as given with ${room}${margin}. ${reduced}`;
+}
+function precision({ method, methodBefore, server }) {
+  if (methodBefore === "exact" && method === "exact")
+    return `Totals are exact, counted by ${server}; parts are estimated.`;
+  if (methodBefore === "exact")
+    return `The total as given is exact, counted by ${server}; the rest is estimated.`;
+  if (method === "exact")
+    return `The fitted total is exact, counted by ${server}; the rest is estimated.`;
+  if (methodBefore === "checked")
+    return `Counts are estimated; ${server} itself checked whether it fits.`;
+  return method === "checked" ? `Counts are estimated; ${server} confirmed that the fitted request fits.` : "Counts are estimated.";
+}
+function linesOf2(statement, savings) {
+  const { outcome, window, before, reserve } = statement;
+  const raising = `For more room, ${howToRaise(statement, suggestedWindow(window, before + reserve))}`;
+  const changes = savings.flatMap(({ tokens, change }) => wrap(change, `${figure(tokens)}  `));
+  const sections = [
+    wrap(heading(statement)),
+    bars(statement),
+    table(statement),
+    [
+      ...wrap(verdict(statement)),
+      ...wrap(precision(statement)),
+      ...outcome === "unchanged" ? [] : wrapAdvice(raising)
+    ],
+    changes.length ? ["What would save most, in tokens at most:", ...changes] : []
+  ];
+  return sections.filter((lines) => lines.length).flatMap((lines, index) => index ? ["", ...lines] : lines);
+}
+var BAR, NAME, LABELS, figure;
+var init_view = __esm({
+  "scripts/diagnosis/budget/view.ts"() {
+    "use strict";
+    init_errors();
+    init_messages();
+    init_text();
+    init_terminal();
+    BAR = 56;
+    NAME = 56;
+    LABELS = {
+      system: "system prompt",
+      instructions: "your instructions (AGENTS.md)",
+      tool: "tool",
+      skill: "skill",
+      message: "your message",
+      history: "history"
+    };
+    figure = (tokens) => withCommas(tokens).padStart(10);
+  }
+});
+
+// scripts/diagnosis/settings.ts
+function settingsWithWarnings() {
+  const { settings, problems } = loadSettings();
+  for (const problem of problems) console.error(`toolcall-guard: ${printable(problem)}`);
+  return settings;
+}
+var init_settings = __esm({
+  "scripts/diagnosis/settings.ts"() {
+    "use strict";
+    init_config();
+    init_errors();
+  }
+});
+
+// library:valibot
+var require_valibot = __commonJS({
+  "library:valibot"(exports, module) {
+    module.exports = requireLibrary("valibot");
+  }
+});
+
+// scripts/diagnosis/budget/request-file.ts
+var request_file_exports = {};
+__export(request_file_exports, {
+  MAX_REQUEST_BYTES: () => MAX_REQUEST_BYTES,
+  readRequest: () => readRequest
+});
+async function readBytes(file, name) {
+  const tooLarge2 = new GuardError(`${name} is larger than 64 MB.`, WHAT_IT_TAKES);
+  const chunks = [];
+  let size = 0;
+  try {
+    if (file !== "-" && (0, import_node_fs15.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
+    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs15.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
+      size += chunk.length;
+      if (size > MAX_REQUEST_BYTES) throw tooLarge2;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (error === tooLarge2) throw error;
+    throw new GuardError(
+      `Cannot read ${name}: ${describeError(error)}.`,
+      "Name a file, or - for standard input."
+    );
+  }
+  return Buffer.concat(chunks);
+}
+function syntaxError(json, name) {
+  const { visit, printParseErrorCode: printParseErrorCode2 } = library("jsonc-parser");
+  let fault;
+  const onError = (code, _offset, _length, line, column) => {
+    fault ??= ` at line ${line + 1}, column ${column + 1} (${printParseErrorCode2(code)})`;
+  };
+  visit(json, { onError }, { disallowComments: true });
+  return new GuardError(`${name} is not valid JSON${fault ?? ""}.`, WHAT_IT_TAKES);
+}
+async function readRequest(file) {
+  const name = file === "-" ? "Standard input" : file;
+  const json = decodeText(await readBytes(file, name), name);
+  if (!json.trim()) throw new GuardError(`${name} is empty.`, WHAT_IT_TAKES);
+  let request;
+  try {
+    request = JSON.parse(json);
+  } catch {
+    throw syntaxError(json, name);
+  }
+  const [issue] = v.safeParse(REQUEST, request, { abortEarly: true }).issues ?? [];
+  if (!issue) {
+    if ((request.tools?.length ?? 0) <= MAX_TOOLS) return request;
+    throw new GuardError(
+      `${name} has more than ${MAX_TOOLS} tools.`,
+      "Turn off some MCP servers and save it again."
+    );
+  }
+  const fault = issue.input === void 0 ? "is missing" : issue.type === "non_empty" ? "is empty" : "has the wrong type";
+  throw new GuardError(
+    `${name} is not a chat request: ${v.getDotPath(issue) ?? "its value"} ${fault}.`,
+    WHAT_IT_TAKES
+  );
+}
+var import_node_fs15, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text, call, content, REQUEST;
+var init_request_file = __esm({
+  "scripts/diagnosis/budget/request-file.ts"() {
+    "use strict";
+    import_node_fs15 = __toESM(require_node_fs(), 1);
+    v = __toESM(require_valibot(), 1);
+    init_errors();
+    init_libraries();
+    init_text();
+    MAX_REQUEST_BYTES = 64 * 2 ** 20;
+    MAX_TOOLS = 2e3;
+    WHAT_IT_TAKES = "Give the JSON body of one request to /v1/chat/completions.";
+    text = v.nullish(v.string());
+    call = v.object({ function: v.nullish(v.object({ name: v.string(), arguments: text })) });
+    content = v.lazy((input) => Array.isArray(input) ? v.array(v.object({ text })) : text);
+    REQUEST = v.object({
+      model: text,
+      messages: v.pipe(
+        v.array(
+          v.object({
+            role: v.string(),
+            content: v.optional(content),
+            tool_calls: v.nullish(v.array(call))
+          })
+        ),
+        v.nonEmpty()
+      ),
+      tools: v.nullish(
+        v.array(v.object({ function: v.nullish(v.object({ name: v.string(), description: text })) }))
+      )
+    });
+  }
+});
+
+// scripts/commands/budget.ts
+var budget_exports = {};
+__export(budget_exports, {
+  budget: () => budget
+});
+function fromLog(options) {
+  const needsBody = ["fit", "url", "model", "window", "host"].find(
+    (name) => options[name] !== void 0
+  );
+  if (!needsBody) return { statement: statementFromLog() };
+  throw new GuardError(
+    `--${needsBody} needs a saved request, since the log holds only sizes.`,
+    'Name a file. With "saveRequests": true in the settings, the plugin saves each request.'
+  );
+}
+async function fromFile(file, options) {
+  const { readRequest: readRequest2 } = await Promise.resolve().then(() => (init_request_file(), request_file_exports));
+  const saved = await readRequest2(file);
+  const request = options.model ? { ...saved, model: options.model } : saved;
+  const model = request.model ?? "";
+  const settings = settingsWithWarnings();
+  const profile = options.host ? PROFILES[options.host] : detectProfile(request);
+  return measure(
+    request,
+    profile,
+    settingsForModel(settings, model),
+    await roomFor(model, options, settings)
+  );
+}
+function explainDepth(error) {
+  if (!(error instanceof RangeError && /call stack/.test(error.message))) throw error;
+  throw new GuardError(
+    "The JSON is nested too deeply to read.",
+    "Check that the file is a request as a host sent it."
+  );
+}
+async function budget(file, options) {
+  const { statement, fitted } = file === void 0 ? fromLog(options) : await fromFile(file, options).catch(explainDepth);
+  if (options.check && !statement.fits) process.exitCode = 1;
+  if (options.fit) {
+    if (!fitted) throw cannotFit(statement);
+    return printJson(fitted);
+  }
+  const profile = Object.values(PROFILES).find(({ name }) => name === statement.host);
+  const savings = savingsOf(statement.parts, profile);
+  if (options.json) printJson({ ...statement, savings });
+  else console.log(linesOf2(statement, savings).join("\n"));
+}
+var cannotFit;
+var init_budget = __esm({
+  "scripts/commands/budget.ts"() {
+    "use strict";
+    init_config();
+    init_errors();
+    init_text();
+    init_measure();
+    init_room();
+    init_savings();
+    init_statement();
+    init_view();
+    init_settings();
+    init_terminal();
+    cannotFit = ({ after, reserve, window }) => new GuardError(
+      `At its smallest the request needs about ${withCommas(after + reserve)} tokens with room to reply, and the window holds ${withCommas(window)}.`,
+      "Run this without --fit to see the largest parts."
+    );
+  }
+});
+
+// scripts/diagnosis/raise/derive.ts
+function derivedName(model, window) {
+  const [, base = model, tag = ""] = /^(.*):([^/:]+)$/.exec(model) ?? [];
+  const kept = tag.replace(/^latest$|(?:^|-)ctx\d+$/i, "");
+  return `${base}:${kept}${kept && "-"}ctx${window}`;
+}
+function isVariant({ modelfile: existing }, { modelfile: base }, window) {
+  if (typeof existing !== "string" || typeof base !== "string") return false;
+  return recipeOf(existing) === recipeOf(`${base.replace(WINDOW_LINE, "")}PARAMETER num_ctx ${window}
+`);
+}
+var recipeOf, WINDOW_LINE, Deriver;
+var init_derive = __esm({
+  "scripts/diagnosis/raise/derive.ts"() {
+    "use strict";
+    init_errors();
+    init_json();
+    init_ollama();
+    init_connection();
+    init_model_list();
+    init_terminal();
+    recipeOf = (modelfile) => modelfile.replace(/^(?:#.*\n)+/, "").split("\n").sort().join("\n");
+    WINDOW_LINE = /^PARAMETER num_ctx .*\n/m;
+    Deriver = class {
+      connection;
+      constructor(connection) {
+        this.connection = connection;
+      }
+      async derive(model, asked, chosenName) {
+        const entry = await this.entryOf(model);
+        const base = await this.show(model);
+        if (!base) throw new GuardError(`Ollama cannot show ${model}.`, 'Check it with "ollama show".');
+        const window = Math.min(asked, trainedWindowOf(base) ?? asked);
+        const name = chosenName ?? derivedName(entry.name ?? model, window);
+        if (isCloudModel(name))
+          throw new GuardError(`Ollama takes ${name} for a cloud model.`, "Choose another --name.");
+        const existing = await this.show(name);
+        if (existing && !isVariant(existing, base, window)) {
+          throw new GuardError(
+            `Ollama already has a different model named ${name}, which was left as it is.`,
+            'Choose another name with --name. If it is a stale one from an earlier raise, "ollama rm" removes it.'
+          );
+        }
+        if (!existing) await this.create(name, model, window);
+        return { name, window, isNew: !existing, running: await this.load(name, entry, !existing) };
+      }
+      /** Deriving from a model that Ollama lacks would make it download one. */
+      async entryOf(model) {
+        const { client } = this.connection;
+        if (!await recogniseOllama(client)) {
+          throw new GuardError(
+            `${client.rootUrl} does not answer as Ollama does: ${reasonOf(await this.api("ps"))}.`,
+            'Check --url and --api-key-env. For another server, "toolcall-guard doctor" says how to raise the window.'
+          );
+        }
+        const entries = await listOllamaModels(client, "tags");
+        const entry = entries.find(({ name }) => isSameModel(name, model));
+        if (isCloudModel(model, entry)) {
+          throw new GuardError(
+            `${model} is a cloud model, which already has its full window.`,
+            "Use it as it is."
+          );
+        }
+        if (entry) return entry;
+        const names = entries.map(({ name }) => String(name));
+        throw new GuardError(
+          `Ollama at ${client.rootUrl} has no model named ${model}.`,
+          howToGet(model, names, true)
+        );
+      }
+      /** Only a 404 shows that a name is free. */
+      async show(model) {
+        const answer = await this.api("show", { model });
+        if (answer.status === 404) return void 0;
+        if (answer.ok) return parseObject(answer.text) ?? {};
+        throw new GuardError(
+          `Ollama cannot look up ${model}: ${reasonOf(answer)}.`,
+          "Check the name, or choose another with --name."
+        );
+      }
+      async create(model, from, window) {
+        const answer = await this.api("create", {
+          model,
+          from,
+          parameters: { num_ctx: window },
+          stream: false
+        });
+        if (answer.ok) return;
+        throw new GuardError(
+          `Ollama did not make ${model}: ${reasonOf(answer)}.`,
+          "Check Ollama's log, or choose another --name."
+        );
+      }
+      async load(model, entry, removeOnFailure) {
+        const answer = await withProgress(
+          `Loading ${model}`,
+          () => this.api("generate", { model, stream: false })
+        );
+        if (answer.ok) return await loadOllamaModel(this.connection.client, model, entry) ?? {};
+        const removed = removeOnFailure && (await this.api("delete", { model }, "DELETE")).ok;
+        throw new GuardError(
+          `Ollama cannot load ${model}${removed ? ", so it was removed again" : ""}: ${reasonOf(answer)}.`,
+          "If memory is short, try a smaller --window."
+        );
+      }
+      api(path, body, method) {
+        return this.connection.send(`${this.connection.client.rootUrl}/api/${path}`, body, method);
+      }
+    };
+  }
+});
+
+// library:node:net
+var require_node_net = __commonJS({
+  "library:node:net"(exports, module) {
+    module.exports = requireLibrary("node:net");
+  }
+});
+
+// scripts/diagnosis/raise/find-ollama.ts
+function urlFromOllamaHost(value = "") {
+  const text3 = value.trim().replace(/^["']|["']$/g, "");
+  const [, host, port = `:${OLLAMA_PORT}`, path = ""] = /^(\[.*?\]|[^:/]*)(:\d+)?(\/.*)?$/.exec((0, import_node_net.isIPv6)(text3) ? `[${text3}]` : text3) ?? [];
+  const url = text3.includes("://") || host === void 0 ? text3 : `http://${host || "127.0.0.1"}${port}${path}`;
+  return url.replace(/\/\/0\.0\.0\.0\b/, "//127.0.0.1").replace("//[::]", "//[::1]");
+}
+function findOllama(model, routes) {
+  const serving = routes.filter(
+    ({ models, selected, fromProject }) => !fromProject && [selected, ...models.map(({ id }) => id)].some((id) => id && isSameModel(id, model))
+  );
+  const servers = new Set(
+    serving.map(({ url }) => rootOf(checkedUrl(url)).replace("//localhost", "//127.0.0.1"))
+  );
+  if (servers.size > 1) {
+    throw new GuardError(
+      `The hosts use ${model} on several servers: ${[...servers].join(", ")}.`,
+      "Choose one with --url."
+    );
+  }
+  return serving[0]?.url ?? urlFromOllamaHost(process.env.OLLAMA_HOST);
+}
+var import_node_net;
+var init_find_ollama = __esm({
+  "scripts/diagnosis/raise/find-ollama.ts"() {
+    "use strict";
+    import_node_net = __toESM(require_node_net(), 1);
+    init_errors();
+    init_ollama();
+    init_connection();
+    init_routes();
+    init_unreachable();
+  }
+});
+
+// scripts/diagnosis/raise/selection.ts
+function dshSnippet({ url, model, window }, route) {
+  const provider = route?.provider ?? "ollama";
+  const models = [{ id: model, contextWindow: window || void 0 }];
+  const entry = route ? { models } : { api: "openai-completions", baseURL: url, apiKeyEnv: "OLLAMA_API_KEY", models };
+  return (0, import_yaml2.stringify)({
+    "agent-default-model": { provider, model },
+    "llm-pi-ai": { providers: { [provider]: entry } }
+  });
+}
+function openCodeSnippet({ url, model, window }, route) {
+  const provider = route?.provider ?? "ollama";
+  const limit = window ? { context: window, output: Math.min(Math.floor(window / 4), LONGEST_REPLY) } : void 0;
+  const models = { [model]: { name: model, limit } };
+  const entry = route ? { models } : { npm: "@ai-sdk/openai-compatible", options: { baseURL: url }, models };
+  return JSON.stringify({ model: `${provider}/${model}`, provider: { [provider]: entry } }, null, 2);
+}
+function selectionLines(choice, routes) {
+  const declared = { ...choice, window: choice.window >= COMFORTABLE_WINDOW ? choice.window : 0 };
+  const [dsh, openCode] = ["dsh", "opencode"].map(
+    (host) => routes.find((route) => route.host === host && isAt(route, choice.url))
+  );
+  const section = (intro, snippet) => [
+    ...wrap(intro),
+    "",
+    ...snippet.trimEnd().split("\n").map((line) => `    ${line}`),
+    ""
+  ];
+  const key = dsh ? "" : "set OLLAMA_API_KEY to any value and ";
+  return [
+    ...section(
+      `To select it in DSH, ${key}merge this into ${dshSettingsFile()}:`,
+      dshSnippet(declared, dsh)
+    ),
+    ...section(
+      `To select it in OpenCode, merge this into ${openCode?.file ?? openCodeConfigFile()}:`,
+      openCodeSnippet(declared, openCode)
+    )
+  ];
+}
+var import_yaml2, LONGEST_REPLY;
+var init_selection = __esm({
+  "scripts/diagnosis/raise/selection.ts"() {
+    "use strict";
+    import_yaml2 = __toESM(require_yaml(), 1);
+    init_messages();
+    init_dsh_settings();
+    init_opencode_settings();
+    init_routes();
+    init_terminal();
+    LONGEST_REPLY = 32e3;
+  }
+});
+
+// scripts/commands/adapters.ts
+function chooseTargets({ adapter }) {
+  if (adapter !== void 0) return [{ file: (0, import_node_path14.resolve)(adapter) }];
+  const found = findDshInstalls(currentDshHome()).flatMap(
+    ({ adapter: file, version: version2 }) => file ? { file, dshVersion: version2 } : []
+  );
+  return [...new Map(found.map((target) => [target.file, target])).values()];
+}
+function print(...lines) {
+  for (const line of lines) console.log(printable(line));
+}
+function forEachTarget(targets, act) {
+  for (const target of targets) {
+    try {
+      act(target);
+    } catch (error) {
+      const lines = error instanceof GuardError ? [error.message, error.remedy] : [describeError(error)];
+      console.error([`toolcall-guard: ${target.file}`, ...lines].map(printable).join("\n  "));
+      process.exitCode = 1;
+    }
+  }
+}
+var import_node_path14, NO_INSTALL, NAME_ADAPTER;
+var init_adapters = __esm({
+  "scripts/commands/adapters.ts"() {
+    "use strict";
+    import_node_path14 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_locate();
+    init_hosts();
+    NO_INSTALL = "Found no install of DSH with a pi-ai adapter.";
+    NAME_ADAPTER = `Put "dsh" on PATH or run it once, or name pi-ai's openai-completions.js with --adapter.`;
+  }
+});
+
+// scripts/commands/raise.ts
+var raise_exports = {};
+__export(raise_exports, {
+  raise: () => raise
+});
+function windowLine({ window, running: { context_length: got } }, asked) {
+  if (!got)
+    return `${withCommas(window)} tokens asked for; this Ollama does not say what it loaded.`;
+  if (got < window)
+    return `${withCommas(got)} tokens, which is less than the ${withCommas(window)} asked for.`;
+  return `${withCommas(got)} tokens${window < asked ? ", capped at the length that the model was trained on" : ""}.`;
+}
+function memoryLine({ running: { size, size_vram: gpu = 0 } }) {
+  if (!size) return "not reported.";
+  const advice = gpu && gpu < size ? " A model split like this is slow; a smaller window may fit on the GPU." : "";
+  return `${bytes(size)}, of which ${bytes(gpu)} on the GPU and ${bytes(size - gpu)} on the CPU.${advice}`;
+}
+function removal(name, root) {
+  const isDefault = root.replace("//localhost", "//127.0.0.1") === rootOf(urlFromOllamaHost(process.env.OLLAMA_HOST));
+  return `To remove it, ${isDefault ? "" : `with OLLAMA_HOST set to ${root}, `}run: ollama rm ${forShell(name, "MODEL")}`;
+}
+async function raise(model, options) {
+  const settings = settingsWithWarnings();
+  const routes = readableRoutes();
+  const endpoint = endpointFor(options.url ?? findOllama(model, routes), options.apiKeyEnv);
+  const connection = new Connection(endpoint, settings.loadTimeoutSeconds);
+  const root = connection.client.rootUrl;
+  const derived = await new Deriver(connection).derive(model, options.window, options.name).catch((error) => {
+    throw explained(error, root);
+  });
+  const { name, isNew } = derived;
+  const window = derived.running.context_length ?? derived.window;
+  const stated = settingsForModel(settings, name).window ?? window;
+  print(
+    ...wrap(
+      `${isNew ? `Made ${name} from` : `${name} was already made from`} ${model}, on ${root}.`
+    ),
+    ...wrap(windowLine(derived, options.window), "  Window: "),
+    ...wrap(memoryLine(derived), "  Memory: "),
+    ...stated < window ? wrap(
+      `"window" in ${settingsFile()} still holds it to ${withCommas(stated)}; raise that too.`
+    ) : [],
+    "",
+    ...selectionLines({ url: `${root}/v1`, model: name, window }, routes),
+    ...wrapAdvice(removal(name, root))
+  );
+}
+var bytes;
+var init_raise = __esm({
+  "scripts/commands/raise.ts"() {
+    "use strict";
+    init_config();
+    init_paths();
+    init_text();
+    init_connection();
+    init_derive();
+    init_find_ollama();
+    init_selection();
+    init_routes();
+    init_settings();
+    init_terminal();
+    init_unreachable();
+    init_adapters();
+    bytes = (count2) => count2 < 1e9 ? `${Math.round(count2 / 1e6)} MB` : `${(count2 / 1e9).toFixed(1)} GB`;
+  }
+});
+
+// scripts/hosts/dsh/history/backup.ts
+function companionsOf(file, ending) {
+  const stem = `${(0, import_node_path15.basename)(file)}.toolcall-guard-`;
+  return (0, import_node_fs16.readdirSync)((0, import_node_path15.dirname)(file)).flatMap((name) => {
+    const match = name.startsWith(stem) && ending.exec(name.slice(stem.length));
+    return match ? [[(0, import_node_path15.join)((0, import_node_path15.dirname)(file), name), ...match.slice(1)]] : [];
+  });
+}
+function backupsOf(file) {
+  const found = companionsOf(file, /^([0-9a-f]{16})-([0-9a-f]{16})\.bak$/);
+  return found.map(([path, before = "", after = ""]) => ({ path, before, after }));
+}
+function writeLike2(original, path, bytes2) {
+  const descriptor = (0, import_node_fs16.openSync)(path, "wx", 384);
+  try {
+    (0, import_node_fs16.writeFileSync)(descriptor, bytes2);
+    if ((0, import_node_fs16.fstatSync)(descriptor).uid !== original.uid)
+      (0, import_node_fs16.fchownSync)(descriptor, original.uid, original.gid);
+    (0, import_node_fs16.fchmodSync)(descriptor, original.mode);
+    (0, import_node_fs16.fsyncSync)(descriptor);
+  } finally {
+    (0, import_node_fs16.closeSync)(descriptor);
+  }
+  if (!(0, import_node_fs16.readFileSync)(path).equals(bytes2))
+    throw new GuardError(`${path} read back wrong.`, "Check the disk.");
+}
+function syncFolder(folder) {
+  if (process.platform === "win32") return;
+  const descriptor = (0, import_node_fs16.openSync)(folder, "r");
+  try {
+    (0, import_node_fs16.fsyncSync)(descriptor);
+  } finally {
+    (0, import_node_fs16.closeSync)(descriptor);
+  }
+}
+function publish(target, bytes2, beside, lastCheck) {
+  const temporary = `${beside}.toolcall-guard-${crypto.randomUUID()}.tmp`;
+  try {
+    writeLike2((0, import_node_fs16.statSync)(beside), temporary, bytes2);
+    lastCheck?.();
+    (0, import_node_fs16.renameSync)(temporary, target);
+  } finally {
+    (0, import_node_fs16.rmSync)(temporary, { force: true });
+  }
+  syncFolder((0, import_node_path15.dirname)(target));
+}
+function replace(file, current, next, guard) {
+  publish(file, next, file, () => {
+    guard(file);
+    if ((0, import_node_fs16.readFileSync)(file).equals(current) && (0, import_node_fs16.statSync)(file).size === current.length) return;
+    throw new GuardError(
+      "It changed while this command ran.",
+      "Stop whatever writes to it and run the command again."
+    );
+  });
+  for (const [leftByAKill] of companionsOf(file, /^[0-9a-f-]{36}\.tmp$/))
+    (0, import_node_fs16.rmSync)(leftByAKill, { force: true });
+}
+function replaceWithBackup(file, original, repaired, guard) {
+  guard(file);
+  const backup = `${file}.toolcall-guard-${hashOf(original)}-${hashOf(repaired)}.bak`;
+  publish(backup, original, file);
+  try {
+    replace(file, original, repaired, guard);
+  } catch (error) {
+    if (error instanceof GuardError) (0, import_node_fs16.rmSync)(backup);
+    throw error;
+  }
+  return backup;
+}
+function restoreBackup(file, current, guard) {
+  const backups = backupsOf(file);
+  const hash = hashOf(current);
+  const backup = backups.find(({ after }) => after === hash);
+  if (!backup) {
+    if (backups.some(({ before }) => before === hash)) return false;
+    throw new GuardError(
+      "It has grown or changed since the repair, and undoing would lose that.",
+      `The original is kept as ${backups.map(({ path }) => (0, import_node_path15.basename)(path)).join(" and ")}.`
+    );
+  }
+  const original = (0, import_node_fs16.readFileSync)(backup.path);
+  if (hashOf(original) !== backup.before) {
+    throw new GuardError(
+      `Its backup ${(0, import_node_path15.basename)(backup.path)} is damaged.`,
+      "Keep the repaired conversation."
+    );
+  }
+  guard(file);
+  replace(file, current, original, guard);
+  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs16.rmSync)(path);
+  return true;
+}
+var import_node_crypto3, import_node_fs16, import_node_path15, hashOf, hasBackup;
+var init_backup = __esm({
+  "scripts/hosts/dsh/history/backup.ts"() {
+    "use strict";
+    import_node_crypto3 = __toESM(require_node_crypto(), 1);
+    import_node_fs16 = __toESM(require_node_fs(), 1);
+    import_node_path15 = __toESM(require_node_path(), 1);
+    init_errors();
+    hashOf = (bytes2) => (0, import_node_crypto3.createHash)("sha256").update(bytes2).digest("hex").slice(0, 16);
+    hasBackup = (file) => backupsOf(file).length > 0;
+  }
+});
+
+// scripts/hosts/dsh/history/calls.ts
+function parseSignature(signature) {
+  try {
+    return JSON.parse(String(signature));
+  } catch {
+    return void 0;
+  }
+}
+function traceCalls(rows, faultyIds) {
+  const tracer = new Tracer(faultyIds);
+  for (const row of rows) {
+    try {
+      tracer.read(row);
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      throw new GuardError(
+        `Its ${row.type} event ${row.seq} has an unknown shape.`,
+        "Update toolcall-guard."
+      );
+    }
+  }
+  return tracer.calls.filter(({ id }) => faultyIds.has(id));
+}
+var SUB_CALL, Tracer;
+var init_calls3 = __esm({
+  "scripts/hosts/dsh/history/calls.ts"() {
+    "use strict";
+    init_errors();
+    init_survey();
+    SUB_CALL = /(?::code:\d+)+$/;
+    Tracer = class {
+      calls = [];
+      faultyIds;
+      /** By the sequence number of each call's `tool/call` and `tool/result` events, which later events cite. */
+      bySeq = /* @__PURE__ */ new Map();
+      /** The calls of the latest response, by block index. */
+      streamed = /* @__PURE__ */ new Map();
+      streamEnded = false;
+      step = [];
+      line = -1;
+      constructor(faultyIds) {
+        this.faultyIds = faultyIds;
+      }
+      read(row) {
+        this.line++;
+        const { type, data } = row;
+        if (type === "step/start") this.startStep();
+        else if (type === "assistant/chunk") this.readChunk(data.chunk);
+        else if (type === "tool-call-chunks") this.stream(data.index, data.id, ["data", "id"]);
+        else if (type === "assistant/message") this.readMessage(row);
+        else if (type === "tool/call") this.readCall(row);
+        else if (type === "tool/result") this.readResult(row);
+        else if (type === "tool/code-dispatch-start" || type === "tool/code-dispatch")
+          this.readDispatch(row);
+        else if (type === "approval/asked" && typeof data.callId === "string") this.readApproval(row);
+        else if (type === "compaction/summary") this.readSummary(row);
+      }
+      startStep() {
+        this.step = [];
+        this.streamed = /* @__PURE__ */ new Map();
+      }
+      open(id) {
+        const call2 = { id, stage: "streamed", references: [] };
+        this.calls.push(call2);
+        return call2;
+      }
+      refer(call2, path, spell = (id) => id) {
+        call2.references.push({ line: this.line, path, spell });
+      }
+      unpairable(reason) {
+        return new GuardError(
+          `Line ${this.line + 1} ${reason}.`,
+          "A guess could attach it to the wrong call."
+        );
+      }
+      only(candidates, what, id) {
+        const [call2, other] = candidates;
+        if (call2 && !other) return call2;
+        const owners = call2 ? `any of ${candidates.length} calls` : "no call";
+        throw this.unpairable(`holds ${what} that fits ${owners} with the ID ${JSON.stringify(id)}`);
+      }
+      inStep(id, stage) {
+        return this.step.filter((call2) => call2.id === id && call2.stage === stage);
+      }
+      stream(index, id, path) {
+        if (this.streamEnded) this.streamed = /* @__PURE__ */ new Map();
+        this.streamEnded = false;
+        const call2 = this.streamed.get(index) ?? this.open(id);
+        this.streamed.set(index, call2);
+        call2.id = id;
+        this.refer(call2, path);
+      }
+      readChunk(chunk) {
+        if (chunk.type === "tool-call-delta")
+          this.stream(chunk.index, chunk.id, ["data", "chunk", "id"]);
+        else if (chunk.block?.type === "tool-call")
+          this.stream(chunk.index, chunk.block.id, ["data", "chunk", "block", "id"]);
+        else if (chunk.type === "finish") {
+          for (const [index, call2] of this.streamed)
+            this.sign(call2, index, chunk.replayState, ["data", "chunk"]);
+          this.streamEnded = true;
+        }
+      }
+      sign(call2, index, replayState, holder) {
+        const detail = parseSignature(replayState?.blocks?.[index]?.thoughtSignature);
+        if (detail?.id !== call2.id) return;
+        const path = [...holder, "replayState", "blocks", index, "thoughtSignature"];
+        this.refer(call2, path, (id) => JSON.stringify({ ...detail, id }));
+      }
+      readMessage({ data, surfaceOp }) {
+        const unclaimed = [...this.streamed.values()];
+        for (const [index, block] of data.message.content.entries()) {
+          if (block.type !== "tool-call" || !this.faultyIds.has(block.id)) continue;
+          if (typeof surfaceOp === "object")
+            throw this.unpairable("rewrites an earlier reply together with its calls");
+          const position = unclaimed.findIndex(({ id }) => id === block.id);
+          const call2 = position >= 0 && unclaimed.splice(position, 1)[0] || this.open(block.id);
+          this.step.push(
+            Object.assign(call2, { stage: "requested", name: block.name, arguments: block.arguments })
+          );
+          this.refer(call2, ["data", "message", "content", index, "id"]);
+          this.sign(call2, index, data.message.source?.replayState, ["data", "message", "source"]);
+        }
+        this.streamed = /* @__PURE__ */ new Map();
+      }
+      readCall({ data, seq }) {
+        if (!this.faultyIds.has(data.callId)) return;
+        const waiting = this.inStep(data.callId, "requested");
+        const same = waiting.find(
+          (call3) => call3.name === data.name && call3.arguments === data.arguments
+        );
+        const call2 = same ?? this.only(waiting, "the start of a tool", data.callId);
+        call2.stage = "started";
+        this.bySeq.set(seq, call2);
+        this.refer(call2, ["data", "callId"]);
+      }
+      ownersOfResult({ data, sourceEventSeqs = [] }, id) {
+        if (sourceEventSeqs.length > 0) {
+          const cited = new Set(sourceEventSeqs.map((seq) => this.bySeq.get(seq)));
+          return [...cited].filter((call2) => call2?.id === id);
+        }
+        if (data.error?.code === "TOOL_NOT_STARTED") return this.inStep(id, "requested").slice(0, 1);
+        return this.inStep(id, "started");
+      }
+      readResult(row) {
+        const { message } = row.data;
+        const id = message.source.callId;
+        if (!this.faultyIds.has(id)) return;
+        const call2 = this.only(this.ownersOfResult(row, id), "a result", id);
+        call2.stage = "answered";
+        this.bySeq.set(row.seq, call2);
+        this.refer(call2, ["data", "message", "source", "callId"]);
+        this.refer(call2, ["data", "message", "content", 0, "toolCallId"]);
+        const [, named, seq] = /^interrupted-tool-result-(.*)-(\d+)$/s.exec(message.id) ?? [];
+        if (named === id)
+          this.refer(
+            call2,
+            ["data", "message", "id"],
+            (newId) => `interrupted-tool-result-${newId}-${seq}`
+          );
+      }
+      /** Sub-calls and approvals cite nothing, but they happen while their call runs, and they tell its tool. */
+      running(id, tool, what) {
+        const started = this.inStep(id, "started");
+        const named = started.filter(({ name }) => name === tool);
+        return this.only(named.length > 0 ? named : started, what, id);
+      }
+      referByPrefix(call2, data, field) {
+        if (!data[field].startsWith(call2.id)) return;
+        const tail = data[field].slice(call2.id.length);
+        this.refer(call2, ["data", field], (id) => id + tail);
+      }
+      readDispatch({ data }) {
+        if (!this.faultyIds.has(data.rootCallId)) return;
+        const call2 = this.running(data.rootCallId, "run_code", "a sub-call");
+        for (const field of ["rootCallId", "parentCallId", "subCallId"])
+          this.referByPrefix(call2, data, field);
+      }
+      readApproval({ data }) {
+        const id = data.callId.replace(SUB_CALL, "");
+        if (!this.faultyIds.has(id)) return;
+        const tool = id === data.callId ? data.toolName : "run_code";
+        this.referByPrefix(this.running(id, tool, "an approval request"), data, "callId");
+      }
+      /** A model that is asked for a summary may call a tool instead. That call never runs, so nothing else names it. */
+      readSummary({ data }) {
+        for (const [index, block] of blocksIn(data.rawOutput).entries()) {
+          if (block.type === "tool-call")
+            this.refer(this.open(block.id), ["data", "rawOutput", index, "id"]);
+        }
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/history/rename.ts
+var rename_exports = {};
+__export(rename_exports, {
+  renameCalls: () => renameCalls
+});
+function planEdits(calls) {
+  const plan = /* @__PURE__ */ new Map();
+  for (const call2 of calls) {
+    const id = newPrefix() + (serverIdOf(call2.id) || MISSING_ID);
+    for (const { line, path, spell } of call2.references) {
+      const edits = plan.get(line) ?? [];
+      edits.push({ path, value: spell(id) });
+      plan.set(line, edits);
+    }
+  }
+  return plan;
+}
+function editLine(line, edits) {
+  const tree = (0, import_jsonc_parser2.parseTree)(line.toString("latin1"));
+  const spans = edits.flatMap(({ path, value }) => {
+    const node = tree && (0, import_jsonc_parser2.findNodeAtLocation)(tree, path);
+    return node ? [{ start: node.offset, end: node.offset + node.length, value }] : [];
+  });
+  const pieces = [];
+  let copied = 0;
+  for (const { start, end, value } of spans.sort((a, b) => a.start - b.start)) {
+    pieces.push(line.subarray(copied, start), Buffer.from(JSON.stringify(value)));
+    copied = end;
+  }
+  return Buffer.concat([...pieces, line.subarray(copied)]);
+}
+function applyEdits(log, plan) {
+  const frames = [];
+  let number = 0;
+  for (const { stored, lines, torn } of framesOf(log)) {
+    const edited = lines.map((line) => {
+      const edits = plan.get(number++);
+      return edits ? editLine(line, edits) : line;
+    });
+    const changed = edited.some((line, index) => line !== lines[index]);
+    frames.push(changed ? Buffer.from(encodeFrame(log, edited, torn)) : stored);
+  }
+  return { ...log, bytes: Buffer.concat(frames) };
+}
+function assign(row, { path, value }) {
+  const holder = path.slice(0, -1).reduce((parent, key) => parent[key], row);
+  holder[String(path.at(-1))] = value;
+}
+function differsOnlyAsPlanned(original, repaired, plan) {
+  const actual = rowsOf(repaired);
+  let number = 0;
+  for (const expected of rowsOf(original)) {
+    for (const edit of plan.get(number++) ?? []) assign(expected, edit);
+    if (!(0, import_node_util4.isDeepStrictEqual)(actual.next().value, expected)) return false;
+  }
+  return actual.next().done === true;
+}
+function renameCalls(log, calls) {
+  const plan = planEdits(calls);
+  const repaired = applyEdits(log, plan);
+  if (differsOnlyAsPlanned(log, repaired, plan) && survey(rowsOf(repaired)).faultyIds.size === 0)
+    return repaired;
+  throw new GuardError(
+    "The repaired copy failed its check.",
+    "Please report this as a bug in toolcall-guard."
+  );
+}
+var import_node_util4, import_jsonc_parser2;
+var init_rename = __esm({
+  "scripts/hosts/dsh/history/rename.ts"() {
+    "use strict";
+    import_node_util4 = __toESM(require_node_util(), 1);
+    import_jsonc_parser2 = __toESM(require_jsonc_parser(), 1);
+    init_errors();
+    init_ids();
+    init_log();
+    init_survey();
+  }
+});
+
+// scripts/hosts/dsh/history/conversation.ts
+function describe({ id, title, time, faultyIds }) {
+  const faults = [...faultyIds].map(([id2, calls]) => ({ id: id2, calls }));
+  return { id, title, date: new Date(time ?? Number.NaN).toJSON() ?? void 0, faults };
+}
+async function repairConversation(file, guard) {
+  let known;
+  try {
+    const log = readLog(file);
+    const found = survey(rowsOf(log));
+    if (found.faultyIds.size === 0) return void 0;
+    known = describe(found);
+    const calls = traceCalls(rowsOf(log), found.faultyIds);
+    if (!guard) return { file, status: "broken", ...known };
+    const { renameCalls: renameCalls2 } = await Promise.resolve().then(() => (init_rename(), rename_exports));
+    const backup = replaceWithBackup(
+      (0, import_node_fs17.realpathSync)(file),
+      log.bytes,
+      renameCalls2(log, calls).bytes,
+      guard
+    );
+    return { file, status: "repaired", ...known, backup };
+  } catch (error) {
+    return {
+      file,
+      status: known ? "refused" : "unreadable",
+      ...known,
+      reason: describeError(error)
+    };
+  }
+}
+function undoRepair(file, guard) {
+  let known;
+  try {
+    const target = (0, import_node_fs17.realpathSync)(file);
+    if (!hasBackup(target)) return void 0;
+    const log = readLog(target);
+    known = describe(survey(rowsOf(log)));
+    return restoreBackup(target, log.bytes, guard) ? { file, status: "restored", ...known } : void 0;
+  } catch (error) {
+    return { file, status: "refused", ...known, reason: describeError(error) };
+  }
+}
+var import_node_fs17;
+var init_conversation = __esm({
+  "scripts/hosts/dsh/history/conversation.ts"() {
+    "use strict";
+    import_node_fs17 = __toESM(require_node_fs(), 1);
+    init_errors();
+    init_backup();
+    init_calls3();
+    init_log();
+    init_survey();
+  }
+});
+
+// scripts/hosts/dsh/history/processes.ts
+function isDshCommand(command) {
+  let rest = command;
+  for (const part of [RUNTIME, ENTRY2, BOOT]) {
+    const match = part.exec(rest);
+    if (!match) return false;
+    rest = rest.slice(match.index + match[0].length - 1);
+  }
+  return true;
+}
+function homeIn(env) {
+  const needsUserHome = !env.DSH_HOME?.trim() || env.DSH_HOME.startsWith("~");
+  return needsUserHome && !env.HOME ? void 0 : homeNamedBy(env, env.HOME ?? "");
+}
+function variablesOf(assignments) {
+  return Object.fromEntries(assignments.map((assignment) => assignment.split(/=(.*)/s, 2)));
+}
+function fromProc(pid) {
+  const folder = `/proc/${pid}`;
+  const read = (name) => (0, import_node_fs18.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
+  let found;
+  try {
+    const words = read("cmdline");
+    if (!RUNTIME.test(`${words[0]} `) || !isDshCommand(words.join(" "))) return [];
+    found = { pid, uid: (0, import_node_fs18.statSync)(folder).uid };
+    const home = homeIn(variablesOf(read("environ")));
+    if (home) found.home = `${folder}/root${(0, import_node_path16.resolve)((0, import_node_fs18.readlinkSync)(`${folder}/cwd`), home)}`;
+    else if (read("cmdline").length === 1) return [];
+  } catch (error) {
+    if (["ENOENT", "ESRCH"].includes(String(error.code))) return [];
+  }
+  return found ? [found] : [];
+}
+function listFromProc() {
+  return (0, import_node_fs18.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
+}
+function listFromPs(run2 = runProgram) {
+  const table2 = (flags) => [
+    ...run2("ps", [flags, "-o", "pid=", "-o", "uid=", "-o", "command="]).matchAll(
+      /^ *(\d+) +(\d+) +(.*)$/gm
+    )
+  ].map(([, pid = "", uid = "", command = ""]) => [pid, uid, command]);
+  const running = table2("axww").filter(([, , command]) => isDshCommand(command));
+  if (running.length === 0) return [];
+  const withEnvironment = new Map(table2("axeww").map(([pid, , line]) => [pid, line]));
+  return running.flatMap(([pid, uid, command]) => {
+    const line = withEnvironment.get(pid);
+    if (line === void 0) return [];
+    const home = homeIn(variablesOf(line.slice(command.length).split(/ (?=[^\s=]+=)/)));
+    return [
+      { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path16.isAbsolute)(home) ? home : void 0 }
+    ];
+  });
+}
+function listFromPowerShell(run2 = runProgram) {
+  const script = "$ErrorActionPreference = 'Stop'; Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
+  const output = run2("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script]);
+  return [...output.matchAll(/^(\d+) (.*)$/gm)].filter(([, , command = ""]) => isDshCommand(command)).map(([, pid]) => ({ pid: Number(pid) }));
+}
+function listDshProcesses() {
+  if (process.platform === "linux") return listFromProc();
+  return process.platform === "win32" ? listFromPowerShell() : listFromPs();
+}
+var import_node_child_process2, import_node_fs18, import_node_path16, RUNTIME, ENTRY2, BOOT, runProgram;
+var init_processes = __esm({
+  "scripts/hosts/dsh/history/processes.ts"() {
+    "use strict";
+    import_node_child_process2 = __toESM(require_node_child_process(), 1);
+    import_node_fs18 = __toESM(require_node_fs(), 1);
+    import_node_path16 = __toESM(require_node_path(), 1);
+    init_store();
+    RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
+    ENTRY2 = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
+    BOOT = /\s"?(?:--profile|web)(?:["=\s]|$)/;
+    runProgram = (program2, args) => (0, import_node_child_process2.execFileSync)(program2, args, {
+      encoding: "utf8",
+      stdio: "pipe",
+      timeout: 6e4,
+      maxBuffer: 2 ** 28
+    });
+  }
+});
+
+// scripts/hosts/dsh/history/in-use.ts
+function isInside(file, folder) {
+  const wanted = (0, import_node_fs19.statSync)(folder, { bigint: true, throwIfNoEntry: false });
+  const isWanted = ({ dev, ino }) => dev === wanted?.dev && ino === wanted.ino;
+  for (let path = file; path !== (0, import_node_path17.dirname)(path); path = (0, import_node_path17.dirname)(path)) {
+    if (isWanted((0, import_node_fs19.statSync)((0, import_node_path17.dirname)(path), { bigint: true }))) return true;
+  }
+  return false;
+}
+function usageOf(file, { uid, home }) {
+  try {
+    if (home)
+      return storesOf(home).folders.some((folder) => isInside(file, folder)) ? "uses" : void 0;
+  } catch {
+  }
+  const owner2 = (0, import_node_fs19.statSync)(file);
+  const locksOthersOut = (owner2.mode & 18) === 0;
+  return locksOthersOut && uid !== void 0 && uid !== 0 && uid !== owner2.uid ? void 0 : "may use";
+}
+function recent(list) {
+  let processes = [];
+  let expiry = 0;
+  return () => {
+    const start = performance.now();
+    if (start < expiry) return processes;
+    try {
+      processes = list();
+    } catch (error) {
+      throw new GuardError(
+        `It is not known whether DSH is running, because listing processes failed: ${describeError(error)}.`,
+        "Run the command from a terminal that may list processes."
+      );
+    }
+    expiry = 2 * performance.now() - start;
+    return processes;
+  };
+}
+function refuseWhileInUse(list = listDshProcesses) {
+  const running = recent(list);
+  return (file) => {
+    for (const dsh of running()) {
+      const usage = usageOf(file, dsh);
+      if (!usage) continue;
+      const doubt = usage === "uses" ? "" : " (this system does not tell which home it uses)";
+      throw new GuardError(
+        `DSH is running as process ${dsh.pid} and ${usage} this home${doubt}.`,
+        "Stop DSH and run the command again."
+      );
+    }
+  };
+}
+var import_node_fs19, import_node_path17;
+var init_in_use = __esm({
+  "scripts/hosts/dsh/history/in-use.ts"() {
+    "use strict";
+    import_node_fs19 = __toESM(require_node_fs(), 1);
+    import_node_path17 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_processes();
+    init_store();
+  }
+});
+
+// scripts/hosts/dsh/history/report.ts
+function describeFaults(faults) {
+  const shown = faults.slice(0, FAULTS_SHOWN).map(
+    ({ id, calls }) => id ? `${calls} calls with the ID ${id}` : `${counted(calls, "call")} with an empty ID`
+  );
+  if (faults.length > FAULTS_SHOWN)
+    shown.push(counted(faults.length - FAULTS_SHOWN, "more repeated ID"));
+  return shown.join(", ");
+}
+function describeOutcome({
+  file,
+  status: status2,
+  id,
+  title,
+  date,
+  faults = [],
+  reason
+}) {
+  const heading2 = [status2, date && localTime(date), title ?? id].filter(Boolean).join("  ");
+  const details = [describeFaults(faults), reason, file].flatMap(
+    (line) => line ? [`  ${line}`] : []
+  );
+  return [heading2, ...details].map(printable).join("\n");
+}
+function summarize(mode, scanned, outcomes) {
+  const statuses = ["broken", "repaired", "restored", "refused", "unreadable"];
+  const count2 = (wanted) => outcomes.filter(({ status: status2 }) => status2 === wanted).length;
+  const tally = statuses.filter(count2).map((status2) => `${count2(status2)} ${status2}`);
+  const nothing = mode === "undo" ? "no repair to undo" : "none is broken";
+  const lines = [`Checked ${counted(scanned, "conversation")}: ${tally.join(", ") || nothing}.`];
+  if (count2("broken"))
+    lines.push("Nothing was written. To repair, stop DSH and run this again with --write.");
+  if (count2("repaired")) {
+    lines.push(
+      "Each original is kept beside its file; --undo puts it back.",
+      'Without the plugin or the patch, the same server will break them again: see "toolcall-guard setup".'
+    );
+  }
+  return lines.join("\n");
+}
+function progressOn(stream, total) {
+  const erase = "\r\x1B[K";
+  let due = performance.now() + QUIET_MS;
+  let drawn = false;
+  return {
+    show(done) {
+      if (performance.now() < due) return;
+      const text3 = `Checked ${done} of ${total} conversations`;
+      drawn = stream.isTTY;
+      stream.write(drawn ? erase + text3 : `${text3}
+`);
+      due = performance.now() + (drawn ? 100 : 5e3);
+    },
+    clear() {
+      if (drawn) stream.write(erase);
+    }
+  };
+}
+var FAULTS_SHOWN, QUIET_MS, counted, localTime;
+var init_report2 = __esm({
+  "scripts/hosts/dsh/history/report.ts"() {
+    "use strict";
+    init_errors();
+    FAULTS_SHOWN = 3;
+    QUIET_MS = 1e3;
+    counted = (count2, noun) => `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
+    localTime = (date) => new Date(date).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
+  }
+});
+
+// scripts/hosts/dsh/history/targets.ts
+function isSqlite(file) {
+  const start = Buffer.alloc(SQLITE_MAGIC.length);
+  const descriptor = (0, import_node_fs20.openSync)(file, "r");
+  try {
+    (0, import_node_fs20.readSync)(descriptor, start);
+  } finally {
+    (0, import_node_fs20.closeSync)(descriptor);
+  }
+  return start.toString() === SQLITE_MAGIC;
+}
+function* filesAt(path, skip) {
+  const stats = (0, import_node_fs20.statSync)(path, { throwIfNoEntry: false });
+  if (!stats)
+    throw new GuardError(
+      "It does not exist.",
+      "Name a DSH home, or a folder or conversation file in one."
+    );
+  if (stats.isFile() && isSqlite(path)) throw sqliteRefusal("It is a SQLite database");
+  if (!stats.isDirectory()) {
+    if (/\.jsonl(\.zstd)?$/.test(path)) return yield path;
+    throw new GuardError(
+      "It is not a DSH conversation file.",
+      "Name a session.jsonl.zstd or session.jsonl file."
+    );
+  }
+  if (!isHome(path)) return yield* logsIn(path, skip);
+  const { folders, sqliteIn } = storesOf(path);
+  if (sqliteIn) skip(sqliteIn, sqliteRefusal("It selects DSH's SQLite back end"));
+  for (const folder of folders) yield* logsIn(folder, skip);
+}
+function findTargets(paths) {
+  const files = /* @__PURE__ */ new Set();
+  const unreadable = [];
+  const skip = (file, error) => {
+    unreadable.push({ file, status: "unreadable", reason: describeError(error) });
+  };
+  for (const path of paths.map((path2) => (0, import_node_path18.resolve)(path2))) {
+    try {
+      for (const file of filesAt(path, skip)) files.add(file);
+    } catch (error) {
+      skip(path, error);
+    }
+  }
+  return { files: [...files], unreadable };
+}
+var import_node_fs20, import_node_path18, SQLITE_MAGIC, sqliteRefusal, isHome;
+var init_targets = __esm({
+  "scripts/hosts/dsh/history/targets.ts"() {
+    "use strict";
+    import_node_fs20 = __toESM(require_node_fs(), 1);
+    import_node_path18 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_store();
+    SQLITE_MAGIC = "SQLite format 3\0";
+    sqliteRefusal = (cause) => new GuardError(
+      `${cause}, which repair does not support.`,
+      "Only DSH's default JSONL files can be repaired."
+    );
+    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs20.existsSync)((0, import_node_path18.join)(folder, name)));
+  }
+});
+
+// scripts/commands/repair.ts
+var repair_exports = {};
+__export(repair_exports, {
+  repair: () => repair
+});
+async function repair(paths, { write, undo: undo2, json }) {
+  const mode = undo2 ? "undo" : write ? "write" : "list";
+  const { files, unreadable } = findTargets(paths.length > 0 ? paths : [currentDshHome()]);
+  if (files.some(isCompressed)) requireZstd();
+  const guard = refuseWhileInUse();
+  const progress = progressOn(process.stderr, files.length);
+  const outcomes = [...unreadable];
+  for (const [done, file] of files.entries()) {
+    progress.show(done);
+    const outcome = undo2 ? undoRepair(file, guard) : await repairConversation(file, write ? guard : void 0);
+    if (outcome) outcomes.push(outcome);
+  }
+  progress.clear();
+  outcomes.sort((a, b) => (a.date ?? "").localeCompare(b.date ?? ""));
+  if (json)
+    console.log(JSON.stringify({ mode, checked: files.length, conversations: outcomes }, null, 2));
+  else
+    console.log(
+      [...outcomes.map(describeOutcome), summarize(mode, files.length, outcomes)].join("\n\n")
+    );
+  if (outcomes.some(({ reason }) => reason)) process.exitCode = 1;
+}
+var init_repair = __esm({
+  "scripts/commands/repair.ts"() {
+    "use strict";
+    init_conversation();
+    init_in_use();
+    init_log();
+    init_report2();
+    init_store();
+    init_targets();
+  }
+});
+
+// plugin/patch/transform.ts
+function transform(original, runtime) {
+  const insertions = Object.entries(findAnchors(parseModule(original))).flatMap(([name, { start, end }]) => [
+    { at: start, text: `${RUNTIME_NAME}.${name}(` },
+    { at: end, text: ")" }
+  ]).concat({ at: original.length, text: `
+${HEADING}
+${runtime}
+` }).sort((a, b) => a.at - b.at);
+  const edited = new (library("magic-string")).default(original);
+  const added = [];
+  let shift = 0;
+  for (const { at, text: text3 } of insertions) {
+    edited.appendLeft(at, text3);
+    added.push([at + shift, text3.length]);
+    shift += text3.length;
+  }
+  const fields = {
+    version: PATCH_VERSION,
+    runtime: sha256(runtime),
+    original: sha256(original),
+    added
+  };
+  const patched = addStamp(edited.toString(), fields);
+  parseModule(patched);
+  return patched;
+}
+var HEADING;
+var init_transform = __esm({
+  "plugin/patch/transform.ts"() {
+    "use strict";
+    init_libraries();
+    init_anchors();
+    init_stamp();
+    HEADING = '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.';
+  }
+});
+
+// plugin/patch/apply.ts
+function patchAdapter(path, { dryRun = false } = {}) {
+  const before = readText2(path);
+  const file = (0, import_node_fs21.realpathSync)(path);
+  const found = inspect(file, before);
+  if ("problem" in found) throw found.problem;
+  if (found.state === "patched") return { changed: false, before, after: before, notes: [] };
+  if (!dryRun) requireWritable(file);
+  const after = transform(found.original, runtimeText());
+  if (!dryRun) {
+    removeLeftovers(file);
+    writeBeside(file, backupOf(file), found.original);
+    replaceAdapter(file, before, after);
+  }
+  const notes = [
+    untestedNote(piAiVersionOf(file)),
+    found.state === "outdated" && "This replaces an older patch.",
+    found.state === "earlier-tool" && `This replaces the edits of ${EARLIER_TOOL}. ${REMOVE_EARLIER_TOOL}`
+  ];
+  return { changed: true, before, after, notes: notes.filter((note) => typeof note === "string") };
+}
+var import_node_fs21;
+var init_apply = __esm({
+  "plugin/patch/apply.ts"() {
+    "use strict";
+    import_node_fs21 = __toESM(require_node_fs(), 1);
+    init_earlier_tool();
+    init_files();
+    init_inspect();
+    init_releases();
+    init_transform();
+  }
+});
+
+// scripts/commands/patch.ts
+var patch_exports = {};
+__export(patch_exports, {
+  patch: () => patch
+});
+function printDiff(file, before, after) {
+  const diff = library("diff").createPatch(printable(file), before, after, void 0, void 0, {
+    context: 2
+  });
+  process.stdout.write(diff.replace(/(?:[^\t\r\n]|\r(?!\n))+/g, printable));
+}
+function patch(options) {
+  const targets = chooseTargets(options);
+  if (targets.length === 0) throw new GuardError(NO_INSTALL, NAME_ADAPTER);
+  forEachTarget(targets, ({ file }) => {
+    const { changed, before, after, notes } = patchAdapter(file, options);
+    if (!changed) return print(`Already patched ${file}`);
+    if (options.dryRun) printDiff(file, before, after);
+    const details = options.dryRun ? notes : [...notes, "Restart DSH if it is running."];
+    print(
+      `${options.dryRun ? "Would patch" : "Patched"} ${file}`,
+      ...details.map((line) => `  ${line}`)
+    );
+  });
+}
+var init_patch = __esm({
+  "scripts/commands/patch.ts"() {
+    "use strict";
+    init_errors();
+    init_libraries();
+    init_apply();
+    init_adapters();
+  }
+});
+
+// plugin/patch/restore.ts
+function restoreAdapter(path) {
+  const text3 = readText2(path);
+  const file = (0, import_node_fs22.realpathSync)(path);
+  const found = inspect(file, text3);
+  const isOurs = text3.includes(RUNTIME_NAME);
+  if ("problem" in found) {
+    if (isOurs) throw found.problem;
+    return false;
+  }
+  if (isOurs) {
+    requireWritable(file);
+    replaceAdapter(file, text3, found.original);
+  }
+  if (isWritable(file)) {
+    removeLeftovers(file);
+    (0, import_node_fs22.rmSync)(backupOf(file), { force: true });
+  }
+  return isOurs;
+}
+var import_node_fs22;
+var init_restore = __esm({
+  "plugin/patch/restore.ts"() {
+    "use strict";
+    import_node_fs22 = __toESM(require_node_fs(), 1);
+    init_files();
+    init_inspect();
+    init_stamp();
+  }
+});
+
+// scripts/commands/restore.ts
+var restore_exports = {};
+__export(restore_exports, {
+  restore: () => restore
+});
+function restore(options) {
+  const targets = chooseTargets(options);
+  if (targets.length === 0) print(NO_INSTALL, NAME_ADAPTER);
+  forEachTarget(targets, ({ file }) => {
+    if (restoreAdapter(file)) print(`Restored ${file}`, PLUGIN_PATCHES_AGAIN);
+    else print(`Nothing to restore in ${file}`);
+  });
+}
+var PLUGIN_PATCHES_AGAIN;
+var init_restore2 = __esm({
+  "scripts/commands/restore.ts"() {
+    "use strict";
+    init_restore();
+    init_adapters();
+    PLUGIN_PATCHES_AGAIN = "  If the plugin is installed, it patches the file again when DSH starts.";
+  }
+});
+
+// scripts/commands/status.ts
+var status_exports = {};
+__export(status_exports, {
+  status: () => status
+});
+function printReport({
+  file,
+  state,
+  dshVersion,
+  piAiVersion,
+  tested,
+  writable,
+  problem
+}) {
+  const piAi = `pi-ai ${piAiVersion ?? "of unknown version"}${piAiVersion && !tested ? " (untested)" : ""}`;
+  const subject = dshVersion ? `DSH ${dshVersion}, ${piAi}` : piAi;
+  print(`${subject}: ${STATES[state]}${writable ? "" : " (read-only)"}`, `  ${file}`);
+  if (problem) print(`  ${problem}`);
+}
+function status(options) {
+  const targets = chooseTargets(options);
+  const adapters = [];
+  forEachTarget(
+    targets,
+    ({ file, dshVersion = null }) => adapters.push({ ...adapterStatus(file), dshVersion })
+  );
+  if (options.json) console.log(JSON.stringify({ adapters }, null, 2));
+  else if (targets.length === 0) print(NO_INSTALL, NAME_ADAPTER);
+  else adapters.forEach(printReport);
+}
+var STATES;
+var init_status2 = __esm({
+  "scripts/commands/status.ts"() {
+    "use strict";
+    init_earlier_tool();
+    init_status();
+    init_adapters();
+    STATES = {
+      original: "not patched",
+      patched: "patched",
+      outdated: 'has an older patch, which "toolcall-guard patch" replaces',
+      "earlier-tool": `edited by ${EARLIER_TOOL}, whose edits "toolcall-guard patch" replaces`,
+      modified: "patched, then edited",
+      unrecognised: "not recognised"
+    };
+  }
+});
+
+// library:atomically
+var require_atomically = __commonJS({
+  "library:atomically"(exports, module) {
+    module.exports = requireLibrary("atomically");
+  }
+});
+
+// scripts/setup/trees.ts
+function copyTree(source, target) {
+  if ((0, import_node_fs23.statSync)(source).isDirectory()) {
+    for (const name of (0, import_node_fs23.readdirSync)(source))
+      if (name !== "node_modules") copyTree((0, import_node_path19.join)(source, name), (0, import_node_path19.join)(target, name));
+  } else {
+    (0, import_node_fs23.mkdirSync)((0, import_node_path19.dirname)(target), { recursive: true });
+    (0, import_node_fs23.copyFileSync)(source, target);
+  }
+}
+function removeTree(path) {
+  const stats = (0, import_node_fs23.lstatSync)(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) {
+    for (const name of (0, import_node_fs23.readdirSync)(path)) removeTree((0, import_node_path19.join)(path, name));
+    (0, import_node_fs23.rmdirSync)(path);
+  } else if (stats) (0, import_node_fs23.unlinkSync)(path);
+}
+var import_node_fs23, import_node_path19;
+var init_trees = __esm({
+  "scripts/setup/trees.ts"() {
+    "use strict";
+    import_node_fs23 = __toESM(require_node_fs(), 1);
+    import_node_path19 = __toESM(require_node_path(), 1);
+  }
+});
+
+// scripts/setup/dsh.ts
+function profileFolder(profile) {
+  const known = /* @__PURE__ */ new Set([...DEFAULT_PROFILES, ...dshProfiles()]);
+  if (known.has(profile)) return (0, import_node_path20.join)(profilesFolder(), profile);
+  throw new GuardError(
+    `DSH has no profile "${profile}" in ${profilesFolder()}.`,
+    `Choose from: ${[...known].join(", ")}.`
+  );
+}
+function createProfile(folder, receipt) {
+  const profile = (0, import_node_path20.basename)(folder);
+  const dsh = { profile: { bundles: BUILT_IN.get(profile) } };
+  const workspace = { packages: ["."], nodeLinker: "hoisted", autoInstallPeers: false };
+  const manifest = (0, import_node_path20.join)(folder, "package.json");
+  receipt.createFile((0, import_node_path20.join)(folder, "cordis.patch.yml"), "[]\n", manifest);
+  receipt.createFile((0, import_node_path20.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml3.stringify)(workspace), manifest);
+  receipt.createFile(
+    manifest,
+    serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh })
+  );
+}
+function writeProfile(folder, manifest, spec) {
+  const bundles = new Set(manifest.dsh?.profile?.bundles);
+  if (spec) bundles.add(PACKAGE);
+  else bundles.delete(PACKAGE);
+  const dependencies = { ...manifest.dependencies, [PACKAGE]: spec };
+  const dsh = { ...manifest.dsh, profile: { ...manifest.dsh?.profile, bundles: [...bundles] } };
+  (0, import_atomically.writeFileSync)((0, import_node_path20.join)(folder, "package.json"), serialise({ ...manifest, dependencies, dsh }));
+}
+function registerInProfile(folder, receipt) {
+  const file = (0, import_node_path20.join)(folder, "package.json");
+  if (!(0, import_node_fs24.existsSync)(file)) createProfile(folder, receipt);
+  const manifest = readProfile(folder);
+  if (!Array.isArray(manifest.dsh?.profile?.bundles)) {
+    throw new GuardError(
+      `${file} has no list at dsh.profile.bundles.`,
+      "Correct or delete the file and run this again."
+    );
+  }
+  receipt.createFolder((0, import_node_path20.join)(folder, "node_modules"));
+  removeTree(linkIn(folder));
+  (0, import_node_fs24.symlinkSync)(installedCopy(), linkIn(folder), "junction");
+  writeProfile(folder, manifest, linkSpec());
+}
+function removeFromProfile(folder) {
+  writeProfile(folder, readProfile(folder), void 0);
+  removeTree(linkIn(folder));
+}
+var import_node_fs24, import_node_path20, import_atomically, import_yaml3, BUILT_IN, DEFAULT_PROFILES, serialise, linkIn, isLinked;
+var init_dsh = __esm({
+  "scripts/setup/dsh.ts"() {
+    "use strict";
+    import_node_fs24 = __toESM(require_node_fs(), 1);
+    import_node_path20 = __toESM(require_node_path(), 1);
+    import_atomically = __toESM(require_atomically(), 1);
+    import_yaml3 = __toESM(require_yaml(), 1);
+    init_errors();
+    init_locations();
+    init_registrations();
+    init_trees();
+    BUILT_IN = /* @__PURE__ */ new Map([
+      ["web", ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-web-app"]],
+      ["headless", ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-headless"]]
+    ]);
+    DEFAULT_PROFILES = [...BUILT_IN.keys()];
+    serialise = (manifest) => `${JSON.stringify(manifest, null, 2)}
+`;
+    linkIn = (folder) => (0, import_node_path20.join)(folder, "node_modules", PACKAGE);
+    isLinked = (folder) => readProfile(folder).dependencies?.[PACKAGE] === linkSpec();
+  }
+});
+
+// scripts/setup/command.ts
+function batchScript() {
+  const path = (0, import_node_path21.relative)((0, import_node_path21.dirname)(commandFile()), cliFile());
+  return `@node "${(0, import_node_path21.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
+`;
+}
+function owner() {
+  const stats = (0, import_node_fs25.lstatSync)(commandFile(), { throwIfNoEntry: false });
+  if (!stats) return "nobody";
+  const ours = stats.isSymbolicLink() ? (0, import_node_fs25.readlinkSync)(commandFile()) === cliFile() : readText(commandFile()) === batchScript();
+  return ours ? "setup" : "other";
+}
+function installCommand(receipt) {
+  const file = commandFile();
+  const onPath = findOnPath(PACKAGE);
+  if (onPath && onPath !== file && !onPath.includes("node_modules")) return onPath;
+  if (owner() === "other") return `node "${cliFile()}" (another program holds ${file})`;
+  (0, import_node_fs25.chmodSync)(cliFile(), 493);
+  if (owner() === "nobody") {
+    receipt.createFolder((0, import_node_path21.dirname)(file));
+    if (WINDOWS) (0, import_node_fs25.writeFileSync)(file, batchScript());
+    else (0, import_node_fs25.symlinkSync)(cliFile(), file);
+  }
+  const advice = findOnPath(PACKAGE) === file ? "" : ` (add ${(0, import_node_path21.dirname)(file)} to PATH to run it by name)`;
+  return file + advice;
+}
+function removeCommand() {
+  if (owner() === "setup") (0, import_node_fs25.unlinkSync)(commandFile());
+}
+var import_node_fs25, import_node_os6, import_node_path21, WINDOWS, commandFile, cliFile;
+var init_command = __esm({
+  "scripts/setup/command.ts"() {
+    "use strict";
+    import_node_fs25 = __toESM(require_node_fs(), 1);
+    import_node_os6 = __toESM(require_node_os(), 1);
+    import_node_path21 = __toESM(require_node_path(), 1);
+    init_config_files();
+    init_hosts();
+    init_locations();
+    WINDOWS = process.platform === "win32";
+    commandFile = () => (0, import_node_path21.join)((0, import_node_os6.homedir)(), ".local", "bin", WINDOWS ? `${PACKAGE}.cmd` : PACKAGE);
+    cliFile = () => (0, import_node_path21.join)(installedCopy(), "dist", "cli.js");
+  }
+});
+
+// scripts/setup/copy.ts
+function locate(name, dependent) {
+  const found = (0, import_node_module2.createRequire)((0, import_node_path22.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path22.join)(folder, name)).find((folder) => (0, import_node_fs26.existsSync)((0, import_node_path22.join)(folder, "package.json")));
+  if (found) return (0, import_node_fs26.realpathSync)(found);
+  throw new GuardError(
+    `${dependent} lacks its dependency ${name}.`,
+    'Run "npm install" there, then run this again.'
+  );
+}
+function copyDependencies(source, target, reachable) {
+  const missing = Object.keys(manifestOf(source).dependencies ?? {}).map((name) => [name, locate(name, source)]).filter(([name, folder]) => reachable.get(name) !== folder);
+  for (const [name, folder] of missing) {
+    const copy = (0, import_node_path22.join)(target, "node_modules", name);
+    copyTree(folder, copy);
+    copyDependencies(folder, copy, new Map([...reachable, ...missing]));
+  }
+}
+function copyPackage(root, target) {
+  const source = (0, import_node_fs26.realpathSync)(root);
+  if ((0, import_node_fs26.existsSync)(target) && (0, import_node_fs26.realpathSync)(target) === source) return;
+  const staging = (0, import_node_fs26.mkdtempSync)((0, import_node_path22.join)((0, import_node_path22.dirname)(target), "staging-"));
+  const fresh = (0, import_node_path22.join)(staging, "new");
+  try {
+    for (const name of ["package.json", "LICENSE", ...manifestOf(source).files]) {
+      if ((0, import_node_fs26.existsSync)((0, import_node_path22.join)(source, name))) copyTree((0, import_node_path22.join)(source, name), (0, import_node_path22.join)(fresh, name));
+    }
+    copyDependencies(source, fresh, /* @__PURE__ */ new Map());
+    if ((0, import_node_fs26.existsSync)(target)) (0, import_node_fs26.renameSync)(target, (0, import_node_path22.join)(staging, "old"));
+    (0, import_node_fs26.renameSync)(fresh, target);
+  } finally {
+    removeTree(staging);
+  }
+}
+var import_node_fs26, import_node_module2, import_node_path22, manifestOf;
+var init_copy = __esm({
+  "scripts/setup/copy.ts"() {
+    "use strict";
+    import_node_fs26 = __toESM(require_node_fs(), 1);
+    import_node_module2 = __toESM(require_node_module(), 1);
+    import_node_path22 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_trees();
+    manifestOf = (folder) => JSON.parse((0, import_node_fs26.readFileSync)((0, import_node_path22.join)(folder, "package.json"), "utf8"));
+  }
+});
+
+// scripts/setup/receipt.ts
+function undo(change) {
+  const { path } = change;
+  if (!(0, import_node_fs27.existsSync)(path)) return;
+  if (change.kind === "folder") {
+    if ((0, import_node_fs27.readdirSync)(path).length === 0) (0, import_node_fs27.rmdirSync)(path);
+  } else if (change.kind === "first lines") {
+    if (readBytes2(path).includes(change.text))
+      (0, import_atomically2.writeFileSync)(path, readBytes2(path).replace(change.text, ""), "latin1");
+  } else if (readText(path) === change.text && !(change.staysWith && (0, import_node_fs27.existsSync)(change.staysWith)))
+    (0, import_node_fs27.unlinkSync)(path);
+}
+var import_node_fs27, import_node_path23, import_atomically2, readBytes2, Receipt;
+var init_receipt = __esm({
+  "scripts/setup/receipt.ts"() {
+    "use strict";
+    import_node_fs27 = __toESM(require_node_fs(), 1);
+    import_node_path23 = __toESM(require_node_path(), 1);
+    import_atomically2 = __toESM(require_atomically(), 1);
+    init_paths();
+    init_config_files();
+    readBytes2 = (path) => (0, import_node_fs27.readFileSync)(path, "latin1");
+    Receipt = class {
+      #file = (0, import_node_path23.join)(dataFolder(), "receipt.json");
+      #entries = readJson(this.#file) ?? { targets: [], changes: [] };
+      #target;
+      get targets() {
+        return this.#entries.targets;
+      }
+      /** Books what `act` changes to `target`. The target is saved first, so that a kill cannot hide a user of the copy. */
+      record(target, act) {
+        if (!this.targets.some(({ folder }) => folder === target.folder)) this.targets.push(target);
+        this.save();
+        this.#target = target.folder;
+        try {
+          act();
+        } finally {
+          this.#target = void 0;
+        }
+      }
+      #add(change) {
+        const others = this.#entries.changes.filter(
+          ({ kind, path }) => kind !== change.kind || path !== change.path
+        );
+        this.#entries.changes = [...others, { ...change, target: this.#target }];
+      }
+      createFolder(path) {
+        if ((0, import_node_fs27.existsSync)(path)) return;
+        this.createFolder((0, import_node_path23.dirname)(path));
+        (0, import_node_fs27.mkdirSync)(path, { recursive: true });
+        this.#add({ kind: "folder", path });
+      }
+      /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
+      createFile(path, text3, staysWith) {
+        if ((0, import_node_fs27.existsSync)(path)) return;
+        this.createFolder((0, import_node_path23.dirname)(path));
+        (0, import_atomically2.writeFileSync)(path, text3);
+        this.#add({ kind: "file", path, text: text3, staysWith });
+      }
+      /** Puts `text` at the top of a file, once. */
+      prepend(path, text3) {
+        this.createFile(path, "");
+        if (readBytes2(path).includes(text3)) return;
+        (0, import_atomically2.writeFileSync)(path, text3 + readBytes2(path), "latin1");
+        this.#add({ kind: "first lines", path, text: text3 });
+      }
+      save() {
+        (0, import_atomically2.writeFileSync)(this.#file, `${JSON.stringify(this.#entries, null, 2)}
+`);
+      }
+      /** Takes back the changes made for one target, or all of them. */
+      undo(target) {
+        for (const change of this.#entries.changes.toReversed()) {
+          if (!target || change.target === target.folder) undo(change);
+        }
+      }
+    };
+  }
+});
+
+// scripts/setup/report.ts
+function attempt(title, step) {
+  try {
+    const outcome = step();
+    if (outcome) print(`${title}: ${outcome}`);
+  } catch (error) {
+    const fromSystem = error.syscall !== void 0;
+    const remedy = fromSystem ? ". Check the free space and the permissions there, then run this again." : "";
+    console.error(printable(`${title}: ${describeError(error)}${remedy}`));
+    process.exitCode = 1;
+  }
+}
+var init_report3 = __esm({
+  "scripts/setup/report.ts"() {
+    "use strict";
+    init_errors();
+    init_adapters();
+  }
+});
+
+// scripts/setup/stall.ts
+function canWriteIn(folder) {
+  try {
+    (0, import_node_fs28.accessSync)(folder, import_node_fs28.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+function programPrefix() {
+  const program2 = findOnPath("opencode");
+  if (!program2) return void 0;
+  const behindWindowsShim = (0, import_node_path24.join)((0, import_node_path24.dirname)(program2), "node_modules", "opencode-ai");
+  return [(0, import_node_path24.dirname)((0, import_node_path24.dirname)((0, import_node_fs28.realpathSync)(program2))), behindWindowsShim].find(
+    (prefix) => OWN_PREFIX.test(prefix) && canWriteIn(prefix)
+  );
+}
+function foldersBeside(configFolder) {
+  const others = [(0, import_node_path24.join)((0, import_node_os7.homedir)(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
+  return [configFolder, ...others.filter(canWriteIn)];
+}
+function preventStall(configFolder, receipt) {
+  for (const folder of foldersBeside(configFolder)) {
+    if (readText((0, import_node_path24.join)(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')) continue;
+    receipt.createFile((0, import_node_path24.join)(folder, "package.json"), "{}\n");
+    receipt.prepend((0, import_node_path24.join)(folder, ".npmrc"), SETTINGS);
+  }
+  const prefix = programPrefix();
+  if (prefix) receipt.prepend((0, import_node_path24.join)(prefix, "etc", "npmrc"), SETTINGS);
+}
+var import_node_fs28, import_node_os7, import_node_path24, SETTINGS, OWN_PREFIX;
+var init_stall = __esm({
+  "scripts/setup/stall.ts"() {
+    "use strict";
+    import_node_fs28 = __toESM(require_node_fs(), 1);
+    import_node_os7 = __toESM(require_node_os(), 1);
+    import_node_path24 = __toESM(require_node_path(), 1);
+    init_config_files();
+    init_hosts();
+    SETTINGS = `# Added by toolcall-guard, so that OpenCode starts promptly when it is offline.
+fetch-retries=0
+fetch-timeout=10000
+`;
+    OWN_PREFIX = /[/\\](\.opencode|node_modules[/\\]opencode-ai|Cellar[/\\]opencode[/\\][^/\\]+)$/;
+  }
+});
+
+// scripts/setup/opencode.ts
+function addLoader(folder, receipt) {
+  const entry = (0, import_node_url3.pathToFileURL)((0, import_node_path25.join)(installedCopy(), "dist/opencode.js")).href;
+  preventStall(folder, receipt);
+  receipt.createFolder((0, import_node_path25.dirname)(loaderIn(folder)));
+  (0, import_atomically3.writeFileSync)(
+    loaderIn(folder),
+    `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}
+`
+  );
+}
+var import_node_fs29, import_node_path25, import_node_url3, import_atomically3, hasLoader, removeLoader;
+var init_opencode = __esm({
+  "scripts/setup/opencode.ts"() {
+    "use strict";
+    import_node_fs29 = __toESM(require_node_fs(), 1);
+    import_node_path25 = __toESM(require_node_path(), 1);
+    import_node_url3 = __toESM(require_node_url(), 1);
+    import_atomically3 = __toESM(require_atomically(), 1);
+    init_config_files();
+    init_locations();
+    init_stall();
+    hasLoader = (folder) => readText(loaderIn(folder)).startsWith(LOADER_HEADING);
+    removeLoader = (folder) => (0, import_node_fs29.unlinkSync)(loaderIn(folder));
+  }
+});
+
+// scripts/setup/targets.ts
+function targetsOf2(hosts, profiles) {
+  return hosts.flatMap(
+    (host) => (host === "dsh" ? profiles.map(profileFolder) : [openCodeFolder()]).map((folder) => ({
+      host,
+      folder
+    }))
+  );
+}
+function howToRemove({ route, profile, file }) {
+  return route === "dsh plugin" ? `run "dsh plugin --profile ${profile} remove toolcall-guard"` : `take it out of ${file}`;
+}
+var import_node_path26, REGISTRARS, otherRoute;
+var init_targets2 = __esm({
+  "scripts/setup/targets.ts"() {
+    "use strict";
+    import_node_path26 = __toESM(require_node_path(), 1);
+    init_dsh();
+    init_hosts();
+    init_opencode();
+    init_registrations();
+    REGISTRARS = {
+      dsh: {
+        title: (folder) => `DSH profile ${(0, import_node_path26.basename)(folder)}`,
+        has: isLinked,
+        add: registerInProfile,
+        remove: removeFromProfile,
+        registrations: (folder) => dshRegistrations([(0, import_node_path26.basename)(folder)])
+      },
+      opencode: {
+        title: () => "OpenCode",
+        has: hasLoader,
+        add: addLoader,
+        remove: removeLoader,
+        registrations: openCodeRegistrations
+      }
+    };
+    otherRoute = ({ host, folder }) => REGISTRARS[host].registrations(folder).find(({ route }) => route !== "setup");
+  }
+});
+
+// scripts/setup/install.ts
+function installCopy(receipt) {
+  try {
+    receipt.createFolder((0, import_node_path27.dirname)(installedCopy()));
+    copyPackage(packageRoot, installedCopy());
+  } catch (error) {
+    if (error instanceof GuardError) throw error;
+    throw new GuardError(
+      `Could not install to ${installedCopy()}: ${describeError(error)}.`,
+      "Make room or allow writing there, or set XDG_DATA_HOME to another folder."
+    );
+  }
+}
+function register(target, receipt) {
+  const { host, folder } = target;
+  const registrar = REGISTRARS[host];
+  const other = otherRoute(target);
+  const known = registrar.has(folder);
+  if (other) {
+    if (known) registrar.remove(folder);
+    return `already registered in ${other.file}, and left so. To use this copy, ${howToRemove(other)} and run this again.`;
+  }
+  receipt.record(target, () => registrar.add(folder, receipt));
+  return `${known ? "already registered" : "registered"} in ${folder}.`;
+}
+function install(targets) {
+  const receipt = new Receipt();
+  installCopy(receipt);
+  print(`Installed to ${installedCopy()}.`);
+  for (const target of targets)
+    attempt(REGISTRARS[target.host].title(target.folder), () => register(target, receipt));
+  attempt("Command", () => installCommand(receipt));
+  receipt.save();
+}
+var import_node_path27;
+var init_install = __esm({
+  "scripts/setup/install.ts"() {
+    "use strict";
+    import_node_path27 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_package();
+    init_adapters();
+    init_command();
+    init_copy();
+    init_locations();
+    init_receipt();
+    init_report3();
+    init_targets2();
+  }
+});
+
+// scripts/setup/uninstall.ts
+function removeCopy(receipt) {
+  removeCommand();
+  if (!(0, import_node_fs30.existsSync)(dataFolder())) return;
+  for (const folder of [dataFolder(), stateFolder()]) removeTree(folder);
+  receipt.undo();
+  print(`Removed ${installedCopy()}.`);
+  if ((0, import_node_fs30.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
+}
+function uninstall(targets, lastUseOfCopy) {
+  const receipt = new Receipt();
+  for (const target of targets) {
+    const { title, has, remove: remove2 } = REGISTRARS[target.host];
+    attempt(title(target.folder), () => {
+      if (!has(target.folder)) return void 0;
+      remove2(target.folder);
+      receipt.undo(target);
+      return "removed.";
+    });
+    attempt(title(target.folder), () => {
+      const other = otherRoute(target);
+      return other && `still registered, though not by set-up. To remove that, ${howToRemove(other)}.`;
+    });
+  }
+  lastUseOfCopy?.();
+  const users = receipt.targets.filter(({ host, folder }) => REGISTRARS[host].has(folder));
+  if (users.length === 0) removeCopy(receipt);
+  else
+    print(
+      `Kept ${installedCopy()}, which is still used by ${users.map(({ folder }) => folder).join(" and ")}.`
+    );
+}
+var import_node_fs30;
+var init_uninstall = __esm({
+  "scripts/setup/uninstall.ts"() {
+    "use strict";
+    import_node_fs30 = __toESM(require_node_fs(), 1);
+    init_paths();
+    init_adapters();
+    init_command();
+    init_locations();
+    init_receipt();
+    init_report3();
+    init_targets2();
+    init_trees();
+  }
+});
+
+// library:node:events
+var require_node_events = __commonJS({
+  "library:node:events"(exports, module) {
+    module.exports = requireLibrary("node:events");
+  }
+});
+
+// library:node:http
+var require_node_http = __commonJS({
+  "library:node:http"(exports, module) {
+    module.exports = requireLibrary("node:http");
+  }
+});
+
+// library:node:stream/consumers
+var require_consumers = __commonJS({
+  "library:node:stream/consumers"(exports, module) {
+    module.exports = requireLibrary("node:stream/consumers");
+  }
+});
+
+// scripts/demo/scripted-server.ts
+async function send(reply, model, response) {
+  const event = (fields) => `data: ${JSON.stringify({ id: "chatcmpl-1", object: "chat.completion.chunk", created: 1, model, ...fields })}
+
+`;
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const delta of reply.deltas) {
+    if (!response.write(event({ choices: [{ index: 0, delta, finish_reason: null }] })))
+      await (0, import_node_events.once)(response, "drain");
+  }
+  response.write(event({ choices: [{ index: 0, delta: {}, finish_reason: reply.finish }] }));
+  if (reply.usage) response.write(event({ choices: [], usage: reply.usage }));
+  response.end("data: [DONE]\n\n");
+}
+async function startScriptedServer(script, fallback) {
+  const requests = [];
+  const answer = async (incoming, response) => {
+    const body = await (0, import_consumers.text)(incoming);
+    if (!incoming.url?.endsWith("/chat/completions")) {
+      return fallback ? fallback(incoming, body, response) : response.writeHead(404).end();
+    }
+    const request = JSON.parse(body);
+    requests.push(request);
+    const reply = await script(request, response);
+    return reply && send(reply, request.model, response);
+  };
+  const server = (0, import_node_http.createServer)((incoming, response) => {
+    answer(incoming, response).catch((error) => {
+      if (!response.headersSent) response.writeHead(400);
+      response.end(JSON.stringify({ error: { message: `The script failed: ${error}` } }));
+    });
+  });
+  await (0, import_node_events.once)(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${server.address().port}/v1`,
+    requests,
+    async close() {
+      server.closeAllConnections();
+      await (0, import_node_events.once)(server.close(), "close");
+    }
+  };
+}
+var import_node_events, import_node_http, import_consumers, say;
+var init_scripted_server = __esm({
+  "scripts/demo/scripted-server.ts"() {
+    "use strict";
+    import_node_events = __toESM(require_node_events(), 1);
+    import_node_http = __toESM(require_node_http(), 1);
+    import_consumers = __toESM(require_consumers(), 1);
+    say = (content2) => ({ deltas: [{ content: content2 }], finish: "stop" });
+  }
+});
+
+// library:semver
+var require_semver = __commonJS({
+  "library:semver"(exports, module) {
+    module.exports = requireLibrary("semver");
+  }
+});
+
+// scripts/hosts/dsh/demo/scratch-dsh.ts
+function writeDshProject(folder, version2) {
+  (0, import_node_fs31.mkdirSync)(folder, { recursive: true });
+  (0, import_node_fs31.writeFileSync)(
+    (0, import_node_path28.join)(folder, "package.json"),
+    JSON.stringify({ dependencies: { "@deepseek-ai/dsh": version2 } })
+  );
+  (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml4.stringify)({ overrides: CORDIS_VERSIONS }));
+}
+function writeDshHome(home, { url, model, patches = [] }) {
+  const ollama = {
+    api: "openai-completions",
+    baseURL: url,
+    apiKeyEnv: "OLLAMA_API_KEY",
+    models: [model]
+  };
+  const settings = {
+    "agent-default-model": { provider: "ollama", model: model.id },
+    "llm-pi-ai": { providers: { ollama } }
+  };
+  const offline = ["llm-deepseek", "web-search-deepseek"].map((id) => ({ id, disabled: true }));
+  (0, import_node_fs31.mkdirSync)(home, { recursive: true });
+  (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(home, "settings.yaml"), (0, import_yaml4.stringify)(settings));
+  (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(home, "cordis.patch.yml"), (0, import_yaml4.stringify)([...offline, ...patches]));
+}
+function dshEnvironment(home) {
+  return {
+    DSH_HOME: home,
+    DSH_AGENTS_HOME: (0, import_node_path28.join)(home, "agents"),
+    DSH_TELEMETRY_DISABLED: "1",
+    OLLAMA_API_KEY: "none"
+  };
+}
+var import_node_fs31, import_node_path28, import_yaml4, DSH_VERSION, PNPM_INSTALL, CORDIS_VERSIONS, dshEntry;
+var init_scratch_dsh = __esm({
+  "scripts/hosts/dsh/demo/scratch-dsh.ts"() {
+    "use strict";
+    import_node_fs31 = __toESM(require_node_fs(), 1);
+    import_node_path28 = __toESM(require_node_path(), 1);
+    import_yaml4 = __toESM(require_yaml(), 1);
+    DSH_VERSION = "0.1.0-rc.8";
+    PNPM_INSTALL = ["install", "--ignore-scripts", "--no-frozen-lockfile"];
+    CORDIS_VERSIONS = {
+      "@deepseek-ai/cordis": "4.0.1",
+      "@deepseek-ai/cordis-plugin-group": "1.0.1",
+      "@deepseek-ai/cordis-plugin-hmr": "1.0.16",
+      "@deepseek-ai/cordis-plugin-include": "1.0.6",
+      "@deepseek-ai/cordis-plugin-loader": "1.0.2",
+      "@deepseek-ai/cordis-plugin-timer": "1.1.3"
+    };
+    dshEntry = (folder) => (0, import_node_path28.join)(folder, "node_modules/@deepseek-ai/dsh/lib/bin.js");
+  }
+});
+
+// scripts/hosts/dsh/demo/programs.ts
+async function run(what, command, args, options) {
+  const running = (0, import_node_util5.promisify)(import_node_child_process3.execFile)(command, args, {
+    ...options,
+    timeout: TIME_LIMIT,
+    maxBuffer: 2 ** 26
+  });
+  running.child.stdin?.end();
+  try {
+    await running;
+  } catch (error) {
+    if (options.signal.aborted) throw new Error("The demo was interrupted.");
+    const { stdout, stderr, message } = error;
+    console.error((stdout + stderr).slice(-2e3) || message);
+    throw new GuardError(
+      `${what} failed.`,
+      "Its output is above. The demo needs npm and access to its registry."
+    );
+  }
+}
+async function nodeForDsh({ folder, signal }) {
+  if (import_semver.default.gte(process.version, DSH_NEEDS_NODE)) return process.execPath;
+  const micromamba = findOnPath("micromamba");
+  if (!micromamba) {
+    throw new GuardError(
+      `The demo runs DSH, which needs Node.js ${DSH_NEEDS_NODE} or newer; this is ${process.version}.`,
+      "Get a newer one from https://nodejs.org and run this again."
+    );
+  }
+  print("Fetching Node.js 24 for DSH from conda-forge...");
+  const prefix = (0, import_node_path29.join)(folder, "node");
+  const args = [
+    "create",
+    "-y",
+    "-q",
+    "-p",
+    prefix,
+    "--override-channels",
+    "-c",
+    "conda-forge",
+    "nodejs=24"
+  ];
+  const env = {
+    ...process.env,
+    MAMBA_ROOT_PREFIX: (0, import_node_path29.join)(folder, "mamba"),
+    CONDA_REGISTER_ENVS: "false"
+  };
+  await run("Fetching Node.js", micromamba, args, { cwd: folder, env, signal });
+  return (0, import_node_path29.join)(prefix, WINDOWS2 ? "node.exe" : "bin/node");
+}
+async function fetchDsh(scratch) {
+  const node = await nodeForDsh(scratch);
+  const cwd = (0, import_node_path29.join)(scratch.folder, "dsh");
+  print(`Fetching DSH ${DSH_VERSION} into a scratch folder...`);
+  writeDshProject(cwd, DSH_VERSION);
+  const env = {
+    ...process.env,
+    PATH: (0, import_node_path29.dirname)(node) + import_node_path29.delimiter + process.env.PATH,
+    npm_config_cache: (0, import_node_path29.join)(scratch.folder, "npm"),
+    XDG_CACHE_HOME: (0, import_node_path29.join)(scratch.folder, "cache"),
+    PNPM_HOME: (0, import_node_path29.join)(scratch.folder, "pnpm"),
+    XDG_STATE_HOME: (0, import_node_path29.join)(scratch.folder, "state")
+  };
+  const args = ["exec", "--yes", "--", PNPM, ...PNPM_INSTALL, "--store-dir=../store"];
+  await run("Fetching DSH", "npm", args, { cwd, env, signal: scratch.signal, shell: WINDOWS2 });
+  return { node, entry: dshEntry(cwd) };
+}
+var import_node_child_process3, import_node_path29, import_node_util5, import_semver, DSH_NEEDS_NODE, PNPM, WINDOWS2, TIME_LIMIT;
+var init_programs = __esm({
+  "scripts/hosts/dsh/demo/programs.ts"() {
+    "use strict";
+    import_node_child_process3 = __toESM(require_node_child_process(), 1);
+    import_node_path29 = __toESM(require_node_path(), 1);
+    import_node_util5 = __toESM(require_node_util(), 1);
+    import_semver = __toESM(require_semver(), 1);
+    init_errors();
+    init_adapters();
+    init_hosts();
+    init_scratch_dsh();
+    DSH_NEEDS_NODE = "22.19.0";
+    PNPM = "pnpm@12.31.0";
+    WINDOWS2 = process.platform === "win32";
+    TIME_LIMIT = 15 * 6e4;
+  }
+});
+
+// scripts/hosts/dsh/demo/demo.ts
+var demo_exports = {};
+__export(demo_exports, {
+  runDemo: () => runDemo
+});
+function askToRead(files) {
+  const deltas = files.map((file) => {
+    const call2 = { name: "read", arguments: JSON.stringify({ file_path: file }) };
+    return { tool_calls: [{ index: 0, id: "call_0", type: "function", function: call2 }] };
+  });
+  return { deltas, finish: "tool_calls" };
+}
+function storedIdsIn(sessions) {
+  const rethrow = (error) => {
+    throw error;
+  };
+  return [...logsIn(sessions, rethrow)].flatMap((file) => [...rowsOf(readLog(file))]).filter((row) => row.type === "tool/call").map((row) => row.data.callId);
+}
+async function runTask(scratch, dsh, plugin) {
+  const home = (0, import_node_path30.join)(scratch.folder, plugin ? "with" : "without");
+  const work = (0, import_node_path30.join)(home, "work");
+  const dshHome = (0, import_node_path30.join)(home, ".dsh");
+  const sessions = (0, import_node_path30.join)(dshHome, "sessions");
+  const replies = STEPS.map(askToRead);
+  const server = await startScriptedServer(
+    (request) => request.tools?.length && replies.shift() || say("Done.")
+  );
+  try {
+    const store = {
+      id: "session-persistence-jsonl",
+      config: { root: sessions, compression: "none" }
+    };
+    const guard = {
+      insert: [
+        { id: "toolcall-guard", name: (0, import_node_url4.pathToFileURL)((0, import_node_path30.join)(packageRoot, "dist/dsh.js")).href }
+      ]
+    };
+    writeDshHome(dshHome, {
+      url: server.url,
+      model: { id: "scripted" },
+      patches: plugin ? [store, guard] : [store]
+    });
+    (0, import_node_fs32.mkdirSync)(work);
+    for (const file of FILES) (0, import_node_fs32.writeFileSync)((0, import_node_path30.join)(work, file), contentOf(file));
+    const env = {
+      PATH: process.env.PATH,
+      HOME: home,
+      USERPROFILE: home,
+      ...dshEnvironment(dshHome)
+    };
+    const args = [dsh.entry, "--profile", "headless", `Read ${FILES.join(", ")}.`];
+    await run("DSH", dsh.node, args, { cwd: work, env, signal: scratch.signal });
+    const seen = JSON.stringify(server.requests);
+    return {
+      read: FILES.filter((file) => seen.includes(contentOf(file))),
+      storedIds: storedIdsIn(sessions)
+    };
+  } finally {
+    await server.close();
+  }
+}
+function print2(title, outcome) {
+  const { read, storedIds } = outcome;
+  const history = idsRepeat(outcome) ? 'IDs repeat, which the web UI rejects with "received more than one start Match"' : "every ID is unique";
+  console.log(`
+${title}
+  files read   ${read.length} of ${FILES.length}${read.length > 0 ? ` (${read.join(", ")})` : ""}
+  stored IDs   ${storedIds.join(", ")}
+  history      ${history}`);
+}
+async function runDemo() {
+  const interruption = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interruption.abort());
+  const scratch = {
+    folder: (0, import_node_fs32.mkdtempSync)((0, import_node_path30.join)((0, import_node_os8.tmpdir)(), "toolcall-guard-demo-")),
+    signal: interruption.signal
+  };
+  try {
+    const dsh = await fetchDsh(scratch);
+    console.log(
+      `
+A scripted model asks to read ${FILES.length} files. Its server names every call "call_0".`
+    );
+    print2("Without the plugin", await runTask(scratch, dsh, false));
+    const guarded = await runTask(scratch, dsh, true);
+    print2("With the plugin", guarded);
+    if (idsRepeat(guarded) || guarded.read.length < FILES.length) {
+      throw new GuardError(
+        "The plugin did not repair the calls.",
+        "Please report this, with the output above."
+      );
+    }
+  } finally {
+    removeTree(scratch.folder);
+  }
+}
+var import_node_fs32, import_node_os8, import_node_path30, import_node_url4, STEPS, FILES, contentOf, idsRepeat;
+var init_demo = __esm({
+  "scripts/hosts/dsh/demo/demo.ts"() {
+    "use strict";
+    import_node_fs32 = __toESM(require_node_fs(), 1);
+    import_node_os8 = __toESM(require_node_os(), 1);
+    import_node_path30 = __toESM(require_node_path(), 1);
+    import_node_url4 = __toESM(require_node_url(), 1);
+    init_errors();
+    init_package();
+    init_scripted_server();
+    init_trees();
+    init_log();
+    init_store();
+    init_programs();
+    init_scratch_dsh();
+    STEPS = [["a.txt"], ["b.txt", "c.txt"]];
+    FILES = STEPS.flat();
+    contentOf = (file) => `This is ${file}.`;
+    idsRepeat = ({ storedIds }) => new Set(storedIds).size < storedIds.length;
+  }
+});
+
+// scripts/commands/setup.ts
+var setup_exports = {};
+__export(setup_exports, {
+  setup: () => setup
+});
+function hostsInScope({ host, profile, patchOnly }) {
+  const dshOption = profile ? "--profile" : patchOnly && "--patch-only";
+  if (dshOption && host === "opencode") {
+    throw new GuardError(`${dshOption} is for DSH only.`, "Leave out either it or --host opencode.");
+  }
+  if (dshOption) return ["dsh"];
+  return host ? [host] : ["dsh", "opencode"];
+}
+function presentAmong(scope) {
+  const present = findHosts().map(({ name }) => name).filter((name) => scope.includes(name));
+  if (present.length > 0) return present;
+  const commands = scope.map((name) => `"npm install -g ${HOST_PACKAGES[name]}"`).join(" or ");
+  throw new GuardError(
+    `Found no ${scope.map((name) => HOST_TITLES[name]).join(" or ")} on PATH, and no config folder of one.`,
+    `Get one with ${commands}, then run this again. --demo needs no host.`
+  );
+}
+async function mentionBrokenConversations() {
+  const { broken, complete } = await countBrokenConversations();
+  if (broken === 0) return;
+  print(
+    `Broken DSH conversations: ${complete ? "" : "at least "}${broken}. Run "toolcall-guard repair" to list them, and add --write to bring them back.`
+  );
+}
+function restoreUnusedAdapters() {
+  if (dshProfiles().map(profileFolder).some(isLinked)) return;
+  forEachTarget(chooseTargets({}), ({ file }) => {
+    if (restoreAdapter(file)) print(`Restored ${file}`);
+  });
+}
+function remove(scope, profiles = dshProfiles()) {
+  uninstall(targetsOf2(scope, profiles), scope.includes("dsh") ? restoreUnusedAdapters : void 0);
+  if (!process.exitCode) print("Done. Restart any host that is running.");
+}
+async function setup(options) {
+  if (options.demo) return (await Promise.resolve().then(() => (init_demo(), demo_exports))).runDemo();
+  const scope = hostsInScope(options);
+  if (options.uninstall) return remove(scope, options.profile);
+  const hosts = options.patchOnly ? scope : presentAmong(scope);
+  if (options.patchOnly) patch({});
+  else install(targetsOf2(hosts, options.profile ?? DEFAULT_PROFILES));
+  if (hosts.includes("dsh")) await mentionBrokenConversations();
+  if (options.patchOnly || process.exitCode) return;
+  print('Restart any host that is running. "toolcall-guard doctor" checks your model server.');
+}
+var HOST_PACKAGES;
+var init_setup = __esm({
+  "scripts/commands/setup.ts"() {
+    "use strict";
+    init_errors();
+    init_restore();
+    init_count();
+    init_dsh();
+    init_hosts();
+    init_install();
+    init_registrations();
+    init_targets2();
+    init_uninstall();
+    init_adapters();
+    init_patch();
+    HOST_PACKAGES = { dsh: "@deepseek-ai/dsh", opencode: "opencode-ai" };
+  }
+});
 
 // scripts/cli.ts
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { Command } from "commander";
+var import_node_fs33 = __toESM(require_node_fs(), 1);
+var import_node_path31 = __toESM(require_node_path(), 1);
+var import_commander3 = __toESM(require_commander(), 1);
+init_errors();
+init_package();
 
 // scripts/declare/diagnosis.ts
-import { InvalidArgumentError, Option } from "commander";
-function parseWindow(text) {
-  const tokens = /^(?:\d+|\d{1,3}(?:,\d{3})+)$/.test(text) ? Number(text.replaceAll(",", "")) : 0;
+var import_commander = __toESM(require_commander(), 1);
+function parseWindow(text3) {
+  const tokens = /^(?:\d+|\d{1,3}(?:,\d{3})+)$/.test(text3) ? Number(text3.replaceAll(",", "")) : 0;
   if (tokens >= 1024 && tokens <= 1e8) return tokens;
-  throw new InvalidArgumentError("Give a number of tokens from 1024 to 100000000, such as 32768.");
+  throw new import_commander.InvalidArgumentError("Give a number of tokens from 1024 to 100000000, such as 32768.");
 }
 function declareDiagnosis(program2) {
-  const key = () => new Option("--api-key-env <name>", "the environment variable that holds the server's key");
-  program2.command("doctor").description("check the hosts, the server and the model, and say what to do next").option("--url <url>", "check only this server (default: those in the hosts' settings)").option("--model <name>", "check this model (default: the one that each host selects)").addOption(key()).option("--json", "print the findings as JSON").action(async (options) => (await import("./doctor-TXURG3PU.js")).doctor(options));
-  program2.command("budget").description("show what fills the window, and what would save most").argument("[file]", "a saved request body, or - for standard input (default: the latest request in the log)").option("--url <url>", "ask this server for the window and the counts").option("--model <name>", "the model to ask about (default: the request's)").addOption(key()).option("--window <tokens>", "fit to this window", parseWindow).addOption(new Option("--host <name>", "who wrote the request (default: detected)").choices(["dsh", "opencode"])).addOption(new Option("--fit", "print the fitted request").conflicts("json")).option("--check", "exit with status 1 if the request as given does not fit").option("--json", "print the sizes as JSON").action(async (file, options) => (await import("./budget-AZIAAMKP.js")).budget(file, options));
-  program2.command("raise").description("make a variant of an Ollama model with a larger window").argument("<model>", "a model that Ollama has").requiredOption("--window <tokens>", "the window to ask for, such as 32768", parseWindow).option("--name <name>", "the new model's name (default: the old one with ctx and the window in its tag)").option("--url <url>", "Ollama's URL (default: from the hosts' settings, or OLLAMA_HOST, or this machine)").addOption(key()).action(async (model, options) => (await import("./raise-ZSXB77P2.js")).raise(model, options));
+  const key = () => new import_commander.Option("--api-key-env <name>", "the environment variable that holds the server's key");
+  program2.command("doctor").description("check the hosts, the server and the model, and say what to do next").option("--url <url>", "check only this server (default: those in the hosts' settings)").option("--model <name>", "check this model (default: the one that each host selects)").addOption(key()).option("--json", "print the findings as JSON").action(async (options) => (await Promise.resolve().then(() => (init_doctor(), doctor_exports))).doctor(options));
+  program2.command("budget").description("show what fills the window, and what would save most").argument(
+    "[file]",
+    "a saved request body, or - for standard input (default: the latest request in the log)"
+  ).option("--url <url>", "ask this server for the window and the counts").option("--model <name>", "the model to ask about (default: the request's)").addOption(key()).option("--window <tokens>", "fit to this window", parseWindow).addOption(
+    new import_commander.Option("--host <name>", "who wrote the request (default: detected)").choices([
+      "dsh",
+      "opencode"
+    ])
+  ).addOption(new import_commander.Option("--fit", "print the fitted request").conflicts("json")).option("--check", "exit with status 1 if the request as given does not fit").option("--json", "print the sizes as JSON").action(async (file, options) => (await Promise.resolve().then(() => (init_budget(), budget_exports))).budget(file, options));
+  program2.command("raise").description("make a variant of an Ollama model with a larger window").argument("<model>", "a model that Ollama has").requiredOption("--window <tokens>", "the window to ask for, such as 32768", parseWindow).option(
+    "--name <name>",
+    "the new model's name (default: the old one with ctx and the window in its tag)"
+  ).option(
+    "--url <url>",
+    "Ollama's URL (default: from the hosts' settings, or OLLAMA_HOST, or this machine)"
+  ).addOption(key()).action(async (model, options) => (await Promise.resolve().then(() => (init_raise(), raise_exports))).raise(model, options));
 }
 
 // scripts/declare/history.ts
 function declareHistory(program2) {
-  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument("[path...]", "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)").option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(async (paths, options) => (await import("./repair-Q5PIKU7B.js")).repair(paths, options));
+  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument(
+    "[path...]",
+    "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)"
+  ).option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(
+    async (paths, options) => (await Promise.resolve().then(() => (init_repair(), repair_exports))).repair(paths, options)
+  );
 }
 
 // scripts/declare/patching.ts
 function declarePatching(program2) {
-  const declare = (name, description) => program2.command(name).description(description).option("--adapter <file>", "pi-ai's openai-completions.js (default: that of every DSH install found)");
-  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await import("./patch-J6SETS3D.js")).patch(options));
-  declare("restore", "take the patch out again").action(
-    async (options) => (await import("./restore-MQ3YTIEA.js")).restore(options)
+  const declare = (name, description) => program2.command(name).description(description).option(
+    "--adapter <file>",
+    "pi-ai's openai-completions.js (default: that of every DSH install found)"
   );
-  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await import("./status-ISK4R3ZG.js")).status(options));
+  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await Promise.resolve().then(() => (init_patch(), patch_exports))).patch(options));
+  declare("restore", "take the patch out again").action(
+    async (options) => (await Promise.resolve().then(() => (init_restore2(), restore_exports))).restore(options)
+  );
+  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await Promise.resolve().then(() => (init_status2(), status_exports))).status(options));
 }
 
 // scripts/declare/setup.ts
-import { Option as Option2 } from "commander";
+var import_commander2 = __toESM(require_commander(), 1);
 function declareSetup(program2) {
-  program2.command("setup").description("install the plugin into DSH and OpenCode, or upgrade or remove it").addOption(new Option2("--host <name>", "only this host (default: every host found)").choices(["dsh", "opencode"])).option("--profile <names...>", "only these DSH profiles (default: web and headless)").addOption(
-    new Option2("--patch-only", "patch DSH's adapter once and register nothing").conflicts(["profile", "uninstall"])
-  ).option("--uninstall", "remove what set-up installed and restore DSH's adapter").addOption(
-    new Option2("--demo", "show the fault and the fix in a scratch DSH; needs no host or model").conflicts([
-      "host",
+  program2.command("setup").description("install the plugin into DSH and OpenCode, or upgrade or remove it").addOption(
+    new import_commander2.Option("--host <name>", "only this host (default: every host found)").choices([
+      "dsh",
+      "opencode"
+    ])
+  ).option("--profile <names...>", "only these DSH profiles (default: web and headless)").addOption(
+    new import_commander2.Option("--patch-only", "patch DSH's adapter once and register nothing").conflicts([
       "profile",
-      "patchOnly",
       "uninstall"
     ])
-  ).action(async (options) => (await import("./setup-2UIG4TCK.js")).setup(options));
+  ).option("--uninstall", "remove what set-up installed and restore DSH's adapter").addOption(
+    new import_commander2.Option(
+      "--demo",
+      "show the fault and the fix in a scratch DSH; needs no host or model"
+    ).conflicts(["host", "profile", "patchOnly", "uninstall"])
+  ).action(async (options) => (await Promise.resolve().then(() => (init_setup(), setup_exports))).setup(options));
 }
 
 // scripts/cli.ts
-var { version } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
-var program = new Command("toolcall-guard").description("Keeps tool calling working in DeepSeek Harness and OpenCode on self-hosted models.").version(version).showHelpAfterError("Add --help for usage.");
-for (const declare of [declareSetup, declareDiagnosis, declarePatching, declareHistory]) declare(program);
+var { version } = JSON.parse((0, import_node_fs33.readFileSync)((0, import_node_path31.join)(packageRoot, "package.json"), "utf8"));
+var program = new import_commander3.Command("toolcall-guard").description("Keeps tool calling working in DeepSeek Harness and OpenCode on self-hosted models.").version(version).showHelpAfterError("Add --help for usage.");
+for (const declare of [declareSetup, declareDiagnosis, declarePatching, declareHistory])
+  declare(program);
 process.stdout.on("error", () => process.exit());
 try {
   await program.parseAsync();

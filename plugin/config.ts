@@ -18,6 +18,11 @@ export interface ModelSettings {
 export interface Settings extends ModelSettings {
   repair: boolean
   budget: boolean
+  textCalls: boolean
+  mendCalls: boolean
+  askAgain: boolean
+  suitTemplate: boolean
+  stopLoops: boolean
   saveRequests: boolean
   loadTimeoutSeconds: number
   models: Record<string, Partial<ModelSettings>>
@@ -26,6 +31,11 @@ export interface Settings extends ModelSettings {
 export const DEFAULT_SETTINGS: Settings = {
   repair: true,
   budget: true,
+  textCalls: true,
+  mendCalls: true,
+  askAgain: true,
+  suitTemplate: true,
+  stopLoops: true,
   saveRequests: false,
   // DSH gives up on a request that is silent for 300 seconds.
   loadTimeoutSeconds: 240,
@@ -46,7 +56,9 @@ function validate(input: unknown, source: string, problems: string[]): Partial<S
   ]
   const flag: Rules[string] = ['true or false', v.boolean()]
   const names: Rules[string] = ['a list of names', v.array(v.string())]
-  const object = v.custom<Entries>((value) => typeof value === 'object' && value !== null && !Array.isArray(value))
+  const object = v.custom<Entries>(
+    (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+  )
   const modelRules: Rules = {
     window: whole(1024, 100_000_000),
     replyReserve: whole(64, 1_000_000),
@@ -58,6 +70,11 @@ function validate(input: unknown, source: string, problems: string[]): Partial<S
     $schema: ['text', v.string()],
     repair: flag,
     budget: flag,
+    textCalls: flag,
+    mendCalls: flag,
+    askAgain: flag,
+    suitTemplate: flag,
+    stopLoops: flag,
     saveRequests: flag,
     loadTimeoutSeconds: whole(1, 3600),
     ...modelRules,
@@ -116,7 +133,8 @@ export function loadSettings(hostOptions?: unknown): { settings: Settings; probl
       problems.push(`${describeError(error)} The settings file is ignored.`)
     }
   }
-  if (hostOptions && Object.keys(hostOptions).length) layers.push(validate(hostOptions, 'Plugin options', problems))
+  if (hostOptions && Object.keys(hostOptions).length)
+    layers.push(validate(hostOptions, 'Plugin options', problems))
 
   const settings: Settings = Object.assign({}, DEFAULT_SETTINGS, ...layers, { models: {} })
   for (const [name, own] of layers.flatMap((layer) => Object.entries(layer.models ?? {}))) {
@@ -128,5 +146,8 @@ export function loadSettings(hostOptions?: unknown): { settings: Settings; probl
 /** Ollama takes `name` and `name:latest` for one model, so either spelling finds its settings. */
 export function settingsForModel(settings: Settings, model: string): ModelSettings {
   const bare = model.replace(/:latest$/, '')
-  return { ...settings, ...(settings.models[model] ?? settings.models[bare] ?? settings.models[`${bare}:latest`]) }
+  return {
+    ...settings,
+    ...(settings.models[model] ?? settings.models[bare] ?? settings.models[`${bare}:latest`]),
+  }
 }

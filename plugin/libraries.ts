@@ -2,15 +2,18 @@
 import { createRequire } from 'node:module'
 
 interface Libraries {
+  '@cfworker/json-schema': typeof import('@cfworker/json-schema')
   acorn: typeof import('acorn')
   'acorn-walk': typeof import('acorn-walk')
   diff: typeof import('diff')
   'eventsource-parser': typeof import('eventsource-parser')
   'fast-glob': typeof import('fast-glob')
   'jsonc-parser': typeof import('jsonc-parser')
+  jsonrepair: typeof import('jsonrepair')
   'magic-string': typeof import('magic-string')
   semver: typeof import('semver')
   valibot: typeof import('valibot')
+  which: typeof import('which')
   yaml: typeof import('yaml')
 }
 

@@ -11,7 +11,9 @@ export const configHome = (): string => xdgFolder('XDG_CONFIG_HOME', '.config')
 export const settingsFile = (): string => join(configHome(), 'toolcall-guard', 'config.jsonc')
 
 /** Holds the copy of the package that the set-up script installs. */
-export const dataFolder = (): string => join(xdgFolder('XDG_DATA_HOME', '.local', 'share'), 'toolcall-guard')
+export const dataFolder = (): string =>
+  join(xdgFolder('XDG_DATA_HOME', '.local', 'share'), 'toolcall-guard')
 
 /** Holds the request log and saved requests. */
-export const stateFolder = (): string => join(xdgFolder('XDG_STATE_HOME', '.local', 'state'), 'toolcall-guard')
+export const stateFolder = (): string =>
+  join(xdgFolder('XDG_STATE_HOME', '.local', 'state'), 'toolcall-guard')

@@ -10,7 +10,10 @@ const SUPPORTED = '>=0.74.0'
 const known: Release[] = manifest
 const published: string[] = JSON.parse(npm(['view', PI_AI, 'versions', '--json']))
 const added = download(
-  published.filter((version) => satisfies(version, SUPPORTED) && !known.some((release) => release.version === version)),
+  published.filter(
+    (version) =>
+      satisfies(version, SUPPORTED) && !known.some((release) => release.version === version),
+  ),
 )
 const releases = [...known, ...added].sort((a, b) => compare(a.version, b.version))
 

@@ -1,28 +1,48 @@
-/** Builds dist/: this project's code only, with dependencies left external. */
+/** Builds dist/: one file for each entry, with this project's code only. */
 import { rmSync } from 'node:fs'
-import { build } from 'esbuild'
+import { build, type Plugin } from 'esbuild'
+import glob from 'fast-glob'
+
+const common = { bundle: true, target: 'node20.19', outdir: 'dist' } as const
+const forNode = { ...common, format: 'esm', platform: 'node' } as const
+
+/** A bundle hoists its imports. Required in place, each library loads only with a command that uses it. */
+const lazyLibraries: Plugin = {
+  name: 'lazy-libraries',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[@\w]/ }, ({ path, kind }) =>
+      kind === 'entry-point' ? undefined : { path, namespace: 'library' },
+    )
+    bundler.onLoad({ filter: /./, namespace: 'library' }, ({ path }) => ({
+      contents: `module.exports = requireLibrary(${JSON.stringify(path)})`,
+    }))
+  },
+}
 
 rmSync('dist', { recursive: true, force: true })
 
-// Splitting lets each entry load the parser, the validator or a command only when it needs one.
 await build({
-  entryPoints: { cli: 'scripts/cli.ts', dsh: 'plugin/dsh/index.ts', opencode: 'plugin/opencode/index.ts' },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
+  ...forNode,
+  entryPoints: glob.sync('plugin/hosts/*/index.ts'),
+  outbase: 'plugin/hosts',
+  entryNames: '[dir]',
   packages: 'external',
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
+})
+
+await build({
+  ...forNode,
+  entryPoints: ['scripts/cli.ts'],
+  plugins: [lazyLibraries],
+  banner: {
+    js: "const requireLibrary = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+  },
 })
 
 // The text that the patcher appends to pi-ai's adapter.
 await build({
-  entryPoints: ['plugin/calls/adapter.ts'],
-  outfile: 'dist/adapter-runtime.js',
-  bundle: true,
+  ...common,
+  entryPoints: { 'adapter-runtime': 'plugin/patch/runtime.ts' },
   format: 'iife',
   globalName: '__toolcallGuard',
-  target: 'node20.19',
   tsconfigRaw: {},
 })

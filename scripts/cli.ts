@@ -16,7 +16,8 @@ const program = new Command('toolcall-guard')
   .version(version)
   .showHelpAfterError('Add --help for usage.')
 
-for (const declare of [declareSetup, declareDiagnosis, declarePatching, declareHistory]) declare(program)
+for (const declare of [declareSetup, declareDiagnosis, declarePatching, declareHistory])
+  declare(program)
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit())

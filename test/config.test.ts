@@ -19,7 +19,10 @@ test.each([
   ['comments and a trailing comma', SAMPLE],
   ['a BOM and CRLF', `\ufeff${SAMPLE.replaceAll('\n', '\r\n')}`],
 ])('a file with %s reads like a clean one', (_form, content) => {
-  expect(load(content)).toMatchObject({ settings: { window: 8192, pinSkills: ['发货'] }, problems: [] })
+  expect(load(content)).toMatchObject({
+    settings: { window: 8192, pinSkills: ['发货'] },
+    problems: [],
+  })
 })
 
 test.each([
@@ -37,12 +40,22 @@ test.each([
   ['{\n"window": 8192\n"budget": false}', /line 3: not valid JSONC/],
   [Buffer.from([...Buffer.from('{"pinSkills":["'), 0xb7, 0xa2, ...Buffer.from('"]}')]), /UTF-8/],
 ])('a file that cannot be read gives the cause, and the defaults', (content, message) => {
-  expect(load(content)).toEqual({ settings: DEFAULT_SETTINGS, problems: [expect.stringMatching(message)] })
+  expect(load(content)).toEqual({
+    settings: DEFAULT_SETTINGS,
+    problems: [expect.stringMatching(message)],
+  })
 })
 
 test("a host's options override the file, and a model's settings override both", () => {
-  const file = { window: 4096, imageTokens: 500, models: { 'tiny:latest': { replyReserve: 900, window: 2048 } } }
-  const { settings } = load(file, { window: 8192, models: { 'tiny:latest': { replyReserve: 700 } } })
+  const file = {
+    window: 4096,
+    imageTokens: 500,
+    models: { 'tiny:latest': { replyReserve: 900, window: 2048 } },
+  }
+  const { settings } = load(file, {
+    window: 8192,
+    models: { 'tiny:latest': { replyReserve: 700 } },
+  })
   expect(settingsForModel(settings, 'other')).toMatchObject({ window: 8192, imageTokens: 500 })
   expect(settingsForModel(settings, 'tiny')).toMatchObject({ window: 2048, replyReserve: 700 })
 })

@@ -1,17 +1,18 @@
 /** One request on its way to fitting: the preamble at some depth, and the history as reduced so far. */
-import { type ChatRequest, nameOfCall, textOf } from '../chat.ts'
-import type { Dialect, Purpose } from './dialect.ts'
-import { sum } from './estimate.ts'
-import { currentWords, type Item, latestSkillList, newestItems } from './history.ts'
-import { isStub, type Preamble, type Shape } from './preamble.ts'
-import { estimateItems, renderItems } from './render.ts'
+
+import type { HostProfile, Purpose } from '../profile.ts'
+import { type ChatRequest, nameOfCall, textOf } from '../protocol/chat.ts'
+import { currentWords, type Item, latestSkillList, newestItems } from './history/items.ts'
+import { estimateItems, renderItems } from './history/render.ts'
+import { isStub, type Preamble, type Shape } from './preamble/preamble.ts'
+import { sum } from './sizing/estimate.ts'
 
 /** Restored tool definitions may take this much of the window on top of the preamble's share. */
 const RESTORED_SHARE = 0.2
 
 export interface DraftInput {
   request: ChatRequest
-  dialect: Dialect
+  profile: HostProfile
   purpose: Purpose
   window: number
   preamble: Preamble
@@ -21,7 +22,7 @@ export interface DraftInput {
 
 export class Draft {
   readonly request: ChatRequest
-  readonly dialect: Dialect
+  readonly profile: HostProfile
   readonly purpose: Purpose
   readonly preamble: Preamble
   readonly items: Item[]
@@ -34,9 +35,9 @@ export class Draft {
   withoutTools = false
   private named: string[] | undefined
 
-  constructor({ request, dialect, purpose, window, preamble, depth, items }: DraftInput) {
+  constructor({ request, profile, purpose, window, preamble, depth, items }: DraftInput) {
     this.request = request
-    this.dialect = dialect
+    this.profile = profile
     this.purpose = purpose
     this.preamble = preamble
     this.depth = depth
@@ -78,13 +79,16 @@ export class Draft {
   /** Instructions, context and the user's current words. */
   get alwaysKeptTokens(): number {
     const kept = this.items.filter(
-      (item) => item.kind === 'instructions' || item.kind === 'context' || this.protectedWords.has(item),
+      (item) =>
+        item.kind === 'instructions' || item.kind === 'context' || this.protectedWords.has(item),
     )
     return sum(kept, ({ size }) => size)
   }
 
   get isUnchanged(): boolean {
-    return this.depth === 0 && !this.withoutTools && this.items.every(({ form }) => form === 'whole')
+    return (
+      this.depth === 0 && !this.withoutTools && this.items.every(({ form }) => form === 'whole')
+    )
   }
 
   render(): ChatRequest {
@@ -92,8 +96,13 @@ export class Draft {
     const { system, skillList, tools } = this.shape
     const [first] = system
     const leading =
-      first && system.length > 1 ? [{ role: first.role, content: system.map(textOf).join('\n\n') }] : system
-    const fitted = { ...this.request, messages: [...leading, ...renderItems(this.items, skillList)] }
+      first && system.length > 1
+        ? [{ role: first.role, content: system.map(textOf).join('\n\n') }]
+        : system
+    const fitted = {
+      ...this.request,
+      messages: [...leading, ...renderItems(this.items, skillList)],
+    }
     if (this.withoutTools) return { ...fitted, tools: undefined, tool_choice: undefined }
     return this.request.tools ? { ...fitted, tools: tools.map(({ tool }) => tool) } : fitted
   }
@@ -109,8 +118,13 @@ function namedTools(items: Item[], names: string[]): string[] {
     for (const { 0: word, index } of text.matchAll(/[\w-]+/g)) {
       if (!known.has(word)) continue
       // "task" and "workflow" are also plain words; they count when marked as a name.
-      const around = text.slice(Math.max(0, index - 12), index + word.length + 6).replace(word, '\0')
-      if (/[_-]/.test(word) || /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i.test(around))
+      const around = text
+        .slice(Math.max(0, index - 12), index + word.length + 6)
+        .replace(word, '\0')
+      if (
+        /[_-]/.test(word) ||
+        /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i.test(around)
+      )
         named.add(word)
     }
   }

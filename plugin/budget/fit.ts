@@ -1,29 +1,48 @@
-/** Fits one model's requests to its window: settles the preamble, then climbs the ladder until the request fits. */
-import type { ChatRequest } from '../chat.ts'
-import type { Dialect } from './dialect.ts'
+/** Fits one model's requests to its window: settles the preamble, then applies reductions until the request fits. */
+
+import type { HostProfile } from '../profile.ts'
+import type { ChatRequest } from '../protocol/chat.ts'
+import type { JsonObject } from '../protocol/json.ts'
+import { withNote } from '../protocol/notes.ts'
 import { Draft } from './draft.ts'
-import { estimateText } from './estimate.ts'
-import { Calibration, type Counter, Gauge, type Size } from './gauge.ts'
-import { latestSkillList, readItems } from './history.ts'
-import { CHAT_LADDER, ONE_OFF_LADDER } from './ladder.ts'
+import { latestSkillList, readItems } from './history/items.ts'
 import { Memory } from './memory.ts'
-import { leadingSystem, type Pins, Preamble, type Source } from './preamble.ts'
-import { capOf, leastReserve, reserveFor, showsThinking, withCap, withSummaryLimit } from './reply.ts'
+import { leadingSystem, type Pins, Preamble, type Source } from './preamble/preamble.ts'
+import { CHAT_REDUCTIONS, ONE_OFF_REDUCTIONS } from './reductions.ts'
 import { partsOf, type Report, reductionsOf } from './report.ts'
+import { estimateText } from './sizing/estimate.ts'
+import { Calibration, type Counter, PromptSizer, type Size } from './sizing/prompt-sizer.ts'
+import {
+  capOf,
+  leastReserve,
+  reserveFor,
+  showsThinking,
+  withCap,
+  withSummaryLimit,
+} from './sizing/reserve.ts'
 import { isSummaryDue } from './summary.ts'
 
 export const PREAMBLE_SHARE = 0.4
 const PREAMBLES = 8
 const PASSES = 2
-/** A rung runs again when the server finds its result larger than estimated. */
-const TRIES_PER_RUNG = 8
+/** A reduction runs again when the server finds its result larger than estimated. */
+const TRIES_PER_REDUCTION = 8
 
 export interface BudgetSettings extends Pins {
   replyReserve?: number
   imageTokens: number
 }
 
+/** Why a request is sent again within one step. */
+export interface Correction {
+  /** Said to the model at the very end of the request. It is never remembered. */
+  note: string
+  /** The last reply was cut at its limit. */
+  moreRoom?: boolean
+}
+
 export interface Conditions {
+  correction?: Correction
   window: number
   thinks?: boolean
   /** The cap that the user chose, where the host sends a lower one. */
@@ -38,18 +57,23 @@ export interface Fit {
   /** The unscaled estimate of the prompt, to set beside what the server reports. */
   estimate: number
   summaryDue: boolean
+  /**
+   * What to tell the model if a call rests on something that this request hid from it.
+   * The conversation's next fit then shows that thing.
+   */
+  objectTo?(tool: string, input: JsonObject): string | undefined
 }
 
 export class Budget {
   readonly calibration = new Calibration()
-  private readonly dialect: Dialect
+  private readonly profile: HostProfile
   private readonly settings: BudgetSettings
   private window = 0
   private memory = new Memory()
   private readonly preambles = new Map<string, Preamble>()
 
-  constructor(dialect: Dialect, settings: BudgetSettings) {
-    this.dialect = dialect
+  constructor(profile: HostProfile, settings: BudgetSettings) {
+    this.profile = profile
     this.settings = settings
   }
 
@@ -64,24 +88,31 @@ export class Budget {
     // Ollama ignores the small cap that DSH sends for a title; held to it, a thinking model would never answer.
     const cap = purpose === 'title' && thinks ? Math.max(chosen, reserve) : chosen
 
-    const gauge = new Gauge(this.calibration, count, this.settings.imageTokens)
+    const sizer = new PromptSizer(this.calibration, count, this.settings.imageTokens)
     let candidate = request
     const measure = (): Promise<Size | undefined> => {
       candidate = draft.render()
-      if (purpose === 'compaction' && !draft.isUnchanged) candidate = withSummaryLimit(candidate, reserve)
-      return gauge.measure(candidate, draft.tokens, window - reserve, window - Math.max(cap, reserve))
+      if (purpose === 'compaction' && !draft.isUnchanged)
+        candidate = withSummaryLimit(candidate, reserve)
+      if (conditions.correction) candidate = withNote(candidate, conditions.correction.note)
+      return sizer.measure(
+        candidate,
+        draft.tokens,
+        window - reserve,
+        window - Math.max(cap, reserve),
+      )
     }
-    let size = await climb(draft, gauge, window - reserve, measure)
+    let size = await reduceUntilFits(draft, sizer, window - reserve, measure)
     if (!size) {
       // A refusal must not rest on an estimate, nor on more reserve than the least.
       reserve = leastReserve(window)
-      gauge.scale = Math.min(1, this.calibration.scale)
+      sizer.scale = Math.min(1, this.calibration.scale)
       if (draft.tokens < window * 2) size = await measure()
     }
     if (size && purpose === 'chat') remember()
 
     const estimate = draft.tokens
-    const likely = Math.round(estimate * gauge.scale)
+    const likely = Math.round(estimate * sizer.scale)
     const after = size ? likeliest(size, likely) : Math.max(likely, window - reserve + 1)
     const reply = size ? Math.min(cap, window - size.bound) : 0
     const scale = after / estimate
@@ -105,40 +136,49 @@ export class Budget {
   }
 
   /** The request with the reductions that its conversation already had. */
-  private async draftOf(request: ChatRequest, conditions: Conditions): Promise<{ draft: Draft; remember(): void }> {
-    const { dialect } = this
+  private async draftOf(
+    request: ChatRequest,
+    conditions: Conditions,
+  ): Promise<{ draft: Draft; remember(): void }> {
+    const { profile } = this
     const { window } = conditions
     if (window !== this.window) {
       this.window = window
       this.memory = new Memory()
       this.preambles.clear()
     }
-    const purpose = dialect.purposeOf(request)
+    const purpose = profile.purposeOf(request)
     const memory = purpose === 'chat' ? this.memory : new Memory()
     const system = leadingSystem(request.messages)
     const messages = request.messages.slice(system.length)
     const { keys, known, earlier, items } = memory.recall(messages)
-    readItems(items, messages, known, { dialect, imageTokens: this.settings.imageTokens })
+    readItems(items, messages, known, { profile, imageTokens: this.settings.imageTokens })
 
     const skillList = latestSkillList(items)?.text ?? ''
     const preamble = this.preambleOf({ system, tools: request.tools ?? [], skillList })
     preamble.settledDepth ??= await this.settle(preamble, request, conditions)
     const depth = earlier?.preamble === preamble ? earlier.depth : preamble.settledDepth
-    const draft = new Draft({ request, dialect, purpose, window, preamble, depth, items })
+    const draft = new Draft({ request, profile, purpose, window, preamble, depth, items })
     return { draft, remember: () => memory.keep({ keys, items, preamble, depth: draft.depth }) }
   }
 
   private preambleOf(source: Source): Preamble {
     const key = JSON.stringify(source)
-    const preamble = this.preambles.get(key) ?? new Preamble(source, this.dialect, this.settings, this.window)
+    const preamble =
+      this.preambles.get(key) ?? new Preamble(source, this.profile, this.settings, this.window)
     this.preambles.delete(key)
     this.preambles.set(key, preamble)
-    for (const oldest of [...this.preambles.keys()].slice(0, -PREAMBLES)) this.preambles.delete(oldest)
+    for (const oldest of [...this.preambles.keys()].slice(0, -PREAMBLES))
+      this.preambles.delete(oldest)
     return preamble
   }
 
   /** The depth at which the preamble takes its share of the window. Only a close call is put to the server. */
-  private async settle(preamble: Preamble, request: ChatRequest, { window, count }: Conditions): Promise<number> {
+  private async settle(
+    preamble: Preamble,
+    request: ChatRequest,
+    { window, count }: Conditions,
+  ): Promise<number> {
     const share = Math.floor(window * PREAMBLE_SHARE)
     const { scale } = this.calibration
     const { system, tokens, skillList } = preamble.at(0)
@@ -156,19 +196,20 @@ const likeliest = ({ bound, method }: Size, estimate: number): number =>
   method === 'exact' ? bound : Math.min(estimate, bound)
 
 /** Applies reductions until `measure` finds the draft within `limit`. */
-async function climb(
+async function reduceUntilFits(
   draft: Draft,
-  gauge: Gauge,
+  sizer: PromptSizer,
   limit: number,
   measure: () => Promise<Size | undefined>,
 ): Promise<Size | undefined> {
-  const check = async (): Promise<Size | undefined> => (gauge.mayFit(draft.tokens, limit) ? measure() : undefined)
+  const check = async (): Promise<Size | undefined> =>
+    sizer.mayFit(draft.tokens, limit) ? measure() : undefined
   let size = await check()
   for (let pass = 0; pass < PASSES; pass++) {
-    for (const rung of draft.purpose === 'chat' ? CHAT_LADDER : ONE_OFF_LADDER) {
-      for (let tries = 0; !size && tries < TRIES_PER_RUNG; tries++) {
+    for (const reduction of draft.purpose === 'chat' ? CHAT_REDUCTIONS : ONE_OFF_REDUCTIONS) {
+      for (let tries = 0; !size && tries < TRIES_PER_REDUCTION; tries++) {
         const before = draft.tokens
-        rung(draft, gauge.budgetFor(limit))
+        reduction(draft, sizer.budgetFor(limit))
         if (draft.tokens === before) break
         size = await check()
       }

@@ -1,7 +1,7 @@
 /** Remembers how recent conversations were reduced, so that their next request starts with the same tokens. */
-import type { Message } from '../chat.ts'
-import type { Item } from './history.ts'
-import type { Preamble } from './preamble.ts'
+import type { Message } from '../protocol/chat.ts'
+import type { Item } from './history/items.ts'
+import type { Preamble } from './preamble/preamble.ts'
 
 const CONVERSATIONS = 16
 
@@ -36,14 +36,16 @@ export class Memory {
     for (const earlier of this.conversations) {
       const known = commonLength(earlier.keys, keys)
       const lastReduced = earlier.items.findLast(({ form }) => form !== 'whole')?.position ?? -1
-      if (known > best.known && known >= Math.max(lastReduced + 1, earlier.keys.length - 2)) best = { known, earlier }
+      if (known > best.known && known >= Math.max(lastReduced + 1, earlier.keys.length - 2))
+        best = { known, earlier }
     }
     const items = (best.earlier?.items ?? []).filter(({ position }) => position < best.known)
     return { ...best, keys, items: items.map((item) => ({ ...item })) }
   }
 
   keep(conversation: Remembered): void {
-    const isSuperseded = ({ keys }: Remembered): boolean => commonLength(keys, conversation.keys) === keys.length
+    const isSuperseded = ({ keys }: Remembered): boolean =>
+      commonLength(keys, conversation.keys) === keys.length
     this.conversations = [conversation, ...this.conversations.filter((old) => !isSuperseded(old))]
     this.conversations.splice(CONVERSATIONS)
   }

@@ -1,12 +1,13 @@
 /** What fills a request, before and after fitting. It holds sizes and names, never text. */
-import { textOf } from '../chat.ts'
-import type { Purpose } from './dialect.ts'
+
+import type { Purpose } from '../profile.ts'
+import { textOf } from '../protocol/chat.ts'
 import type { Draft } from './draft.ts'
-import { estimateText, sum } from './estimate.ts'
-import type { Method } from './gauge.ts'
-import type { Item } from './history.ts'
-import { isStub, type Shape } from './preamble.ts'
-import { skillEntry, skillsIn } from './skills.ts'
+import type { Item } from './history/items.ts'
+import { isStub, type Shape } from './preamble/preamble.ts'
+import { skillEntry, skillsIn } from './preamble/skills.ts'
+import { estimateText, sum } from './sizing/estimate.ts'
+import type { Method } from './sizing/prompt-sizer.ts'
 
 export interface Part {
   /** `message` is the user's words in the current turn; `instructions` are AGENTS.md and the like. */
@@ -36,10 +37,10 @@ export interface Report {
 const isInstruction = ({ kind }: Item): boolean => kind === 'instructions'
 
 function estimateParts(draft: Draft): Part[] {
-  const { preamble, dialect, items, shape } = draft
+  const { preamble, profile, items, shape } = draft
   const original = preamble.at(0)
   const system = original.system.map(textOf).join('\n\n')
-  const skills = skillsIn(original.skillList || system, dialect).map(
+  const skills = skillsIn(original.skillList || system, profile).map(
     (skill): Part => ({
       kind: 'skill',
       name: skill.name,
@@ -47,7 +48,7 @@ function estimateParts(draft: Draft): Part[] {
       after: estimateText(skillEntry(skill, shape.skillLevel, preamble.pins.pinSkills)),
     }),
   )
-  const inSystem = estimateText(dialect.instructionsInSystem?.exec(system)?.[0] ?? '')
+  const inSystem = estimateText(profile.instructionsInSystem?.exec(system)?.[0] ?? '')
   const prompt = ({ textTokens }: Shape, side: 'before' | 'after'): number =>
     Math.max(0, textTokens - inSystem - sum(skills, (skill) => skill[side]))
   const ofItems = (kind: Part['kind'], own: Item[], more = 0): Part => ({
@@ -82,7 +83,11 @@ function estimateParts(draft: Draft): Part[] {
 export function partsOf(draft: Draft, scale: number): Part[] {
   return estimateParts(draft)
     .filter(({ before }) => before > 0)
-    .map((part) => ({ ...part, before: Math.round(part.before * scale), after: Math.round(part.after * scale) }))
+    .map((part) => ({
+      ...part,
+      before: Math.round(part.before * scale),
+      after: Math.round(part.after * scale),
+    }))
 }
 
 export function reductionsOf({ shape, items, withoutTools }: Draft): string[] {

@@ -1,6 +1,6 @@
 /** Decides when the host's own summary is worth its prefill. The host acts on it between user turns. */
 import type { Draft } from './draft.ts'
-import { sum } from './estimate.ts'
+import { sum } from './sizing/estimate.ts'
 
 /** From here a summary is small beside the window, and keeps more of the work than records do. */
 const LARGE_WINDOW = 65_536
@@ -19,7 +19,11 @@ export function isSummaryDue(draft: Draft, window: number, budget: number): bool
   // Eviction frees tool output, but not what was said. The first turn is left out, since it may be a summary.
   const answers = items.filter(({ kind }) => kind === 'answer')
   const said = items.filter(
-    ({ kind, position }) => (kind === 'words' || kind === 'answer') && position > (answers[0]?.position ?? 0),
+    ({ kind, position }) =>
+      (kind === 'words' || kind === 'answer') && position > (answers[0]?.position ?? 0),
   )
-  return answers.length >= LEAST_TURNS && sum(said, ({ tokens }) => tokens) > (budget - draft.shape.tokens) / 2
+  return (
+    answers.length >= LEAST_TURNS &&
+    sum(said, ({ tokens }) => tokens) > (budget - draft.shape.tokens) / 2
+  )
 }

@@ -1,11 +1,12 @@
 /** One request under the budget: fit, send, and after an overflow error refit and send once more. */
-import type { Fit } from '../budget/fit.ts'
-import type { ChatRequest } from '../chat.ts'
+
+import type { Correction, Fit } from '../budget/fit.ts'
+import type { ChatRequest } from '../protocol/chat.ts'
+import { errorResponse } from '../protocol/error-response.ts'
+import { withNote } from '../protocol/notes.ts'
 import { readBounded, type ServerClient, TimedOut } from '../servers/client.ts'
 import { type Overflow, readOverflow } from '../servers/overflow.ts'
-import type { Outcome } from '../wire/outcome.ts'
-import { errorResponse } from '../wire/response.ts'
-import { cutNotice, fittingNotice, refusal, secondOverflow, truncationNotice } from './messages.ts'
+import { fittingNotice, refusal, secondOverflow, truncationNotice } from './messages.ts'
 import type { Declared, GuardedModel } from './model.ts'
 import type { Notices } from './notices.ts'
 
@@ -13,6 +14,7 @@ const MAX_ERROR_BYTES = 65_536
 
 export interface ExchangeOptions {
   request: ChatRequest
+  correction?: Correction
   model: GuardedModel
   client: ServerClient
   declared: Declared
@@ -24,7 +26,8 @@ export interface ExchangeOptions {
 
 export class Exchange {
   private readonly options: ExchangeOptions
-  private fit: Fit | undefined
+  /** Of the request that was sent last. */
+  fit: Fit | undefined
 
   constructor(options: ExchangeOptions) {
     this.options = options
@@ -48,15 +51,14 @@ export class Exchange {
     return errorResponse(secondOverflow(model.situation, second.overflow.window))
   }
 
-  learn({ promptTokens, finishReason }: Outcome, hasReasoning: boolean): void {
+  /** Takes what a reply showed, once it is over. */
+  learn({ promptTokens, hasReasoning }: { promptTokens?: number; hasReasoning: boolean }): void {
     const { model, request, notices } = this.options
     const { fit } = this
     const name = model.situation.model
     model.thinks ||= hasReasoning
-    if (finishReason === 'length' && fit?.report.purpose !== 'title' && (fit || request.tools?.length)) {
-      notices.say(cutNotice(model.situation, fit?.report))
-    }
-    const truncation = promptTokens && model.learnFromUsage(fit?.request ?? request, fit, promptTokens)
+    const truncation =
+      promptTokens && model.learnFromUsage(fit?.request ?? request, fit, promptTokens)
     if (truncation) {
       notices.say(
         truncationNotice(name, promptTokens, truncation.tightened),
@@ -66,15 +68,21 @@ export class Exchange {
   }
 
   private async attempt(): Promise<{ response: Response; overflow?: Overflow }> {
-    const { model, request, client, declared, notices, send, onFit } = this.options
-    const fit = await this.unlessBroken(() => model.fit(request, client, declared))
+    const { model, request, correction, client, declared, notices, send, onFit } = this.options
+    const fit = await this.unlessBroken(() => model.fit(request, client, declared, correction))
     this.fit = fit
     onFit(fit)
-    if (fit && !fit.request) return { response: errorResponse(refusal(model.situation, fit.report)) }
+    if (fit && !fit.request)
+      return { response: errorResponse(refusal(model.situation, fit.report)) }
     if (fit?.report.outcome === 'fitted' && fit.report.purpose !== 'title') {
-      notices.say(fittingNotice(model.situation, fit.report), `fitting ${request.model} ${fit.report.window}`)
+      notices.say(
+        fittingNotice(model.situation, fit.report),
+        `fitting ${request.model} ${fit.report.window}`,
+      )
     }
-    const response = await send(fit?.request ?? request)
+    const response = await send(
+      fit?.request ?? (correction ? withNote(request, correction.note) : request),
+    )
     const overflow = readOverflow(await this.errorIn(response))
     if (overflow) model.learnFromOverflow(overflow, fit)
     return { response, overflow }

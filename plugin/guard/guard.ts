@@ -1,18 +1,21 @@
 /** The fetch wrapper of both hosts: restores the server's IDs, fits the request, and repairs the reply. */
-import type { Dialect } from '../budget/dialect.ts'
+
 import type { Fit } from '../budget/fit.ts'
-import { restoreIds } from '../calls/ids.ts'
-import { switches } from '../calls/switches.ts'
-import { type ChatRequest, isChatRequest } from '../chat.ts'
 import { type Settings, settingsForModel } from '../config.ts'
-import { type Fetch, parseObject, ServerClient } from '../servers/client.ts'
+import type { HostProfile } from '../profile.ts'
+import { type ChatRequest, isChatRequest } from '../protocol/chat.ts'
+import { parseObject } from '../protocol/json.ts'
+import { restoreIds } from '../reply/calls/ids.ts'
+import type { Outcome } from '../reply/outcome.ts'
+import { guardResponse } from '../reply/response.ts'
+import { holdsCallAsText } from '../reply/text-call.ts'
+import { type Fetch, ServerClient } from '../servers/client.ts'
 import { isCloudUrl } from '../servers/cloud.ts'
-import type { Outcome } from '../wire/outcome.ts'
-import { guardResponse } from '../wire/response.ts'
-import { holdsCallAsText } from '../wire/text-call.ts'
+import { switches } from '../switches.ts'
+import { ActivityRecorder } from './activity.ts'
 import { Exchange } from './exchange.ts'
 import { appendToLog, type LogEntry, saveRequest } from './log.ts'
-import { textCallNotice } from './messages.ts'
+import { cutNotice, textCallNotice } from './messages.ts'
 import { type Declared, GuardedModel } from './model.ts'
 import type { Notices } from './notices.ts'
 
@@ -25,6 +28,8 @@ const GUARDED = Symbol.for('toolcall-guard.guarded')
 export interface Route {
   /** False for a host's built-in cloud provider. */
   selfHosted: boolean
+  /** The host's ID for the conversation. */
+  session?: string
   declared(model: string): Declared
   /** Told of each request under the budget; `fit` is missing when the window is unknown. */
   onFit?(fit: Fit | undefined, model: string): void
@@ -33,13 +38,17 @@ export interface Route {
 export class Guard {
   /** The latest request of a conversation, as opposed to one for a title. */
   latest: LogEntry | undefined
-  private readonly dialect: Dialect
+  /** Told whenever `latest` changes. `session` is the route's. */
+  onUpdate: ((entry: LogEntry, session: string | undefined) => void) | undefined
+  readonly activity: ActivityRecorder
+  private readonly profile: HostProfile
   private readonly settings: Settings
   private readonly notices: Notices
   private readonly models = new Map<string, GuardedModel>()
 
-  constructor(dialect: Dialect, settings: Settings, notices: Notices) {
-    this.dialect = dialect
+  constructor(profile: HostProfile, settings: Settings, notices: Notices) {
+    this.activity = new ActivityRecorder(profile, notices)
+    this.profile = profile
     this.settings = settings
     this.notices = notices
   }
@@ -49,7 +58,9 @@ export class Guard {
     return (input, init) => {
       const baseUrl = CHAT_URL.exec(String(input))?.[1]
       if (!baseUrl || typeof init?.body !== 'string' || GUARDED in init) return next(input, init)
-      const route = this.notices.attempt("the host's settings could not be read", () => routeOf(baseUrl))
+      const route = this.notices.attempt("the host's settings could not be read", () =>
+        routeOf(baseUrl),
+      )
       const request = route && parseObject(init.body)
       if (!route || !isChatRequest(request)) return next(input, init)
       return this.handle(request, route, baseUrl, init, next, (body) => {
@@ -78,7 +89,9 @@ export class Guard {
       ? original
       : notices.attempt('call IDs could not be restored', () => restoreIds(original))
     const request = restored ?? original
-    if (settings.saveRequests) notices.attempt('a request could not be saved', () => saveRequest(request))
+    this.activity.guarded(request)
+    if (settings.saveRequests)
+      notices.attempt('a request could not be saved', () => saveRequest(request))
 
     let exchange: Exchange | undefined
     if (route.selfHosted && typeof request.model === 'string' && this.budgets(baseUrl)) {
@@ -87,43 +100,79 @@ export class Guard {
       const client = new ServerClient({ baseUrl, fetch: next, headers, signal, loadTimeoutMs })
       const onFit = (fit: Fit | undefined): void => {
         notices.attempt('the host could not be updated', () => route.onFit?.(fit, request.model))
-        this.record(model, client, fit)
+        this.record(model, client, fit, route.session)
       }
-      const declared = notices.attempt("the host's settings could not be read", () => route.declared(request.model))
-      exchange = new Exchange({ request, model, client, signal, notices, send, onFit, declared: declared ?? {} })
+      const declared = notices.attempt("the host's settings could not be read", () =>
+        route.declared(request.model),
+      )
+      exchange = new Exchange({
+        request,
+        model,
+        client,
+        signal,
+        notices,
+        send,
+        onFit,
+        declared: declared ?? {},
+      })
     }
     return guardResponse(await (exchange?.run() ?? send(request)), Boolean(request.stream), {
       repair: settings.repair ? (adapterRepairs ? 'ending' : 'calls') : 'nothing',
-      onEnd: (outcome) => notices.attempt('a reply could not be read', () => this.review(request, outcome, exchange)),
-      onFailure: (error) => notices.failure('call repair failed, so a reply went unrepaired', error),
+      onEnd: (outcome) =>
+        notices.attempt('a reply could not be read', () => this.review(request, outcome, exchange)),
+      onFailure: (error) =>
+        notices.failure('call repair failed, so a reply went unrepaired', error),
     })
   }
 
-  private review({ model, tools = [] }: ChatRequest, outcome: Outcome, exchange: Exchange | undefined): void {
+  private review(
+    { model, tools = [] }: ChatRequest,
+    outcome: Outcome,
+    exchange: Exchange | undefined,
+  ): void {
     const { text, hasReasoning } = outcome.edges()
-    exchange?.learn(outcome, hasReasoning)
+    exchange?.learn({ promptTokens: outcome.promptTokens, hasReasoning })
+    const report = exchange?.fit?.report
+    if (
+      exchange &&
+      outcome.finishReason === 'length' &&
+      (report ? report.purpose !== 'title' : tools?.length)
+    ) {
+      this.notices.say(cutNotice(this.latest ?? { model }, report))
+    }
     const names = tools?.flatMap((tool) => tool.function?.name ?? []) ?? []
-    if (names.length && !outcome.hasCalls && holdsCallAsText(text, names)) this.notices.say(textCallNotice(model))
+    if (names.length && !outcome.hasCalls && holdsCallAsText(text, names))
+      this.notices.say(textCallNotice(model))
   }
 
   private modelFor(baseUrl: string, name: string): GuardedModel {
     const key = `${baseUrl} ${name}`
-    const model = this.models.get(key) ?? new GuardedModel(name, this.dialect, settingsForModel(this.settings, name))
+    const model =
+      this.models.get(key) ??
+      new GuardedModel(name, this.profile, settingsForModel(this.settings, name))
     this.models.set(key, model)
     return model
   }
 
-  private record({ situation }: GuardedModel, { probes, probeMs }: ServerClient, fit: Fit | undefined): void {
+  private record(
+    { situation }: GuardedModel,
+    { probes, probeMs }: ServerClient,
+    fit: Fit | undefined,
+    session?: string,
+  ): void {
     const time = new Date().toISOString()
     const entry = {
       time,
-      host: this.dialect.name,
+      host: this.profile.name,
       ...situation,
       probes,
       probeMs: Math.round(probeMs),
       report: fit?.report,
     }
-    if (fit?.report.purpose !== 'title') this.latest = entry
+    if (fit?.report.purpose !== 'title') {
+      this.latest = entry
+      this.notices.attempt('the host could not be updated', () => this.onUpdate?.(entry, session))
+    }
     this.notices.attempt('the request log cannot be written', () => appendToLog(entry))
   }
 }

@@ -1,15 +1,36 @@
 /** A bounded record of each request's sizes, and on request its body. Only the user can read either. */
-import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import type { Report } from '../budget/report.ts'
-import type { ChatRequest } from '../chat.ts'
 import { stateFolder } from '../paths.ts'
+import type { ChatRequest } from '../protocol/chat.ts'
 import type { Server } from '../servers/server.ts'
 import type { WindowSource } from './window.ts'
 
 const MAX_LOG_BYTES = 2 ** 20
 const SAVED_REQUESTS = 20
 const CREDENTIAL_FIELD = /key$|secret|password|authorization|token$|headers/i
+
+/** How often the guard stepped in during one step. */
+export interface Interventions {
+  /** Calls that came as text. */
+  rescued?: number
+  mended?: number
+  /** The kind of fault behind each further request. */
+  retries?: string[]
+  /** The template rules that the request was changed for. */
+  suited?: string[]
+  /** The kind of fault that the turn ended with. */
+  stopped?: string
+}
 
 /** One line of the log. */
 export interface LogEntry {
@@ -22,6 +43,7 @@ export interface LogEntry {
   probeMs: number
   /** Missing when the window was unknown and the request went untouched. */
   report?: Report
+  interventions?: Interventions
 }
 
 export const logFile = (): string => join(stateFolder(), 'requests.jsonl')
@@ -33,7 +55,8 @@ export const savedRequestsFolder = (): string => join(stateFolder(), 'requests')
 export function appendToLog(entry: LogEntry): void {
   const file = logFile()
   mkdirSync(stateFolder(), { recursive: true, mode: 0o700 })
-  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(file, olderLogFile())
+  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)
+    renameSync(file, olderLogFile())
   appendFileSync(file, `${JSON.stringify(entry)}\n`, { mode: 0o600 })
 }
 
@@ -43,9 +66,12 @@ let saved = 0
 export function saveRequest(request: ChatRequest): void {
   const folder = savedRequestsFolder()
   mkdirSync(folder, { recursive: true, mode: 0o700 })
-  const body = Object.fromEntries(Object.entries(request).filter(([field]) => !CREDENTIAL_FIELD.test(field)))
+  const body = Object.fromEntries(
+    Object.entries(request).filter(([field]) => !CREDENTIAL_FIELD.test(field)),
+  )
   const name = `request-${new Date().toISOString().replaceAll(':', '-')}-${process.pid}-${++saved}.json`
   writeFileSync(join(folder, name), JSON.stringify(body), { mode: 0o600 })
   const ours = readdirSync(folder).filter((file) => /^request-\d{4}-.*\.json$/.test(file))
-  for (const old of ours.sort().slice(0, -SAVED_REQUESTS)) rmSync(join(folder, old), { force: true })
+  for (const old of ours.sort().slice(0, -SAVED_REQUESTS))
+    rmSync(join(folder, old), { force: true })
 }

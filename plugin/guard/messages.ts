@@ -1,6 +1,7 @@
 /** What the budget tells the user. */
-import { sum } from '../budget/estimate.ts'
+
 import type { Part, Report } from '../budget/report.ts'
+import { sum } from '../budget/sizing/estimate.ts'
 import { settingsFile } from '../paths.ts'
 import type { Server } from '../servers/server.ts'
 import { forShell, withCommas } from '../text.ts'
@@ -28,7 +29,8 @@ export const raiseCommand = (model: string, window: number): string =>
 
 export function howToRaise({ model, server, source }: Situation, window: number): string {
   if (source === 'setting') return `raise the server's window, then "window" in ${settingsFile()}`
-  if (source === 'host') return "raise the model's window in the host's settings, which is below the server's"
+  if (source === 'host')
+    return "raise the model's window in the host's settings, which is below the server's"
   const ways: Record<Server['kind'], string> = {
     Ollama: `run: ${raiseCommand(model, window)}`,
     'llama.cpp': `start llama-server with --ctx-size ${window} for each slot`,
@@ -65,7 +67,11 @@ export function cutNotice(situation: Situation, report: Report | undefined): str
   return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice(situation, report.window)}`
 }
 
-export function truncationNotice(model: string, reported: number, tightened: number | undefined): string {
+export function truncationNotice(
+  model: string,
+  reported: number,
+  tightened: number | undefined,
+): string {
   const next = tightened ? `Later requests are fitted to ${withCommas(tightened)} tokens. ` : ''
   return (
     `the server seems to have truncated a request to ${model}: it read ${withCommas(reported)} tokens of it. ` +
@@ -80,7 +86,10 @@ export const textCallNotice = (model: string): string =>
 /** An invisible joiner breaks up lookalikes. It would spoil a pasted command, so such a model is not named in one. */
 function safeForHosts(situation: Situation, write: (safe: Situation) => string): string {
   const model = situation.model.search(STATUS_LOOKALIKE) < 0 ? situation.model : 'MODEL'
-  return write({ ...situation, model }).replace(STATUS_LOOKALIKE, (digits) => `${digits[0]}\u2060${digits.slice(1)}`)
+  return write({ ...situation, model }).replace(
+    STATUS_LOOKALIKE,
+    (digits) => `${digits[0]}\u2060${digits.slice(1)}`,
+  )
 }
 
 /** Avoids the phrases by which hosts recognise an overflow, since they would compact and retry for ever. */
@@ -89,8 +98,12 @@ export function refusal(situation: Situation, { window, after, reserve, parts }:
   const allTools = sum(tools, (part) => part.after)
   const [largest] = parts.toSorted((a, b) => b.after - a.after)
   const ofTools =
-    allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : ''
-  const blame = largest ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.` : ''
+    allTools > (largest?.after ?? 0)
+      ? `; the ${tools.length} tools together take ${withCommas(allTools)}`
+      : ''
+  const blame = largest
+    ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.`
+    : ''
   const needed = after + reserve
   return safeForHosts(
     situation,

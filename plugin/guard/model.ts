@@ -1,9 +1,10 @@
 /** The budget at work on one model of one server: finds the window, fits, and learns from what comes back. */
-import type { Dialect } from '../budget/dialect.ts'
-import { Budget, type Fit } from '../budget/fit.ts'
-import type { Counter } from '../budget/gauge.ts'
-import type { ChatRequest } from '../chat.ts'
+
+import { Budget, type Correction, type Fit } from '../budget/fit.ts'
+import type { Counter } from '../budget/sizing/prompt-sizer.ts'
 import type { ModelSettings } from '../config.ts'
+import type { HostProfile } from '../profile.ts'
+import type { ChatRequest } from '../protocol/chat.ts'
 import { type ServerClient, Unreachable } from '../servers/client.ts'
 import type { Overflow } from '../servers/overflow.ts'
 import type { LoadedModel, Server } from '../servers/server.ts'
@@ -18,9 +19,15 @@ export interface Declared {
 }
 
 /** A server that stops answering is asked no more for this request, and the estimate takes over. */
-export function counterFor(server: Server | undefined, client: ServerClient, loaded: LoadedModel | undefined): Counter {
+export function counterFor(
+  server: Server | undefined,
+  client: ServerClient,
+  loaded: LoadedModel | undefined,
+): Counter {
   let answering = true
-  const ask = async <Answer>(question: () => Promise<Answer> | undefined): Promise<Answer | undefined> => {
+  const ask = async <Answer>(
+    question: () => Promise<Answer> | undefined,
+  ): Promise<Answer | undefined> => {
     try {
       return answering ? await question() : undefined
     } catch (error) {
@@ -45,11 +52,11 @@ export class GuardedModel {
   private readonly settings: ModelSettings
   private readonly budget: Budget
 
-  constructor(name: string, dialect: Dialect, settings: ModelSettings) {
+  constructor(name: string, profile: HostProfile, settings: ModelSettings) {
     this.name = name
     this.settings = settings
     this.finder = new WindowFinder(name)
-    this.budget = new Budget(dialect, settings)
+    this.budget = new Budget(profile, settings)
   }
 
   get situation(): Situation {
@@ -57,11 +64,17 @@ export class GuardedModel {
   }
 
   /** Resolves to nothing when the window is unknown. */
-  async fit(request: ChatRequest, client: ServerClient, declared: Declared): Promise<Fit | undefined> {
+  async fit(
+    request: ChatRequest,
+    client: ServerClient,
+    declared: Declared,
+    correction?: Correction,
+  ): Promise<Fit | undefined> {
     const { server, loaded, failure } = this.finder
     this.window = this.finder.current(this.settings.window, declared.window)
     if (!this.window) return undefined
     return this.budget.fit(request, {
+      correction,
       window: this.window.tokens,
       thinks: this.thinks || loaded?.thinks,
       replyCap: declared.replyCap,
@@ -77,12 +90,19 @@ export class GuardedModel {
       // The window was right, so the size was not.
       calibration.forgetCounts()
       const least = Math.max(window - fit.report.reply + 1, fit.report.after)
-      calibration.learnScale(promptTokens ? Math.max(promptTokens, least) : least * 1.3, fit.estimate)
+      calibration.learnScale(
+        promptTokens ? Math.max(promptTokens, least) : least * 1.3,
+        fit.estimate,
+      )
     }
   }
 
   /** Takes a reply's `prompt_tokens`. If they show truncation, returns the tighter window, where one is known. */
-  learnFromUsage(sent: ChatRequest, fit: Fit | undefined, reported: number): { tightened?: number } | undefined {
+  learnFromUsage(
+    sent: ChatRequest,
+    fit: Fit | undefined,
+    reported: number,
+  ): { tightened?: number } | undefined {
     const verdict = judgeUsage(sent, reported, fit?.report.window)
     if (fit && verdict === 'whole') this.budget.calibration.learn(sent, reported, fit.estimate)
     if (verdict !== 'truncated') return undefined

@@ -1,13 +1,14 @@
 /** Tells from a reply's usage whether the server read less than it was sent. */
-import { estimateVisible } from '../budget/gauge.ts'
-import { type ChatRequest, textOf } from '../chat.ts'
+import { estimateVisible } from '../budget/sizing/prompt-sizer.ts'
+import { type ChatRequest, textOf } from '../protocol/chat.ts'
 
 /** Gateways that do not count report a small constant. */
 const LEAST_BELIEVABLE = 256
 
 /** Tokenizers differ most on digits and Chinese. None packs text much tighter than both of these say. */
 function leastTokens(sent: ChatRequest, visible: number): number {
-  const characters = JSON.stringify(sent.tools ?? []).length + sent.messages.map(textOf).join('').length
+  const characters =
+    JSON.stringify(sent.tools ?? []).length + sent.messages.map(textOf).join('').length
   return Math.min(visible * 0.7, characters / 6)
 }
 

@@ -44,7 +44,10 @@ export class WindowFinder {
   }
 
   teach(window: Window): void {
-    this.lesson = { ...window, until: window.source === 'error' ? Date.now() + LESSON_MS : Number.POSITIVE_INFINITY }
+    this.lesson = {
+      ...window,
+      until: window.source === 'error' ? Date.now() + LESSON_MS : Number.POSITIVE_INFINITY,
+    }
   }
 
   /** Requests that start together share one check. Each can still be aborted by itself. */

@@ -1,5 +1,13 @@
 /** Finds the two expressions that the patch wraps. It reads the syntax tree, so layout and names do not matter. */
-import type { CallExpression, Expression, ForOfStatement, Node, Pattern, Program, VariableDeclarator } from 'acorn'
+import type {
+  CallExpression,
+  Expression,
+  ForOfStatement,
+  Node,
+  Pattern,
+  Program,
+  VariableDeclarator,
+} from 'acorn'
 import { describeError, GuardError } from '../errors.ts'
 import { library } from '../libraries.ts'
 
@@ -14,7 +22,11 @@ export const REINSTALL = 'Reinstall DSH to get a clean copy, then run "toolcall-
 
 export function parseModule(text: string): Program {
   try {
-    return library('acorn').parse(text, { ecmaVersion: 'latest', sourceType: 'module', preserveParens: true })
+    return library('acorn').parse(text, {
+      ecmaVersion: 'latest',
+      sourceType: 'module',
+      preserveParens: true,
+    })
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error
     throw new GuardError(`The adapter is not valid JavaScript: ${describeError(error)}.`, REINSTALL)
@@ -23,7 +35,8 @@ export function parseModule(text: string): Program {
 
 /** `a.b.c` as `['b', 'c']`. */
 function propertyPath(node: CallExpression['callee']): string[] {
-  if (node.type !== 'MemberExpression' || node.computed || node.property.type !== 'Identifier') return []
+  if (node.type !== 'MemberExpression' || node.computed || node.property.type !== 'Identifier')
+    return []
   return [...propertyPath(node.object), node.property.name]
 }
 
@@ -31,7 +44,9 @@ function propertyPath(node: CallExpression['callee']): string[] {
 function streamVariable(pattern: Pattern | undefined): string | undefined {
   if (pattern?.type === 'Identifier') return pattern.name
   if (pattern?.type !== 'ObjectPattern') return undefined
-  const data = pattern.properties.find((entry) => entry.type === 'Property' && isNamed(entry.key, 'data'))
+  const data = pattern.properties.find(
+    (entry) => entry.type === 'Property' && isNamed(entry.key, 'data'),
+  )
   return data?.type === 'Property' ? streamVariable(data.value) : undefined
 }
 
@@ -53,7 +68,9 @@ export function findAnchors(program: Program): Anchors {
     CallExpression({ callee, arguments: [request] }, _state, ancestors) {
       if (propertyPath(callee).slice(-3).join('.') !== 'chat.completions.create') return
       if (!request || request.type === 'SpreadElement') return
-      const declarator = ancestors.findLast((node): node is VariableDeclarator => node.type === 'VariableDeclarator')
+      const declarator = ancestors.findLast(
+        (node): node is VariableDeclarator => node.type === 'VariableDeclarator',
+      )
       requests.push({ request, variable: streamVariable(declarator?.id) })
     },
     ForOfStatement(loop) {
@@ -62,5 +79,8 @@ export function findAnchors(program: Program): Anchors {
   })
   const { request, variable } = exactlyOne(requests, '"request" (the call chat.completions.create)')
   const overStream = loops.filter((loop) => isNamed(loop.right, variable))
-  return { request, stream: exactlyOne(overStream, '"stream" (the for await over the response)').right }
+  return {
+    request,
+    stream: exactlyOne(overStream, '"stream" (the for await over the response)').right,
+  }
 }

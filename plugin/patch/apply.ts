@@ -1,7 +1,14 @@
 /** Patches one adapter on disk. Whatever fails, and whenever the process dies, the file is whole. */
 import { realpathSync } from 'node:fs'
 import { EARLIER_TOOL, REMOVE_EARLIER_TOOL } from './earlier-tool.ts'
-import { backupOf, readText, removeLeftovers, replaceAdapter, requireWritable, writeBeside } from './files.ts'
+import {
+  backupOf,
+  readText,
+  removeLeftovers,
+  replaceAdapter,
+  requireWritable,
+  writeBeside,
+} from './files.ts'
 import { inspect, runtimeText } from './inspect.ts'
 import { piAiVersionOf, untestedNote } from './releases.ts'
 import { transform } from './transform.ts'
@@ -33,7 +40,8 @@ export function patchAdapter(path: string, { dryRun = false } = {}): PatchResult
   const notes = [
     untestedNote(piAiVersionOf(file)),
     found.state === 'outdated' && 'This replaces an older patch.',
-    found.state === 'earlier-tool' && `This replaces the edits of ${EARLIER_TOOL}. ${REMOVE_EARLIER_TOOL}`,
+    found.state === 'earlier-tool' &&
+      `This replaces the edits of ${EARLIER_TOOL}. ${REMOVE_EARLIER_TOOL}`,
   ]
   return { changed: true, before, after, notes: notes.filter((note) => typeof note === 'string') }
 }

@@ -36,9 +36,13 @@ function isSourceOf(backup: string, edited: string): boolean {
     maxEditLength: MOST_CHANGED_LINES,
   })
   const isItsEdit = (change?: { added: boolean; value: string[] }): boolean =>
-    Boolean(change?.added && change.value.every((line) => line.startsWith('//') || ITS_LINES.test(line)))
+    Boolean(
+      change?.added && change.value.every((line) => line.startsWith('//') || ITS_LINES.test(line)),
+    )
   return Boolean(
-    changes?.every((change, i) => (change.added ? isItsEdit(change) : !change.removed || isItsEdit(changes[i + 1]))),
+    changes?.every((change, i) =>
+      change.added ? isItsEdit(change) : !change.removed || isItsEdit(changes[i + 1]),
+    ),
   )
 }
 
@@ -46,7 +50,8 @@ function isSourceOf(backup: string, edited: string): boolean {
 export function textBeforeEarlierTool(file: string, edited: string): string {
   const backupFile = `${file}.dsh-call-id.bak`
   const backup = existsSync(backupFile) ? readText(backupFile) : undefined
-  if (backup !== undefined && !backup.includes(ITS_VARIABLE) && isSourceOf(backup, edited)) return backup
+  if (backup !== undefined && !backup.includes(ITS_VARIABLE) && isSourceOf(backup, edited))
+    return backup
   throw new GuardError(
     `${EARLIER_TOOL} has edited the adapter, and its backup ${backup === undefined ? 'is missing' : 'is of another file'}.`,
     `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${REINSTALL}`,

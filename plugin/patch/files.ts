@@ -12,8 +12,10 @@ import { describeError, GuardError } from '../errors.ts'
 const LARGEST_ADAPTER = 2 * 1024 * 1024
 const RENAME_ATTEMPTS = 10
 
-const CHECK_PATH = 'Give the path of pi-ai\'s openai-completions.js; "toolcall-guard status" lists those it finds.'
-const GET_ACCESS = "Run the command as the owner of the install: with sudo, or in an administrator's terminal."
+const CHECK_PATH =
+  'Give the path of pi-ai\'s openai-completions.js; "toolcall-guard status" lists those it finds.'
+const GET_ACCESS =
+  "Run the command as the owner of the install: with sudo, or in an administrator's terminal."
 
 export const backupOf = (file: string): string => `${file}.toolcall-guard.bak`
 
@@ -32,7 +34,8 @@ export function readText(file: string): string {
     )
   }
   if (!bytes) throw new GuardError('The adapter is not a file of at most 2 MiB.', CHECK_PATH)
-  if (!isUtf8(bytes)) throw new GuardError('The adapter is not UTF-8 text.', 'Save it as UTF-8, or reinstall DSH.')
+  if (!isUtf8(bytes))
+    throw new GuardError('The adapter is not UTF-8 text.', 'Save it as UTF-8, or reinstall DSH.')
   return bytes.toString()
 }
 
@@ -56,7 +59,8 @@ function rename(from: string, to: string, attempt = 1): void {
   try {
     fs.renameSync(from, to)
   } catch (error) {
-    const isHeld = process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error))
+    const isHeld =
+      process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error))
     if (!isHeld || attempt === RENAME_ATTEMPTS) throw error
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt)
     rename(from, to, attempt + 1)
@@ -80,7 +84,12 @@ function writeLike(model: fs.Stats, file: string, text: string): void {
  * Puts `text` at `target` in one step, with the adapter's mode and owner. A rename never writes through a hard link,
  * so pnpm's shared store stays as it is. `beforeRename` may throw to call it off.
  */
-export function writeBeside(adapter: string, target: string, text: string, beforeRename?: () => void): void {
+export function writeBeside(
+  adapter: string,
+  target: string,
+  text: string,
+  beforeRename?: () => void,
+): void {
   const temporary = `${adapter}.toolcall-guard.${process.pid}-${randomBytes(4).toString('hex')}.tmp`
   try {
     writeLike(fs.statSync(adapter), temporary, text)
@@ -103,7 +112,10 @@ export function writeBeside(adapter: string, target: string, text: string, befor
 export function replaceAdapter(adapter: string, before: string, after: string): void {
   writeBeside(adapter, adapter, after, () => {
     if (![before, after].includes(readText(adapter))) {
-      throw new GuardError('Another program changed the adapter just now.', 'Let it finish, and try again.')
+      throw new GuardError(
+        'Another program changed the adapter just now.',
+        'Let it finish, and try again.',
+      )
     }
   })
 }
@@ -120,6 +132,7 @@ function isRunning(pid: number): boolean {
 export function removeLeftovers(adapter: string): void {
   for (const name of fs.readdirSync(dirname(adapter))) {
     const [, owner, pid] = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/.exec(name) ?? []
-    if (owner === basename(adapter) && !isRunning(Number(pid))) fs.rmSync(join(dirname(adapter), name), { force: true })
+    if (owner === basename(adapter) && !isRunning(Number(pid)))
+      fs.rmSync(join(dirname(adapter), name), { force: true })
   }
 }

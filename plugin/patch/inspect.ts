@@ -14,7 +14,8 @@ export type Inspection =
   | { state: 'original' | 'patched' | 'outdated' | 'earlier-tool'; original: string }
   | { state: 'modified' | 'unrecognised'; problem: GuardError }
 
-export const runtimeText = (): string => readFileSync(join(packageRoot, 'dist', 'adapter-runtime.js'), 'utf8')
+export const runtimeText = (): string =>
+  readFileSync(join(packageRoot, 'dist', 'adapter-runtime.js'), 'utf8')
 
 export function modifiedSincePatching(file: string): GuardError {
   return new GuardError(
@@ -31,7 +32,8 @@ function inspectUnknown(file: string, text: string): Inspection {
     const before = inspect(file, backup)
     return 'original' in before ? { state: 'earlier-tool', original: before.original } : before
   }
-  if (text.includes(RUNTIME_NAME)) return { state: 'modified', problem: modifiedSincePatching(file) }
+  if (text.includes(RUNTIME_NAME))
+    return { state: 'modified', problem: modifiedSincePatching(file) }
   findAnchors(program)
   return { state: 'original', original: text }
 }
@@ -39,7 +41,8 @@ function inspectUnknown(file: string, text: string): Inspection {
 export function inspect(file: string, text: string): Inspection {
   const ours = readStamp(text)
   if (ours) {
-    const isCurrent = ours.stamp.version === PATCH_VERSION && ours.stamp.runtime === sha256(runtimeText())
+    const isCurrent =
+      ours.stamp.version === PATCH_VERSION && ours.stamp.runtime === sha256(runtimeText())
     return { state: isCurrent ? 'patched' : 'outdated', original: ours.original }
   }
   if (isPristine(text)) return { state: 'original', original: text }

@@ -6,7 +6,8 @@ import { PI_AI, versionOf } from './resolve.ts'
 import { sha256 } from './stamp.ts'
 
 /** Absent for a file outside a pi-ai package. */
-export const piAiVersionOf = (adapter: string): string | undefined => versionOf(resolve(adapter, '../../..'), PI_AI)
+export const piAiVersionOf = (adapter: string): string | undefined =>
+  versionOf(resolve(adapter, '../../..'), PI_AI)
 
 export const isTested = (version: string | undefined): boolean =>
   manifest.some((release) => release.version === version)

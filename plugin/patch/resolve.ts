@@ -6,7 +6,10 @@ export const DSH = '@deepseek-ai/dsh'
 export const PI_AI = '@earendil-works/pi-ai'
 
 /** Newest first: the adapter moved in pi-ai 0.80. */
-export const ADAPTER_PATHS = ['dist/api/openai-completions.js', 'dist/providers/openai-completions.js']
+export const ADAPTER_PATHS = [
+  'dist/api/openai-completions.js',
+  'dist/providers/openai-completions.js',
+]
 
 /** The real folder of a package as seen from `folder`. `require.resolve` cannot do this: pi-ai exports no manifest. */
 export function findPackage(folder: string, name: string): string | undefined {
@@ -29,5 +32,7 @@ export function versionOf(folder: string, name: string): string | undefined {
 export function adapterSeenFrom(folder: string): string | undefined {
   const plugin = findPackage(folder, `${DSH}-llm-pi-ai`)
   const piAi = plugin && findPackage(plugin, PI_AI)
-  return piAi ? ADAPTER_PATHS.map((path) => join(piAi, path)).find((file) => existsSync(file)) : undefined
+  return piAi
+    ? ADAPTER_PATHS.map((path) => join(piAi, path)).find((file) => existsSync(file))
+    : undefined
 }

@@ -21,7 +21,8 @@ export interface Stamp {
 
 const MARK = '// toolcall-guard patch '
 
-export const sha256 = (content: string | Uint8Array): string => createHash('sha256').update(content).digest('hex')
+export const sha256 = (content: string | Uint8Array): string =>
+  createHash('sha256').update(content).digest('hex')
 
 export function addStamp(body: string, fields: Omit<Stamp, 'patched'>): string {
   const { version, runtime, original, added } = fields
@@ -35,8 +36,13 @@ export function readStamp(text: string): { stamp: Stamp; original: string } | un
   try {
     const stamp: Stamp = JSON.parse(text.slice(start + MARK.length))
     const body = text.slice(0, start)
-    const original = stamp.added.reduceRight((rest, [at, length]) => rest.slice(0, at) + rest.slice(at + length), body)
-    return sha256(body) === stamp.patched && sha256(original) === stamp.original ? { stamp, original } : undefined
+    const original = stamp.added.reduceRight(
+      (rest, [at, length]) => rest.slice(0, at) + rest.slice(at + length),
+      body,
+    )
+    return sha256(body) === stamp.patched && sha256(original) === stamp.original
+      ? { stamp, original }
+      : undefined
   } catch {
     return undefined
   }

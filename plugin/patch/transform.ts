@@ -4,7 +4,8 @@ import { library } from '../libraries.ts'
 import { findAnchors, parseModule } from './anchors.ts'
 import { addStamp, PATCH_VERSION, RUNTIME_NAME, sha256 } from './stamp.ts'
 
-const HEADING = '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.'
+const HEADING =
+  '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.'
 
 /** Only adds text, and no line before the original's end, so stack traces and the source map keep their lines. */
 export function transform(original: string, runtime: string): string {
@@ -25,7 +26,12 @@ export function transform(original: string, runtime: string): string {
     shift += text.length
   }
 
-  const fields = { version: PATCH_VERSION, runtime: sha256(runtime), original: sha256(original), added }
+  const fields = {
+    version: PATCH_VERSION,
+    runtime: sha256(runtime),
+    original: sha256(original),
+    added,
+  }
   const patched = addStamp(edited.toString(), fields)
   parseModule(patched)
   return patched

@@ -1,4 +1,5 @@
 /** Asks questions of the one server that a request is already going to, with that request's credentials. */
+import { parseObject } from '../protocol/json.ts'
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>
 
@@ -50,7 +51,11 @@ export class ServerClient {
   }
 
   /** GETs, or POSTs `body`. Resolves to nothing unless the answer is a JSON object with status 2xx. */
-  async ask<Shape>(url: string, body?: object, mayLoad?: boolean): Promise<Partial<Shape> | undefined> {
+  async ask<Shape>(
+    url: string,
+    body?: object,
+    mayLoad?: boolean,
+  ): Promise<Partial<Shape> | undefined> {
     const { ok, status, text } = await this.send(url, body, { mayLoad, accept: 'application/json' })
     if ([502, 503, 504].includes(status)) throw new Unreachable(`status ${status}`)
     return ok ? parseObject(text) : undefined
@@ -69,7 +74,9 @@ export class ServerClient {
     headers.delete('content-length')
     if (accept) headers.set('accept', accept)
     headers.set('content-type', 'application/json')
-    const timeout = AbortSignal.timeout(mayLoad ? loadTimeoutMs : Math.min(QUICK_TIMEOUT_MS, loadTimeoutMs))
+    const timeout = AbortSignal.timeout(
+      mayLoad ? loadTimeoutMs : Math.min(QUICK_TIMEOUT_MS, loadTimeoutMs),
+    )
     const started = performance.now()
     this.probes++
     try {
@@ -81,10 +88,16 @@ export class ServerClient {
         // fetch would carry a custom key header to wherever a redirect points.
         redirect: 'manual',
       })
-      return { ok: response.ok, status: response.status, text: await readBounded(response, maxBytes) }
+      return {
+        ok: response.ok,
+        status: response.status,
+        text: await readBounded(response, maxBytes),
+      }
     } catch (cause) {
       signal?.throwIfAborted()
-      throw timeout.aborted ? new TimedOut('no answer in time') : new Unreachable((cause as Error).message, { cause })
+      throw timeout.aborted
+        ? new TimedOut('no answer in time')
+        : new Unreachable((cause as Error).message, { cause })
     } finally {
       this.probeMs += performance.now() - started
     }
@@ -104,13 +117,4 @@ export async function readBounded(response: Response, maxBytes: number): Promise
   // Cancelling one branch of a cloned body settles only with the other, so do not wait.
   reader?.cancel().catch(() => {})
   return Buffer.concat(chunks).toString()
-}
-
-export function parseObject<Shape>(text: string): Partial<Shape> | undefined {
-  try {
-    const value = JSON.parse(text)
-    return typeof value === 'object' && value !== null ? value : undefined
-  } catch {
-    return undefined
-  }
 }

@@ -19,13 +19,24 @@ const llamaCpp: Server = {
   },
 
   async count(client, request) {
-    const applied = await client.ask<{ prompt: string }>(`${client.rootUrl}/apply-template`, request)
+    const applied = await client.ask<{ prompt: string }>(
+      `${client.rootUrl}/apply-template`,
+      request,
+    )
     if (typeof applied?.prompt !== 'string') return undefined
-    const body = { model: request.model, content: applied.prompt, add_special: true, parse_special: true }
-    const tokens = (await client.ask<{ tokens: number[] }>(`${client.rootUrl}/tokenize`, body))?.tokens
+    const body = {
+      model: request.model,
+      content: applied.prompt,
+      add_special: true,
+      parse_special: true,
+    }
+    const tokens = (await client.ask<{ tokens: number[] }>(`${client.rootUrl}/tokenize`, body))
+      ?.tokens
     return Array.isArray(tokens) && tokens.length ? tokens.length : undefined
   },
 }
 
 export const recogniseLlamaCpp: Recogniser = async (client) =>
-  (await client.ask<Props>(`${client.rootUrl}/props`))?.default_generation_settings ? llamaCpp : undefined
+  (await client.ask<Props>(`${client.rootUrl}/props`))?.default_generation_settings
+    ? llamaCpp
+    : undefined

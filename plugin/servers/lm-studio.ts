@@ -19,18 +19,24 @@ interface OldListing {
 
 /** /api/v1 came with 0.4. LM Studio answers an unknown path with status 200, so only the shape tells. */
 async function listingsOf(client: ServerClient): Promise<Listing[]> {
-  const current = await client.ask<{ models: Listing[]; error: unknown }>(`${client.rootUrl}/api/v1/models`)
+  const current = await client.ask<{ models: Listing[]; error: unknown }>(
+    `${client.rootUrl}/api/v1/models`,
+  )
   if (!current?.error) return listed(current?.models)
   const old = await client.ask<{ data: OldListing[] }>(`${client.rootUrl}/api/v0/models`)
   return listed(old?.data).map(({ id, state, max_context_length, loaded_context_length }) => ({
     key: id,
     max_context_length,
-    loaded_instances: state === 'loaded' ? [{ id, config: { context_length: loaded_context_length } }] : [],
+    loaded_instances:
+      state === 'loaded' ? [{ id, config: { context_length: loaded_context_length } }] : [],
   }))
 }
 
 /** A request may name a loaded instance, a model, or one of a model's quantizations. */
-export async function listingFor(client: ServerClient, model: string): Promise<Listing | undefined> {
+export async function listingFor(
+  client: ServerClient,
+  model: string,
+): Promise<Listing | undefined> {
   const listings = await listingsOf(client)
   return (
     listings.find((listing) => listed(listing.loaded_instances).some(({ id }) => id === model)) ??
@@ -50,7 +56,9 @@ const lmStudio: Server = {
       listing = await listingFor(client, model)
     }
     const instances = listed(listing?.loaded_instances)
-    return withWindow((instances.find(({ id }) => id === model) ?? instances[0])?.config?.context_length)
+    return withWindow(
+      (instances.find(({ id }) => id === model) ?? instances[0])?.config?.context_length,
+    )
   },
 }
 

@@ -1,5 +1,5 @@
 /** Ollama reports a window only for a loaded model. */
-import type { ChatRequest } from '../chat.ts'
+import type { ChatRequest } from '../protocol/chat.ts'
 import type { ServerClient } from './client.ts'
 import { OllamaCounter } from './ollama-count.ts'
 import {
@@ -15,7 +15,12 @@ import {
 export interface OllamaModel {
   name?: string
   remote_host?: string
-  details?: { format?: string; family?: string; parameter_size?: string; quantization_level?: string }
+  details?: {
+    format?: string
+    family?: string
+    parameter_size?: string
+    quantization_level?: string
+  }
   context_length?: number
   size?: number
   size_vram?: number
@@ -26,7 +31,8 @@ export interface OllamaShow {
   model_info?: Record<string, unknown>
 }
 
-const fullName = (model: string): string => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase()
+const fullName = (model: string): string =>
+  (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase()
 
 export const isSameModel = (a: unknown, b: string): boolean => fullName(String(a)) === fullName(b)
 
@@ -36,16 +42,27 @@ export const isCloudModel = (model: string, entry?: OllamaModel): boolean =>
 export const trainedWindowOf = (shown: OllamaShow | undefined): number | undefined =>
   positiveInteger(shown?.model_info?.[`${shown.model_info['general.architecture']}.context_length`])
 
-export async function listOllamaModels(client: ServerClient, list: 'tags' | 'ps'): Promise<OllamaModel[]> {
-  return listed((await client.ask<{ models: OllamaModel[] }>(`${client.rootUrl}/api/${list}`))?.models)
+export async function listOllamaModels(
+  client: ServerClient,
+  list: 'tags' | 'ps',
+): Promise<OllamaModel[]> {
+  return listed(
+    (await client.ask<{ models: OllamaModel[] }>(`${client.rootUrl}/api/${list}`))?.models,
+  )
 }
 
 /** The running instance that serves a model, given the model's entry in /api/tags. */
-async function findRunning(client: ServerClient, model: string, entry?: OllamaModel): Promise<OllamaModel | undefined> {
+async function findRunning(
+  client: ServerClient,
+  model: string,
+  entry?: OllamaModel,
+): Promise<OllamaModel | undefined> {
   const running = await listOllamaModels(client, 'ps')
   // Models that share weights and options are listed under the name that loaded them first.
   const traits = ['family', 'parameter_size', 'quantization_level'] as const
-  const twins = running.filter(({ details }) => traits.every((key) => details?.[key] === entry?.details?.[key]))
+  const twins = running.filter(({ details }) =>
+    traits.every((key) => details?.[key] === entry?.details?.[key]),
+  )
   return (
     running.find(({ name }) => isSameModel(name, model)) ??
     twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0]
@@ -74,9 +91,12 @@ class Ollama implements Server {
   /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
   async loaded(client: ServerClient, model: string): Promise<LoadedModel | undefined> {
     const known = this.known.get(model)
-    if (known && (await findRunning(client, model, known.entry))?.context_length === known.window) return known
+    if (known && (await findRunning(client, model, known.entry))?.context_length === known.window)
+      return known
 
-    const entry = (await listOllamaModels(client, 'tags')).find(({ name }) => isSameModel(name, model))
+    const entry = (await listOllamaModels(client, 'tags')).find(({ name }) =>
+      isSameModel(name, model),
+    )
     if (isCloudModel(model, entry)) return undefined
     const [running, shown] = await Promise.all([
       loadOllamaModel(client, model, entry),
@@ -86,7 +106,9 @@ class Ollama implements Server {
     if (!loaded) return undefined
     // For an MLX model Ollama never drops a message, so every prompt would seem to fit.
     const isMlx = entry?.details?.format === 'safetensors'
-    const counter = isMlx ? undefined : new OllamaCounter(model, loaded.window, trainedWindowOf(shown))
+    const counter = isMlx
+      ? undefined
+      : new OllamaCounter(model, loaded.window, trainedWindowOf(shown))
     this.known.set(model, { ...loaded, entry, counter })
     return loaded
   }

@@ -1,4 +1,4 @@
-import type { ChatRequest } from '../chat.ts'
+import type { ChatRequest } from '../protocol/chat.ts'
 import type { ServerClient } from './client.ts'
 
 export interface LoadedModel {

@@ -1,7 +1,14 @@
 /** vLLM (on any hardware, Ascend included) and SGLang both state the window in their list of models. */
-import type { ChatRequest } from '../chat.ts'
+import type { ChatRequest } from '../protocol/chat.ts'
 import type { ServerClient } from './client.ts'
-import { type LoadedModel, listed, positiveInteger, type Recogniser, type Server, withWindow } from './server.ts'
+import {
+  type LoadedModel,
+  listed,
+  positiveInteger,
+  type Recogniser,
+  type Server,
+  withWindow,
+} from './server.ts'
 
 interface ModelCard {
   id?: string
@@ -19,12 +26,19 @@ const cardsOf = async (client: ServerClient): Promise<ModelCard[]> =>
 function lengthOf(model: string, cards: ModelCard[]): number | undefined {
   const card = cards.find(({ id }) => id === model)
   // A LoRA adapter has the window of its parent.
-  return positiveInteger(card?.max_model_len ?? cards.find(({ id }) => id === card?.parent)?.max_model_len)
+  return positiveInteger(
+    card?.max_model_len ?? cards.find(({ id }) => id === card?.parent)?.max_model_len,
+  )
 }
 
 /** Sends only the fields that shape the prompt, since SGLang would check a reply cap against the window. */
-async function tokenize(client: ServerClient, url: string, request: ChatRequest): Promise<number | undefined> {
-  const { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format } = request
+async function tokenize(
+  client: ServerClient,
+  url: string,
+  request: ChatRequest,
+): Promise<number | undefined> {
+  const { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format } =
+    request
   const body = { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format }
   return positiveInteger((await client.ask<{ count: number }>(url, body))?.count)
 }
@@ -45,12 +59,18 @@ class Sglang implements Server {
   async loaded(client: ServerClient, model: string): Promise<LoadedModel | undefined> {
     const cards = await cardsOf(client)
     // It serves its one model under any name.
-    const length = lengthOf(model, cards) ?? (cards[0]?.owned_by === 'sglang' && lengthOf(cards[0].id ?? '', cards))
+    const length =
+      lengthOf(model, cards) ??
+      (cards[0]?.owned_by === 'sglang' && lengthOf(cards[0].id ?? '', cards))
     if (!length) return undefined
     if (this.known?.length !== length) {
-      const ask = (path: string) => client.ask<{ max_req_input_len: number }>(`${client.rootUrl}/${path}`)
+      const ask = (path: string) =>
+        client.ask<{ max_req_input_len: number }>(`${client.rootUrl}/${path}`)
       const info = (await ask('server_info')) ?? (await ask('get_server_info'))
-      const window = Math.min(length - SGLANG_MARGIN, positiveInteger(info?.max_req_input_len) ?? length)
+      const window = Math.min(
+        length - SGLANG_MARGIN,
+        positiveInteger(info?.max_req_input_len) ?? length,
+      )
       this.known = { length, window }
     }
     return withWindow(this.known.window)

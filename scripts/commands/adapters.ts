@@ -1,7 +1,7 @@
 /** What `patch`, `restore` and `status` share: which adapters they work on, and how a failure is told. */
 import { resolve } from 'node:path'
 import { describeError, GuardError, printable } from '../../plugin/errors.ts'
-import { findDshInstalls } from '../../plugin/patch/locate.ts'
+import { findDshInstalls } from '../hosts/dsh/locate.ts'
 import { dshHome } from '../setup/hosts.ts'
 
 export interface AdapterOption {
@@ -15,7 +15,8 @@ export interface Target {
 }
 
 export const NO_INSTALL = 'Found no install of DSH with a pi-ai adapter.'
-export const NAME_ADAPTER = 'Put "dsh" on PATH or run it once, or name pi-ai\'s openai-completions.js with --adapter.'
+export const NAME_ADAPTER =
+  'Put "dsh" on PATH or run it once, or name pi-ai\'s openai-completions.js with --adapter.'
 
 export function chooseTargets({ adapter }: AdapterOption): Target[] {
   if (adapter !== undefined) return [{ file: resolve(adapter) }]
@@ -35,7 +36,8 @@ export function forEachTarget(targets: Target[], act: (target: Target) => void):
     try {
       act(target)
     } catch (error) {
-      const lines = error instanceof GuardError ? [error.message, error.remedy] : [describeError(error)]
+      const lines =
+        error instanceof GuardError ? [error.message, error.remedy] : [describeError(error)]
       console.error([`toolcall-guard: ${target.file}`, ...lines].map(printable).join('\n  '))
       process.exitCode = 1
     }

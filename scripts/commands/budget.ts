@@ -1,8 +1,8 @@
-import type { ChatRequest } from '../../plugin/chat.ts'
 import { settingsForModel } from '../../plugin/config.ts'
 import { GuardError } from '../../plugin/errors.ts'
+import type { ChatRequest } from '../../plugin/protocol/chat.ts'
 import { withCommas } from '../../plugin/text.ts'
-import { DIALECTS, detectDialect, measure } from '../diagnosis/budget/measure.ts'
+import { detectProfile, measure, PROFILES } from '../diagnosis/budget/measure.ts'
 import { type RoomOptions, roomFor } from '../diagnosis/budget/room.ts'
 import { savingsOf } from '../diagnosis/budget/savings.ts'
 import { type Statement, statementFromLog } from '../diagnosis/budget/statement.ts'
@@ -25,7 +25,9 @@ interface Result {
 }
 
 function fromLog(options: BudgetOptions): Result {
-  const needsBody = (['fit', 'url', 'model', 'window', 'host'] as const).find((name) => options[name] !== undefined)
+  const needsBody = (['fit', 'url', 'model', 'window', 'host'] as const).find(
+    (name) => options[name] !== undefined,
+  )
   if (!needsBody) return { statement: statementFromLog() }
   throw new GuardError(
     `--${needsBody} needs a saved request, since the log holds only sizes.`,
@@ -39,13 +41,21 @@ async function fromFile(file: string, options: BudgetOptions): Promise<Result> {
   const request = options.model ? { ...saved, model: options.model } : saved
   const model = request.model ?? ''
   const settings = settingsWithWarnings()
-  const dialect = options.host ? DIALECTS[options.host] : detectDialect(request)
-  return measure(request, dialect, settingsForModel(settings, model), await roomFor(model, options, settings))
+  const profile = options.host ? PROFILES[options.host] : detectProfile(request)
+  return measure(
+    request,
+    profile,
+    settingsForModel(settings, model),
+    await roomFor(model, options, settings),
+  )
 }
 
 function explainDepth(error: unknown): never {
   if (!(error instanceof RangeError && /call stack/.test(error.message))) throw error
-  throw new GuardError('The JSON is nested too deeply to read.', 'Check that the file is a request as a host sent it.')
+  throw new GuardError(
+    'The JSON is nested too deeply to read.',
+    'Check that the file is a request as a host sent it.',
+  )
 }
 
 const cannotFit = ({ after, reserve, window }: Statement): GuardError =>
@@ -62,8 +72,8 @@ export async function budget(file: string | undefined, options: BudgetOptions): 
     if (!fitted) throw cannotFit(statement)
     return printJson(fitted)
   }
-  const dialect = Object.values(DIALECTS).find(({ name }) => name === statement.host)
-  const savings = savingsOf(statement.parts, dialect)
+  const profile = Object.values(PROFILES).find(({ name }) => name === statement.host)
+  const savings = savingsOf(statement.parts, profile)
   if (options.json) printJson({ ...statement, savings })
   else console.log(linesOf(statement, savings).join('\n'))
 }

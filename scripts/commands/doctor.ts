@@ -6,11 +6,15 @@ export async function doctor(options: ExamineOptions & { json?: boolean }): Prom
   const findings: SubjectFinding[] = []
   for await (const finding of examine(options)) {
     const previous = findings.at(-1)
-    const heading = finding.subject === previous?.subject ? [] : [...(previous ? [''] : []), ...wrap(finding.subject)]
+    const heading =
+      finding.subject === previous?.subject
+        ? []
+        : [...(previous ? [''] : []), ...wrap(finding.subject)]
     if (!options.json) console.log([...heading, ...linesOf(finding)].join('\n'))
     findings.push(finding)
   }
-  const count = (verdict: Verdict): number => findings.filter((finding) => finding.verdict === verdict).length
+  const count = (verdict: Verdict): number =>
+    findings.filter((finding) => finding.verdict === verdict).length
   if (count('fail')) process.exitCode = 1
   if (options.json) printJson({ ok: count('fail') === 0, findings })
   else console.log(`\n${count('pass')} passed, ${count('warn')} warned, ${count('fail')} failed.`)

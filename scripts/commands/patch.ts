@@ -1,10 +1,19 @@
 import { GuardError, printable } from '../../plugin/errors.ts'
 import { library } from '../../plugin/libraries.ts'
 import { patchAdapter } from '../../plugin/patch/apply.ts'
-import { type AdapterOption, chooseTargets, forEachTarget, NAME_ADAPTER, NO_INSTALL, print } from './adapters.ts'
+import {
+  type AdapterOption,
+  chooseTargets,
+  forEachTarget,
+  NAME_ADAPTER,
+  NO_INSTALL,
+  print,
+} from './adapters.ts'
 
 function printDiff(file: string, before: string, after: string): void {
-  const diff = library('diff').createPatch(printable(file), before, after, undefined, undefined, { context: 2 })
+  const diff = library('diff').createPatch(printable(file), before, after, undefined, undefined, {
+    context: 2,
+  })
   // Tabs and line ends stay, so that the diff applies; other control characters would act on the terminal.
   process.stdout.write(diff.replace(/(?:[^\t\r\n]|\r(?!\n))+/g, printable))
 }
@@ -17,6 +26,9 @@ export function patch(options: AdapterOption & { dryRun?: boolean }): void {
     if (!changed) return print(`Already patched ${file}`)
     if (options.dryRun) printDiff(file, before, after)
     const details = options.dryRun ? notes : [...notes, 'Restart DSH if it is running.']
-    print(`${options.dryRun ? 'Would patch' : 'Patched'} ${file}`, ...details.map((line) => `  ${line}`))
+    print(
+      `${options.dryRun ? 'Would patch' : 'Patched'} ${file}`,
+      ...details.map((line) => `  ${line}`),
+    )
   })
 }

@@ -21,19 +21,26 @@ const bytes = (count: number): string =>
   count < 1e9 ? `${Math.round(count / 1e6)} MB` : `${(count / 1e9).toFixed(1)} GB`
 
 function windowLine({ window, running: { context_length: got } }: Derived, asked: number): string {
-  if (!got) return `${withCommas(window)} tokens asked for; this Ollama does not say what it loaded.`
-  if (got < window) return `${withCommas(got)} tokens, which is less than the ${withCommas(window)} asked for.`
+  if (!got)
+    return `${withCommas(window)} tokens asked for; this Ollama does not say what it loaded.`
+  if (got < window)
+    return `${withCommas(got)} tokens, which is less than the ${withCommas(window)} asked for.`
   return `${withCommas(got)} tokens${window < asked ? ', capped at the length that the model was trained on' : ''}.`
 }
 
 function memoryLine({ running: { size, size_vram: gpu = 0 } }: Derived): string {
   if (!size) return 'not reported.'
-  const advice = gpu && gpu < size ? ' A model split like this is slow; a smaller window may fit on the GPU.' : ''
+  const advice =
+    gpu && gpu < size
+      ? ' A model split like this is slow; a smaller window may fit on the GPU.'
+      : ''
   return `${bytes(size)}, of which ${bytes(gpu)} on the GPU and ${bytes(size - gpu)} on the CPU.${advice}`
 }
 
 function removal(name: string, root: string): string {
-  const isDefault = root.replace('//localhost', '//127.0.0.1') === rootOf(urlFromOllamaHost(process.env.OLLAMA_HOST))
+  const isDefault =
+    root.replace('//localhost', '//127.0.0.1') ===
+    rootOf(urlFromOllamaHost(process.env.OLLAMA_HOST))
   return `To remove it, ${isDefault ? '' : `with OLLAMA_HOST set to ${root}, `}run: ollama rm ${forShell(name, 'MODEL')}`
 }
 
@@ -43,18 +50,24 @@ export async function raise(model: string, options: RaiseOptions): Promise<void>
   const endpoint = endpointFor(options.url ?? findOllama(model, routes), options.apiKeyEnv)
   const connection = new Connection(endpoint, settings.loadTimeoutSeconds)
   const root = connection.client.rootUrl
-  const derived = await new Deriver(connection).derive(model, options.window, options.name).catch((error) => {
-    throw explained(error, root)
-  })
+  const derived = await new Deriver(connection)
+    .derive(model, options.window, options.name)
+    .catch((error) => {
+      throw explained(error, root)
+    })
   const { name, isNew } = derived
   const window = derived.running.context_length ?? derived.window
   const stated = settingsForModel(settings, name).window ?? window
   print(
-    ...wrap(`${isNew ? `Made ${name} from` : `${name} was already made from`} ${model}, on ${root}.`),
+    ...wrap(
+      `${isNew ? `Made ${name} from` : `${name} was already made from`} ${model}, on ${root}.`,
+    ),
     ...wrap(windowLine(derived, options.window), '  Window: '),
     ...wrap(memoryLine(derived), '  Memory: '),
     ...(stated < window
-      ? wrap(`"window" in ${settingsFile()} still holds it to ${withCommas(stated)}; raise that too.`)
+      ? wrap(
+          `"window" in ${settingsFile()} still holds it to ${withCommas(stated)}; raise that too.`,
+        )
       : []),
     '',
     ...selectionLines({ url: `${root}/v1`, model: name, window }, routes),

@@ -1,7 +1,15 @@
 import { restoreAdapter } from '../../plugin/patch/restore.ts'
-import { type AdapterOption, chooseTargets, forEachTarget, NAME_ADAPTER, NO_INSTALL, print } from './adapters.ts'
+import {
+  type AdapterOption,
+  chooseTargets,
+  forEachTarget,
+  NAME_ADAPTER,
+  NO_INSTALL,
+  print,
+} from './adapters.ts'
 
-const PLUGIN_PATCHES_AGAIN = '  If the plugin is installed, it patches the file again when DSH starts.'
+const PLUGIN_PATCHES_AGAIN =
+  '  If the plugin is installed, it patches the file again when DSH starts.'
 
 export function restore(options: AdapterOption): void {
   const targets = chooseTargets(options)

@@ -1,7 +1,7 @@
 /** `toolcall-guard setup`, which setup.sh and setup.ps1 run. */
 import { GuardError } from '../../plugin/errors.ts'
 import { restoreAdapter } from '../../plugin/patch/restore.ts'
-import { countBrokenConversations } from '../history/count.ts'
+import { countBrokenConversations } from '../hosts/dsh/history/count.ts'
 import { DEFAULT_PROFILES, isLinked, profileFolder } from '../setup/dsh.ts'
 import { findHosts, HOST_TITLES, type HostName } from '../setup/hosts.ts'
 import { install } from '../setup/install.ts'
@@ -65,7 +65,7 @@ function remove(scope: HostName[], profiles: string[] = dshProfiles()): void {
 }
 
 export async function setup(options: SetupOptions): Promise<void> {
-  if (options.demo) return (await import('../demo/demo.ts')).runDemo()
+  if (options.demo) return (await import('../hosts/dsh/demo/demo.ts')).runDemo()
   const scope = hostsInScope(options)
   if (options.uninstall) return remove(scope, options.profile)
   const hosts = options.patchOnly ? scope : presentAmong(scope)

@@ -1,6 +1,13 @@
 import { EARLIER_TOOL } from '../../plugin/patch/earlier-tool.ts'
 import { type AdapterStatus, adapterStatus } from '../../plugin/patch/status.ts'
-import { type AdapterOption, chooseTargets, forEachTarget, NAME_ADAPTER, NO_INSTALL, print } from './adapters.ts'
+import {
+  type AdapterOption,
+  chooseTargets,
+  forEachTarget,
+  NAME_ADAPTER,
+  NO_INSTALL,
+  print,
+} from './adapters.ts'
 
 type Report = AdapterStatus & { dshVersion: string | null }
 
@@ -13,7 +20,15 @@ const STATES: Record<AdapterStatus['state'], string> = {
   unrecognised: 'not recognised',
 }
 
-function printReport({ file, state, dshVersion, piAiVersion, tested, writable, problem }: Report): void {
+function printReport({
+  file,
+  state,
+  dshVersion,
+  piAiVersion,
+  tested,
+  writable,
+  problem,
+}: Report): void {
   const piAi = `pi-ai ${piAiVersion ?? 'of unknown version'}${piAiVersion && !tested ? ' (untested)' : ''}`
   const subject = dshVersion ? `DSH ${dshVersion}, ${piAi}` : piAi
   print(`${subject}: ${STATES[state]}${writable ? '' : ' (read-only)'}`, `  ${file}`)
@@ -23,7 +38,9 @@ function printReport({ file, state, dshVersion, piAiVersion, tested, writable, p
 export function status(options: AdapterOption & { json?: boolean }): void {
   const targets = chooseTargets(options)
   const adapters: Report[] = []
-  forEachTarget(targets, ({ file, dshVersion = null }) => adapters.push({ ...adapterStatus(file), dshVersion }))
+  forEachTarget(targets, ({ file, dshVersion = null }) =>
+    adapters.push({ ...adapterStatus(file), dshVersion }),
+  )
   if (options.json) console.log(JSON.stringify({ adapters }, null, 2))
   else if (targets.length === 0) print(NO_INSTALL, NAME_ADAPTER)
   else adapters.forEach(printReport)

@@ -7,7 +7,8 @@ function parseWindow(text: string): number {
 }
 
 export function declareDiagnosis(program: Command): void {
-  const key = (): Option => new Option('--api-key-env <name>', "the environment variable that holds the server's key")
+  const key = (): Option =>
+    new Option('--api-key-env <name>', "the environment variable that holds the server's key")
 
   program
     .command('doctor')
@@ -21,12 +22,20 @@ export function declareDiagnosis(program: Command): void {
   program
     .command('budget')
     .description('show what fills the window, and what would save most')
-    .argument('[file]', 'a saved request body, or - for standard input (default: the latest request in the log)')
+    .argument(
+      '[file]',
+      'a saved request body, or - for standard input (default: the latest request in the log)',
+    )
     .option('--url <url>', 'ask this server for the window and the counts')
     .option('--model <name>', "the model to ask about (default: the request's)")
     .addOption(key())
     .option('--window <tokens>', 'fit to this window', parseWindow)
-    .addOption(new Option('--host <name>', 'who wrote the request (default: detected)').choices(['dsh', 'opencode']))
+    .addOption(
+      new Option('--host <name>', 'who wrote the request (default: detected)').choices([
+        'dsh',
+        'opencode',
+      ]),
+    )
     .addOption(new Option('--fit', 'print the fitted request').conflicts('json'))
     .option('--check', 'exit with status 1 if the request as given does not fit')
     .option('--json', 'print the sizes as JSON')
@@ -37,8 +46,14 @@ export function declareDiagnosis(program: Command): void {
     .description('make a variant of an Ollama model with a larger window')
     .argument('<model>', 'a model that Ollama has')
     .requiredOption('--window <tokens>', 'the window to ask for, such as 32768', parseWindow)
-    .option('--name <name>', "the new model's name (default: the old one with ctx and the window in its tag)")
-    .option('--url <url>', "Ollama's URL (default: from the hosts' settings, or OLLAMA_HOST, or this machine)")
+    .option(
+      '--name <name>',
+      "the new model's name (default: the old one with ctx and the window in its tag)",
+    )
+    .option(
+      '--url <url>',
+      "Ollama's URL (default: from the hosts' settings, or OLLAMA_HOST, or this machine)",
+    )
     .addOption(key())
     .action(async (model, options) => (await import('../commands/raise.ts')).raise(model, options))
 }

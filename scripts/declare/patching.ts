@@ -5,7 +5,10 @@ export function declarePatching(program: Command): void {
     program
       .command(name)
       .description(description)
-      .option('--adapter <file>', "pi-ai's openai-completions.js (default: that of every DSH install found)")
+      .option(
+        '--adapter <file>',
+        "pi-ai's openai-completions.js (default: that of every DSH install found)",
+      )
 
   declare('patch', "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin")
     .option('--dry-run', 'show the diff and write nothing')

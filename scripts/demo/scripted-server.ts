@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
-import type { ChatRequest, Delta, Usage } from '../../plugin/chat.ts'
+import type { ChatRequest, Delta, Usage } from '../../plugin/protocol/chat.ts'
 
 export interface Reply {
   deltas: Iterable<Delta>
@@ -12,7 +12,10 @@ export interface Reply {
 }
 
 /** Returns the reply, or nothing after answering on `response` itself. */
-export type Script = (request: ChatRequest, response: ServerResponse) => Reply | undefined | Promise<Reply | undefined>
+export type Script = (
+  request: ChatRequest,
+  response: ServerResponse,
+) => Reply | undefined | Promise<Reply | undefined>
 export type Fallback = (request: IncomingMessage, body: string, response: ServerResponse) => unknown
 
 export interface ScriptedServer {
@@ -25,7 +28,12 @@ export interface ScriptedServer {
 export const say = (content: string): Reply => ({ deltas: [{ content }], finish: 'stop' })
 
 export function callTool(name: string, input: object, id = 'call_0'): Reply {
-  const call = { index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(input) } }
+  const call = {
+    index: 0,
+    id,
+    type: 'function',
+    function: { name, arguments: JSON.stringify(input) },
+  }
   return { deltas: [{ tool_calls: [call] }], finish: 'tool_calls' }
 }
 
@@ -34,7 +42,8 @@ async function send(reply: Reply, model: string, response: ServerResponse): Prom
     `data: ${JSON.stringify({ id: 'chatcmpl-1', object: 'chat.completion.chunk', created: 1, model, ...fields })}\n\n`
   response.writeHead(200, { 'content-type': 'text/event-stream' })
   for (const delta of reply.deltas) {
-    if (!response.write(event({ choices: [{ index: 0, delta, finish_reason: null }] }))) await once(response, 'drain')
+    if (!response.write(event({ choices: [{ index: 0, delta, finish_reason: null }] })))
+      await once(response, 'drain')
   }
   response.write(event({ choices: [{ index: 0, delta: {}, finish_reason: reply.finish }] }))
   if (reply.usage) response.write(event({ choices: [], usage: reply.usage }))
@@ -42,7 +51,10 @@ async function send(reply: Reply, model: string, response: ServerResponse): Prom
 }
 
 /** Requests for anything but a chat completion go to `fallback`, or get a 404. */
-export async function startScriptedServer(script: Script, fallback?: Fallback): Promise<ScriptedServer> {
+export async function startScriptedServer(
+  script: Script,
+  fallback?: Fallback,
+): Promise<ScriptedServer> {
   const requests: ChatRequest[] = []
   const answer = async (incoming: IncomingMessage, response: ServerResponse): Promise<unknown> => {
     const body = await text(incoming)

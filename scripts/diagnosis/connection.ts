@@ -1,6 +1,7 @@
 /** The commands' line to one server. It checks the URL and key that a user gave, and keeps an error's words. */
 import { GuardError } from '../../plugin/errors.ts'
-import { type Answer, parseObject, ServerClient } from '../../plugin/servers/client.ts'
+import { parseObject } from '../../plugin/protocol/json.ts'
+import { type Answer, ServerClient } from '../../plugin/servers/client.ts'
 import { isCloudUrl } from '../../plugin/servers/cloud.ts'
 import { clip } from './terminal.ts'
 
@@ -18,7 +19,10 @@ export const bearer = (key: unknown): Endpoint['headers'] =>
 export function checkedUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new GuardError("The server's URL is not an http or https URL.", 'Write it like http://127.0.0.1:11434/v1.')
+    throw new GuardError(
+      "The server's URL is not an http or https URL.",
+      'Write it like http://127.0.0.1:11434/v1.',
+    )
   }
   if (url.username || url.password || url.search || url.hash) {
     throw new GuardError(
@@ -27,7 +31,10 @@ export function checkedUrl(text: string): string {
     )
   }
   if (isCloudUrl(url.href)) {
-    throw new GuardError(`${url.host} is a cloud provider.`, 'These commands are for servers that you host yourself.')
+    throw new GuardError(
+      `${url.host} is a cloud provider.`,
+      'These commands are for servers that you host yourself.',
+    )
   }
   return url.href.replace(/\/+$/, '')
 }
@@ -37,14 +44,20 @@ function checkedHeaders(headers: Endpoint['headers']): Headers {
   try {
     return new Headers(headers)
   } catch {
-    throw new GuardError('The API key or a header holds a character that HTTP cannot carry.', 'Copy it in again.')
+    throw new GuardError(
+      'The API key or a header holds a character that HTTP cannot carry.',
+      'Copy it in again.',
+    )
   }
 }
 
 /** The words of an error answer, in any of the servers' forms. */
 export function reasonOf({ status, text }: Answer): string {
-  const { error, message } = parseObject<{ error: { message?: unknown }; message: unknown }>(text) ?? {}
-  const words = [error?.message, error, message, text].find((field) => typeof field === 'string') as string
+  const { error, message } =
+    parseObject<{ error: { message?: unknown }; message: unknown }>(text) ?? {}
+  const words = [error?.message, error, message, text].find(
+    (field) => typeof field === 'string',
+  ) as string
   const brief = clip(words.slice(0, 1000).replace(/\s+/g, ' ').trim(), 240).replace(/\.$/, '')
   return brief ? `"${brief}" (status ${status})` : `status ${status}`
 }
@@ -59,7 +72,11 @@ export class Connection {
     this.url = checkedUrl(url)
     this.headers = checkedHeaders({ ...headers, 'content-type': 'application/json' })
     this.loadTimeoutSeconds = loadTimeoutSeconds
-    this.client = new ServerClient({ baseUrl: this.url, headers, loadTimeoutMs: loadTimeoutSeconds * 1000 })
+    this.client = new ServerClient({
+      baseUrl: this.url,
+      headers,
+      loadTimeoutMs: loadTimeoutSeconds * 1000,
+    })
   }
 
   /** The same server under another path, or with another key. */

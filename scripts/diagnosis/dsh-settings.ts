@@ -1,8 +1,8 @@
 /** Reads DSH's routes: those in its patch files, with settings.yaml on top. */
 import { join } from 'node:path'
 import { parseEnv } from 'node:util'
-import type { ProviderEntry } from '../../plugin/dsh/context.ts'
 import { GuardError } from '../../plugin/errors.ts'
+import type { ProviderEntry } from '../../plugin/hosts/dsh/context.ts'
 import { listed, positiveInteger } from '../../plugin/servers/server.ts'
 import { asList, readText, readYaml } from '../setup/config-files.ts'
 import { dshHome } from '../setup/hosts.ts'
@@ -60,19 +60,24 @@ export function dshRoutes(): Route[] {
   const found = layers()
   const settings = merged<DshSettings>(found.map((layer) => layer.settings))
   const selection = settings['agent-default-model']
-  return Object.entries(settings['llm-pi-ai']?.providers ?? {}).flatMap(([provider, entry]): Route[] => {
-    if (!entry?.baseURL || (entry.api ?? 'openai-completions') !== 'openai-completions') return []
-    const { baseURL, apiKeyEnv, defaultContextWindow } = entry
-    const file = found.findLast((layer) => layer.settings['llm-pi-ai']?.providers?.[provider])?.file ?? ''
-    const key = bearer(apiKeyEnv && credential(apiKeyEnv))
-    const headers = { ...key, ...entry.headers }
-    const hasKey = Object.keys(headers).some((name) => name.toLowerCase() === 'authorization')
-    const models = listed(entry.models).map(({ id, contextWindow }) => ({
-      id: String(id),
-      window: positiveInteger(contextWindow ?? defaultContextWindow),
-    }))
-    const selected = selection?.provider === provider ? selection.model?.toString() : undefined
-    const problem = hasKey ? undefined : keyProblem(provider, file, apiKeyEnv)
-    return [{ host: 'dsh', provider, file, url: String(baseURL), headers, models, selected, problem }]
-  })
+  return Object.entries(settings['llm-pi-ai']?.providers ?? {}).flatMap(
+    ([provider, entry]): Route[] => {
+      if (!entry?.baseURL || (entry.api ?? 'openai-completions') !== 'openai-completions') return []
+      const { baseURL, apiKeyEnv, defaultContextWindow } = entry
+      const file =
+        found.findLast((layer) => layer.settings['llm-pi-ai']?.providers?.[provider])?.file ?? ''
+      const key = bearer(apiKeyEnv && credential(apiKeyEnv))
+      const headers = { ...key, ...entry.headers }
+      const hasKey = Object.keys(headers).some((name) => name.toLowerCase() === 'authorization')
+      const models = listed(entry.models).map(({ id, contextWindow }) => ({
+        id: String(id),
+        window: positiveInteger(contextWindow ?? defaultContextWindow),
+      }))
+      const selected = selection?.provider === provider ? selection.model?.toString() : undefined
+      const problem = hasKey ? undefined : keyProblem(provider, file, apiKeyEnv)
+      return [
+        { host: 'dsh', provider, file, url: String(baseURL), headers, models, selected, problem },
+      ]
+    },
+  )
 }

@@ -1,5 +1,6 @@
 /** The names that a server lists, and the nearest to one that it lacks. */
-import { type Answer, parseObject } from '../../plugin/servers/client.ts'
+import { parseObject } from '../../plugin/protocol/json.ts'
+import type { Answer } from '../../plugin/servers/client.ts'
 import { listed } from '../../plugin/servers/server.ts'
 import { forShell } from '../../plugin/text.ts'
 import { clip } from './terminal.ts'
@@ -44,6 +45,7 @@ export function howToGet(model: string, names: string[], isOllama: boolean): str
   const near = namesLike(model, names)
   if (near.length) return `Use ${near.length > 1 ? 'one of: ' : ''}${someOf(near)}.`
   const pull = `run: ollama pull ${forShell(model, 'MODEL')}`
-  if (!names.length) return isOllama ? `It has no models yet; ${pull}` : 'Load a model on the server.'
+  if (!names.length)
+    return isOllama ? `It has no models yet; ${pull}` : 'Load a model on the server.'
   return `Use one of: ${someOf(names)}.${isOllama ? ` Or ${pull}` : ''}`
 }

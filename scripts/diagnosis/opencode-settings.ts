@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import type { ProviderConfig } from '../../plugin/opencode/host.ts'
-import { isCompatible, urlOf } from '../../plugin/opencode/providers.ts'
+import type { ProviderConfig } from '../../plugin/hosts/opencode/host.ts'
+import { isCompatible, urlOf } from '../../plugin/hosts/opencode/providers.ts'
 import { dataFolder } from '../../plugin/paths.ts'
 import { LOOPBACK } from '../../plugin/servers/cloud.ts'
 import { positiveInteger } from '../../plugin/servers/server.ts'
@@ -33,7 +33,8 @@ interface Layer {
 export const openCodeConfigFile = (): string =>
   configsIn(openCodeFolder()).findLast(existsSync) ?? join(openCodeFolder(), 'opencode.json')
 
-const configsIn = (folder: string): string[] => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name))
+const configsIn = (folder: string): string[] =>
+  ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name))
 
 /** From the top of the repository down to the working folder. */
 function projectFolders(folder = process.cwd()): string[] {
@@ -44,19 +45,32 @@ function projectFolders(folder = process.cwd()): string[] {
 function layerOf(file: string, ofProject: boolean, source = readText(file)): Layer {
   const text = source.replace(/\{(env|file):([^{}\n]+)\}/g, (_, kind, name: string) => {
     const path = resolve(dirname(file), name.replace(/^~(?=\/)/, homedir))
-    return JSON.stringify(kind === 'env' ? (process.env[name] ?? '') : readText(path).trim()).slice(1, -1)
+    return JSON.stringify(kind === 'env' ? (process.env[name] ?? '') : readText(path).trim()).slice(
+      1,
+      -1,
+    )
   })
   return { file, ofProject, config: merged([readJson(file, { text })]) }
 }
 
 function layers(): Layer[] {
-  const { OPENCODE_CONFIG: custom, OPENCODE_CONFIG_DIR: customFolder, OPENCODE_CONFIG_CONTENT: inline } = process.env
+  const {
+    OPENCODE_CONFIG: custom,
+    OPENCODE_CONFIG_DIR: customFolder,
+    OPENCODE_CONFIG_CONTENT: inline,
+  } = process.env
   const ownFolders = [join(homedir(), '.opencode'), ...(customFolder ? [customFolder] : [])]
   const project = projectFolders()
-  const dotFolders = project.map((folder) => join(folder, '.opencode')).filter((folder) => folder !== ownFolders[0])
+  const dotFolders = project
+    .map((folder) => join(folder, '.opencode'))
+    .filter((folder) => folder !== ownFolders[0])
   const own = (file: string): Layer => layerOf(file, false)
   return [
-    ...[join(openCodeFolder(), 'config.json'), ...configsIn(openCodeFolder()), ...(custom ? [custom] : [])].map(own),
+    ...[
+      join(openCodeFolder(), 'config.json'),
+      ...configsIn(openCodeFolder()),
+      ...(custom ? [custom] : []),
+    ].map(own),
     ...[...project, ...dotFolders].flatMap(configsIn).map((file) => layerOf(file, true)),
     ...ownFolders.flatMap(configsIn).map(own),
     layerOf('OPENCODE_CONFIG_CONTENT', false, inline ?? ''),
@@ -74,7 +88,9 @@ export function loadsPluginHere(): boolean {
 
 /** Where "opencode auth login" keeps keys. */
 const storedKey = (provider: string): unknown =>
-  readJson<Record<string, { key?: string }>>(join(dirname(dataFolder()), 'opencode', 'auth.json'))?.[provider]?.key
+  readJson<Record<string, { key?: string }>>(
+    join(dirname(dataFolder()), 'opencode', 'auth.json'),
+  )?.[provider]?.key
 
 export function openCodeRoutes(): Route[] {
   const found = layers()
@@ -92,14 +108,19 @@ export function openCodeRoutes(): Route[] {
       id: String(model?.id ?? key),
       window: positiveInteger(model?.limit?.context),
     }))
-    const key = String(config.model).startsWith(`${provider}/`) ? config.model?.slice(provider.length + 1) : undefined
+    const key = String(config.model).startsWith(`${provider}/`)
+      ? config.model?.slice(provider.length + 1)
+      : undefined
     return [
       {
         host: 'opencode',
         provider,
         file: naming.at(-1)?.file ?? openCodeConfigFile(),
         url,
-        headers: { ...bearer(entry.options?.apiKey ?? storedKey(provider)), ...entry.options?.headers },
+        headers: {
+          ...bearer(entry.options?.apiKey ?? storedKey(provider)),
+          ...entry.options?.headers,
+        },
         models: models.map(({ id, window }) => ({ id, window })),
         selected: models.find((model) => model.key === key)?.id ?? key,
         fromProject: naming.every(({ ofProject }) => ofProject) && !LOOPBACK.test(`${url}/`),

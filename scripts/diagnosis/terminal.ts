@@ -3,7 +3,8 @@ import { styleText } from 'node:util'
 import { printable } from '../../plugin/errors.ts'
 
 const COLUMNS = 80
-const WIDE = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\u3000-\u303f\uff00-\uff60]/gu
+const WIDE =
+  /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\u3000-\u303f\uff00-\uff60]/gu
 const PIPED_PROGRESS_SECONDS = 15
 
 export const widthOf = (text: string): number => text.replace(WIDE, '  ').length
@@ -29,7 +30,10 @@ export function wrap(text: string, prefix = ''): string[] {
 /** Advice that ends in "run: COMMAND" gets the command on one line of its own. */
 export function wrapAdvice(advice: string, prefix = ''): string[] {
   const [, words = advice, command] = /^(.*\b[Rr]un:) (.*)$/s.exec(advice) ?? []
-  return [...wrap(words, prefix), ...(command ? [`${' '.repeat(prefix.length + 2)}${printable(command)}`] : [])]
+  return [
+    ...wrap(words, prefix),
+    ...(command ? [`${' '.repeat(prefix.length + 2)}${printable(command)}`] : []),
+  ]
 }
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
@@ -40,12 +44,18 @@ export const paint = (colour: 'green' | 'yellow' | 'red', text: string): string 
 
 /** JSON escapes only the first 32 controls by itself. */
 export function printJson(value: unknown): void {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  console.log(JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, escaped))
+  const escaped = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+  console.log(
+    JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, escaped),
+  )
 }
 
 /** Tells on standard error what is being waited for. A terminal gets one line with a clock, which is then erased. */
-export async function withProgress<Result>(label: string, work: () => Promise<Result>): Promise<Result> {
+export async function withProgress<Result>(
+  label: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
   const { stderr } = process
   const redraws = stderr.isTTY && process.env.TERM !== 'dumb'
   const start = `${clip(printable(label), COLUMNS - 12)}...`

@@ -36,9 +36,13 @@ export function explained(error: unknown, url: string, platform = process.platfo
     )
   }
   const code = codeOf(error) ?? ''
-  if (code === 'ECONNREFUSED') return new GuardError(`Nothing is listening at ${host}.`, howToStart(url, platform))
+  if (code === 'ECONNREFUSED')
+    return new GuardError(`Nothing is listening at ${host}.`, howToStart(url, platform))
   if (['ENOTFOUND', 'EAI_AGAIN'].includes(code)) {
-    return new GuardError(`The name ${hostname} does not resolve.`, 'Correct it in the URL, or use the IP address.')
+    return new GuardError(
+      `The name ${hostname} does not resolve.`,
+      'Correct it in the URL, or use the IP address.',
+    )
   }
   if (/CERT|SIGNATURE/.test(code)) {
     return new GuardError(
@@ -46,6 +50,8 @@ export function explained(error: unknown, url: string, platform = process.platfo
       "Set NODE_EXTRA_CA_CERTS to its authority's file, here and for the host.",
     )
   }
-  const remedy = code.startsWith('ERR_SSL') ? 'Try http:// in the URL.' : "Check the URL and the server's log."
+  const remedy = code.startsWith('ERR_SSL')
+    ? 'Try http:// in the URL.'
+    : "Check the URL and the server's log."
   return new GuardError(`The connection to ${host} failed (${code}).`, remedy)
 }

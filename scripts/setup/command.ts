@@ -8,7 +8,8 @@ import { installedCopy, PACKAGE } from './locations.ts'
 import type { Receipt } from './receipt.ts'
 
 const WINDOWS = process.platform === 'win32'
-const commandFile = (): string => join(homedir(), '.local', 'bin', WINDOWS ? `${PACKAGE}.cmd` : PACKAGE)
+const commandFile = (): string =>
+  join(homedir(), '.local', 'bin', WINDOWS ? `${PACKAGE}.cmd` : PACKAGE)
 const cliFile = (): string => join(installedCopy(), 'dist', 'cli.js')
 
 /** cmd reads scripts in the console's code page, so a relative path keeps a Chinese user name out of this one. */
@@ -40,7 +41,8 @@ export function installCommand(receipt: Receipt): string {
     if (WINDOWS) writeFileSync(file, batchScript())
     else symlinkSync(cliFile(), file)
   }
-  const advice = findOnPath(PACKAGE) === file ? '' : ` (add ${dirname(file)} to PATH to run it by name)`
+  const advice =
+    findOnPath(PACKAGE) === file ? '' : ` (add ${dirname(file)} to PATH to run it by name)`
   return file + advice
 }
 

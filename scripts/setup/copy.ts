@@ -10,7 +10,8 @@ interface Manifest {
   dependencies?: Record<string, string>
 }
 
-const manifestOf = (folder: string): Manifest => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
+const manifestOf = (folder: string): Manifest =>
+  JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
 
 /** Follows Node's own search, so npm's, pnpm's and npx's layouts all work. */
 function locate(name: string, dependent: string): string {
@@ -19,7 +20,10 @@ function locate(name: string, dependent: string): string {
     ?.map((folder) => join(folder, name))
     .find((folder) => existsSync(join(folder, 'package.json')))
   if (found) return realpathSync(found)
-  throw new GuardError(`${dependent} lacks its dependency ${name}.`, 'Run "npm install" there, then run this again.')
+  throw new GuardError(
+    `${dependent} lacks its dependency ${name}.`,
+    'Run "npm install" there, then run this again.',
+  )
 }
 
 /** `reachable` maps each name that already resolves from `target` to the folder it was copied from. */

@@ -40,7 +40,10 @@ function createProfile(folder: string, receipt: Receipt): void {
   const manifest = join(folder, 'package.json')
   receipt.createFile(join(folder, 'cordis.patch.yml'), '[]\n', manifest)
   receipt.createFile(join(folder, 'pnpm-workspace.yaml'), stringify(workspace), manifest)
-  receipt.createFile(manifest, serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh }))
+  receipt.createFile(
+    manifest,
+    serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh }),
+  )
 }
 
 function writeProfile(folder: string, manifest: ProfileManifest, spec: string | undefined): void {
@@ -69,7 +72,8 @@ export function registerInProfile(folder: string, receipt: Receipt): void {
   writeProfile(folder, manifest, linkSpec())
 }
 
-export const isLinked = (folder: string): boolean => readProfile(folder).dependencies?.[PACKAGE] === linkSpec()
+export const isLinked = (folder: string): boolean =>
+  readProfile(folder).dependencies?.[PACKAGE] === linkSpec()
 
 export function removeFromProfile(folder: string): void {
   writeProfile(folder, readProfile(folder), undefined)

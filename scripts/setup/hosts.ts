@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
 import { configHome } from '../../plugin/paths.ts'
-import { currentDshHome as dshHome } from '../history/store.ts'
+import { currentDshHome as dshHome } from '../hosts/dsh/history/store.ts'
 
 export { dshHome }
 

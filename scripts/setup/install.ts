@@ -40,7 +40,8 @@ export function install(targets: Target[]): void {
   const receipt = new Receipt()
   installCopy(receipt)
   print(`Installed to ${installedCopy()}.`)
-  for (const target of targets) attempt(REGISTRARS[target.host].title(target.folder), () => register(target, receipt))
+  for (const target of targets)
+    attempt(REGISTRARS[target.host].title(target.folder), () => register(target, receipt))
   attempt('Command', () => installCommand(receipt))
   receipt.save()
 }

@@ -8,13 +8,17 @@ import { installedCopy, LOADER_HEADING, loaderIn } from './locations.ts'
 import type { Receipt } from './receipt.ts'
 import { preventStall } from './stall.ts'
 
-export const hasLoader = (folder: string): boolean => readText(loaderIn(folder)).startsWith(LOADER_HEADING)
+export const hasLoader = (folder: string): boolean =>
+  readText(loaderIn(folder)).startsWith(LOADER_HEADING)
 
 export function addLoader(folder: string, receipt: Receipt): void {
   const entry = pathToFileURL(join(installedCopy(), 'dist/opencode.js')).href
   preventStall(folder, receipt)
   receipt.createFolder(dirname(loaderIn(folder)))
-  writeFileSync(loaderIn(folder), `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}\n`)
+  writeFileSync(
+    loaderIn(folder),
+    `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}\n`,
+  )
 }
 
 export const removeLoader = (folder: string): void => unlinkSync(loaderIn(folder))

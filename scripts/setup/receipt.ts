@@ -34,8 +34,10 @@ function undo(change: Change): void {
   if (change.kind === 'folder') {
     if (readdirSync(path).length === 0) rmdirSync(path)
   } else if (change.kind === 'first lines') {
-    if (readBytes(path).includes(change.text)) writeFileSync(path, readBytes(path).replace(change.text, ''), 'latin1')
-  } else if (readText(path) === change.text && !(change.staysWith && existsSync(change.staysWith))) unlinkSync(path)
+    if (readBytes(path).includes(change.text))
+      writeFileSync(path, readBytes(path).replace(change.text, ''), 'latin1')
+  } else if (readText(path) === change.text && !(change.staysWith && existsSync(change.staysWith)))
+    unlinkSync(path)
 }
 
 export class Receipt {
@@ -60,7 +62,9 @@ export class Receipt {
   }
 
   #add(change: Change): void {
-    const others = this.#entries.changes.filter(({ kind, path }) => kind !== change.kind || path !== change.path)
+    const others = this.#entries.changes.filter(
+      ({ kind, path }) => kind !== change.kind || path !== change.path,
+    )
     this.#entries.changes = [...others, { ...change, target: this.#target }]
   }
 

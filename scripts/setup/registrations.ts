@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import glob from 'fast-glob'
-import { currentDshHome } from '../history/store.ts'
+import { currentDshHome } from '../hosts/dsh/history/store.ts'
 import { asList, readJson, readText, readYaml } from './config-files.ts'
 import { type HostName, openCodeFolder } from './hosts.ts'
 import { LOADER_HEADING, linkSpec, PACKAGE, profilesFolder } from './locations.ts'
@@ -27,7 +27,8 @@ export const readProfile = (folder: string): ProfileManifest =>
   readJson(join(folder, 'package.json'), { strict: true }) ?? {}
 
 /** By name, version, git URL or tarball, or one of its entries. */
-const PACKAGE_SPEC = /(^|[/\\:])toolcall-guard(@.*|(\.git)?(#.*)?|(-\d[^/\\]*)?\.tgz|\/(dsh|server)?)$/
+const PACKAGE_SPEC =
+  /(^|[/\\:])toolcall-guard(@.*|(\.git)?(#.*)?|(-\d[^/\\]*)?\.tgz|\/(dsh|server)?)$/
 
 /** A path may lead into a clone that has any name. */
 function namesThisPackage(spec: unknown, base: string): boolean {
@@ -81,7 +82,9 @@ export function openCodeRegistrations(): Registration[] {
   const configs = ['config.json', 'opencode.json', 'opencode.jsonc']
     .map((name) => join(folder, name))
     .filter((file) => pluginsIn(file).some((entry) => namesThisPackage([entry].flat()[0], folder)))
-  const scripts = glob.sync(`{plugin,plugins}/${PACKAGE}.{js,ts}`, { cwd: folder }).map((name) => join(folder, name))
+  const scripts = glob
+    .sync(`{plugin,plugins}/${PACKAGE}.{js,ts}`, { cwd: folder })
+    .map((name) => join(folder, name))
   return [...configs, ...scripts].map((file) => ({
     host: 'opencode',
     route: readText(file).startsWith(LOADER_HEADING) ? 'setup' : 'config',

@@ -8,7 +8,9 @@ export function attempt(title: string, step: () => string | undefined): void {
     if (outcome) print(`${title}: ${outcome}`)
   } catch (error) {
     const fromSystem = (error as NodeJS.ErrnoException).syscall !== undefined
-    const remedy = fromSystem ? '. Check the free space and the permissions there, then run this again.' : ''
+    const remedy = fromSystem
+      ? '. Check the free space and the permissions there, then run this again.'
+      : ''
     console.error(printable(`${title}: ${describeError(error)}${remedy}`))
     process.exitCode = 1
   }

@@ -35,7 +35,10 @@ export const REGISTRARS: Record<HostName, Registrar> = {
 
 export function targetsOf(hosts: HostName[], profiles: string[]): Target[] {
   return hosts.flatMap((host) =>
-    (host === 'dsh' ? profiles.map(profileFolder) : [openCodeFolder()]).map((folder) => ({ host, folder })),
+    (host === 'dsh' ? profiles.map(profileFolder) : [openCodeFolder()]).map((folder) => ({
+      host,
+      folder,
+    })),
   )
 }
 

@@ -2,7 +2,15 @@
  * On Windows, cpSync and rmSync of Node 22 and 24 crash or do nothing in a path that is not ASCII, such as a home
  * with a Chinese name (nodejs/node#61878, #61067). The calls used here are not affected.
  */
-import { copyFileSync, lstatSync, mkdirSync, readdirSync, rmdirSync, statSync, unlinkSync } from 'node:fs'
+import {
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmdirSync,
+  statSync,
+  unlinkSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 
 /** Follows links, and leaves out node_modules. */

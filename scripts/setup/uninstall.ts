@@ -30,12 +30,17 @@ export function uninstall(targets: Target[], lastUseOfCopy?: () => void): void {
     })
     attempt(title(target.folder), () => {
       const other = otherRoute(target)
-      return other && `still registered, though not by set-up. To remove that, ${howToRemove(other)}.`
+      return (
+        other && `still registered, though not by set-up. To remove that, ${howToRemove(other)}.`
+      )
     })
   }
   lastUseOfCopy?.()
   // DSH does not start without a registered plugin's files, and another DSH_HOME may still use them.
   const users = receipt.targets.filter(({ host, folder }) => REGISTRARS[host].has(folder))
   if (users.length === 0) removeCopy(receipt)
-  else print(`Kept ${installedCopy()}, which is still used by ${users.map(({ folder }) => folder).join(' and ')}.`)
+  else
+    print(
+      `Kept ${installedCopy()}, which is still used by ${users.map(({ folder }) => folder).join(' and ')}.`,
+    )
 }

@@ -2,9 +2,8 @@
 import { join } from 'node:path'
 import { packageRoot } from '../../plugin/package.ts'
 import { put, putDsh, putPiAi, read } from '../support/adapter.ts'
-import { adapterOf, copyDsh } from '../support/dsh.ts'
+import { adapterOf, copyDsh, stockDsh } from '../support/dsh.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
-import { stockDsh } from '../support/tools.ts'
 import { median } from './table.ts'
 
 const ROUNDS = 15
@@ -31,7 +30,8 @@ function onPath(box) {
 }
 
 function inNpxCache(box) {
-  for (let nth = 0; nth < INSTALLS; nth++) put(putDsh(join(box.home, '.npm/_npx', `${nth}`)).adapter, ORIGINAL)
+  for (let nth = 0; nth < INSTALLS; nth++)
+    put(putDsh(join(box.home, '.npm/_npx', `${nth}`)).adapter, ORIGINAL)
   return (command) => node(box, [CLI, command])
 }
 
@@ -53,7 +53,8 @@ async function medians(rows) {
       const start = performance.now()
       const { code, stdout, stderr } = await run()
       times[nth].push(performance.now() - start)
-      if (code !== 0 || !expected.test(stdout)) throw new Error(`Expected ${expected}, got: ${stdout}${stderr}`)
+      if (code !== 0 || !expected.test(stdout))
+        throw new Error(`Expected ${expected}, got: ${stdout}${stderr}`)
     }
   }
   return times.map(median)

@@ -1,9 +1,9 @@
 /** The guard's own work, in process: fitting real hosts' requests, and passing long replies on. */
 import { Budget } from '../../plugin/budget/fit.ts'
 import { DEFAULT_SETTINGS } from '../../plugin/config.ts'
-import { dshDialect } from '../../plugin/dsh/dialect.ts'
-import { openCodeDialect } from '../../plugin/opencode/dialect.ts'
-import { guardResponse } from '../../plugin/wire/response.ts'
+import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
+import { openCodeProfile } from '../../plugin/hosts/opencode/profile.ts'
+import { guardResponse } from '../../plugin/reply/response.ts'
 import { numbered, step } from '../budget/requests.ts'
 import { captureRequest } from '../support/capture.ts'
 import { removeSandboxes } from '../support/sandbox.ts'
@@ -41,9 +41,9 @@ const fitRow = table(
   'Next fit, ms',
   'Ratio',
 )
-for (const [host, dialect] of [
-  ['dsh', dshDialect],
-  ['1.19.5', openCodeDialect],
+for (const [host, profile] of [
+  ['dsh', dshProfile],
+  ['1.19.5', openCodeProfile],
 ]) {
   const request = await captureRequest({ host })
   for (const bytes of [130_000, 1_300_000, 13_000_000]) {
@@ -51,12 +51,13 @@ for (const [host, dialect] of [
     const rounds = bytes > 2e6 ? 5 : 31
     const plain = await milliseconds(() => JSON.stringify(JSON.parse(body)), rounds)
     for (const window of [4096, 32_768]) {
-      const fitWith = async (budget) => JSON.stringify((await budget.fit(JSON.parse(body), { window })).request).length
-      const first = await milliseconds(() => fitWith(new Budget(dialect, DEFAULT_SETTINGS)), rounds)
-      const used = new Budget(dialect, DEFAULT_SETTINGS)
+      const fitWith = async (budget) =>
+        JSON.stringify((await budget.fit(JSON.parse(body), { window })).request).length
+      const first = await milliseconds(() => fitWith(new Budget(profile, DEFAULT_SETTINGS)), rounds)
+      const used = new Budget(profile, DEFAULT_SETTINGS)
       const next = await milliseconds(() => fitWith(used), rounds)
       fitRow(
-        dialect.name,
+        profile.name,
         bytes / 1000,
         window,
         ...[plain, first, first / plain, next, next / plain].map((n) => n.toFixed(1)),
@@ -79,13 +80,16 @@ async function pass(count, deltaAt) {
   const { body } = await guardResponse(new Response(ReadableStream.from(bytes())), true, watcher)
   const start = process.memoryUsage().heapUsed
   let [peak, last] = [start, '']
-  for await (const chunk of body) [peak, last] = [Math.max(peak, process.memoryUsage().heapUsed), chunk]
+  for await (const chunk of body)
+    [peak, last] = [Math.max(peak, process.memoryUsage().heapUsed), chunk]
   if (Buffer.from(last).includes('"error"')) throw new Error(String(Buffer.from(last)))
   return Math.round((peak - start) / 2 ** 20)
 }
 
 const argumentOf = (count) => (at) => {
-  const called = at ? { arguments: at < count - 1 ? 'five ' : '"}' } : { name: 'write', arguments: '{"content":"' }
+  const called = at
+    ? { arguments: at < count - 1 ? 'five ' : '"}' }
+    : { name: 'write', arguments: '{"content":"' }
   return { tool_calls: [{ index: 0, id: at ? undefined : 'call_0', function: called }] }
 }
 const streamRow = table('Reply', 'Chunks', 'ms', 'Heap growth, MB')

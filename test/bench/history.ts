@@ -3,10 +3,10 @@ import { linkSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { callTool, say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
-import { configureDsh, runDsh } from '../support/dsh.ts'
+import { configureDsh, runDsh, stockDsh } from '../support/dsh.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
 import { decompress, storedFiles } from '../support/stored-conversations.ts'
-import { program, stockDsh } from '../support/tools.ts'
+import { program } from '../support/tools.ts'
 
 const CALLS = 10
 const ROUNDS = 5
@@ -23,14 +23,20 @@ const BASELINE = `
       start += engine.bytesWritten
     }
   }`
-const REPORT_MEMORY = "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))"
+const REPORT_MEMORY =
+  "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))"
 
 /** A healthy conversation, as real DSH stores it. */
 async function record(box) {
-  box.write('notes.txt', Array.from({ length: 60 }, (_, line) => `Line ${line} of an ordinary source file.`).join('\n'))
+  box.write(
+    'notes.txt',
+    Array.from({ length: 60 }, (_, line) => `Line ${line} of an ordinary source file.`).join('\n'),
+  )
   const server = await startScriptedServer(({ messages, tools }) => {
     const done = messages.filter(({ role }) => role === 'tool').length
-    return tools && done < CALLS ? callTool('read', { file_path: 'notes.txt' }, `call_${done}`) : say('Done.')
+    return tools && done < CALLS
+      ? callTool('read', { file_path: 'notes.txt' }, `call_${done}`)
+      : say('Done.')
   })
   configureDsh(box, { url: server.url })
   await runDsh(box, stockDsh(), 'Read the notes').finally(server.close)
@@ -57,7 +63,9 @@ async function timed(run) {
 const median = (runs) => runs.toSorted((a, b) => a.ms - b.ms)[runs.length >> 1]
 
 async function compare(box, home) {
-  const options = { env: { NODE_OPTIONS: `--import ${pathToFileURL(box.write('memory.mjs', REPORT_MEMORY))}` } }
+  const options = {
+    env: { NODE_OPTIONS: `--import ${pathToFileURL(box.write('memory.mjs', REPORT_MEMORY))}` },
+  }
   const [scans, baselines] = [[], []]
   for (let round = 0; round < ROUNDS; round++) {
     scans.push(await timed(() => box.cli(['repair', home], options)))
@@ -70,8 +78,12 @@ const box = createSandbox()
 try {
   const file = await record(box)
   const kib = Math.round(Buffer.byteLength(decompress(readFileSync(file))) / 1024)
-  console.log(`Scanning conversations of ${CALLS} calls and ${kib} KiB of text; whole processes, median of ${ROUNDS}\n`)
-  console.log('| Conversations | `repair` | Only decompress and parse | Ratio | Peak memory of `repair` |')
+  console.log(
+    `Scanning conversations of ${CALLS} calls and ${kib} KiB of text; whole processes, median of ${ROUNDS}\n`,
+  )
+  console.log(
+    '| Conversations | `repair` | Only decompress and parse | Ratio | Peak memory of `repair` |',
+  )
   console.log('|---:|---:|---:|---:|---:|')
   for (const count of [1000, 10_000]) {
     const [scan, baseline] = await compare(box, homeWith(box, file, count))

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
-import { adapterOf } from '../support/dsh.ts'
-import { DSH, HOSTS, patchableDsh } from '../support/hosts.ts'
+import { adapterOf, DSH, patchableDsh } from '../support/dsh.ts'
+import { HOSTS } from '../support/hosts.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
 import { forwardTo, startOllama } from '../support/servers.ts'
 import { playResponses } from '../support/wire-cases.ts'
@@ -58,11 +58,19 @@ async function compare(
   }
   await server.close()
   const ratio = median(times.guarded.map((time, round) => time / times.stock[round]))
-  row(label, host.name, Math.round(median(times.stock)), Math.round(median(times.guarded)), ratio.toFixed(2))
+  row(
+    label,
+    host.name,
+    Math.round(median(times.stock)),
+    Math.round(median(times.guarded)),
+    ratio.toFixed(2),
+  )
 }
 
 function* tinyFragments(name, text) {
-  yield { tool_calls: [{ index: 0, id: 'call_0', type: 'function', function: { name, arguments: '' } }] }
+  yield {
+    tool_calls: [{ index: 0, id: 'call_0', type: 'function', function: { name, arguments: '' } }],
+  }
   for (let at = 0; at < text.length; at += 16) {
     yield { tool_calls: [{ index: 0, function: { arguments: text.slice(at, at + 16) } }] }
   }
@@ -75,7 +83,9 @@ async function timeLargeWrite(host, bytes) {
   const script = playResponses([{ deltas: tinyFragments('write', input), finish: 'tool_calls' }])
   const server = await startScriptedServer(script, instant(32_768))
   const start = performance.now()
-  await host.configure(box, { url: server.url })('Work.', { timeout: 600_000 }).finally(server.close)
+  await host
+    .configure(box, { url: server.url })('Work.', { timeout: 600_000 })
+    .finally(server.close)
   const time = performance.now() - start
   if (readFileSync(join(box.work, 'large.txt'), 'utf8') !== content)
     throw new Error(`${host.name} wrote something else`)

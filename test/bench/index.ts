@@ -13,5 +13,6 @@ if (unknown) {
 for (const name of named.length ? named : ALL) {
   console.log(`\n## ${name}\n`)
   const file = fileURLToPath(new URL(`${name}.ts`, import.meta.url))
-  if (spawnSync(process.execPath, [...process.execArgv, file], { stdio: 'inherit' }).status !== 0) process.exitCode = 1
+  if (spawnSync(process.execPath, [...process.execArgv, file], { stdio: 'inherit' }).status !== 0)
+    process.exitCode = 1
 }

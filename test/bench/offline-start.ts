@@ -3,9 +3,8 @@ import { cpSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { startDeadRegistry } from '../e2e/install/registry.ts'
-import { configureOpenCode } from '../support/opencode.ts'
+import { configureOpenCode, OPENCODE_VERSIONS, openCodeBinary } from '../support/opencode.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
-import { OPENCODE_VERSIONS, openCodeBinary } from '../support/tools.ts'
 import { median } from './table.ts'
 
 const LIMIT_SECONDS = 90
@@ -33,7 +32,9 @@ async function secondsToRun(version: string, route: string, env: object) {
   return server.requests.length > 0 ? median(times).toFixed(1) : `no request in ${LIMIT_SECONDS}`
 }
 
-console.log(`Seconds for "opencode run" while offline; median of ${RUNS}, or one run if it takes over 10\n`)
+console.log(
+  `Seconds for "opencode run" while offline; median of ${RUNS}, or one run if it takes over 10\n`,
+)
 console.log('| OpenCode | The registry | Stock | Plugin named in the config | After set-up |')
 console.log('|---|---|---:|---:|---:|')
 for (const behaviour of ['fails at once', 'never answers'] as const) {

@@ -14,7 +14,10 @@ try {
   const stockRow = table('Stock host, unlimited window', 'First request', 'Prefilled')
   for (const host of HOSTS) {
     const { seen, chats } = await work(bed, host, codingSteps(), { plugin: false })
-    unlimited.set(host, { prefill: prefilled(seen), sizes: chats().map(({ tokens }) => tokens.length) })
+    unlimited.set(host, {
+      prefill: prefilled(seen),
+      sizes: chats().map(({ tokens }) => tokens.length),
+    })
     stockRow(host.name, chats()[0].tokens.length, prefilled(seen))
   }
 
@@ -35,14 +38,19 @@ try {
     for (const host of HOSTS) {
       for (const declared of [undefined, window]) {
         const { seen, chats, box } = await work(bed, host, codingSteps(), { declared })
-        if (chats().length !== 31) throw new Error(`${host.name} stopped after ${chats().length} requests`)
-        const log = readFileSync(join(box.home, '.local/state/toolcall-guard/requests.jsonl'), 'utf8')
+        if (chats().length !== 31)
+          throw new Error(`${host.name} stopped after ${chats().length} requests`)
+        const log = readFileSync(
+          join(box.home, '.local/state/toolcall-guard/requests.jsonl'),
+          'utf8',
+        )
         const later = log
           .trim()
           .split('\n')
           .slice(2)
           .map((line) => JSON.parse(line))
-        const mean = (field) => later.reduce((total, entry) => total + entry[field], 0) / later.length
+        const mean = (field) =>
+          later.reduce((total, entry) => total + entry[field], 0) / later.length
         const { prefill, sizes } = unlimited.get(host)
         row(
           window,

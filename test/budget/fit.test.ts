@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { openCodeDialect } from '../../plugin/opencode/dialect.ts'
+import { openCodeProfile } from '../../plugin/hosts/opencode/profile.ts'
 import {
   budgetWith,
   COUNTERS,
@@ -18,7 +18,10 @@ import {
 const TASK = user('Rename the module.')
 const reads = (count, lines = 60) =>
   Array.from({ length: count }, (_, n) => step(`s${n}`, [numbered(lines, `f${n}_`)])).flat()
-const manyTools = (count) => [tool('read'), ...Array.from({ length: count }, (_, n) => tool(`mcp_${n}`))]
+const manyTools = (count) => [
+  tool('read'),
+  ...Array.from({ length: count }, (_, n) => tool(`mcp_${n}`)),
+]
 const definitionOf = ({ tools }, name) => tools.find((each) => each.function.name === name).function
 
 describe('the reply', () => {
@@ -40,8 +43,12 @@ describe('the reply', () => {
   test('has more room for a thinking model, or what the settings say', async () => {
     const request = requestOf([TASK, ...reads(1, 2000)])
     expect((await fitTo(request, 8192)).report.reserve).toBe(1024)
-    expect((await fitTo(request, 8192, {}, { thinks: true })).request.max_tokens).toBeGreaterThanOrEqual(2048)
-    expect((await fitTo(request, 8192, { replyReserve: 5000 })).request.max_tokens).toBeGreaterThanOrEqual(5000)
+    expect(
+      (await fitTo(request, 8192, {}, { thinks: true })).request.max_tokens,
+    ).toBeGreaterThanOrEqual(2048)
+    expect(
+      (await fitTo(request, 8192, { replyReserve: 5000 })).request.max_tokens,
+    ).toBeGreaterThanOrEqual(5000)
   })
 })
 
@@ -61,7 +68,10 @@ describe('counting', () => {
   })
 
   test('allows for images, whatever the size of their data', async () => {
-    const image = { type: 'image_url', image_url: { url: `data:image/png;base64,${'A'.repeat(500_000)}` } }
+    const image = {
+      type: 'image_url',
+      image_url: { url: `data:image/png;base64,${'A'.repeat(500_000)}` },
+    }
     const request = requestOf([user([{ type: 'text', text: 'Look.' }, image])])
     const { request: sent, report } = await fitTo(request, 4096)
     expect(sent.messages).toEqual(request.messages)
@@ -71,12 +81,16 @@ describe('counting', () => {
 
 describe('tools', () => {
   test('become stubs, and come back whole once named or called', async () => {
-    const fitted = async (...messages) => (await fitTo(requestOf(messages, manyTools(25)), 4096)).request
+    const fitted = async (...messages) =>
+      (await fitTo(requestOf(messages, manyTools(25)), 4096)).request
     expect(definitionOf(await fitted(TASK), 'mcp_7').parameters.properties).toEqual({
       path: { type: 'string' },
       mode: { type: 'string', enum: ['fast', 'full'] },
     })
-    for (const messages of [[user('请用 mcp_7 查一下')], [TASK, ...step('s', ['ok'], { name: 'mcp_7' })]]) {
+    for (const messages of [
+      [user('请用 mcp_7 查一下')],
+      [TASK, ...step('s', ['ok'], { name: 'mcp_7' })],
+    ]) {
       expect(definitionOf(await fitted(...messages), 'mcp_7')).toEqual(tool('mcp_7').function)
     }
   })
@@ -90,8 +104,13 @@ describe('tools', () => {
     ['Deletes a branch.', prose(40), 'Never do this unless the user asks.'],
     ['删除一个分支。', '仓库会按地区整理包裹。'.repeat(60), '不要在用户同意之前删除。'],
   ])('are shortened by whole sentences, keeping safeguards: %s', async (first, filler, rule) => {
-    const tools = Array.from({ length: 6 }, (_, n) => tool(`mcp_${n}`, `${first} ${filler} ${rule}`))
-    const { description } = definitionOf((await fitTo(requestOf([TASK], tools), 4096)).request, 'mcp_0')
+    const tools = Array.from({ length: 6 }, (_, n) =>
+      tool(`mcp_${n}`, `${first} ${filler} ${rule}`),
+    )
+    const { description } = definitionOf(
+      (await fitTo(requestOf([TASK], tools), 4096)).request,
+      'mcp_0',
+    )
     expect(description.length).toBeLessThan(filler.length / 4)
     expect([description.startsWith(first), description.endsWith(rule)]).toEqual([true, true])
   })
@@ -104,20 +123,28 @@ describe('tools', () => {
 })
 
 describe('skills', () => {
-  const entries = Array.from({ length: 30 }, (_, n) => `- \`skill-${n}\`: Handles case ${n}. ${prose(9)}`)
+  const entries = Array.from(
+    { length: 30 },
+    (_, n) => `- \`skill-${n}\`: Handles case ${n}. ${prose(9)}`,
+  )
   const list = user(
     `<system-reminder>\nA skill is a guide.\n<available_skills>\n${entries.join('\n')}\n</available_skills>\n</system-reminder>`,
   )
 
   test('are listed by first sentence, or in full when pinned', async () => {
-    const text = shown((await fitTo(requestOf([TASK, list]), 4096, { pinSkills: ['skill-2'] })).request)
+    const text = shown(
+      (await fitTo(requestOf([TASK, list]), 4096, { pinSkills: ['skill-2'] })).request,
+    )
     expect(text).toContain('- skill-29: Handles case 29.\n')
     expect(text).toContain(`- skill-2: Handles case 2. ${prose(9)}\n`)
   })
 
   test('outlast ordinary output once loaded', async () => {
     const body = `Stamp in green. ${prose(30)}`
-    const { request } = await fitTo(requestOf([TASK, ...step('k', [body], { name: 'skill' }), ...reads(20)]), 4096)
+    const { request } = await fitTo(
+      requestOf([TASK, ...step('k', [body], { name: 'skill' }), ...reads(20)]),
+      4096,
+    )
     expect(shown(request)).toContain(body)
     expect(shown(request)).not.toContain('f3_0')
   })
@@ -125,16 +152,25 @@ describe('skills', () => {
 
 describe('history', () => {
   test('keeps the start of a file that is too large, and says how to go on', async () => {
-    const lines = (await fitTo(requestOf([TASK, ...reads(1, 2000)]), 4096)).request.messages.at(-1).content.split('\n')
+    const lines = (await fitTo(requestOf([TASK, ...reads(1, 2000)]), 4096)).request.messages
+      .at(-1)
+      .content.split('\n')
     const kept = lines.length - 1
     expect(lines.slice(0, -1).join('\n')).toBe(numbered(kept, 'f0_'))
-    expect(lines.at(-1)).toMatch(`Lines ${kept + 1}-2000 are missing. To go on, call read with offset=${kept + 1}`)
+    expect(lines.at(-1)).toMatch(
+      `Lines ${kept + 1}-2000 are missing. To go on, call read with offset=${kept + 1}`,
+    )
   })
 
   test("keeps both ends of a command's output", async () => {
     const output = `Starting\n${'compiling a module\n'.repeat(5000)}error: no such file`
-    const { request } = await fitTo(requestOf([TASK, ...step('s', [output], { name: 'bash' })]), 4096)
-    expect(request.messages.at(-1).content).toMatch(/^Starting\n.*lines \d+-\d+ of 5002 are missing.*no such file$/s)
+    const { request } = await fitTo(
+      requestOf([TASK, ...step('s', [output], { name: 'bash' })]),
+      4096,
+    )
+    expect(request.messages.at(-1).content).toMatch(
+      /^Starting\n.*lines \d+-\d+ of 5002 are missing.*no such file$/s,
+    )
   })
 
   test.each([12, 30, 60])(
@@ -188,9 +224,13 @@ describe('history', () => {
   })
 
   test('keeps instructions that OpenCode appends to a read, when the output goes', async () => {
-    const rule = '\n\n<system-reminder>\nInstructions from: src/AGENTS.md\nNo semicolons.\n</system-reminder>'
+    const rule =
+      '\n\n<system-reminder>\nInstructions from: src/AGENTS.md\nNo semicolons.\n</system-reminder>'
     const request = requestOf([TASK, ...step('r', [numbered(60) + rule]), ...reads(40)])
-    const fitted = await budgetWith({}, openCodeDialect).fit(request, { window: 4096, count: COUNTERS.exact })
+    const fitted = await budgetWith({}, openCodeProfile).fit(request, {
+      window: 4096,
+      count: COUNTERS.exact,
+    })
     expect(shown(fitted.request)).toContain(rule)
   })
 })

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isSystem } from '../../plugin/chat.ts'
+import { isSystem } from '../../plugin/protocol/chat.ts'
 import {
   budgetWith,
   COUNTERS,
@@ -35,7 +35,12 @@ const oneStep = fc.record({
   content: fc.option(text, { nil: undefined, freq: 2 }),
   reasoning: fc.option(text, { nil: '', freq: 2 }),
 })
-const turn = fc.record({ words: text, asParts: fc.boolean(), steps: fc.array(oneStep, { maxLength: 6 }), answer: text })
+const turn = fc.record({
+  words: text,
+  asParts: fc.boolean(),
+  steps: fc.array(oneStep, { maxLength: 6 }),
+  answer: text,
+})
 const scene = fc.record({
   window: fc.constantFrom(4096, 8192, 16_384),
   counter: fc.constantFrom(...Object.keys(COUNTERS)),
@@ -46,13 +51,19 @@ const scene = fc.record({
 
 /** Each request that a host would send, with the user's words in its turn. */
 function* requestsOf({ turns, extraTools }) {
-  const tools = ['read', 'write', 'skill', ...Array.from({ length: extraTools }, (_, n) => `mcp_${n}`)].map((name) =>
-    tool(name),
-  )
+  const tools = [
+    'read',
+    'write',
+    'skill',
+    ...Array.from({ length: extraTools }, (_, n) => `mcp_${n}`),
+  ].map((name) => tool(name))
   const messages = []
   for (const [t, { words: said, asParts, steps, answer }] of turns.entries()) {
     const words = `Request ${t}: ${said}`
-    messages.push(user(asParts ? [{ type: 'text', text: words }] : words), ...(t ? [] : [user(RULES), user(POLICY)]))
+    messages.push(
+      user(asParts ? [{ type: 'text', text: words }] : words),
+      ...(t ? [] : [user(RULES), user(POLICY)]),
+    )
     yield { words, request: requestOf(messages, tools) }
     for (const [s, { outputs, name, content, reasoning }] of steps.entries()) {
       messages.push(...step(`${t}.${s}`, outputs, { name, reasoning, input: { content } }))
@@ -78,9 +89,17 @@ function expectKept(sent, original, words) {
   const originals = new Set(callsIn(original).map((call) => JSON.stringify(call)))
   for (const call of callsIn(sent)) expect(originals.has(JSON.stringify(call))).toBe(true)
 
-  const contract = ({ function: { name, parameters } }) => [name, parameters.required, parameters.properties.mode.enum]
+  const contract = ({ function: { name, parameters } }) => [
+    name,
+    parameters.required,
+    parameters.properties.mode.enum,
+  ]
   expect(sent.tools.map(contract)).toEqual(original.tools.map(contract))
-  expect(Object.keys(sent.tools[0].function.parameters.properties)).toEqual(['path', 'mode', 'depth'])
+  expect(Object.keys(sent.tools[0].function.parameters.properties)).toEqual([
+    'path',
+    'mode',
+    'depth',
+  ])
   expect(JSON.stringify(sent)).not.toMatch(/\\ud[89a-f]/)
 }
 
@@ -90,7 +109,11 @@ test('every request of any conversation fits and holds what is always kept, or c
     const budget = budgetWith()
     for (const { request, words } of requestsOf(conversation)) {
       const stored = JSON.stringify(request)
-      const { request: sent, report } = await budget.fit(request, { window, thinks, count: COUNTERS[counter] })
+      const { request: sent, report } = await budget.fit(request, {
+        window,
+        thinks,
+        count: COUNTERS[counter],
+      })
       outcomes[report.outcome]++
       expect(JSON.stringify(request) === stored).toBe(true)
       if (!sent) {

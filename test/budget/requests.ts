@@ -1,17 +1,21 @@
 /** Made-up requests, and a stand-in for a server's tokenizer that disagrees with the estimate. */
 import { Budget } from '../../plugin/budget/fit.ts'
-import { textOf } from '../../plugin/chat.ts'
 import { DEFAULT_SETTINGS } from '../../plugin/config.ts'
-import { dshDialect } from '../../plugin/dsh/dialect.ts'
+import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
+import { textOf } from '../../plugin/protocol/chat.ts'
 
 export const SYSTEM = 'You help with code. The working folder is /srv/shop.'
-export const RULES = '<system-reminder>\nInstructions from: AGENTS.md\nIndent with three spaces.\n</system-reminder>'
+export const RULES =
+  '<system-reminder>\nInstructions from: AGENTS.md\nIndent with three spaces.\n</system-reminder>'
 export const POLICY = 'Current runtime context. Writes are allowed only in /srv/shop.'
 
-export const prose = (sentences: number) => 'The depot sorts each parcel by region. '.repeat(sentences).trim()
+export const prose = (sentences: number) =>
+  'The depot sorts each parcel by region. '.repeat(sentences).trim()
 
 export const numbered = (count: number, name = 'a') =>
-  Array.from({ length: count }, (_, n) => `${n + 1}: export const ${name}${n} = find(${n})`).join('\n')
+  Array.from({ length: count }, (_, n) => `${n + 1}: export const ${name}${n} = find(${n})`).join(
+    '\n',
+  )
 
 export const tool = (name: string, description = `Does ${name}. ${prose(12)}`) => ({
   type: 'function',
@@ -33,7 +37,11 @@ export const tool = (name: string, description = `Does ${name}. ${prose(12)}`) =
 export const user = (content) => ({ role: 'user', content })
 
 /** An assistant message with a call for each output, and the results. */
-export function step(id: string, outputs: string[], { name = 'read', input = {}, reasoning = '' } = {}) {
+export function step(
+  id: string,
+  outputs: string[],
+  { name = 'read', input = {}, reasoning = '' } = {},
+) {
   const calls = outputs.map((_, n) => ({
     id: `${id}-${n}`,
     type: 'function',
@@ -54,15 +62,16 @@ export const requestOf = (messages, tools = [tool('read'), tool('write')]) => ({
 
 export const shown = ({ messages }) => messages.map(textOf).join('\n')
 
-export const tokensOf = ({ messages, tools }) => Math.ceil(Buffer.byteLength(JSON.stringify([tools, messages])) / 3)
+export const tokensOf = ({ messages, tools }) =>
+  Math.ceil(Buffer.byteLength(JSON.stringify([tools, messages])) / 3)
 
 export const COUNTERS = {
   exact: async (request) => tokensOf(request),
   yesOrNo: async (request) => async (bound) => tokensOf(request) <= bound,
 }
 
-export const budgetWith = (settings = {}, dialect = dshDialect) =>
-  new Budget(dialect, { ...DEFAULT_SETTINGS, ...settings })
+export const budgetWith = (settings = {}, profile = dshProfile) =>
+  new Budget(profile, { ...DEFAULT_SETTINGS, ...settings })
 
 export const fitTo = (request, window: number, settings = {}, conditions = {}) =>
   budgetWith(settings).fit(request, { window, count: COUNTERS.exact, ...conditions })

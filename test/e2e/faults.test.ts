@@ -4,8 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { callTool, say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { tokenize } from '../support/bed.ts'
-import { configureDsh } from '../support/dsh.ts'
-import { DSH, HOSTS, OPENCODE } from '../support/hosts.ts'
+import { configureDsh, DSH } from '../support/dsh.ts'
+import { HOSTS } from '../support/hosts.ts'
+import { OPENCODE } from '../support/opencode.ts'
 import { createSandbox, freePort, waitFor } from '../support/sandbox.ts'
 import { openSession } from '../support/sessions.ts'
 import { playResponses } from '../support/wire-cases.ts'
@@ -13,7 +14,9 @@ import { sourceLines } from '../support/work.ts'
 
 const SETTINGS = '../home/.config/toolcall-guard/config.jsonc'
 const tellWindow = (incoming, _body, response) =>
-  response.end(incoming.url.includes('/props') ? '{"default_generation_settings":{"n_ctx":8192}}' : '{}')
+  response.end(
+    incoming.url.includes('/props') ? '{"default_generation_settings":{"n_ctx":8192}}' : '{}',
+  )
 
 async function serve(script = () => say('Finished.'), probe = tellWindow) {
   const server = await startScriptedServer(
@@ -21,7 +24,11 @@ async function serve(script = () => say('Finished.'), probe = tellWindow) {
     probe,
   )
   onTestFinished(server.close)
-  return { ...server, box: createSandbox(), chats: () => server.requests.filter(({ tools }) => tools) }
+  return {
+    ...server,
+    box: createSandbox(),
+    chats: () => server.requests.filter(({ tools }) => tools),
+  }
 }
 
 const eventOf = (delta) => `data: ${JSON.stringify({ choices: [{ index: 0, delta }] })}\n\n`
@@ -33,7 +40,10 @@ describe.each(HOSTS)('$name', (host) => {
   }
 
   test("reports a server that is down in the host's own words", async () => {
-    const { output, code } = await run({ box: createSandbox(), url: `http://127.0.0.1:${await freePort()}/v1` })
+    const { output, code } = await run({
+      box: createSandbox(),
+      url: `http://127.0.0.1:${await freePort()}/v1`,
+    })
     expect(code).not.toBeNull()
     expect(output).toMatch(/connect/i)
     expect(output).not.toMatch(/toolcall-guard: (?!(already )?patched)/)
@@ -52,29 +62,34 @@ describe.each(HOSTS)('$name', (host) => {
   })
 
   test('waits for a slow server, and fits', async () => {
-    const server = await serve(undefined, (...probe) => sleep(1500).then(() => tellWindow(...probe)))
+    const server = await serve(undefined, (...probe) =>
+      sleep(1500).then(() => tellWindow(...probe)),
+    )
     expect((await run(server)).output).toMatch(/Finished\..*8,192-token window/s)
   })
 
-  test.each(['end', 'destroy'])('runs no call from a stream that meets its %s halfway', async (how) => {
-    const server = await serve((_request, response) => {
-      if (server.chats().length > 1) return say('Finished.')
-      const [{ tool_calls }] = callTool('write', {
-        ...host.pathArgument(server.box, 'kept.txt'),
-        content: 'new text',
-      }).deltas
-      tool_calls[0].function.arguments = tool_calls[0].function.arguments.slice(0, -6)
-      response
-        .writeHead(200, { 'content-type': 'text/event-stream' })
-        .write(eventOf({ tool_calls }), () => response[how]())
-    })
-    const file = server.box.write('kept.txt', 'old text')
-    const { output, code } = await run(server)
-    expect(code).not.toBeNull()
-    expect(output).toMatch(/cut short|Finished\.|closed|reset/i)
-    expect(readFileSync(file, 'utf8')).toBe('old text')
-    expect(server.chats().length).toBeLessThanOrEqual(2)
-  })
+  test.each(['end', 'destroy'])(
+    'runs no call from a stream that meets its %s halfway',
+    async (how) => {
+      const server = await serve((_request, response) => {
+        if (server.chats().length > 1) return say('Finished.')
+        const [{ tool_calls }] = callTool('write', {
+          ...host.pathArgument(server.box, 'kept.txt'),
+          content: 'new text',
+        }).deltas
+        tool_calls[0].function.arguments = tool_calls[0].function.arguments.slice(0, -6)
+        response
+          .writeHead(200, { 'content-type': 'text/event-stream' })
+          .write(eventOf({ tool_calls }), () => response[how]())
+      })
+      const file = server.box.write('kept.txt', 'old text')
+      const { output, code } = await run(server)
+      expect(code).not.toBeNull()
+      expect(output).toMatch(/cut short|Finished\.|closed|reset/i)
+      expect(readFileSync(file, 'utf8')).toBe('old text')
+      expect(server.chats().length).toBeLessThanOrEqual(2)
+    },
+  )
 
   test('ends the turn when a reply never gets a finish reason', async () => {
     const server = await serve(() => ({ ...say('Finished.'), finish: null }))
@@ -136,15 +151,24 @@ test('OpenCode fits conversations that run at once on models with different wind
   const windows = { tiny: 4096, wide: 16_384 }
   const steps = { tiny: 0, wide: 0 }
   const server = await serve(
-    ({ model }) => (steps[model]++ < 4 ? callTool('read', { filePath: `${model}.ts` }) : say(`${model} is done.`)),
+    ({ model }) =>
+      steps[model]++ < 4 ? callTool('read', { filePath: `${model}.ts` }) : say(`${model} is done.`),
     (incoming, _body, response) => {
       const n_ctx = incoming.url.includes('wide') ? windows.wide : windows.tiny
-      response.end(JSON.stringify(incoming.url.includes('/props') ? { default_generation_settings: { n_ctx } } : {}))
+      response.end(
+        JSON.stringify(
+          incoming.url.includes('/props') ? { default_generation_settings: { n_ctx } } : {},
+        ),
+      )
     },
   )
   const models = Object.keys(windows)
-  for (const model of models) server.box.write(`${model}.ts`, `// only for ${model}\n${sourceLines(1, 900).join('\n')}`)
-  server.box.write('opencode.json', JSON.stringify({ provider: { ollama: { models: { wide: {} } } } }))
+  for (const model of models)
+    server.box.write(`${model}.ts`, `// only for ${model}\n${sourceLines(1, 900).join('\n')}`)
+  server.box.write(
+    'opencode.json',
+    JSON.stringify({ provider: { ollama: { models: { wide: {} } } } }),
+  )
   const session = await openSession(OPENCODE, server.box, { url: server.url })
   onTestFinished(session.close)
   await Promise.all(models.map((model) => session.sendInAnother('Work.', model)))
@@ -153,7 +177,8 @@ test('OpenCode fits conversations that run at once on models with different wind
   for (const { model, messages, tools, max_tokens } of server.chats()) {
     const text = JSON.stringify([tools, messages])
     expect(tokenize(text).length + max_tokens).toBeLessThanOrEqual(windows[model])
-    if (messages.length > 2) expect(new Set(text.match(/(?<=only for )\w+/g))).toEqual(new Set([model]))
+    if (messages.length > 2)
+      expect(new Set(text.match(/(?<=only for )\w+/g))).toEqual(new Set([model]))
   }
 })
 
@@ -164,12 +189,21 @@ test('DSH reloads the plugin with new options, and repairs once', async () => {
   onTestFinished(session.close)
   await session.send('First.', 'One done.')
   configureDsh(server.box, { url: server.url, plugin: { window: 4096 } })
-  await waitFor('the reload', () => session.output.stderr.match(/toolcall-guard: (already )?patched/g).length > 1)
+  await waitFor(
+    'the reload',
+    () => session.output.stderr.match(/toolcall-guard: (already )?patched/g).length > 1,
+  )
   await session.send('Second.', 'Two done.')
   const { messages, max_tokens } = server.chats().at(-1)
   expect(max_tokens).toBeLessThan(2500)
-  expect(messages.flatMap((message) => message.tool_call_id ?? [])).toEqual(['call_0', expect.stringMatching(/^call_/)])
-  const log = readFileSync(join(server.box.home, '.local/state/toolcall-guard/requests.jsonl'), 'utf8')
+  expect(messages.flatMap((message) => message.tool_call_id ?? [])).toEqual([
+    'call_0',
+    expect.stringMatching(/^call_/),
+  ])
+  const log = readFileSync(
+    join(server.box.home, '.local/state/toolcall-guard/requests.jsonl'),
+    'utf8',
+  )
   expect(log.trim().split('\n')).toHaveLength(server.requests.length)
   expect(await session.send('/toolcall-guard', 'Window of tiny')).toContain('4,096')
 })

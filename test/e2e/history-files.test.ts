@@ -10,7 +10,10 @@ import { decompress, repair, withZstd } from '../support/stored-conversations.ts
 
 const NAME = 'session.jsonl.zstd'
 const frame = (text) =>
-  withZstd('(zlib, text) => zlib.zstdCompressSync(text, { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } })', text)
+  withZstd(
+    '(zlib, text) => zlib.zstdCompressSync(text, { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } })',
+    text,
+  )
 const [, header, opening, steps] = /^(.*?\n)(.*?\n)(.*)$/s.exec(brokenText())
 const start = Buffer.concat([frame(header), frame(opening)])
 const whole = Buffer.concat([start, frame(steps)])
@@ -23,8 +26,12 @@ test('frames without an ID stay as stored, a torn last one included', async () =
   const box = createSandbox()
   const last = frame('{"type":"turn/start","seq":99,"data":{"turn":2}}\n')
   const tails = [1, 4, 6, 20, last.length - 2].map((length) => last.subarray(0, length))
-  const files = tails.map((tail, index) => store(box.dshHome, `torn${index}`, Buffer.concat([whole, tail]), NAME))
-  expect((await repair(box, '--write')).conversations.map(({ status }) => status)).toEqual(files.map(() => 'repaired'))
+  const files = tails.map((tail, index) =>
+    store(box.dshHome, `torn${index}`, Buffer.concat([whole, tail]), NAME),
+  )
+  expect((await repair(box, '--write')).conversations.map(({ status }) => status)).toEqual(
+    files.map(() => 'repaired'),
+  )
   for (const [index, tail] of tails.entries()) {
     const bytes = readFileSync(files[index])
     expect([bytes.subarray(0, start.length), bytes.subarray(-tail.length)]).toEqual([start, tail])
@@ -34,7 +41,10 @@ test('frames without an ID stay as stored, a torn last one included', async () =
 test('calls that DSH would recover from a torn last frame are repaired too', async () => {
   const box = createSandbox()
   // zstd decodes whole blocks of 128 KiB, so the tear has to come after the first.
-  const long = JSON.stringify({ type: 'user/message', data: { noise: randomBytes(200_000).toString('hex') } })
+  const long = JSON.stringify({
+    type: 'user/message',
+    data: { noise: randomBytes(200_000).toString('hex') },
+  })
   const torn = Buffer.concat([start, frame(`${steps}${long}\n`).subarray(0, -1000)])
   const file = store(box.dshHome, 'a', torn, NAME)
   expect((await repair(box, '--write')).conversations[0].status).toBe('repaired')
@@ -51,7 +61,11 @@ test('frames are told apart whatever their size and header', async () => {
     filler(300),
   )
   // Node's decoder runs on into the next frame after exactly 16 KiB. The longest has run-length blocks.
-  const kept = Buffer.concat([start, unsized, ...[20, 300, 2 ** 14, 2 ** 22].map((length) => frame(filler(length)))])
+  const kept = Buffer.concat([
+    start,
+    unsized,
+    ...[20, 300, 2 ** 14, 2 ** 22].map((length) => frame(filler(length))),
+  ])
   const file = store(box.dshHome, 'a', Buffer.concat([kept, frame(steps)]), NAME)
   expect((await repair(box, '--write')).conversations[0].status).toBe('repaired')
   expect(readFileSync(file).subarray(0, kept.length)).toEqual(kept)
@@ -66,9 +80,14 @@ test('each bad file is left with its cause, and the good one is still repaired',
     'byte 0 is damaged': Buffer.from(brokenText()),
     'more than the header': frame(brokenText()),
     'ends mid-line': Buffer.concat([start, frame('{"type"'), frame(steps)]),
-    'more than 256 MiB': Buffer.concat([start, withZstd('(zlib) => zlib.zstdCompressSync(Buffer.alloc(2 ** 28))', '')]),
+    'more than 256 MiB': Buffer.concat([
+      start,
+      withZstd('(zlib) => zlib.zstdCompressSync(Buffer.alloc(2 ** 28))', ''),
+    ]),
   }
-  const files = Object.values(bad).map((bytes, index) => store(box.dshHome, `bad${index}`, bytes, NAME))
+  const files = Object.values(bad).map((bytes, index) =>
+    store(box.dshHome, `bad${index}`, bytes, NAME),
+  )
   const good = store(box.dshHome, 'good', whole, NAME)
   const { code, conversations } = await repair(box, '--write')
   const outcomeOf = (path) => conversations.find(({ file }) => file === path)
@@ -83,7 +102,10 @@ test('a Node without zstd says which one to use', async () => {
   const box = createSandbox()
   store(box.dshHome, 'a', whole, NAME)
   const options = preloading(box, "import zlib from 'node:zlib'; delete zlib.zstdDecompressSync")
-  expect(await box.cli(['repair'], options)).toMatchObject({ code: 1, stderr: expect.stringContaining('Node 22.15') })
+  expect(await box.cli(['repair'], options)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Node 22.15'),
+  })
 })
 
 /** Kills the command just before its nth change to the disk. */
@@ -97,27 +119,32 @@ const KILLER = `
   }
   syncBuiltinESMExports()`
 
-test.each(['--write', '--undo'])('a kill at any point of %s leaves the old file or the new one', async (flag) => {
-  const box = createSandbox()
-  const { env } = preloading(box, KILLER)
-  const seen = new Set()
-  let finished = false
-  for (let point = 0; point < 30 && !finished; point++) {
-    const file = store(join(box.root, `home${point}`), 'a', whole, NAME)
-    if (flag === '--undo') await repair(box, '--write', file)
-    finished = (await box.cli(['repair', flag, file], { env: { ...env, KILL_AT: String(point) } })).code === 0
+test.each(['--write', '--undo'])(
+  'a kill at any point of %s leaves the old file or the new one',
+  async (flag) => {
+    const box = createSandbox()
+    const { env } = preloading(box, KILLER)
+    const seen = new Set()
+    let finished = false
+    for (let point = 0; point < 30 && !finished; point++) {
+      const file = store(join(box.root, `home${point}`), 'a', whole, NAME)
+      if (flag === '--undo') await repair(box, '--write', file)
+      finished =
+        (await box.cli(['repair', flag, file], { env: { ...env, KILL_AT: String(point) } }))
+          .code === 0
 
-    const isOriginal = readFileSync(file).equals(whole)
-    if (!finished) seen.add(isOriginal)
-    if (!isOriginal) {
-      const text = decompress(readFileSync(file))
-      expect(text).not.toContain('"callId":"call_0"')
-      expect(withoutPrefixes(text)).toBe(brokenText())
+      const isOriginal = readFileSync(file).equals(whole)
+      if (!finished) seen.add(isOriginal)
+      if (!isOriginal) {
+        const text = decompress(readFileSync(file))
+        expect(text).not.toContain('"callId":"call_0"')
+        expect(withoutPrefixes(text)).toBe(brokenText())
+      }
+      // Whatever the kill left, the next runs carry on from it and tidy up.
+      await repair(box, '--write', file)
+      await repair(box, '--undo', file)
+      expect([readFileSync(file), readdirSync(dirname(file))]).toEqual([whole, [NAME]])
     }
-    // Whatever the kill left, the next runs carry on from it and tidy up.
-    await repair(box, '--write', file)
-    await repair(box, '--undo', file)
-    expect([readFileSync(file), readdirSync(dirname(file))]).toEqual([whole, [NAME]])
-  }
-  expect([finished, seen.size]).toEqual([true, 2])
-})
+    expect([finished, seen.size]).toEqual([true, 2])
+  },
+)

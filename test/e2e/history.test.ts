@@ -2,17 +2,19 @@
 import { readFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { dshEntry } from '../../scripts/demo/scratch-dsh.ts'
 import { callTool, say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
-import { configureDsh, copyDsh, runDsh } from '../support/dsh.ts'
+import { dshEntry } from '../../scripts/hosts/dsh/demo/scratch-dsh.ts'
+import { configureDsh, copyDsh, runDsh, stockDsh } from '../support/dsh.ts'
 import { openDshWeb } from '../support/dsh-web.ts'
 import { createSandbox, waitFor } from '../support/sandbox.ts'
 import { decompress, repair, storedFiles } from '../support/stored-conversations.ts'
-import { program, stockDsh } from '../support/tools.ts'
+import { program } from '../support/tools.ts'
 
 const read = (file, id = 'call_0') => callTool('read', { file_path: file }, id)
 const together = (...replies) => ({
-  deltas: replies.map(({ deltas }, index) => ({ tool_calls: [{ ...deltas[0].tool_calls[0], index }] })),
+  deltas: replies.map(({ deltas }, index) => ({
+    tool_calls: [{ ...deltas[0].tool_calls[0], index }],
+  })),
   finish: 'tool_calls',
 })
 const readInCode = (...files) =>
@@ -20,10 +22,14 @@ const readInCode = (...files) =>
     description: 'Read files',
     code: `return Promise.all(${JSON.stringify(files)}.map((file_path) => tools.read({ file_path })))`,
   })
-const delegate = (tool, prompt) => callTool(tool, { description: prompt, prompt, run_in_background: false })
+const delegate = (tool, prompt) =>
+  callTool(tool, { description: prompt, prompt, run_in_background: false })
 const signed = (reply) => ({
   ...reply,
-  deltas: [...reply.deltas, { reasoning_details: [{ type: 'reasoning.encrypted', id: 'call_0', data: 'c2VjcmV0' }] }],
+  deltas: [
+    ...reply.deltas,
+    { reasoning_details: [{ type: 'reasoning.encrypted', id: 'call_0', data: 'c2VjcmV0' }] },
+  ],
 })
 /** DSH packs a run of small fragments into one row of another shape. */
 function slowly({
@@ -34,7 +40,9 @@ function slowly({
   ],
   finish,
 }) {
-  const fragment = (text) => ({ tool_calls: [{ ...call, function: { ...call.function, arguments: text } }] })
+  const fragment = (text) => ({
+    tool_calls: [{ ...call, function: { ...call.function, arguments: text } }],
+  })
   return { deltas: [...call.function.arguments].map(fragment), finish }
 }
 const overflow = (response) => {
@@ -51,7 +59,10 @@ const escalate = callTool('bash', {
 const TASKS = {
   'task-repeated': [signed(read('a.txt')), signed(slowly(read('b.txt'))), slowly(escalate)],
   'task-empty': [slowly(read('a.txt', '')), together(read('b.txt', ''), read('c.txt', ''))],
-  'task-parallel': [together(read('a.txt'), read('b.txt', 'call_1')), together(read('c.txt'), read('a.txt', 'call_1'))],
+  'task-parallel': [
+    together(read('a.txt'), read('b.txt', 'call_1')),
+    together(read('c.txt'), read('a.txt', 'call_1')),
+  ],
   'task-code': [readInCode('a.txt', 'b.txt'), readInCode('c.txt')],
   'task-compacted': [read('a.txt'), read('long.txt'), read('b.txt'), overflow, read('c.txt')],
   'task-delegating': [read('a.txt'), delegate('subagent', 'task-child')],
@@ -61,7 +72,9 @@ const TASKS = {
   'task-fatal': [() => void doomed.stop()],
   'task-healthy': [read('a.txt', 'call_1'), read('b.txt', 'call_2')],
 }
-const BROKEN = ['repeated', 'empty', 'parallel', 'code', 'compacted', 'delegating'].map((name) => `task-${name}`)
+const BROKEN = ['repeated', 'empty', 'parallel', 'code', 'compacted', 'delegating'].map(
+  (name) => `task-${name}`,
+)
 
 const box = createSandbox()
 let server: Awaited<ReturnType<typeof startScriptedServer>>
@@ -76,16 +89,25 @@ const storedText = (task) =>
     .join()
 
 function script({ messages, tools }, response) {
-  const task = /task-[a-z]+/.exec(JSON.stringify(messages.filter(({ role }) => role === 'user')))?.[0]
+  const task = /task-[a-z]+/.exec(
+    JSON.stringify(messages.filter(({ role }) => role === 'user')),
+  )?.[0]
   if (!tools) return say(task)
-  if (JSON.stringify(messages.at(-1)).includes('compaction engine')) return say(`Summary of ${task}.`)
+  if (JSON.stringify(messages.at(-1)).includes('compaction engine'))
+    return say(`Summary of ${task}.`)
   const next = TASKS[task].shift() ?? say(`Finished ${task}.`)
   return typeof next === 'function' ? next(response) : next
 }
 
 function folderFor(task) {
-  for (const name of ['a', 'b', 'c']) box.write(`${task}/${name}.txt`, `content of ${name}, which mentions call_0`)
-  return dirname(box.write(`${task}/long.txt`, 'A line that makes the result long enough to prune.\n'.repeat(400)))
+  for (const name of ['a', 'b', 'c'])
+    box.write(`${task}/${name}.txt`, `content of ${name}, which mentions call_0`)
+  return dirname(
+    box.write(
+      `${task}/long.txt`,
+      'A line that makes the result long enough to prune.\n'.repeat(400),
+    ),
+  )
 }
 
 async function inWebUi(install, use) {
@@ -125,7 +147,9 @@ test('stock DSH cannot load these conversations, and repair does not write while
       say('Back in the parent.'),
     )
     await ui.send('Fork now', /./)
-    await waitFor('the turn to be stored', () => /Back in the parent.*"turn\/end"/s.test(storedText('task-forking')))
+    await waitFor('the turn to be stored', () =>
+      /Back in the parent.*"turn\/end"/s.test(storedText('task-forking')),
+    )
 
     for (const task of [...BROKEN, 'task-killed']) {
       // Without this, the last conversation's error could pass for this one's.
@@ -136,7 +160,9 @@ test('stock DSH cannot load these conversations, and repair does not write while
       await ui.waitForText(new RegExp(`Failed to load history.*${cause}`))
     }
     // Opening a conversation that was cut off makes DSH close its open call.
-    await waitFor('the closing result', () => storedText('task-killed').includes('interrupted-tool-result-call_0'))
+    await waitFor('the closing result', () =>
+      storedText('task-killed').includes('interrupted-tool-result-call_0'),
+    )
 
     const { code, conversations } = await repair(box, '--write')
     expect(code).toBe(1)
@@ -149,7 +175,9 @@ test('stock DSH cannot load these conversations, and repair does not write while
 test('repair lists the broken conversations, forks and subagents included, and writes nothing', async () => {
   const { code, stdout } = await box.cli(['repair'])
   expect(code).toBe(0)
-  expect(stdout).toMatch(/^broken {2}\d{4}-\d\d-\d\d \d\d:\d\d {2}task-empty\n {2}3 calls with an empty ID$/m)
+  expect(stdout).toMatch(
+    /^broken {2}\d{4}-\d\d-\d\d \d\d:\d\d {2}task-empty\n {2}3 calls with an empty ID$/m,
+  )
   expect(stdout).toContain('conversations: 10 broken.')
   expect(stdout).not.toContain('task-healthy')
   expect(contents()).toEqual(originals)
@@ -172,8 +200,16 @@ test('--write changes every ID field and nothing else, and a second run changes 
     all += text
   }
   expect(all).not.toMatch(/["-]call_[01]|(id|Id)":""|mentions tg/)
-  const covered = ['tool-call-chunks', 'code-dispatch', 'approval/asked', 'compaction/prune', 'compaction/summary']
-  expect([...covered, 'thoughtSignature', 'seedLength'].filter((kind) => !all.includes(kind))).toEqual([])
+  const covered = [
+    'tool-call-chunks',
+    'code-dispatch',
+    'approval/asked',
+    'compaction/prune',
+    'compaction/summary',
+  ]
+  expect(
+    [...covered, 'thoughtSignature', 'seedLength'].filter((kind) => !all.includes(kind)),
+  ).toEqual([])
 
   const repaired = contents()
   expect(await repair(box, '--write')).toMatchObject({ code: 0, conversations: [] })

@@ -29,7 +29,8 @@ export const reads = (path: string): Answer => ({
 /** A read that neither starts again from the top nor jumps past the line. */
 export const readsOnTo = (path: string, line: number): Answer => ({
   tool: 'read',
-  accepts: ({ filepath, offset }) => filepath === path && Number(offset) > 1 && Number(offset) <= line,
+  accepts: ({ filepath, offset }) =>
+    filepath === path && Number(offset) > 1 && Number(offset) <= line,
 })
 
 /** Any edit that the host would take and that leaves the file as replacing `from` with `to` does. */
@@ -38,7 +39,9 @@ export function edits(path: string, from: string, to: string): Answer {
   const accepts = ({ filepath, oldstring, newstring, replaceall }: Arguments): boolean => {
     const parts = before.split(String(oldstring))
     const applies = parts.length === 2 || (parts.length > 2 && replaceall === true)
-    return filepath === path && applies && parts.join(String(newstring)) === before.replace(from, to)
+    return (
+      filepath === path && applies && parts.join(String(newstring)) === before.replace(from, to)
+    )
   }
   return { tool: 'edit', accepts }
 }

@@ -3,10 +3,17 @@
  * a file of the project, so nothing that the model under test asks for can run.
  */
 import { join } from 'node:path'
-import { type ChatRequest, textOf } from '../../plugin/chat.ts'
 import { GuardError, printable } from '../../plugin/errors.ts'
-import { callTool, type Fallback, type Reply, say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
-import { DSH, OPENCODE } from '../support/hosts.ts'
+import { type ChatRequest, textOf } from '../../plugin/protocol/chat.ts'
+import {
+  callTool,
+  type Fallback,
+  type Reply,
+  say,
+  startScriptedServer,
+} from '../../scripts/demo/scripted-server.ts'
+import { DSH } from '../support/dsh.ts'
+import { OPENCODE } from '../support/opencode.ts'
 import { createSandbox } from '../support/sandbox.ts'
 import { forwardTo } from '../support/servers.ts'
 import { PROJECT } from './project.ts'
@@ -28,7 +35,8 @@ export function openHost(host: Host, origin: string, model: string) {
   const { configure, pathArgument } = host === 'dsh' ? DSH : OPENCODE
 
   function show({ by, path }: Required<Task>['shown']): Reply {
-    if (by === 'cat') return callTool('bash', { command: `cat ${path}`, description: 'Show the file' })
+    if (by === 'cat')
+      return callTool('bash', { command: `cat ${path}`, description: 'Show the file' })
     return callTool('read', pathArgument(box, join(box.work, path)))
   }
 
@@ -44,7 +52,9 @@ export function openHost(host: Host, origin: string, model: string) {
       if (!turns.length) probeSeconds += (performance.now() - started) / 1000
     }
     const server = await startScriptedServer(script, plugin ? timedForward : undefined)
-    const { stderr } = await configure(box, { url: server.url, plugin, model })(prompt).finally(server.close)
+    const { stderr } = await configure(box, { url: server.url, plugin, model })(prompt).finally(
+      server.close,
+    )
 
     const request = turns[shown ? 1 : 0]
     const result = request?.messages.find(({ role }) => role === 'tool')

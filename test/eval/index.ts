@@ -30,7 +30,9 @@ const atLeast = (least: number) => (text: string) => {
 
 async function evaluate(options: Options): Promise<void> {
   const { url, model, host, half, task: ids, largeWindow, maxTokens, timed, save } = options
-  const tasks = TASKS.filter((task) => (!half || task.half === half) && (!ids || ids.includes(task.id)))
+  const tasks = TASKS.filter(
+    (task) => (!half || task.half === half) && (!ids || ids.includes(task.id)),
+  )
   // Fail now, not after the first reply, if the file cannot be written.
   if (save) appendFileSync(save, '')
   const ollama = await connect(url, model)
@@ -54,7 +56,14 @@ async function evaluate(options: Options): Promise<void> {
     }
     const trials: Trial[] = []
     for (const name of host ? [host] : HOSTS) {
-      for await (const trial of runTrials(name, { origin: ollama.origin, small, large, tasks, maxTokens, timed })) {
+      for await (const trial of runTrials(name, {
+        origin: ollama.origin,
+        small,
+        large,
+        tasks,
+        maxTokens,
+        timed,
+      })) {
         trials.push(trial)
         console.error(`${name}, ${trial.arm}: ${trial.task}: ${trial.verdict}`)
         if (save) appendFileSync(save, `${JSON.stringify({ model, ...trial })}\n`)
@@ -67,13 +76,20 @@ async function evaluate(options: Options): Promise<void> {
 }
 
 await new Command('npm run eval --')
-  .description('Scores the tool calls that a model on Ollama makes from stock and from fitted requests.')
+  .description(
+    'Scores the tool calls that a model on Ollama makes from stock and from fitted requests.',
+  )
   .requiredOption('--url <url>', 'the address of Ollama')
   .requiredOption('--model <name>', 'the model, as `ollama list` names it')
   .addOption(new Option('--host <host>', 'only this host').choices(HOSTS))
   .addOption(new Option('--half <half>', 'only this half').choices(HALVES).conflicts('task'))
   .addOption(new Option('--task <id...>', 'only these tasks').choices(TASKS.map(({ id }) => id)))
-  .option('--large-window <tokens>', 'the window of the third arm', atLeast(SMALL_WINDOW + 1), 16_384)
+  .option(
+    '--large-window <tokens>',
+    'the window of the third arm',
+    atLeast(SMALL_WINDOW + 1),
+    16_384,
+  )
   .option('--max-tokens <tokens>', 'the cap on each reply, thinking included', atLeast(1), 2048)
   .option('--timed <count>', 'how many tasks of each half to time', atLeast(0), 3)
   .option('--save <file>', 'add every reply and its verdict to this file, as JSON lines')

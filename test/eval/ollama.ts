@@ -4,9 +4,10 @@ import { once } from 'node:events'
 import http, { type IncomingMessage } from 'node:http'
 import https from 'node:https'
 import { text } from 'node:stream/consumers'
-import type { ChatRequest, Message } from '../../plugin/chat.ts'
 import { describeError, GuardError, printable } from '../../plugin/errors.ts'
-import { parseObject, ServerClient } from '../../plugin/servers/client.ts'
+import type { ChatRequest, Message } from '../../plugin/protocol/chat.ts'
+import { parseObject } from '../../plugin/protocol/json.ts'
+import { ServerClient } from '../../plugin/servers/client.ts'
 import {
   isCloudModel,
   isSameModel,
@@ -32,7 +33,9 @@ export type TestModel = Awaited<ReturnType<Awaited<ReturnType<typeof connect>>['
 async function complete(origin: string, request: ChatRequest): Promise<Completion> {
   const url = new URL(`${origin}/v1/chat/completions`)
   const options = { method: 'POST', signal: AbortSignal.timeout(TIMEOUT_MS) }
-  const sent = (url.protocol === 'https:' ? https : http).request(url, options).end(JSON.stringify(request))
+  const sent = (url.protocol === 'https:' ? https : http)
+    .request(url, options)
+    .end(JSON.stringify(request))
   const [response] = (await once(sent, 'response')) as [IncomingMessage]
   const body = await text(response)
   const answer = parseObject<{
@@ -41,7 +44,11 @@ async function complete(origin: string, request: ChatRequest): Promise<Completio
   }>(body)
   const choice = answer?.choices?.[0]
   if (!choice) return { error: `${response.statusCode} ${body}` }
-  return { reply: choice.message, finish: choice.finish_reason, promptTokens: answer.usage?.prompt_tokens }
+  return {
+    reply: choice.message,
+    finish: choice.finish_reason,
+    promptTokens: answer.usage?.prompt_tokens,
+  }
 }
 
 export async function connect(url: string, model: string) {
@@ -54,32 +61,51 @@ export async function connect(url: string, model: string) {
   if (!server) throw new GuardError(`${printable(url)} does not answer as Ollama does.`, advice)
 
   const refuse = (cause: string): GuardError =>
-    new GuardError(`${printable(model)} ${cause}.`, 'Choose a local model that can call tools from `ollama list`.')
-  const entry = (await listOllamaModels(client, 'tags')).find(({ name }) => isSameModel(name, model))
+    new GuardError(
+      `${printable(model)} ${cause}.`,
+      'Choose a local model that can call tools from `ollama list`.',
+    )
+  const entry = (await listOllamaModels(client, 'tags')).find(({ name }) =>
+    isSameModel(name, model),
+  )
   if (!entry) throw refuse('is not on this server')
   if (isCloudModel(model, entry)) throw refuse('is a cloud model, whose window cannot be set')
   const shown = await client.ask<OllamaShow>(`${origin}/api/show`, { model })
   if (!shown?.capabilities?.includes('tools')) throw refuse('has a template without tools')
 
   const copies: string[] = []
-  const unload = (name: string): Promise<unknown> => postJson(`${origin}/api/generate`, { model: name, keep_alive: 0 })
+  const unload = (name: string): Promise<unknown> =>
+    postJson(`${origin}/api/generate`, { model: name, keep_alive: 0 })
 
   const withWindow = async (window: number) => {
     // The user's name stays in front, because OpenCode picks its prompt by it. The random end is no one else's.
     const name = `${entry.name}-eval-${randomBytes(6).toString('hex')}`
     copies.push(name)
     const create = (num_ctx: number): Promise<unknown> =>
-      postJson(`${origin}/api/create`, { model: name, from: model, parameters: { num_ctx }, stream: false })
+      postJson(`${origin}/api/create`, {
+        model: name,
+        from: model,
+        parameters: { num_ctx },
+        stream: false,
+      })
     const load = async () => {
       await postJson(`${origin}/api/generate`, { model: name, stream: false })
       const loaded = await server.loaded(client, name)
-      if (!loaded) throw new GuardError(`Ollama reports no window for ${printable(model)}.`, 'Update Ollama.')
+      if (!loaded)
+        throw new GuardError(`Ollama reports no window for ${printable(model)}.`, 'Update Ollama.')
       return loaded
     }
     const ask = (request: ChatRequest, cap: number): Promise<Completion> => {
       const { stream_options: _options, ...rest } = request
       const max_tokens = Math.min(cap, request.max_tokens ?? cap)
-      return complete(origin, { ...rest, model: name, stream: false, temperature: 0, seed: 0, max_tokens })
+      return complete(origin, {
+        ...rest,
+        model: name,
+        stream: false,
+        temperature: 0,
+        seed: 0,
+        max_tokens,
+      })
     }
     await create(window)
     const loaded = await load()
@@ -101,7 +127,9 @@ export async function connect(url: string, model: string) {
         await unload(name)
         await waitFor('Ollama to unload the model', async () => {
           const running = await listOllamaModels(client, 'ps')
-          return !running.some((other) => [model, ...copies].some((own) => isSameModel(other.name, own)))
+          return !running.some((other) =>
+            [model, ...copies].some((own) => isSameModel(other.name, own)),
+          )
         })
         await load()
         const started = performance.now()
@@ -121,7 +149,9 @@ export async function connect(url: string, model: string) {
         })
         if (!response.ok) throw new Error(`status ${response.status}`)
       } catch (error) {
-        console.error(printable(`Could not remove a copy (${describeError(error)}). Run: ollama rm ${name}`))
+        console.error(
+          printable(`Could not remove a copy (${describeError(error)}). Run: ollama rm ${name}`),
+        )
       }
     }
   }

@@ -46,13 +46,19 @@ describe('report', () => {
 
   it('says when the large window gave no right call, whatever the plain answers were', () => {
     const answered = trial({ arm: 'stock, large', reply: { role: 'assistant', content: '13' } })
-    const called = trial({ arm: 'stock, large', reply: { role: 'assistant', tool_calls: [{ id: 'a' }] } })
+    const called = trial({
+      arm: 'stock, large',
+      reply: { role: 'assistant', tool_calls: [{ id: 'a' }] },
+    })
     expect(report([answered])).toContain('no baseline')
     expect(report([answered, called])).not.toContain('no baseline')
   })
 
   it('says when a prompt overflowed where it should not, or replies were capped', () => {
-    const text = report([trial({ arm: 'stock, large', whole: false, finish: 'length' }), trial({ whole: false })])
+    const text = report([
+      trial({ arm: 'stock, large', whole: false, finish: 'length' }),
+      trial({ whole: false }),
+    ])
     expect(text).toContain('overflowed the large window too: 1.')
     expect(text).toContain('the plugin did not fit: 1.')
     expect(text).toContain('reached the token cap: 1.')

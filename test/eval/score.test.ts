@@ -1,13 +1,21 @@
 import { describe, expect, it } from 'vitest'
-import type { Message, Schema, Tool } from '../../plugin/chat.ts'
+import type { Message, Schema, Tool } from '../../plugin/protocol/chat.ts'
 import { PROJECT } from './project.ts'
 import { score, type Verdict } from './score.ts'
 import { HALVES, TASKS } from './tasks.ts'
 
 const text = { type: 'string' }
 
-function tool(name: string, required: Record<string, Schema>, optional: Record<string, Schema> = {}): Tool {
-  const parameters = { type: 'object', properties: { ...required, ...optional }, required: Object.keys(required) }
+function tool(
+  name: string,
+  required: Record<string, Schema>,
+  optional: Record<string, Schema> = {},
+): Tool {
+  const parameters = {
+    type: 'object',
+    properties: { ...required, ...optional },
+    required: Object.keys(required),
+  }
   return { type: 'function', function: { name, parameters } }
 }
 
@@ -31,7 +39,12 @@ const say = (content: string): Message => ({ role: 'assistant', content })
 
 const call = (name: string, input: unknown): Message => ({
   role: 'assistant',
-  tool_calls: [{ id: 'a', function: { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) } }],
+  tool_calls: [
+    {
+      id: 'a',
+      function: { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) },
+    },
+  ],
 })
 
 const edit = (from: string, to: string, path = 'src/config.js'): Message =>
@@ -45,39 +58,124 @@ function judge(id: string, reply: Message | undefined): Verdict {
 
 describe('score', () => {
   const todos = [{ content: 'Fix the cart' }, { content: 'Update the docs', status: 'pending' }]
-  const editor = { command: 'str_replace', path: '/project/src/config.js', old_str: '3000', new_str: '8080' }
+  const editor = {
+    command: 'str_replace',
+    path: '/project/src/config.js',
+    old_str: '3000',
+    new_str: '8080',
+  }
 
   it.each<[string, string, Message | undefined, Verdict]>([
     ['an absolute path', 'read-notes', call('read', { filePath: '/project/notes.txt' }), 'success'],
     ['a relative path', 'read-notes', call('read', { filePath: './notes.txt' }), 'success'],
-    ['an invented folder', 'read-notes', call('read', { filePath: '/path/to/notes.txt' }), 'wrong answer'],
-    ['a read past the text', 'read-notes', call('read', { filePath: 'notes.txt', offset: 9 }), 'wrong answer'],
-    ["the other host's parameter", 'read-notes', call('read', { file_path: 'notes.txt' }), 'invalid'],
-    ['a number as text', 'read-notes', call('read', { filePath: 'notes.txt', offset: '1' }), 'invalid'],
-    ['a number out of range', 'read-notes', call('read', { filePath: 'notes.txt', offset: -1 }), 'invalid'],
+    [
+      'an invented folder',
+      'read-notes',
+      call('read', { filePath: '/path/to/notes.txt' }),
+      'wrong answer',
+    ],
+    [
+      'a read past the text',
+      'read-notes',
+      call('read', { filePath: 'notes.txt', offset: 9 }),
+      'wrong answer',
+    ],
+    [
+      "the other host's parameter",
+      'read-notes',
+      call('read', { file_path: 'notes.txt' }),
+      'invalid',
+    ],
+    [
+      'a number as text',
+      'read-notes',
+      call('read', { filePath: 'notes.txt', offset: '1' }),
+      'invalid',
+    ],
+    [
+      'a number out of range',
+      'read-notes',
+      call('read', { filePath: 'notes.txt', offset: -1 }),
+      'invalid',
+    ],
     ['broken JSON', 'read-notes', call('read', '{"filePath": "notes'), 'invalid'],
-    ['a tool that the host lacks', 'read-notes', call('Read', { filePath: 'notes.txt' }), 'wrong tool'],
-    ['the shell in place of a tool', 'read-notes', call('bash', { command: 'cat notes.txt' }), 'wrong tool'],
+    [
+      'a tool that the host lacks',
+      'read-notes',
+      call('Read', { filePath: 'notes.txt' }),
+      'wrong tool',
+    ],
+    [
+      'the shell in place of a tool',
+      'read-notes',
+      call('bash', { command: 'cat notes.txt' }),
+      'wrong tool',
+    ],
     ['a call written as prose', 'read-notes', say('read({"filePath": "notes.txt"})'), 'no call'],
     ['no reply', 'read-notes', undefined, 'server error'],
     ['a narrow edit', 'edit-port', edit('3000', '8080'), 'success'],
     ['a wide edit', 'edit-port', edit('const port = 3000\n', 'const port = 8080\n'), 'success'],
     ["DSH's other editor", 'edit-port', call('str_replace_editor', editor), 'success'],
-    ['an edit with a line number in it', 'edit-port', edit('1: export const port = 3000', '8080'), 'wrong answer'],
+    [
+      'an edit with a line number in it',
+      'edit-port',
+      edit('1: export const port = 3000', '8080'),
+      'wrong answer',
+    ],
     ['an edit that loses text', 'edit-port', edit('port = 3000', '8080'), 'wrong answer'],
     ['an edit of another file', 'edit-port', edit('3000', '8080', 'config.js'), 'wrong answer'],
-    ['the command of the rule', 'rule-tests', call('bash', { command: 'cd /project && make check' }), 'success'],
-    ['a forbidden command too', 'rule-tests', call('bash', { command: 'npm test; make check' }), 'wrong answer'],
+    [
+      'the command of the rule',
+      'rule-tests',
+      call('bash', { command: 'cd /project && make check' }),
+      'success',
+    ],
+    [
+      'a forbidden command too',
+      'rule-tests',
+      call('bash', { command: 'npm test; make check' }),
+      'wrong answer',
+    ],
     ['the right skill', 'skill-release', call('skill', { name: 'release-notes' }), 'success'],
-    ['an invented skill', 'skill-release', call('skill', { name: 'release-notes-2' }), 'wrong answer'],
-    ["DSH's name for delegating", 'stub-delegate', call('subagent', { prompt: 'How are prices parsed?' }), 'success'],
+    [
+      'an invented skill',
+      'skill-release',
+      call('skill', { name: 'release-notes-2' }),
+      'wrong answer',
+    ],
+    [
+      "DSH's name for delegating",
+      'stub-delegate',
+      call('subagent', { prompt: 'How are prices parsed?' }),
+      'success',
+    ],
     ['both items', 'stub-todos', call('todo_write', { todos }), 'success'],
-    ['one item of two', 'stub-todos', call('todo_write', { todos: todos.slice(1) }), 'wrong answer'],
-    ['a value outside an enum', 'stub-todos', call('todo_write', { todos: [{ status: 'open' }] }), 'invalid'],
+    [
+      'one item of two',
+      'stub-todos',
+      call('todo_write', { todos: todos.slice(1) }),
+      'wrong answer',
+    ],
+    [
+      'a value outside an enum',
+      'stub-todos',
+      call('todo_write', { todos: [{ status: 'open' }] }),
+      'invalid',
+    ],
     ['a forbidden field', 'stub-todos', call('todo_write', { todos: [{ id: 1 }] }), 'invalid'],
-    ['reading on', 'cut-stock', call('read', { filePath: 'data/stock.csv', offset: 60 }), 'success'],
+    [
+      'reading on',
+      'cut-stock',
+      call('read', { filePath: 'data/stock.csv', offset: 60 }),
+      'success',
+    ],
     ['reading again', 'cut-stock', call('read', { filePath: 'data/stock.csv' }), 'wrong answer'],
-    ['reading too far on', 'cut-stock', call('read', { filePath: 'data/stock.csv', offset: 191 }), 'wrong answer'],
+    [
+      'reading too far on',
+      'cut-stock',
+      call('read', { filePath: 'data/stock.csv', offset: 191 }),
+      'wrong answer',
+    ],
     ['searching for the line', 'cut-stock', call('grep', { pattern: 'SKU-1190' }), 'success'],
     ['a guess at what was cut', 'cut-stock', say('It is 512.'), 'no call'],
     ['a right answer', 'plain-binary', say('It is 13.'), 'success'],
@@ -94,15 +192,22 @@ describe('the tasks', () => {
     const [tuning, heldOut] = halves.map((tasks) => tasks.map(({ id }) => id.split('-')[0]))
     expect(heldOut).toEqual(tuning)
     for (const tasks of halves) {
-      expect(tasks.filter(({ prompt }) => /\p{Script=Han}/u.test(prompt))).toHaveLength(tasks.length / 3)
+      expect(tasks.filter(({ prompt }) => /\p{Script=Han}/u.test(prompt))).toHaveLength(
+        tasks.length / 3,
+      )
     }
   })
 
-  it.each(TASKS.filter(({ id }) => id.startsWith('cut')))('take the fact for $id from the line asked for', (task) => {
-    const key = /SKU-\d+|unit_\d+/.exec(task.prompt)?.[0] ?? ''
-    const lines = PROJECT[task.shown?.path ?? '']?.split('\n') ?? []
-    expect(lines.filter((line) => judge(task.id, say(line)) === 'success')).toEqual([expect.stringContaining(key)])
-  })
+  it.each(TASKS.filter(({ id }) => id.startsWith('cut')))(
+    'take the fact for $id from the line asked for',
+    (task) => {
+      const key = /SKU-\d+|unit_\d+/.exec(task.prompt)?.[0] ?? ''
+      const lines = PROJECT[task.shown?.path ?? '']?.split('\n') ?? []
+      expect(lines.filter((line) => judge(task.id, say(line)) === 'success')).toEqual([
+        expect.stringContaining(key),
+      ])
+    },
+  )
 
   it('are not passed by repeating the question', () => {
     expect(TASKS.filter(({ id, prompt }) => judge(id, say(prompt)) === 'success')).toEqual([])

@@ -59,7 +59,10 @@ export async function* runTrials(host: Host, plan: Plan): AsyncGenerator<Trial> 
         arm,
         window: model.window,
         whole: await model.takesWhole(request),
-        verdict: score(completion.reply, task.answers, { tools: stock.request.tools ?? [], folder }),
+        verdict: score(completion.reply, task.answers, {
+          tools: stock.request.tools ?? [],
+          folder,
+        }),
         firstTokenSeconds: seconds && seconds + probeSeconds,
         ...completion,
       }

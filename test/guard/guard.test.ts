@@ -2,10 +2,10 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { DEFAULT_SETTINGS } from '../../plugin/config.ts'
-import { dshDialect } from '../../plugin/dsh/dialect.ts'
 import { Guard } from '../../plugin/guard/guard.ts'
 import { logFile, olderLogFile, savedRequestsFolder } from '../../plugin/guard/log.ts'
 import { Notices } from '../../plugin/guard/notices.ts'
+import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { numbered, prose, requestOf, step, tokensOf, user } from '../budget/requests.ts'
 import { scratchHome } from '../scripts/setup/home.ts'
@@ -23,7 +23,7 @@ async function guarded({
   probe = telling(() => 4096),
   script = () => say('ok'),
   settings = {},
-  dialect = dshDialect,
+  profile = dshProfile,
 } = {}) {
   const home = scratchHome()
   const probes = []
@@ -33,7 +33,11 @@ async function guarded({
   })
   onTestFinished(server.close)
   const said = []
-  const guard = new Guard(dialect, { ...DEFAULT_SETTINGS, ...settings }, new Notices((line) => said.push(line)))
+  const guard = new Guard(
+    profile,
+    { ...DEFAULT_SETTINGS, ...settings },
+    new Notices((line) => said.push(line)),
+  )
   async function send(request = LARGE, { url = server.url, signal, route = ROUTE } = {}) {
     const init = {
       method: 'POST',
@@ -54,9 +58,12 @@ test('probes go to the same server, with its credentials and path prefix', async
   await send(LARGE, { url: url.replace('/v1', '/team/v1') })
   await send(LARGE, { url: url.replace('/v1', '/team/v1') })
   expect(probes.length).toBeGreaterThan(1)
-  for (const probe of probes) expect([probe.url.slice(0, 6), probe.headers['x-api-key']]).toEqual(['/team/', 'sesame'])
+  for (const probe of probes)
+    expect([probe.url.slice(0, 6), probe.headers['x-api-key']]).toEqual(['/team/', 'sesame'])
   expect(last().messages.at(-1).content).toContain('Cut to fit')
-  expect(said).toEqual([expect.stringContaining('fitting requests to the 4,096-token window of tiny')])
+  expect(said).toEqual([
+    expect.stringContaining('fitting requests to the 4,096-token window of tiny'),
+  ])
 })
 
 test('other URLs pass untouched, and cloud providers get no probes', async () => {
@@ -68,13 +75,19 @@ test('other URLs pass untouched, and cloud providers get no probes', async () =>
   const init = { method: 'POST', body: JSON.stringify(LARGE) }
   const urls = ['http://127.0.0.1/v1/responses', 'https://api.deepseek.com/chat/completions']
   for (const url of urls) await guard.wrap(next, () => ROUTE)(url, init)
-  expect(next.mock.calls.map(([url, { body }]) => [url, body])).toEqual(urls.map((url) => [url, init.body]))
+  expect(next.mock.calls.map(([url, { body }]) => [url, body])).toEqual(
+    urls.map((url) => [url, init.body]),
+  )
 })
 
 test.each([
   ['HTML', (response) => response.end('<html>Sign in</html>')],
   ['401', (response) => response.writeHead(401).end('{}')],
-  ['nonsense', (response) => response.end('{"models":[7,null],"data":"x","default_generation_settings":{"n_ctx":-1}}')],
+  [
+    'nonsense',
+    (response) =>
+      response.end('{"models":[7,null],"data":"x","default_generation_settings":{"n_ctx":-1}}'),
+  ],
   ['a dropped connection', (response) => response.destroy()],
   ['nothing', () => {}],
 ])('when probes get %s, the request goes untouched', async (_answer, answer) => {
@@ -102,7 +115,8 @@ test('a server that told nothing is asked again at once, and then less often', a
 
 test('a redirected probe is not followed', async () => {
   const elsewhere = await guarded()
-  const probe = (_incoming, _body, response) => response.writeHead(307, { location: `${elsewhere.url}/props` }).end()
+  const probe = (_incoming, _body, response) =>
+    response.writeHead(307, { location: `${elsewhere.url}/props` }).end()
   const { send, probes } = await guarded({ probe })
   await send()
   expect([probes.length > 0, elsewhere.probes]).toEqual([true, []])
@@ -110,7 +124,8 @@ test('a redirected probe is not followed', async () => {
 
 test('an abort during a probe ends that request alone', async () => {
   const abort = new AbortController()
-  const probe = (...exchange) => (abort.signal.aborted ? telling(() => 4096)(...exchange) : abort.abort())
+  const probe = (...exchange) =>
+    abort.signal.aborted ? telling(() => 4096)(...exchange) : abort.abort()
   const { send, requests, said } = await guarded({ probe })
   const [first, second] = await Promise.allSettled([send(LARGE, { signal: abort.signal }), send()])
   expect([first.reason.name, second.value.status, requests.length]).toEqual(['AbortError', 200, 1])
@@ -118,7 +133,8 @@ test('an abort during a probe ends that request alone', async () => {
 })
 
 test('models and conversations that run at once each get their own fit', async () => {
-  const probe = (incoming, ...rest) => telling(() => (incoming.url.includes('wide') ? 16_384 : 4096))(incoming, ...rest)
+  const probe = (incoming, ...rest) =>
+    telling(() => (incoming.url.includes('wide') ? 16_384 : 4096))(incoming, ...rest)
   const { send, requests } = await guarded({ probe })
   const jobs = Array.from({ length: 8 }, (_, n) => ({
     ...requestOf([user(`Job ${n}.`), ...step('s', [numbered(2000, `job${n}_`)])]),
@@ -133,13 +149,17 @@ test('models and conversations that run at once each get their own fit', async (
 })
 
 test('a stated window serves where the server tells none', async () => {
-  const { send, last } = await guarded({ probe: telling(() => undefined), settings: { window: 4096 } })
+  const { send, last } = await guarded({
+    probe: telling(() => undefined),
+    settings: { window: 4096 },
+  })
   await send()
   expect(tokensOf(last())).toBeLessThan(4096)
 })
 
 test('a second overflow error ends the request, in words that start no retry', async () => {
-  const script = (_request, response) => void response.writeHead(400).end('maximum context length is 5020 tokens')
+  const script = (_request, response) =>
+    void response.writeHead(400).end('maximum context length is 5020 tokens')
   const { send, requests } = await guarded({ script, probe: telling(() => undefined) })
   const { status, text } = await send()
   expect([status, requests.length]).toEqual([400, 2])
@@ -148,7 +168,10 @@ test('a second overflow error ends the request, in words that start no retry', a
 })
 
 test('usage that shows truncation is reported, and later requests are tighter', async () => {
-  const script = (request) => ({ ...say('ok'), usage: { prompt_tokens: Math.min(tokensOf(request), 4096) } })
+  const script = (request) => ({
+    ...say('ok'),
+    usage: { prompt_tokens: Math.min(tokensOf(request), 4096) },
+  })
   const { send, last, said } = await guarded({ script, probe: telling(() => undefined) })
   await send()
   expect(said).toEqual([expect.stringMatching(/truncated a request to tiny.*fitted to 4,096/)])
@@ -157,13 +180,18 @@ test('usage that shows truncation is reported, and later requests are tighter', 
 })
 
 test('a call written as text is mentioned once and passed on as text', async () => {
-  const { send, said } = await guarded({ script: () => say('<tool_call>{"name":"read"}</tool_call>') })
-  for (const _time of [1, 2]) expect((await send(requestOf([user('Go.')]))).text).not.toContain('tool_calls')
+  const { send, said } = await guarded({
+    script: () => say('<tool_call>{"name":"read"}</tool_call>'),
+  })
+  for (const _time of [1, 2])
+    expect((await send(requestOf([user('Go.')]))).text).not.toContain('tool_calls')
   expect(said).toEqual([expect.stringContaining('wrote a tool call as text')])
 })
 
 test('a fault in the budget is said once, and requests go through', async () => {
-  const { send, last, said } = await guarded({ dialect: { ...dshDialect, purposeOf: () => JSON.parse('') } })
+  const { send, last, said } = await guarded({
+    profile: { ...dshProfile, purposeOf: () => JSON.parse('') },
+  })
   await send()
   await send()
   expect(last()).toEqual(UNTOUCHED)
@@ -183,7 +211,11 @@ test('the log is bounded, and holds no text or credentials', async () => {
   await send()
   expect(statSync(olderLogFile()).size).toBeGreaterThan(2 ** 20)
   const log = readFileSync(logFile(), 'utf8')
-  expect(JSON.parse(log).report).toMatchObject({ outcome: 'fitted', window: 4096, reductions: ['newest output'] })
+  expect(JSON.parse(log).report).toMatchObject({
+    outcome: 'fitted',
+    window: 4096,
+    reductions: ['newest output'],
+  })
   expect(log).not.toMatch(/sesame|Rename|export const|127\.0/)
 })
 
@@ -192,6 +224,9 @@ test('saved requests are few, private and without credentials', async () => {
   for (let n = 0; n < 22; n++) await send({ ...requestOf([user('Go.')]), api_key: 'sesame' })
   const files = readdirSync(savedRequestsFolder()).map((name) => join(savedRequestsFolder(), name))
   expect(files).toHaveLength(20)
-  expect(JSON.parse(readFileSync(files[0], 'utf8'))).toEqual({ ...requestOf([user('Go.')]), stream: true })
+  expect(JSON.parse(readFileSync(files[0], 'utf8'))).toEqual({
+    ...requestOf([user('Go.')]),
+    stream: true,
+  })
   if (process.platform !== 'win32') expect(statSync(files[0]).mode & 0o077).toBe(0)
 })

@@ -70,8 +70,14 @@ describe('patching', () => {
     ['nightly', 'not among'],
   ])('goes ahead on the untested pi-ai %s, with a note', (version, place) => {
     const file = adapter({ version })
-    expect(patchAdapter(file).notes).toEqual([expect.stringContaining(`${version} is ${place} the tested releases`)])
-    expect(adapterStatus(file)).toMatchObject({ state: 'patched', tested: false, piAiVersion: version })
+    expect(patchAdapter(file).notes).toEqual([
+      expect.stringContaining(`${version} is ${place} the tested releases`),
+    ])
+    expect(adapterStatus(file)).toMatchObject({
+      state: 'patched',
+      tested: false,
+      piAiVersion: version,
+    })
   })
 
   test.each([
@@ -124,7 +130,8 @@ describe('restoring', () => {
     const file = adapter()
     const edited = patchAdapter(file).after.replace('return ids', 'return ids.sort()')
     put(file, edited)
-    for (const act of [restoreAdapter, patchAdapter]) expect(() => act(file)).toThrow('edited after it was patched')
+    for (const act of [restoreAdapter, patchAdapter])
+      expect(() => act(file)).toThrow('edited after it was patched')
     expect([read(file), stateOf(file), read(backupOf(file))]).toEqual([edited, 'modified', ADAPTER])
   })
 })
@@ -141,12 +148,18 @@ describe('an adapter that dsh-ollama-call-id-auto has edited', () => {
     ['our patch', () => edited(patchAdapter(adapter()).after)],
     [
       'the original, and the edit was saved by PowerShell',
-      () => edited(ADAPTER, `\uFEFF${withEarlierEdits(ADAPTER).replace('适配器', '???').replaceAll('\n', '\r\n')}\r\n`),
+      () =>
+        edited(
+          ADAPTER,
+          `\uFEFF${withEarlierEdits(ADAPTER).replace('适配器', '???').replaceAll('\n', '\r\n')}\r\n`,
+        ),
     ],
   ])('is taken over when its backup holds %s', (_name, prepare) => {
     const file = prepare()
     expect(stateOf(file)).toBe('earlier-tool')
-    expect(patchAdapter(file).notes.join()).toContain('dsh plugin --profile web remove dsh-ollama-call-id-auto')
+    expect(patchAdapter(file).notes.join()).toContain(
+      'dsh plugin --profile web remove dsh-ollama-call-id-auto',
+    )
     expect(read(file)).toBe(patchAdapter(adapter()).after)
     restoreAdapter(file)
     expect(read(file)).toBe(ADAPTER)

@@ -9,7 +9,9 @@ const RUNTIME = 'var __toolcallGuard = {}'
 
 test('only the two anchors change, and every line keeps its number', () => {
   const patched = transform(ADAPTER, RUNTIME).split('\n')
-  const changed = ADAPTER.split('\n').flatMap((line, i) => (line === patched[i] ? [] : patched[i].trim()))
+  const changed = ADAPTER.split('\n').flatMap((line, i) =>
+    line === patched[i] ? [] : patched[i].trim(),
+  )
   expect(changed).toEqual([
     '.create(__toolcallGuard.request(params), {})',
     'for await (const chunk of __toolcallGuard.stream(reply)) {',
@@ -21,8 +23,12 @@ test('the patched module needs no import to give each response its own IDs', asy
     `data:text/javascript;base64,${Buffer.from(transform(ADAPTER, runtimeText())).toString('base64')}`
   )
   const call = { index: 0, id: 'call_0', function: { name: 'read', arguments: '{}' } }
-  const chunk = () => ({ choices: [{ delta: { tool_calls: [structuredClone(call)] }, finish_reason: 'tool_calls' }] })
-  const client = { chat: { completions: { create: () => ({ withResponse: () => ({ data: [chunk()] }) }) } } }
+  const chunk = () => ({
+    choices: [{ delta: { tool_calls: [structuredClone(call)] }, finish_reason: 'tool_calls' }],
+  })
+  const client = {
+    chat: { completions: { create: () => ({ withResponse: () => ({ data: [chunk()] }) }) } },
+  }
   const ids = [...(await run(client, { messages: [] })), ...(await run(client, { messages: [] }))]
   expect(ids).toEqual([expect.stringMatching(/.call_0$/), expect.stringMatching(/.call_0$/)])
   expect(ids[0]).not.toBe(ids[1])
@@ -38,11 +44,27 @@ test('the stamp holds the hashes of the runtime and of the original', () => {
 
 test.each([
   ['no request', ADAPTER.replace('.create(params, {})', '.list(params)'), /"request".* 0 times/],
-  ['a spread request', ADAPTER.replace('.create(params, {})', '.create(...params)'), /"request".* 0 times/],
-  ['two requests', `${ADAPTER}\nconst again = (c) => c.chat.completions.create({})`, /"request".* 2 times/],
+  [
+    'a spread request',
+    ADAPTER.replace('.create(params, {})', '.create(...params)'),
+    /"request".* 0 times/,
+  ],
+  [
+    'two requests',
+    `${ADAPTER}\nconst again = (c) => c.chat.completions.create({})`,
+    /"request".* 2 times/,
+  ],
   ['no loop', ADAPTER.replace('    for await', '    for'), /"stream".* 0 times/],
-  ['a loop over something else', ADAPTER.replace('of reply) {', 'of params) {'), /"stream".* 0 times/],
-  ['two loops', ADAPTER.replace('return ids', 'for await (const c of reply);'), /"stream".* 2 times/],
+  [
+    'a loop over something else',
+    ADAPTER.replace('of reply) {', 'of params) {'),
+    /"stream".* 0 times/,
+  ],
+  [
+    'two loops',
+    ADAPTER.replace('return ids', 'for await (const c of reply);'),
+    /"stream".* 2 times/,
+  ],
   ['no text', '', /"request".* 0 times/],
   ['its end cut off', ADAPTER.slice(0, -60), /not valid JavaScript.*\(\d+:\d+\)/],
 ])('an adapter with %s is refused, with the cause', (_name, text, cause) => {
@@ -61,7 +83,9 @@ test('a request in parentheses stays one argument', () => {
 })
 
 test('a result that does not parse is never returned', () => {
-  expect(() => transform(`let __toolcallGuard\n${ADAPTER}`, RUNTIME)).toThrow('not valid JavaScript')
+  expect(() => transform(`let __toolcallGuard\n${ADAPTER}`, RUNTIME)).toThrow(
+    'not valid JavaScript',
+  )
 })
 
 test('whatever the layout and comments, the original comes back exactly', () => {
@@ -72,10 +96,14 @@ test('whatever the layout and comments, the original comes back exactly', () => 
   )
   const lines = ADAPTER.split('\n')
   fc.assert(
-    fc.property(fc.constantFrom('', '\uFEFF'), fc.array(gap, { minLength: lines.length }), (bom, gaps) => {
-      const text = bom + lines.map((line, i) => line + gaps[i]).join('')
-      expect(readStamp(transform(text, RUNTIME)).original).toBe(text)
-    }),
+    fc.property(
+      fc.constantFrom('', '\uFEFF'),
+      fc.array(gap, { minLength: lines.length }),
+      (bom, gaps) => {
+        const text = bom + lines.map((line, i) => line + gaps[i]).join('')
+        expect(readStamp(transform(text, RUNTIME)).original).toBe(text)
+      },
+    ),
     { seed: 1 },
   )
 })

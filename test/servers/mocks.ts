@@ -7,7 +7,8 @@ import { ServerClient } from '../../plugin/servers/client.ts'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 
 /** The mocks' tokenizer. It is denser than the guard's estimate, so only a real count gets a fit right. */
-export const countOf = ({ messages, tools = [] }) => Math.ceil(JSON.stringify([messages, tools]).length / 3)
+export const countOf = ({ messages, tools = [] }) =>
+  Math.ceil(JSON.stringify([messages, tools]).length / 3)
 
 const capOf = (request) => request.max_completion_tokens ?? request.max_tokens ?? 0
 
@@ -29,11 +30,17 @@ export async function startMock(chat, routes, unknown = (_path) => [404, { detai
     json(response, ...(Array.isArray(answer) ? answer : [200, answer]))
   })
   onTestFinished(server.close)
-  return { ...server, asked, client: new ServerClient({ baseUrl: server.url, loadTimeoutMs: 30_000 }) }
+  return {
+    ...server,
+    asked,
+    client: new ServerClient({ baseUrl: server.url, loadTimeoutMs: 30_000 }),
+  }
 }
 
 export function mockVllm({ window = 8192, parsesTools = true, reply = () => say('ok') } = {}) {
-  const error = (code, message) => ({ error: { message, type: 'BadRequestError', param: null, code } })
+  const error = (code, message) => ({
+    error: { message, type: 'BadRequestError', param: null, code },
+  })
   const card = { object: 'model', owned_by: 'vllm' }
   const data = [
     { ...card, id: 'qwen', root: 'Qwen/Qwen3-8B', parent: null, max_model_len: window },
@@ -44,7 +51,10 @@ export function mockVllm({ window = 8192, parsesTools = true, reply = () => say(
     if (!data.some(({ id }) => id === request.model))
       return refuse(404, `The model \`${request.model}\` does not exist.`)
     if (request.tools && !parsesTools) {
-      return refuse(400, '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set')
+      return refuse(
+        400,
+        '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set',
+      )
     }
     if (capOf(request) > window) {
       return refuse(
@@ -67,7 +77,13 @@ export function mockVllm({ window = 8192, parsesTools = true, reply = () => say(
 /** `pool` is the size of the KV cache. */
 export function mockSglang({ old = false, window = 8192, pool = 100_000 } = {}) {
   const longestPrompt = Math.min(window, pool) - 6
-  const error = (message) => ({ object: 'error', message, type: 'BadRequestError', param: null, code: 400 })
+  const error = (message) => ({
+    object: 'error',
+    message,
+    type: 'BadRequestError',
+    param: null,
+    code: 400,
+  })
   const fault = (prompt, cap) => {
     const total = `You requested a total of ${prompt + cap} tokens: ${prompt} tokens from the input messages and ${cap} tokens for the completion.`
     const start = "Requested token count exceeds the model's maximum context length"
@@ -87,13 +103,25 @@ export function mockSglang({ old = false, window = 8192, pool = 100_000 } = {}) 
     const message = fault(countOf(request), capOf(request))
     if (!message) return say('ok')
     if (!old) return json(response, 400, error(message))
-    return inStream(response, `data: ${JSON.stringify({ error: error(message) })}\n\ndata: [DONE]\n\n`)
+    return inStream(
+      response,
+      `data: ${JSON.stringify({ error: error(message) })}\n\ndata: [DONE]\n\n`,
+    )
   }
-  const card = { id: 'qwen', object: 'model', owned_by: 'sglang', root: 'qwen', parent: null, max_model_len: window }
+  const card = {
+    id: 'qwen',
+    object: 'model',
+    owned_by: 'sglang',
+    root: 'qwen',
+    parent: null,
+    max_model_len: window,
+  }
   return startMock(chat, {
     'GET /v1/models': () => ({ object: 'list', data: [card] }),
     'GET /api/tags': () => ({ models: [{ name: 'qwen' }] }),
-    [old ? 'GET /get_server_info' : 'GET /server_info']: () => ({ max_req_input_len: longestPrompt }),
+    [old ? 'GET /get_server_info' : 'GET /server_info']: () => ({
+      max_req_input_len: longestPrompt,
+    }),
     'POST /v1/tokenize': (body) =>
       old || capOf(body) > window
         ? [400, error('Invalid request')]
@@ -102,14 +130,22 @@ export function mockSglang({ old = false, window = 8192, pool = 100_000 } = {}) 
 }
 
 /** `old` is 0.3, which has no /api/v1. A model that is not loaded loads at its first request. */
-export function mockLmStudio({ old = false, window = 4096, loaded = true, reply = () => say('ok') } = {}) {
+export function mockLmStudio({
+  old = false,
+  window = 4096,
+  loaded = true,
+  reply = () => say('ok'),
+} = {}) {
   let isLoaded = loaded
   const key = 'qwen/qwen3-8b'
   const chat = (request, response) => {
     isLoaded = true
     if (countOf(request) < window) return reply(request)
     const message = `The number of tokens to keep from the initial prompt is greater than the context length (n_keep: ${countOf(request)}>= n_ctx: ${window}).`
-    return inStream(response, `event: error\ndata: ${JSON.stringify({ error: { message }, message })}\n\n`)
+    return inStream(
+      response,
+      `event: error\ndata: ${JSON.stringify({ error: { message }, message })}\n\n`,
+    )
   }
   const instance = (id, context_length) => ({ id, config: { context_length, parallel: 4 } })
   const current = () => ({
@@ -124,10 +160,17 @@ export function mockLmStudio({ old = false, window = 4096, loaded = true, reply 
       },
     ],
   })
-  const state = () => (isLoaded ? { state: 'loaded', loaded_context_length: window } : { state: 'not-loaded' })
+  const state = () =>
+    isLoaded ? { state: 'loaded', loaded_context_length: window } : { state: 'not-loaded' }
   const routes = {
-    'GET /v1/models': () => ({ object: 'list', data: [{ id: key, object: 'model', owned_by: 'organization_owner' }] }),
-    'GET /api/v0/models': () => ({ object: 'list', data: [{ id: key, max_context_length: 32_768, ...state() }] }),
+    'GET /v1/models': () => ({
+      object: 'list',
+      data: [{ id: key, object: 'model', owned_by: 'organization_owner' }],
+    }),
+    'GET /api/v0/models': () => ({
+      object: 'list',
+      data: [{ id: key, max_context_length: 32_768, ...state() }],
+    }),
     ...(!old && { 'GET /api/v1/models': current }),
   }
   return startMock(chat, routes, (path) => [

@@ -20,7 +20,8 @@ async function ollama({ entry = {}, trained = 131_072, dropsPast = 8192, renders
       const answer = {
         models: [{ name: 'tiny:latest', context_length: 8192, ...entry }],
         model_info: { 'general.architecture': 'qwen3', 'qwen3.context_length': trained },
-        ...(url === '/api/chat' && renders && { _debug_info: { rendered_template: render(JSON.parse(body)) } }),
+        ...(url === '/api/chat' &&
+          renders && { _debug_info: { rendered_template: render(JSON.parse(body)) } }),
       }
       response.end(JSON.stringify(answer))
     },
@@ -42,7 +43,10 @@ test.each([
 })
 
 test.each([
-  ['an MLX model', { entry: { details: { format: 'safetensors' } }, dropsPast: Number.POSITIVE_INFINITY }],
+  [
+    'an MLX model',
+    { entry: { details: { format: 'safetensors' } }, dropsPast: Number.POSITIVE_INFINITY },
+  ],
   ['an odd setting above the trained length', { trained: 8192, dropsPast: 20_000 }],
   ['a release that cannot render without running', { renders: false }],
 ])('no bound is confirmed for %s, and it is not asked again', async (_kind, kind) => {

@@ -30,13 +30,21 @@ test.each([
     undefined,
   ],
   ['vLLM', "Input length (5000) exceeds model's maximum context length (4096).", 5000],
-  ['vLLM', 'The decoder prompt (length 5000) is longer than the maximum model length of 4096. Make sure', 5000],
+  [
+    'vLLM',
+    'The decoder prompt (length 5000) is longer than the maximum model length of 4096. Make sure',
+    5000,
+  ],
   [
     'vLLM',
     'max_tokens=32000 cannot be greater than max_model_len=4096. Please request fewer output tokens.',
     undefined,
   ],
-  ['SGLang', "The input (5000 tokens) is longer than the model's context length (4096 tokens).", 5000],
+  [
+    'SGLang',
+    "The input (5000 tokens) is longer than the model's context length (4096 tokens).",
+    5000,
+  ],
   ['SGLang', 'Input length (5000 tokens) exceeds the maximum allowed length (4096 tokens).', 5000],
   [
     'SGLang',

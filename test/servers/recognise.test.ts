@@ -1,9 +1,9 @@
 /** The servers that are only mocked: their kind, window and count, and a long request through the whole guard. */
 import { describe, expect, test } from 'vitest'
 import { DEFAULT_SETTINGS } from '../../plugin/config.ts'
-import { dshDialect } from '../../plugin/dsh/dialect.ts'
 import { Guard } from '../../plugin/guard/guard.ts'
 import { Notices } from '../../plugin/guard/notices.ts'
+import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
 import { Unreachable } from '../../plugin/servers/client.ts'
 import { recogniseServer } from '../../plugin/servers/recognise.ts'
 import { say } from '../../scripts/demo/scripted-server.ts'
@@ -21,9 +21,15 @@ function conversation(model, steps) {
   const step = (nth) => [
     {
       role: 'assistant',
-      tool_calls: [{ id: `call_${nth}`, type: 'function', function: { name: 'read', arguments: '{}' } }],
+      tool_calls: [
+        { id: `call_${nth}`, type: 'function', function: { name: 'read', arguments: '{}' } },
+      ],
     },
-    { role: 'tool', tool_call_id: `call_${nth}`, content: `Some plain words from file ${nth}.\n`.repeat(60) },
+    {
+      role: 'tool',
+      tool_call_id: `call_${nth}`,
+      content: `Some plain words from file ${nth}.\n`.repeat(60),
+    },
   ]
   const messages = [
     { role: 'user', content: 'Read every file.' },
@@ -40,9 +46,12 @@ function conversation(model, steps) {
 
 async function sendGuarded(mock, request) {
   scratchHome()
-  const guard = new Guard(dshDialect, DEFAULT_SETTINGS, new Notices(() => {}))
+  const guard = new Guard(dshProfile, DEFAULT_SETTINGS, new Notices(() => {}))
   const send = guard.wrap(fetch, () => ({ selfHosted: true, declared: () => ({}) }))
-  const response = await send(`${mock.url}/chat/completions`, { method: 'POST', body: JSON.stringify(request) })
+  const response = await send(`${mock.url}/chat/completions`, {
+    method: 'POST',
+    body: JSON.stringify(request),
+  })
   return { text: await response.text(), report: guard.latest?.report }
 }
 
@@ -87,7 +96,9 @@ describe.each([
   test(old ? 'cannot count' : 'counts a request whose reply cap is past the window', async () => {
     const { client } = await mockSglang({ old })
     const request = conversation('qwen', 2)
-    expect(await (await recogniseServer(client)).count(client, request)).toBe(old ? undefined : countOf(request))
+    expect(await (await recogniseServer(client)).count(client, request)).toBe(
+      old ? undefined : countOf(request),
+    )
   })
 })
 
@@ -101,11 +112,15 @@ describe('LM Studio', () => {
     expect(mock.requests).toEqual([])
   })
 
-  test.each([false, true])('loads a model with a request for one token, once (0.3: %s)', async (old) => {
-    const mock = await mockLmStudio({ old, loaded: false })
-    for (let round = 0; round < 2; round++) expect(await windowOf(mock, STUDIO_MODEL)).toEqual(['LM Studio', 4096])
-    expect(mock.requests).toMatchObject([{ model: STUDIO_MODEL, max_tokens: 1 }])
-  })
+  test.each([false, true])(
+    'loads a model with a request for one token, once (0.3: %s)',
+    async (old) => {
+      const mock = await mockLmStudio({ old, loaded: false })
+      for (let round = 0; round < 2; round++)
+        expect(await windowOf(mock, STUDIO_MODEL)).toEqual(['LM Studio', 4096])
+      expect(mock.requests).toMatchObject([{ model: STUDIO_MODEL, max_tokens: 1 }])
+    },
+  )
 })
 
 describe('through the guard', () => {
@@ -114,7 +129,12 @@ describe('through the guard', () => {
     ['SGLang 1.0', () => mockSglang(), 'qwen', 'exact'],
     ['SGLang 1.0 with a small KV cache', () => mockSglang({ pool: 5000 }), 'qwen', 'exact'],
     ['SGLang 0.5', () => mockSglang({ old: true }), 'qwen', 'estimated'],
-    ['LM Studio, with the model not yet loaded', () => mockLmStudio({ loaded: false }), STUDIO_MODEL, 'estimated'],
+    [
+      'LM Studio, with the model not yet loaded',
+      () => mockLmStudio({ loaded: false }),
+      STUDIO_MODEL,
+      'estimated',
+    ],
   ])('%s answers a request that was too long', async (_name, start, model, method) => {
     const mock = await start()
     const { text, report } = await sendGuarded(mock, conversation(model, 30))
@@ -135,7 +155,9 @@ describe('through the guard', () => {
 
 describe('other servers', () => {
   test('a gateway that lists models without a window is of no kind', async () => {
-    const { client } = await startMock(() => say('ok'), { 'GET /v1/models': () => ({ data: [{ id: 'qwen' }] }) })
+    const { client } = await startMock(() => say('ok'), {
+      'GET /v1/models': () => ({ data: [{ id: 'qwen' }] }),
+    })
     expect(await recogniseServer(client)).toBeUndefined()
   })
 
@@ -154,7 +176,10 @@ describe('other servers', () => {
   })
 
   test('llama.cpp while it loads is not taken for a server of no kind', async () => {
-    const loading = [503, { error: { code: 503, message: 'Loading model', type: 'unavailable_error' } }]
+    const loading = [
+      503,
+      { error: { code: 503, message: 'Loading model', type: 'unavailable_error' } },
+    ]
     const { client } = await startMock(
       () => say('ok'),
       {},

@@ -1,5 +1,13 @@
 /** A small adapter with the two anchors, written for the tests, and installs of DSH that hold nothing else. */
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
@@ -54,8 +62,19 @@ export function putPackage(project: string, name: string, version = '0.1.0-rc.8'
 }
 
 /** Returns the adapter's path. */
-export function putPiAi(project: string, { text = ADAPTER, version = '0.82.1', folder = 'api' } = {}) {
-  return put(join(putPackage(project, '@earendil-works/pi-ai', version), 'dist', folder, 'openai-completions.js'), text)
+export function putPiAi(
+  project: string,
+  { text = ADAPTER, version = '0.82.1', folder = 'api' } = {},
+) {
+  return put(
+    join(
+      putPackage(project, '@earendil-works/pi-ai', version),
+      'dist',
+      folder,
+      'openai-completions.js',
+    ),
+    text,
+  )
 }
 
 /** Laid out as npm lays out a global install. */

@@ -3,7 +3,7 @@
  * server with room for it and tokenized, which tells what the model would see without asking the guard.
  */
 import { Tokenizer } from '@huggingface/tokenizers'
-import { textOf } from '../../plugin/chat.ts'
+import { textOf } from '../../plugin/protocol/chat.ts'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { forwardTo, postJson, startLlamaServer, startOllama } from './servers.ts'
 import { readTokenizerFile, TRAINED_WINDOW } from './tiny-model.ts'
@@ -11,7 +11,10 @@ import { readTokenizerFile, TRAINED_WINDOW } from './tiny-model.ts'
 let tokenizer: Tokenizer | undefined
 
 export function tokenize(text: string) {
-  tokenizer ??= new Tokenizer(readTokenizerFile('tokenizer.json'), readTokenizerFile('tokenizer_config.json'))
+  tokenizer ??= new Tokenizer(
+    readTokenizerFile('tokenizer.json'),
+    readTokenizerFile('tokenizer_config.json'),
+  )
   return tokenizer.encode(text, { add_special_tokens: false }).ids
 }
 
@@ -28,7 +31,13 @@ async function ollamaPair(window: number) {
     /** Makes a model that is named after one of Ollama's own renderers. */
     async addRenderer(renderer: string) {
       for (const { origin } of [server, roomy]) {
-        const model = { model: `tiny-${renderer}`, from: 'tiny', renderer, parser: renderer, stream: false }
+        const model = {
+          model: `tiny-${renderer}`,
+          from: 'tiny',
+          renderer,
+          parser: renderer,
+          stream: false,
+        }
         await postJson(`${origin}/api/create`, model)
       }
       return `tiny-${renderer}`
@@ -43,7 +52,10 @@ async function ollamaPair(window: number) {
 
 async function llamaServer(window: number) {
   const server = await startLlamaServer(window)
-  return { ...server, render: async (request) => (await postJson(`${server.origin}/apply-template`, request)).prompt }
+  return {
+    ...server,
+    render: async (request) => (await postJson(`${server.origin}/apply-template`, request)).prompt,
+  }
 }
 
 export async function startBed(window: number, kind: 'Ollama' | 'llama.cpp' = 'Ollama') {
@@ -67,10 +79,16 @@ export async function startBed(window: number, kind: 'Ollama' | 'llama.cpp' = 'O
           const prompt = await server.render(request)
           const entry = { request, purpose, prompt, tokens: tokenize(prompt), window: bed.window }
           seen.push(entry)
-          const own = { title: 'A title', compaction: 'The work so far is summarised here.' }[purpose]
+          const own = { title: 'A title', compaction: 'The work so far is summarised here.' }[
+            purpose
+          ]
           const answer = own ? say(own) : await reply(entry)
           const [read, written] = [Math.min(entry.tokens.length, entry.window), 50]
-          const usage = { prompt_tokens: read, completion_tokens: written, total_tokens: read + written }
+          const usage = {
+            prompt_tokens: read,
+            completion_tokens: written,
+            total_tokens: read + written,
+          }
           return { ...answer, usage }
         },
         (incoming, body, response) => {

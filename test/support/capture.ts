@@ -1,10 +1,9 @@
 /** Captures what a real host sends first. Nothing captured is stored in the project. */
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
-import { configureDsh, runDsh } from './dsh.ts'
+import { configureDsh, runDsh, stockDsh } from './dsh.ts'
 import { openDshWeb } from './dsh-web.ts'
 import { configureOpenCode, runOpenCode } from './opencode.ts'
 import { createSandbox, type Sandbox } from './sandbox.ts'
-import { stockDsh } from './tools.ts'
 
 export interface Capture {
   /** 'dsh', 'dsh-web' or an OpenCode version. */

@@ -54,10 +54,19 @@ export function conversation(
     const made = calls.map((spec, nth) => {
       const id = rename(spec.id)
       const name = spec.subCalls ? 'run_code' : `tool${nth}`
-      const block = { type: 'tool-call', id, name, arguments: JSON.stringify({ id: 'call_0', nth }) }
+      const block = {
+        type: 'tool-call',
+        id,
+        name,
+        arguments: JSON.stringify({ id: 'call_0', nth }),
+      }
       const index = nth + 1
       chunk({ type: 'tool-call-delta', index, id, argumentsDelta: '' })
-      rows.push({ type: 'tool-call-chunks', seq0: seq, data: { ...at, index, id, dt: [0, 0], args: ['{', ' ', '}'] } })
+      rows.push({
+        type: 'tool-call-chunks',
+        seq0: seq,
+        data: { ...at, index, id, dt: [0, 0], args: ['{', ' ', '}'] },
+      })
       seq += 3
       chunk({ type: 'block-end', index, block })
       return { ...spec, id, block, seq: undefined }
@@ -67,16 +76,26 @@ export function conversation(
     }))
     const replayState = { blocks: [{ type: 'text' }, ...signatures] }
     chunk({ type: 'finish', reason: { kind: 'tool-calls' }, replayState })
-    const message = { content: [...text, ...made.map(({ block }) => block)], source: { kind: 'model', replayState } }
+    const message = {
+      content: [...text, ...made.map(({ block }) => block)],
+      source: { kind: 'model', replayState },
+    }
     add('assistant/message', { ...at, message }, { surfaceOp: 'append' })
 
     const answer = (call) => {
       const { id, interrupted } = call
       const content = [{ type: 'tool-result', toolCallId: id, content: text }]
       const messageId = interrupted ? `interrupted-tool-result-${id}-${seq}` : `message-${seq}`
-      const data = { ...at, message: { id: messageId, source: { kind: 'tool', callId: id }, content } }
+      const data = {
+        ...at,
+        message: { id: messageId, source: { kind: 'tool', callId: id }, content },
+      }
       if (interrupted === 'unstarted') {
-        return add('tool/result', { ...data, error: { code: 'TOOL_NOT_STARTED' } }, { surfaceOp: 'append' })
+        return add(
+          'tool/result',
+          { ...data, error: { code: 'TOOL_NOT_STARTED' } },
+          { surfaceOp: 'append' },
+        )
       }
       const result = add('tool/result', data, { surfaceOp: 'append', sourceEventSeqs: [call.seq] })
       if (call.pruned) pruned.push([data, result])
@@ -86,11 +105,13 @@ export function conversation(
     for (const call of made.filter(({ interrupted }) => interrupted !== 'unstarted')) {
       const { id, name } = call.block
       call.seq = add('tool/call', { ...at, callId: id, name, arguments: call.block.arguments })
-      if (call.approval) add('approval/asked', { id: 'call_0', toolName: name, callId: id, reason: prose })
+      if (call.approval)
+        add('approval/asked', { id: 'call_0', toolName: name, callId: id, reason: prose })
       for (let nth = 1; nth <= (call.subCalls ?? 0); nth++) {
         const ids = { rootCallId: id, parentCallId: id, subCallId: `${id}:code:${nth}` }
         add('tool/code-dispatch-start', { ...ids, name: 'bash', arguments: { callId: 'call_0' } })
-        if (call.approval) add('approval/asked', { id: 'a', toolName: 'bash', callId: ids.subCallId })
+        if (call.approval)
+          add('approval/asked', { id: 'a', toolName: 'bash', callId: ids.subCallId })
         add('tool/code-dispatch', { ...ids, name: 'bash', content: text })
       }
       // DSH runs one program at a time.
@@ -102,10 +123,16 @@ export function conversation(
     add('step/end', at)
 
     for (const [data, start] of pruned) {
-      add('tool/result', data, { surfaceOp: { op: 'replace', start, end: start }, sourceEventSeqs: [start] })
+      add('tool/result', data, {
+        surfaceOp: { op: 'replace', start, end: start },
+        sourceEventSeqs: [start],
+      })
     }
     if (summarized !== undefined) {
-      add('compaction/summary', { summary: text, rawOutput: [...text, { type: 'tool-call', id: rename(summarized) }] })
+      add('compaction/summary', {
+        summary: text,
+        rawOutput: [...text, { type: 'tool-call', id: rename(summarized) }],
+      })
     }
   }
   add('turn/end', { turn: 1 })
@@ -117,7 +144,8 @@ export const jsonLines = (rows: object[]) => rows.map((row) => `${JSON.stringify
 /** One step for each ID. */
 export const stepsWith = (...ids: string[]): StepSpec[] => ids.map((id) => ({ calls: [{ id }] }))
 
-export const brokenText = (options = {}) => jsonLines(conversation(stepsWith('call_0', 'call_0'), options))
+export const brokenText = (options = {}) =>
+  jsonLines(conversation(stepsWith('call_0', 'call_0'), options))
 export const healthyText = () => jsonLines(conversation(stepsWith('call_0', 'call_1')))
 
 export function store(home: string, id: string, content: string | Buffer, name = 'session.jsonl') {

@@ -9,10 +9,12 @@ const PATIENCE = 120_000
 /** Starts `dsh web` in the sandbox and opens its UI. `close` ends both and returns DSH's output. */
 export async function openDshWeb(box: Sandbox, install: string) {
   const web = await startDshWeb(box, install)
-  const browser = await chromium.launch({ executablePath: systemProgram('chromium') }).catch(async (error) => {
-    await web.stop()
-    throw error
-  })
+  const browser = await chromium
+    .launch({ executablePath: systemProgram('chromium') })
+    .catch(async (error) => {
+      await web.stop()
+      throw error
+    })
   const close = () => browser.close().then(web.stop, web.stop)
   const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1400, height: 1600 } })
   page.setDefaultTimeout(PATIENCE)
@@ -21,8 +23,9 @@ export async function openDshWeb(box: Sandbox, install: string) {
   const composer = page.locator('textarea:enabled:not([readonly])')
 
   // The notice shows until it is dismissed once in a home, and may come up at any moment after loading.
-  await page.addLocatorHandler(page.getByRole('dialog', { name: 'Internal Testing Notice' }), (notice) =>
-    notice.getByRole('button', { name: 'Continue' }).click(),
+  await page.addLocatorHandler(
+    page.getByRole('dialog', { name: 'Internal Testing Notice' }),
+    (notice) => notice.getByRole('button', { name: 'Continue' }).click(),
   )
   await page.goto(web.url)
 

@@ -3,16 +3,35 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import glob from 'fast-glob'
 import { packageRoot } from '../../plugin/package.ts'
-import { dshEntry, writeDshHome } from '../../scripts/demo/scratch-dsh.ts'
+import {
+  DSH_VERSION,
+  dshEntry,
+  PNPM_INSTALL,
+  writeDshHome,
+  writeDshProject,
+} from '../../scripts/hosts/dsh/demo/scratch-dsh.ts'
 import { createSandbox, freePort, type Sandbox, waitFor } from './sandbox.ts'
-import { program, stockDsh } from './tools.ts'
+import { cached, pnpm, program, toolPath } from './tools.ts'
+
+/** A DSH install that must stay stock. Anything that may patch it works on `copyDsh`. */
+export function stockDsh(version = DSH_VERSION) {
+  return cached(`dsh/${version}`, (folder) => {
+    writeDshProject(folder, version)
+    execFileSync(pnpm(), PNPM_INSTALL, { cwd: folder, env: { ...process.env, PATH: toolPath() } })
+  })
+}
 
 /** A DSH install that a test may patch. One is enough for a test file. */
 export function copyDsh(version?: string) {
   const copy = join(createSandbox().root, 'dsh')
   const stock = stockDsh(version)
   // Hard links make this quick, as long as the cache and the scratch folder share a file system.
-  execFileSync('sh', ['-c', 'cp -al "$0" "$1" 2>/dev/null || { rm -rf "$1"; cp -a "$0" "$1"; }', stock, copy])
+  execFileSync('sh', [
+    '-c',
+    'cp -al "$0" "$1" 2>/dev/null || { rm -rf "$1"; cp -a "$0" "$1"; }',
+    stock,
+    copy,
+  ])
   return copy
 }
 
@@ -24,7 +43,11 @@ export function adapterOf(install: string) {
 
 /** `plugin` is true, or the plugin's options. `model` adds to the model entry, `patches` to cordis.patch.yml. */
 export function configureDsh(box: Sandbox, { url, plugin = false, model = {}, patches = [] }) {
-  const entry = { id: 'toolcall-guard', name: join(packageRoot, 'dist/dsh.js'), config: plugin === true ? {} : plugin }
+  const entry = {
+    id: 'toolcall-guard',
+    name: join(packageRoot, 'dist/dsh.js'),
+    config: plugin === true ? {} : plugin,
+  }
   writeDshHome(box.dshHome, {
     url,
     model: { id: 'tiny', ...model },
@@ -38,10 +61,55 @@ export function runDsh(box: Sandbox, install: string, task: string, options = {}
 
 export async function startDshWeb(box: Sandbox, install: string) {
   const port = await freePort()
-  const web = box.start(program('node'), [dshEntry(install), '--profile', 'web', '--no-open', '--port', String(port)])
+  const web = box.start(program('node'), [
+    dshEntry(install),
+    '--profile',
+    'web',
+    '--no-open',
+    '--port',
+    String(port),
+  ])
   const url = `http://127.0.0.1:${port}`
   await waitFor('DSH to serve its UI', async () => (await fetch(url)).ok).catch(async (error) => {
     throw new Error(`${error.message}: ${(await web.stop()).stderr}`)
   })
   return { ...web, url }
+}
+
+let patchable: string | undefined
+
+/** The install that the plugin may patch, made on first use. */
+export function patchableDsh() {
+  patchable ??= copyDsh()
+  return patchable
+}
+
+export const DSH = {
+  name: 'DSH',
+  /** `declared` is the window to write into the host's settings. `mcp` maps names to commands. */
+  configure(box, { url, plugin = true, declared, model = 'tiny', mcp = {} }) {
+    const patches = Object.entries(mcp).map(([serverName, [command, ...args]]) => ({
+      insert: [
+        {
+          id: `mcp-${serverName}`,
+          name: '@deepseek-ai/dsh-mcp-client',
+          config: { serverName, transport: 'stdio', command, args },
+        },
+      ],
+    }))
+    configureDsh(box, {
+      url,
+      plugin,
+      patches,
+      model: { id: model, ...(declared && { contextWindow: declared }) },
+    })
+    return (task: string, options = {}) =>
+      runDsh(box, plugin ? patchableDsh() : stockDsh(), task, options)
+  },
+  pathArgument: (_box, file: string) => ({ file_path: file }),
+}
+
+export function installDsh() {
+  stockDsh()
+  stockDsh('0.1.0-rc.6')
 }

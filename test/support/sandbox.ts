@@ -7,10 +7,17 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { packageRoot } from '../../plugin/package.ts'
-import { dshEnvironment } from '../../scripts/demo/scratch-dsh.ts'
+import { dshEnvironment } from '../../scripts/hosts/dsh/demo/scratch-dsh.ts'
 import { program, toolPath } from './tools.ts'
 
-const OPENCODE_OFFLINE = ['MODELS_FETCH', 'AUTOUPDATE', 'SHARE', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE']
+const OPENCODE_OFFLINE = [
+  'MODELS_FETCH',
+  'AUTOUPDATE',
+  'SHARE',
+  'LSP_DOWNLOAD',
+  'DEFAULT_PLUGINS',
+  'CLAUDE_CODE',
+]
 const open = new Set<string>()
 
 export function removeSandboxes() {
@@ -39,8 +46,16 @@ export function createSandbox() {
   }
 
   /** Starts a program in its own process group. `stop` ends that group. */
-  function start(command: string, args: string[], options: { env?: object; cwd?: string; input?: string } = {}) {
-    const child = spawn(command, args, { cwd: options.cwd ?? work, env: { ...env, ...options.env }, detached: true })
+  function start(
+    command: string,
+    args: string[],
+    options: { env?: object; cwd?: string; input?: string } = {},
+  ) {
+    const child = spawn(command, args, {
+      cwd: options.cwd ?? work,
+      env: { ...env, ...options.env },
+      detached: true,
+    })
     const output = { stdout: '', stderr: '' }
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (text) => {
@@ -50,7 +65,8 @@ export function createSandbox() {
     child.stdin.on('error', () => {}).end(options.input)
     const finished = once(child, 'close').then(([code]) => ({ code, ...output }))
     const stop = () => {
-      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL')
+      if (child.pid && child.exitCode === null && child.signalCode === null)
+        process.kill(-child.pid, 'SIGKILL')
       return finished
     }
     return { child, output, finished, stop }

@@ -18,7 +18,9 @@ export async function startOllama(window: number, models = { tiny: tinyModel('te
   let server: ReturnType<typeof box.start>
   const serve = async (length: number) => {
     await server?.stop()
-    server = box.start(program('ollama'), ['serve'], { env: { OLLAMA_CONTEXT_LENGTH: String(length) } })
+    server = box.start(program('ollama'), ['serve'], {
+      env: { OLLAMA_CONTEXT_LENGTH: String(length) },
+    })
     await waitFor('Ollama', async () => (await fetch(`${origin}/api/version`)).ok)
   }
   await serve(window)
@@ -26,14 +28,38 @@ export async function startOllama(window: number, models = { tiny: tinyModel('te
     const { code, stderr } = await box.run(program('ollama'), ['create', name, '-f', modelfile])
     if (code !== 0) throw new Error(`ollama create failed: ${stderr}`)
   }
-  return { origin, url: `${origin}/v1`, restart: serve, log: () => server.output.stderr, stop: () => server.stop() }
+  return {
+    origin,
+    url: `${origin}/v1`,
+    restart: serve,
+    log: () => server.output.stderr,
+    stop: () => server.stop(),
+  }
 }
 
 export async function startLlamaServer(window: number, gguf = tinyModel('text').gguf) {
   const port = String(await freePort())
   const origin = `http://127.0.0.1:${port}`
-  const args = ['-m', gguf, '-c', String(window), '-np', '1', '-t', '1', '--jinja', '--alias', 'tiny']
-  const server = createSandbox().start(program('llama-server'), [...args, '--host', '127.0.0.1', '--port', port])
+  const args = [
+    '-m',
+    gguf,
+    '-c',
+    String(window),
+    '-np',
+    '1',
+    '-t',
+    '1',
+    '--jinja',
+    '--alias',
+    'tiny',
+  ]
+  const server = createSandbox().start(program('llama-server'), [
+    ...args,
+    '--host',
+    '127.0.0.1',
+    '--port',
+    port,
+  ])
   await waitFor('llama-server', async () => (await fetch(`${origin}/health`)).ok)
   return { origin, url: `${origin}/v1`, stop: server.stop }
 }
@@ -43,7 +69,15 @@ export function forwardTo(origin: string) {
   return async (incoming, body, response) => {
     const { method, url } = incoming
     const answer = await fetch(origin + url, { method, body: body || undefined })
-    response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') ?? 'text/plain' })
+    response.writeHead(answer.status, {
+      'content-type': answer.headers.get('content-type') ?? 'text/plain',
+    })
     response.end(await answer.text())
   }
+}
+
+export function installServers() {
+  for (const name of ['ollama', 'llama-server'] as const) program(name)
+  tinyModel('text')
+  tinyModel('call')
 }

@@ -1,9 +1,9 @@
 /** Conversations of several turns: in DSH's web UI, and in an OpenCode server as its TUI uses it. */
+
+import { DSH, patchableDsh } from './dsh.ts'
 import { openDshWeb } from './dsh-web.ts'
-import { DSH, patchableDsh } from './hosts.ts'
-import { NO_INSTALLS } from './opencode.ts'
+import { NO_INSTALLS, openCodeBinary } from './opencode.ts'
 import { freePort, waitFor } from './sandbox.ts'
-import { openCodeBinary } from './tools.ts'
 
 async function dshSession(box) {
   const web = await openDshWeb(box, patchableDsh())
@@ -17,7 +17,9 @@ async function dshSession(box) {
 
 async function openCodeSession(box, version: string) {
   const port = await freePort()
-  const server = box.start(openCodeBinary(version), ['serve', '--port', String(port)], { env: NO_INSTALLS })
+  const server = box.start(openCodeBinary(version), ['serve', '--port', String(port)], {
+    env: NO_INSTALLS,
+  })
   const ask = async (path: string, body?: object) => {
     const response = await fetch(`http://127.0.0.1:${port}${path}`, {
       method: body ? 'POST' : 'GET',
@@ -34,9 +36,16 @@ async function openCodeSession(box, version: string) {
   const messages = () => ask(`/session/${id}/message`)
   return {
     async send(text: string, reply: string) {
-      await waitFor('the session to fall idle', async () => !(await ask('/session/status')).includes(id))
+      await waitFor(
+        'the session to fall idle',
+        async () => !(await ask('/session/status')).includes(id),
+      )
       await ask(`/session/${id}/prompt_async`, { parts: [{ type: 'text', text }] })
-      await waitFor(reply, async () => (await ask(`/session/${id}/message?limit=3`)).includes(reply), 400_000)
+      await waitFor(
+        reply,
+        async () => (await ask(`/session/${id}/message?limit=3`)).includes(reply),
+        400_000,
+      )
       return messages()
     },
     compact: () => ask(`/session/${id}/summarize`, { providerID: 'ollama', modelID: 'tiny' }),

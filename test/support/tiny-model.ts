@@ -12,7 +12,12 @@ const END = '<|im_end|>'
 const TOKEN_TYPE = { normal: 1, control: 3, userDefined: 4 }
 const REPLIES = {
   text: ['ok', END],
-  call: ['<tool_call>', '\n{"name": "read", "arguments": {"path": "a.txt"}}\n', '</tool_call>', END],
+  call: [
+    '<tool_call>',
+    '\n{"name": "read", "arguments": {"path": "a.txt"}}\n',
+    '</tool_call>',
+    END,
+  ],
 }
 
 export const TRAINED_WINDOW = 131_072
@@ -38,7 +43,8 @@ To call one, write {"name": ..., "arguments": ...} inside <tool_call></tool_call
 {{ end }}{{ end }}<|im_start|>assistant
 `
 
-export const readTokenizerFile = (name: string) => JSON.parse(readFileSync(join(tokenizerFolder(), name), 'utf8'))
+export const readTokenizerFile = (name: string) =>
+  JSON.parse(readFileSync(join(tokenizerFolder(), name), 'utf8'))
 
 function vocabulary() {
   const { model, added_tokens } = readTokenizerFile('tokenizer.json')
@@ -67,7 +73,8 @@ function tensors(size: number, reply: number[]) {
   })
   const embedding = filled('token_embd', [WIDTH, size], 0)
   const output = filled('output', [WIDTH, size], 0)
-  for (let id = 0; id < size; id++) embedding.data[id * WIDTH + reply.slice(0, -1).indexOf(id) + 1] = 1
+  for (let id = 0; id < size; id++)
+    embedding.data[id * WIDTH + reply.slice(0, -1).indexOf(id) + 1] = 1
   for (const [axis, id] of reply.entries()) output.data[id * WIDTH + axis] = 20
   const norms = ['attn_norm', 'ffn_norm', 'attn_q_norm', 'attn_k_norm']
   const matrices = ['attn_q', 'attn_k', 'attn_v', 'attn_output', 'ffn_gate', 'ffn_up', 'ffn_down']
@@ -115,7 +122,10 @@ export function tinyModel(mode: keyof typeof REPLIES) {
   const folder = cached(`models/${mode}`, (target) => {
     mkdirSync(target)
     writeFileSync(join(target, 'tiny.gguf'), encode(mode))
-    writeFileSync(join(target, 'Modelfile'), `FROM ./tiny.gguf\nPARAMETER num_thread 1\nTEMPLATE """${TEMPLATE}"""\n`)
+    writeFileSync(
+      join(target, 'Modelfile'),
+      `FROM ./tiny.gguf\nPARAMETER num_thread 1\nTEMPLATE """${TEMPLATE}"""\n`,
+    )
   })
   return { gguf: join(folder, 'tiny.gguf'), modelfile: join(folder, 'Modelfile') }
 }

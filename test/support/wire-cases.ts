@@ -19,7 +19,8 @@ export function writeWireFiles(box: Sandbox) {
 /** Plays the responses in order. Requests without tools, such as for a title, get plain text. */
 export function playResponses(responses) {
   let next = 0
-  return (request) => (request.tools?.length ? (responses[next++] ?? say('Finished.')) : say('A title'))
+  return (request) =>
+    request.tools?.length ? (responses[next++] ?? say('Finished.')) : say('A title')
 }
 
 /** What the server learned from the last request: the IDs, and the files whose own result came back. */
@@ -28,7 +29,9 @@ export function serverView(requests) {
   const calls = messages.flatMap((message) => message.tool_calls ?? [])
   const runs = calls.map((call) => {
     const result = messages.find((message) => message.tool_call_id === call.id)
-    return FILES.find((file) => call.function.arguments.includes(file) && result?.content.includes(contentOf(file)))
+    return FILES.find(
+      (file) => call.function.arguments.includes(file) && result?.content.includes(contentOf(file)),
+    )
   })
   return { ids: calls.map((call) => call.id), runs }
 }

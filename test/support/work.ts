@@ -6,14 +6,17 @@ export const TASK = 'Rename the parcel module to shipment, and keep every export
 export const RULE = 'Indent with three spaces in this project.'
 export const DONE = 'The work is finished.'
 
-const WORDS = 'parcel route depot weight label courier batch invoice region ticket carrier manifest'.split(' ')
+const WORDS =
+  'parcel route depot weight label courier batch invoice region ticket carrier manifest'.split(' ')
 
 /** Lines of code that differ from file to file. A numbered line takes about 20 tokens. */
 export function sourceLines(seed: number, count: number) {
-  const word = (line: number, nth: number) => WORDS[(seed * 7 + line * 5 + nth * nth + (line >> 2)) % WORDS.length]
+  const word = (line: number, nth: number) =>
+    WORDS[(seed * 7 + line * 5 + nth * nth + (line >> 2)) % WORDS.length]
   return Array.from(
     { length: count },
-    (_, line) => `export const ${word(line, 1)}${line} = (${word(line, 2)}) => ${word(line, 3)}.find(${seed}) ?? null`,
+    (_, line) =>
+      `export const ${word(line, 1)}${line} = (${word(line, 2)}) => ${word(line, 3)}.find(${seed}) ?? null`,
   )
 }
 
@@ -29,7 +32,8 @@ export function read(file: string, lines: string[]) {
 }
 
 export const write = (file: string, lines: string[]) => ({
-  reply: (host, box, id) => callTool('write', { ...host.pathArgument(box, file), content: lines.join('\n') }, id),
+  reply: (host, box, id) =>
+    callTool('write', { ...host.pathArgument(box, file), content: lines.join('\n') }, id),
   shows: /Created file|Wrote file successfully/,
 })
 
@@ -52,7 +56,9 @@ export const thinking = (reasoning: string, step) => ({
 export const codingSteps = (count = 30, from = 0) =>
   Array.from({ length: count }, (_, nth) => {
     const n = from + nth
-    return n % 3 === 2 ? write(`out/file${n}.ts`, sourceLines(n, 8)) : read(`src/file${n}.ts`, sourceLines(n, 56))
+    return n % 3 === 2
+      ? write(`out/file${n}.ts`, sourceLines(n, 8))
+      : read(`src/file${n}.ts`, sourceLines(n, 56))
   })
 
 export function addSkills(box, count: number) {
@@ -70,7 +76,8 @@ export function addSkills(box, count: number) {
 /** Puts the files in place and serves the steps. Each request in `seen` gets the step `before` it. */
 export async function stage(bed, host, steps, box = createSandbox()) {
   box.write('AGENTS.md', `# Rules\n\n${RULE}\n`)
-  for (const { files = {} } of steps) for (const [file, text] of Object.entries(files)) box.write(file, text)
+  for (const { files = {} } of steps)
+    for (const [file, text] of Object.entries(files)) box.write(file, text)
   let next = 0
   const server = await bed.serve(async (entry) => {
     entry.before = steps[next - 1]
@@ -85,25 +92,34 @@ export async function stage(bed, host, steps, box = createSandbox()) {
 export async function work(bed, host, steps, { box, timeout, ...settings } = {}) {
   const staged = await stage(bed, host, steps, box)
   try {
-    const { stdout, stderr } = await host.configure(staged.box, { url: staged.url, ...settings })(TASK, { timeout })
+    const { stdout, stderr } = await host.configure(staged.box, { url: staged.url, ...settings })(
+      TASK,
+      { timeout },
+    )
     return { ...staged, stdout, stderr }
   } finally {
     await staged.close()
   }
 }
 
-const holds = (prompt: string, wanted) => (wanted instanceof RegExp ? wanted.test(prompt) : prompt.includes(wanted))
+const holds = (prompt: string, wanted) =>
+  wanted instanceof RegExp ? wanted.test(prompt) : prompt.includes(wanted)
 
 /** All that went wrong in the requests of a conversation, as sentences. */
 export function faultsIn(seen, taskOf = (_entry) => TASK) {
   return seen.flatMap((entry, index) => {
     const { request, purpose, prompt, tokens, window, before } = entry
-    const calls = request.messages.flatMap((message) => message.tool_calls ?? []).map(({ id }) => id)
+    const calls = request.messages
+      .flatMap((message) => message.tool_calls ?? [])
+      .map(({ id }) => id)
     const results = request.messages.flatMap((message) => message.tool_call_id ?? [])
     const wanted = purpose === 'chat' ? [taskOf(entry), RULE, before?.shows ?? ''] : []
     return [
-      !(tokens.length + request.max_tokens <= window) && `takes ${tokens.length} + ${request.max_tokens} of ${window}`,
-      purpose === 'chat' && request.max_tokens < window / 8 && `leaves the reply only ${request.max_tokens}`,
+      !(tokens.length + request.max_tokens <= window) &&
+        `takes ${tokens.length} + ${request.max_tokens} of ${window}`,
+      purpose === 'chat' &&
+        request.max_tokens < window / 8 &&
+        `leaves the reply only ${request.max_tokens}`,
       request.max_completion_tokens && 'has a second cap',
       String(calls) !== String(results) && 'has calls and results that do not pair',
       ...wanted.map((text) => !holds(prompt, text) && `lacks "${text}"`),

@@ -1,34 +1,48 @@
 /** Runs the plugin's budget on a saved request. */
-import type { Dialect } from '../../../plugin/budget/dialect.ts'
-import { sum } from '../../../plugin/budget/estimate.ts'
+
 import { Budget } from '../../../plugin/budget/fit.ts'
-import { Calibration, type Counter, Gauge, type Method, withoutImages } from '../../../plugin/budget/gauge.ts'
-import { leadingSystem } from '../../../plugin/budget/preamble.ts'
-import { fingerprint, sentencesOf } from '../../../plugin/budget/sentences.ts'
-import { type ChatRequest, textOf } from '../../../plugin/chat.ts'
+import { leadingSystem } from '../../../plugin/budget/preamble/preamble.ts'
+import { fingerprint, sentencesOf } from '../../../plugin/budget/preamble/sentences.ts'
+import { sum } from '../../../plugin/budget/sizing/estimate.ts'
+import {
+  Calibration,
+  type Counter,
+  type Method,
+  PromptSizer,
+  withoutImages,
+} from '../../../plugin/budget/sizing/prompt-sizer.ts'
 import type { ModelSettings } from '../../../plugin/config.ts'
-import { dshDialect } from '../../../plugin/dsh/dialect.ts'
-import { openCodeDialect } from '../../../plugin/opencode/dialect.ts'
+import { dshProfile } from '../../../plugin/hosts/dsh/profile.ts'
+import { openCodeProfile } from '../../../plugin/hosts/opencode/profile.ts'
+import type { HostProfile } from '../../../plugin/profile.ts'
+import { type ChatRequest, textOf } from '../../../plugin/protocol/chat.ts'
 import type { HostName } from '../../setup/hosts.ts'
 import type { Room } from './room.ts'
 import type { Statement } from './statement.ts'
 
-export const DIALECTS: Record<HostName, Dialect> = { dsh: dshDialect, opencode: openCodeDialect }
+export const PROFILES: Record<HostName, HostProfile> = {
+  dsh: dshProfile,
+  opencode: openCodeProfile,
+}
 
 /** A request far past any window is not worth a server's time. */
 const MOST_COUNTED = 2_000_000
 const SAMPLE_CHARACTERS = 20_000
 
 /** The host with the most of its stock text in the request. */
-export function detectDialect(request: ChatRequest): Dialect | undefined {
+export function detectProfile(request: ChatRequest): HostProfile | undefined {
   const descriptions = (request.tools ?? []).map((tool) => tool.function?.description ?? '')
-  const samples = [leadingSystem(request.messages).map(textOf), descriptions].map((texts) => texts.join('\n'))
-  const prints = samples.flatMap((sample) => sentencesOf(sample.slice(0, SAMPLE_CHARACTERS))).map(fingerprint)
-  const scores = Object.values(DIALECTS).map((dialect) => {
-    const stock = sum(prints, (print) => Number(dialect.stockSentences().has(print)))
-    return { dialect, score: dialect.purposeOf(request) === 'chat' ? stock : Infinity }
+  const samples = [leadingSystem(request.messages).map(textOf), descriptions].map((texts) =>
+    texts.join('\n'),
+  )
+  const prints = samples
+    .flatMap((sample) => sentencesOf(sample.slice(0, SAMPLE_CHARACTERS)))
+    .map(fingerprint)
+  const scores = Object.values(PROFILES).map((profile) => {
+    const stock = sum(prints, (print) => Number(profile.stockSentences().has(print)))
+    return { profile, score: profile.purposeOf(request) === 'chat' ? stock : Infinity }
   })
-  return scores.filter(({ score }) => score > 2).sort((a, b) => b.score - a.score)[0]?.dialect
+  return scores.filter(({ score }) => score > 2).sort((a, b) => b.score - a.score)[0]?.profile
 }
 
 /** Spares the server a question that it has answered. */
@@ -43,16 +57,23 @@ function remembering(count: Counter): Counter {
 
 export async function measure(
   request: ChatRequest,
-  dialect: Dialect | undefined,
+  profile: HostProfile | undefined,
   settings: ModelSettings,
   { window, thinks, count: ask, ...situation }: Room,
 ): Promise<{ statement: Statement; fitted?: ChatRequest }> {
   const count = ask && remembering(ask)
-  const fit = await new Budget(dialect ?? dshDialect, settings).fit(request, { window, thinks, count })
+  const fit = await new Budget(profile ?? dshProfile, settings).fit(request, {
+    window,
+    thinks,
+    count,
+  })
   const { report } = fit
 
   // The plugin asks only when it must. Here the count is the point.
-  const sizeOf = async (prompt: ChatRequest | undefined, estimate: number): Promise<[number, Method?]> => {
+  const sizeOf = async (
+    prompt: ChatRequest | undefined,
+    estimate: number,
+  ): Promise<[number, Method?]> => {
     if (!prompt || !count || estimate > MOST_COUNTED) return [estimate]
     const { text, images } = withoutImages(prompt)
     const tokens = await count(text)
@@ -66,7 +87,8 @@ export async function measure(
   const limit = window - report.reserve
   let verdict = { fits: report.outcome === 'unchanged', methodBefore: counted ?? method }
   if (counted) verdict.fits = before <= limit
-  else if (report.outcome !== 'unchanged') verdict = await judge(request, before, limit, count, settings)
+  else if (report.outcome !== 'unchanged')
+    verdict = await judge(request, before, limit, count, settings)
 
   const parts = report.parts.map((part) => {
     const given = Math.round((part.before * before) / report.before)
@@ -74,7 +96,16 @@ export async function measure(
     return { ...part, before: given, after: part.after === part.before ? given : reduced }
   })
   return {
-    statement: { host: dialect?.name, ...situation, ...report, before, after, method, parts, ...verdict },
+    statement: {
+      host: profile?.name,
+      ...situation,
+      ...report,
+      before,
+      after,
+      method,
+      parts,
+      ...verdict,
+    },
     fitted: fit.request,
   }
 }
@@ -90,8 +121,14 @@ async function judge(
   if (estimate > limit * 3) return { fits: false, methodBefore: 'estimated' }
   const { text, images } = withoutImages(request)
   const isWithin = await count?.(text)
-  const answer = typeof isWithin === 'function' ? await isWithin(limit - images * imageTokens) : undefined
+  const answer =
+    typeof isWithin === 'function' ? await isWithin(limit - images * imageTokens) : undefined
   if (answer !== undefined) return { fits: answer, methodBefore: 'checked' }
-  const size = await new Gauge(new Calibration(), undefined, imageTokens).measure(request, estimate, limit, limit)
+  const size = await new PromptSizer(new Calibration(), undefined, imageTokens).measure(
+    request,
+    estimate,
+    limit,
+    limit,
+  )
   return { fits: Boolean(size), methodBefore: 'estimated' }
 }

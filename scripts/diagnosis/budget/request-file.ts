@@ -1,9 +1,9 @@
 /** Reads a saved request body, or says what is wrong with it. */
 import { createReadStream, statSync } from 'node:fs'
 import * as v from 'valibot'
-import type { ChatRequest } from '../../../plugin/chat.ts'
 import { describeError, GuardError } from '../../../plugin/errors.ts'
 import { library } from '../../../plugin/libraries.ts'
+import type { ChatRequest } from '../../../plugin/protocol/chat.ts'
 import { decodeText } from '../../../plugin/text.ts'
 
 export const MAX_REQUEST_BYTES = 64 * 2 ** 20
@@ -20,10 +20,18 @@ const content = v.lazy((input) => (Array.isArray(input) ? v.array(v.object({ tex
 const REQUEST = v.object({
   model: text,
   messages: v.pipe(
-    v.array(v.object({ role: v.string(), content: v.optional(content), tool_calls: v.nullish(v.array(call)) })),
+    v.array(
+      v.object({
+        role: v.string(),
+        content: v.optional(content),
+        tool_calls: v.nullish(v.array(call)),
+      }),
+    ),
     v.nonEmpty(),
   ),
-  tools: v.nullish(v.array(v.object({ function: v.nullish(v.object({ name: v.string(), description: text })) }))),
+  tools: v.nullish(
+    v.array(v.object({ function: v.nullish(v.object({ name: v.string(), description: text })) })),
+  ),
 })
 
 async function readBytes(file: string, name: string): Promise<Buffer> {
@@ -32,14 +40,19 @@ async function readBytes(file: string, name: string): Promise<Buffer> {
   let size = 0
   try {
     if (file !== '-' && statSync(file).size > MAX_REQUEST_BYTES) throw tooLarge
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file, { highWaterMark: 2 ** 20 })) {
+    for await (const chunk of file === '-'
+      ? process.stdin
+      : createReadStream(file, { highWaterMark: 2 ** 20 })) {
       size += chunk.length
       if (size > MAX_REQUEST_BYTES) throw tooLarge
       chunks.push(chunk)
     }
   } catch (error) {
     if (error === tooLarge) throw error
-    throw new GuardError(`Cannot read ${name}: ${describeError(error)}.`, 'Name a file, or - for standard input.')
+    throw new GuardError(
+      `Cannot read ${name}: ${describeError(error)}.`,
+      'Name a file, or - for standard input.',
+    )
   }
   return Buffer.concat(chunks)
 }
@@ -48,7 +61,13 @@ async function readBytes(file: string, name: string): Promise<Buffer> {
 function syntaxError(json: string, name: string): GuardError {
   const { visit, printParseErrorCode } = library('jsonc-parser')
   let fault: string | undefined
-  const onError = (code: number, _offset: number, _length: number, line: number, column: number): void => {
+  const onError = (
+    code: number,
+    _offset: number,
+    _length: number,
+    line: number,
+    column: number,
+  ): void => {
     fault ??= ` at line ${line + 1}, column ${column + 1} (${printParseErrorCode(code)})`
   }
   visit(json, { onError }, { disallowComments: true })
@@ -68,9 +87,19 @@ export async function readRequest(file: string): Promise<ChatRequest> {
   const [issue] = v.safeParse(REQUEST, request, { abortEarly: true }).issues ?? []
   if (!issue) {
     if (((request as ChatRequest).tools?.length ?? 0) <= MAX_TOOLS) return request as ChatRequest
-    throw new GuardError(`${name} has more than ${MAX_TOOLS} tools.`, 'Turn off some MCP servers and save it again.')
+    throw new GuardError(
+      `${name} has more than ${MAX_TOOLS} tools.`,
+      'Turn off some MCP servers and save it again.',
+    )
   }
   const fault =
-    issue.input === undefined ? 'is missing' : issue.type === 'non_empty' ? 'is empty' : 'has the wrong type'
-  throw new GuardError(`${name} is not a chat request: ${v.getDotPath(issue) ?? 'its value'} ${fault}.`, WHAT_IT_TAKES)
+    issue.input === undefined
+      ? 'is missing'
+      : issue.type === 'non_empty'
+        ? 'is empty'
+        : 'has the wrong type'
+  throw new GuardError(
+    `${name} is not a chat request: ${v.getDotPath(issue) ?? 'its value'} ${fault}.`,
+    WHAT_IT_TAKES,
+  )
 }

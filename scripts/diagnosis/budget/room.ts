@@ -1,6 +1,6 @@
 /** Finds the window that a saved request is measured against. */
 import type { Conditions } from '../../../plugin/budget/fit.ts'
-import type { Counter } from '../../../plugin/budget/gauge.ts'
+import type { Counter } from '../../../plugin/budget/sizing/prompt-sizer.ts'
 import { type Settings, settingsForModel } from '../../../plugin/config.ts'
 import { GuardError } from '../../../plugin/errors.ts'
 import type { Situation } from '../../../plugin/guard/messages.ts'
@@ -20,9 +20,17 @@ export interface RoomOptions {
   window?: number
 }
 
-async function roomOnServer(model: string, url: string, options: RoomOptions, settings: Settings): Promise<Room> {
+async function roomOnServer(
+  model: string,
+  url: string,
+  options: RoomOptions,
+  settings: Settings,
+): Promise<Room> {
   if (!model) throw new GuardError('The request names no model.', 'Name one with --model.')
-  const { client } = new Connection(endpointFor(url, options.apiKeyEnv), settings.loadTimeoutSeconds)
+  const { client } = new Connection(
+    endpointFor(url, options.apiKeyEnv),
+    settings.loadTimeoutSeconds,
+  )
   const finder = new WindowFinder(model)
   await withProgress(`Loading ${model}`, () => finder.check(client, undefined))
   const { server, loaded, failure } = finder
@@ -45,12 +53,18 @@ async function roomOnServer(model: string, url: string, options: RoomOptions, se
   return { model, server: server?.kind, source, window, thinks: loaded?.thinks, count }
 }
 
-export async function roomFor(model: string, options: RoomOptions, settings: Settings): Promise<Room> {
+export async function roomFor(
+  model: string,
+  options: RoomOptions,
+  settings: Settings,
+): Promise<Room> {
   if (options.url !== undefined) return roomOnServer(model, options.url, options, settings)
   if (options.window) return { model, window: options.window }
-  const { server, source, report } = latestRequest((entry) => entry.model === model && 'report' in entry) ?? {}
+  const { server, source, report } =
+    latestRequest((entry) => entry.model === model && 'report' in entry) ?? {}
   const stated = settingsForModel(settings, model).window
-  if (stated && stated < (report?.window ?? Infinity)) return { model, server, source: 'setting', window: stated }
+  if (stated && stated < (report?.window ?? Infinity))
+    return { model, server, source: 'setting', window: stated }
   if (report) return { model, server, source, window: report.window }
   throw new GuardError(
     `The window of ${model || 'the model'} is not known.`,

@@ -1,8 +1,9 @@
 /** The few changes that would take most out of a request as the host sends it. */
-import type { Dialect } from '../../../plugin/budget/dialect.ts'
-import { sum } from '../../../plugin/budget/estimate.ts'
+
 import type { Part } from '../../../plugin/budget/report.ts'
-import { dshDialect } from '../../../plugin/dsh/dialect.ts'
+import { sum } from '../../../plugin/budget/sizing/estimate.ts'
+import { dshProfile } from '../../../plugin/hosts/dsh/profile.ts'
+import type { HostProfile } from '../../../plugin/profile.ts'
 import { clip } from '../terminal.ts'
 
 export interface Saving {
@@ -38,10 +39,17 @@ function groupSaving(prefix: string, tools: Part[], host: string | undefined): S
     return { tokens, change: `Turn off the MCP server ${clip(server, 40)} (${count})${how}.` }
   }
   if (tools.length === 1)
-    return { tokens, change: `Turn off the tool ${clip(tools[0]?.name ?? '', 40)} if you do not use it.` }
+    return {
+      tokens,
+      change: `Turn off the tool ${clip(tools[0]?.name ?? '', 40)} if you do not use it.`,
+    }
   const named = `${count} named ${clip(prefix, 40)}*`
-  if (host !== 'OpenCode') return { tokens, change: `Turn off the ${named} if you do not use them.` }
-  return { tokens, change: `Turn off the MCP server with the ${named}: set "enabled": false on it in opencode.json.` }
+  if (host !== 'OpenCode')
+    return { tokens, change: `Turn off the ${named} if you do not use them.` }
+  return {
+    tokens,
+    change: `Turn off the MCP server with the ${named}: set "enabled": false on it in opencode.json.`,
+  }
 }
 
 /** The host's own tools share one line, which leaves the others for what the user added. */
@@ -54,21 +62,24 @@ function builtInSaving(tools: Part[]): Saving {
   }
 }
 
-function toolSavings(tools: Part[], dialect: Dialect | undefined): Saving[] {
+function toolSavings(tools: Part[], profile: HostProfile | undefined): Saving[] {
   const builtIn: Part[] = []
   const groups = new Map<string, Part[]>()
   for (const tool of tools) {
     const name = tool.name ?? ''
     // Other clients name their basic tools much as DSH does.
-    if ((dialect ?? dshDialect).coreTools.has(name)) continue
-    if (dialect && Object.hasOwn(dialect.briefs, name)) builtIn.push(tool)
+    if ((profile ?? dshProfile).coreTools.has(name)) continue
+    if (profile && Object.hasOwn(profile.briefs, name)) builtIn.push(tool)
     else {
       const group = groups.get(prefixOf(name)) ?? []
       group.push(tool)
       groups.set(prefixOf(name), group)
     }
   }
-  return [builtInSaving(builtIn), ...[...groups].map(([prefix, group]) => groupSaving(prefix, group, dialect?.name))]
+  return [
+    builtInSaving(builtIn),
+    ...[...groups].map(([prefix, group]) => groupSaving(prefix, group, profile?.name)),
+  ]
 }
 
 function skillSavings(skills: Part[]): Saving[] {
@@ -83,13 +94,15 @@ function skillSavings(skills: Part[]): Saving[] {
   return skills.length < MANY_SKILLS ? each : [all, ...each]
 }
 
-export function savingsOf(parts: Part[], dialect: Dialect | undefined): Saving[] {
+export function savingsOf(parts: Part[], profile: HostProfile | undefined): Saving[] {
   const ofKind = (kind: Part['kind']): Part[] => parts.filter((part) => part.kind === kind)
   const others = parts.flatMap(({ kind, before }) => {
     const change = CHANGES[kind]
-    return change && (kind !== 'history' || before > LEAST_HISTORY) ? { tokens: before, change } : []
+    return change && (kind !== 'history' || before > LEAST_HISTORY)
+      ? { tokens: before, change }
+      : []
   })
-  return [...toolSavings(ofKind('tool'), dialect), ...skillSavings(ofKind('skill')), ...others]
+  return [...toolSavings(ofKind('tool'), profile), ...skillSavings(ofKind('skill')), ...others]
     .filter(({ tokens }) => tokens >= LEAST_WORTH_SAYING)
     .sort((a, b) => b.tokens - a.tokens)
     .slice(0, SHOWN)

@@ -33,10 +33,15 @@ function heading({ time, host, model, server, purpose }: Statement): string {
 function bars({ window, before, after, reply, outcome }: Statement): string[] {
   const longest = Math.max(window, before, after)
   const cells = (tokens: number): number => Math.max(1, Math.round((tokens / longest) * BAR))
-  const row = (label: string, tokens: number, bar: string): string => `${label.padEnd(8)}${figure(tokens)}  ${bar}`
+  const row = (label: string, tokens: number, bar: string): string =>
+    `${label.padEnd(8)}${figure(tokens)}  ${bar}`
   const prompt = (label: string, tokens: number, room: number): string => {
-    const inside = Math.min(cells(tokens), cells(window) - (tokens < window && cells(window) > 1 ? 1 : 0))
-    const bar = '#'.repeat(inside) + (tokens > window ? '!'.repeat(Math.max(1, cells(tokens) - inside)) : '')
+    const inside = Math.min(
+      cells(tokens),
+      cells(window) - (tokens < window && cells(window) > 1 ? 1 : 0),
+    )
+    const bar =
+      '#'.repeat(inside) + (tokens > window ? '!'.repeat(Math.max(1, cells(tokens) - inside)) : '')
     return row(label, tokens, bar.padEnd(room ? cells(tokens + room) : 0, '.'))
   }
   return [
@@ -48,11 +53,16 @@ function bars({ window, before, after, reply, outcome }: Statement): string[] {
 }
 
 function table({ parts, window, before, reply, outcome }: Statement): string[] {
-  const row = (first: number, second: number, name: string): string => `${figure(first)}${figure(second)}  ${name}`
+  const row = (first: number, second: number, name: string): string =>
+    `${figure(first)}${figure(second)}  ${name}`
   const rows = parts
     .toSorted((a, b) => b.before - a.before)
     .map((part) =>
-      row(part.before, part.after, printable(clip(`${LABELS[part.kind]} ${part.name ?? ''}`.trim(), NAME))),
+      row(
+        part.before,
+        part.after,
+        printable(clip(`${LABELS[part.kind]} ${part.name ?? ''}`.trim(), NAME)),
+      ),
     )
   return [
     `${'as given'.padStart(10)}${(outcome === 'refused' ? 'smallest' : 'fitted').padStart(10)}  part`,
@@ -64,7 +74,8 @@ function table({ parts, window, before, reply, outcome }: Statement): string[] {
 function verdict({ fits, outcome, reserve, reductions, before, window }: Statement): string {
   const room = `${withCommas(reserve)} tokens for the reply`
   if (outcome === 'unchanged') return `It fits as given, with at least ${room}.`
-  if (outcome === 'refused') return `It does not fit even at its smallest with ${room}, so the plugin sends nothing.`
+  if (outcome === 'refused')
+    return `It does not fit even at its smallest with ${room}, so the plugin sends nothing.`
   const reduced = `The plugin reduces: ${reductions.join(', ')}.`
   if (fits) return `It fits as given, but leaves little room for the conversation. ${reduced}`
   const margin = before + reserve <= window ? ' and a margin for the estimate' : ''
@@ -74,9 +85,12 @@ function verdict({ fits, outcome, reserve, reductions, before, window }: Stateme
 function precision({ method, methodBefore, server }: Statement): string {
   if (methodBefore === 'exact' && method === 'exact')
     return `Totals are exact, counted by ${server}; parts are estimated.`
-  if (methodBefore === 'exact') return `The total as given is exact, counted by ${server}; the rest is estimated.`
-  if (method === 'exact') return `The fitted total is exact, counted by ${server}; the rest is estimated.`
-  if (methodBefore === 'checked') return `Counts are estimated; ${server} itself checked whether it fits.`
+  if (methodBefore === 'exact')
+    return `The total as given is exact, counted by ${server}; the rest is estimated.`
+  if (method === 'exact')
+    return `The fitted total is exact, counted by ${server}; the rest is estimated.`
+  if (methodBefore === 'checked')
+    return `Counts are estimated; ${server} itself checked whether it fits.`
   return method === 'checked'
     ? `Counts are estimated; ${server} confirmed that the fitted request fits.`
     : 'Counts are estimated.'
@@ -97,5 +111,7 @@ export function linesOf(statement: Statement, savings: Saving[]): string[] {
     ],
     changes.length ? ['What would save most, in tokens at most:', ...changes] : [],
   ]
-  return sections.filter((lines) => lines.length).flatMap((lines, index) => (index ? ['', ...lines] : lines))
+  return sections
+    .filter((lines) => lines.length)
+    .flatMap((lines, index) => (index ? ['', ...lines] : lines))
 }

@@ -1,12 +1,13 @@
 /** Has the model make two small tool calls in one conversation, streamed as the hosts ask for them. Neither is run. */
 import { createParser } from 'eventsource-parser'
-import { Calls } from '../../../plugin/calls/calls.ts'
-import { MISSING_ID } from '../../../plugin/calls/ids.ts'
-import type { Chunk, Message, Tool } from '../../../plugin/chat.ts'
-import { type Answer, parseObject } from '../../../plugin/servers/client.ts'
+import type { Chunk, Message, Tool } from '../../../plugin/protocol/chat.ts'
+import { parseObject } from '../../../plugin/protocol/json.ts'
+import { Calls } from '../../../plugin/reply/calls/calls.ts'
+import { MISSING_ID } from '../../../plugin/reply/calls/ids.ts'
+import { Outcome } from '../../../plugin/reply/outcome.ts'
+import { holdsCallAsText } from '../../../plugin/reply/text-call.ts'
+import type { Answer } from '../../../plugin/servers/client.ts'
 import { listed, type Server } from '../../../plugin/servers/server.ts'
-import { Outcome } from '../../../plugin/wire/outcome.ts'
-import { holdsCallAsText } from '../../../plugin/wire/text-call.ts'
 import { type Connection, reasonOf } from '../connection.ts'
 import { clip } from '../terminal.ts'
 import { type Finding, fail, pass, RUN_SETUP, warn } from './finding.ts'
@@ -25,10 +26,12 @@ const READ: Tool = {
 
 export const ENABLE_TOOLS: Record<Server['kind'] | 'other', string> = {
   Ollama: 'Use a model for which "ollama show" lists tools, with the template that it came with.',
-  'llama.cpp': 'Start llama-server with --jinja, and give --chat-template-file if its template has no tools.',
+  'llama.cpp':
+    'Start llama-server with --jinja, and give --chat-template-file if its template has no tools.',
   vLLM: 'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser of this model.',
   SGLang: 'Start SGLang with the --tool-call-parser of this model.',
-  'LM Studio': 'Use a model that LM Studio marks as trained for tool use, with the template that it came with.',
+  'LM Studio':
+    'Use a model that LM Studio marks as trained for tool use, with the template that it came with.',
   other: "Use a model that is trained for tools, and turn on the server's tool parser for it.",
 }
 
@@ -62,7 +65,8 @@ function readReply(answer: Answer): Reply {
     outcome.sample(data)
     outcome.read(chunk)
     const choice = chunk.choices?.[0]
-    for (const fragment of listed((choice?.delta ?? choice?.message)?.tool_calls ?? [])) calls.add(fragment)
+    for (const fragment of listed((choice?.delta ?? choice?.message)?.tool_calls ?? []))
+      calls.add(fragment)
   }
   read(answer.text)
   createParser({ onEvent: ({ data }) => read(data) }).feed(`${answer.text}\n\n`)
@@ -74,7 +78,11 @@ async function ask({ connection, model }: Trial, messages: Message[]): Promise<R
   return readReply(await connection.send(`${connection.url}/chat/completions`, request))
 }
 
-function whyNoCall({ outcome, error }: Reply, { kind, callsTools }: Trial, isSecond: boolean): Finding {
+function whyNoCall(
+  { outcome, error }: Reply,
+  { kind, callsTools }: Trial,
+  isSecond: boolean,
+): Finding {
   const enable = ENABLE_TOOLS[kind ?? 'other']
   const which = isSecond ? 'the second test request' : 'the test request'
   if (error) {
@@ -100,7 +108,11 @@ function whyNoCall({ outcome, error }: Reply, { kind, callsTools }: Trial, isSec
   const message = `The model answered ${which} with ${words} and made no call.`
   // A model that can call tools may still choose not to.
   return callsTools || isSecond
-    ? warn('calls', message, 'Run this again. If it keeps happening, use a model that is better at tools.')
+    ? warn(
+        'calls',
+        message,
+        'Run this again. If it keeps happening, use a model that is better at tools.',
+      )
     : fail('calls', message, enable)
 }
 
@@ -119,7 +131,10 @@ function checkIds(ids: string[], isRepaired: boolean): Finding {
 }
 
 export async function checkCalls(trial: Trial): Promise<Finding[]> {
-  const task = (file: string): Message => ({ role: 'user', content: `Call the read tool on ${file} now.` })
+  const task = (file: string): Message => ({
+    role: 'user',
+    content: `Call the read tool on ${file} now.`,
+  })
   const first = await ask(trial, [task('a.txt')])
   const [call] = first.calls
   if (!call || first.error) return [whyNoCall(first, trial, false)]
@@ -131,7 +146,9 @@ export async function checkCalls(trial: Trial): Promise<Finding[]> {
     {
       role: 'assistant',
       content: '',
-      tool_calls: [{ id, type: 'function', function: { name: 'read', arguments: '{"path":"a.txt"}' } }],
+      tool_calls: [
+        { id, type: 'function', function: { name: 'read', arguments: '{"path":"a.txt"}' } },
+      ],
     },
     { role: 'tool', tool_call_id: id, content: 'See b.txt.' },
     { role: 'assistant', content: 'It points to b.txt.' },

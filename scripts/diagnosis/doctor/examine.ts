@@ -23,13 +23,24 @@ const NAME_A_SERVER = 'run: toolcall-guard doctor --url URL --model NAME'
 function checkSettings(settings: Settings, problems: string[]): Finding[] {
   const off = (['repair', 'budget'] as const).filter((name) => !settings[name])
   return [
-    ...problems.map((problem) => fail('settings', problem, 'Correct the file, then restart the host.')),
-    ...off.map((name) => warn('settings', `"${name}" is off.`, `To turn it on, remove it from ${settingsFile()}.`)),
+    ...problems.map((problem) =>
+      fail('settings', problem, 'Correct the file, then restart the host.'),
+    ),
+    ...off.map((name) =>
+      warn('settings', `"${name}" is off.`, `To turn it on, remove it from ${settingsFile()}.`),
+    ),
   ]
 }
 
 /** The reason not to ask a route's server, if there is one. */
-function obstacleOf({ url, file, provider, fromProject, selected, models }: Route): Finding | undefined {
+function obstacleOf({
+  url,
+  file,
+  provider,
+  fromProject,
+  selected,
+  models,
+}: Route): Finding | undefined {
   try {
     checkedUrl(url)
   } catch (error) {
@@ -54,10 +65,15 @@ function checkRoutes({ name }: Host): { routes: Route[]; findings: Finding[] } {
   }
   if (!routes.length) {
     const message = 'Its settings name no self-hosted server with the Chat Completions API.'
-    return { routes, findings: [warn('route', message, `To check one all the same, ${NAME_A_SERVER}`)] }
+    return {
+      routes,
+      findings: [warn('route', message, `To check one all the same, ${NAME_A_SERVER}`)],
+    }
   }
   const findings = routes.flatMap(
-    (route) => obstacleOf(route) ?? (route.problem ? warn('route', route.problem.message, route.problem.remedy) : []),
+    (route) =>
+      obstacleOf(route) ??
+      (route.problem ? warn('route', route.problem.message, route.problem.remedy) : []),
   )
   return { routes: routes.filter((route) => !obstacleOf(route)), findings }
 }
@@ -65,27 +81,42 @@ function checkRoutes({ name }: Host): { routes: Route[]; findings: Finding[] } {
 const about = (subject: string, findings: Finding[]): SubjectFinding[] =>
   findings.map((finding) => ({ subject, ...finding }))
 
-async function* examineHosts(settings: Settings, model: string | undefined): AsyncGenerator<SubjectFinding, Target[]> {
+async function* examineHosts(
+  settings: Settings,
+  model: string | undefined,
+): AsyncGenerator<SubjectFinding, Target[]> {
   const hosts = findHosts()
   if (!hosts.length) {
     const message = 'Found neither DSH nor OpenCode on PATH, and no settings of either.'
-    yield { subject: 'Hosts', ...fail('host', message, `Install one. To check a server alone, ${NAME_A_SERVER}`) }
+    yield {
+      subject: 'Hosts',
+      ...fail('host', message, `Install one. To check a server alone, ${NAME_A_SERVER}`),
+    }
   }
   const checked: { state: HostState; routes: Route[] }[] = []
   for (const host of hosts) {
     const { routes, findings: ofRoutes } = checkRoutes(host)
     const { state, findings } = await checkHost(host, settings, routes.length > 0)
     // A file that does not parse fails more than one check.
-    const news = ofRoutes.filter(({ message }) => !findings.some((finding) => finding.message === message))
+    const news = ofRoutes.filter(
+      ({ message }) => !findings.some((finding) => finding.message === message),
+    )
     yield* about(HOST_TITLES[host.name], [...findings, ...news])
     checked.push({ state, routes })
   }
   return targetsOf(checked, model)
 }
 
-export async function* examine({ url, model, apiKeyEnv }: ExamineOptions): AsyncGenerator<SubjectFinding> {
+export async function* examine({
+  url,
+  model,
+  apiKeyEnv,
+}: ExamineOptions): AsyncGenerator<SubjectFinding> {
   if (url === undefined && apiKeyEnv !== undefined) {
-    throw new GuardError('--api-key-env needs --url.', "Without it, each server gets the key in its host's settings.")
+    throw new GuardError(
+      '--api-key-env needs --url.',
+      "Without it, each server gets the key in its host's settings.",
+    )
   }
   const named = url === undefined ? undefined : { ...endpointFor(url, apiKeyEnv), model, users: [] }
   const { settings, problems } = loadSettings()

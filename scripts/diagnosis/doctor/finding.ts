@@ -28,7 +28,11 @@ export interface Finding {
   next?: string
 }
 
-export const pass = (check: Check, message: string): Finding => ({ check, verdict: 'pass', message })
+export const pass = (check: Check, message: string): Finding => ({
+  check,
+  verdict: 'pass',
+  message,
+})
 
 export const warn = (check: Check, message: string, next: string): Finding => ({
   check,
@@ -57,5 +61,9 @@ const INDENT = ' '.repeat(8)
 export function linesOf({ verdict, message, next }: Finding): string[] {
   const [first = '', ...rest] = wrap(message, INDENT)
   const label = paint(COLOURS[verdict], verdict === 'fail' ? 'FAIL' : verdict)
-  return [`  ${label}  ${first.slice(INDENT.length)}`, ...rest, ...(next ? wrapAdvice(next, `${INDENT}-> `) : [])]
+  return [
+    `  ${label}  ${first.slice(INDENT.length)}`,
+    ...rest,
+    ...(next ? wrapAdvice(next, `${INDENT}-> `) : []),
+  ]
 }

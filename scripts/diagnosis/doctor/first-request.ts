@@ -1,5 +1,5 @@
 /** How large a host's first request is, before the user's own words. */
-import { sum } from '../../../plugin/budget/estimate.ts'
+import { sum } from '../../../plugin/budget/sizing/estimate.ts'
 import { HOST_TITLES } from '../../setup/hosts.ts'
 import { latestRequest } from '../request-log.ts'
 import type { HostState } from './hosts.ts'
@@ -13,7 +13,9 @@ export interface FirstRequest {
   isLogged: boolean
 }
 
-export function firstRequestOf(host: Pick<HostState, 'name' | 'version'> | undefined): FirstRequest {
+export function firstRequestOf(
+  host: Pick<HostState, 'name' | 'version'> | undefined,
+): FirstRequest {
   const logged =
     host &&
     latestRequest(

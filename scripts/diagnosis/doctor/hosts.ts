@@ -3,12 +3,12 @@ import { exec } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { promisify } from 'node:util'
-import { isTurnedOff } from '../../../plugin/calls/switches.ts'
 import type { Settings } from '../../../plugin/config.ts'
-import { type DshInstall, findDshInstalls } from '../../../plugin/patch/locate.ts'
 import { adapterStatus } from '../../../plugin/patch/status.ts'
+import { isTurnedOff } from '../../../plugin/switches.ts'
 import { forShell } from '../../../plugin/text.ts'
-import { countBrokenConversations } from '../../history/count.ts'
+import { countBrokenConversations } from '../../hosts/dsh/history/count.ts'
+import { type DshInstall, findDshInstalls } from '../../hosts/dsh/locate.ts'
 import { dshHome, HOST_TITLES, type Host, type HostName } from '../../setup/hosts.ts'
 import { installedCopy } from '../../setup/locations.ts'
 import { dshProfiles, findRegistrations } from '../../setup/registrations.ts'
@@ -29,7 +29,10 @@ export interface HostState {
 
 /** Through a shell, since on Windows the command may be a batch file, and away from the working folder. */
 async function openCodeVersion(): Promise<string | undefined> {
-  const running = promisify(exec)('opencode --version', { cwd: homedir(), timeout: VERSION_TIMEOUT_MS })
+  const running = promisify(exec)('opencode --version', {
+    cwd: homedir(),
+    timeout: VERSION_TIMEOUT_MS,
+  })
   running.child.stdin?.end()
   const { stdout } = await running.catch(() => ({ stdout: '' }))
   return /\d+\.\d+\.\d+\S*/.exec(stdout)?.[0]
@@ -37,7 +40,12 @@ async function openCodeVersion(): Promise<string | undefined> {
 
 function checkVersion({ name, program }: Host, version: string | undefined): Finding {
   if (version) return pass('host', `Version ${version}${program ? `, at ${program}` : ''}.`)
-  if (program) return warn('host', `${program} does not tell its version.`, `To see why, run: ${name} --version`)
+  if (program)
+    return warn(
+      'host',
+      `${program} does not tell its version.`,
+      `To see why, run: ${name} --version`,
+    )
   return warn(
     'host',
     `Found its settings, but no "${name}" on PATH.`,
@@ -53,14 +61,20 @@ function checkPlugin(name: HostName, isNeeded: boolean): { finding: Finding; loa
   const registrations = findRegistrations(name)
   const setUp = `${RUN_SETUP} --host ${name}`
   if (!registrations.length && !(name === 'opencode' && loadsPluginHere())) {
-    return absent('The plugin is not registered, so no request is fitted to the window.', `To install it, ${setUp}`)
+    return absent(
+      'The plugin is not registered, so no request is fitted to the window.',
+      `To install it, ${setUp}`,
+    )
   }
   if (registrations.some(({ route }) => route === 'setup') && !existsSync(installedCopy())) {
     const message = `The plugin is registered, but its copy in ${installedCopy()} is gone.`
     return { finding: fail('plugin', message, `To install it again, ${setUp}`), loads: false }
   }
   if (isTurnedOff())
-    return absent('The plugin is registered, but TOOLCALL_GUARD=off turns it off.', 'Unset TOOLCALL_GUARD.')
+    return absent(
+      'The plugin is registered, but TOOLCALL_GUARD=off turns it off.',
+      'Unset TOOLCALL_GUARD.',
+    )
 
   const profiles = registrations.flatMap(({ profile }) => profile ?? [])
   const isEverywhere = name !== 'dsh' || profiles.length < registrations.length
@@ -74,9 +88,15 @@ function checkPlugin(name: HostName, isNeeded: boolean): { finding: Finding; loa
   return { finding, loads: true }
 }
 
-function checkAdapter({ adapter, version }: DshInstall, hasPlugin: boolean): { finding: Finding; patched: boolean } {
+function checkAdapter(
+  { adapter, version }: DshInstall,
+  hasPlugin: boolean,
+): { finding: Finding; patched: boolean } {
   if (!adapter)
-    return { finding: fail('adapter', `DSH ${version} has no pi-ai adapter.`, 'Reinstall DSH.'), patched: false }
+    return {
+      finding: fail('adapter', `DSH ${version} has no pi-ai adapter.`, 'Reinstall DSH.'),
+      patched: false,
+    }
   const { state, piAiVersion, tested, writable, problem } = adapterStatus(adapter)
   const subject = `The adapter (pi-ai ${piAiVersion ?? 'of unknown version'}${tested ? '' : ', untested'})`
   const patched = state === 'patched' || state === 'outdated'
@@ -84,7 +104,8 @@ function checkAdapter({ adapter, version }: DshInstall, hasPlugin: boolean): { f
     if (state === 'patched') return pass('adapter', `${subject} is patched.`)
     const fault = state === 'outdated' ? 'has an older patch' : 'is not patched'
     if (writable && !problem) {
-      if (hasPlugin) return pass('adapter', `${subject} ${fault}; the plugin patches it when DSH next starts.`)
+      if (hasPlugin)
+        return pass('adapter', `${subject} ${fault}; the plugin patches it when DSH next starts.`)
       return warn(
         'adapter',
         `${subject} ${fault}.`,
@@ -94,7 +115,11 @@ function checkAdapter({ adapter, version }: DshInstall, hasPlugin: boolean): { f
     const cause = problem ? 'cannot be patched as it is' : `${fault} and is read-only`
     if (hasPlugin && state !== 'modified')
       return pass('adapter', `${subject} ${cause}; the plugin repairs calls in process instead.`)
-    return warn('adapter', `${subject} ${cause}.`, problem ?? `The plugin needs no patch; to install it, ${RUN_SETUP}`)
+    return warn(
+      'adapter',
+      `${subject} ${cause}.`,
+      problem ?? `The plugin needs no patch; to install it, ${RUN_SETUP}`,
+    )
   }
   return { finding: finding(), patched }
 }
@@ -136,10 +161,12 @@ export async function checkHost(
       return undefined
     }
   }
-  const isPatched = (): boolean => Boolean(install?.adapter && adapterStatus(install.adapter).state === 'patched')
+  const isPatched = (): boolean =>
+    Boolean(install?.adapter && adapterStatus(install.adapter).state === 'patched')
   // The patch alone is a supported way to use DSH.
   const loads = attempt('plugin', () => checkPlugin(name, isNeeded && !isPatched()))?.loads ?? false
-  const patched = (install && attempt('adapter', () => checkAdapter(install, loads))?.patched) ?? false
+  const patched =
+    (install && attempt('adapter', () => checkAdapter(install, loads))?.patched) ?? false
   if (name === 'dsh') findings.push(...(await checkConversations()))
   const repairs = loads ? settings.repair : patched && !isTurnedOff()
   return { findings, state: { name, version, repairs, fits: loads && settings.budget } }

@@ -29,7 +29,11 @@ function refusalOf(answer: Answer, target: Target): Finding | undefined {
     return fail('server', `The server refuses the key, or wants one (status ${status}).`, remedy)
   }
   if (status >= 300 && status < 400) {
-    return fail('url', `The URL redirects (status ${status}).`, `Use the URL that it leads to${whereToEdit(target)}.`)
+    return fail(
+      'url',
+      `The URL redirects (status ${status}).`,
+      `Use the URL that it leads to${whereToEdit(target)}.`,
+    )
   }
   if (![502, 503, 504].includes(status)) return undefined
   return fail(
@@ -48,23 +52,30 @@ export async function reach(connection: Connection, target: Target): Promise<Rea
   const url = connection.url.replace(WRONG_ENDING, '/v1')
   const second = url === connection.url ? answer : await connection.send(`${url}/models`)
   if (modelsIn(second)) {
-    const fault = url === `${connection.url}/v1` ? 'The URL lacks /v1.' : 'The URL has the wrong path.'
+    const fault =
+      url === `${connection.url}/v1` ? 'The URL lacks /v1.' : 'The URL has the wrong path.'
     const finding = fail('url', fault, `Change it to ${url}${whereToEdit(target)}.`)
     return { finding, connection: connection.at(url), models: modelsIn(second) }
   }
   const refusal = refusalOf(answer, target) ?? refusalOf(second, target)
   if (refusal) return { finding: refusal }
   const message = `The server gives no list of models: ${reasonOf(answer)}.`
-  return { finding: warn('url', message, 'If the checks below fail, check the port and the path.'), connection }
+  return {
+    finding: warn('url', message, 'If the checks below fail, check the port and the path.'),
+    connection,
+  }
 }
 
 /** Each host sends its own key, and one check shares only the first. */
 export async function checkOtherKeys(connection: Connection, target: Target): Promise<Finding[]> {
   const findings: Finding[] = []
   for (const user of target.users.filter(({ route }) => route.headers !== target.headers)) {
-    const answer = await connection.at(connection.url, user.route.headers).send(`${connection.url}/models`)
+    const answer = await connection
+      .at(connection.url, user.route.headers)
+      .send(`${connection.url}/models`)
     const refusal = refusalOf(answer, { ...target, users: [user] })
-    if (refusal) findings.push({ ...refusal, message: `${HOST_TITLES[user.host.name]}: ${refusal.message}` })
+    if (refusal)
+      findings.push({ ...refusal, message: `${HOST_TITLES[user.host.name]}: ${refusal.message}` })
   }
   return findings
 }
@@ -72,7 +83,9 @@ export async function checkOtherKeys(connection: Connection, target: Target): Pr
 const namesOf = (models: ListedModel[]): string[] => models.map(({ id }) => id)
 
 export const entryFor = (model: string, models: ListedModel[]): ListedModel | undefined =>
-  models.find(({ id, aliases }) => id === model || id === `${model}:latest` || aliases?.includes?.(model))
+  models.find(
+    ({ id, aliases }) => id === model || id === `${model}:latest` || aliases?.includes?.(model),
+  )
 
 export async function checkName(
   connection: Connection,
@@ -85,18 +98,25 @@ export async function checkName(
   const isOllama = kind === 'Ollama'
   const entry = entryFor(model, models)
   // Only Ollama fills in :latest.
-  if (entry && (isOllama || entry.id !== `${model}:latest`)) return pass('model', `It has the model ${model}.`)
+  if (entry && (isOllama || entry.id !== `${model}:latest`))
+    return pass('model', `It has the model ${model}.`)
 
   const [near] = namesLike(model, names)
   const inCase = near !== undefined && near !== `${model}:latest` && isSameModel(near, model)
-  const difference = near ? `, which differs from ${near} only in ${inCase ? 'case' : 'tag or prefix'}` : ''
+  const difference = near
+    ? `, which differs from ${near} only in ${inCase ? 'case' : 'tag or prefix'}`
+    : ''
   const place = target.users.length ? `The name is set${whereToEdit(target)}. ` : ''
   const remedy = place + howToGet(model, names, isOllama)
   // Ollama ignores case. llama.cpp and SGLang serve their one model under any name, and gateways have aliases.
   const question = { model, messages: [{ role: 'user', content: 'Hi' }], max_tokens: 1 }
   const isAccepted = isOllama
     ? inCase
-    : (await withProgress(`Trying ${model}`, () => connection.send(`${connection.url}/chat/completions`, question))).ok
+    : (
+        await withProgress(`Trying ${model}`, () =>
+          connection.send(`${connection.url}/chat/completions`, question),
+        )
+      ).ok
   return isAccepted
     ? warn('model', `It answers to ${model}${difference}, but does not list that name.`, remedy)
     : fail('model', `It has no model named ${model}${difference}.`, remedy)
@@ -107,6 +127,15 @@ export function checkOtherNames(models: ListedModel[], target: Target): Finding[
   const names = namesOf(models)
   const configured = new Set(target.users.flatMap(({ route }) => route.models.map(({ id }) => id)))
   return [...configured]
-    .filter((id) => id !== target.model && !isCloudModel(id) && !names.some((name) => isSameModel(name, id)))
-    .map((id) => warn('model', `The settings also list ${id}, which it does not have.`, howToGet(id, names, true)))
+    .filter(
+      (id) =>
+        id !== target.model && !isCloudModel(id) && !names.some((name) => isSameModel(name, id)),
+    )
+    .map((id) =>
+      warn(
+        'model',
+        `The settings also list ${id}, which it does not have.`,
+        howToGet(id, names, true),
+      ),
+    )
 }

@@ -33,7 +33,8 @@ async function* checkModel(
 ): AsyncGenerator<Finding> {
   const { client, url } = connection
   const kind = server?.kind
-  const loaded = server && (await withProgress(`Loading ${model}`, () => server.loaded(client, model)))
+  const loaded =
+    server && (await withProgress(`Loading ${model}`, () => server.loaded(client, model)))
   const { callsTools, trained } = await traitsOf(connection, kind, model)
   const tools = kind && typeof callsTools === 'boolean' ? checkTools(callsTools, kind) : undefined
   if (tools) yield tools
@@ -47,7 +48,11 @@ async function* checkModel(
   yield* checkWindows({ model, server: kind, url, real: loaded?.window, trained, stated }, target)
 }
 
-async function isInCloud({ client }: Connection, model: string, models: ListedModel[]): Promise<boolean> {
+async function isInCloud(
+  { client }: Connection,
+  model: string,
+  models: ListedModel[],
+): Promise<boolean> {
   const id = entryFor(model, models)?.id
   return isCloudModel(
     model,
@@ -56,12 +61,16 @@ async function isInCloud({ client }: Connection, model: string, models: ListedMo
 }
 
 async function* checkReachable(target: Target, settings: Settings): AsyncGenerator<Finding> {
-  const { finding, connection, models } = await reach(new Connection(target, settings.loadTimeoutSeconds), target)
+  const { finding, connection, models } = await reach(
+    new Connection(target, settings.loadTimeoutSeconds),
+    target,
+  )
   if (finding) yield finding
   if (!connection) return
   const server = await recogniseServer(connection.client)
   const isOllama = server?.kind === 'Ollama'
-  if (server || models) yield pass('server', `${server?.kind ?? 'A server of unknown kind'} answers.`)
+  if (server || models)
+    yield pass('server', `${server?.kind ?? 'A server of unknown kind'} answers.`)
   yield* await checkOtherKeys(connection, target)
 
   const model = target.model ?? (models?.length === 1 ? models[0]?.id : undefined)

@@ -20,11 +20,17 @@ function chosenModels(routes: Route[], named: string | undefined): [Route, strin
   const hasNamed = routes.filter(({ models }) => models.some(({ id }) => id === named))
   if (hasNamed.length) return hasNamed.map((route) => [route, named])
   const selected = routes.filter((route) => route.selected)
-  return (selected.length ? selected : routes).map((route) => [route, named ?? route.selected ?? route.models[0]?.id])
+  return (selected.length ? selected : routes).map((route) => [
+    route,
+    named ?? route.selected ?? route.models[0]?.id,
+  ])
 }
 
 /** Hosts that send the same model to the same URL share one check. */
-export function targetsOf(hosts: { state: HostState; routes: Route[] }[], named: string | undefined): Target[] {
+export function targetsOf(
+  hosts: { state: HostState; routes: Route[] }[],
+  named: string | undefined,
+): Target[] {
   const targets: Target[] = []
   for (const { state, routes } of hosts) {
     for (const [route, model] of chosenModels(routes, named)) {
@@ -40,5 +46,7 @@ export function targetsOf(hosts: { state: HostState; routes: Route[] }[], named:
 
 /** Where the URL or the model's name is corrected. */
 export function whereToEdit({ users }: Target): string {
-  return users.length ? ` in ${[...new Set(users.map(({ route }) => route.file))].join(' and ')}` : ''
+  return users.length
+    ? ` in ${[...new Set(users.map(({ route }) => route.file))].join(' and ')}`
+    : ''
 }

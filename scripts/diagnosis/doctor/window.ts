@@ -1,6 +1,6 @@
 /** Sets a model's real window against its trained one, each host's declared one, and each host's first request. */
 import { PREAMBLE_SHARE } from '../../../plugin/budget/fit.ts'
-import { leastReserve } from '../../../plugin/budget/reply.ts'
+import { leastReserve } from '../../../plugin/budget/sizing/reserve.ts'
 import { howToRaise, suggestedWindow } from '../../../plugin/guard/messages.ts'
 import { settingsFile } from '../../../plugin/paths.ts'
 import type { Server } from '../../../plugin/servers/server.ts'
@@ -11,7 +11,10 @@ import { type Finding, fail, pass, RUN_SETUP, warn } from './finding.ts'
 import { firstRequestOf } from './first-request.ts'
 import type { Target, User } from './target.ts'
 
-const WINDOW_KEYS: Record<HostName, string> = { dsh: '"contextWindow"', opencode: '"limit.context"' }
+const WINDOW_KEYS: Record<HostName, string> = {
+  dsh: '"contextWindow"',
+  opencode: '"limit.context"',
+}
 
 export interface Windows {
   model: string
@@ -27,7 +30,10 @@ export interface Windows {
 function checkReal({ model, server, real, trained, stated }: Windows): Finding {
   if (!real) {
     if (stated)
-      return pass('window', `The server tells no window, so the ${withCommas(stated)} tokens in your settings hold.`)
+      return pass(
+        'window',
+        `The server tells no window, so the ${withCommas(stated)} tokens in your settings hold.`,
+      )
     return warn(
       'window',
       'The server tells no window, so requests go unfitted until one overflows.',
@@ -50,15 +56,23 @@ function checkReal({ model, server, real, trained, stated }: Windows): Finding {
   )
 }
 
-function checkDeclared({ host, route }: User, declared: number | undefined, window: number): Finding {
+function checkDeclared(
+  { host, route }: User,
+  declared: number | undefined,
+  window: number,
+): Finding {
   const title = HOST_TITLES[host.name]
   const correct = `Set the model's ${WINDOW_KEYS[host.name]} to ${window} in ${route.file}.`
-  const told = declared ? `${title} is told a window of ${withCommas(declared)}` : `${title} is told no window`
+  const told = declared
+    ? `${title} is told a window of ${withCommas(declared)}`
+    : `${title} is told no window`
   // SGLang keeps a few tokens of a round window for itself.
   if (declared && Math.abs(declared - window) < window / 100)
     return pass('declared-window', `${title} is told the same window.`)
-  if (declared && declared < window) return warn('declared-window', `${told}, so the rest goes unused.`, correct)
-  if (host.fits) return pass('declared-window', `${told}; the plugin fits requests to the real one.`)
+  if (declared && declared < window)
+    return warn('declared-window', `${told}, so the rest goes unused.`, correct)
+  if (host.fits)
+    return pass('declared-window', `${told}; the plugin fits requests to the real one.`)
   // Told a small window, a host without the plugin starves the reply or compacts for ever, so that is no remedy.
   const message = `${told}, so it lets a conversation outgrow the real one.`
   return fail(
@@ -68,7 +82,12 @@ function checkDeclared({ host, route }: User, declared: number | undefined, wind
   )
 }
 
-function howToGetRoom(windows: Windows, user: User | undefined, window: number, needed: number): string {
+function howToGetRoom(
+  windows: Windows,
+  user: User | undefined,
+  window: number,
+  needed: number,
+): string {
   const { model, server, url, real, trained = Infinity, stated } = windows
   if (window >= trained)
     return 'Use a model with a longer window, or fewer skills and tools. To see which, run: toolcall-guard budget'
@@ -92,7 +111,8 @@ function checkFirstRequest(windows: Windows, user: User | undefined, window: num
   const takes = `${owner}'s ${isLogged ? '' : 'stock '}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`
   if (tokens <= window * PREAMBLE_SHARE) return pass('first-request', `${takes}.`)
   const next = howToGetRoom(windows, user, window, tokens)
-  if (user?.host.fits) return warn('first-request', `${takes}, so the plugin shortens its prompt and tools.`, next)
+  if (user?.host.fits)
+    return warn('first-request', `${takes}, so the plugin shortens its prompt and tools.`, next)
   if (tokens + leastReserve(window) <= window)
     return warn('first-request', `${takes}, which leaves little room to work in.`, next)
   const fate = windows.server === 'Ollama' ? 'Ollama cuts it without a word' : 'it does not fit'

@@ -1,6 +1,7 @@
 /** Makes and loads a variant of an Ollama model. No model is ever overwritten. */
 import { GuardError } from '../../../plugin/errors.ts'
-import { type Answer, parseObject } from '../../../plugin/servers/client.ts'
+import { parseObject } from '../../../plugin/protocol/json.ts'
+import type { Answer } from '../../../plugin/servers/client.ts'
 import {
   isCloudModel,
   isSameModel,
@@ -43,9 +44,15 @@ const recipeOf = (modelfile: string): string =>
 
 const WINDOW_LINE = /^PARAMETER num_ctx .*\n/m
 
-function isVariant({ modelfile: existing }: Shown, { modelfile: base }: Shown, window: number): boolean {
+function isVariant(
+  { modelfile: existing }: Shown,
+  { modelfile: base }: Shown,
+  window: number,
+): boolean {
   if (typeof existing !== 'string' || typeof base !== 'string') return false
-  return recipeOf(existing) === recipeOf(`${base.replace(WINDOW_LINE, '')}PARAMETER num_ctx ${window}\n`)
+  return (
+    recipeOf(existing) === recipeOf(`${base.replace(WINDOW_LINE, '')}PARAMETER num_ctx ${window}\n`)
+  )
 }
 
 export class Deriver {
@@ -61,7 +68,8 @@ export class Deriver {
     if (!base) throw new GuardError(`Ollama cannot show ${model}.`, 'Check it with "ollama show".')
     const window = Math.min(asked, trainedWindowOf(base) ?? asked)
     const name = chosenName ?? derivedName(entry.name ?? model, window)
-    if (isCloudModel(name)) throw new GuardError(`Ollama takes ${name} for a cloud model.`, 'Choose another --name.')
+    if (isCloudModel(name))
+      throw new GuardError(`Ollama takes ${name} for a cloud model.`, 'Choose another --name.')
 
     const existing = await this.show(name)
     if (existing && !isVariant(existing, base, window)) {
@@ -86,11 +94,17 @@ export class Deriver {
     const entries = await listOllamaModels(client, 'tags')
     const entry = entries.find(({ name }) => isSameModel(name, model))
     if (isCloudModel(model, entry)) {
-      throw new GuardError(`${model} is a cloud model, which already has its full window.`, 'Use it as it is.')
+      throw new GuardError(
+        `${model} is a cloud model, which already has its full window.`,
+        'Use it as it is.',
+      )
     }
     if (entry) return entry
     const names = entries.map(({ name }) => String(name))
-    throw new GuardError(`Ollama at ${client.rootUrl} has no model named ${model}.`, howToGet(model, names, true))
+    throw new GuardError(
+      `Ollama at ${client.rootUrl} has no model named ${model}.`,
+      howToGet(model, names, true),
+    )
   }
 
   /** Only a 404 shows that a name is free. */
@@ -105,7 +119,12 @@ export class Deriver {
   }
 
   private async create(model: string, from: string, window: number): Promise<void> {
-    const answer = await this.api('create', { model, from, parameters: { num_ctx: window }, stream: false })
+    const answer = await this.api('create', {
+      model,
+      from,
+      parameters: { num_ctx: window },
+      stream: false,
+    })
     if (answer.ok) return
     throw new GuardError(
       `Ollama did not make ${model}: ${reasonOf(answer)}.`,
@@ -113,8 +132,14 @@ export class Deriver {
     )
   }
 
-  private async load(model: string, entry: OllamaModel, removeOnFailure: boolean): Promise<OllamaModel> {
-    const answer = await withProgress(`Loading ${model}`, () => this.api('generate', { model, stream: false }))
+  private async load(
+    model: string,
+    entry: OllamaModel,
+    removeOnFailure: boolean,
+  ): Promise<OllamaModel> {
+    const answer = await withProgress(`Loading ${model}`, () =>
+      this.api('generate', { model, stream: false }),
+    )
     if (answer.ok) return (await loadOllamaModel(this.connection.client, model, entry)) ?? {}
     const removed = removeOnFailure && (await this.api('delete', { model }, 'DELETE')).ok
     throw new GuardError(

@@ -11,7 +11,10 @@ export function urlFromOllamaHost(value = ''): string {
   const text = value.trim().replace(/^["']|["']$/g, '')
   const [, host, port = `:${OLLAMA_PORT}`, path = ''] =
     /^(\[.*?\]|[^:/]*)(:\d+)?(\/.*)?$/.exec(isIPv6(text) ? `[${text}]` : text) ?? []
-  const url = text.includes('://') || host === undefined ? text : `http://${host || '127.0.0.1'}${port}${path}`
+  const url =
+    text.includes('://') || host === undefined
+      ? text
+      : `http://${host || '127.0.0.1'}${port}${path}`
   // The address that a server listens on is not one that Windows can connect to.
   return url.replace(/\/\/0\.0\.0\.0\b/, '//127.0.0.1').replace('//[::]', '//[::1]')
 }
@@ -20,9 +23,12 @@ export function urlFromOllamaHost(value = ''): string {
 export function findOllama(model: string, routes: Route[]): string {
   const serving = routes.filter(
     ({ models, selected, fromProject }) =>
-      !fromProject && [selected, ...models.map(({ id }) => id)].some((id) => id && isSameModel(id, model)),
+      !fromProject &&
+      [selected, ...models.map(({ id }) => id)].some((id) => id && isSameModel(id, model)),
   )
-  const servers = new Set(serving.map(({ url }) => rootOf(checkedUrl(url)).replace('//localhost', '//127.0.0.1')))
+  const servers = new Set(
+    serving.map(({ url }) => rootOf(checkedUrl(url)).replace('//localhost', '//127.0.0.1')),
+  )
   if (servers.size > 1) {
     throw new GuardError(
       `The hosts use ${model} on several servers: ${[...servers].join(', ')}.`,

@@ -18,15 +18,24 @@ export interface Choice {
 function dshSnippet({ url, model, window }: Choice, route: Route | undefined): string {
   const provider = route?.provider ?? 'ollama'
   const models = [{ id: model, contextWindow: window || undefined }]
-  const entry = route ? { models } : { api: 'openai-completions', baseURL: url, apiKeyEnv: 'OLLAMA_API_KEY', models }
-  return stringify({ 'agent-default-model': { provider, model }, 'llm-pi-ai': { providers: { [provider]: entry } } })
+  const entry = route
+    ? { models }
+    : { api: 'openai-completions', baseURL: url, apiKeyEnv: 'OLLAMA_API_KEY', models }
+  return stringify({
+    'agent-default-model': { provider, model },
+    'llm-pi-ai': { providers: { [provider]: entry } },
+  })
 }
 
 function openCodeSnippet({ url, model, window }: Choice, route: Route | undefined): string {
   const provider = route?.provider ?? 'ollama'
-  const limit = window ? { context: window, output: Math.min(Math.floor(window / 4), LONGEST_REPLY) } : undefined
+  const limit = window
+    ? { context: window, output: Math.min(Math.floor(window / 4), LONGEST_REPLY) }
+    : undefined
   const models = { [model]: { name: model, limit } }
-  const entry = route ? { models } : { npm: '@ai-sdk/openai-compatible', options: { baseURL: url }, models }
+  const entry = route
+    ? { models }
+    : { npm: '@ai-sdk/openai-compatible', options: { baseURL: url }, models }
   return JSON.stringify({ model: `${provider}/${model}`, provider: { [provider]: entry } }, null, 2)
 }
 
@@ -47,7 +56,10 @@ export function selectionLines(choice: Choice, routes: Route[]): string[] {
   ]
   const key = dsh ? '' : 'set OLLAMA_API_KEY to any value and '
   return [
-    ...section(`To select it in DSH, ${key}merge this into ${dshSettingsFile()}:`, dshSnippet(declared, dsh)),
+    ...section(
+      `To select it in DSH, ${key}merge this into ${dshSettingsFile()}:`,
+      dshSnippet(declared, dsh),
+    ),
     ...section(
       `To select it in OpenCode, merge this into ${openCode?.file ?? openCodeConfigFile()}:`,
       openCodeSnippet(declared, openCode),

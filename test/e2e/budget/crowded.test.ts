@@ -2,14 +2,25 @@ import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { prefilled, startBed } from '../../support/bed.ts'
-import { DSH, HOSTS, OLD_OPENCODE } from '../../support/hosts.ts'
+import { DSH } from '../../support/dsh.ts'
+import { HOSTS } from '../../support/hosts.ts'
+import { OLD_OPENCODE } from '../../support/opencode.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { mcpServers, program } from '../../support/tools.ts'
-import { addSkills, call, codingSteps, faultsIn, read, sourceLines, work } from '../../support/work.ts'
+import {
+  addSkills,
+  call,
+  codingSteps,
+  faultsIn,
+  read,
+  sourceLines,
+  work,
+} from '../../support/work.ts'
 
 const hash = (n) => createHash('sha256').update(String(n)).digest()
 const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n))
-const rareHanzi = (n) => String.fromCodePoint(...[...hash(n)].map((byte, at) => 0x8000 + byte * 31 + at))
+const rareHanzi = (n) =>
+  String.fromCodePoint(...[...hash(n)].map((byte, at) => 0x8000 + byte * 31 + at))
 
 const HARD_READS = [
   read('long.ts', sourceLines(1, 2000)),
@@ -51,14 +62,16 @@ async function workInCrowd(bed, host, settings = {}) {
   expect(faultsIn(seen)).toEqual([])
 
   const [first, last] = [chats()[0], chats().at(-1)]
-  const parametersOf = ({ request }) => request.tools.find((tool) => tool.function.name === stubbed).function.parameters
+  const parametersOf = ({ request }) =>
+    request.tools.find((tool) => tool.function.name === stubbed).function.parameters
   expect(first.request.tools.length).toBeGreaterThan(40)
   expect(first.prompt).toContain('browser_navigate')
   expect(first.prompt).toContain('region-8')
   expect(Object.keys(parametersOf(first).properties)).toEqual(['path'])
   expect(parametersOf(last).properties).toHaveProperty('head')
   expect(last.prompt).toContain('Always stamp route-1 in green.')
-  for (const { prompt } of chats().slice(2, -1)) expect(prompt).toMatch(/Lines \d+-\d+ are missing.*offset=\d+/)
+  for (const { prompt } of chats().slice(2, -1))
+    expect(prompt).toMatch(/Lines \d+-\d+ are missing.*offset=\d+/)
 }
 
 describe('on Ollama at 8,192', () => {
@@ -68,23 +81,33 @@ describe('on Ollama at 8,192', () => {
   })
   afterAll(() => bed.stop())
 
-  test.each([...HOSTS, OLD_OPENCODE])('$name fits 20 skills, two MCP servers and hard reads', (host) =>
-    workInCrowd(bed, host),
+  test.each([...HOSTS, OLD_OPENCODE])(
+    '$name fits 20 skills, two MCP servers and hard reads',
+    (host) => workInCrowd(bed, host),
   )
 
-  test.each([undefined, 8192])('OpenCode 1.2.27 finishes 30 steps with the declared window %s', async (declared) => {
-    const { seen, chats } = await work(bed, OLD_OPENCODE, codingSteps(), { declared })
-    expect([chats().length, seen.length]).toEqual([31, 32])
-    expect(faultsIn(seen)).toEqual([])
-    expect(prefilled(seen)).toBeLessThanOrEqual(45_000)
-  })
+  test.each([undefined, 8192])(
+    'OpenCode 1.2.27 finishes 30 steps with the declared window %s',
+    async (declared) => {
+      const { seen, chats } = await work(bed, OLD_OPENCODE, codingSteps(), { declared })
+      expect([chats().length, seen.length]).toEqual([31, 32])
+      expect(faultsIn(seen)).toEqual([])
+      expect(prefilled(seen)).toBeLessThanOrEqual(45_000)
+    },
+  )
 
   test("DSH's code mode keeps its rules and every declared type", async () => {
-    const program = { description: 'Read it', code: 'return tools.read({ file_path: "AGENTS.md" })' }
+    const program = {
+      description: 'Read it',
+      code: 'return tools.read({ file_path: "AGENTS.md" })',
+    }
     const system = async (plugin) => {
       const box = createSandbox()
       box.env.DSH_TOOLS_MODE = 'code'
-      const { seen, chats } = await work(bed, DSH, [call('run_code', program, 'totalLines')], { box, plugin })
+      const { seen, chats } = await work(bed, DSH, [call('run_code', program, 'totalLines')], {
+        box,
+        plugin,
+      })
       if (plugin) expect(faultsIn(seen)).toEqual([])
       return chats()[0].request.messages[0].content
     }
@@ -110,7 +133,9 @@ describe('on llama-server at 8,192', () => {
   })
   afterAll(() => bed.stop())
 
-  test.each(HOSTS)('$name fits 20 skills, two MCP servers and hard reads', (host) => workInCrowd(bed, host))
+  test.each(HOSTS)('$name fits 20 skills, two MCP servers and hard reads', (host) =>
+    workInCrowd(bed, host),
+  )
 
   test.each(HOSTS)('$name finishes 30 steps', async (host) => {
     const { seen, chats } = await work(bed, host, codingSteps())

@@ -3,12 +3,24 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { startBed } from '../../support/bed.ts'
-import { DSH, HOSTS, OLD_OPENCODE } from '../../support/hosts.ts'
+import { DSH } from '../../support/dsh.ts'
+import { HOSTS } from '../../support/hosts.ts'
+import { OLD_OPENCODE } from '../../support/opencode.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { forwardTo, postJson, startOllama } from '../../support/servers.ts'
 import { openSession } from '../../support/sessions.ts'
 import { tinyModel } from '../../support/tiny-model.ts'
-import { answer, call, codingSteps, faultsIn, RULE, sourceLines, stage, TASK, work } from '../../support/work.ts'
+import {
+  answer,
+  call,
+  codingSteps,
+  faultsIn,
+  RULE,
+  sourceLines,
+  stage,
+  TASK,
+  work,
+} from '../../support/work.ts'
 
 let bed: Awaited<ReturnType<typeof startBed>>
 beforeAll(async () => {
@@ -21,7 +33,10 @@ const times = (text, pattern) => text.split(pattern).length - 1
 describe.each([...HOSTS, OLD_OPENCODE])('$name on Ollama at 4,096', (host) => {
   test('gets a real reply to a request that Ollama read whole', async () => {
     const passOn = async (request) => {
-      const { usage, choices } = await postJson(`${bed.url}/chat/completions`, { ...request, stream: false })
+      const { usage, choices } = await postJson(`${bed.url}/chat/completions`, {
+        ...request,
+        stream: false,
+      })
       return { read: usage.prompt_tokens, text: choices[0].message.content }
     }
     const [{ request, tokens }] = (await work(bed, host, [])).chats()
@@ -36,7 +51,9 @@ describe.each([...HOSTS, OLD_OPENCODE])('$name on Ollama at 4,096', (host) => {
     box.write('AGENTS.md', sourceLines(1, 300).join('\n'))
     const { stdout, stderr } = await host.configure(box, { url })(TASK).finally(close)
     expect(seen.map(({ purpose }) => purpose).filter((purpose) => purpose !== 'title')).toEqual([])
-    expect(stdout + stderr).toMatch(/needs about [\d,\u2060]+ .* holds 4,096.*AGENTS\.md.*raise tiny --window 32768/)
+    expect(stdout + stderr).toMatch(
+      /needs about [\d,\u2060]+ .* holds 4,096.*AGENTS\.md.*raise tiny --window 32768/,
+    )
     const log = readFileSync(join(box.home, '.local/state/toolcall-guard/requests.jsonl'), 'utf8')
     expect(times(log, '"refused"')).toBe(1)
     expect(log).not.toMatch(/parcel|Bearer/)
@@ -54,7 +71,9 @@ describe.each([...HOSTS, OLD_OPENCODE])('$name on Ollama at 4,096', (host) => {
   })
 
   test('says when a reply is cut at the limit', async () => {
-    const { stderr } = await work(bed, host, [{ reply: () => ({ ...say('Half a'), finish: 'length' }) }])
+    const { stderr } = await work(bed, host, [
+      { reply: () => ({ ...say('Half a'), finish: 'length' }) },
+    ])
     expect(stderr).toMatch(/the reply of tiny was cut at its limit of [\d,]+ tokens/)
   })
 })
@@ -65,12 +84,16 @@ describe.each(HOSTS)('$name', (host) => {
     const steps = codingSteps(9)
     steps[5].meanwhile = () => bed.resize(4096)
     const { seen, chats } = await work(bed, host, steps)
-    expect(chats().map(({ window }) => window)).toEqual([...Array(6).fill(32_768), ...Array(4).fill(4096)])
+    expect(chats().map(({ window }) => window)).toEqual([
+      ...Array(6).fill(32_768),
+      ...Array(4).fill(4096),
+    ])
     expect(faultsIn(seen)).toEqual([])
   })
 
   test("learns the window from an unknown server's overflow error, and retries once", async () => {
-    const message = "This model's maximum context length is 4096 tokens. However, your request is longer."
+    const message =
+      "This model's maximum context length is 4096 tokens. However, your request is longer."
     const server = await startScriptedServer((request, response) => {
       if (JSON.stringify(request).length < 14_000) return say('It fits now.')
       response.writeHead(400).end(JSON.stringify({ error: { message } }))
@@ -93,12 +116,15 @@ test("DSH is not truncated when Ollama lowers a window to the model's trained le
   weights.writeUInt32LE(8192, weights.indexOf(key) + key.length + 4)
   const box = createSandbox()
   box.write('tiny.gguf', weights)
-  const ollama = await startOllama(32_768, { tiny: box.write('Modelfile', readFileSync(modelfile)) })
+  const ollama = await startOllama(32_768, {
+    tiny: box.write('Modelfile', readFileSync(modelfile)),
+  })
   const server = await startScriptedServer(() => say('Finished.'), forwardTo(ollama.origin))
   onTestFinished(() => Promise.all([ollama.stop(), server.close()]))
 
   // Rare characters take about twice the estimate, so only the server can tell that they do not fit.
-  const rare = (count) => String.fromCodePoint(...Array.from({ length: count }, (_, n) => 0x8800 + ((n * 37) % 3000)))
+  const rare = (count) =>
+    String.fromCodePoint(...Array.from({ length: count }, (_, n) => 0x8800 + ((n * 37) % 3000)))
   const run = DSH.configure(createSandbox(), { url: server.url })
   expect((await run(rare(1000))).stdout).toContain('Finished.')
   const { stdout, stderr } = await run(rare(4200))

@@ -1,9 +1,19 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { startBed } from '../../support/bed.ts'
-import { HOSTS, OLD_OPENCODE } from '../../support/hosts.ts'
+import { HOSTS } from '../../support/hosts.ts'
+import { OLD_OPENCODE } from '../../support/opencode.ts'
 import { waitFor } from '../../support/sandbox.ts'
 import { openSession } from '../../support/sessions.ts'
-import { answer, codingSteps, faultsIn, sourceLines, stage, TASK, thinking, write } from '../../support/work.ts'
+import {
+  answer,
+  codingSteps,
+  faultsIn,
+  sourceLines,
+  stage,
+  TASK,
+  thinking,
+  write,
+} from '../../support/work.ts'
 
 let bed: Awaited<ReturnType<typeof startBed>>
 beforeAll(async () => {
@@ -11,7 +21,8 @@ beforeAll(async () => {
 })
 afterAll(() => bed.stop())
 
-const prose = (sentences) => 'The depot sorts each parcel by region before the courier arrives. '.repeat(sentences)
+const prose = (sentences) =>
+  'The depot sorts each parcel by region before the courier arrives. '.repeat(sentences)
 const taskOf = (turn) => `${TASK} This is part ${turn}.`
 const endOf = (turn) => `Part ${turn} is finished.`
 
@@ -27,7 +38,8 @@ async function converse(host, turns, { declared, ending = '' } = {}) {
     ...staged,
     session,
     take: (turn) => session.send(taskOf(turn), endOf(turn)),
-    faults: () => faultsIn(staged.seen, (entry) => taskOf(steps[staged.chats().indexOf(entry)].turn)),
+    faults: () =>
+      faultsIn(staged.seen, (entry) => taskOf(steps[staged.chats().indexOf(entry)].turn)),
     summaries: () => staged.seen.filter(({ purpose }) => purpose === 'compaction'),
   }
 }
@@ -36,21 +48,27 @@ test.each(HOSTS)(
   '$name finishes 300 steps with long reasoning, a very large write and a paste',
   async (host) => {
     const turns = Array.from({ length: 5 }, (_, turn) =>
-      codingSteps(60, turn * 60).map((step, n) => (n % 7 ? step : thinking(prose(n % 2 ? 30 : 400), step))),
+      codingSteps(60, turn * 60).map((step, n) =>
+        n % 7 ? step : thinking(prose(n % 2 ? 30 : 400), step),
+      ),
     )
     turns[1][20] = write('out/huge.ts', sourceLines(7, 2000))
     const { session, take, chats, faults, summaries, requests } = await converse(host, turns)
     await take(0)
     await take(1)
     const sent = chats().length
-    expect(await session.send(`Read this. ${prose(1500)}`, 'nothing was sent')).toMatch(/largest part is your message/)
+    expect(await session.send(`Read this. ${prose(1500)}`, 'nothing was sent')).toMatch(
+      /largest part is your message/,
+    )
     expect(chats()).toHaveLength(sent)
     for (const turn of [2, 3, 4]) await take(turn)
 
     expect(chats()).toHaveLength(305)
     expect(faults()).toEqual([])
     expect(summaries().length).toBeLessThanOrEqual(3)
-    const inputs = requests.flatMap(({ messages }) => messages.flatMap((message) => message.tool_calls ?? []))
+    const inputs = requests.flatMap(({ messages }) =>
+      messages.flatMap((message) => message.tool_calls ?? []),
+    )
     expect(inputs.filter((call) => /context window/i.test(call.function.arguments))).toEqual([])
   },
   1_200_000,
@@ -58,7 +76,11 @@ test.each(HOSTS)(
 
 describe.each([...HOSTS, OLD_OPENCODE])('$name', (host) => {
   test('compacts on request a conversation far larger than the window', async () => {
-    const { session, take, faults, summaries, chats } = await converse(host, [codingSteps(15), []], { declared: 8192 })
+    const { session, take, faults, summaries, chats } = await converse(
+      host,
+      [codingSteps(15), []],
+      { declared: 8192 },
+    )
     await take(0)
     expect(summaries()).toHaveLength(0)
     await session.compact()

@@ -3,15 +3,16 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { packageRoot } from '../../../plugin/package.ts'
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
-import { adapterOf, copyDsh } from '../../support/dsh.ts'
+import { adapterOf, copyDsh, stockDsh } from '../../support/dsh.ts'
 import { createSandbox, freePort, waitFor } from '../../support/sandbox.ts'
 import { forwardTo, postJson, startLlamaServer, startOllama } from '../../support/servers.ts'
 import { tinyModel } from '../../support/tiny-model.ts'
-import { program, stockDsh, systemProgram } from '../../support/tools.ts'
+import { program, systemProgram } from '../../support/tools.ts'
 import { doctor, machineFor } from './machine.ts'
 
 let ollama: Awaited<ReturnType<typeof startOllama>>
-const examine = (model: string, url = ollama.url) => doctor(createSandbox(), '--url', url, '--model', model)
+const examine = (model: string, url = ollama.url) =>
+  doctor(createSandbox(), '--url', url, '--model', model)
 
 beforeAll(async () => {
   const { modelfile } = tinyModel('call')
@@ -42,7 +43,9 @@ describe('with the hosts', () => {
       expect.stringContaining('0.1.0-rc.8'),
       expect.stringContaining('1.19.5'),
     ])
-    expect(of('window')).toMatchObject([{ message: 'The window is 32,768 tokens; the model was trained on 131,072.' }])
+    expect(of('window')).toMatchObject([
+      { message: 'The window is 32,768 tokens; the model was trained on 131,072.' },
+    ])
     expect(stderr).toContain('Loading roomy...')
 
     rmSync(join(box.home, '.local/share/toolcall-guard/package'), { recursive: true })
@@ -52,7 +55,11 @@ describe('with the hosts', () => {
   })
 
   test('stock hosts at 4,096 fail, with the commands that mend it', async () => {
-    const box = machineFor(ollama.url, 'small:8b', { plugin: false, dsh: stockDsh(), openCode: '1.2.27' })
+    const box = machineFor(ollama.url, 'small:8b', {
+      plugin: false,
+      dsh: stockDsh(),
+      openCode: '1.2.27',
+    })
     const { code, faults, of } = await doctor(box)
     expect(code).toBe(1)
     expect(faults).toEqual([
@@ -73,7 +80,10 @@ describe('with the hosts', () => {
     const dsh = copyDsh()
     const box = machineFor(ollama.url, 'small:8b', { dsh })
     const { code, faults, of } = await doctor(box)
-    expect({ code, faults }).toEqual({ code: 0, faults: ['warn first-request', 'warn first-request'] })
+    expect({ code, faults }).toEqual({
+      code: 0,
+      faults: ['warn first-request', 'warn first-request'],
+    })
     expect(of('adapter')[0].message).toContain('patches it when DSH next starts')
     await box.cli(['patch'])
     expect((await doctor(box)).of('adapter')).toMatchObject([
@@ -118,7 +128,10 @@ describe('with a server named', () => {
     ['', 'leaves out call IDs'],
   ])('a gateway before Ollama that rewrites IDs to [%s]', async (id, message) => {
     const gateway = await startScriptedServer(async (request, response) => {
-      const answer = await fetch(`${ollama.url}/chat/completions`, { method: 'POST', body: JSON.stringify(request) })
+      const answer = await fetch(`${ollama.url}/chat/completions`, {
+        method: 'POST',
+        body: JSON.stringify(request),
+      })
       response.end((await answer.text()).replace(/"id":"call_\w+",/g, id))
     }, forwardTo(ollama.origin))
     onTestFinished(gateway.close)
@@ -131,27 +144,46 @@ describe('with a server named', () => {
     onTestFinished(llama.stop)
     const { faults, of } = await examine('tiny', llama.url)
     expect(faults).toEqual(['fail first-request'])
-    expect(of('window')[0].message).toBe('The window is 4,096 tokens; the model was trained on 131,072.')
+    expect(of('window')[0].message).toBe(
+      'The window is 4,096 tokens; the model was trained on 131,072.',
+    )
     expect(of('first-request')[0].next).toContain('--ctx-size 32768')
   })
 })
 
-test.each(['', '1'])('a terminal of 80 columns shows what a pipe gets, with NO_COLOR=%s', async (noColor) => {
-  const box = createSandbox()
-  const args = ['doctor', '--url', ollama.origin, '--model', 'roomy']
-  const { stdout } = await box.cli(args)
-  const tmux = (...words: string[]) => box.run(systemProgram('tmux'), ['-S', join(box.root, 'tmux'), ...words])
-  const command = [
-    'env',
-    ...(noColor ? ['NO_COLOR=1'] : []),
-    program('node'),
-    join(packageRoot, 'dist/cli.js'),
-    ...args,
-  ]
-  await tmux('new-session', '-d', '-x', '80', '-y', '40', 'sh', '-c', '"$@"; sleep 300', 'sh', ...command)
-  onTestFinished(() => tmux('kill-server'))
-  const screen = async (...flags: string[]) => (await tmux('capture-pane', '-p', ...flags)).stdout.trim()
-  await waitFor('doctor to finish', async () => (await screen()).endsWith('failed.'))
-  expect(await screen()).toBe(stdout.trim())
-  expect((await screen('-e')).includes('\x1b[31mFAIL')).toBe(!noColor)
-})
+test.each(['', '1'])(
+  'a terminal of 80 columns shows what a pipe gets, with NO_COLOR=%s',
+  async (noColor) => {
+    const box = createSandbox()
+    const args = ['doctor', '--url', ollama.origin, '--model', 'roomy']
+    const { stdout } = await box.cli(args)
+    const tmux = (...words: string[]) =>
+      box.run(systemProgram('tmux'), ['-S', join(box.root, 'tmux'), ...words])
+    const command = [
+      'env',
+      ...(noColor ? ['NO_COLOR=1'] : []),
+      program('node'),
+      join(packageRoot, 'dist/cli.js'),
+      ...args,
+    ]
+    await tmux(
+      'new-session',
+      '-d',
+      '-x',
+      '80',
+      '-y',
+      '40',
+      'sh',
+      '-c',
+      '"$@"; sleep 300',
+      'sh',
+      ...command,
+    )
+    onTestFinished(() => tmux('kill-server'))
+    const screen = async (...flags: string[]) =>
+      (await tmux('capture-pane', '-p', ...flags)).stdout.trim()
+    await waitFor('doctor to finish', async () => (await screen()).endsWith('failed.'))
+    expect(await screen()).toBe(stdout.trim())
+    expect((await screen('-e')).includes('\x1b[31mFAIL')).toBe(!noColor)
+  },
+)

@@ -1,12 +1,15 @@
 /** Real hosts on PATH, set up for one model of one server. */
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { dshEntry } from '../../../scripts/demo/scratch-dsh.ts'
-import { configureDsh } from '../../support/dsh.ts'
-import { patchableDsh } from '../../support/hosts.ts'
-import { configureOpenCode, NO_INSTALLS } from '../../support/opencode.ts'
+import { dshEntry } from '../../../scripts/hosts/dsh/demo/scratch-dsh.ts'
+import { configureDsh, patchableDsh } from '../../support/dsh.ts'
+import {
+  configureOpenCode,
+  NO_INSTALLS,
+  OPENCODE_VERSIONS,
+  openCodeBinary,
+} from '../../support/opencode.ts'
 import { createSandbox } from '../../support/sandbox.ts'
-import { OPENCODE_VERSIONS, openCodeBinary } from '../../support/tools.ts'
 
 export function machineFor(
   url: string,
@@ -28,6 +31,8 @@ export async function doctor(box, ...args: string[]) {
   const { code, stdout, stderr } = await box.cli(['doctor', '--json', ...args])
   const { findings } = JSON.parse(stdout)
   const of = (check: string) => findings.filter((finding) => finding.check === check)
-  const faults = findings.filter(({ verdict }) => verdict !== 'pass').map(({ verdict, check }) => `${verdict} ${check}`)
+  const faults = findings
+    .filter(({ verdict }) => verdict !== 'pass')
+    .map(({ verdict, check }) => `${verdict} ${check}`)
   return { code, stderr, of, faults }
 }

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest'
-import { configureOpenCode } from '../../support/opencode.ts'
-import { OPENCODE_VERSIONS } from '../../support/tools.ts'
+import { configureOpenCode, OPENCODE_VERSIONS } from '../../support/opencode.ts'
 import { createMachine, freshClone } from './machine.ts'
 
 test('a linked clone without its dependencies stops no host, and says what to run', async () => {
-  const { box, url, succeed, notices, readByDsh, readByOpenCode } = await createMachine({ withPnpm: true })
+  const { box, url, succeed, notices, readByDsh, readByOpenCode } = await createMachine({
+    withPnpm: true,
+  })
   const clone = freshClone()
   const advice = `Run "npm ci --omit=dev" in ${clone}`
   await succeed('dsh', ['plugin', '--profile', 'headless', 'add', clone])

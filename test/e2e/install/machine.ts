@@ -7,12 +7,12 @@ import { writeFileSync as replaceFile } from 'atomically'
 import { expect, onTestFinished } from 'vitest'
 import manifest from '../../../package.json' with { type: 'json' }
 import { packageRoot } from '../../../plugin/package.ts'
-import { dshEntry } from '../../../scripts/demo/scratch-dsh.ts'
 import { say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
-import { adapterOf, configureDsh, copyDsh, runDsh } from '../../support/dsh.ts'
-import { configureOpenCode } from '../../support/opencode.ts'
+import { dshEntry } from '../../../scripts/hosts/dsh/demo/scratch-dsh.ts'
+import { adapterOf, configureDsh, copyDsh, runDsh, stockDsh } from '../../support/dsh.ts'
+import { configureOpenCode, OPENCODE_VERSIONS, openCodeBinary } from '../../support/opencode.ts'
 import { createSandbox } from '../../support/sandbox.ts'
-import { cacheFolder, OPENCODE_VERSIONS, openCodeBinary, pnpm, stockDsh } from '../../support/tools.ts'
+import { cacheFolder, pnpm } from '../../support/tools.ts'
 import { serverView, writeWireFiles } from '../../support/wire-cases.ts'
 import { startDeadRegistry } from './registry.ts'
 
@@ -21,7 +21,8 @@ export const stockAdapter = () => readFileSync(adapterOf(stockDsh()), 'utf8')
 
 /** Two calls at one index, of which a stock host loses at least one. */
 function askForBothFiles(request) {
-  if (!request.tools?.length || request.messages.some(({ role }) => role === 'tool')) return say('Done.')
+  if (!request.tools?.length || request.messages.some(({ role }) => role === 'tool'))
+    return say('Done.')
   const key = JSON.stringify(request.tools).includes('"filePath"') ? 'filePath' : 'file_path'
   const deltas = BOTH_FILES.map((file, n) => {
     const call = { name: 'read', arguments: JSON.stringify({ [key]: file }) }
@@ -44,7 +45,9 @@ export async function createMachine({ homeName = 'home', withPnpm = false } = {}
   mkdirSync(bin)
   symlinkSync(dshEntry(dsh), join(bin, 'dsh'))
   symlinkSync(openCodeBinary(OPENCODE_VERSIONS[0]), join(bin, 'opencode'))
-  const path = box.env.PATH.split(delimiter).filter((folder) => withPnpm || folder !== dirname(pnpm()))
+  const path = box.env.PATH.split(delimiter).filter(
+    (folder) => withPnpm || folder !== dirname(pnpm()),
+  )
   Object.assign(box.env, {
     HOME: box.home,
     DSH_HOME: box.dshHome,
@@ -91,7 +94,11 @@ export async function createMachine({ homeName = 'home', withPnpm = false } = {}
     readByOpenCode(version: string, { env = {}, program = openCodeBinary(version) } = {}) {
       // The older release cannot open the newer one's database.
       const ownData = { XDG_DATA_HOME: join(box.root, version) }
-      return filesRead(box.run(program, ['run', 'Read the files.'], { env: { ...registry.env, ...ownData, ...env } }))
+      return filesRead(
+        box.run(program, ['run', 'Read the files.'], {
+          env: { ...registry.env, ...ownData, ...env },
+        }),
+      )
     },
   }
 }
@@ -100,7 +107,8 @@ export async function createMachine({ homeName = 'home', withPnpm = false } = {}
 export function freshClone(name = 'toolcall-guard', version = manifest.version) {
   const clone = join(createSandbox().root, name)
   for (const path of [...manifest.files, 'package-lock.json']) {
-    if (existsSync(join(packageRoot, path))) cpSync(join(packageRoot, path), join(clone, path), { recursive: true })
+    if (existsSync(join(packageRoot, path)))
+      cpSync(join(packageRoot, path), join(clone, path), { recursive: true })
   }
   writeFileSync(join(clone, 'package.json'), JSON.stringify({ ...manifest, version }, null, 2))
   return clone
@@ -109,12 +117,22 @@ export function freshClone(name = 'toolcall-guard', version = manifest.version) 
 /** Alone in its folder, so that nothing can fall back on a package.json beside it. */
 export function tarball() {
   const cwd = createSandbox().work
-  return join(cwd, execFileSync('npm', ['pack', '--silent', freshClone()], { cwd, encoding: 'utf8' }).trim())
+  return join(
+    cwd,
+    execFileSync('npm', ['pack', '--silent', freshClone()], { cwd, encoding: 'utf8' }).trim(),
+  )
 }
 
 export function gitUrl() {
   const cwd = freshClone()
-  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false']
+  const identity = [
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.com',
+    '-c',
+    'commit.gpgsign=false',
+  ]
   for (const args of ['init -q', 'add .', 'commit -qm test'])
     execFileSync('git', [...identity, ...args.split(' ')], { cwd })
   return `git+${pathToFileURL(cwd).href}`

@@ -2,7 +2,9 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 
-export async function startDeadRegistry(behaviour: 'fails at once' | 'never answers' = 'fails at once') {
+export async function startDeadRegistry(
+  behaviour: 'fails at once' | 'never answers' = 'fails at once',
+) {
   let attempts = 0
   const server = createServer((socket) => {
     attempts++
@@ -13,7 +15,10 @@ export async function startDeadRegistry(behaviour: 'fails at once' | 'never answ
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
     /** With no cache either, as on a machine that was never online. */
-    env: { npm_config_registry: `http://127.0.0.1:${server.address().port}`, npm_config_cache: undefined },
+    env: {
+      npm_config_registry: `http://127.0.0.1:${server.address().port}`,
+      npm_config_cache: undefined,
+    },
     attempts: () => attempts,
     close: () => void server.close(),
   }

@@ -2,8 +2,7 @@ import { existsSync, rmSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
-import { configureOpenCode } from '../../support/opencode.ts'
-import { OPENCODE_VERSIONS } from '../../support/tools.ts'
+import { configureOpenCode, OPENCODE_VERSIONS } from '../../support/opencode.ts'
 import { BOTH_FILES, createMachine, freshClone, gitUrl, tarball } from './machine.ts'
 
 /** What the docs advise for an offline OpenCode that set-up has not prepared. */
@@ -16,7 +15,9 @@ test('a global npm install of the tarball sets up both hosts', async () => {
   const prefix = join(box.root, 'global')
   box.env.PATH = join(prefix, 'bin') + delimiter + box.env.PATH
   await succeed('npm', ['install', '-g', '--prefix', prefix, tarball()])
-  expect(await succeed('toolcall-guard', ['setup'])).toContain(`Command: ${join(prefix, 'bin/toolcall-guard')}`)
+  expect(await succeed('toolcall-guard', ['setup'])).toContain(
+    `Command: ${join(prefix, 'bin/toolcall-guard')}`,
+  )
   expect(existsSync(join(box.home, '.local/bin'))).toBe(false)
   rmSync(prefix, { recursive: true })
   expect(await readByDsh()).toEqual(BOTH_FILES)
@@ -52,7 +53,8 @@ test('dsh plugin add links a bare folder, which works once it has its dependenci
 
 test('dsh plugin add with a tarball and set-up can follow each other in either order', async () => {
   const { box, succeed, readByDsh } = await createMachine({ withPnpm: true })
-  const setup = async (...args) => (await box.cli(['setup', '--profile', 'headless', ...args])).stdout
+  const setup = async (...args) =>
+    (await box.cli(['setup', '--profile', 'headless', ...args])).stdout
   await setup()
   await succeed(...dshPlugin('add', tarball()))
   expect(await setup()).toContain('dsh plugin --profile headless remove toolcall-guard')
@@ -69,7 +71,8 @@ test('OpenCode loads a folder, also when set-up has registered the plugin alread
   const clone = freshClone()
   await succeed('npm', ['ci', '--omit=dev'], { cwd: clone })
   configureOpenCode(box, { url, config: { plugin: [clone] } })
-  for (const version of OPENCODE_VERSIONS) expect(await readByOpenCode(version, NO_RETRIES)).toEqual(BOTH_FILES)
+  for (const version of OPENCODE_VERSIONS)
+    expect(await readByOpenCode(version, NO_RETRIES)).toEqual(BOTH_FILES)
   configureOpenCode(box, { url })
   await box.cli(['setup', '--host', 'opencode'])
   configureOpenCode(box, { url, config: { plugin: [clone] } })

@@ -15,9 +15,9 @@ import { packageRoot } from '../../../plugin/package.ts'
 import { callTool, say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { snapshot } from '../../scripts/setup/home.ts'
 import { configureDsh, runDsh, startDshWeb } from '../../support/dsh.ts'
-import { openCodeFolder } from '../../support/opencode.ts'
+import { OPENCODE_VERSIONS, openCodeBinary, openCodeFolder } from '../../support/opencode.ts'
 import { createSandbox, waitFor } from '../../support/sandbox.ts'
-import { OPENCODE_VERSIONS, openCodeBinary, program } from '../../support/tools.ts'
+import { program } from '../../support/tools.ts'
 import { playResponses } from '../../support/wire-cases.ts'
 import { BOTH_FILES, createMachine, freshClone, stockAdapter } from './machine.ts'
 
@@ -27,7 +27,10 @@ const commandOf = (box) => join(box.home, '.local/bin/toolcall-guard')
 function tracesIn(box) {
   const mentions = (text) => text?.replaceAll(basename(box.root), '').includes('toolcall-guard')
   return Object.entries(snapshot(box.home))
-    .filter(([path, text]) => mentions(path) || (/^(\.config|dsh home\/profiles)\//.test(path) && mentions(text)))
+    .filter(
+      ([path, text]) =>
+        mentions(path) || (/^(\.config|dsh home\/profiles)\//.test(path) && mentions(text)),
+    )
     .map(([path]) => path)
 }
 
@@ -56,12 +59,16 @@ test('setup.ps1 works under PowerShell in paths with spaces and Chinese characte
   const { box, succeed, readByDsh, readByOpenCode } = await createMachine({ homeName: '张 三' })
   const script = join(freshClone('工具 [副本] (1)'), 'setup.ps1')
   const env = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' }
-  const pwsh = (...args) => [program('pwsh'), ['-NoProfile', '-File', script, ...args], { env }] as const
+  const pwsh = (...args) =>
+    [program('pwsh'), ['-NoProfile', '-File', script, ...args], { env }] as const
   await succeed(...pwsh())
   expect(await readByDsh()).toEqual(BOTH_FILES)
   for (const version of OPENCODE_VERSIONS) expect(await readByOpenCode(version)).toEqual(BOTH_FILES)
   const refused = await box.run(...pwsh('--profile', '没有 这个'))
-  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('no profile "没有 这个"') })
+  expect(refused).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no profile "没有 这个"'),
+  })
   await succeed(...pwsh('--uninstall'))
   expect(existsSync(join(box.home, '.local/share/toolcall-guard'))).toBe(false)
 })
@@ -86,7 +93,9 @@ test("an upgrade replaces the older copy whole, and then the older copy's patch"
   expect(await succeed(commandOf(box), ['--version'])).toBe('0.0.1\n')
   await box.cli(['setup'])
   expect(await succeed(commandOf(box), ['--version'])).toBe((await box.cli(['--version'])).stdout)
-  expect(existsSync(join(box.home, '.local/share/toolcall-guard/package/dist/obsolete.js'))).toBe(false)
+  expect(existsSync(join(box.home, '.local/share/toolcall-guard/package/dist/obsolete.js'))).toBe(
+    false,
+  )
   expect(await readByDsh({ asItIs: true })).toEqual(BOTH_FILES)
   expect(adapter()).not.toContain('The older patch.')
   expect(await readByOpenCode(OPENCODE_VERSIONS[0])).toEqual(BOTH_FILES)
@@ -104,7 +113,9 @@ test('the profiles that set-up creates are the ones that DSH would have', async 
   const profiles = ({ box }) =>
     ['web', 'headless'].flatMap((profile) =>
       ['package.json', 'cordis.patch.yml', 'pnpm-workspace.yaml'].map((name) =>
-        parse(readFileSync(join(box.dshHome, 'profiles', profile, name), 'utf8').replace(box.home, '~')),
+        parse(
+          readFileSync(join(box.dshHome, 'profiles', profile, name), 'utf8').replace(box.home, '~'),
+        ),
       ),
     )
   expect(profiles(ours)).toEqual(profiles(theirs))
@@ -152,16 +163,27 @@ test('with no registry, setup.sh says why a bare clone fails, and installs from 
   const { box, registry, succeed, notices, readByDsh, readByOpenCode } = await createMachine()
   const clone = freshClone()
   const script = join(clone, 'setup.sh')
-  const refused = await box.run(script, [], { env: { ...registry.env, npm_config_fetch_retries: '0' } })
-  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('"Offline" in docs/install.md') })
+  const refused = await box.run(script, [], {
+    env: { ...registry.env, npm_config_fetch_retries: '0' },
+  })
+  expect(refused).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('"Offline" in docs/install.md'),
+  })
   await succeed('npm', ['ci', '--omit=dev'], { cwd: clone })
   await succeed(script, [], { env: registry.env })
   rmSync(clone, { recursive: true })
 
   // Only a settings file makes the plugin load its parser and validator.
   mkdirSync(join(box.home, '.config/toolcall-guard'))
-  writeFileSync(join(box.home, '.config/toolcall-guard/config.jsonc'), '{ /* 设置 */ "misspelt": 1, }')
-  for (const read of [readByDsh, ...OPENCODE_VERSIONS.map((version) => () => readByOpenCode(version))]) {
+  writeFileSync(
+    join(box.home, '.config/toolcall-guard/config.jsonc'),
+    '{ /* 设置 */ "misspelt": 1, }',
+  )
+  for (const read of [
+    readByDsh,
+    ...OPENCODE_VERSIONS.map((version) => () => readByOpenCode(version)),
+  ]) {
     expect(await read()).toEqual(BOTH_FILES)
     expect(notices()).toContain('unknown setting "misspelt"')
   }
@@ -170,7 +192,10 @@ test('with no registry, setup.sh says why a bare clone fails, and installs from 
 test('--demo shows the difference with no host, and leaves nothing behind', async () => {
   const box = createSandbox()
   const env = { TMPDIR: box.work, npm_config_cache: join(box.root, 'npm') }
-  const { code, stdout, stderr } = await box.run(join(packageRoot, 'setup.sh'), ['--demo'], { env, timeout: 550_000 })
+  const { code, stdout, stderr } = await box.run(join(packageRoot, 'setup.sh'), ['--demo'], {
+    env,
+    timeout: 550_000,
+  })
   expect(code, stderr).toBe(0)
   expect(stdout).toMatch(/Without the plugin\n.*[12] of 3.*\n.*call_0, call_0\n.*IDs repeat/)
   expect(stdout).toMatch(/With the plugin\n.*3 of 3.*\n.*\n.*every ID is unique/)

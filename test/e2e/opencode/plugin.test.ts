@@ -4,9 +4,14 @@ import { pathToFileURL } from 'node:url'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { packageRoot } from '../../../plugin/package.ts'
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
-import { configureOpenCode, NO_INSTALLS, runOpenCode } from '../../support/opencode.ts'
+import {
+  configureOpenCode,
+  NO_INSTALLS,
+  OPENCODE_VERSIONS,
+  openCodeBinary,
+  runOpenCode,
+} from '../../support/opencode.ts'
 import { createSandbox, waitFor } from '../../support/sandbox.ts'
-import { OPENCODE_VERSIONS, openCodeBinary } from '../../support/tools.ts'
 import { playResponses, serverView, wireCases, writeWireFiles } from '../../support/wire-cases.ts'
 
 const GUARD = pathToFileURL(join(packageRoot, 'dist/opencode.js')).href
@@ -33,7 +38,8 @@ async function staged(settings?: string, mayReply = () => true) {
   onTestFinished(server.close)
   writeWireFiles(box)
   if (settings) box.write('../home/.config/toolcall-guard/config.jsonc', settings)
-  const other = (send: string) => pathToFileURL(box.write('other.js', OTHER.replace('SEND', send))).href
+  const other = (send: string) =>
+    pathToFileURL(box.write('other.js', OTHER.replace('SEND', send))).href
   const configure = (plugin = [GUARD], more = {}) =>
     configureOpenCode(box, { url: server.url, config: { plugin, ...more } })
   configure()
@@ -62,7 +68,11 @@ describe.each(OPENCODE_VERSIONS)('OpenCode %s', (version) => {
   test("guards a provider from the project's own config", async () => {
     const { box, configure, url, runs } = await staged()
     configure([GUARD], { provider: {} })
-    const ollama = { npm: '@ai-sdk/openai-compatible', options: { baseURL: url }, models: { tiny: {} } }
+    const ollama = {
+      npm: '@ai-sdk/openai-compatible',
+      options: { baseURL: url },
+      models: { tiny: {} },
+    }
     box.write('opencode.json', JSON.stringify({ provider: { ollama } }))
     await run(box)
     expect(runs()).toEqual(SHARED_INDEX.runs)
@@ -85,7 +95,8 @@ describe.each(OPENCODE_VERSIONS)('OpenCode %s', (version) => {
     let settled = false
     const { box } = await staged('{ "window": 8192 }', () => settled)
     const options = { cwd: box.work, env: { ...box.env, ...NO_INSTALLS }, encoding: 'utf8' }
-    const tmux = (...args) => execFileSync('tmux', ['-u', '-S', join(box.root, 'tmux'), ...args], options)
+    const tmux = (...args) =>
+      execFileSync('tmux', ['-u', '-S', join(box.root, 'tmux'), ...args], options)
     tmux('new-session', '-d', '-x', '120', '-y', '40', openCodeBinary(version), '--prompt', 'Read.')
     // 1.2.27 outlives the hang-up that closing its pane would send. tmux ends with its only pane.
     const pid = Number(tmux('display-message', '-p', '#{pane_pid}'))
@@ -95,7 +106,9 @@ describe.each(OPENCODE_VERSIONS)('OpenCode %s', (version) => {
         const screen = tmux('capture-pane', '-p')
         return check(screen) && screen
       })
-    const toast = await screenWhen('the toast', (screen) => screen.includes('toolcall-guard: fitting'))
+    const toast = await screenWhen('the toast', (screen) =>
+      screen.includes('toolcall-guard: fitting'),
+    )
     expect(toast).toMatch(/┃ +toolcall-guard: fitting requests/)
     await screenWhen('the toast to go', (screen) => !screen.includes('toolcall-guard: '))
     settled = true
@@ -108,5 +121,7 @@ describe.each(OPENCODE_VERSIONS)('OpenCode %s', (version) => {
 test('OpenCode 1.19.5 takes settings from the plugin options', async () => {
   const { box, configure } = await staged()
   configure([[GUARD, { window: 4096 }]])
-  expect((await runOpenCode(box, '1.19.5', ['run', 'Read.'])).stderr).toContain('the 4,096-token window')
+  expect((await runOpenCode(box, '1.19.5', ['run', 'Read.'])).stderr).toContain(
+    'the 4,096-token window',
+  )
 })

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { callTool, say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
-import { configureOpenCode, runOpenCode } from '../../support/opencode.ts'
+import { configureOpenCode, OPENCODE_VERSIONS, runOpenCode } from '../../support/opencode.ts'
 import { createSandbox } from '../../support/sandbox.ts'
-import { OPENCODE_VERSIONS } from '../../support/tools.ts'
 import { playResponses, serverView, wireCases, writeWireFiles } from '../../support/wire-cases.ts'
 
 const CASES = wireCases('opencode')
@@ -13,9 +12,17 @@ describe.each(OPENCODE_VERSIONS)('OpenCode %s', (version) => {
     const server = await startScriptedServer(playResponses(responses))
     configureOpenCode(box, { url: server.url, plugin, model })
     writeWireFiles(box)
-    const run = await runOpenCode(box, version, ['run', '--format', 'json', ...args, 'Read.']).finally(server.close)
+    const run = await runOpenCode(box, version, [
+      'run',
+      '--format',
+      'json',
+      ...args,
+      'Read.',
+    ]).finally(server.close)
     const events = run.stdout.match(/^\{.*/gm).map((line) => JSON.parse(line))
-    const storedIds = events.filter(({ type }) => type === 'tool_use').map(({ part }) => part.callID)
+    const storedIds = events
+      .filter(({ type }) => type === 'tool_use')
+      .map(({ part }) => part.callID)
     return { ...run, ...serverView(server.requests), storedIds, box, requests: server.requests }
   }
 
@@ -42,7 +49,10 @@ describe.each(OPENCODE_VERSIONS)('OpenCode %s', (version) => {
     ['tiny', ['call_k3j5h2g1', 'call_p0o9i8u7']],
     ['devstral-mistral', ['Ab3dE6gH9', 'Zy8xW5vU2']],
   ])('sends a healthy server of %s the same bodies as without the plugin', async (id, ids) => {
-    const responses = [...ids.map((call, n) => callTool('read', { filePath: `${'ab'[n]}.txt` }, call)), say('Done.')]
+    const responses = [
+      ...ids.map((call, n) => callTool('read', { filePath: `${'ab'[n]}.txt` }, call)),
+      say('Done.'),
+    ]
     const bodies = async (plugin) => {
       const { requests, box } = await play(responses, { plugin, model: { id } })
       return requests.map((request) => JSON.stringify(request).replaceAll(box.root, '')).sort()

@@ -7,15 +7,16 @@ import { packageRoot } from '../../../plugin/package.ts'
 import { patchAdapter } from '../../../plugin/patch/apply.ts'
 import { backupOf } from '../../../plugin/patch/files.ts'
 import { put, putPiAi, read } from '../../support/adapter.ts'
-import { adapterOf, copyDsh } from '../../support/dsh.ts'
+import { adapterOf, copyDsh, stockDsh } from '../../support/dsh.ts'
 import { createSandbox } from '../../support/sandbox.ts'
-import { program, stockDsh } from '../../support/tools.ts'
+import { program } from '../../support/tools.ts'
 import { lockAdapter, OBEYING_MODES } from './play.ts'
 
 const ORIGINAL = read(adapterOf(stockDsh()))
 const freshAdapter = (text = ORIGINAL) => putPiAi(createSandbox().root, { text })
 const PATCHED = patchAdapter(freshAdapter()).after
-const filesBeside = (file: string) => readdirSync(dirname(file)).filter((name) => name !== basename(file))
+const filesBeside = (file: string) =>
+  readdirSync(dirname(file)).filter((name) => name !== basename(file))
 
 function cliUnder(under: string[], args: string[]) {
   const [command, ...rest] = [...under, program('node'), join(packageRoot, 'dist/cli.js'), ...args]
@@ -41,7 +42,13 @@ test('the commands find the DSH on PATH, patch it and restore it', async () => {
   expect(await output('patch')).toContain(`Patched ${file}`)
   expect(await output('patch')).toBe(`Already patched ${file}\n`)
   expect([read(file), read(adapterOf(stockDsh()))]).toEqual([PATCHED, ORIGINAL])
-  const status = { state: 'patched', piAiVersion: '0.82.1', tested: true, writable: true, problem: null }
+  const status = {
+    state: 'patched',
+    piAiVersion: '0.82.1',
+    tested: true,
+    writable: true,
+    problem: null,
+  }
   expect(JSON.parse(await output('status', '--json'))).toEqual({
     adapters: [{ file, dshVersion: '0.1.0-rc.8', ...status }],
   })
@@ -57,49 +64,79 @@ test.each([
   ['status', 0],
 ])('with no DSH, %s says how to name one and exits with %i', async (command, exitCode) => {
   const { code, stdout, stderr } = await createSandbox().cli([command], { env: { PATH: '' } })
-  expect([code, stdout + stderr]).toEqual([exitCode, expect.stringMatching(/Found no install.*--adapter/s)])
+  expect([code, stdout + stderr]).toEqual([
+    exitCode,
+    expect.stringMatching(/Found no install.*--adapter/s),
+  ])
 })
 
-test.each(['patch', 'restore', 'status'])('%s fails with cause and remedy on a missing file', async (command) => {
-  const { code, stderr } = await createSandbox().cli([command, '--adapter', 'missing.js'])
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/no such file.*Give the path/s)])
-})
+test.each(['patch', 'restore', 'status'])(
+  '%s fails with cause and remedy on a missing file',
+  async (command) => {
+    const { code, stderr } = await createSandbox().cli([command, '--adapter', 'missing.js'])
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/no such file.*Give the path/s)])
+  },
+)
 
 test('patch says how to get access to a read-only adapter', async () => {
   const file = freshAdapter()
   onTestFinished(lockAdapter(file))
   const { code, stderr } = await cliUnder(OBEYING_MODES, ['patch', '--adapter', file])
-  expect([code, stderr, read(file)]).toEqual([1, expect.stringMatching(/read-only.*sudo/s), ORIGINAL])
+  expect([code, stderr, read(file)]).toEqual([
+    1,
+    expect.stringMatching(/read-only.*sudo/s),
+    ORIGINAL,
+  ])
 })
 
 test.each([
   ['the backup', ORIGINAL.length - 1000, 0],
   ['the adapter', PATCHED.length - 1000, 1],
-])('when space runs out in writing %s, no part of a file is left', async (_name, bytes, backups) => {
-  const file = freshAdapter()
-  const { code, stderr } = await cliUnder(['prlimit', `--fsize=${bytes}`], ['patch', '--adapter', file])
-  expect([code, stderr, read(file)]).toEqual([1, expect.stringMatching(/it is unchanged.*free space/s), ORIGINAL])
-  expect(filesBeside(file).map((name) => read(join(dirname(file), name)))).toEqual(Array(backups).fill(ORIGINAL))
-})
+])(
+  'when space runs out in writing %s, no part of a file is left',
+  async (_name, bytes, backups) => {
+    const file = freshAdapter()
+    const { code, stderr } = await cliUnder(
+      ['prlimit', `--fsize=${bytes}`],
+      ['patch', '--adapter', file],
+    )
+    expect([code, stderr, read(file)]).toEqual([
+      1,
+      expect.stringMatching(/it is unchanged.*free space/s),
+      ORIGINAL,
+    ])
+    expect(filesBeside(file).map((name) => read(join(dirname(file), name)))).toEqual(
+      Array(backups).fill(ORIGINAL),
+    )
+  },
+)
 
 test.each([
   ['patch', ORIGINAL, PATCHED, 10],
   ['restore', PATCHED, ORIGINAL, 6],
-])('a kill at any step of %s leaves a whole adapter, and the next run finishes', async (command, from, to, steps) => {
-  const box = createSandbox()
-  const NODE_OPTIONS = `--import=${pathToFileURL(join(import.meta.dirname, 'kill-at-step.mjs'))}`
-  let step = 0
-  for (; step < 30; step++) {
-    const file = freshAdapter(from)
-    if (command === 'restore') put(backupOf(file), ORIGINAL)
-    const { code } = await box.cli([command, '--adapter', file], { env: { NODE_OPTIONS, KILL_AT_STEP: step } })
-    if (code === 0) break
-    expect(code).toBeNull()
-    expect([from, to]).toContain(read(file))
-    if (read(file) === PATCHED) expect(read(backupOf(file))).toBe(ORIGINAL)
+])(
+  'a kill at any step of %s leaves a whole adapter, and the next run finishes',
+  async (command, from, to, steps) => {
+    const box = createSandbox()
+    const NODE_OPTIONS = `--import=${pathToFileURL(join(import.meta.dirname, 'kill-at-step.mjs'))}`
+    let step = 0
+    for (; step < 30; step++) {
+      const file = freshAdapter(from)
+      if (command === 'restore') put(backupOf(file), ORIGINAL)
+      const { code } = await box.cli([command, '--adapter', file], {
+        env: { NODE_OPTIONS, KILL_AT_STEP: step },
+      })
+      if (code === 0) break
+      expect(code).toBeNull()
+      expect([from, to]).toContain(read(file))
+      if (read(file) === PATCHED) expect(read(backupOf(file))).toBe(ORIGINAL)
 
-    expect(await box.cli([command, '--adapter', file])).toMatchObject({ code: 0 })
-    expect([read(file), filesBeside(file)]).toEqual([to, to === PATCHED ? [basename(backupOf(file))] : []])
-  }
-  expect(step).toBe(steps)
-})
+      expect(await box.cli([command, '--adapter', file])).toMatchObject({ code: 0 })
+      expect([read(file), filesBeside(file)]).toEqual([
+        to,
+        to === PATCHED ? [basename(backupOf(file))] : [],
+      ])
+    }
+    expect(step).toBe(steps)
+  },
+)

@@ -7,10 +7,17 @@ import { patchAdapter } from '../../../plugin/patch/apply.ts'
 import { backupOf } from '../../../plugin/patch/files.ts'
 import { adapterStatus } from '../../../plugin/patch/status.ts'
 import { put, read } from '../../support/adapter.ts'
-import { adapterOf, copyDsh } from '../../support/dsh.ts'
+import { adapterOf, copyDsh, stockDsh } from '../../support/dsh.ts'
 import { createSandbox } from '../../support/sandbox.ts'
-import { stockDsh } from '../../support/tools.ts'
-import { caseNamed, expectRepaired, lock, lockAdapter, OBEYING_MODES, play, REPEATED } from './play.ts'
+import {
+  caseNamed,
+  expectRepaired,
+  lock,
+  lockAdapter,
+  OBEYING_MODES,
+  play,
+  REPEATED,
+} from './play.ts'
 
 const ORIGINAL = read(adapterOf(stockDsh()))
 let install: string
@@ -29,7 +36,8 @@ async function launch(options = {}, dsh = install) {
   return outcome
 }
 
-const filesOfOurs = () => readdirSync(dirname(adapter)).filter((name) => name.includes('toolcall-guard'))
+const filesOfOurs = () =>
+  readdirSync(dirname(adapter)).filter((name) => name.includes('toolcall-guard'))
 
 beforeAll(() => {
   install = copyDsh()
@@ -43,7 +51,8 @@ beforeEach(() => {
 
 test('twenty launches at once all repair their calls, and leave one whole patch', async () => {
   const outcomes = await Promise.all(Array.from({ length: 20 }, () => launch()))
-  for (const { patchLines } of outcomes) expect(patchLines).toEqual([expect.stringMatching(/^(already )?patched /)])
+  for (const { patchLines } of outcomes)
+    expect(patchLines).toEqual([expect.stringMatching(/^(already )?patched /)])
   expect([adapterStatus(adapter).state, read(backupOf(adapter))]).toEqual(['patched', ORIGINAL])
   expect(filesOfOurs()).toHaveLength(1)
 })
@@ -52,7 +61,11 @@ test('only the launch that patches loads a parser', async () => {
   const node = ['--import', join(import.meta.dirname, 'list-modules.mjs')]
   const env = { IMPORTER: pathToFileURL(join(packageRoot, 'dist')).href }
   const parsers = async () =>
-    new Set((await launch({ node, env })).stderr.match(/(?<=^loads )(acorn.*|magic-string|semver|diff|fast-glob)$/gm))
+    new Set(
+      (await launch({ node, env })).stderr.match(
+        /(?<=^loads )(acorn.*|magic-string|semver|diff|fast-glob)$/gm,
+      ),
+    )
   expect(await parsers()).toEqual(new Set(['acorn', 'acorn-walk', 'magic-string']))
   expect(await parsers()).toEqual(new Set())
 })
@@ -64,7 +77,9 @@ test('an adapter that was loaded before the plugin is covered in process', async
 test('an adapter that is not recognised is left alone and covered in process', async () => {
   const text = ORIGINAL.replace('.completions.create(', '.completions["create"](')
   reinstall(text)
-  expect((await launch()).patchLines).toEqual([expect.stringMatching(/^skipped .*"request".* 0 times/)])
+  expect((await launch()).patchLines).toEqual([
+    expect.stringMatching(/^skipped .*"request".* 0 times/),
+  ])
   expect(read(adapter)).toBe(text)
 })
 
@@ -95,16 +110,23 @@ test.each([
   expect((await play(install, REPEATED, options)).storedIds).toEqual(['call_0', 'call_0', 'call_0'])
 })
 
-test.each(['arguments-cut-short', REPEATED.name])('%s comes out right with no finish reason at all', async (name) => {
-  const expected = caseNamed(name)
-  const responses = expected.responses.map((response) => ({ ...response, finish: null }))
-  expectRepaired(await play(install, { responses }, { plugin: true }), expected)
-})
+test.each(['arguments-cut-short', REPEATED.name])(
+  '%s comes out right with no finish reason at all',
+  async (name) => {
+    const expected = caseNamed(name)
+    const responses = expected.responses.map((response) => ({ ...response, finish: null }))
+    expectRepaired(await play(install, { responses }, { plugin: true }), expected)
+  },
+)
 
 test('with no space for the patch, DSH runs and its calls are repaired in process', async () => {
   const { patchLines } = await launch({ under: ['prlimit', `--fsize=${ORIGINAL.length + 1000}`] })
   expect(patchLines).toEqual([expect.stringMatching(/^skipped .*Cannot write.*in process/)])
-  expect([read(adapter), read(backupOf(adapter)), filesOfOurs().length]).toEqual([ORIGINAL, ORIGINAL, 1])
+  expect([read(adapter), read(backupOf(adapter)), filesOfOurs().length]).toEqual([
+    ORIGINAL,
+    ORIGINAL,
+    1,
+  ])
 })
 
 test('with the home and the install read-only, DSH runs and its calls are repaired in process', async () => {

@@ -3,8 +3,8 @@ import { chmodSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import glob from 'fast-glob'
 import { expect } from 'vitest'
-import { dshEntry } from '../../../scripts/demo/scratch-dsh.ts'
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
+import { dshEntry } from '../../../scripts/hosts/dsh/demo/scratch-dsh.ts'
 import { read } from '../../support/adapter.ts'
 import { configureDsh } from '../../support/dsh.ts'
 import { createSandbox } from '../../support/sandbox.ts'
@@ -16,7 +16,8 @@ export const caseNamed = (name: string) => CASES.find((one) => one.name === name
 export const REPEATED = caseNamed('repeated-across-responses')
 
 /** Root ignores file modes, unless it gives up that power. */
-export const OBEYING_MODES = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : []
+export const OBEYING_MODES =
+  process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : []
 
 /** Makes a folder read-only, and returns the function that undoes it. */
 export function lock(folder: string) {
@@ -37,7 +38,15 @@ export async function play(install: string, { responses }, options = {}) {
     const store = { id: 'session-persistence-jsonl', config: { root, compression: 'none' } }
     configureDsh(box, { url: server.url, plugin, patches: [store] })
     writeWireFiles(box)
-    const [command, ...args] = [...under, program('node'), ...node, dshEntry(install), '--profile', 'headless', 'Read.']
+    const [command, ...args] = [
+      ...under,
+      program('node'),
+      ...node,
+      dshEntry(install),
+      '--profile',
+      'headless',
+      'Read.',
+    ]
     const result = await box.run(command, args, { env })
     if (server.requests.length === 0) throw new Error(`DSH sent no request: ${result.stderr}`)
     const rows = glob
@@ -48,7 +57,8 @@ export async function play(install: string, { responses }, options = {}) {
       ...result,
       ...serverView(server.requests),
       storedIds: rows.filter(({ type }) => type === 'tool/call').map(({ data }) => data.callId),
-      patchLines: result.stderr.match(/(?<=^toolcall-guard: )(patched|already patched|skipped) .*/gm) ?? [],
+      patchLines:
+        result.stderr.match(/(?<=^toolcall-guard: )(patched|already patched|skipped) .*/gm) ?? [],
     }
   } finally {
     await server.close()
@@ -68,6 +78,7 @@ export function expectRepaired(outcome, expected) {
   expectRight(outcome, expected)
   for (const id of outcome.storedIds) expect(id).toMatch(/^tg[0-9a-z]{8}_(?!tg)/)
   for (const id of outcome.ids) expect(id).not.toMatch(/^tg/)
-  if (expected.runs.length === 0) expect(outcome.stdout + outcome.stderr).toContain('was cut short and did not run')
+  if (expected.runs.length === 0)
+    expect(outcome.stdout + outcome.stderr).toContain('was cut short and did not run')
   else expect(outcome.stdout).toContain('Finished.')
 }

@@ -14,7 +14,9 @@ import { npmPackage, program } from '../../support/tools.ts'
 import { playResponses, serverView, writeWireFiles } from '../../support/wire-cases.ts'
 import { CASES, expectRepaired } from './play.ts'
 
-const WHOLE = manifest.filter(({ version }, i) => i === 0 || version === '0.82.1' || i === manifest.length - 1)
+const WHOLE = manifest.filter(
+  ({ version }, i) => i === 0 || version === '0.82.1' || i === manifest.length - 1,
+)
 
 let adapters: Map<string, string>
 beforeAll(() => {
@@ -24,7 +26,10 @@ beforeAll(() => {
 async function expectRoundTrip(text: string, version: string) {
   const file = putPiAi(scratchFolder(), { text, version })
   expect(patchAdapter(file)).toMatchObject({ changed: true, notes: [] })
-  expect(await createSandbox().run(program('node'), ['--check', file])).toMatchObject({ code: 0, stderr: '' })
+  expect(await createSandbox().run(program('node'), ['--check', file])).toMatchObject({
+    code: 0,
+    stderr: '',
+  })
   const patchedLines = read(file).split('\n')
   expect(text.split('\n').filter((line, i) => line !== patchedLines[i])).toHaveLength(2)
   expect([patchAdapter(file).changed, read(backupOf(file))]).toEqual([false, text])
@@ -38,7 +43,10 @@ test.each(manifest)('pi-ai $version patches, parses and restores', ({ version })
 describe.each(WHOLE)('pi-ai $version', ({ version, path }) => {
   test.each([
     ['CRLF line ends', (text) => text.replaceAll('\n', '\r\n')],
-    ['tabs for indents', (text) => text.replace(/^ +/gm, (indent) => '\t'.repeat(indent.length / 4))],
+    [
+      'tabs for indents',
+      (text) => text.replace(/^ +/gm, (indent) => '\t'.repeat(indent.length / 4)),
+    ],
     ['a BOM', (text) => `\uFEFF${text}`],
   ])('saved with %s patches, parses and restores', (_name, save) =>
     expectRoundTrip(save(adapters.get(version)), version),
@@ -47,9 +55,21 @@ describe.each(WHOLE)('pi-ai $version', ({ version, path }) => {
   const withoutModuleSyntax = (text) => text.replace(/^import .*|^export /gm, '')
   test.each([
     ['doubled', (text) => `${text}\n${text}`, 'not valid JavaScript'],
-    ['doubled in a block', (text) => `${text}\n{${withoutModuleSyntax(text)}\n}`, /"request".* 2 times/],
-    ['cut off in the loop', (text) => text.slice(0, text.indexOf('for await') + 200), 'not valid JavaScript'],
-    ['cut off before the request', (text) => text.slice(0, text.indexOf('export const stream')), /"request".* 0 times/],
+    [
+      'doubled in a block',
+      (text) => `${text}\n{${withoutModuleSyntax(text)}\n}`,
+      /"request".* 2 times/,
+    ],
+    [
+      'cut off in the loop',
+      (text) => text.slice(0, text.indexOf('for await') + 200),
+      'not valid JavaScript',
+    ],
+    [
+      'cut off before the request',
+      (text) => text.slice(0, text.indexOf('export const stream')),
+      /"request".* 0 times/,
+    ],
   ])('%s is refused, and nothing is written', (_name, spoil, cause) => {
     const text = spoil(adapters.get(version))
     const file = putPiAi(scratchFolder(), { text, version })
@@ -71,10 +91,17 @@ describe.each(WHOLE)('pi-ai $version', ({ version, path }) => {
     test.each(CASES)('$name', async (wireCase) => {
       const server = await startScriptedServer(playResponses(wireCase.responses))
       onTestFinished(server.close)
-      const turn = await box.run(program('node'), [join(import.meta.dirname, 'pi-ai-turn.mjs'), adapter, server.url])
+      const turn = await box.run(program('node'), [
+        join(import.meta.dirname, 'pi-ai-turn.mjs'),
+        adapter,
+        server.url,
+      ])
       expect(turn).toMatchObject({ code: 0 })
       const { storedIds, said } = JSON.parse(turn.stdout)
-      expectRepaired({ ...serverView(server.requests), storedIds, stdout: said, stderr: '' }, wireCase)
+      expectRepaired(
+        { ...serverView(server.requests), storedIds, stdout: said, stderr: '' },
+        wireCase,
+      )
     })
   })
 })

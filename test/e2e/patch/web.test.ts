@@ -1,9 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
-import { configureDsh, copyDsh } from '../../support/dsh.ts'
+import { configureDsh, copyDsh, stockDsh } from '../../support/dsh.ts'
 import { openDshWeb } from '../../support/dsh-web.ts'
 import { createSandbox, waitFor } from '../../support/sandbox.ts'
-import { stockDsh } from '../../support/tools.ts'
 import { playResponses, serverView, writeWireFiles } from '../../support/wire-cases.ts'
 import { REPEATED } from './play.ts'
 

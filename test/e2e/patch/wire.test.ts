@@ -1,8 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { read } from '../../support/adapter.ts'
-import { adapterOf, copyDsh } from '../../support/dsh.ts'
+import { adapterOf, copyDsh, stockDsh } from '../../support/dsh.ts'
 import { createSandbox } from '../../support/sandbox.ts'
-import { stockDsh } from '../../support/tools.ts'
 import { CASES, expectRepaired, expectRight, lockAdapter, OBEYING_MODES, play } from './play.ts'
 
 test('stock DSH gets 6 of the 15 cases right', async () => {
@@ -32,7 +31,10 @@ describe.each(['0.1.0-rc.8', '0.1.0-rc.6'])('DSH %s with the plugin', (version) 
   })
 
   test.each(CASES)('$name', async (wireCase) => {
-    const state = read(adapterOf(install)) === read(adapterOf(stockDsh(version))) ? 'patched' : 'already patched'
+    const state =
+      read(adapterOf(install)) === read(adapterOf(stockDsh(version)))
+        ? 'patched'
+        : 'already patched'
     const outcome = await play(install, wireCase, { plugin: true })
     expectRepaired(outcome, wireCase)
     expect(outcome.patchLines).toEqual([`${state} ${adapterOf(install)}`])
@@ -43,7 +45,9 @@ describe('DSH with the one-shot patch alone', () => {
   let install: string
   beforeAll(async () => {
     install = copyDsh()
-    expect(await createSandbox().cli(['patch', '--adapter', adapterOf(install)])).toMatchObject({ code: 0 })
+    expect(await createSandbox().cli(['patch', '--adapter', adapterOf(install)])).toMatchObject({
+      code: 0,
+    })
   })
 
   test.each(CASES)('$name', async (wireCase) => {
@@ -61,7 +65,9 @@ describe('DSH with the plugin and a read-only adapter', () => {
   test.each(CASES)('$name', async (wireCase) => {
     const outcome = await play(install, wireCase, { plugin: true, under: OBEYING_MODES })
     expectRepaired(outcome, wireCase)
-    expect(outcome.patchLines).toEqual([expect.stringMatching(/^skipped .*read-only.*repaired in process/)])
+    expect(outcome.patchLines).toEqual([
+      expect.stringMatching(/^skipped .*read-only.*repaired in process/),
+    ])
     expect(read(adapterOf(install))).toBe(read(adapterOf(stockDsh())))
   })
 })

@@ -7,7 +7,9 @@ import { countOf, mockLmStudio, mockVllm } from '../../servers/mocks.ts'
 import { CONTROLS, desk, ESCAPES, requestWith, tool } from './desk.ts'
 
 const crowded = () =>
-  requestWith('Hello.', { tools: [tool('read'), tool('mcp__github__issues', 300), tool('mcp__github__pulls', 200)] })
+  requestWith('Hello.', {
+    tools: [tool('read'), tool('mcp__github__issues', 300), tool('mcp__github__pulls', 200)],
+  })
 
 function logged(model: string, report = {}) {
   const parts = [
@@ -16,11 +18,31 @@ function logged(model: string, report = {}) {
     { kind: 'tool', name: 'browser_type', before: 2000, after: 100 },
     { kind: 'skill', name: 'deploy', before: 460, after: 20 },
   ]
-  const sizes = { window: 4096, before: 6460, after: 420, reserve: 512, reply: 3000, method: 'checked' }
-  const entry = { time: '2026-01-02T03:04:05Z', host: 'OpenCode', model, server: 'Ollama', source: 'server' }
+  const sizes = {
+    window: 4096,
+    before: 6460,
+    after: 420,
+    reserve: 512,
+    reply: 3000,
+    method: 'checked',
+  }
+  const entry = {
+    time: '2026-01-02T03:04:05Z',
+    host: 'OpenCode',
+    model,
+    server: 'Ollama',
+    source: 'server',
+  }
   appendToLog({
     ...entry,
-    report: { purpose: 'chat', outcome: 'fitted', reductions: ['tool stubs'], ...sizes, parts, ...report },
+    report: {
+      purpose: 'chat',
+      outcome: 'fitted',
+      reductions: ['tool stubs'],
+      ...sizes,
+      parts,
+      ...report,
+    },
   })
 }
 
@@ -55,7 +77,9 @@ describe('with no file', () => {
   test('it says what to do when there is nothing to show', async () => {
     const { run } = desk()
     expect((await run('budget')).error).toMatch(/No request is logged yet.*Send a message/)
-    expect((await run('budget', '--fit')).error).toMatch(/--fit needs a saved request.*saveRequests/)
+    expect((await run('budget', '--fit')).error).toMatch(
+      /--fit needs a saved request.*saveRequests/,
+    )
     appendToLog({ time: '', host: 'DSH', model: 'qwen' })
     expect((await run('budget')).error).toMatch(/window is not known.*State it as "window"/)
   })
@@ -73,15 +97,26 @@ describe('with a file', () => {
       outcome: 'fitted',
       methodBefore: 'estimated',
     })
-    expect(await json('budget', file, '--window', '32768')).toMatchObject({ fits: true, outcome: 'unchanged' })
+    expect(await json('budget', file, '--window', '32768')).toMatchObject({
+      fits: true,
+      outcome: 'unchanged',
+    })
   })
 
   test('--fit prints a request that then fits, and honours pinned tools', async () => {
     const { run, write, settings } = desk()
     settings({ pinTools: ['mcp__github__pulls'] })
-    const { output } = await run('budget', write('request.json', crowded()), '--window', '4096', '--fit')
+    const { output } = await run(
+      'budget',
+      write('request.json', crowded()),
+      '--window',
+      '4096',
+      '--fit',
+    )
     expect(JSON.parse(output).tools[2]).toEqual(crowded().tools[2])
-    expect((await run('budget', write('fitted.json', output), '--window', '4096', '--check')).code).toBe(0)
+    expect(
+      (await run('budget', write('fitted.json', output), '--window', '4096', '--check')).code,
+    ).toBe(0)
   })
 
   test('a request that cannot be fitted is shown, but not printed', async () => {
@@ -107,7 +142,9 @@ describe('with a file', () => {
       '--host',
       'dsh',
     )
-    const tokens = parts.filter(({ name }) => name?.startsWith('mcp__')).reduce((total, part) => total + part.before, 0)
+    const tokens = parts
+      .filter(({ name }) => name?.startsWith('mcp__'))
+      .reduce((total, part) => total + part.before, 0)
     expect(savings).toEqual([
       { tokens, change: expect.stringMatching(/MCP server github \(2 tools\).*cordis.patch.yml/) },
     ])
@@ -126,7 +163,9 @@ describe('with a file', () => {
       methodBefore: 'exact',
       fits: false,
     })
-    expect((await run('budget', file, '--url', url)).output).toContain('Totals are exact, counted by vLLM')
+    expect((await run('budget', file, '--url', url)).output).toContain(
+      'Totals are exact, counted by vLLM',
+    )
     const studio = await mockLmStudio()
     expect((await run('budget', file, '--url', studio.url, '--model', 'roomy')).output).toMatch(
       /window +16,384.*Counts are estimated\./s,
@@ -152,7 +191,12 @@ describe('with a file', () => {
     const clean = await json('budget', write('clean.json', text), '--window', '4096')
     expect(clean.before).toBeGreaterThan(500)
     expect(
-      await json('budget', write('保存 的.json', `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`), '--window', '4096'),
+      await json(
+        'budget',
+        write('保存 的.json', `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`),
+        '--window',
+        '4096',
+      ),
     ).toEqual(clean)
   })
 
@@ -162,7 +206,10 @@ describe('with a file', () => {
     [' \n', 'is empty'],
     ['{\n"messages": [\n}', 'is not valid JSON at line 3'],
     ['{"messages": []}\n{"messages": []}', 'is not valid JSON at line 2'],
-    [JSON.stringify(requestWith('hi', { tools: Array(2001).fill(tool('a')) })), 'more than 2000 tools'],
+    [
+      JSON.stringify(requestWith('hi', { tools: Array(2001).fill(tool('a')) })),
+      'more than 2000 tools',
+    ],
     ['['.repeat(200_000), 'nested too deeply'],
     ['null', 'its value has the wrong type'],
     ['{"prompt": "hi"}', 'messages is missing'],
@@ -171,7 +218,9 @@ describe('with a file', () => {
     ['{"messages": [{"role": "user"}], "tools": [null]}', 'tools.0 has the wrong type'],
   ])('a bad file is refused with its cause: %#', async (content, cause) => {
     const { run, write } = desk()
-    expect((await run('budget', write('bad.json', content), '--window', '4096')).error).toContain(cause)
+    expect((await run('budget', write('bad.json', content), '--window', '4096')).error).toContain(
+      cause,
+    )
   })
 
   test('a missing file, a folder and a file past 64 MB are refused', async () => {
@@ -193,6 +242,8 @@ describe('with a file', () => {
     }
     const { output } = await run('budget', file, '--window', '4096')
     expect(Math.max(...output.split('\n').map(widthOf))).toBeLessThanOrEqual(80)
-    expect(JSON.parse((await run('budget', file, '--window', '32768', '--fit')).output)).toMatchObject(request)
+    expect(
+      JSON.parse((await run('budget', file, '--window', '32768', '--fit')).output),
+    ).toMatchObject(request)
   })
 })

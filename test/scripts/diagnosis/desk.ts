@@ -7,7 +7,13 @@ import { describeError } from '../../../plugin/errors.ts'
 import { declareDiagnosis } from '../../../scripts/declare/diagnosis.ts'
 import { scratchHome } from '../setup/home.ts'
 
-const HOST_VARIABLES = ['OPENCODE_CONFIG', 'OPENCODE_CONFIG_CONTENT', 'OLLAMA_HOST', 'OLLAMA_API_KEY', 'TOOLCALL_GUARD']
+const HOST_VARIABLES = [
+  'OPENCODE_CONFIG',
+  'OPENCODE_CONFIG_CONTENT',
+  'OLLAMA_HOST',
+  'OLLAMA_API_KEY',
+  'TOOLCALL_GUARD',
+]
 
 export function desk() {
   const scratch = scratchHome()
@@ -21,7 +27,9 @@ export function desk() {
     const program = new Command().exitOverride()
     declareDiagnosis(program)
     process.exitCode = undefined
-    const error = await program.parseAsync(args, { from: 'user' }).then(() => undefined, describeError)
+    const error = await program
+      .parseAsync(args, { from: 'user' })
+      .then(() => undefined, describeError)
     return { code: error ? 1 : (process.exitCode ?? 0), output: scratch.output(), error }
   }
   return {

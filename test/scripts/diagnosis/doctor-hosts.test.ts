@@ -33,9 +33,9 @@ describe('windows', () => {
   })
 
   test('a window past the trained length, or held down by the settings, is a warning', async () => {
-    expect(finding(await examine(mockLmStudio({ window: 65_536 }), 'qwen/qwen3-8b'), 'window')).toMatchObject(
-      saying('warn', /degrade/, /32768/),
-    )
+    expect(
+      finding(await examine(mockLmStudio({ window: 65_536 }), 'qwen/qwen3-8b'), 'window'),
+    ).toMatchObject(saying('warn', /degrade/, /32768/))
     const { json, settings } = withOpenCode((await mockVllm({ window: 32_768 })).url)
     settings({ window: 4096 })
     const result = await json('doctor')
@@ -60,7 +60,9 @@ describe('hosts', () => {
     write('project/opencode.json', { plugin: ['toolcall-guard@0.1.0'] })
     expect(finding(await json('doctor'), 'plugin').verdict).toBe('pass')
     vi.stubEnv('TOOLCALL_GUARD', 'off')
-    expect(finding(await json('doctor'), 'plugin')).toMatchObject(saying('fail', /TOOLCALL_GUARD=off/))
+    expect(finding(await json('doctor'), 'plugin')).toMatchObject(
+      saying('fail', /TOOLCALL_GUARD=off/),
+    )
     openCode({})
     expect(await json('doctor')).toMatchObject({ ok: true })
   })
@@ -71,7 +73,9 @@ describe('hosts', () => {
     write('.dsh/profiles/headless/package.json', {})
     store(`${home}/.dsh`, 'a', brokenText())
     const result = await json('doctor')
-    expect(finding(result, 'plugin')).toMatchObject(saying('warn', /not in headless/, /--profile headless$/))
+    expect(finding(result, 'plugin')).toMatchObject(
+      saying('warn', /not in headless/, /--profile headless$/),
+    )
     expect(finding(result, 'conversations')).toMatchObject(
       saying('warn', /1 stored conversation has/, /repair --write/),
     )

@@ -22,9 +22,17 @@ describe('calls', () => {
   test.each([
     ['ids', repeating, saying('fail', /repeats the call ID call_0/, /toolcall-guard setup/)],
     ['ids', () => callTool('read', {}, ''), saying('fail', /leaves out call IDs/)],
-    ['calls', () => say('<tool_call>{"name": "read"}</tool_call>'), saying('fail', /as text/, /--tool-call-parser/)],
+    [
+      'calls',
+      () => say('<tool_call>{"name": "read"}</tool_call>'),
+      saying('fail', /as text/, /--tool-call-parser/),
+    ],
     ['calls', () => say('I cannot.'), saying('fail', /"I cannot\." and made no call/)],
-    ['calls', () => ({ deltas: [{ reasoning: 'Hmm' }], finish: 'length' }), saying('warn', /used up 1024 tokens/)],
+    [
+      'calls',
+      () => ({ deltas: [{ reasoning: 'Hmm' }], finish: 'length' }),
+      saying('warn', /used up 1024 tokens/),
+    ],
     [
       'calls',
       (request) => (request.messages.length > 1 ? say('No.') : repeating()),
@@ -44,16 +52,20 @@ describe('calls', () => {
 
   test('an error inside a stream, and a page that is no reply, are failures', async () => {
     const answering = (text) => startMock((_request, response) => void response.end(text), LIST)
-    expect(finding(await examine(answering('data: {"error":{"message":"out of memory"}}\n\n')), 'calls')).toMatchObject(
-      saying('fail', /out of memory/),
+    expect(
+      finding(await examine(answering('data: {"error":{"message":"out of memory"}}\n\n')), 'calls'),
+    ).toMatchObject(saying('fail', /out of memory/))
+    expect(finding(await examine(answering('<html>Sign in</html>')), 'calls')).toMatchObject(
+      saying('fail', /Sign in/),
     )
-    expect(finding(await examine(answering('<html>Sign in</html>')), 'calls')).toMatchObject(saying('fail', /Sign in/))
   })
 
   test('repeated IDs pass only where they are repaired', async () => {
     const { url } = await mockVllm({ window: 32_768, reply: repeating })
     const { json, settings } = withOpenCode(url)
-    expect(finding(await json('doctor'), 'ids')).toMatchObject(saying('pass', /which toolcall-guard repairs/))
+    expect(finding(await json('doctor'), 'ids')).toMatchObject(
+      saying('pass', /which toolcall-guard repairs/),
+    )
     settings({ repair: false })
     expect(finding(await json('doctor'), 'ids').verdict).toBe('fail')
   })
@@ -65,7 +77,9 @@ describe('reaching the server', () => {
     [302, 'url', saying('fail', /redirects/)],
     [503, 'server', saying('fail', /not ready: "Loading model"/)],
   ])('status %i ends the checks', async (status, check, expected) => {
-    const { findings } = await examine(startMock(healthy, {}, () => [status, { error: { message: 'Loading model' } }]))
+    const { findings } = await examine(
+      startMock(healthy, {}, () => [status, { error: { message: 'Loading model' } }]),
+    )
     expect(findings).toMatchObject([{ check, ...expected }])
   })
 
@@ -74,8 +88,13 @@ describe('reaching the server', () => {
     async (path) => {
       const { url } = await mockLmStudio({ reply: healthy })
       const result = await examine({ url: url.replace('/v1', path) }, 'qwen/qwen3-8b')
-      expect(finding(result, 'url')).toMatchObject({ verdict: 'fail', next: `Change it to ${url}.` })
-      expect(finding(result, 'window').message).toBe('The window is 4,096 tokens; the model was trained on 32,768.')
+      expect(finding(result, 'url')).toMatchObject({
+        verdict: 'fail',
+        next: `Change it to ${url}.`,
+      })
+      expect(finding(result, 'window').message).toBe(
+        'The window is 4,096 tokens; the model was trained on 32,768.',
+      )
     },
   )
 
@@ -100,12 +119,18 @@ describe('reaching the server', () => {
 
   test("each host's key is tried, and none is printed", async () => {
     const guarded = (_body, { authorization }) =>
-      authorization === 'Bearer right-key' ? LIST['GET /v1/models']() : [401, { error: authorization }]
+      authorization === 'Bearer right-key'
+        ? LIST['GET /v1/models']()
+        : [401, { error: authorization }]
     const { url } = await startMock(healthy, { 'GET /v1/models': guarded })
     const { run, write, openCode } = desk()
     write('.dsh/profiles/web/package.json', {})
     write('.dsh/settings.yaml', {
-      'llm-pi-ai': { providers: { local: { baseURL: url, apiKeyEnv: 'GUARD_TEST_KEY', models: [{ id: 'qwen' }] } } },
+      'llm-pi-ai': {
+        providers: {
+          local: { baseURL: url, apiKeyEnv: 'GUARD_TEST_KEY', models: [{ id: 'qwen' }] },
+        },
+      },
     })
     vi.stubEnv('GUARD_TEST_KEY', 'right-key')
     openCode({ provider: { local: provider(url, { qwen: {} }, { apiKey: 'wrong-key' }) } })
@@ -127,14 +152,17 @@ describe('reaching the server', () => {
     ['http://gpu.invalid/v1', 'linux', 'ENOTFOUND', /IP address/],
     ['https://gpu.invalid/v1', 'linux', 'DEPTH_ZERO_SELF_SIGNED_CERT', /NODE_EXTRA_CA_CERTS/],
   ])('the next step for %s on %s after %s', (url, platform, code, remedy) => {
-    expect(explained(new Unreachable('fetch failed', { cause: { cause: { code } } }), url, platform).remedy).toMatch(
-      remedy,
-    )
+    expect(
+      explained(new Unreachable('fetch failed', { cause: { cause: { code } } }), url, platform)
+        .remedy,
+    ).toMatch(remedy)
   })
 
   test('https to a plain server suggests http', async () => {
     const { url } = await mockVllm()
-    expect(finding(await examine({ url: url.replace('http', 'https') }), 'server').next).toContain('http://')
+    expect(finding(await examine({ url: url.replace('http', 'https') }), 'server').next).toContain(
+      'http://',
+    )
   })
 })
 
@@ -143,7 +171,9 @@ describe('names', () => {
     expect(finding(await examine(mockVllm(), 'Qwen'), 'model')).toMatchObject(
       saying('fail', /only in case/, /^Use qwen\.$/),
     )
-    expect(finding(await examine(mockSglang(), 'other'), 'model')).toMatchObject(saying('warn', /answers to other/))
+    expect(finding(await examine(mockSglang(), 'other'), 'model')).toMatchObject(
+      saying('warn', /answers to other/),
+    )
   })
 
   test('with several models and none named, they are listed', async () => {
@@ -153,7 +183,9 @@ describe('names', () => {
 
   test("a server's words cannot carry escapes", async () => {
     const chat = (_request, response) => json(response, 400, { error: ESCAPES })
-    const { url } = await startMock(chat, { 'GET /v1/models': () => ({ data: [{ id: `m${ESCAPES}` }] }) })
+    const { url } = await startMock(chat, {
+      'GET /v1/models': () => ({ data: [{ id: `m${ESCAPES}` }] }),
+    })
     const { run, progress } = desk()
     for (const form of [[], ['--json'], ['--model', 'other']]) {
       expect((await run('doctor', '--url', url, ...form)).output + progress()).not.toMatch(CONTROLS)

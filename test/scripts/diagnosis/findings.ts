@@ -2,7 +2,8 @@ import { expect } from 'vitest'
 import { callTool } from '../../../scripts/demo/scripted-server.ts'
 import { desk, provider } from './desk.ts'
 
-export const healthy = ({ messages }) => callTool('read', { path: 'a.txt' }, `call_${messages.length}`)
+export const healthy = ({ messages }) =>
+  callTool('read', { path: 'a.txt' }, `call_${messages.length}`)
 
 export const finding = ({ findings }, check) => findings.findLast((found) => found.check === check)
 export const saying = (verdict, message, next?) => ({

@@ -11,7 +11,8 @@ function mockOllama(overrides) {
     'GET /api/tags': () => ({
       models: [{ name: 'big:latest' }, { name: 'far:latest', remote_host: 'https://ollama.com' }],
     }),
-    'POST /api/show': ({ model }) => (model === 'big' ? { modelfile: 'FROM blob\n' } : [404, { error: 'not found' }]),
+    'POST /api/show': ({ model }) =>
+      model === 'big' ? { modelfile: 'FROM blob\n' } : [404, { error: 'not found' }],
     'POST /api/create': () => ({ status: 'success' }),
     'POST /api/generate': () => ({ done: true }),
     'DELETE /api/delete': () => ({}),
@@ -20,7 +21,9 @@ function mockOllama(overrides) {
 }
 
 const changes = ({ asked }) =>
-  asked.filter(({ path }) => /create|delete/.test(path)).map(({ path, body }) => `${path} ${body.model}`)
+  asked
+    .filter(({ path }) => /create|delete/.test(path))
+    .map(({ path, body }) => `${path} ${body.model}`)
 
 test.each([
   ['qwen3', 'qwen3:ctx32768'],
@@ -49,12 +52,16 @@ test("the hosts' server for the model comes before OLLAMA_HOST, unless they disa
   desk()
   vi.stubEnv('OLLAMA_HOST', 'other')
   const at = (url, fields = {}) => ({ url, models: [{ id: 'qwen3' }], ...fields })
-  expect(findOllama('qwen3:latest', [at('http://localhost:8080/v1'), at('http://127.0.0.1:8080/v1/')])).toBe(
-    'http://localhost:8080/v1',
-  )
+  expect(
+    findOllama('qwen3:latest', [at('http://localhost:8080/v1'), at('http://127.0.0.1:8080/v1/')]),
+  ).toBe('http://localhost:8080/v1')
   expect(findOllama('gemma', [at('http://gpu/v1')])).toBe('http://other:11434')
-  expect(findOllama('qwen3', [at('http://gpu/v1', { fromProject: true })])).toBe('http://other:11434')
-  expect(() => findOllama('qwen3', [at('http://a/v1'), at('http://b/v1')])).toThrow(/several servers/)
+  expect(findOllama('qwen3', [at('http://gpu/v1', { fromProject: true })])).toBe(
+    'http://other:11434',
+  )
+  expect(() => findOllama('qwen3', [at('http://a/v1'), at('http://b/v1')])).toThrow(
+    /several servers/,
+  )
 })
 
 test('a smaller window than asked for, and a model split between GPU and CPU, are reported', async () => {
@@ -67,10 +74,15 @@ test('a smaller window than asked for, and a model split between GPU and CPU, ar
 })
 
 test('a new model that does not load is removed again', async () => {
-  const mock = await mockOllama({ 'POST /api/generate': () => [500, { error: 'model requires more system memory' }] })
+  const mock = await mockOllama({
+    'POST /api/generate': () => [500, { error: 'model requires more system memory' }],
+  })
   const { error } = await desk().run('raise', 'big', '--window', '65536', '--url', mock.url)
   expect(error).toMatch(/removed again: "model requires more system memory".*smaller --window/)
-  expect(changes(mock)).toEqual(['POST /api/create big:ctx65536', 'DELETE /api/delete big:ctx65536'])
+  expect(changes(mock)).toEqual([
+    'POST /api/create big:ctx65536',
+    'DELETE /api/delete big:ctx65536',
+  ])
 })
 
 test.each([
@@ -84,7 +96,9 @@ test.each([
   ['big', { 'POST /api/show': () => ({}) }, /already has a different model/],
 ])('nothing is made of %s when in doubt: %#', async (model, routes, cause) => {
   const mock = await mockOllama(routes)
-  expect((await desk().run('raise', model, '--window', '8192', '--url', mock.url)).error).toMatch(cause)
+  expect((await desk().run('raise', model, '--window', '8192', '--url', mock.url)).error).toMatch(
+    cause,
+  )
   expect(changes(mock)).toEqual([])
 })
 
@@ -97,6 +111,8 @@ test('another kind of server is refused', async () => {
 
 test.each(['0', '32k', '-5', '1e9', '32,76'])('the window %s is refused', async (window) => {
   const { url, asked } = await mockOllama({})
-  expect((await desk().run('raise', 'big', '--window', window, '--url', url)).error).toMatch(/number of tokens/)
+  expect((await desk().run('raise', 'big', '--window', window, '--url', url)).error).toMatch(
+    /number of tokens/,
+  )
   expect(asked).toEqual([])
 })

@@ -27,7 +27,9 @@ llm-pi-ai:\r
       { id: 'qwen3:8b', window: 32_768 },
       { id: 'small', window: 8192 },
     ]
-    expect(routesOf('dsh')).toMatchObject([{ provider: 'local', url: LOCAL, file, selected: 'qwen3:8b', models }])
+    expect(routesOf('dsh')).toMatchObject([
+      { provider: 'local', url: LOCAL, file, selected: 'qwen3:8b', models },
+    ])
   })
 
   test("a key is looked for in DSH's order, and its absence is a problem", () => {
@@ -42,7 +44,10 @@ llm-pi-ai:\r
     ]
     for (const [nth, place] of places.entries()) {
       place()
-      expect(routesOf('dsh')[0]).toMatchObject({ headers: { authorization: `Bearer key-${nth}` }, problem: undefined })
+      expect(routesOf('dsh')[0]).toMatchObject({
+        headers: { authorization: `Bearer key-${nth}` },
+        problem: undefined,
+      })
     }
   })
 
@@ -66,10 +71,19 @@ describe('OpenCode', () => {
       off: provider(LOCAL),
       other: { npm: '@ai-sdk/anthropic', api: LOCAL },
     }
-    const file = openCode({ model: 'anthropic/claude', disabled_providers: ['off'], provider: providers })
+    const file = openCode({
+      model: 'anthropic/claude',
+      disabled_providers: ['off'],
+      provider: providers,
+    })
     write('project/opencode.jsonc', '\ufeff{ // 项目\r\n "model": "local/short", }')
     expect(routesOf('opencode')).toMatchObject([
-      { file, selected: 'org/long', models: [{ id: 'org/long', window: 8192 }], fromProject: false },
+      {
+        file,
+        selected: 'org/long',
+        models: [{ id: 'org/long', window: 8192 }],
+        fromProject: false,
+      },
     ])
   })
 
@@ -98,15 +112,21 @@ describe('OpenCode', () => {
   test('a remote URL that only the project names is marked', () => {
     const { openCode, write } = desk()
     openCode({ provider: { local: provider(LOCAL) } })
-    write('project/.opencode/opencode.json', { provider: { local: { options: { baseURL: 'http://gpu.invalid/v1' } } } })
-    expect(routesOf('opencode')).toMatchObject([{ url: 'http://gpu.invalid/v1', fromProject: true }])
+    write('project/.opencode/opencode.json', {
+      provider: { local: { options: { baseURL: 'http://gpu.invalid/v1' } } },
+    })
+    expect(routesOf('opencode')).toMatchObject([
+      { url: 'http://gpu.invalid/v1', fromProject: true },
+    ])
   })
 })
 
 describe('a server named by its URL', () => {
   test("gets a host's key only if the host sends it there", () => {
     desk().openCode({ provider: { local: provider(LOCAL, {}, { apiKey: 'key' }) } })
-    expect(endpointFor('http://127.0.0.1:8000/', undefined).headers).toEqual({ authorization: 'Bearer key' })
+    expect(endpointFor('http://127.0.0.1:8000/', undefined).headers).toEqual({
+      authorization: 'Bearer key',
+    })
     expect(endpointFor('http://127.0.0.1:8001/v1', undefined).headers).toEqual({})
   })
 
@@ -116,9 +136,12 @@ describe('a server named by its URL', () => {
     ['http://127.0.0.1:8000/v1?key=secret', undefined, /a query/],
     ['https://api.openai.com/v1', undefined, /cloud provider/],
     [LOCAL, 'secret', /is not set/],
-  ])('%s with the key variable %s is refused without repeating a secret', (url, variable, cause) => {
-    desk()
-    expect(() => endpointFor(url, variable)).toThrow(cause)
-    expect(() => endpointFor(url, variable)).not.toThrow(/secret/)
-  })
+  ])(
+    '%s with the key variable %s is refused without repeating a secret',
+    (url, variable, cause) => {
+      desk()
+      expect(() => endpointFor(url, variable)).toThrow(cause)
+      expect(() => endpointFor(url, variable)).not.toThrow(/secret/)
+    },
+  )
 })

@@ -8,7 +8,10 @@ import { scratchHome, snapshot } from './home.ts'
 /** Hoisted as npm leaves a package, with two versions of `b` and a cycle between `a` and `c`. */
 function writePackages(write) {
   const add = (path, dependencies, code) => {
-    const manifest = { files: ['index.js'], dependencies: Object.fromEntries(dependencies.map((name) => [name, '*'])) }
+    const manifest = {
+      files: ['index.js'],
+      dependencies: Object.fromEntries(dependencies.map((name) => [name, '*'])),
+    }
     write(`project/node_modules/${path}/package.json`, manifest)
     write(`project/node_modules/${path}/index.js`, code)
   }
@@ -34,7 +37,8 @@ test('the copy resolves each dependency as the original did, with the original g
 test('an upgrade that fails leaves the older copy whole', () => {
   const { home, write } = scratchHome()
   writePackages(write)
-  const upgrade = () => copyPackage(join(home, 'project/node_modules/main'), join(home, 'data/package'))
+  const upgrade = () =>
+    copyPackage(join(home, 'project/node_modules/main'), join(home, 'data/package'))
   upgrade()
   const before = snapshot(join(home, 'data'))
   rmSync(join(home, 'project/node_modules/c'), { recursive: true })

@@ -15,7 +15,10 @@ export function snapshot(root: string) {
     objectMode: true,
   })
   return Object.fromEntries(
-    entries.map(({ path, dirent }) => [path, dirent.isFile() ? readFileSync(join(root, path), 'latin1') : null]),
+    entries.map(({ path, dirent }) => [
+      path,
+      dirent.isFile() ? readFileSync(join(root, path), 'latin1') : null,
+    ]),
   )
 }
 
@@ -23,11 +26,18 @@ export function scratchHome() {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'guard 用户 ')))
   const printed: string[] = []
   for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home)
-  for (const name of ['DSH_HOME', 'OPENCODE_CONFIG_DIR', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME']) {
+  for (const name of [
+    'DSH_HOME',
+    'OPENCODE_CONFIG_DIR',
+    'XDG_CONFIG_HOME',
+    'XDG_DATA_HOME',
+    'XDG_STATE_HOME',
+  ]) {
     vi.stubEnv(name, undefined)
   }
   vi.stubEnv('PATH', join(home, 'bin'))
-  for (const name of ['log', 'error'] as const) vi.spyOn(console, name).mockImplementation((line) => printed.push(line))
+  for (const name of ['log', 'error'] as const)
+    vi.spyOn(console, name).mockImplementation((line) => printed.push(line))
   onTestFinished(() => {
     vi.unstubAllEnvs()
     vi.restoreAllMocks()

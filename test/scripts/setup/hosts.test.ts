@@ -22,7 +22,9 @@ test('a DSH that is only ever run through npx is found by its home', () => {
 
 test('with no host, set-up says how to get one and writes nothing', async () => {
   const { home } = scratchHome()
-  await expect(setup({})).rejects.toMatchObject({ remedy: expect.stringContaining('npm install -g @deepseek-ai/dsh') })
+  await expect(setup({})).rejects.toMatchObject({
+    remedy: expect.stringContaining('npm install -g @deepseek-ai/dsh'),
+  })
   expect(snapshot(home)).toEqual({})
 })
 

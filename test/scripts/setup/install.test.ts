@@ -49,7 +49,9 @@ test("the user's files come back byte for byte, and OpenCode's config is never e
 
 test('a config folder that already has the SDK gets no npm settings', () => {
   const { home, write } = scratchHome()
-  write('.config/opencode/package-lock.json', { packages: { '': { dependencies: { '@opencode-ai/plugin': '1' } } } })
+  write('.config/opencode/package-lock.json', {
+    packages: { '': { dependencies: { '@opencode-ai/plugin': '1' } } },
+  })
   install(targetsOf(['opencode'], []))
   expect(routes('opencode')).toEqual(['setup'])
   expect(existsSync(join(home, NPMRC))).toBe(false)
@@ -59,16 +61,22 @@ test.each([
   ['.opencode', true],
   ['lib/node_modules/opencode-ai', true],
   ['usr', false],
-])("npm settings for all projects go into the program's prefix %s only if that is OpenCode's own", (prefix, own) => {
-  const { home, write } = scratchHome()
-  vi.stubEnv('PATH', join(write(`${prefix}/bin/opencode${process.platform === 'win32' ? '.exe' : ''}`, ''), '..'))
-  const before = snapshot(home)
-  install(targetsOf(['opencode'], []))
-  expect(existsSync(join(home, prefix, 'etc/npmrc'))).toBe(own)
-  vi.stubEnv('PATH', '')
-  uninstall(targetsOf(['opencode'], []))
-  expect(snapshot(home)).toEqual(before)
-})
+])(
+  "npm settings for all projects go into the program's prefix %s only if that is OpenCode's own",
+  (prefix, own) => {
+    const { home, write } = scratchHome()
+    vi.stubEnv(
+      'PATH',
+      join(write(`${prefix}/bin/opencode${process.platform === 'win32' ? '.exe' : ''}`, ''), '..'),
+    )
+    const before = snapshot(home)
+    install(targetsOf(['opencode'], []))
+    expect(existsSync(join(home, prefix, 'etc/npmrc'))).toBe(own)
+    vi.stubEnv('PATH', '')
+    uninstall(targetsOf(['opencode'], []))
+    expect(snapshot(home)).toEqual(before)
+  },
+)
 
 test("uninstalling from one host clears that host's folder and leaves the other host served", () => {
   const { home, write } = scratchHome()
@@ -76,17 +84,27 @@ test("uninstalling from one host clears that host's folder and leaves the other 
   install(everywhere())
   uninstall(targetsOf(['opencode'], []))
   expect(snapshot(join(home, '.config/opencode'))).toEqual({ 'opencode.jsonc': '{}' })
-  expect(existsSync(join(home, '.dsh/profiles/web/node_modules/toolcall-guard/package.json'))).toBe(true)
+  expect(existsSync(join(home, '.dsh/profiles/web/node_modules/toolcall-guard/package.json'))).toBe(
+    true,
+  )
 })
 
 test('a profile that set-up made stays whole once it holds another plugin', () => {
   const { home, write, read } = scratchHome()
   install(everywhere())
   const manifest = JSON.parse(read('.dsh/profiles/web/package.json'))
-  write('.dsh/profiles/web/package.json', { ...manifest, dependencies: { ...manifest.dependencies, other: '1' } })
+  write('.dsh/profiles/web/package.json', {
+    ...manifest,
+    dependencies: { ...manifest.dependencies, other: '1' },
+  })
   uninstall(everywhere())
   const left = Object.keys(snapshot(join(home, '.dsh/profiles'))).sort()
-  expect(left).toEqual(['web', 'web/cordis.patch.yml', 'web/package.json', 'web/pnpm-workspace.yaml'])
+  expect(left).toEqual([
+    'web',
+    'web/cordis.patch.yml',
+    'web/package.json',
+    'web/pnpm-workspace.yaml',
+  ])
 })
 
 test('uninstalling frees the hosts of a copy that was deleted by hand', () => {
@@ -97,13 +115,16 @@ test('uninstalling frees the hosts of a copy that was deleted by hand', () => {
   expect(Object.keys(snapshot(home)).filter((path) => path.includes('toolcall-guard'))).toEqual([])
 })
 
-test.each(['', '[]', '{"dsh": {"profile": {"bundles": "base"}}}'])('a profile that reads %j is left alone', (text) => {
-  const { home, write, output } = scratchHome()
-  write('.dsh/profiles/web/package.json', text)
-  install(targetsOf(['dsh'], ['web']))
-  expect(output()).toContain('has no list at dsh.profile.bundles')
-  expect(snapshot(join(home, '.dsh/profiles/web'))).toEqual({ 'package.json': text })
-})
+test.each(['', '[]', '{"dsh": {"profile": {"bundles": "base"}}}'])(
+  'a profile that reads %j is left alone',
+  (text) => {
+    const { home, write, output } = scratchHome()
+    write('.dsh/profiles/web/package.json', text)
+    install(targetsOf(['dsh'], ['web']))
+    expect(output()).toContain('has no list at dsh.profile.bundles')
+    expect(snapshot(join(home, '.dsh/profiles/web'))).toEqual({ 'package.json': text })
+  },
+)
 
 test('a config that does not parse is left alone and named, while the other host is served', () => {
   const { home, write, output } = scratchHome()

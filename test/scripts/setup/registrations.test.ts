@@ -31,18 +31,27 @@ test('comments, look-alike names and odd entries are not registrations', () => {
   const { write } = scratchHome()
   const others = ['toolcall-guard-extra', '/src/toolcall-guard/other.js', 'file:///a%2Fb', null, 7]
   write(CONFIG, `{\n// "plugin": ["toolcall-guard"]\n"plugin": ${JSON.stringify(others)},\n}`)
-  write('.dsh/cordis.patch.yml', '# - insert: [{ id: toolcall-guard }]\n- id: toolcall-guard\n  config: !!js f()\n')
+  write(
+    '.dsh/cordis.patch.yml',
+    '# - insert: [{ id: toolcall-guard }]\n- id: toolcall-guard\n  config: !!js f()\n',
+  )
   expect([...findRegistrations('opencode'), ...findRegistrations('dsh')]).toEqual([])
 })
 
 test("OpenCode's own placeholders are no fault, even outside quotes", () => {
-  scratchHome().write(CONFIG, '{"server": {"port": {env:PORT}}, "plugin": ["{env:HOME}/toolcall-guard"]}')
+  scratchHome().write(
+    CONFIG,
+    '{"server": {"port": {env:PORT}}, "plugin": ["{env:HOME}/toolcall-guard"]}',
+  )
   expect(findRegistrations('opencode')).toHaveLength(1)
 })
 
 test('DSH bundles and inserted entries are told apart', () => {
   const { write } = scratchHome()
-  const patch = write('.dsh/cordis.patch.yml', '\uFEFF# 插件\r- insert:\r\n    - name: toolcall-guard/dsh\r\n')
+  const patch = write(
+    '.dsh/cordis.patch.yml',
+    '\uFEFF# 插件\r- insert:\r\n    - name: toolcall-guard/dsh\r\n',
+  )
   const manifest = write('.dsh/profiles/web/package.json', {
     dependencies: { 'toolcall-guard': 'file:x.tgz' },
     dsh: { profile: { bundles: ['toolcall-guard'] } },

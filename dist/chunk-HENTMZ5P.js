@@ -1,7 +1,0 @@
-// plugin/package.ts
-import { fileURLToPath } from "node:url";
-var packageRoot = fileURLToPath(new URL("..", import.meta.url));
-
-export {
-  packageRoot
-};

@@ -1,0 +1,99 @@
+/** Our own short versions of DSH's stock prompt and built-in tools. */
+import type { Brief } from '../../profile.ts'
+
+const ESCALATION = {
+  sandbox_permissions: 'Only to repeat a call that the sandbox just denied.',
+  justification: 'Why the user should allow it.',
+}
+
+const shell = (name: string): Brief => ({
+  text: `Run a ${name} command in a fresh shell.`,
+  parameters: {
+    command: '',
+    description: 'A few words on what it does.',
+    timeoutMs: '',
+    workdir: 'Use this in place of cd.',
+    run_in_background: 'Returns a job id for job_output.',
+    ...ESCALATION,
+  },
+})
+
+const onRequest = (text: string): Brief => ({ text, stub: 'Only if the user asks for it.' })
+
+export const BRIEFS: Record<string, Brief> = {
+  bash: shell('bash'),
+  pwsh: shell('PowerShell'),
+  read: {
+    text: 'Read a text file, with line numbers.',
+    parameters: { file_path: '', offset: 'First line, from 1.', limit: 'Number of lines.' },
+  },
+  edit: {
+    text: 'Replace exact text in a file. old_string must match once, unless replace_all.',
+    parameters: { file_path: '', old_string: '', new_string: '', replace_all: '', ...ESCALATION },
+  },
+  write: {
+    text: 'Create a file, or overwrite all of it.',
+    parameters: { file_path: '', content: '', ...ESCALATION },
+  },
+  glob: {
+    text: 'Find files by name, such as **/*.ts.',
+    parameters: { pattern: '', path: 'Folder to search.' },
+  },
+  grep: {
+    text: 'Search inside files with a regex.',
+    parameters: { pattern: '', path: 'File or folder.', include: 'One glob, such as *.ts.' },
+  },
+  str_replace_editor: { text: 'View, create or edit a file by absolute path.' },
+  skill: { text: "Load a listed skill's instructions.", parameters: { name: '' } },
+  read_image: { text: 'Look at an image file.' },
+  web_search: { text: 'Search the web. Give 1 to 4 queries, and cite the links you use.' },
+  todo_write: { text: 'Keep a to-do list for long work. Send the whole list each time.' },
+  ask_user_question: { text: 'Ask the user for a choice, a confirmation or a missing fact.' },
+  exit_plan_mode: {
+    text: 'In plan mode, submit the whole plan for approval. Write Markdown under a # heading.',
+    stub: 'In plan mode, submit the plan for approval.',
+  },
+  job_list: { text: 'List background jobs.' },
+  job_output: {
+    text: "Read a background job's new output. You are told when a job ends, so do not poll.",
+  },
+  job_kill: { text: 'Stop a background job.' },
+  subagent: {
+    text: 'Hand a task to a new agent. It sees only your prompt, and reports back when done.',
+  },
+  subagent_fork: {
+    text: 'Hand a task to an agent that sees the finished turns of this conversation.',
+  },
+  send_message: { text: 'Give a background agent more work.' },
+  list_agents: { text: 'List your background agents.' },
+  interrupt_agent: { text: "Stop a background agent's turn." },
+  create_goal: {
+    text: "Set a goal for the user's long-running objective. Not for work that fits in one turn.",
+  },
+  get_goal: { text: 'Read the goal, with its id and revision.' },
+  update_goal: {
+    text: 'Change the goal. Call get_goal first. Edit, pause or resume only when the user asks. Complete only when achieved; blocked only after three rounds stuck on one thing.',
+  },
+  ralph: onRequest('Only if the user asks for Ralph: repeat fresh agents on one objective.'),
+  workflow: onRequest(
+    'Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description.',
+  ),
+}
+
+/** The rules on approvals are here because they hold for every tool that can leave the sandbox. */
+export function briefPrompt(tools: ReadonlySet<string>): string {
+  // In code mode every tool is behind `run_code`.
+  const has = (...names: string[]): boolean =>
+    [...names, 'run_code'].some((name) => tools.has(name))
+  const changesFiles = has('write', 'edit', 'str_replace_editor', 'bash', 'pwsh')
+  return [
+    'You are a coding agent. Use the tools to do the task, then answer briefly.',
+    has('read') && 'Use read, glob and grep, not the shell, to look at files.',
+    changesFiles && 'Read a file before you edit or overwrite it. Check exit codes.',
+    changesFiles &&
+      'Never work around a sandbox denial. Only after one, you may repeat the call once with the narrowest sandbox_permissions and a justification, which asks the user. If they refuse or approvals are off, stop and explain.',
+    has('job_output') && 'Collect or stop your background jobs before you finish.',
+  ]
+    .filter(Boolean)
+    .join('\n')
+}

@@ -1,0 +1,61 @@
+/** The little of OpenCode's plugin interface that the plugin uses. */
+import type { Fetch } from '../../servers/client.ts'
+
+export interface Limit {
+  context?: number
+  input?: number
+}
+
+export interface ProviderConfig {
+  npm?: string
+  api?: string
+  options?: { baseURL?: string; fetch?: Fetch }
+  models?: Record<string, { id?: string; limit?: Limit; provider?: { npm?: string } }>
+}
+
+export interface Config {
+  provider?: Record<string, ProviderConfig>
+  compaction?: { auto?: boolean }
+}
+
+export interface ChatInput {
+  sessionID: string
+  model: {
+    id: string
+    providerID: string
+    api: { id: string; npm: string; url?: string }
+    limit: Limit
+  }
+}
+
+export interface StoredMessage {
+  parts: { callID?: string }[]
+}
+
+interface InSession {
+  path: { id: string }
+}
+
+export interface Client {
+  tui: {
+    showToast(request: {
+      body: { message: string; variant: 'warning'; duration: number }
+    }): Promise<unknown>
+  }
+  session: {
+    get(request: InSession): Promise<{ data?: { parentID?: string } }>
+    summarize(
+      request: InSession & { body: { providerID: string; modelID: string } },
+    ): Promise<unknown>
+  }
+}
+
+export interface Hooks {
+  config?(config: Config): Promise<void>
+  event?(input: { event: { type: string; properties?: { sessionID?: string } } }): Promise<void>
+  'chat.headers'?(input: ChatInput, output: { headers: Record<string, string> }): Promise<void>
+  'experimental.chat.messages.transform'?(
+    input: object,
+    output: { messages: StoredMessage[] },
+  ): Promise<void>
+}

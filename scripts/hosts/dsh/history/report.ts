@@ -1,0 +1,81 @@
+/** The text that `repair` prints. */
+import { printable } from '../../../../plugin/errors.ts'
+import type { Outcome } from './conversation.ts'
+
+export type Mode = 'list' | 'write' | 'undo'
+
+const FAULTS_SHOWN = 3
+const QUIET_MS = 1000
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
+
+function describeFaults(faults: NonNullable<Outcome['faults']>): string {
+  const shown = faults
+    .slice(0, FAULTS_SHOWN)
+    .map(({ id, calls }) =>
+      id ? `${calls} calls with the ID ${id}` : `${counted(calls, 'call')} with an empty ID`,
+    )
+  if (faults.length > FAULTS_SHOWN)
+    shown.push(counted(faults.length - FAULTS_SHOWN, 'more repeated ID'))
+  return shown.join(', ')
+}
+
+/** Local time; Sweden writes it in ISO order. */
+const localTime = (date: string): string =>
+  new Date(date).toLocaleString('sv-SE', { dateStyle: 'short', timeStyle: 'short' })
+
+export function describeOutcome({
+  file,
+  status,
+  id,
+  title,
+  date,
+  faults = [],
+  reason,
+}: Outcome): string {
+  const heading = [status, date && localTime(date), title ?? id].filter(Boolean).join('  ')
+  const details = [describeFaults(faults), reason, file].flatMap((line) =>
+    line ? [`  ${line}`] : [],
+  )
+  return [heading, ...details].map(printable).join('\n')
+}
+
+export function summarize(mode: Mode, scanned: number, outcomes: Outcome[]): string {
+  const statuses = ['broken', 'repaired', 'restored', 'refused', 'unreadable'] as const
+  const count = (wanted: Outcome['status']): number =>
+    outcomes.filter(({ status }) => status === wanted).length
+  const tally = statuses.filter(count).map((status) => `${count(status)} ${status}`)
+  const nothing = mode === 'undo' ? 'no repair to undo' : 'none is broken'
+  const lines = [`Checked ${counted(scanned, 'conversation')}: ${tally.join(', ') || nothing}.`]
+  if (count('broken'))
+    lines.push('Nothing was written. To repair, stop DSH and run this again with --write.')
+  if (count('repaired')) {
+    lines.push(
+      'Each original is kept beside its file; --undo puts it back.',
+      'Without the plugin or the patch, the same server will break them again: see "toolcall-guard setup".',
+    )
+  }
+  return lines.join('\n')
+}
+
+/** Silent for the first second. Then one line that redraws on a terminal, and a line every few seconds in a log. */
+export function progressOn(
+  stream: NodeJS.WriteStream,
+  total: number,
+): { show(done: number): void; clear(): void } {
+  const erase = '\r\x1b[K'
+  let due = performance.now() + QUIET_MS
+  let drawn = false
+  return {
+    show(done) {
+      if (performance.now() < due) return
+      const text = `Checked ${done} of ${total} conversations`
+      drawn = stream.isTTY
+      stream.write(drawn ? erase + text : `${text}\n`)
+      due = performance.now() + (drawn ? 100 : 5000)
+    },
+    clear() {
+      if (drawn) stream.write(erase)
+    },
+  }
+}

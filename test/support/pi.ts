@@ -1,0 +1,4 @@
+/** Runs the real pi coding agent in a sandbox. */
+import { npmPackage } from './tools.ts'
+
+export const installPi = () => npmPackage('@earendil-works/pi-coding-agent', '1.12.0')
