@@ -6,10 +6,15 @@ import { packageRoot } from '../../plugin/package.ts'
 import type { Sandbox } from './sandbox.ts'
 import { npmPackage } from './tools.ts'
 
-export const OPENCODE_VERSIONS = ['1.19.5', '1.2.27']
+/** The newest and the oldest release of version 1. */
+export const OPENCODE_VERSIONS = ['1.19.6', '1.2.27']
 
-export const openCodeBinary = (version: string) =>
-  join(npmPackage(`opencode-${process.platform}-${process.arch}`, version), 'bin/opencode')
+const isVersion2 = (version: string) => version.startsWith('2.')
+
+export function openCodeBinary(version: string) {
+  const name = isVersion2(version) ? '@opencode/cli' : 'opencode'
+  return join(npmPackage(`${name}-${process.platform}-${process.arch}`, version), 'bin/opencode')
+}
 
 export const openCodeFolder = (box: Sandbox) => join(box.home, '.config/opencode')
 
@@ -35,18 +40,41 @@ export function configureOpenCode(box: Sandbox, { url, plugin = false, model = {
   writeFileSync(join(openCodeFolder(box), 'opencode.json'), JSON.stringify(settings, null, 2))
 }
 
-/** Keeps both releases from installing their plugin SDK at start-up. */
+/** Keeps version 1 from installing its plugin SDK at start-up. */
 export const NO_INSTALLS = { npm_config_offline: 'true', npm_config_registry: 'http://127.0.0.1:9' }
 
 export function runOpenCode(box: Sandbox, version: string, args: string[], options = {}) {
   // On 1.2.27 this switch also hides the skills in .agents.
   const env = { ...NO_INSTALLS, OPENCODE_DISABLE_CLAUDE_CODE: undefined, ...options.env }
-  return box.run(openCodeBinary(version), args, { ...options, env })
+  return box.run(openCodeBinary(version), standalone(version, args), { ...options, env })
 }
 
-const openCode = (version: string) => ({
+/** Without the flag, version 2 starts a background service that outlives the test. */
+export const standalone = (version: string, args: string[]) =>
+  isVersion2(version) && args[0] === 'run' ? args.toSpliced(1, 0, '--standalone') : args
+
+/** What each major version calls its tools and their arguments. */
+const NAMES_1 = {
+  shellTool: 'bash',
+  subagentTool: 'task',
+  pathKey: 'filePath',
+  oldKey: 'oldString',
+  newKey: 'newString',
+  allKey: 'replaceAll',
+  skillKey: 'name',
+}
+const NAMES_2 = {
+  ...NAMES_1,
+  shellTool: 'shell',
+  subagentTool: 'subagent',
+  pathKey: 'path',
+  skillKey: 'id',
+}
+
+const openCode = (version: string, names: typeof NAMES_1) => ({
   name: `OpenCode ${version}`,
   version,
+  ...names,
   configure(box, { url, plugin = true, declared, model = 'tiny', mcp = {} }) {
     const servers = Object.entries(mcp).map(([name, command]) => [
       name,
@@ -62,12 +90,15 @@ const openCode = (version: string) => ({
     return (task: string, options = {}) =>
       runOpenCode(box, version, ['run'], { input: task, ...options })
   },
-  pathArgument: (box, file: string) => ({ filePath: resolve(box.work, file) }),
+  pathArgument: (box, file: string) => ({ [names.pathKey]: resolve(box.work, file) }),
 })
 
-export const OPENCODE = openCode('1.19.5')
-export const OLD_OPENCODE = openCode('1.2.27')
+export const OPENCODE_2 = openCode('2.2.5', NAMES_2)
+export const OPENCODE = openCode('1.19.6', NAMES_1)
+export const PREVIOUS_OPENCODE = openCode('1.19.5', NAMES_1)
+export const OLD_OPENCODE = openCode('1.2.27', NAMES_1)
 
 export function installOpenCode() {
-  for (const version of OPENCODE_VERSIONS) openCodeBinary(version)
+  for (const { version } of [OPENCODE_2, OPENCODE, PREVIOUS_OPENCODE, OLD_OPENCODE])
+    openCodeBinary(version)
 }
