@@ -2403,6 +2403,7 @@ var init_ollama = __esm({
     trainedWindowOf = (shown) => positiveInteger(shown?.model_info?.[`${shown.model_info["general.architecture"]}.context_length`]);
     Ollama = class {
       kind = "Ollama";
+      takesSchema = true;
       known = /* @__PURE__ */ new Map();
       /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
       async loaded(client, model) {

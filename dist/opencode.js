@@ -1392,7 +1392,10 @@ var Exchange = class {
   }
   async attempt() {
     const { model, request, correction, client, declared, notices, send, onFit } = this.options;
-    const fit = await this.unlessBroken(() => model.fit(request, client, declared, correction));
+    const { suit = (same) => same } = this.options;
+    const fit = await this.unlessBroken(
+      () => model.fit(request, client, declared, correction, suit)
+    );
     this.fit = fit;
     onFit(fit);
     if (fit && !fit.request)
@@ -1404,7 +1407,7 @@ var Exchange = class {
       );
     }
     const response = await send(
-      fit?.request ?? (correction ? withNote(request, correction.note) : request)
+      suit(fit?.request ?? (correction ? withNote(request, correction.note) : request))
     );
     const overflow = readOverflow(await this.errorIn(response));
     if (overflow) model.learnFromOverflow(overflow, fit);
@@ -2901,6 +2904,7 @@ async function loadOllamaModel(client, model, entry) {
 }
 var Ollama = class {
   kind = "Ollama";
+  takesSchema = true;
   known = /* @__PURE__ */ new Map();
   /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
   async loaded(client, model) {
@@ -3108,16 +3112,17 @@ var GuardedModel = class {
     return { model: this.name, server: this.finder.server?.kind, source: this.window?.source };
   }
   /** Resolves to nothing when the window is unknown. */
-  async fit(request, client, declared, correction) {
+  async fit(request, client, declared, correction, suit) {
     const { server, loaded, failure } = this.finder;
     this.window = this.finder.current(this.settings.window, declared.window);
     if (!this.window) return void 0;
+    const count = counterFor(failure ? void 0 : server, client, loaded);
     return this.budget.fit(request, {
       correction,
       window: this.window.tokens,
       thinks: this.thinks || loaded?.thinks,
       replyCap: declared.replyCap,
-      count: counterFor(failure ? void 0 : server, client, loaded)
+      count: (candidate) => count(suit(candidate))
     });
   }
   learnFromOverflow({ window, promptTokens }, fit) {

@@ -20,6 +20,8 @@ export interface ExchangeOptions {
   declared: Declared
   signal: AbortSignal | null | undefined
   notices: Notices
+  /** Applied to every request that is counted or sent. */
+  suit?(request: ChatRequest): ChatRequest
   send(request: ChatRequest): Promise<Response>
   onFit(fit: Fit | undefined): void
 }
@@ -69,7 +71,10 @@ export class Exchange {
 
   private async attempt(): Promise<{ response: Response; overflow?: Overflow }> {
     const { model, request, correction, client, declared, notices, send, onFit } = this.options
-    const fit = await this.unlessBroken(() => model.fit(request, client, declared, correction))
+    const { suit = (same: ChatRequest) => same } = this.options
+    const fit = await this.unlessBroken(() =>
+      model.fit(request, client, declared, correction, suit),
+    )
     this.fit = fit
     onFit(fit)
     if (fit && !fit.request)
@@ -81,7 +86,7 @@ export class Exchange {
       )
     }
     const response = await send(
-      fit?.request ?? (correction ? withNote(request, correction.note) : request),
+      suit(fit?.request ?? (correction ? withNote(request, correction.note) : request)),
     )
     const overflow = readOverflow(await this.errorIn(response))
     if (overflow) model.learnFromOverflow(overflow, fit)

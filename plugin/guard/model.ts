@@ -68,17 +68,19 @@ export class GuardedModel {
     request: ChatRequest,
     client: ServerClient,
     declared: Declared,
-    correction?: Correction,
+    correction: Correction | undefined,
+    suit: (request: ChatRequest) => ChatRequest,
   ): Promise<Fit | undefined> {
     const { server, loaded, failure } = this.finder
     this.window = this.finder.current(this.settings.window, declared.window)
     if (!this.window) return undefined
+    const count = counterFor(failure ? undefined : server, client, loaded)
     return this.budget.fit(request, {
       correction,
       window: this.window.tokens,
       thinks: this.thinks || loaded?.thinks,
       replyCap: declared.replyCap,
-      count: counterFor(failure ? undefined : server, client, loaded),
+      count: (candidate) => count(suit(candidate)),
     })
   }
 

@@ -86,6 +86,7 @@ interface Known extends LoadedModel {
 
 class Ollama implements Server {
   readonly kind = 'Ollama'
+  readonly takesSchema = true
   private readonly known = new Map<string, Known>()
 
   /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */

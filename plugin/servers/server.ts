@@ -14,6 +14,8 @@ export interface Server {
   readonly kind: 'Ollama' | 'llama.cpp' | 'vLLM' | 'SGLang' | 'LM Studio'
   /** An overflow can arrive as the first event of a stream with status 200. */
   readonly failsInsideStream?: boolean
+  /** `response_format` with a JSON schema works beside `tools`. */
+  readonly takesSchema?: boolean
   /** The window that the model is loaded with now. Asked before every request. */
   loaded(client: ServerClient, model: string): Promise<LoadedModel | undefined>
   /** The request holds no images; they get an allowance instead. */
