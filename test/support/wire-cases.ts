@@ -6,10 +6,12 @@ import cases from './wire-cases.json' with { type: 'json' }
 const FILES = ['a.txt', 'b.txt', 'c.txt']
 const contentOf = (file: string) => `contents of ${file}`
 
+const PATH_ARGUMENTS = { dsh: 'file_path', opencode: 'filePath', opencode2: 'path', pi: 'path' }
+
 /** The cases that apply to a host, with its name for the read tool's path argument. */
-export function wireCases(host: 'dsh' | 'opencode') {
-  const own = JSON.stringify(cases.filter(({ only }) => !only || only === host))
-  return JSON.parse(own.replaceAll('PATH', host === 'dsh' ? 'file_path' : 'filePath'))
+export function wireCases(host: keyof typeof PATH_ARGUMENTS) {
+  const own = JSON.stringify(cases.filter(({ only }) => !only || host.startsWith(only)))
+  return JSON.parse(own.replaceAll('PATH', PATH_ARGUMENTS[host]))
 }
 
 export function writeWireFiles(box: Sandbox) {

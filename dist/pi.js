@@ -1,0 +1,3424 @@
+// plugin/config.ts
+import { readFileSync } from "node:fs";
+
+// plugin/errors.ts
+var GuardError = class extends Error {
+  remedy;
+  constructor(cause, remedy) {
+    super(cause);
+    this.remedy = remedy;
+  }
+};
+function describeError(error) {
+  if (error instanceof GuardError) return `${error.message} ${error.remedy}`;
+  return error instanceof Error ? error.message : String(error);
+}
+function printable(text) {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, "\uFFFD");
+}
+
+// plugin/libraries.ts
+import { createRequire } from "node:module";
+function library(name) {
+  return createRequire(import.meta.url)(name);
+}
+
+// plugin/paths.ts
+import { homedir } from "node:os";
+import { join } from "node:path";
+function xdgFolder(variable, ...fallback) {
+  return process.env[variable] || join(homedir(), ...fallback);
+}
+var configHome = () => xdgFolder("XDG_CONFIG_HOME", ".config");
+var settingsFile = () => join(configHome(), "toolcall-guard", "config.jsonc");
+var stateFolder = () => join(xdgFolder("XDG_STATE_HOME", ".local", "state"), "toolcall-guard");
+
+// plugin/text.ts
+function decodeText(bytes, name) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new GuardError(
+      `${name} is not UTF-8 text.`,
+      "Save it as UTF-8 (not UTF-16, GBK or ANSI)."
+    );
+  }
+}
+var withCommas = (count) => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+var forShell = (word, placeholder) => /^\w[\w.:/-]*$/.test(word) ? word : placeholder;
+
+// plugin/config.ts
+var DEFAULT_SETTINGS = {
+  repair: true,
+  budget: true,
+  textCalls: true,
+  mendCalls: true,
+  askAgain: true,
+  suitTemplate: true,
+  stopLoops: true,
+  saveRequests: false,
+  // DSH gives up on a request that is silent for 300 seconds.
+  loadTimeoutSeconds: 240,
+  imageTokens: 1600,
+  pinTools: [],
+  pinSkills: [],
+  models: {}
+};
+function validate(input, source, problems) {
+  const v = library("valibot");
+  const whole = (least, most) => [
+    `a whole number from ${least} to ${most}`,
+    v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most))
+  ];
+  const flag = ["true or false", v.boolean()];
+  const names = ["a list of names", v.array(v.string())];
+  const object = v.custom(
+    (value) => typeof value === "object" && value !== null && !Array.isArray(value)
+  );
+  const modelRules = {
+    window: whole(1024, 1e8),
+    replyReserve: whole(64, 1e6),
+    imageTokens: whole(1, 1e5),
+    pinTools: names,
+    pinSkills: names
+  };
+  const rules = {
+    $schema: ["text", v.string()],
+    repair: flag,
+    budget: flag,
+    textCalls: flag,
+    mendCalls: flag,
+    askAgain: flag,
+    suitTemplate: flag,
+    stopLoops: flag,
+    saveRequests: flag,
+    loadTimeoutSeconds: whole(1, 3600),
+    ...modelRules,
+    models: ["an object with an entry for each model", object]
+  };
+  const keepValid = (entries, allowed, path) => {
+    if (!v.is(object, entries)) {
+      problems.push(`${source}: ${path ? `"${path}"` : "the settings"} must be an object. Ignored.`);
+      return {};
+    }
+    const valid = Object.entries(entries).filter(([key, value]) => {
+      const rule = Object.hasOwn(allowed, key) ? allowed[key] : void 0;
+      if (rule && v.is(rule[1], value)) return true;
+      const name = `"${path ? `${path}.` : ""}${key}"`;
+      const known = Object.keys(allowed).filter((option) => option !== "$schema");
+      problems.push(
+        rule ? `${source}: ${name} must be ${rule[0]}, not ${JSON.stringify(value)?.slice(0, 60)}. Ignored.` : `${source}: unknown setting ${name}; expected one of ${known.join(", ")}. Ignored.`
+      );
+      return false;
+    });
+    return Object.fromEntries(valid);
+  };
+  const { $schema: _schema, models = {}, ...settings } = keepValid(input, rules, "");
+  const perModel = Object.entries(models).map(([name, own]) => [
+    name,
+    keepValid(own, modelRules, `models.${name}`)
+  ]);
+  return { ...settings, models: Object.fromEntries(perModel) };
+}
+function readSettingsFile(file) {
+  const text = decodeText(readFileSync(file), file);
+  const jsonc = library("jsonc-parser");
+  const errors = [];
+  const value = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (!errors[0]) return value ?? {};
+  const line = text.slice(0, errors[0].offset).split("\n").length;
+  throw new GuardError(
+    `${file}, line ${line}: not valid JSONC (${jsonc.printParseErrorCode(errors[0].error)}).`,
+    "Check the quotes, commas and brackets there."
+  );
+}
+function loadSettings(hostOptions) {
+  const problems = [];
+  const layers = [];
+  const file = settingsFile();
+  try {
+    layers.push(validate(readSettingsFile(file), file, problems));
+  } catch (error) {
+    if (error.code !== "ENOENT") {
+      problems.push(`${describeError(error)} The settings file is ignored.`);
+    }
+  }
+  if (hostOptions && Object.keys(hostOptions).length)
+    layers.push(validate(hostOptions, "Plugin options", problems));
+  const settings = Object.assign({}, DEFAULT_SETTINGS, ...layers, { models: {} });
+  for (const [name, own] of layers.flatMap((layer) => Object.entries(layer.models ?? {}))) {
+    settings.models[name] = { ...settings.models[name], ...own };
+  }
+  return { settings, problems };
+}
+function settingsForModel(settings, model) {
+  const bare = model.replace(/:latest$/, "");
+  return {
+    ...settings,
+    ...settings.models[model] ?? settings.models[bare] ?? settings.models[`${bare}:latest`]
+  };
+}
+
+// plugin/package.ts
+import { fileURLToPath } from "node:url";
+var packageRoot = fileURLToPath(new URL("..", import.meta.url));
+
+// plugin/patch/resolve.ts
+import { existsSync, readFileSync as readFileSync2, realpathSync } from "node:fs";
+import { dirname, join as join2 } from "node:path";
+function findPackage(folder, name) {
+  const candidate = join2(folder, "node_modules", name);
+  if (existsSync(join2(candidate, "package.json"))) return realpathSync(candidate);
+  return dirname(folder) === folder ? void 0 : findPackage(dirname(folder), name);
+}
+
+// plugin/dependencies.ts
+function missingDependencies() {
+  if (findPackage(packageRoot, "eventsource-parser")) return void 0;
+  return `the plugin is off, because it lacks its dependencies. Run "npm ci --omit=dev" in ${packageRoot} and restart.`;
+}
+
+// plugin/guard/global-fetch.ts
+function wrapGlobalFetch(wrap) {
+  const original = globalThis.fetch;
+  let current = wrap(original);
+  const wrapper = Object.assign((...call) => current(...call), original);
+  globalThis.fetch = wrapper;
+  return () => {
+    current = original;
+    if (globalThis.fetch === wrapper) globalThis.fetch = original;
+  };
+}
+
+// plugin/protocol/chat.ts
+function textOf({ content }) {
+  return Array.isArray(content) ? content.flatMap((part) => part.text ?? []).join("\n") : content ?? "";
+}
+var isSystem = ({ role }) => role === "system" || role === "developer";
+var nameOfCall = (call) => call.function?.name ?? call.custom?.name ?? "";
+var argumentsOfCall = (call) => call.function?.arguments ?? call.custom?.input ?? "";
+function isChatRequest(value) {
+  const { messages, tools } = value ?? {};
+  return Array.isArray(messages) && messages.every((message) => typeof message?.role === "string") && (!tools || Array.isArray(tools));
+}
+
+// plugin/protocol/json.ts
+function parseObject(text) {
+  try {
+    const value = JSON.parse(text);
+    return typeof value === "object" && value !== null ? value : void 0;
+  } catch {
+    return void 0;
+  }
+}
+
+// plugin/reply/calls/ids.ts
+var PREFIX = /^tg[0-9a-z]{8}_/;
+var PREFIX_VALUES = 36n ** 8n;
+var MISSING_ID = "call00000";
+function newPrefix() {
+  const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
+  return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
+}
+function serverIdOf(storedId) {
+  return storedId.replace(PREFIX, "");
+}
+function isMistralShaped(id) {
+  return /^[A-Za-z0-9]{9}$/.test(id);
+}
+function variantOf(id, nth) {
+  const numbered = isMistralShaped(id) ? null : /^(.*[^A-Za-z0-9]|)(\d{1,8})$/.exec(id);
+  if (numbered) return `${numbered[1]}${Number(numbered[2]) + nth}`;
+  const tail = nth.toString(36);
+  return id.slice(0, -tail.length) + tail;
+}
+function distinctIds() {
+  const taken = /* @__PURE__ */ new Set();
+  const repeats = /* @__PURE__ */ new Map();
+  return (id) => {
+    let nth = repeats.get(id) ?? 0;
+    let distinct = id;
+    while (taken.has(distinct)) distinct = variantOf(id, ++nth);
+    repeats.set(id, nth);
+    taken.add(distinct);
+    return distinct;
+  };
+}
+function restoreIds(request) {
+  const distinct = distinctIds();
+  let awaitingResult = /* @__PURE__ */ new Map();
+  let changed = false;
+  const replace = (storedId, id = serverIdOf(storedId)) => {
+    changed ||= id !== storedId;
+    return id;
+  };
+  const messages = request.messages.map((message) => {
+    const restored = { ...message };
+    if (typeof message.tool_call_id === "string") {
+      restored.tool_call_id = replace(
+        message.tool_call_id,
+        awaitingResult.get(message.tool_call_id)?.shift()
+      );
+    }
+    if (message.tool_calls?.length) {
+      awaitingResult = /* @__PURE__ */ new Map();
+      restored.tool_calls = message.tool_calls.map((call) => {
+        const storedId = call.id ?? "";
+        const id = replace(storedId, distinct(serverIdOf(storedId) || MISSING_ID));
+        awaitingResult.set(storedId, [...awaitingResult.get(storedId) ?? [], id]);
+        return { ...call, id };
+      });
+    }
+    if (Array.isArray(message.reasoning_details)) {
+      restored.reasoning_details = message.reasoning_details.map(
+        (detail) => detail?.id ? { ...detail, id: replace(detail.id, awaitingResult.get(detail.id)?.[0]) } : detail
+      );
+    }
+    return restored;
+  });
+  return changed ? { ...request, messages } : request;
+}
+
+// plugin/protocol/error-response.ts
+var errorBody = (message) => JSON.stringify({ error: { message, type: "invalid_request_error", code: "toolcall_guard" } });
+var errorResponse = (message) => new Response(errorBody(message), { status: 400, headers: { "content-type": "application/json" } });
+
+// plugin/reply/calls/arguments.ts
+var BURST_FROM_LENGTH = 16384;
+var BURST_MS = 250;
+var Arguments = class {
+  text = "";
+  started = false;
+  closed = false;
+  depth = 0;
+  inString = false;
+  escaped = false;
+  unsent = "";
+  unsentSince = 0;
+  get cut() {
+    return this.inString || this.depth > 0;
+  }
+  /** The fragment opens an object's first key, which cannot happen inside a string. */
+  isRestartedBy(fragment) {
+    return this.inString && /^\s*\{\s*"\w/.test(fragment);
+  }
+  /** Takes text up to the closing bracket and returns what follows it. */
+  append(fragment) {
+    let end = 0;
+    while (end < fragment.length && !this.closed) this.scan(fragment.charAt(end++));
+    if (end > 0) {
+      const taken = fragment.slice(0, end);
+      if (!this.unsent) this.unsentSince = Date.now();
+      this.text += taken;
+      this.unsent += taken;
+    }
+    return fragment.slice(end);
+  }
+  /** The text that the host has not had yet, unless a burst is still gathering. */
+  take(force) {
+    const gathering = this.text.length > BURST_FROM_LENGTH && !this.closed && this.unsent.length < this.text.length / 4 && Date.now() - this.unsentSince < BURST_MS;
+    if (gathering && !force) return "";
+    const text = this.unsent;
+    this.unsent = "";
+    return text;
+  }
+  scan(character) {
+    if (this.escaped) this.escaped = false;
+    else if (this.inString) {
+      this.escaped = character === "\\";
+      this.inString = character !== '"';
+    } else if (character > " ") {
+      this.started = true;
+      if (character === '"') this.inString = true;
+      else if (character === "{" || character === "[") this.depth++;
+      else if (character === "}" || character === "]") this.closed = --this.depth <= 0;
+    }
+  }
+};
+
+// plugin/reply/calls/calls.ts
+var EMPTY_OBJECT = /^\s*\{\s*\}/;
+var opensObject = (text) => /^\s*\{/.test(text);
+var textOf2 = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
+var isWhole = (call) => call.arguments.closed || call.placeholder && !call.arguments.started;
+var wholeText = (call) => call.arguments.started ? call.arguments.text.trim() : "{}";
+function pieceOf(fragment) {
+  const index = Number.parseInt(textOf2(fragment.index), 10);
+  const text = fragment.function?.arguments ?? "";
+  return {
+    index: Number.isNaN(index) ? void 0 : index,
+    id: textOf2(fragment.id),
+    name: textOf2(fragment.function?.name || fragment.custom?.name).trim(),
+    text: typeof text === "string" ? text : JSON.stringify(text)
+  };
+}
+var Calls = class {
+  all = [];
+  latestByKey = /* @__PURE__ */ new Map();
+  latest;
+  /** Files the fragment and returns its call. A blank fragment opens none. */
+  add(fragment) {
+    const piece = pieceOf(fragment);
+    const known = this.candidateFor(piece);
+    if (!known && !piece.id && !piece.name && !piece.text) return void 0;
+    const call = known && continues(known, piece) ? known : this.open(piece, known);
+    let text = this.fill(call, piece);
+    while (opensObject(text)) {
+      const rest = { ...piece, name: "", text };
+      text = this.fill(this.open(rest, this.latest), rest);
+    }
+    return call;
+  }
+  candidateFor({ index, id, name, text }) {
+    const exact = this.latestByKey.get(`${index ?? ""}:${id}`);
+    if (exact) return exact;
+    if (index === void 0) return this.latest;
+    const sameIndex = this.latestByKey.get(`${index}:`);
+    if (sameIndex) return sameIndex;
+    const call = this.latestByKey.get(`:${id}`);
+    if (!call || call.arguments.closed) return void 0;
+    if (call.serverIndex === void 0) return call;
+    const midArguments = call.arguments.started && text !== "" && !opensObject(text);
+    return !name && (midArguments || id !== "" && text !== "" && !call.arguments.started) ? call : void 0;
+  }
+  open({ id, name }, known) {
+    const previous = known && isWhole(known) ? known : void 0;
+    const header = previous && [previous.trailer.id || previous.serverId, ""].includes(id) ? previous.trailer : void 0;
+    if (previous) previous.trailer = { id: "", name: "" };
+    const call = {
+      serverIndex: void 0,
+      serverId: header?.id ?? "",
+      name: name || (header?.name ?? ""),
+      arguments: new Arguments(),
+      placeholder: false,
+      fragments: 0,
+      trailer: { id: "", name: "" },
+      previous
+    };
+    this.all.push(call);
+    return call;
+  }
+  /** Returns the text that follows the call's arguments. */
+  fill(call, piece) {
+    const isTrailer = isWhole(call) && !opensObject(piece.text);
+    if (isTrailer && call.name && !piece.text.trim()) {
+      call.trailer = { id: piece.id || call.trailer.id, name: piece.name || call.trailer.name };
+    }
+    call.name ||= piece.name;
+    call.serverId ||= piece.id;
+    call.serverIndex ??= piece.index;
+    this.remember(call, piece);
+    if (isTrailer || call.arguments.closed) return "";
+    call.fragments++;
+    const text = call.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, "");
+    call.placeholder ||= text !== piece.text;
+    const rest = isWhole(call) && !opensObject(text) ? "" : call.arguments.append(text);
+    if (call.previous && isEcho(call, call.previous)) {
+      this.all.splice(this.all.lastIndexOf(call), 1);
+      this.remember(call.previous, piece);
+    }
+    return rest;
+  }
+  remember(call, piece) {
+    this.latest = call;
+    for (const index of ["", piece.index ?? call.serverIndex ?? ""]) {
+      this.latestByKey.set(`${index}:`, call).set(`${index}:${call.serverId}`, call);
+    }
+  }
+};
+function isEcho(call, previous) {
+  if (call.name || !isWhole(call) || ![previous.serverId, ""].includes(call.serverId)) return false;
+  return wholeText(call) === wholeText(previous) || EMPTY_OBJECT.test(wholeText(call));
+}
+function continues(call, piece) {
+  const { id, name, text } = piece;
+  if (name && call.name && name !== call.name) return false;
+  if (isWhole(call)) return continuesWhole(call, piece);
+  if (call.arguments.isRestartedBy(text)) return false;
+  if (!id || !call.serverId || id === call.serverId) return true;
+  const { started } = call.arguments;
+  return name ? started && text !== "" && !opensObject(text) : started || text !== "";
+}
+function continuesWhole(call, piece) {
+  const { name, text } = piece;
+  const id = piece.id || call.trailer.id;
+  const namedAgain = name !== "" && call.name !== "";
+  const otherId = id !== "" && id !== call.serverId && (call.serverId !== "" || namedAgain);
+  if (!opensObject(text)) return !(name && otherId);
+  if (otherId || call.trailer.name) return false;
+  if (!namedAgain) return !call.arguments.closed;
+  return call.fragments > 1 && id !== "" && text.trim() === wholeText(call);
+}
+
+// plugin/reply/calls/response.ts
+var BrokenCallError = class extends Error {
+};
+var INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
+var ResponseRepair = class {
+  calls = new Calls();
+  hostIndexes = /* @__PURE__ */ new Map();
+  prefixes = [];
+  uses = /* @__PURE__ */ new Map();
+  signatureIds = /* @__PURE__ */ new Map();
+  /** Fields that the guard does not know, such as Gemini's `extra_content`, until the host has had them. */
+  extras = /* @__PURE__ */ new Map();
+  awaitingId;
+  finishReason;
+  push(chunk) {
+    const choice = chunk?.choices?.[0];
+    if (!choice) return;
+    const { delta } = choice;
+    if (Array.isArray(delta?.tool_calls)) {
+      delta.tool_calls = delta.tool_calls.flatMap(
+        (fragment) => fragment ? this.repair(fragment) : []
+      );
+    }
+    if (Array.isArray(delta?.reasoning_details))
+      for (const detail of delta.reasoning_details) this.retie(detail);
+    if (!choice.finish_reason) return;
+    const held = this.held();
+    if (held.length)
+      choice.delta = { ...delta, tool_calls: [...delta?.tool_calls ?? [], ...held] };
+    if (choice.finish_reason === "stop" && this.hostIndexes.size)
+      choice.finish_reason = "tool_calls";
+    this.finishReason = choice.finish_reason;
+  }
+  /**
+   * Call once the stream has ended. Throws if a call must not run; may return one last chunk.
+   * `endedCleanly` says that the server marked the end, even if it gave no finish reason.
+   */
+  end(endedCleanly) {
+    const reason = this.finishReason ?? (endedCleanly ? "stop" : void 0);
+    for (const call of this.calls.all) this.requireWhole(call, reason);
+    const held = this.held();
+    const settled = reason === "stop" && this.hostIndexes.size ? "tool_calls" : reason;
+    if (!held.length && settled === this.finishReason) return void 0;
+    return { choices: [{ index: 0, delta: { tool_calls: held }, finish_reason: settled }] };
+  }
+  requireWhole(call, reason) {
+    const { cut, started } = call.arguments;
+    const interrupted = reason === void 0 || INTERRUPTIONS.includes(reason);
+    const label = call.name ? `The call to ${JSON.stringify(call.name.slice(0, 64))}` : "A tool call";
+    if (cut || interrupted && !started && !call.placeholder && call === this.calls.all.at(-1)) {
+      throw new BrokenCallError(
+        `toolcall-guard: ${label} was cut short and did not run. ${whyCut(reason)}`
+      );
+    }
+    if (!call.name && (started || call.placeholder || call.serverId)) {
+      throw new BrokenCallError(
+        `toolcall-guard: ${label} came with no name and did not run. Ask again, and check the server's tool parser.`
+      );
+    }
+  }
+  repair(fragment) {
+    const call = this.calls.add(fragment);
+    if (!call) return [];
+    const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment;
+    const isCustom = custom && !called?.name && !called?.arguments && (custom.name || custom.input);
+    this.extras.set(call, { ...this.extras.get(call), ...extras, ...isCustom && { custom } });
+    const earlier = this.awaitingId && this.awaitingId !== call ? this.forHost(this.awaitingId, false) : [];
+    this.awaitingId = call.serverId || call.arguments.started || isCustom ? void 0 : call;
+    return this.awaitingId ? earlier : [...earlier, ...this.forHost(call, false)];
+  }
+  held() {
+    return this.calls.all.flatMap((call) => this.forHost(call, true));
+  }
+  /** Hosts need the ID and name on a call's first fragment, so a call waits for its name. */
+  forHost(call, force) {
+    if (!call.name) return [];
+    const extras = this.extras.get(call) ?? {};
+    this.extras.delete(call);
+    const text = call.arguments.take(force);
+    const index = this.hostIndexes.get(call);
+    if (index !== void 0) {
+      if (extras.custom) return [{ ...extras, index }];
+      return text || Object.keys(extras).length ? [{ ...extras, index, function: { arguments: text } }] : [];
+    }
+    const header = {
+      index: this.hostIndexes.size,
+      id: this.storedId("call", call.serverId || MISSING_ID)
+    };
+    this.hostIndexes.set(call, header.index);
+    if (extras.custom) return [{ ...extras, ...header, type: "custom" }];
+    return [
+      { ...extras, ...header, type: "function", function: { name: call.name, arguments: text } }
+    ];
+  }
+  /** A signature may come before or after its call, so the nth with an ID goes to the nth call with that ID. */
+  retie(detail) {
+    if (detail?.type !== "reasoning.encrypted" || typeof detail.id !== "string" || !detail.id)
+      return;
+    const signature = JSON.stringify([detail.id, detail.data]);
+    detail.id = this.signatureIds.get(signature) ?? this.storedId("detail", detail.id);
+    this.signatureIds.set(signature, detail.id);
+  }
+  /** A repeat within the response takes a further prefix, which leaves the server's ID whole. */
+  storedId(user, serverId) {
+    const key = `${user}:${serverId}`;
+    const nth = this.uses.get(key) ?? 0;
+    this.uses.set(key, nth + 1);
+    this.prefixes[nth] ??= newPrefix();
+    return this.prefixes[nth] + serverId;
+  }
+};
+function whyCut(reason) {
+  if (reason === void 0) return "The stream ended before the reply did; check the server.";
+  if (reason === "length")
+    return "The reply reached its output limit; ask for the work in smaller pieces.";
+  if (INTERRUPTIONS.includes(reason))
+    return `The server stopped the reply with the reason "${reason}"; check its log.`;
+  return "The server ended the reply inside its arguments; ask again.";
+}
+function repairCompletion(completion) {
+  const choice = completion?.choices?.[0];
+  const message = choice?.message;
+  if (!choice || !Array.isArray(message?.tool_calls)) return;
+  const repair = new ResponseRepair();
+  const delta = {
+    ...message,
+    tool_calls: message.tool_calls.map((call, index) => ({ ...call, index }))
+  };
+  const streamed = { delta, finish_reason: choice.finish_reason || "stop" };
+  repair.push({ choices: [streamed] });
+  repair.end(true);
+  message.tool_calls = streamed.delta.tool_calls.map(
+    ({ index: _index, ...call }) => call.function ? { ...call, function: { ...call.function, arguments: call.function.arguments || "{}" } } : call
+  );
+  choice.finish_reason = streamed.finish_reason;
+}
+
+// plugin/budget/sizing/estimate.ts
+var [LOWER, UPPER, DIGIT, SPACE, NEWLINE, MARK, HANZI, ALPHABETIC, OTHER] = [
+  0,
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8
+];
+var COSTS = Uint8Array.of(
+  //a    A    0   ' '  \n    .   中   я   other
+  1,
+  128,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // a
+  32,
+  69,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // A
+  76,
+  120,
+  100,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // 0
+  100,
+  120,
+  250,
+  25,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // ' '
+  100,
+  120,
+  117,
+  0,
+  10,
+  80,
+  78,
+  45,
+  115,
+  // \n
+  67,
+  120,
+  117,
+  0,
+  22,
+  26,
+  78,
+  45,
+  115,
+  // .
+  100,
+  120,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // 中
+  50,
+  120,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // я
+  100,
+  120,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115
+  // other
+);
+var CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE, 10, 11).fill(MARK, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
+var MOST_CHARACTERS_PER_TOKEN = 8;
+var MESSAGE_OVERHEAD = 6;
+var CALL_OVERHEAD = 16;
+var RESULT_OVERHEAD = 6;
+var REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
+function estimateText(text) {
+  let hundredths = 0;
+  let before = NEWLINE;
+  for (let at = 0; at < text.length; at++) {
+    const current = CLASSES[text.charCodeAt(at)];
+    hundredths += COSTS[before * 9 + current];
+    before = current;
+  }
+  return Math.ceil(Math.max(hundredths / 100, text.length / MOST_CHARACTERS_PER_TOKEN));
+}
+function estimateReasoning(message) {
+  const reasoning = REASONING_FIELDS.map((field) => message[field]).find(
+    (text) => text && typeof text === "string"
+  );
+  return estimateText(reasoning ?? "");
+}
+function estimateMessage(message) {
+  let tokens = MESSAGE_OVERHEAD + estimateText(textOf(message)) + estimateReasoning(message);
+  for (const call of message.tool_calls ?? []) {
+    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call)) + estimateText(argumentsOfCall(call));
+  }
+  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
+}
+var estimateJson = (value) => estimateText(JSON.stringify(value));
+function sum(items, size) {
+  return items.reduce((total, item) => total + size(item), 0);
+}
+
+// plugin/reply/outcome.ts
+var EDGE_EVENTS = 64;
+var Outcome = class {
+  finishReason;
+  promptTokens;
+  hasCalls = false;
+  hasError = false;
+  head = [];
+  tail = [];
+  /** Takes every event or plain reply, unparsed. */
+  sample(json) {
+    if (this.head.length < EDGE_EVENTS) this.head.push(json);
+    else if (this.tail.push(json) > EDGE_EVENTS * 2) this.tail = this.tail.slice(EDGE_EVENTS);
+  }
+  /** Takes those that hold more than text. */
+  read({ choices, usage, error }) {
+    const choice = choices?.[0];
+    this.finishReason = choice?.finish_reason || this.finishReason;
+    this.hasCalls ||= Boolean((choice?.delta ?? choice?.message)?.tool_calls?.length);
+    this.hasError ||= Boolean(error);
+    if (typeof usage?.prompt_tokens === "number") this.promptTokens = usage.prompt_tokens;
+  }
+  edges() {
+    const deltas = [...this.head, ...this.tail].map((json) => {
+      const choice = parseObject(json)?.choices?.[0];
+      return choice?.delta ?? choice?.message ?? {};
+    });
+    const text = deltas.map(({ content }) => content ?? "").join("");
+    const hasReasoning = deltas.some((delta) => REASONING_FIELDS.some((field) => delta[field]));
+    return { text, hasReasoning: hasReasoning || text.trimStart().startsWith("<think>") };
+  }
+};
+
+// plugin/reply/stream.ts
+var MORE_THAN_TEXT = /"(?:tool_calls|reasoning_details|finish_reason|usage|error)"\s*:\s*[^n\s]/;
+var NO_ENDING = "toolcall-guard: The stream ended before the reply did; check the server.";
+var dataLines = (data) => `data: ${data.replaceAll("\n", "\ndata: ")}
+
+`;
+var STOP = JSON.stringify({ choices: [{ index: 0, delta: {}, finish_reason: "stop" }] });
+function guardStream({
+  repair: scope,
+  onEnd,
+  onFailure
+}) {
+  const outcome = new Outcome();
+  const decoder = new TextDecoder();
+  const repairing = scope !== "nothing";
+  let repair = scope === "calls" ? new ResponseRepair() : void 0;
+  let output = "";
+  let ended = false;
+  const end = (cleanly) => {
+    if (ended) return;
+    ended = true;
+    try {
+      const last = outcome.hasError ? void 0 : repair?.end(cleanly);
+      const unfinished = !outcome.finishReason && !outcome.hasError;
+      if (last) output += dataLines(JSON.stringify(last));
+      if (unfinished && cleanly && scope === "ending") output += dataLines(STOP);
+      if (unfinished && !cleanly && scope === "calls") output += dataLines(errorBody(NO_ENDING));
+    } catch (error) {
+      if (error instanceof BrokenCallError) output += dataLines(errorBody(error.message));
+      else onFailure(error);
+    }
+    onEnd(outcome);
+  };
+  const repaired = (data) => {
+    const chunk = MORE_THAN_TEXT.test(data) ? parseObject(data) : void 0;
+    if (!chunk) return data;
+    try {
+      outcome.read(chunk);
+      repair?.push(chunk);
+      return repair ? JSON.stringify(chunk) : data;
+    } catch (error) {
+      repair = void 0;
+      onFailure(error);
+      return data;
+    }
+  };
+  const parser = library("eventsource-parser").createParser({
+    // A comment keeps a slow reply from looking idle.
+    onComment(comment) {
+      output += `: ${comment}
+`;
+    },
+    onEvent({ event, data }) {
+      if (data.startsWith("[DONE]")) end(true);
+      else outcome.sample(data);
+      const passed = repaired(data);
+      if (repairing) output += (event ? `event: ${event}
+` : "") + dataLines(passed);
+    }
+  });
+  const send = (controller) => {
+    if (repairing && output) controller.enqueue(Buffer.from(output));
+    output = "";
+  };
+  return new TransformStream({
+    transform(bytes, controller) {
+      parser.feed(decoder.decode(bytes, { stream: true }));
+      if (!repairing) controller.enqueue(bytes);
+      send(controller);
+    },
+    flush(controller) {
+      parser.feed(`${decoder.decode()}
+
+`);
+      end(false);
+      send(controller);
+    }
+  });
+}
+
+// plugin/reply/response.ts
+function withBody({ status, statusText, headers: original }, body) {
+  const headers = new Headers(original);
+  headers.delete("content-length");
+  headers.delete("content-encoding");
+  return new Response(body, { status, statusText, headers });
+}
+async function guardPlain(response, { repair, onEnd, onFailure }) {
+  const text = await response.text();
+  const completion = parseObject(text);
+  if (!completion) return withBody(response, text);
+  const outcome = new Outcome();
+  try {
+    outcome.sample(text);
+    outcome.read(completion);
+    onEnd(outcome);
+    if (repair === "calls" && outcome.hasCalls) {
+      repairCompletion(completion);
+      return withBody(response, JSON.stringify(completion));
+    }
+  } catch (error) {
+    if (error instanceof BrokenCallError) return errorResponse(error.message);
+    onFailure(error);
+  }
+  return withBody(response, text);
+}
+async function guardResponse(response, streamed, watcher) {
+  if (!response.ok || !response.body) return response;
+  return streamed || response.headers.get("content-type")?.includes("event-stream") ? withBody(response, response.body.pipeThrough(guardStream(watcher))) : guardPlain(response, watcher);
+}
+
+// plugin/reply/text-call.ts
+var CALL_MARKUP = /<\/?tool_call>|<function=[\w.-]+>|\[TOOL_CALLS\]|<\|tool_call|<｜(?:tool▁call|DSML｜)/;
+var JSON_CALL = /"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"\s*:/g;
+function holdsCallAsText(text, toolNames) {
+  const prose = text.replace(/(?<!`)`[^`\n]+`/g, "");
+  return CALL_MARKUP.test(prose) || [...prose.matchAll(JSON_CALL)].some(([, name = ""]) => toolNames.includes(name));
+}
+
+// plugin/servers/client.ts
+var Unreachable = class extends Error {
+};
+var TimedOut = class extends Unreachable {
+};
+var QUICK_TIMEOUT_MS = 1e4;
+var MAX_ANSWER_BYTES = 64 * 2 ** 20;
+var ServerClient = class {
+  baseUrl;
+  probes = 0;
+  probeMs = 0;
+  options;
+  constructor(options) {
+    this.options = options;
+    this.baseUrl = options.baseUrl.replace(/\/+$/, "");
+  }
+  /** The base URL without /v1: where a server's own API lives, behind the same path prefix. */
+  get rootUrl() {
+    return this.baseUrl.replace(/\/v1$/, "");
+  }
+  /** GETs, or POSTs `body`. Resolves to nothing unless the answer is a JSON object with status 2xx. */
+  async ask(url, body, mayLoad) {
+    const { ok, status, text } = await this.send(url, body, { mayLoad, accept: "application/json" });
+    if ([502, 503, 504].includes(status)) throw new Unreachable(`status ${status}`);
+    return ok ? parseObject(text) : void 0;
+  }
+  /** Resolves to any answer, an error's included. */
+  async send(url, body, options) {
+    const {
+      method = body ? "POST" : "GET",
+      mayLoad = body !== void 0,
+      maxBytes = MAX_ANSWER_BYTES,
+      accept
+    } = options;
+    const { fetch = globalThis.fetch, signal, loadTimeoutMs } = this.options;
+    const headers = new Headers(this.options.headers);
+    headers.delete("content-length");
+    if (accept) headers.set("accept", accept);
+    headers.set("content-type", "application/json");
+    const timeout = AbortSignal.timeout(
+      mayLoad ? loadTimeoutMs : Math.min(QUICK_TIMEOUT_MS, loadTimeoutMs)
+    );
+    const started = performance.now();
+    this.probes++;
+    try {
+      const response = await fetch(url, {
+        method,
+        headers,
+        body: body && JSON.stringify(body),
+        signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+        // fetch would carry a custom key header to wherever a redirect points.
+        redirect: "manual"
+      });
+      return {
+        ok: response.ok,
+        status: response.status,
+        text: await readBounded(response, maxBytes)
+      };
+    } catch (cause) {
+      signal?.throwIfAborted();
+      throw timeout.aborted ? new TimedOut("no answer in time") : new Unreachable(cause.message, { cause });
+    } finally {
+      this.probeMs += performance.now() - started;
+    }
+  }
+};
+async function readBounded(response, maxBytes) {
+  const reader = response.body?.getReader();
+  const chunks = [];
+  for (let size = 0; reader && size < maxBytes; ) {
+    const { value } = await reader.read();
+    if (!value) break;
+    chunks.push(value);
+    size += value.length;
+  }
+  reader?.cancel().catch(() => {
+  });
+  return Buffer.concat(chunks).toString();
+}
+
+// plugin/servers/cloud.ts
+var CLOUD_DOMAINS = [
+  "aliyuncs.com/compatible-mode",
+  "anthropic.com",
+  "bigmodel.cn",
+  "cerebras.ai",
+  "deepinfra.com",
+  "deepseek.com",
+  "fireworks.ai",
+  "githubcopilot.com",
+  "googleapis.com",
+  "groq.com",
+  "minimax.io",
+  "minimaxi.com",
+  "mistral.ai",
+  "moonshot.ai",
+  "moonshot.cn",
+  "ollama.com",
+  "openai.azure.com",
+  "openai.com",
+  "opencode.ai",
+  "openrouter.ai",
+  "router.huggingface.co",
+  "siliconflow.cn",
+  "together.xyz",
+  "volces.com",
+  "x.ai",
+  "z.ai"
+];
+function isCloudUrl(url) {
+  if (!URL.canParse(url)) return false;
+  const { hostname, pathname } = new URL(url);
+  const [, folder] = pathname.split("/");
+  return CLOUD_DOMAINS.some(
+    (domain) => [hostname, `${hostname}/${folder}`].some((at) => `.${at}`.endsWith(`.${domain}`))
+  );
+}
+
+// plugin/switches.ts
+function switches() {
+  const shared = globalThis;
+  const key = /* @__PURE__ */ Symbol.for("toolcall-guard");
+  shared[key] ??= {};
+  return shared[key];
+}
+function isTurnedOff() {
+  return globalThis.process?.env.TOOLCALL_GUARD?.trim().toLowerCase() === "off";
+}
+
+// plugin/guard/activity.ts
+import { existsSync as existsSync2, mkdirSync, readdirSync, readFileSync as readFileSync3, writeFileSync } from "node:fs";
+import { join as join3 } from "node:path";
+
+// plugin/budget/preamble/sentences.ts
+var BOUNDARY = / (?<=[.!?] )(?<!\b(?:e\.g|i\.e|eg|vs|\d)\. ) *(?=[^a-z])|(?<=[。！？])/;
+var SAFEGUARD = /approv|consent|confirm|destructive|irreversibl|overwrit|caution|force.push|批准|确认|覆盖|不可逆|谨慎/i;
+var PROHIBITION = /\b(?:never|do not|don't|must not|only (?:when|if|after))\b|禁止|不要|不得|切勿|严禁/i;
+var STAKES = /delet|remov|modif|commit|push|\bgit\b|secret|permission|\buser\b|删除|修改|提交|推送|密钥|用户/i;
+var RECOGNISED_SHARE = 0.6;
+var sentencesOfLine = (line) => line.trim().split(BOUNDARY).filter(Boolean);
+var sentencesOf = (text) => text.split("\n").flatMap(sentencesOfLine);
+var firstSentence = (text) => sentencesOfLine(/\S.*/.exec(text)?.[0] ?? "")[0] ?? "";
+var protectsUser = (sentence) => SAFEGUARD.test(sentence) || PROHIBITION.test(sentence) && STAKES.test(sentence);
+function shorten(text, count) {
+  return sentencesOf(text).filter((sentence, index) => index < count || protectsUser(sentence)).join(" ");
+}
+function fingerprint(sentence) {
+  let hash = 2166136261;
+  for (let at = 0; at < sentence.length; at++)
+    hash = Math.imul(hash ^ sentence.charCodeAt(at), 16777619);
+  return (hash >>> 0).toString(36);
+}
+function withoutStock(text, stock) {
+  let stockLength = 0;
+  const rest = text.split("\n").flatMap((line) => {
+    const sentences2 = sentencesOfLine(line);
+    const own = sentences2.filter((sentence) => !stock.has(fingerprint(sentence)));
+    const kept = own.length === sentences2.length ? line : own.join(" ");
+    stockLength += line.length - kept.length;
+    return own.length ? [kept] : [];
+  });
+  return stockLength >= Math.min(text.length * RECOGNISED_SHARE, 1e3) ? rest.join("\n") : void 0;
+}
+
+// plugin/budget/preamble/tools.ts
+var ENTRY = /^- \**([\w.-]+)\**: (.*)$/gm;
+var SCHEMA_MAPS = ["properties", "$defs", "definitions", "patternProperties"];
+var SUBSCHEMAS = ["items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"];
+var STUB_KEYWORDS = [
+  "type",
+  "enum",
+  "const",
+  "required",
+  "$ref",
+  "properties",
+  "items",
+  "anyOf",
+  "oneOf",
+  "allOf"
+];
+function rewriteSchema(schema, rewrite, name = "") {
+  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema(member, rewrite));
+  if (typeof schema !== "object" || schema === null) return schema;
+  const result = rewrite({ ...schema }, name);
+  for (const keyword of SUBSCHEMAS)
+    if (result[keyword]) result[keyword] = rewriteSchema(result[keyword], rewrite);
+  for (const keyword of SCHEMA_MAPS) {
+    if (!result[keyword]) continue;
+    const members = Object.entries(result[keyword]);
+    result[keyword] = Object.fromEntries(
+      members.map(([key, member]) => [key, rewriteSchema(member, rewrite, key)])
+    );
+  }
+  return result;
+}
+var tidy = (schema) => {
+  delete schema.$schema;
+  for (const bound of ["minimum", "maximum"]) {
+    if (Math.abs(Number(schema[bound])) === Number.MAX_SAFE_INTEGER) delete schema[bound];
+  }
+  return schema;
+};
+function describedBy(describe) {
+  return (schema, name) => {
+    const { description, title: _title, examples: _examples, ...rest } = tidy(schema, name);
+    const text = typeof description === "string" ? describe(description, name) : "";
+    return text ? { ...rest, description: text } : rest;
+  };
+}
+var requiredOnly = (schema) => {
+  const stub = Object.fromEntries(
+    Object.entries(schema).filter(([key]) => STUB_KEYWORDS.includes(key))
+  );
+  if (stub.properties && !stub.anyOf && !stub.oneOf && !stub.allOf) {
+    const required = Array.isArray(stub.required) ? stub.required : [];
+    stub.properties = Object.fromEntries(
+      Object.entries(stub.properties).filter(([name]) => required.includes(name))
+    );
+  }
+  return stub;
+};
+function stubSchema(parameters) {
+  const stub = rewriteSchema(parameters, requiredOnly);
+  if (!JSON.stringify(stub)?.includes('"$ref"')) return stub;
+  const { $defs, definitions } = rewriteSchema(
+    parameters,
+    describedBy(() => "")
+  );
+  return { ...stub, $defs, definitions };
+}
+var ToolVersions = class {
+  name;
+  tool;
+  profile;
+  built = {};
+  recognition;
+  constructor(tool, profile) {
+    this.tool = tool;
+    this.profile = profile;
+    this.name = tool.function?.name ?? tool.type;
+  }
+  get isRecognised() {
+    return this.recognised().brief !== void 0;
+  }
+  at(level) {
+    if (!this.built[level]) {
+      const tool = this.build(level);
+      this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) };
+    }
+    return this.built[level];
+  }
+  build(level) {
+    if (level === "original" || !this.tool.function) return this.tool;
+    const { description: _description, parameters, strict, ...rest } = this.tool.function;
+    const stubbed = level === "stub" || level === "bare";
+    const definition = {
+      ...rest,
+      description: this.description(level),
+      parameters: stubbed ? stubSchema(parameters) : rewriteSchema(parameters, this.rewriteFor(level))
+    };
+    return { ...this.tool, function: strict && !stubbed ? { ...definition, strict } : definition };
+  }
+  get original() {
+    return String(this.tool.function?.description ?? "");
+  }
+  recognised() {
+    if (this.recognition) return this.recognition;
+    const brief = Object.hasOwn(this.profile.briefs, this.name) ? this.profile.briefs[this.name] : void 0;
+    const prose = brief?.entries ? this.original.replace(ENTRY, "") : this.original;
+    const rest = brief && withoutStock(prose, this.profile.stockSentences());
+    this.recognition = rest === void 0 ? {} : { brief, rest };
+    return this.recognition;
+  }
+  rewriteFor(level) {
+    if (level === "tidy") return tidy;
+    const { brief } = this.recognised();
+    if (brief)
+      return describedBy(
+        (text, name) => level === "short" ? brief.parameters?.[name] ?? shorten(text, 1) : ""
+      );
+    return describedBy((text) => shorten(text, level === "short" ? 1 : 0));
+  }
+  description(level) {
+    if (level === "tidy") {
+      const listedTwice = this.profile.briefs[this.name]?.entries === "drop" && this.isRecognised;
+      return listedTwice ? this.original.replace(ENTRY, "").trim() : this.original;
+    }
+    const { brief, rest = "" } = this.recognised();
+    if (!brief)
+      return shorten(this.original, { original: 0, short: 2, terse: 1, stub: 1, bare: 0 }[level]);
+    const entries = brief.entries === "keep" ? [...this.original.matchAll(ENTRY)] : [];
+    const names = entries.map(([, name]) => name).join(", ");
+    if (level === "short") {
+      const list = entries.map(([, name, text = ""]) => `- ${name}: ${firstSentence(text)}`);
+      return [brief.text, ...list, rest].filter(Boolean).join("\n");
+    }
+    const own = {
+      original: "",
+      terse: brief.text,
+      stub: brief.stub ?? firstSentence(brief.text),
+      bare: brief.stub
+    }[level];
+    return [own, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(" ");
+  }
+};
+
+// plugin/budget/preamble/recognition.ts
+function recognitionOf(profile, { messages, tools = [] }) {
+  const system = messages.filter(isSystem).map(textOf).join("\n\n");
+  const sentences2 = sentencesOf(system.split(profile.stockPromptEnd)[0] ?? "");
+  const known = sentences2.filter((sentence) => profile.stockSentences().has(fingerprint(sentence)));
+  const length = (texts) => sum(texts, (text) => text.length);
+  return {
+    promptShare: length(known) / Math.max(1, length(sentences2)),
+    knownTools: tools.filter((tool) => new ToolVersions(tool, profile).isRecognised).length,
+    tools: tools.length
+  };
+}
+
+// plugin/guard/activity.ts
+var activityFolder = () => join3(stateFolder(), "hosts");
+function readActivity(file) {
+  return existsSync2(file) ? parseObject(readFileSync3(file, "utf8")) : void 0;
+}
+var ActivityRecorder = class {
+  profile;
+  notices;
+  identity;
+  recognition;
+  constructor(profile, notices) {
+    this.profile = profile;
+    this.notices = notices;
+  }
+  /** A host's entry calls this once its hooks are in place. Nothing is recorded before. */
+  loaded(version) {
+    this.identity = { host: this.profile.name, version, loadedAt: (/* @__PURE__ */ new Date()).toISOString() };
+    this.write(() => ({}));
+  }
+  guarded(request) {
+    this.write(() => {
+      if (request.tools?.length) this.recognition ??= recognitionOf(this.profile, request);
+      const { recognition } = this;
+      return { guardedAt: (/* @__PURE__ */ new Date()).toISOString(), ...recognition && { recognition } };
+    });
+  }
+  unguarded(path) {
+    this.write(() => ({ unguarded: { at: (/* @__PURE__ */ new Date()).toISOString(), path } }));
+  }
+  write(news) {
+    const { identity } = this;
+    if (!identity) return;
+    this.notices.attempt("the plugin's activity cannot be recorded", () => {
+      const name = `${identity.host}-${identity.version ?? "unknown"}`.replace(/[^\w.-]/g, "_");
+      const file = join3(activityFolder(), `${name}.json`);
+      mkdirSync(activityFolder(), { recursive: true, mode: 448 });
+      writeFileSync(file, JSON.stringify({ ...readActivity(file), ...identity, ...news() }), {
+        mode: 384
+      });
+    });
+  }
+};
+
+// plugin/protocol/notes.ts
+var partsOf = (content) => Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
+function withMoreContent(message, content) {
+  if (!content) return message;
+  if (!message.content) return { ...message, content };
+  const plain = typeof message.content === "string" && typeof content === "string";
+  return {
+    ...message,
+    content: plain ? `${message.content}
+
+${content}` : [...partsOf(message.content), ...partsOf(content)]
+  };
+}
+function withNote(request, note) {
+  const last = request.messages.at(-1);
+  const messages = last?.role === "user" || last?.role === "tool" ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
+  return { ...request, messages };
+}
+
+// plugin/servers/overflow.ts
+var WINDOW_PATTERNS = [
+  // llama.cpp
+  /"n_ctx"\s*:\s*(\d+)/,
+  /available context size \((\d+) tokens\)/,
+  // vLLM and SGLang
+  /maximum context length (?:is|of) (\d+)/,
+  /context length \((\d+)(?: tokens)?\)/,
+  // vLLM
+  /context length is only (\d+)/,
+  /longer than the maximum model length of (\d+)/,
+  /cannot be greater than max_model_len=(?:max_total_tokens=)?(\d+)/,
+  // SGLang. OpenAI says the last of a mere output limit, but with a space after the full stop.
+  /maximum allowed length \((\d+) tokens\)/,
+  /\d\.This model supports at most (\d+) completion tokens/,
+  // LM Studio
+  /context length of only (\d+)/,
+  /n_ctx: (\d+)/
+];
+var PROMPT_PATTERNS = [
+  /"n_prompt_tokens"\s*:\s*(\d+)/,
+  /(\d+) (?:tokens )?(?:in|from) the (?:input )?messages/,
+  /(?:request has|prompt contains) (\d+) input tokens/,
+  /(?:[Ii]nput|request|prompt) (?:length )?\((?:length )?(\d+)(?: tokens)?\)/
+];
+function firstNumber(text, patterns) {
+  return patterns.map((pattern) => Number(pattern.exec(text)?.[1])).find((number) => number > 0);
+}
+function readOverflow(errorBody2) {
+  const window = firstNumber(errorBody2, WINDOW_PATTERNS);
+  return window ? { window, promptTokens: firstNumber(errorBody2, PROMPT_PATTERNS) } : void 0;
+}
+
+// plugin/guard/messages.ts
+var STATUS_LOOKALIKE = /429|50[0234]|524|\b40[13]\b/g;
+var COMFORTABLE_WINDOW = 32768;
+function suggestedWindow(window, needed = 0) {
+  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
+}
+var raiseCommand = (model, window) => `toolcall-guard raise ${forShell(model, "MODEL")} --window ${window}`;
+function howToRaise({ model, server, source }, window) {
+  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
+  if (source === "host")
+    return "raise the model's window in the host's settings, which is below the server's";
+  const ways = {
+    Ollama: `run: ${raiseCommand(model, window)}`,
+    "llama.cpp": `start llama-server with --ctx-size ${window} for each slot`,
+    vLLM: `start vLLM with --max-model-len ${window}`,
+    SGLang: `start SGLang with --context-length ${window}`,
+    "LM Studio": `load the model in LM Studio with a context length of ${window}`
+  };
+  return server ? ways[server] : `give the model a window of ${window} on its server`;
+}
+function nameOfPart({ kind, name }) {
+  const names = {
+    system: "the system prompt",
+    instructions: "your instructions (AGENTS.md)",
+    tool: `the tool ${name}`,
+    skill: `the skill ${name}`,
+    message: "your message",
+    history: "the history"
+  };
+  return names[kind];
+}
+var advice = (situation, window) => `For more room, ${howToRaise(situation, suggestedWindow(window))}`;
+var fittingNotice = (situation, { window, before, after }) => `fitting requests to the ${withCommas(window)}-token window of ${situation.model} (this one from about ${withCommas(before)} to ${withCommas(after)}). ${advice(situation, window)}`;
+function cutNotice(situation, report) {
+  if (!report) return `the reply of ${situation.model} was cut at its output limit.`;
+  const cause = `the reply of ${situation.model} was cut at its limit of ${withCommas(report.reply)} tokens.`;
+  const byCap = report.after + report.reply < report.window * 0.6;
+  return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice(situation, report.window)}`;
+}
+function truncationNotice(model, reported, tightened) {
+  const next = tightened ? `Later requests are fitted to ${withCommas(tightened)} tokens. ` : "";
+  return `the server seems to have truncated a request to ${model}: it read ${withCommas(reported)} tokens of it. ${next}State the real window as "window" in ${settingsFile()}.`;
+}
+var textCallNotice = (model) => `${model} wrote a tool call as text, so it did not run. The server's template or tool parser may not match the model. To check, run: toolcall-guard doctor`;
+function safeForHosts(situation, write) {
+  const model = situation.model.search(STATUS_LOOKALIKE) < 0 ? situation.model : "MODEL";
+  return write({ ...situation, model }).replace(
+    STATUS_LOOKALIKE,
+    (digits) => `${digits[0]}\u2060${digits.slice(1)}`
+  );
+}
+function refusal(situation, { window, after, reserve, parts }) {
+  const tools = parts.filter(({ kind }) => kind === "tool");
+  const allTools = sum(tools, (part) => part.after);
+  const [largest] = parts.toSorted((a, b) => b.after - a.after);
+  const ofTools = allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : "";
+  const blame = largest ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.` : "";
+  const needed = after + reserve;
+  return safeForHosts(
+    situation,
+    (safe) => `toolcall-guard: nothing was sent. At its smallest this needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${blame} Make that smaller, or ${howToRaise(safe, suggestedWindow(window, needed))}`
+  );
+}
+var secondOverflow = (situation, window) => safeForHosts(
+  situation,
+  (safe) => `toolcall-guard: the server found no room for this even after it was fitted to ${withCommas(window)} tokens. Send it again to fit it more tightly, or ${howToRaise(safe, suggestedWindow(window))}`
+);
+
+// plugin/guard/exchange.ts
+var MAX_ERROR_BYTES = 65536;
+var Exchange = class {
+  options;
+  /** Of the request that was sent last. */
+  fit;
+  constructor(options) {
+    this.options = options;
+  }
+  async run() {
+    const { model, client, signal, notices } = this.options;
+    await this.unlessBroken(() => model.finder.check(client, signal));
+    const first = await this.attempt();
+    if (!this.fit && model.finder.failure instanceof TimedOut) {
+      notices.say(
+        `the server did not tell the window of ${model.situation.model} in time, so the request went unfitted.`
+      );
+    }
+    if (!first.overflow) return first.response;
+    first.response.body?.cancel().catch(() => {
+    });
+    const second = await this.attempt();
+    if (!second.overflow) return second.response;
+    second.response.body?.cancel().catch(() => {
+    });
+    return errorResponse(secondOverflow(model.situation, second.overflow.window));
+  }
+  /** Takes what a reply showed, once it is over. */
+  learn({ promptTokens, hasReasoning }) {
+    const { model, request, notices } = this.options;
+    const { fit } = this;
+    const name = model.situation.model;
+    model.thinks ||= hasReasoning;
+    const truncation = promptTokens && model.learnFromUsage(fit?.request ?? request, fit, promptTokens);
+    if (truncation) {
+      notices.say(
+        truncationNotice(name, promptTokens, truncation.tightened),
+        `truncated ${name} ${truncation.tightened}`
+      );
+    }
+  }
+  async attempt() {
+    const { model, request, correction, client, declared, notices, send, onFit } = this.options;
+    const { suit = (same) => same } = this.options;
+    const fit = await this.unlessBroken(
+      () => model.fit(request, client, declared, correction, suit)
+    );
+    this.fit = fit;
+    onFit(fit);
+    if (fit && !fit.request)
+      return { response: errorResponse(refusal(model.situation, fit.report)) };
+    if (fit?.report.outcome === "fitted" && fit.report.purpose !== "title") {
+      notices.say(
+        fittingNotice(model.situation, fit.report),
+        `fitting ${request.model} ${fit.report.window}`
+      );
+    }
+    const response = await send(
+      suit(fit?.request ?? (correction ? withNote(request, correction.note) : request))
+    );
+    const overflow = readOverflow(await this.errorIn(response));
+    if (overflow) model.learnFromOverflow(overflow, fit);
+    return { response, overflow };
+  }
+  async errorIn(response) {
+    if (!response.ok) return readBounded(response.clone(), MAX_ERROR_BYTES);
+    if (!this.options.model.finder.server?.failsInsideStream) return "";
+    const start2 = await readBounded(response.clone(), 1);
+    return /^(?:event: ?error\s+)?(?:data: ?)?\{\s*"error"/.test(start2) ? start2 : "";
+  }
+  /** A fault of ours must not cost the user the request. */
+  async unlessBroken(work) {
+    try {
+      return await work();
+    } catch (error) {
+      this.options.signal?.throwIfAborted();
+      this.options.notices.failure("the budget failed, so a request went unfitted", error);
+      return void 0;
+    }
+  }
+};
+
+// plugin/guard/log.ts
+import {
+  appendFileSync,
+  mkdirSync as mkdirSync2,
+  readdirSync as readdirSync2,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync as writeFileSync2
+} from "node:fs";
+import { join as join4 } from "node:path";
+var MAX_LOG_BYTES = 2 ** 20;
+var SAVED_REQUESTS = 20;
+var CREDENTIAL_FIELD = /key$|secret|password|authorization|token$|headers/i;
+var logFile = () => join4(stateFolder(), "requests.jsonl");
+var olderLogFile = () => join4(stateFolder(), "requests.old.jsonl");
+var savedRequestsFolder = () => join4(stateFolder(), "requests");
+function appendToLog(entry) {
+  const file = logFile();
+  mkdirSync2(stateFolder(), { recursive: true, mode: 448 });
+  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)
+    renameSync(file, olderLogFile());
+  appendFileSync(file, `${JSON.stringify(entry)}
+`, { mode: 384 });
+}
+var saved = 0;
+function saveRequest(request) {
+  const folder = savedRequestsFolder();
+  mkdirSync2(folder, { recursive: true, mode: 448 });
+  const body = Object.fromEntries(
+    Object.entries(request).filter(([field]) => !CREDENTIAL_FIELD.test(field))
+  );
+  const name = `request-${(/* @__PURE__ */ new Date()).toISOString().replaceAll(":", "-")}-${process.pid}-${++saved}.json`;
+  writeFileSync2(join4(folder, name), JSON.stringify(body), { mode: 384 });
+  const ours = readdirSync2(folder).filter((file) => /^request-\d{4}-.*\.json$/.test(file));
+  for (const old of ours.sort().slice(0, -SAVED_REQUESTS))
+    rmSync(join4(folder, old), { force: true });
+}
+
+// plugin/budget/history/items.ts
+var isImage = (part) => typeof part.text !== "string";
+var isShown = ({ form }) => form === "whole" || form === "edited";
+function setForm(item, form, replacement, reduction) {
+  if (item.form === form && item.replacement === replacement) return;
+  Object.assign(item, { form, replacement, reduction });
+  const calls = item.kind === "step" ? item.message.tool_calls : void 0;
+  item.size = form === "edited" ? estimateMessage({
+    role: item.message.role,
+    content: replacement + item.instructions,
+    tool_calls: calls
+  }) : estimateText(replacement + item.instructions);
+}
+function readItems(items, messages, start2, { profile, imageTokens }) {
+  const add = (fields, instructions = "") => {
+    items.push({ ...fields, instructions, form: "whole", replacement: "", size: fields.tokens });
+  };
+  let calls = items.findLast(({ kind }) => kind === "step")?.message.tool_calls ?? [];
+  for (let position = start2; position < messages.length; position++) {
+    const message = messages[position];
+    const parts = Array.isArray(message.content) ? message.content : [];
+    if (message.role === "user" && parts.length) {
+      for (const part of parts) {
+        const text2 = part.text ?? "";
+        const tokens = MESSAGE_OVERHEAD + (isImage(part) ? imageTokens : estimateText(text2));
+        add({
+          kind: isImage(part) ? "attachment" : profile.kindOf(text2),
+          position,
+          message,
+          part,
+          text: text2,
+          tokens
+        });
+      }
+      continue;
+    }
+    const text = textOf(message);
+    const whole = {
+      position,
+      message,
+      text,
+      tokens: estimateMessage(message) + parts.filter(isImage).length * imageTokens
+    };
+    if (message.role === "assistant") {
+      calls = message.tool_calls ?? [];
+      add({ ...whole, kind: calls.length ? "step" : "answer" });
+    } else if (message.role === "tool") {
+      const call = calls.find(({ id }) => id === message.tool_call_id);
+      const tool = call && nameOfCall(call);
+      const instructions = tool === "read" ? profile.instructionsInOutput?.exec(text)?.[0] ?? "" : "";
+      const kind = tool === "skill" ? "skill" : "output";
+      add(
+        { ...whole, kind, call, text: text.slice(0, text.length - instructions.length) },
+        instructions
+      );
+    } else add({ ...whole, kind: isSystem(message) ? "instructions" : profile.kindOf(text) });
+  }
+}
+var latestSkillList = (items) => items.findLast(({ kind }) => kind === "skills");
+function stepsOf(items) {
+  const steps = [];
+  for (const item of items) {
+    if (item.kind === "step") steps.push({ call: item, outputs: [] });
+    else if (item.message.role === "tool") steps.at(-1)?.outputs.push(item);
+  }
+  return steps;
+}
+var shownSteps = (items) => stepsOf(items).filter(({ call }) => isShown(call));
+function newestItems(items) {
+  const last = items.findLastIndex(({ message }) => message.role === "assistant");
+  return items.slice(Math.max(0, last));
+}
+function currentWords(items) {
+  const lastWords = items.findLastIndex(({ kind }) => kind === "words");
+  const lastAnswer = items.findLastIndex(
+    ({ kind }, index) => kind === "answer" && index < lastWords
+  );
+  return items.slice(lastAnswer + 1).filter(({ kind }) => kind === "words");
+}
+
+// plugin/budget/history/render.ts
+var NOTE_HEAD = "[Removed to fit the context window. These steps are done; their output is no longer shown:";
+var NOTE_TOKENS = estimateText(NOTE_HEAD) + 12;
+var needsNote = (item) => !isShown(item) && (["step", "answer", "words"].includes(item.kind) || item.instructions !== "");
+function estimateItems(items) {
+  let tokens = 0;
+  let inNote = false;
+  for (const item of items) {
+    tokens += item.size + (needsNote(item) && !inNote ? NOTE_TOKENS : 0);
+    inNote = isShown(item) ? false : inNote || needsNote(item);
+  }
+  return tokens;
+}
+function noteFor(removed) {
+  const unlisted = removed.filter(({ form, kind }) => form === "gone" && kind !== "output").length;
+  const lines = removed.filter(({ form }) => form === "record").map(({ replacement }) => replacement);
+  const instructions = removed.map((item) => item.instructions).join("");
+  const messages = `${unlisted} earlier message${unlisted === 1 ? "" : "s"}`;
+  if (!lines.length) return `[Removed to fit the context window: ${messages}.]${instructions}`;
+  return `${[NOTE_HEAD, ...unlisted ? [`- ${messages}`] : [], ...lines].join("\n")}]${instructions}`;
+}
+var partsOf2 = (content) => Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
+function joined(message, content) {
+  const plain = typeof message.content === "string" && typeof content === "string";
+  return {
+    ...message,
+    content: plain ? `${message.content}
+
+${content}` : [...partsOf2(message.content), ...partsOf2(content)]
+  };
+}
+function messageOf(item) {
+  const { message, part, form, replacement, instructions } = item;
+  if (part)
+    return { ...message, content: [form === "whole" ? part : { type: "text", text: replacement }] };
+  if (form === "whole") return message;
+  const edited = { ...message, content: replacement + instructions };
+  for (const field of REASONING_FIELDS) if (typeof edited[field] === "string") edited[field] = "";
+  return edited;
+}
+function renderItems(items, skillList) {
+  const messages = [];
+  const latestList = latestSkillList(items);
+  let removed = [];
+  let position = -1;
+  const add = (message, join5) => {
+    const last = messages.at(-1);
+    if (join5 && last) messages[messages.length - 1] = joined(last, message.content);
+    else messages.push(message);
+  };
+  const addNote = () => {
+    if (removed.length)
+      add(
+        { role: "user", content: noteFor(removed) },
+        ["user", "tool"].includes(messages.at(-1)?.role ?? "")
+      );
+    removed = [];
+  };
+  for (const item of items) {
+    if (!isShown(item)) {
+      if (needsNote(item)) removed.push(item);
+      continue;
+    }
+    const afterNote = removed.length > 0;
+    addNote();
+    const shortened = item === latestList && skillList !== item.text;
+    const message = messageOf(
+      shortened ? { ...item, form: "edited", replacement: skillList } : item
+    );
+    const bothUser = message.role === "user" && messages.at(-1)?.role === "user";
+    add(message, bothUser && (afterNote || item.position === position));
+    position = item.position;
+  }
+  addNote();
+  return messages;
+}
+
+// plugin/budget/preamble/skills.ts
+var ENTRY_FORMS = [
+  /<skill>\s*<name>(.*?)<\/name>\s*<description>(.*?)<\/description>.*?<\/skill>/gs,
+  /^- `(.+?)`: ?(.*)$/gm
+];
+function skillsIn(text, profile) {
+  const entries = profile.skillList.exec(text)?.[1] ?? "";
+  const matches = ENTRY_FORMS.map((form) => [...entries.matchAll(form)]).find((found) => found.length) ?? [];
+  return matches.map(([source, name = "", description = ""]) => ({ name, description, source }));
+}
+function skillEntry(skill, level, pinned) {
+  if (level === "original") return skill.source;
+  const whole = level === "plain" || pinned.includes(skill.name);
+  if (level === "name" && !whole) return `- ${skill.name}`;
+  return `- ${skill.name}: ${whole ? skill.description : firstSentence(skill.description)}`;
+}
+function shortenSkillList(text, level, profile, pinned) {
+  const skills = level === "original" ? [] : skillsIn(text, profile);
+  if (!skills.length) return text;
+  const list = [
+    "When a task fits one of these skills, first load it with the skill tool, then follow it.",
+    "<available_skills>",
+    ...skills.map((skill) => skillEntry(skill, level, pinned)),
+    "</available_skills>"
+  ].join("\n");
+  return text.replace(profile.skillList, () => list);
+}
+
+// plugin/budget/preamble/preamble.ts
+function apply(step, shape) {
+  if ("text" in step) Object.assign(shape, step.text);
+  else shape.tools[step.index] = step.tool;
+  shape.tokens = step.tokens;
+}
+var SMALL_SKILL_LIST = 0.05;
+function leadingSystem(messages) {
+  const first = messages.findIndex((message) => !isSystem(message));
+  return messages.slice(0, first < 0 ? void 0 : first);
+}
+var Preamble = class {
+  /** The depth at which this preamble takes its share of the window, once that is known. */
+  settledDepth;
+  source;
+  profile;
+  pins;
+  versions;
+  original;
+  /** The reductions found so far, each with the total that it leaves. A depth is a count of them. */
+  steps = [];
+  deeper;
+  shapes = /* @__PURE__ */ new Map();
+  shortPrompt;
+  constructor(source, profile, pins, window) {
+    this.source = source;
+    this.profile = profile;
+    this.pins = pins;
+    this.versions = source.tools.map((tool) => new ToolVersions(tool, profile));
+    const tools = this.versions.map((versions) => versions.at("original"));
+    this.original = withTotal({ ...this.text("original", "original"), tools });
+    this.deeper = this.reductions(window);
+  }
+  /** The shape at a depth, or the deepest that there is. */
+  at(wanted) {
+    const depth = this.reach(wanted);
+    const known = this.shapes.get(depth);
+    if (known) return known;
+    const shape = { ...this.original, tools: [...this.original.tools] };
+    for (const step of this.steps.slice(0, depth)) apply(step, shape);
+    this.shapes.set(depth, shape);
+    return shape;
+  }
+  /** The first depth from `start` that takes at most `tokens`, or else the deepest. */
+  depthFor(tokens, start2 = 0) {
+    let depth = this.reach(start2);
+    while ((this.steps[depth - 1] ?? this.original).tokens > tokens && this.reach(depth + 1) > depth)
+      depth++;
+    return depth;
+  }
+  /** Gives stubs back their definitions, in the order named, within an allowance of tokens. */
+  restore(shape, named, allowance) {
+    const tools = [...shape.tools];
+    let left = allowance;
+    for (const name of named) {
+      const index = tools.findIndex((tool) => tool.name === name && isStub(tool));
+      if (index < 0) continue;
+      const stub = tools[index];
+      const versions = ["original", "short", "terse"].map(
+        (level) => this.toolAt(index, level)
+      );
+      const restored = versions.find(({ tokens }) => tokens - stub.tokens <= left / 2) ?? versions[2];
+      left -= restored.tokens - stub.tokens;
+      tools[index] = restored;
+    }
+    return withTotal({ ...shape, tools });
+  }
+  reach(depth) {
+    while (this.steps.length < depth) {
+      const next = this.deeper.next();
+      if (next.done) break;
+      this.steps.push(next.value);
+    }
+    return Math.min(depth, this.steps.length);
+  }
+  *reductions(window) {
+    const shape = { ...this.original, tools: [...this.original.tools] };
+    function* adopt(candidates) {
+      for (const { saved: saved2, ...change } of candidates.filter(({ saved: saved3 }) => saved3 > 0).sort((a, b) => b.saved - a.saved)) {
+        const step = { ...change, tokens: shape.tokens - saved2 };
+        apply(step, shape);
+        yield step;
+      }
+    }
+    const text = (prompt, skills) => {
+      const shorter = this.text(prompt, skills);
+      return adopt([{ text: shorter, saved: shape.textTokens - shorter.textTokens }]);
+    };
+    const reduceTools = (level, core) => adopt(
+      shape.tools.flatMap(({ name, tokens }, index) => {
+        if (this.pins.pinTools.includes(name) || this.profile.coreTools.has(name) !== core)
+          return [];
+        const tool = this.toolAt(index, level);
+        return { index, tool, saved: tokens - tool.tokens };
+      })
+    );
+    yield* reduceTools("tidy", true);
+    yield* reduceTools("tidy", false);
+    yield* text("original", "plain");
+    yield* reduceTools("short", false);
+    yield* text("short", "plain");
+    yield* reduceTools("short", true);
+    yield* text("short", "sentence");
+    if (shape.textTokens - this.text("short", "name").textTokens > window * SMALL_SKILL_LIST)
+      yield* text("short", "name");
+    yield* reduceTools("stub", false);
+    yield* reduceTools("terse", true);
+    yield* reduceTools("bare", false);
+    yield* text("bare", shape.skillLevel);
+    yield* text("bare", "name");
+  }
+  toolAt(index, level) {
+    return this.versions[index].at(level);
+  }
+  text(promptLevel, skillLevel) {
+    const withSkills = (text) => shortenSkillList(text, skillLevel, this.profile, this.pins.pinSkills);
+    const original = this.source.system.map(textOf).join("\n\n");
+    const prompt = promptLevel === "original" ? original : this.shortened(original, promptLevel);
+    const content = withSkills(prompt);
+    const skillList = withSkills(this.source.skillList);
+    return {
+      promptShortened: prompt !== original,
+      skillLevel: content === prompt && skillList === this.source.skillList ? "original" : skillLevel,
+      system: content === original ? this.source.system : [{ role: this.source.system[0]?.role ?? "system", content }],
+      skillList,
+      textTokens: sum(
+        [content, skillList],
+        (text) => text ? MESSAGE_OVERHEAD + estimateText(text) : 0
+      )
+    };
+  }
+  shortened(system, level) {
+    this.shortPrompt ??= this.briefPrompt(system);
+    return this.profile.shortenDeclarations?.(this.shortPrompt, level === "bare" ? 0 : 1) ?? this.shortPrompt;
+  }
+  briefPrompt(system) {
+    const end = system.search(this.profile.stockPromptEnd);
+    const rest = end > 0 ? withoutStock(system.slice(0, end), this.profile.stockSentences()) : void 0;
+    if (rest === void 0) return system;
+    const brief = this.profile.briefPrompt(new Set(this.versions.map(({ name }) => name)));
+    return [brief, rest, system.slice(end)].filter(Boolean).join("\n");
+  }
+};
+var isStub = ({ level }) => level === "stub" || level === "bare";
+function withTotal(shape) {
+  return { ...shape, tokens: shape.textTokens + sum(shape.tools, (tool) => tool.tokens) };
+}
+
+// plugin/budget/draft.ts
+var RESTORED_SHARE = 0.2;
+var Draft = class {
+  request;
+  profile;
+  purpose;
+  preamble;
+  items;
+  /** The newest step or answer, and what followed it. A summary has no use for them above the rest. */
+  newest;
+  /** The user's words that are never cut. */
+  protectedWords;
+  depth;
+  restoreAllowance;
+  withoutTools = false;
+  named;
+  constructor({ request, profile, purpose, window, preamble, depth, items }) {
+    this.request = request;
+    this.profile = profile;
+    this.purpose = purpose;
+    this.preamble = preamble;
+    this.depth = depth;
+    this.items = items;
+    this.restoreAllowance = window * RESTORED_SHARE;
+    this.newest = new Set(purpose === "chat" ? newestItems(items) : []);
+    const words = currentWords(items);
+    this.protectedWords = new Set({ chat: words, compaction: words.slice(-1), title: [] }[purpose]);
+  }
+  shapeAt(depth) {
+    const shape = this.preamble.at(depth);
+    if (this.withoutTools) return { ...shape, tools: [], tokens: shape.textTokens };
+    if (!shape.tools.some(isStub) || this.restoreAllowance < 0) return shape;
+    this.named ??= namedTools(
+      this.items,
+      shape.tools.map(({ name }) => name)
+    );
+    return this.preamble.restore(shape, this.named, this.restoreAllowance);
+  }
+  get shape() {
+    return this.shapeAt(this.depth);
+  }
+  /** The latest skill list is counted with the preamble. */
+  get historyTokens() {
+    return estimateItems(this.items) - (latestSkillList(this.items)?.size ?? 0);
+  }
+  get originalHistoryTokens() {
+    return sum(this.items, ({ tokens }) => tokens) - (latestSkillList(this.items)?.tokens ?? 0);
+  }
+  get tokens() {
+    return this.shape.tokens + this.historyTokens;
+  }
+  /** Instructions, context and the user's current words. */
+  get alwaysKeptTokens() {
+    const kept = this.items.filter(
+      (item) => item.kind === "instructions" || item.kind === "context" || this.protectedWords.has(item)
+    );
+    return sum(kept, ({ size }) => size);
+  }
+  get isUnchanged() {
+    return this.depth === 0 && !this.withoutTools && this.items.every(({ form }) => form === "whole");
+  }
+  render() {
+    if (this.isUnchanged) return this.request;
+    const { system, skillList, tools } = this.shape;
+    const [first] = system;
+    const leading = first && system.length > 1 ? [{ role: first.role, content: system.map(textOf).join("\n\n") }] : system;
+    const fitted = {
+      ...this.request,
+      messages: [...leading, ...renderItems(this.items, skillList)]
+    };
+    if (this.withoutTools) return { ...fitted, tools: void 0, tool_choice: void 0 };
+    return this.request.tools ? { ...fitted, tools: tools.map(({ tool }) => tool) } : fitted;
+  }
+};
+function namedTools(items, names) {
+  const known = new Set(names);
+  const named = /* @__PURE__ */ new Set();
+  for (const { kind, message, text } of items) {
+    for (const call of message.tool_calls ?? []) named.add(nameOfCall(call));
+    if (kind !== "words" && kind !== "step" && kind !== "answer") continue;
+    for (const { 0: word, index } of text.matchAll(/[\w-]+/g)) {
+      if (!known.has(word)) continue;
+      const around = text.slice(Math.max(0, index - 12), index + word.length + 6).replace(word, "\0");
+      if (/[_-]/.test(word) || /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i.test(around))
+        named.add(word);
+    }
+  }
+  return [...named];
+}
+
+// plugin/budget/memory.ts
+var CONVERSATIONS = 16;
+function commonLength(a, b) {
+  const different = a.findIndex((key, index) => key !== b[index]);
+  return different < 0 ? a.length : different;
+}
+var Memory = class {
+  conversations = [];
+  /** A conversation that was rewound to before its last reduction starts afresh, since it may now fit whole. */
+  recall(messages) {
+    const keys = messages.map((message) => JSON.stringify(message));
+    let best = { known: 0 };
+    for (const earlier of this.conversations) {
+      const known = commonLength(earlier.keys, keys);
+      const lastReduced = earlier.items.findLast(({ form }) => form !== "whole")?.position ?? -1;
+      if (known > best.known && known >= Math.max(lastReduced + 1, earlier.keys.length - 2))
+        best = { known, earlier };
+    }
+    const items = (best.earlier?.items ?? []).filter(({ position }) => position < best.known);
+    return { ...best, keys, items: items.map((item) => ({ ...item })) };
+  }
+  keep(conversation) {
+    const isSuperseded = ({ keys }) => commonLength(keys, conversation.keys) === keys.length;
+    this.conversations = [conversation, ...this.conversations.filter((old) => !isSuperseded(old))];
+    this.conversations.splice(CONVERSATIONS);
+  }
+};
+
+// plugin/budget/history/clip.ts
+var NUMBERED_LINE = /^ *(\d+)(?:: ?|\t|\| )/;
+var NOTE_TOKENS2 = 60;
+function countFitting(lines, tokens) {
+  let left = tokens;
+  const over = lines.findIndex((line) => {
+    left -= line.length > left * MOST_CHARACTERS_PER_TOKEN ? Number.POSITIVE_INFINITY : estimateText(`${line}
+`);
+    return left < 0;
+  });
+  return over < 0 ? lines.length : over;
+}
+function partOfLine(line, tokens, side) {
+  const take = (length2) => side === "start" ? line.slice(0, length2) : line.slice(line.length - length2);
+  let length = Math.max(0, Math.min(line.length, Math.floor(tokens * MOST_CHARACTERS_PER_TOKEN)));
+  while (length > 0 && estimateText(take(length)) > tokens) length = Math.floor(length * 0.9);
+  return take(length).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
+}
+function clipNumbered(lines, tokens) {
+  const numbers = lines.map((line) => Number(NUMBERED_LINE.exec(line)?.[1] ?? Number.NaN));
+  const first = numbers.findIndex((number) => number >= 0);
+  const last = numbers.findLastIndex((number) => number >= 0);
+  if (first < 0 || first > 5 || last - first !== Number(numbers[last]) - Number(numbers[first]))
+    return void 0;
+  if (lines.length - last > 6) return void 0;
+  const kept = Math.max(first, Math.min(last, countFitting(lines, tokens)));
+  const [from, to] = [Number(numbers[kept]), numbers[last]];
+  if (kept > first) {
+    const note = `[Cut to fit the context window: this is NOT the whole file. Lines ${from}-${to} are missing. To go on, call read with offset=${from} and limit=${kept - first}.]`;
+    return [...lines.slice(0, kept), note].join("\n");
+  }
+  const head = lines.slice(0, first).join("\n");
+  const start2 = partOfLine(lines[first] ?? "", tokens - estimateText(head), "start");
+  return `${head}
+${start2}
+[Cut to fit the context window: this is NOT the whole file. Line ${from} is incomplete and all later lines are missing. Search with grep, or call read with offset=${from + 1}.]`;
+}
+function clipMiddle(text, lines, tokens, advice2) {
+  const head = countFitting(lines, tokens / 2);
+  const headText = lines.slice(0, head).join("\n");
+  const tail = countFitting(lines.slice(head + 1).reverse(), tokens - estimateText(headText));
+  const tailText = lines.slice(lines.length - tail).join("\n");
+  if (estimateText(headText + tailText) >= tokens / 8) {
+    const note = `[Cut to fit the context window: lines ${head + 1}-${lines.length - tail} of ${lines.length} are missing. ${advice2}]`;
+    return [headText, note, tailText].filter(Boolean).join("\n");
+  }
+  const [start2, end] = [
+    partOfLine(text, tokens * 0.7, "start"),
+    partOfLine(text, tokens * 0.3, "end")
+  ];
+  const missing = text.length - start2.length - end.length;
+  return `${start2}
+[Cut to fit the context window, inside a long line: ${missing} characters are missing. ${advice2}]
+${end}`;
+}
+function clipOutput(text, tokens) {
+  if (estimateText(text) <= tokens) return text;
+  const lines = text.split("\n");
+  const room = Math.max(0, tokens - NOTE_TOKENS2);
+  const advice2 = "To see them, narrow the call, or save the output to a file and read it in parts.";
+  return clipNumbered(lines, room) ?? clipMiddle(text, lines, room, advice2);
+}
+function clipProse(text, tokens) {
+  if (estimateText(text) <= tokens) return text;
+  return clipMiddle(
+    text,
+    text.split("\n"),
+    Math.max(0, tokens - NOTE_TOKENS2 * 0.7),
+    "Ask if you need them."
+  );
+}
+function fairShare(sizes, total) {
+  let left = total;
+  const ascending = sizes.toSorted((a, b) => a - b);
+  for (const [index, size] of ascending.entries()) {
+    const share = left / (ascending.length - index);
+    if (size > share) return Math.max(0, Math.floor(share));
+    left -= size;
+  }
+  return Number.POSITIVE_INFINITY;
+}
+
+// plugin/budget/history/records.ts
+var BULK_ARGUMENT = /content|text|string|^(?:new|old)_str$|description|justification|prompt|script/i;
+var QUOTED_OUTPUT_LENGTH = 300;
+var excerpt = (text, length) => text.length > length ? `${[...text.slice(0, length + 1)].slice(0, -1).join("")}\u2026` : text;
+function describeCall(call) {
+  let input = {};
+  try {
+    input = Object(JSON.parse(argumentsOfCall(call)));
+  } catch {
+  }
+  const targets = Object.entries(input).flatMap(([key, value]) => {
+    if (typeof value === "number") return [`${key} ${value}`];
+    return typeof value === "string" && !BULK_ARGUMENT.test(key) ? [excerpt(value, 160).replace(/\s+/g, " ")] : [];
+  });
+  return [nameOfCall(call), targets.slice(0, 3).join(", ")].filter(Boolean).join(" ");
+}
+function outcomeOf({ text }) {
+  const failure = /^(?:Error\b.*)|\[exit code: [1-9]\d*\]\s*$/.exec(text)?.[0];
+  const plain = text.length <= QUOTED_OUTPUT_LENGTH ? text.replace(/<(path|type)>.*?<\/\1>|<\/?content>/g, "") : "";
+  const outcome = (failure ?? plain).replace(/\s+/g, " ").trim();
+  return outcome && ` -> ${JSON.stringify(excerpt(outcome, 80))}`;
+}
+function noteOutput(item, reduction, why = "to fit the context window") {
+  const attached = item.part && isImage(item.part) ? "An image" : "Attached text";
+  const path = /^<path>(.*?)<\/path>/.exec(item.text)?.[1];
+  const what = item.call ? `Output of ${describeCall(item.call)}` : path ?? attached;
+  const note = `[${what}: removed ${why}.${item.call || path ? " Fetch it again if you need it." : ""}]`;
+  const probe = { ...item };
+  setForm(probe, "edited", note, reduction);
+  if (probe.size < item.size) setForm(item, "edited", note, reduction);
+}
+function recordStep({ call, outputs }, reduction, quote) {
+  const lines = (call.message.tool_calls ?? []).map((each) => {
+    const output = outputs.find((candidate) => candidate.call?.id === each.id);
+    const quoted = output && quote?.outputs.includes(output) ? `, which returned:
+${clipOutput(output.text, quote.tokens)}` : void 0;
+    return `- ${describeCall(each)}${quoted ?? (output ? outcomeOf(output) : "")}`;
+  });
+  for (const output of outputs) setForm(output, "gone", "", reduction);
+  setForm(call, "record", lines.join("\n"), reduction);
+}
+
+// plugin/budget/history/leftovers.ts
+var THINK_BLOCK = /^\s*<think>.*?<\/think>\s*/s;
+function dropReasoning(item) {
+  if (item.message.role !== "assistant" || item.form !== "whole") return;
+  if (!estimateReasoning(item.message) && !THINK_BLOCK.test(item.text)) return;
+  setForm(item, "edited", item.text.replace(THINK_BLOCK, ""), "reasoning");
+}
+function keyOf({ kind, text, call }) {
+  if (kind === "context" || kind === "skills") return kind;
+  if (kind === "instructions") return text;
+  return call && `${nameOfCall(call)} ${argumentsOfCall(call)} ${text}`;
+}
+function dropLeftovers(items, newest) {
+  const later = /* @__PURE__ */ new Set();
+  for (const item of items.toReversed()) {
+    if (!isShown(item)) continue;
+    if (!newest.has(item)) dropReasoning(item);
+    const key = item.form === "whole" ? keyOf(item) : void 0;
+    if (key === void 0) continue;
+    if (!later.has(key)) later.add(key);
+    else if (item.call) noteOutput(item, "repeats", "because the same output appears again below");
+    else setForm(item, "gone", "", "repeats");
+  }
+}
+
+// plugin/budget/history/turns.ts
+var SMALLEST_CLIP = 90;
+function shareOut(sizes, total) {
+  let dropped = 0;
+  let least = sum(sizes, (size) => Math.min(size, SMALLEST_CLIP));
+  while (dropped < sizes.length && least > total)
+    least -= Math.min(sizes[dropped++], SMALLEST_CLIP);
+  return { dropped, share: fairShare(sizes.slice(dropped), total) };
+}
+function shrinkTurns(turns, total, reduction) {
+  const shown = turns.filter(isShown);
+  const { dropped, share } = shareOut(
+    shown.map(({ size }) => size),
+    total
+  );
+  for (const [index, item] of shown.entries()) {
+    if (index < dropped) setForm(item, "gone", "", reduction);
+    else if (item.size > share)
+      setForm(item, "edited", clipProse(item.text, share - MESSAGE_OVERHEAD), reduction);
+  }
+}
+function shrinkTranscript(transcript, total) {
+  if (estimateText(transcript) <= total) return transcript;
+  const entries = transcript.split(/\n+(?=\[(?:User|Assistant|Tool)[a-z ]*\]: )/).map((text) => ({ text, size: estimateText(text) + 1 }));
+  const byUser = entries.filter(({ text }) => text.startsWith("[User]"));
+  const deeds = entries.filter(({ text }) => !/^\[(?:User|Assistant reasoning)\]/.test(text));
+  const note = "[Parts of this conversation were removed to fit the context window.]";
+  const kept = /* @__PURE__ */ new Map();
+  const keep = (group, room2) => {
+    const { dropped, share } = shareOut(
+      group.map(({ size }) => size),
+      room2
+    );
+    for (const entry of group.slice(dropped)) kept.set(entry, clipProse(entry.text, share - 1));
+    return sum(group.slice(dropped), ({ size }) => Math.min(size, share));
+  };
+  const room = total - estimateText(note);
+  const spent = keep(byUser, Math.max(room / 2, room - sum(deeds, ({ size }) => size)));
+  keep(deeds, room - spent);
+  return [note, ...entries.flatMap((entry) => kept.get(entry) ?? [])].join("\n");
+}
+
+// plugin/budget/history/evict.ts
+var isOutput = ({ kind }) => kind === "output" || kind === "attachment";
+var sizeOf = (items) => sum(items, ({ size }) => size);
+var sizeOfStep = ({ call, outputs }) => call.size + sizeOf(outputs);
+var holdsSkill = ({ outputs }) => outputs.some(({ kind, form }) => kind === "skill" && form === "whole");
+function trimRecords(draft, total) {
+  const records = draft.items.filter((item) => item.form === "record" && !draft.newest.has(item));
+  let excess = sizeOf(records) - total;
+  for (const record of records) {
+    if (excess <= 0) break;
+    excess -= record.size;
+    setForm(record, "gone", "", "old steps");
+  }
+}
+function evict(draft, target, room) {
+  const { items, newest } = draft;
+  dropLeftovers(items, newest);
+  for (const step of stepsOf(items)) {
+    const quotes = step.call.form === "record" && step.call.reduction === "newest step";
+    if (quotes && !newest.has(step.call)) recordStep(step, "old steps");
+  }
+  const evictable = items.filter(
+    (item) => isOutput(item) || item.kind === "step" || item.kind === "answer"
+  );
+  const old = evictable.filter((item) => !newest.has(item));
+  let excess = sizeOf(evictable) - target;
+  for (const item of old.filter((candidate) => isOutput(candidate) && isShown(candidate))) {
+    if (excess <= 0) return;
+    const before = item.size;
+    noteOutput(item, "old output");
+    excess -= before - item.size;
+  }
+  for (const step of shownSteps(items)) {
+    if (excess <= 0) break;
+    if (newest.has(step.call) || holdsSkill(step)) continue;
+    const before = sizeOfStep(step);
+    recordStep(step, "old steps");
+    excess -= before - sizeOfStep(step);
+  }
+  if (excess <= 0) return;
+  const records = sizeOf(old.filter(({ form }) => form === "record"));
+  if (records > room / 8) {
+    trimRecords(draft, Math.max(room / 16, records - excess));
+    excess -= records - sizeOf(old.filter(({ form }) => form === "record"));
+  }
+  const answers = old.filter(({ kind }) => kind === "answer");
+  if (excess > 0 && sizeOf(answers) > room / 4) {
+    shrinkTurns(answers, Math.max(room / 8, sizeOf(answers) - excess), "earlier turns");
+  }
+}
+
+// plugin/budget/history/newest.ts
+var SMALLEST_OUTPUT = 100;
+var RECORD_TOKENS = 50;
+var TOO_MANY = "[No room in the context window. Fetch fewer at once.]";
+var NOTE_TOKENS3 = estimateText(TOO_MANY) + 2 * MESSAGE_OVERHEAD;
+function newestStep({ newest }) {
+  const [call, ...rest] = newest;
+  return call?.kind === "step" ? { call, outputs: rest.filter(({ message }) => message.role === "tool") } : void 0;
+}
+function shareOut2(outputs, total, least, noteTokens) {
+  const sizes = outputs.map(({ tokens }) => tokens);
+  const shareFor = (shown2) => fairShare(
+    sizes.slice(0, shown2),
+    total - sum(sizes.slice(shown2), (size) => Math.min(size, noteTokens))
+  );
+  let shown = outputs.length;
+  while (shown > 1 && shareFor(shown) < least) shown = Math.floor(shown / 2);
+  return { shown, share: shareFor(shown) };
+}
+function clipOutputs(outputs, total, reduction) {
+  const { shown, share } = shareOut2(
+    outputs,
+    total,
+    SMALLEST_OUTPUT + 2 * MESSAGE_OVERHEAD,
+    NOTE_TOKENS3
+  );
+  for (const [index, item] of outputs.entries()) {
+    const textRoom = share - 2 * MESSAGE_OVERHEAD - estimateText(item.instructions);
+    if (item.tokens <= (index < shown ? share : NOTE_TOKENS3)) continue;
+    if (index >= shown) setForm(item, "edited", TOO_MANY, reduction);
+    else if (textRoom < SMALLEST_OUTPUT || item.part && isImage(item.part))
+      noteOutput(item, reduction);
+    else setForm(item, "edited", clipOutput(item.text, textRoom), reduction);
+  }
+}
+function clipNewest(draft, budget, least) {
+  const outputs = [...draft.newest].filter((item) => isOutput(item) && isShown(item));
+  const left = budget - draft.tokens + sizeOf(outputs);
+  if (left >= least) clipOutputs(outputs, left, "newest output");
+}
+function recordNewest(draft, budget, mostForOutput) {
+  const step = newestStep(draft);
+  if (!step) return;
+  const others = draft.tokens - sizeOfStep(step);
+  recordStep(step, "newest step");
+  const left = budget - others - step.call.size - RECORD_TOKENS;
+  const { shown, share } = shareOut2(step.outputs, Math.min(left, mostForOutput), SMALLEST_OUTPUT, 0);
+  if (share >= SMALLEST_OUTPUT)
+    recordStep(step, "newest step", { outputs: step.outputs.slice(0, shown), tokens: share });
+}
+
+// plugin/budget/reductions.ts
+var DEEPEST = Number.POSITIVE_INFINITY;
+var EVICT_TO = 0.22;
+var MANY_TURNS = 16;
+var roomOf = (draft, budget) => budget - draft.shape.tokens - draft.alwaysKeptTokens;
+var earlierWords = (draft) => draft.items.filter((item) => item.kind === "words" && !draft.protectedWords.has(item));
+var earlierTurns = (draft) => draft.items.filter(
+  (item) => (item.kind === "words" || item.kind === "answer") && !draft.protectedWords.has(item)
+);
+var skillBodies = (draft) => draft.items.filter((item) => item.kind === "skill" && isShown(item));
+var evictDeeply = (draft, budget) => {
+  const words = earlierWords(draft).filter(isShown);
+  const crowd = words.length > MANY_TURNS && sizeOf(words) > roomOf(draft, budget) / 6;
+  if (crowd) shrinkTurns(words.slice(1, -MANY_TURNS / 2), 0, "earlier turns");
+  const room = roomOf(draft, budget) - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft));
+  evict(draft, room * EVICT_TO, room);
+};
+var releaseRefusedPaste = (draft, budget) => {
+  const last = [...draft.protectedWords].at(-1);
+  const others = [...draft.protectedWords].filter((item) => item.position !== last?.position);
+  for (const item of others.sort((a, b) => b.size - a.size)) {
+    if (draft.preamble.at(DEEPEST).tokens + draft.alwaysKeptTokens + 100 <= budget) return;
+    draft.protectedWords.delete(item);
+    shrinkTurns([item], roomOf(draft, budget) / 4, "earlier turns");
+  }
+};
+var dropNewestReasoning = (draft) => {
+  for (const item of draft.newest) dropReasoning(item);
+};
+var trimRecordsToFit = (draft, budget) => {
+  const records = sizeOf(draft.items.filter(({ form }) => form === "record"));
+  const left = records - (draft.tokens - budget);
+  if (left >= 0) trimRecords(draft, left / 2);
+};
+var deepenPreambleToFit = (draft, budget) => {
+  const room = budget - draft.historyTokens - (draft.shape.tokens - draft.preamble.at(draft.depth).tokens);
+  const depth = draft.preamble.depthFor(room, draft.depth);
+  if (draft.shapeAt(depth).tokens + draft.historyTokens <= budget) draft.depth = depth;
+};
+var recordLargeCall = (draft, budget) => {
+  const room = roomOf(draft, budget);
+  const call = newestStep(draft)?.call;
+  if (call && (call.form === "record" || call.size > room / 2)) recordNewest(draft, budget, room);
+};
+var shrinkLongTurns = (draft, budget) => {
+  const [turns, room] = [earlierTurns(draft), roomOf(draft, budget)];
+  if (sizeOf(turns) > room / 3) shrinkTurns(turns, room / 4, "earlier turns");
+};
+var clipNewestOutput = (draft, budget) => clipNewest(draft, budget, roomOf(draft, budget) / 5);
+var clipSkills = (draft, budget) => {
+  const skills = skillBodies(draft);
+  const others = draft.tokens - sizeOf(skills) - sizeOf([...draft.newest].filter(({ kind }) => kind === "output"));
+  clipOutputs(skills, (budget - others) * 2 / 3, "skill bodies");
+  clipNewestOutput(draft, budget);
+};
+var deepenPreamble = (draft, budget) => {
+  draft.depth = draft.preamble.depthFor(0, draft.depth);
+  draft.restoreAllowance = 0;
+  clipNewestOutput(draft, budget);
+};
+var dropAllOld = (draft, budget) => {
+  for (const step of shownSteps(draft.items))
+    if (!draft.newest.has(step.call)) recordStep(step, "old steps");
+  trimRecords(draft, 0);
+  shrinkTurns(earlierTurns(draft), 0, "earlier turns");
+  for (const item of draft.items) {
+    const attached = item.message.role === "user" && (item.kind === "attachment" || item.kind === "skill");
+    if (attached && !draft.newest.has(item)) setForm(item, "gone", "", "old output");
+  }
+  clipOutputs(skillBodies(draft), roomOf(draft, budget) / 3, "skill bodies");
+  clipNewest(draft, budget, Number.NEGATIVE_INFINITY);
+};
+var recordNewestStep = (draft, budget) => recordNewest(draft, budget, budget);
+var keepOnlyStubs = (draft) => {
+  draft.restoreAllowance = -1;
+};
+var dropNewestRecord = (draft) => {
+  const call = newestStep(draft)?.call;
+  if (call) setForm(call, "gone", "", "newest step");
+};
+var CHAT_REDUCTIONS = [
+  releaseRefusedPaste,
+  evictDeeply,
+  dropNewestReasoning,
+  trimRecordsToFit,
+  deepenPreambleToFit,
+  recordLargeCall,
+  shrinkLongTurns,
+  clipNewestOutput,
+  clipSkills,
+  deepenPreamble,
+  dropAllOld,
+  recordNewestStep,
+  keepOnlyStubs,
+  dropNewestRecord
+];
+var dropTools = (draft) => {
+  dropLeftovers(draft.items, draft.newest);
+  draft.withoutTools = Boolean(draft.request.tools?.length);
+};
+var shortenPrompt = (draft) => {
+  draft.depth = draft.preamble.depthFor(0, draft.depth);
+};
+var shrinkQuotedConversation = (draft, budget) => {
+  const [item] = draft.protectedWords;
+  const transcript = item && draft.profile.transcript?.exec(item.text)?.[0];
+  if (!item || !transcript) return;
+  const frame = item.tokens - estimateText(transcript) + MESSAGE_OVERHEAD;
+  const shorter = shrinkTranscript(transcript, budget - (draft.tokens - item.size) - frame);
+  setForm(
+    item,
+    "edited",
+    item.text.replace(transcript, () => shorter),
+    "transcript"
+  );
+};
+var evictToFit = (draft, budget) => {
+  const room = roomOf(draft, budget);
+  clipOutputs(skillBodies(draft), room / 8, "skill bodies");
+  evict(
+    draft,
+    Math.max(room * 0.9 - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft)), room / 3),
+    room
+  );
+};
+var shrinkTurnsToFit = (draft, budget) => {
+  const turns = earlierTurns(draft);
+  shrinkTurns(turns, (budget - draft.tokens + sizeOf(turns)) * 0.9, "earlier turns");
+};
+var ONE_OFF_REDUCTIONS = [
+  dropTools,
+  shortenPrompt,
+  shrinkQuotedConversation,
+  evictToFit,
+  shrinkTurnsToFit,
+  dropAllOld
+];
+
+// plugin/budget/report.ts
+var isInstruction = ({ kind }) => kind === "instructions";
+function estimateParts(draft) {
+  const { preamble, profile, items, shape } = draft;
+  const original = preamble.at(0);
+  const system = original.system.map(textOf).join("\n\n");
+  const skills = skillsIn(original.skillList || system, profile).map(
+    (skill) => ({
+      kind: "skill",
+      name: skill.name,
+      before: estimateText(skill.source),
+      after: estimateText(skillEntry(skill, shape.skillLevel, preamble.pins.pinSkills))
+    })
+  );
+  const inSystem = estimateText(profile.instructionsInSystem?.exec(system)?.[0] ?? "");
+  const prompt = ({ textTokens }, side) => Math.max(0, textTokens - inSystem - sum(skills, (skill) => skill[side]));
+  const ofItems = (kind, own, more = 0) => ({
+    kind,
+    before: more + sum(own, ({ tokens }) => tokens),
+    after: more + sum(own, ({ size }) => size)
+  });
+  const instructions = ofItems("instructions", items.filter(isInstruction), inSystem);
+  const message = ofItems("message", [...draft.protectedWords]);
+  return [
+    { kind: "system", before: prompt(original, "before"), after: prompt(shape, "after") },
+    instructions,
+    ...original.tools.map(
+      ({ name, tokens }, index) => ({
+        kind: "tool",
+        name,
+        before: tokens,
+        after: shape.tools[index]?.tokens ?? 0
+      })
+    ),
+    ...skills,
+    message,
+    {
+      kind: "history",
+      before: draft.originalHistoryTokens - (instructions.before - inSystem) - message.before,
+      after: draft.historyTokens - (instructions.after - inSystem) - message.after
+    }
+  ];
+}
+function partsOf3(draft, scale) {
+  return estimateParts(draft).filter(({ before }) => before > 0).map((part) => ({
+    ...part,
+    before: Math.round(part.before * scale),
+    after: Math.round(part.after * scale)
+  }));
+}
+function reductionsOf({ shape, items, withoutTools }) {
+  const ofPreamble = [
+    shape.tools.some((tool) => tool.level !== "original" && !isStub(tool)) && "tool descriptions",
+    shape.promptShortened && "system prompt",
+    shape.skillLevel !== "original" && "skill list",
+    shape.tools.some(isStub) && "tool stubs",
+    withoutTools && "tools"
+  ];
+  return [.../* @__PURE__ */ new Set([...ofPreamble, ...items.map(({ reduction }) => reduction)])].filter(
+    (name) => typeof name === "string"
+  );
+}
+
+// plugin/budget/sizing/prompt-sizer.ts
+var TEMPLATE_ALLOWANCE = 1024;
+var PIECE_ALLOWANCE = 16;
+var MARGIN = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 };
+var ANCHORS = 8;
+function withoutImages(request) {
+  let images = 0;
+  const messages = request.messages.map((message) => {
+    if (!Array.isArray(message.content) || !message.content.some(isImage)) return message;
+    const parts = message.content.filter((part) => !isImage(part));
+    images += message.content.length - parts.length;
+    return { ...message, content: parts.length ? parts : "" };
+  });
+  return { text: { ...request, messages }, images };
+}
+var piecesOf = ({ tools, messages }) => [tools ?? [], ...messages].map((piece) => JSON.stringify(piece));
+function estimateVisible({ tools, messages }) {
+  return estimateJson(tools ?? []) + sum(messages, (message) => estimateMessage(message) - estimateReasoning(message));
+}
+var Calibration = class {
+  /** Real tokens for each estimated one. */
+  scale = 1;
+  measured = false;
+  anchors = [];
+  learnScale(tokens, estimate) {
+    if (estimate < 500) return;
+    this.scale = Math.min(3, Math.max(0.6, tokens / estimate));
+    this.measured = true;
+  }
+  /** Takes the `prompt_tokens` of a request that is known not to have been truncated. */
+  learn(sent, tokens, estimate) {
+    const { text, images } = withoutImages(sent);
+    if (images) return;
+    this.learnScale(tokens, estimate);
+    const pieces = piecesOf(text);
+    this.anchors = [
+      { pieces, tokens, estimate },
+      ...this.anchors.filter((old) => !startsWith(pieces, old))
+    ].slice(0, ANCHORS);
+  }
+  forgetCounts() {
+    this.anchors = [];
+  }
+  /** The known size of the longest unchanged start of a request, and the pieces that follow it. */
+  split(request) {
+    const pieces = piecesOf(request);
+    const anchor = this.anchors.find((candidate) => startsWith(pieces, candidate));
+    return {
+      known: anchor?.tokens,
+      knownEstimate: anchor?.estimate ?? 0,
+      fresh: pieces.slice(anchor?.pieces.length)
+    };
+  }
+};
+var startsWith = (pieces, anchor) => anchor.pieces.every((piece, index) => piece === pieces[index]);
+var PromptSizer = class {
+  /** Starts from the calibration and rises whenever this request proves larger than expected. */
+  scale;
+  calibration;
+  count;
+  imageTokens;
+  constructor(calibration, count, imageTokens) {
+    this.calibration = calibration;
+    this.count = count;
+    this.imageTokens = imageTokens;
+    this.scale = calibration.scale;
+  }
+  /** Whether the estimate is close enough to the limit to be worth measuring. */
+  mayFit(estimate, limit) {
+    return estimate * this.scale <= limit * (this.calibration.measured ? 1.1 : 1.25);
+  }
+  /** The estimate to aim for. It leaves some slack, so that the first measurement usually passes. */
+  budgetFor(limit) {
+    return limit / this.scale * 0.97;
+  }
+  /**
+   * The size of a request if it is within `limit`. A bound up to `ample` is as good as a count,
+   * since it leaves the reply all that it can use.
+   */
+  async measure(request, estimate, limit, ample) {
+    const expected = estimate * this.scale;
+    const { text, images } = withoutImages(request);
+    const allowance = images * this.imageTokens;
+    const { known, knownEstimate, fresh } = this.calibration.split(text);
+    const free = (known ?? TEMPLATE_ALLOWANCE) + allowance + sum(fresh, (piece) => Buffer.byteLength(piece) + PIECE_ALLOWANCE);
+    const bounded = free <= limit ? { bound: free, method: "bounded" } : void 0;
+    if (bounded && free <= Math.max(ample, expected + (limit - expected) / 3)) return bounded;
+    const count = await this.count?.(text);
+    if (typeof count === "number") {
+      this.calibration.learnScale(count, estimate - allowance);
+      return this.verdict({ bound: count + allowance, method: "exact" }, estimate, limit);
+    }
+    const hoped = Math.min(limit, Math.ceil(Math.max(ample, expected * MARGIN.checked + 32)));
+    for (const bound of count ? /* @__PURE__ */ new Set([hoped, limit]) : []) {
+      const within = await count?.(bound - allowance);
+      if (within) return { bound, method: "checked" };
+      if (within === void 0) break;
+      if (bound === limit)
+        return this.verdict({ bound: limit * MARGIN.checked, method: "checked" }, estimate, limit);
+    }
+    const margin = this.calibration.measured ? MARGIN.calibrated : MARGIN.first;
+    const calibrated = estimate * this.calibration.scale;
+    const added = Math.max(calibrated - (known ?? 0), estimate - knownEstimate);
+    const guess = known === void 0 ? Math.max(calibrated, estimate * 0.9) * margin : known + added * MARGIN.newText;
+    return this.verdict(
+      { bound: Math.min(free, Math.ceil(guess)), method: "estimated" },
+      estimate,
+      limit
+    );
+  }
+  verdict(size, estimate, limit) {
+    if (size.bound <= limit) return size;
+    this.scale = Math.max(this.scale, size.bound / estimate);
+    return void 0;
+  }
+};
+
+// plugin/budget/sizing/reserve.ts
+var LARGEST_DEFAULT_RESERVE = 32768;
+var LARGEST_SUMMARY_RESERVE = 8192;
+var leastReserve = (window) => Math.ceil(window / 8);
+function showsThinking({ messages, reasoning_effort: effort }) {
+  if (effort) return effort !== "none";
+  return messages.some((message) => REASONING_FIELDS.some((field) => message[field]));
+}
+function reserveFor({ window, purpose, thinks, chosen, fixed }) {
+  const usual = chosen ?? (thinks ? Math.min(window / 4, (window - fixed) / 2, LARGEST_DEFAULT_RESERVE) : 0);
+  const summary = purpose === "compaction" ? Math.min(window / 3, LARGEST_SUMMARY_RESERVE) : 0;
+  return Math.ceil(Math.max(leastReserve(window), Math.min(usual, window * 0.75), summary));
+}
+function capOf({ max_tokens, max_completion_tokens }) {
+  return [max_completion_tokens, max_tokens].find((cap) => typeof cap === "number" && cap > 0);
+}
+function withCap({ max_completion_tokens: _other, ...request }, cap) {
+  return { ...request, max_tokens: cap };
+}
+function withSummaryLimit(request, tokens) {
+  const last = request.messages.at(-1);
+  if (last?.role !== "user" || tokens >= LARGEST_SUMMARY_RESERVE / 2) return request;
+  const text = `Keep the summary under ${Math.floor(tokens / 30) * 10} words.`;
+  const content = Array.isArray(last.content) ? [...last.content, { type: "text", text }] : `${last.content}
+
+${text}`;
+  return { ...request, messages: request.messages.with(-1, { ...last, content }) };
+}
+
+// plugin/budget/summary.ts
+var LARGE_WINDOW = 65536;
+var MOST_HIDDEN_TOKENS = 128e3;
+var LEAST_TURNS = 3;
+function isSummaryDue(draft, window, budget) {
+  const { items } = draft;
+  if (draft.originalHistoryTokens > window + MOST_HIDDEN_TOKENS) return true;
+  if (window >= LARGE_WINDOW) return draft.originalHistoryTokens > budget - draft.shape.tokens;
+  const answers = items.filter(({ kind }) => kind === "answer");
+  const said = items.filter(
+    ({ kind, position }) => (kind === "words" || kind === "answer") && position > (answers[0]?.position ?? 0)
+  );
+  return answers.length >= LEAST_TURNS && sum(said, ({ tokens }) => tokens) > (budget - draft.shape.tokens) / 2;
+}
+
+// plugin/budget/fit.ts
+var PREAMBLE_SHARE = 0.4;
+var PREAMBLES = 8;
+var PASSES = 2;
+var TRIES_PER_REDUCTION = 8;
+var Budget = class {
+  calibration = new Calibration();
+  profile;
+  settings;
+  window = 0;
+  memory = new Memory();
+  preambles = /* @__PURE__ */ new Map();
+  constructor(profile, settings) {
+    this.profile = profile;
+    this.settings = settings;
+  }
+  async fit(request, conditions) {
+    const { window, count } = conditions;
+    const { draft, remember } = await this.draftOf(request, conditions);
+    const { purpose } = draft;
+    const thinks = conditions.thinks || showsThinking(request);
+    const fixed = (draft.shape.tokens + draft.alwaysKeptTokens) * this.calibration.scale;
+    let reserve = reserveFor({ window, purpose, thinks, fixed, chosen: this.settings.replyReserve });
+    const chosen = Math.max(capOf(request) ?? window, conditions.replyCap ?? 0);
+    const cap = purpose === "title" && thinks ? Math.max(chosen, reserve) : chosen;
+    const sizer = new PromptSizer(this.calibration, count, this.settings.imageTokens);
+    let candidate = request;
+    const measure = () => {
+      candidate = draft.render();
+      if (purpose === "compaction" && !draft.isUnchanged)
+        candidate = withSummaryLimit(candidate, reserve);
+      if (conditions.correction) candidate = withNote(candidate, conditions.correction.note);
+      return sizer.measure(
+        candidate,
+        draft.tokens,
+        window - reserve,
+        window - Math.max(cap, reserve)
+      );
+    };
+    let size = await reduceUntilFits(draft, sizer, window - reserve, measure);
+    if (!size) {
+      reserve = leastReserve(window);
+      sizer.scale = Math.min(1, this.calibration.scale);
+      if (draft.tokens < window * 2) size = await measure();
+    }
+    if (size && purpose === "chat") remember();
+    const estimate = draft.tokens;
+    const likely = Math.round(estimate * sizer.scale);
+    const after = size ? likeliest(size, likely) : Math.max(likely, window - reserve + 1);
+    const reply = size ? Math.min(cap, window - size.bound) : 0;
+    const scale = after / estimate;
+    return {
+      request: size && withCap(candidate, reply),
+      estimate,
+      summaryDue: purpose === "chat" && isSummaryDue(draft, window, (window - reserve) / scale),
+      report: {
+        purpose,
+        outcome: size ? draft.isUnchanged ? "unchanged" : "fitted" : "refused",
+        window,
+        before: Math.round((draft.preamble.at(0).tokens + draft.originalHistoryTokens) * scale),
+        after,
+        method: size?.method ?? "estimated",
+        reserve,
+        reply,
+        parts: partsOf3(draft, scale),
+        reductions: reductionsOf(draft)
+      }
+    };
+  }
+  /** The request with the reductions that its conversation already had. */
+  async draftOf(request, conditions) {
+    const { profile } = this;
+    const { window } = conditions;
+    if (window !== this.window) {
+      this.window = window;
+      this.memory = new Memory();
+      this.preambles.clear();
+    }
+    const purpose = profile.purposeOf(request);
+    const memory = purpose === "chat" ? this.memory : new Memory();
+    const system = leadingSystem(request.messages);
+    const messages = request.messages.slice(system.length);
+    const { keys, known, earlier, items } = memory.recall(messages);
+    readItems(items, messages, known, { profile, imageTokens: this.settings.imageTokens });
+    const skillList = latestSkillList(items)?.text ?? "";
+    const preamble = this.preambleOf({ system, tools: request.tools ?? [], skillList });
+    preamble.settledDepth ??= await this.settle(preamble, request, conditions);
+    const depth = earlier?.preamble === preamble ? earlier.depth : preamble.settledDepth;
+    const draft = new Draft({ request, profile, purpose, window, preamble, depth, items });
+    return { draft, remember: () => memory.keep({ keys, items, preamble, depth: draft.depth }) };
+  }
+  preambleOf(source) {
+    const key = JSON.stringify(source);
+    const preamble = this.preambles.get(key) ?? new Preamble(source, this.profile, this.settings, this.window);
+    this.preambles.delete(key);
+    this.preambles.set(key, preamble);
+    for (const oldest of [...this.preambles.keys()].slice(0, -PREAMBLES))
+      this.preambles.delete(oldest);
+    return preamble;
+  }
+  /** The depth at which the preamble takes its share of the window. Only a close call is put to the server. */
+  async settle(preamble, request, { window, count }) {
+    const share = Math.floor(window * PREAMBLE_SHARE);
+    const { scale } = this.calibration;
+    const { system, tokens, skillList } = preamble.at(0);
+    const expected = (tokens - estimateText(skillList)) * scale;
+    const isClose = Math.abs(expected - share) < share * 0.2;
+    const counted = isClose ? await count?.({ ...request, messages: [...system, { role: "user", content: "." }] }) : void 0;
+    const within = typeof counted === "number" ? counted <= share : await counted?.(share);
+    return within ?? expected <= share ? 0 : preamble.depthFor(share / scale, 1);
+  }
+};
+var likeliest = ({ bound, method }, estimate) => method === "exact" ? bound : Math.min(estimate, bound);
+async function reduceUntilFits(draft, sizer, limit, measure) {
+  const check = async () => sizer.mayFit(draft.tokens, limit) ? measure() : void 0;
+  let size = await check();
+  for (let pass = 0; pass < PASSES; pass++) {
+    for (const reduction of draft.purpose === "chat" ? CHAT_REDUCTIONS : ONE_OFF_REDUCTIONS) {
+      for (let tries = 0; !size && tries < TRIES_PER_REDUCTION; tries++) {
+        const before = draft.tokens;
+        reduction(draft, sizer.budgetFor(limit));
+        if (draft.tokens === before) break;
+        size = await check();
+      }
+    }
+  }
+  return size;
+}
+
+// plugin/guard/truncation.ts
+var LEAST_BELIEVABLE = 256;
+function leastTokens(sent, visible) {
+  const characters = JSON.stringify(sent.tools ?? []).length + sent.messages.map(textOf).join("").length;
+  return Math.min(visible * 0.7, characters / 6);
+}
+function windowRevealedBy(reported) {
+  const round = Math.round(reported / 2048) * 2048;
+  return round > 0 && Math.abs(reported - round) <= 2 ? round : void 0;
+}
+function judgeUsage(sent, reported, window) {
+  if (window && Math.abs(reported - window) <= 2) return "truncated";
+  const visible = estimateVisible(sent);
+  if (windowRevealedBy(reported) && reported < visible * 0.85) return "truncated";
+  if (reported >= leastTokens(sent, visible)) return "whole";
+  return reported >= LEAST_BELIEVABLE ? "truncated" : "uncounted";
+}
+function tightenedWindow(reported, sentTokens, window, serverSaid) {
+  const revealed = windowRevealedBy(reported);
+  if (revealed && revealed < window - 2) return revealed;
+  const floor = serverSaid ? serverSaid * 0.75 : 3072;
+  return Math.floor(Math.min(window, Math.max(floor, Math.min(window, sentTokens) * 0.85)));
+}
+
+// plugin/servers/server.ts
+var positiveInteger = (value) => Number.isSafeInteger(value) && value > 0 ? value : void 0;
+function withWindow(value, thinks) {
+  const window = positiveInteger(value);
+  return window ? { window, thinks } : void 0;
+}
+var listed = (value) => Array.isArray(value) ? value.filter((entry) => typeof entry === "object" && entry !== null) : [];
+
+// plugin/servers/llama-cpp.ts
+var propsOf = (client, model) => client.ask(`${client.rootUrl}/props?model=${encodeURIComponent(model)}`, void 0, true);
+var llamaCpp = {
+  kind: "llama.cpp",
+  /** The window of one slot. */
+  async loaded(client, model) {
+    return withWindow((await propsOf(client, model))?.default_generation_settings?.n_ctx);
+  },
+  async count(client, request) {
+    const applied = await client.ask(
+      `${client.rootUrl}/apply-template`,
+      request
+    );
+    if (typeof applied?.prompt !== "string") return void 0;
+    const body = {
+      model: request.model,
+      content: applied.prompt,
+      add_special: true,
+      parse_special: true
+    };
+    const tokens = (await client.ask(`${client.rootUrl}/tokenize`, body))?.tokens;
+    return Array.isArray(tokens) && tokens.length ? tokens.length : void 0;
+  }
+};
+var recogniseLlamaCpp = async (client) => (await client.ask(`${client.rootUrl}/props`))?.default_generation_settings ? llamaCpp : void 0;
+
+// plugin/servers/lm-studio.ts
+async function listingsOf(client) {
+  const current = await client.ask(
+    `${client.rootUrl}/api/v1/models`
+  );
+  if (!current?.error) return listed(current?.models);
+  const old = await client.ask(`${client.rootUrl}/api/v0/models`);
+  return listed(old?.data).map(({ id, state, max_context_length, loaded_context_length }) => ({
+    key: id,
+    max_context_length,
+    loaded_instances: state === "loaded" ? [{ id, config: { context_length: loaded_context_length } }] : []
+  }));
+}
+async function listingFor(client, model) {
+  const listings = await listingsOf(client);
+  return listings.find((listing) => listed(listing.loaded_instances).some(({ id }) => id === model)) ?? listings.find(({ key, variants }) => key === model || variants?.includes?.(model));
+}
+var lmStudio = {
+  kind: "LM Studio",
+  failsInsideStream: true,
+  async loaded(client, model) {
+    let listing = await listingFor(client, model);
+    if (listing && !listing.loaded_instances?.length) {
+      const greeting = { model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 };
+      await client.ask(`${client.baseUrl}/chat/completions`, greeting);
+      listing = await listingFor(client, model);
+    }
+    const instances = listed(listing?.loaded_instances);
+    return withWindow(
+      (instances.find(({ id }) => id === model) ?? instances[0])?.config?.context_length
+    );
+  }
+};
+var recogniseLmStudio = async (client) => (await listingsOf(client)).some((listing) => listing.loaded_instances) ? lmStudio : void 0;
+
+// plugin/servers/ollama-count.ts
+var MARKER = "canary";
+var LARGEST_LIMIT = 2 ** 20;
+var EMPTY_PROMPT_TOKENS = 256;
+function nativeMessages(messages) {
+  const names = /* @__PURE__ */ new Map();
+  return messages.flatMap(({ role, content, reasoning, name, tool_call_id, tool_calls }) => {
+    for (const call of tool_calls ?? []) names.set(call.id, call.function?.name);
+    const texts = Array.isArray(content) ? content.map((part) => part.text ?? "") : [content ?? ""];
+    const last = {
+      role,
+      content: texts.pop() ?? "",
+      thinking: reasoning,
+      tool_call_id,
+      tool_name: role === "tool" ? name ?? names.get(tool_call_id) : void 0,
+      tool_calls: tool_calls?.map((call) => ({
+        id: call.id,
+        function: {
+          name: call.function?.name,
+          arguments: parseObject(call.function?.arguments ?? "") ?? {}
+        }
+      }))
+    };
+    return [...texts.map((text) => ({ role, content: text })), last];
+  });
+}
+var OllamaCounter = class {
+  model;
+  window;
+  /** The size past which Ollama drops messages, once that is known. */
+  limit;
+  usable = true;
+  /** Ollama lowers a window to the trained length, but goes on dropping messages by the one that was asked for. */
+  constructor(model, window, trained) {
+    this.model = model;
+    this.window = window;
+    this.limit = trained && window < trained ? window : void 0;
+  }
+  async count(client, request) {
+    if (this.usable) this.limit ??= await this.findLimit(client);
+    const { limit } = this;
+    if (!limit) this.usable = false;
+    return limit && this.usable ? (bound) => this.keepsPadding(client, request, limit - bound) : void 0;
+  }
+  /** Ollama's own defaults are powers of two. Any other limit stays unknown, and sizes are then estimated. */
+  async findLimit(client) {
+    const empty = {
+      model: this.model,
+      messages: ["system", "user"].map((role) => ({ role, content: "." }))
+    };
+    for (let limit = this.window; limit <= LARGEST_LIMIT; limit = 2 ** Math.ceil(Math.log2(limit + 1))) {
+      const kept = await this.keepsPadding(client, empty, limit);
+      if (kept) continue;
+      if (kept === void 0) return void 0;
+      return await this.keepsPadding(client, empty, limit - EMPTY_PROMPT_TOKENS) ? limit : void 0;
+    }
+    return void 0;
+  }
+  async keepsPadding(client, request, tokens) {
+    const { model, tools, reasoning_effort: effort } = request;
+    const messages = nativeMessages(request.messages);
+    const afterSystem = messages.findIndex(({ role }) => role !== "system");
+    const padding = { role: "user", content: MARKER + " a".repeat(Math.max(0, tokens)) };
+    const answer = await client.ask(
+      `${client.rootUrl}/api/chat`,
+      {
+        model,
+        messages: messages.toSpliced(afterSystem, 0, padding),
+        tools,
+        think: effort === "none" ? false : effort,
+        stream: false,
+        // Before 0.12 the debug field is ignored and the model runs, so ask for one token at most.
+        options: { num_predict: 1 },
+        _debug_render_only: true
+      }
+    );
+    const prompt = answer?._debug_info?.rendered_template;
+    if (answer && typeof prompt !== "string") this.usable = false;
+    return typeof prompt === "string" ? prompt.includes(padding.content) : void 0;
+  }
+};
+
+// plugin/servers/ollama.ts
+var fullName = (model) => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
+var isSameModel = (a, b) => fullName(String(a)) === fullName(b);
+var isCloudModel = (model, entry) => /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host);
+var trainedWindowOf = (shown) => positiveInteger(shown?.model_info?.[`${shown.model_info["general.architecture"]}.context_length`]);
+async function listOllamaModels(client, list) {
+  return listed(
+    (await client.ask(`${client.rootUrl}/api/${list}`))?.models
+  );
+}
+async function findRunning(client, model, entry) {
+  const running = await listOllamaModels(client, "ps");
+  const traits = ["family", "parameter_size", "quantization_level"];
+  const twins = running.filter(
+    ({ details }) => traits.every((key) => details?.[key] === entry?.details?.[key])
+  );
+  return running.find(({ name }) => isSameModel(name, model)) ?? twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0];
+}
+async function loadOllamaModel(client, model, entry) {
+  const loaded = await client.ask(`${client.rootUrl}/api/generate`, { model, stream: false });
+  return loaded && findRunning(client, model, entry);
+}
+var Ollama = class {
+  kind = "Ollama";
+  takesSchema = true;
+  known = /* @__PURE__ */ new Map();
+  /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
+  async loaded(client, model) {
+    const known = this.known.get(model);
+    if (known && (await findRunning(client, model, known.entry))?.context_length === known.window)
+      return known;
+    const entry = (await listOllamaModels(client, "tags")).find(
+      ({ name }) => isSameModel(name, model)
+    );
+    if (isCloudModel(model, entry)) return void 0;
+    const [running, shown] = await Promise.all([
+      loadOllamaModel(client, model, entry),
+      client.ask(`${client.rootUrl}/api/show`, { model })
+    ]);
+    const loaded = withWindow(running?.context_length, shown?.capabilities?.includes?.("thinking"));
+    if (!loaded) return void 0;
+    const isMlx = entry?.details?.format === "safetensors";
+    const counter = isMlx ? void 0 : new OllamaCounter(model, loaded.window, trainedWindowOf(shown));
+    this.known.set(model, { ...loaded, entry, counter });
+    return loaded;
+  }
+  async count(client, request) {
+    return this.known.get(request.model)?.counter?.count(client, request);
+  }
+};
+var recogniseOllama = async (client) => {
+  const running = await client.ask(`${client.rootUrl}/api/ps`);
+  return Array.isArray(running?.models) ? new Ollama() : void 0;
+};
+
+// plugin/servers/vllm.ts
+var SGLANG_MARGIN = 6;
+var cardsOf = async (client) => listed((await client.ask(`${client.baseUrl}/models`))?.data);
+function lengthOf(model, cards) {
+  const card = cards.find(({ id }) => id === model);
+  return positiveInteger(
+    card?.max_model_len ?? cards.find(({ id }) => id === card?.parent)?.max_model_len
+  );
+}
+async function tokenize(client, url, request) {
+  const { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format } = request;
+  const body = { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format };
+  return positiveInteger((await client.ask(url, body))?.count);
+}
+var vllm = {
+  kind: "vLLM",
+  loaded: async (client, model) => withWindow(lengthOf(model, await cardsOf(client))),
+  count: (client, request) => tokenize(client, `${client.rootUrl}/tokenize`, request)
+};
+var Sglang = class {
+  kind = "SGLang";
+  /** As 0.5.5 does; 1.0 answers 400. */
+  failsInsideStream = true;
+  known;
+  /** The KV cache can hold less than the context length. Its size comes from the scheduler, so it is asked once. */
+  async loaded(client, model) {
+    const cards = await cardsOf(client);
+    const length = lengthOf(model, cards) ?? (cards[0]?.owned_by === "sglang" && lengthOf(cards[0].id ?? "", cards));
+    if (!length) return void 0;
+    if (this.known?.length !== length) {
+      const ask = (path) => client.ask(`${client.rootUrl}/${path}`);
+      const info = await ask("server_info") ?? await ask("get_server_info");
+      const window = Math.min(
+        length - SGLANG_MARGIN,
+        positiveInteger(info?.max_req_input_len) ?? length
+      );
+      this.known = { length, window };
+    }
+    return withWindow(this.known.window);
+  }
+  /** 0.5.5 takes no messages here and answers 400, which leaves the estimate. */
+  count(client, request) {
+    return tokenize(client, `${client.baseUrl}/tokenize`, request);
+  }
+};
+var recogniseVllm = async (client) => {
+  const card = (await cardsOf(client)).find(({ max_model_len }) => positiveInteger(max_model_len));
+  return card && (card.owned_by === "sglang" ? new Sglang() : vllm);
+};
+
+// plugin/servers/recognise.ts
+async function recogniseServer(client) {
+  let failure;
+  for (const recognise of [recogniseOllama, recogniseLlamaCpp, recogniseVllm, recogniseLmStudio]) {
+    try {
+      const server = await recognise(client);
+      if (server) return server;
+    } catch (error) {
+      if (!(error instanceof Unreachable) || error instanceof TimedOut) throw error;
+      failure = error;
+    }
+  }
+  if (failure) throw failure;
+  return void 0;
+}
+
+// plugin/guard/window.ts
+var PAUSE_STEP_MS = 3e4;
+var LONGEST_PAUSE_MS = 5 * 6e4;
+var LESSON_MS = 10 * 6e4;
+var WindowFinder = class {
+  server;
+  loaded;
+  /** Why the server could not be asked the last time. */
+  failure;
+  model;
+  lesson;
+  pauses = 0;
+  pausedUntil = 0;
+  checking;
+  constructor(model) {
+    this.model = model;
+  }
+  /** The smallest of what is known. A host's figure is often a guess, so it counts only beside another. */
+  current(stated, declared) {
+    const known = [];
+    if (this.loaded) known.push({ tokens: this.loaded.window, source: "server" });
+    if (stated) known.push({ tokens: stated, source: "setting" });
+    if (this.lesson && Date.now() < this.lesson.until) known.push(this.lesson);
+    if (declared && known.length) known.push({ tokens: declared, source: "host" });
+    return known.sort((a, b) => a.tokens - b.tokens)[0];
+  }
+  teach(window) {
+    this.lesson = {
+      ...window,
+      until: window.source === "error" ? Date.now() + LESSON_MS : Number.POSITIVE_INFINITY
+    };
+  }
+  /** Requests that start together share one check. Each can still be aborted by itself. */
+  async check(client, signal) {
+    if (this.checking && await completes(this.checking, signal)) return;
+    this.checking = this.ask(client).finally(() => {
+      this.checking = void 0;
+    });
+    await this.checking;
+  }
+  async ask(client) {
+    if (Date.now() < this.pausedUntil) return;
+    try {
+      let loaded = await this.server?.loaded(client, this.model);
+      if (!loaded) {
+        const server = await recogniseServer(client);
+        if (server?.kind !== this.server?.kind) loaded = await server?.loaded(client, this.model);
+        if (!server && !this.server) this.pause();
+        this.server = server;
+      }
+      if (loaded && loaded.window !== this.loaded?.window) this.lesson = void 0;
+      this.loaded = loaded ?? this.loaded;
+      this.failure = void 0;
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      if (error instanceof TimedOut && !this.server) this.pause();
+      this.failure = error;
+    }
+  }
+  pause() {
+    this.pausedUntil = Date.now() + Math.min(this.pauses++ * PAUSE_STEP_MS, LONGEST_PAUSE_MS);
+  }
+};
+function completes(check, signal) {
+  signal?.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal?.reason);
+    signal?.addEventListener("abort", abort, { once: true });
+    check.then(
+      () => resolve(true),
+      () => resolve(false)
+    ).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
+// plugin/guard/model.ts
+function counterFor(server, client, loaded) {
+  let answering = true;
+  const ask = async (question) => {
+    try {
+      return answering ? await question() : void 0;
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      answering = false;
+      return void 0;
+    }
+  };
+  return async (request) => {
+    const count = await ask(() => loaded && server?.count?.(client, request));
+    return typeof count === "function" ? (bound) => ask(() => count(bound)) : count;
+  };
+}
+var GuardedModel = class {
+  finder;
+  /** The window of the latest request. */
+  window;
+  /** A reply held reasoning. */
+  thinks = false;
+  name;
+  settings;
+  budget;
+  constructor(name, profile, settings) {
+    this.name = name;
+    this.settings = settings;
+    this.finder = new WindowFinder(name);
+    this.budget = new Budget(profile, settings);
+  }
+  get situation() {
+    return { model: this.name, server: this.finder.server?.kind, source: this.window?.source };
+  }
+  /** Resolves to nothing when the window is unknown. */
+  async fit(request, client, declared, correction, suit) {
+    const { server, loaded, failure } = this.finder;
+    this.window = this.finder.current(this.settings.window, declared.window);
+    if (!this.window) return void 0;
+    const count = counterFor(failure ? void 0 : server, client, loaded);
+    return this.budget.fit(request, {
+      correction,
+      window: this.window.tokens,
+      thinks: this.thinks || loaded?.thinks,
+      replyCap: declared.replyCap,
+      count: (candidate) => count(suit(candidate))
+    });
+  }
+  learnFromOverflow({ window, promptTokens }, fit) {
+    const { calibration } = this.budget;
+    const fittedTo = fit?.report.window ?? Number.POSITIVE_INFINITY;
+    if (window < fittedTo) this.finder.teach({ tokens: window, source: "error" });
+    else if (fit) {
+      calibration.forgetCounts();
+      const least = Math.max(window - fit.report.reply + 1, fit.report.after);
+      calibration.learnScale(
+        promptTokens ? Math.max(promptTokens, least) : least * 1.3,
+        fit.estimate
+      );
+    }
+  }
+  /** Takes a reply's `prompt_tokens`. If they show truncation, returns the tighter window, where one is known. */
+  learnFromUsage(sent, fit, reported) {
+    const verdict = judgeUsage(sent, reported, fit?.report.window);
+    if (fit && verdict === "whole") this.budget.calibration.learn(sent, reported, fit.estimate);
+    if (verdict !== "truncated") return void 0;
+    const tightened = fit ? tightenedWindow(reported, fit.report.after, fit.report.window, this.finder.loaded?.window) : windowRevealedBy(reported);
+    if (tightened) this.finder.teach({ tokens: tightened, source: "truncation" });
+    return { tightened };
+  }
+};
+
+// plugin/guard/guard.ts
+var CHAT_URL = /^(https?:\/\/[^?#]*)\/chat\/completions(?:\?|$)/i;
+var GUARDED = /* @__PURE__ */ Symbol.for("toolcall-guard.guarded");
+var Guard = class {
+  /** The latest request of a conversation, as opposed to one for a title. */
+  latest;
+  /** Told whenever `latest` changes. `session` is the route's. */
+  onUpdate;
+  activity;
+  profile;
+  settings;
+  notices;
+  models = /* @__PURE__ */ new Map();
+  constructor(profile, settings, notices) {
+    this.activity = new ActivityRecorder(profile, notices);
+    this.profile = profile;
+    this.settings = settings;
+    this.notices = notices;
+  }
+  /** Only chat completions for which `routeOf` gives a route are touched. */
+  wrap(next, routeOf) {
+    return (input, init) => {
+      const baseUrl = CHAT_URL.exec(String(input))?.[1];
+      if (!baseUrl || typeof init?.body !== "string" || GUARDED in init) return next(input, init);
+      const route = this.notices.attempt(
+        "the host's settings could not be read",
+        () => routeOf(baseUrl)
+      );
+      const request = route && parseObject(init.body);
+      if (!route || !isChatRequest(request)) return next(input, init);
+      return this.handle(request, route, baseUrl, init, next, (body) => {
+        const marked = { ...init, [GUARDED]: true };
+        return next(input, body === request ? marked : withBody2(marked, body));
+      });
+    };
+  }
+  budgets(baseUrl) {
+    return this.settings.budget && !isCloudUrl(baseUrl);
+  }
+  async handle(original, route, baseUrl, { headers, signal }, next, send) {
+    const { settings, notices } = this;
+    const adapterRepairs = Boolean(switches().adapterLoaded) && settings.repair;
+    const restored = adapterRepairs ? original : notices.attempt("call IDs could not be restored", () => restoreIds(original));
+    const request = restored ?? original;
+    this.activity.guarded(request);
+    if (settings.saveRequests)
+      notices.attempt("a request could not be saved", () => saveRequest(request));
+    let exchange;
+    if (route.selfHosted && typeof request.model === "string" && this.budgets(baseUrl)) {
+      const model = this.modelFor(baseUrl, request.model);
+      const loadTimeoutMs = settings.loadTimeoutSeconds * 1e3;
+      const client = new ServerClient({ baseUrl, fetch: next, headers, signal, loadTimeoutMs });
+      const onFit = (fit) => {
+        notices.attempt("the host could not be updated", () => route.onFit?.(fit, request.model));
+        this.record(model, client, fit, route.session);
+      };
+      const declared = notices.attempt(
+        "the host's settings could not be read",
+        () => route.declared(request.model)
+      );
+      exchange = new Exchange({
+        request,
+        model,
+        client,
+        signal,
+        notices,
+        send,
+        onFit,
+        declared: declared ?? {}
+      });
+    }
+    return guardResponse(await (exchange?.run() ?? send(request)), Boolean(request.stream), {
+      repair: settings.repair ? adapterRepairs ? "ending" : "calls" : "nothing",
+      onEnd: (outcome) => notices.attempt("a reply could not be read", () => this.review(request, outcome, exchange)),
+      onFailure: (error) => notices.failure("call repair failed, so a reply went unrepaired", error)
+    });
+  }
+  review({ model, tools = [] }, outcome, exchange) {
+    const { text, hasReasoning } = outcome.edges();
+    exchange?.learn({ promptTokens: outcome.promptTokens, hasReasoning });
+    const report = exchange?.fit?.report;
+    if (exchange && outcome.finishReason === "length" && (report ? report.purpose !== "title" : tools?.length)) {
+      this.notices.say(cutNotice(this.latest ?? { model }, report));
+    }
+    const names = tools?.flatMap((tool) => tool.function?.name ?? []) ?? [];
+    if (names.length && !outcome.hasCalls && holdsCallAsText(text, names))
+      this.notices.say(textCallNotice(model));
+  }
+  modelFor(baseUrl, name) {
+    const key = `${baseUrl} ${name}`;
+    const model = this.models.get(key) ?? new GuardedModel(name, this.profile, settingsForModel(this.settings, name));
+    this.models.set(key, model);
+    return model;
+  }
+  record({ situation }, { probes, probeMs }, fit, session) {
+    const time = (/* @__PURE__ */ new Date()).toISOString();
+    const entry = {
+      time,
+      host: this.profile.name,
+      ...situation,
+      probes,
+      probeMs: Math.round(probeMs),
+      report: fit?.report
+    };
+    if (fit?.report.purpose !== "title") {
+      this.latest = entry;
+      this.notices.attempt("the host could not be updated", () => this.onUpdate?.(entry, session));
+    }
+    this.notices.attempt("the request log cannot be written", () => appendToLog(entry));
+  }
+};
+function withBody2(init, request) {
+  const headers = new Headers(init.headers);
+  const body = JSON.stringify(request);
+  if (!headers.has("content-length")) return { ...init, body };
+  headers.delete("content-length");
+  return { ...init, headers, body };
+}
+
+// plugin/guard/notices.ts
+var REMEMBERED = 1e3;
+var Notices = class {
+  said = /* @__PURE__ */ new Set();
+  show;
+  constructor(show) {
+    this.show = show;
+  }
+  /** Notices with one `topic` count as the same. */
+  say(text, topic = text) {
+    if (this.said.has(topic)) return;
+    if (this.said.size >= REMEMBERED) this.said.clear();
+    this.said.add(topic);
+    this.show(`toolcall-guard: ${printable(text)}`);
+  }
+  failure(what, error) {
+    this.say(`${what}: ${describeError(error)}`, what);
+  }
+  /** Runs work that the host can do without. */
+  attempt(what, work) {
+    try {
+      return work();
+    } catch (error) {
+      this.failure(what, error);
+      return void 0;
+    }
+  }
+};
+
+// plugin/hosts/pi/briefs.ts
+var shell = (name) => ({
+  text: `Run a ${name} command in the working folder. Long output is cut to its end.`,
+  parameters: { command: "", timeout: "Seconds." }
+});
+var BRIEFS = {
+  read: {
+    text: "Read a text file or an image. A long file comes in parts; go on with offset.",
+    parameters: { path: "", offset: "First line, from 1.", limit: "Number of lines." }
+  },
+  bash: shell("bash"),
+  powershell: shell("PowerShell"),
+  edit: {
+    text: "Replace exact text in one file. Keep each oldText short; it must match once in the file as it is now, and overlap no other.",
+    parameters: { path: "", edits: "", oldText: "", newText: "" }
+  },
+  write: {
+    text: "Create a file, or overwrite all of one. Use it only for new files and whole rewrites.",
+    parameters: { path: "", content: "" }
+  },
+  grep: {
+    text: "Search inside files with a regex.",
+    parameters: {
+      pattern: "",
+      path: "Folder or file.",
+      glob: "Such as *.ts.",
+      ignoreCase: "",
+      literal: "The pattern is plain text.",
+      context: "Lines around each match.",
+      limit: ""
+    }
+  },
+  find: {
+    text: "Find files by name, such as **/*.ts.",
+    parameters: { pattern: "", path: "Folder to search.", limit: "" }
+  },
+  ls: { text: "List a folder.", parameters: { path: "", limit: "" } }
+};
+function briefPrompt(tools) {
+  return [
+    "You are a coding assistant in pi. Use the tools to do the task, then answer briefly and name files by their paths.",
+    tools.has("read") && "Use read, not the shell, to look at files.",
+    tools.has("edit") && "Change a file with edit, with all its changes in one call.",
+    "Read pi's own documentation only when the user asks about pi, and then before you change pi."
+  ].filter(Boolean).join("\n");
+}
+
+// plugin/hosts/pi/forms.ts
+var KINDS = [
+  [/^<skill name=".*<\/skill>$/s, "skill"],
+  [/^Attached image\(s\) from tool result/, "attachment"]
+];
+var TRANSCRIPT = /(?<=^<conversation>\n).*(?=\n<\/conversation>)|(?<=^# Conversation\n).*(?=\n\n# Instructions\n)/s;
+var piForms = {
+  toolRoles: {
+    read: "read",
+    grep: "search",
+    find: "search",
+    ls: "search",
+    edit: "edit",
+    write: "write",
+    bash: "shell",
+    powershell: "shell",
+    codemode: "code"
+  },
+  coreTools: /* @__PURE__ */ new Set(["read", "grep", "find", "ls", "edit", "write", "bash", "powershell"]),
+  skillList: /The following skills provide specialized instructions[^<]{0,300}<available_skills>(.*?)<\/available_skills>/s,
+  instructionsInSystem: /^<project_context>\n.*\n<\/project_context>$/ms,
+  transcript: TRANSCRIPT,
+  kindOf: (text) => KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? "words"
+};
+
+// plugin/hosts/pi/stock-sentences.json
+var stock_sentences_default = "";
+
+// plugin/hosts/pi/profile.ts
+var sentences;
+var piProfile = {
+  ...piForms,
+  name: "pi",
+  stockSentences: () => sentences ??= new Set(stock_sentences_default.split(" ")),
+  briefPrompt,
+  stockPromptEnd: /^<(?:addendum|project_context|skills|model|cwd)>$/m,
+  briefs: BRIEFS,
+  purposeOf({ messages: [first], tools }) {
+    const isSummary = first && textOf(first).startsWith("You are a context summarization assistant");
+    return isSummary && !tools?.length ? "compaction" : "chat";
+  }
+};
+
+// plugin/hosts/pi/index.ts
+function start(pi, notices) {
+  const { settings, problems } = loadSettings(void 0);
+  for (const problem of problems) notices.say(problem);
+  const guard = new Guard(piProfile, settings, notices);
+  let model;
+  const declared = () => ({ window: model?.contextWindow, replyCap: model?.maxTokens });
+  const unwrap = wrapGlobalFetch((next) => guard.wrap(next, () => ({ selfHosted: true, declared })));
+  pi.on("before_agent_start", (_event, context) => {
+    model = context.model;
+  });
+  pi.on("session_shutdown", unwrap);
+}
+function toolcallGuard(pi) {
+  if (isTurnedOff()) return;
+  const notices = new Notices((line) => process.stderr.write(`${line}
+`));
+  const missing = missingDependencies();
+  if (missing) notices.say(missing);
+  else notices.attempt("could not start", () => start(pi, notices));
+}
+export {
+  toolcallGuard as default
+};
