@@ -8342,7 +8342,8 @@ function writeDshProject(folder, version2) {
   );
   (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml4.stringify)({ overrides: CORDIS_VERSIONS }));
 }
-function writeDshHome(home, { url, model, patches = [] }) {
+function writeDshHome(home, options) {
+  const { url, model, version: version2 = DSH_VERSION, patches = [] } = options;
   const ollama = {
     api: "openai-completions",
     baseURL: url,
@@ -8355,8 +8356,10 @@ function writeDshHome(home, { url, model, patches = [] }) {
   };
   const offline = ["llm-deepseek", "web-search-deepseek"].map((id) => ({ id, disabled: true }));
   (0, import_node_fs31.mkdirSync)(home, { recursive: true });
-  (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(home, "settings.yaml"), (0, import_yaml4.stringify)(settings));
-  (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(home, "cordis.patch.yml"), (0, import_yaml4.stringify)([...offline, ...patches]));
+  const hasSettingsFile = version2.startsWith("0.1.");
+  if (hasSettingsFile) (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(home, "settings.yaml"), (0, import_yaml4.stringify)(settings));
+  const entries = hasSettingsFile ? [] : Object.entries(settings).map(([id, config]) => ({ id, config }));
+  (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(home, "cordis.patch.yml"), (0, import_yaml4.stringify)([...offline, ...entries, ...patches]));
 }
 function dshEnvironment(home) {
   return {

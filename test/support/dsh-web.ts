@@ -20,13 +20,17 @@ export async function openDshWeb(box: Sandbox, install: string) {
   page.setDefaultTimeout(PATIENCE)
   const button = (name: string) => page.getByRole('button', { name, exact: true })
   const text = () => page.locator('body').innerText()
-  const composer = page.locator('textarea:enabled:not([readonly])')
+  const composer = page.locator(
+    'textarea:enabled:not([readonly]), [data-composer-input][contenteditable=true]',
+  )
 
   // The notice shows until it is dismissed once in a home, and may come up at any moment after loading.
   await page.addLocatorHandler(
-    page.getByRole('dialog', { name: 'Internal Testing Notice' }),
+    page.getByRole('dialog', { name: /^(Internal Testing|Preview) Notice$/ }),
     (notice) => notice.getByRole('button', { name: 'Continue' }).click(),
   )
+  // With loopback as the only interface the browser counts as offline, and the UI would not connect.
+  await page.addInitScript(() => Object.defineProperty(navigator, 'onLine', { value: true }))
   await page.goto(web.url)
 
   /** Waits until the page shows `expected`, and returns all of the page's text. */

@@ -3,23 +3,12 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import glob from 'fast-glob'
 import { packageRoot } from '../../plugin/package.ts'
-import {
-  DSH_VERSION,
-  dshEntry,
-  PNPM_INSTALL,
-  writeDshHome,
-  writeDshProject,
-} from '../../scripts/hosts/dsh/demo/scratch-dsh.ts'
+import { dshEntry, writeDshHome } from '../../scripts/hosts/dsh/demo/scratch-dsh.ts'
+import { DSH_02, stockDsh } from './dsh-install.ts'
 import { createSandbox, freePort, type Sandbox, waitFor } from './sandbox.ts'
-import { cached, pnpm, program, toolPath } from './tools.ts'
+import { program } from './tools.ts'
 
-/** A DSH install that must stay stock. Anything that may patch it works on `copyDsh`. */
-export function stockDsh(version = DSH_VERSION) {
-  return cached(`dsh/${version}`, (folder) => {
-    writeDshProject(folder, version)
-    execFileSync(pnpm(), PNPM_INSTALL, { cwd: folder, env: { ...process.env, PATH: toolPath() } })
-  })
-}
+export * from './dsh-install.ts'
 
 /** A DSH install that a test may patch. One is enough for a test file. */
 export function copyDsh(version?: string) {
@@ -37,12 +26,18 @@ export function copyDsh(version?: string) {
 
 export function adapterOf(install: string) {
   const pattern =
-    'node_modules/.pnpm/@earendil-works+pi-ai*/node_modules/@earendil-works/pi-ai/dist/api/openai-completions.js'
+    '{.,node_modules/.pnpm/@earendil-works+pi-ai*}/node_modules/@earendil-works/pi-ai/dist/api/openai-completions.js'
   return glob.sync(pattern, { cwd: install, absolute: true })[0]
 }
 
-/** `plugin` is true, or the plugin's options. `model` adds to the model entry, `patches` to cordis.patch.yml. */
-export function configureDsh(box: Sandbox, { url, plugin = false, model = {}, patches = [] }) {
+/**
+ * `plugin` is true, or the plugin's options. `model` adds to the model entry, `patches` to cordis.patch.yml.
+ * The route goes where `version` keeps it: cordis.patch.yml, which every release reads, or settings.yaml before 0.2.
+ */
+export function configureDsh(
+  box: Sandbox,
+  { url, plugin = false, model = {}, patches = [], version = DSH_02 },
+) {
   const entry = {
     id: 'toolcall-guard',
     name: join(packageRoot, 'dist/dsh.js'),
@@ -50,6 +45,7 @@ export function configureDsh(box: Sandbox, { url, plugin = false, model = {}, pa
   }
   writeDshHome(box.dshHome, {
     url,
+    version,
     model: { id: 'tiny', ...model },
     patches: plugin ? [...patches, { insert: [entry] }] : patches,
   })
@@ -69,8 +65,12 @@ export async function startDshWeb(box: Sandbox, install: string) {
     '--port',
     String(port),
   ])
-  const url = `http://127.0.0.1:${port}`
-  await waitFor('DSH to serve its UI', async () => (await fetch(url)).ok).catch(async (error) => {
+  // Since 0.1.5 the address that DSH prints holds a token.
+  const address = new RegExp(`http://127\\.0\\.0\\.1:${port}\\S*(?=\\s)`)
+  const url = await waitFor(
+    'DSH to serve its UI',
+    () => address.exec(web.output.stdout)?.[0],
+  ).catch(async (error) => {
     throw new Error(`${error.message}: ${(await web.stop()).stderr}`)
   })
   return { ...web, url }
@@ -107,9 +107,4 @@ export const DSH = {
       runDsh(box, plugin ? patchableDsh() : stockDsh(), task, options)
   },
   pathArgument: (_box, file: string) => ({ file_path: file }),
-}
-
-export function installDsh() {
-  stockDsh()
-  stockDsh('0.1.0-rc.6')
 }

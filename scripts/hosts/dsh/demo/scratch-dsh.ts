@@ -31,13 +31,15 @@ export const dshEntry = (folder: string): string =>
 
 export interface DshHomeOptions {
   url: string
+  version?: string
   /** The route's one model entry, such as `{ id: 'tiny', contextWindow: 4096 }`. */
   model: { id: string } & Record<string, unknown>
   /** Further entries for cordis.patch.yml. */
   patches?: object[]
 }
 
-export function writeDshHome(home: string, { url, model, patches = [] }: DshHomeOptions): void {
+export function writeDshHome(home: string, options: DshHomeOptions): void {
+  const { url, model, version = DSH_VERSION, patches = [] } = options
   const ollama = {
     api: 'openai-completions',
     baseURL: url,
@@ -50,8 +52,12 @@ export function writeDshHome(home: string, { url, model, patches = [] }: DshHome
   }
   const offline = ['llm-deepseek', 'web-search-deepseek'].map((id) => ({ id, disabled: true }))
   mkdirSync(home, { recursive: true })
-  writeFileSync(join(home, 'settings.yaml'), stringify(settings))
-  writeFileSync(join(home, 'cordis.patch.yml'), stringify([...offline, ...patches]))
+  const hasSettingsFile = version.startsWith('0.1.')
+  if (hasSettingsFile) writeFileSync(join(home, 'settings.yaml'), stringify(settings))
+  const entries = hasSettingsFile
+    ? []
+    : Object.entries(settings).map(([id, config]) => ({ id, config }))
+  writeFileSync(join(home, 'cordis.patch.yml'), stringify([...offline, ...entries, ...patches]))
 }
 
 export function dshEnvironment(home: string): Record<string, string> {
