@@ -840,11 +840,11 @@ function guardStream({
 }
 
 // plugin/reply/response.ts
-function withBody({ status, statusText, headers: original }, body) {
+function withBody({ status, statusText: statusText2, headers: original }, body) {
   const headers = new Headers(original);
   headers.delete("content-length");
   headers.delete("content-encoding");
-  return new Response(body, { status, statusText, headers });
+  return new Response(body, { status, statusText: statusText2, headers });
 }
 async function guardPlain(response, { repair, onEnd, onFailure }) {
   const text = await response.text();
@@ -1606,9 +1606,9 @@ function renderItems(items, skillList) {
   const latestList = latestSkillList(items);
   let removed = [];
   let position = -1;
-  const add = (message, join5) => {
+  const add = (message, join7) => {
     const last = messages.at(-1);
-    if (join5 && last) messages[messages.length - 1] = joined(last, message.content);
+    if (join7 && last) messages[messages.length - 1] = joined(last, message.content);
     else messages.push(message);
   };
   const addNote = () => {
@@ -2694,8 +2694,8 @@ var Budget = class {
     const { system, tokens, skillList } = preamble.at(0);
     const expected = (tokens - estimateText(skillList)) * scale;
     const isClose = Math.abs(expected - share) < share * 0.2;
-    const counted = isClose ? await count?.({ ...request, messages: [...system, { role: "user", content: "." }] }) : void 0;
-    const within = typeof counted === "number" ? counted <= share : await counted?.(share);
+    const counted2 = isClose ? await count?.({ ...request, messages: [...system, { role: "user", content: "." }] }) : void 0;
+    const within = typeof counted2 === "number" ? counted2 <= share : await counted2?.(share);
     return within ?? expected <= share ? 0 : preamble.depthFor(share / scale, 1);
   }
 };
@@ -3180,13 +3180,13 @@ var Guard = class {
     this.notices = notices;
   }
   /** Only chat completions for which `routeOf` gives a route are touched. */
-  wrap(next, routeOf) {
+  wrap(next, routeOf2) {
     return (input, init) => {
       const baseUrl = CHAT_URL.exec(String(input))?.[1];
       if (!baseUrl || typeof init?.body !== "string" || GUARDED in init) return next(input, init);
       const route = this.notices.attempt(
         "the host's settings could not be read",
-        () => routeOf(baseUrl)
+        () => routeOf2(baseUrl)
       );
       const request = route && parseObject(init.body);
       if (!route || !isChatRequest(request)) return next(input, init);
@@ -3308,6 +3308,222 @@ var Notices = class {
   }
 };
 
+// plugin/guard/status.ts
+var counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+function deedsOf({ report, interventions = {} }) {
+  const { rescued, mended, retries, stopped } = interventions;
+  return [
+    rescued && `rescued ${counted(rescued, "call")}`,
+    mended && `mended ${counted(mended, "call")}`,
+    retries?.length && `asked again (${[...new Set(retries)].join(", ")})`,
+    stopped && `ended the turn (${stopped})`,
+    report?.outcome === "fitted" && `shortened ${report.reductions.join(", ")}`
+  ].filter((deed) => typeof deed === "string");
+}
+function usageOf({ report }) {
+  if (!report) return "window unknown, so requests go unfitted";
+  const { after, window, outcome } = report;
+  const size = `${withCommas(after)} of ${withCommas(window)} tokens`;
+  return outcome === "refused" ? `refused at ${size}` : `${size} (${Math.round(after / window * 100)}%)`;
+}
+var liveLine = (latest) => [usageOf(latest), ...deedsOf(latest)].join(" \xB7 ");
+function statusText(latest) {
+  if (!latest) return "The window is known after the first request to a self-hosted model.";
+  const { model, report } = latest;
+  const deeds = deedsOf(latest);
+  return [
+    `${model}: ${usageOf(latest)}.`,
+    report?.outcome === "fitted" && `The host sent about ${withCommas(report.before)}.`,
+    report?.reply && `The reply had room for ${withCommas(report.reply)}.`,
+    deeds.length && `Last step: ${deeds.join("; ")}.`
+  ].filter(Boolean).join(" ");
+}
+
+// plugin/guard/summaries.ts
+var Summaries = class {
+  unfitted = /* @__PURE__ */ new Set();
+  due = /* @__PURE__ */ new Set();
+  /** `model` is `provider/model`. */
+  note(model, session, fit) {
+    if (fit) this.unfitted.delete(model);
+    else this.unfitted.add(model);
+    if (!session || fit?.report.purpose === "title") return;
+    if (fit?.summaryDue) this.due.add(session);
+    else this.due.delete(session);
+  }
+  /** With no known window the budget does nothing, so the host must compact as it always did. */
+  leavesToHost(model) {
+    return this.unfitted.has(model);
+  }
+  /** True once for each time that a summary falls due. */
+  take(session) {
+    return this.due.delete(session);
+  }
+};
+
+// plugin/hosts/pi/routes.ts
+import { join as join6 } from "node:path";
+
+// plugin/hosts/pi/install.ts
+import { existsSync as existsSync3, readFileSync as readFileSync4, realpathSync as realpathSync2 } from "node:fs";
+import { homedir as homedir2 } from "node:os";
+import { dirname as dirname2, join as join5 } from "node:path";
+var readIfThere = (file) => existsSync3(file) ? readFileSync4(file, "utf8") : "";
+function agentFolder() {
+  const chosen = process.env.PI_CODING_AGENT_DIR;
+  return chosen ? chosen.replace(/^~(?=$|[\\/])/, homedir2) : join5(homedir2(), ".pi", "agent");
+}
+function runningVersion() {
+  const [, script = ""] = process.argv;
+  const folders = [
+    process.env.PI_PACKAGE_DIR,
+    existsSync3(script) && join5(realpathSync2(script), "../../.."),
+    dirname2(process.execPath)
+  ];
+  return folders.filter((folder) => typeof folder === "string").map((folder) => readIfThere(join5(folder, "package.json"))).map((text) => parseObject(text)).find((manifest) => manifest?.name?.endsWith("/pi-coding-agent"))?.version;
+}
+
+// plugin/hosts/pi/routes.ts
+var keyOf2 = ({ provider, id }) => `${provider}/${id}`;
+function isSelfHosted({ provider, baseUrl }, { modelRegistry }) {
+  if (!baseUrl || !URL.canParse(baseUrl)) return false;
+  const { protocol, host } = new URL(baseUrl);
+  return protocol === "http:" || modelRegistry.getRegisteredProviderIds().includes(provider) || readIfThere(join6(agentFolder(), "models.json")).toLowerCase().includes(`//${host}`);
+}
+function routeOf(baseUrl, context, { summaries, limits }) {
+  const { origin } = new URL(baseUrl);
+  const isHere = (model) => URL.parse(model?.baseUrl ?? "")?.origin === origin;
+  const models = [context.model, ...context.modelRegistry.getAll()].filter(isHere);
+  const named = (name) => models.find(({ id }) => id === name);
+  const session = context.sessionManager.getSessionId();
+  return {
+    // A login can move a provider to a URL that no model shows. Its calls still need repair.
+    selfHosted: models[0] !== void 0 && isSelfHosted(models[0], context),
+    session,
+    declared(name) {
+      const model = named(name);
+      return model ? limits.declared(model) : {};
+    },
+    onFit(fit, name) {
+      const model = named(name);
+      if (!model) return;
+      summaries.note(keyOf2(model), session, fit);
+      limits.update(model, fit?.report);
+    }
+  };
+}
+
+// plugin/hosts/pi/summary.ts
+var SUMMARISER = "You are a context summarization assistant.";
+var INSTRUCTION = [
+  "Stop the work here and summarise this conversation, so that it can go on from your summary alone.",
+  "First give every request, rule and decision of the user that still holds, in their own words.",
+  "Then give what was found out, what is done, which files changed, and what comes next.",
+  "Keep what an earlier summary says, and keep paths, names and error messages exact. Call no tool."
+].join(" ");
+async function compactionEntry({ contextEntries, llmMessages }, model, { modelRegistry, signal }) {
+  const messages = [
+    ...llmMessages.filter(({ role }) => role !== "system"),
+    { role: "user", content: INSTRUCTION, timestamp: Date.now() }
+  ];
+  const { content, stopReason, errorMessage, usage } = await modelRegistry.complete(
+    model,
+    { systemPrompt: SUMMARISER, messages },
+    { signal }
+  );
+  const summary = content.flatMap(({ type, text }) => type === "text" ? text : []).join("\n");
+  if (stopReason === "length") throw new Error("the summary was cut short");
+  if (stopReason !== "stop" || !summary.trim())
+    throw new Error(errorMessage ?? "the model gave no summary");
+  const lastAnswer = contextEntries.findLast(({ messages: messages2 }) => messages2[0]?.role === "assistant");
+  return {
+    type: "compaction",
+    summary,
+    firstKeptEntryId: lastAnswer?.sourceEntry.id ?? null,
+    usage
+  };
+}
+
+// plugin/hosts/pi/compaction.ts
+var mayGoOn = ({ context: { llmMessages } }, { hasUI }) => hasUI || llmMessages.filter(({ role }) => role === "user").length > 1;
+function timeCompaction(pi, { summaries, notices, display, isBudgeted }) {
+  let heldBack = false;
+  pi.on("session_before_compact", ({ reason }, context) => {
+    const { model } = context;
+    heldBack = reason === "threshold" && model !== void 0 && isBudgeted(context) && !summaries.leavesToHost(keyOf2(model));
+    return heldBack ? { cancel: true } : void 0;
+  });
+  pi.on("session_compact_failed", () => {
+    if (heldBack) display.clearHostStatus();
+    heldBack = false;
+  });
+  pi.on("agent_before_settle", async (end, context) => {
+    const { model, signal } = context;
+    try {
+      const isOver = end.outcome === "completed" && !end.continue;
+      if (!model || !isOver || !summaries.take(context.sessionManager.getSessionId())) return;
+      if (pi.getSettings().compaction?.enabled === false || !mayGoOn(end, context)) return;
+      display.live("summarising the conversation");
+      return { entries: [...end.entries, await compactionEntry(end.context, model, context)] };
+    } catch (error) {
+      if (!signal?.aborted) notices.failure("the conversation could not be compacted", error);
+    }
+  });
+}
+
+// plugin/hosts/pi/display.ts
+var NAME = "toolcall-guard";
+var Display = class {
+  /** Missing before pi has started the session, and after it has ended it. */
+  context;
+  /** This never throws, since it is how failures are told. */
+  show(line, level = "warning") {
+    const { context } = this;
+    const print = () => process.stderr.write(`${line}
+`);
+    try {
+      if (context?.hasUI) context.ui.notify(line, level);
+      else print();
+    } catch {
+      print();
+    }
+  }
+  /** Sets our line in the footer. */
+  live(text) {
+    if (this.context?.hasUI) this.context.ui.setStatus(NAME, text && `${NAME}: ${text}`);
+  }
+  /** The TUI writes a status message over one that it has just shown. */
+  clearHostStatus() {
+    if (this.context?.mode === "tui") this.show("", "info");
+  }
+};
+
+// plugin/hosts/pi/limits.ts
+var DEFAULT_WINDOW = 128e3;
+var RealLimits = class {
+  originals = /* @__PURE__ */ new Map();
+  /** What the user's settings say, whatever has been written over it. */
+  declared(model) {
+    const { contextWindow, maxTokens } = this.originals.get(model) ?? model;
+    return {
+      window: contextWindow === DEFAULT_WINDOW ? void 0 : contextWindow,
+      // pi lowers the cap that it sends, down to one token, by its own guess at the prompt.
+      replyCap: maxTokens
+    };
+  }
+  /** Without a report the window is unknown, and the model gets its own limits back. */
+  update(model, report) {
+    const { contextWindow, maxTokens } = this.originals.get(model) ?? model;
+    this.originals.set(model, { contextWindow, maxTokens });
+    model.contextWindow = report?.window ?? contextWindow;
+    model.maxTokens = report?.reply || maxTokens;
+  }
+  restore() {
+    for (const [model, limits] of this.originals) Object.assign(model, limits);
+    this.originals.clear();
+  }
+};
+
 // plugin/hosts/pi/briefs.ts
 var shell = (name) => ({
   text: `Run a ${name} command in the working folder. Long output is cut to its end.`,
@@ -3384,6 +3600,7 @@ var piForms = {
 var stock_sentences_default = "";
 
 // plugin/hosts/pi/profile.ts
+var isSummariser = (message) => message !== void 0 && textOf(message).startsWith(SUMMARISER);
 var sentences;
 var piProfile = {
   ...piForms,
@@ -3392,32 +3609,77 @@ var piProfile = {
   briefPrompt,
   stockPromptEnd: /^<(?:addendum|project_context|skills|model|cwd)>$/m,
   briefs: BRIEFS,
-  purposeOf({ messages: [first], tools }) {
-    const isSummary = first && textOf(first).startsWith("You are a context summarization assistant");
-    return isSummary && !tools?.length ? "compaction" : "chat";
-  }
+  purposeOf: ({ messages, tools }) => !tools?.length && isSummariser(messages[0]) ? "compaction" : "chat"
 };
 
 // plugin/hosts/pi/index.ts
-function start(pi, notices) {
-  const { settings, problems } = loadSettings(void 0);
-  for (const problem of problems) notices.say(problem);
-  const guard = new Guard(piProfile, settings, notices);
-  let model;
-  const declared = () => ({ window: model?.contextWindow, replyCap: model?.maxTokens });
-  const unwrap = wrapGlobalFetch((next) => guard.wrap(next, () => ({ selfHosted: true, declared })));
-  pi.on("before_agent_start", (_event, context) => {
-    model = context.model;
+var OWNER = /* @__PURE__ */ Symbol.for("toolcall-guard.owner");
+function followSession(pi, begin, end) {
+  let release = () => void 0;
+  pi.on("session_start", (_event, context) => {
+    const { sessionManager: session } = context;
+    if (OWNER in session) return Reflect.get(session, OWNER) === pi ? void 0 : end();
+    Object.defineProperty(session, OWNER, { value: pi, configurable: true });
+    release = () => Reflect.deleteProperty(session, OWNER);
+    begin(context);
   });
-  pi.on("session_shutdown", unwrap);
+  pi.on("session_shutdown", () => {
+    release();
+    end();
+  });
+}
+function start(pi, display, notices) {
+  const { settings, problems } = loadSettings();
+  const guard = new Guard(piProfile, settings, notices);
+  const summaries = new Summaries();
+  const limits = new RealLimits();
+  const unwrap = wrapGlobalFetch(
+    (next) => guard.wrap(next, (baseUrl) => {
+      if (!display.context) throw new Error("pi has not given the extension its session");
+      return routeOf(baseUrl, display.context, { summaries, limits });
+    })
+  );
+  guard.onUpdate = (entry) => display.live(liveLine(entry));
+  const isBudgeted = (context) => {
+    const { model } = context;
+    return Boolean(model?.baseUrl && isSelfHosted(model, context) && guard.budgets(model.baseUrl));
+  };
+  const begin = (context) => {
+    display.context = context;
+    for (const problem of problems) notices.say(problem);
+    notices.attempt(
+      "pi's compaction could not be timed",
+      () => timeCompaction(pi, { summaries, notices, display, isBudgeted })
+    );
+    notices.attempt(
+      "the slash command could not be added",
+      () => pi.registerCommand("toolcall-guard", {
+        description: "Show the window and what was done to the last request",
+        handler: async () => display.show(statusText(guard.latest), "info")
+      })
+    );
+    pi.on("model_select", () => display.live(void 0));
+  };
+  const end = () => {
+    unwrap();
+    limits.restore();
+    display.context = void 0;
+  };
+  notices.attempt("pi's events could not be followed", () => followSession(pi, begin, end));
+  guard.activity.loaded(notices.attempt("pi's version could not be read", runningVersion));
 }
 function toolcallGuard(pi) {
   if (isTurnedOff()) return;
-  const notices = new Notices((line) => process.stderr.write(`${line}
-`));
-  const missing = missingDependencies();
-  if (missing) notices.say(missing);
-  else notices.attempt("could not start", () => start(pi, notices));
+  const display = new Display();
+  const notices = new Notices((line) => display.show(line));
+  notices.attempt("could not start", () => {
+    const missing = missingDependencies();
+    if (!missing) return start(pi, display, notices);
+    pi.on("session_start", (_event, context) => {
+      display.context = context;
+      notices.say(missing);
+    });
+  });
 }
 export {
   toolcallGuard as default

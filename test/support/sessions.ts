@@ -1,8 +1,10 @@
-/** Conversations of several turns: in DSH's web UI, and in an OpenCode server as its TUI uses it. */
+/** Conversations of several turns: in DSH's web UI, in an OpenCode server as its TUI uses it, and in pi's RPC mode. */
 
 import { DSH, patchableDsh } from './dsh.ts'
 import { openDshWeb } from './dsh-web.ts'
 import { NO_INSTALLS, openCodeBinary } from './opencode.ts'
+import { PI } from './pi.ts'
+import { piSession } from './pi-session.ts'
 import { freePort, waitFor } from './sandbox.ts'
 
 async function dshSession(box) {
@@ -65,5 +67,6 @@ async function openCodeSession(box, version: string) {
 /** `send` waits until the host shows `reply`, and returns all that it shows. `close` returns the host's output. */
 export function openSession(host, box, settings) {
   host.configure(box, settings)
+  if (host === PI) return piSession(box)
   return host === DSH ? dshSession(box) : openCodeSession(box, host.version)
 }

@@ -1,9 +1,14 @@
 /** How pi writes its requests. One system message holds the stock prompt, then a tagged section for each addition. */
 import type { HostProfile } from '../../profile.ts'
-import { textOf } from '../../protocol/chat.ts'
+import { type Message, textOf } from '../../protocol/chat.ts'
 import { BRIEFS, briefPrompt } from './briefs.ts'
 import { piForms } from './forms.ts'
 import stock from './stock-sentences.json' with { type: 'json' }
+import { SUMMARISER } from './summary.ts'
+
+/** pi's own requests for a summary start with the same words as ours. */
+const isSummariser = (message: Message | undefined): boolean =>
+  message !== undefined && textOf(message).startsWith(SUMMARISER)
 
 let sentences: Set<string> | undefined
 
@@ -14,8 +19,6 @@ export const piProfile: HostProfile = {
   briefPrompt,
   stockPromptEnd: /^<(?:addendum|project_context|skills|model|cwd)>$/m,
   briefs: BRIEFS,
-  purposeOf({ messages: [first], tools }) {
-    const isSummary = first && textOf(first).startsWith('You are a context summarization assistant')
-    return isSummary && !tools?.length ? 'compaction' : 'chat'
-  },
+  purposeOf: ({ messages, tools }) =>
+    !tools?.length && isSummariser(messages[0]) ? 'compaction' : 'chat',
 }
