@@ -93,7 +93,7 @@ test('with the budget off, pi compacts as it always did', async () => {
 })
 
 describe('when what was said fills the window', () => {
-  const TURNS = [0, 1, 2, 3]
+  const TURNS = [0, 1, 2, 3, 4]
   const answers = TURNS.map((turn) => say(`${prose(80)}Part ${turn} is finished.`))
   const compactions = (box) => storedEntries(box).filter(({ type }) => type === 'compaction')
 
@@ -110,8 +110,8 @@ describe('when what was said fills the window', () => {
     expect(summaries()[0].max_tokens).toBeGreaterThan(WINDOW / 4)
     for (const turn of [0, 1, 2]) expect(JSON.stringify(summaries())).toContain(`Do part ${turn}.`)
     expect(compactions(box)).toHaveLength(1)
-    expect(last).toMatch(/summarised here.*Part 2 is finished.*Do part 3/)
-    expect(last).not.toContain('Part 1 is finished')
+    expect(last).toMatch(/summarised here.*Part 3 is finished.*Do part 4/)
+    expect(last).not.toContain("Part 2 is finished")
   })
 
   test('a summary that is cut short is not used, and the user is told', async () => {
