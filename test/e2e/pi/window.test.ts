@@ -111,7 +111,7 @@ describe('when what was said fills the window', () => {
     for (const turn of [0, 1, 2]) expect(JSON.stringify(summaries())).toContain(`Do part ${turn}.`)
     expect(compactions(box)).toHaveLength(1)
     expect(last).toMatch(/summarised here.*Part 3 is finished.*Do part 4/)
-    expect(last).not.toContain("Part 2 is finished")
+    expect(last).not.toContain('Part 2 is finished')
   })
 
   test('a summary that is cut short is not used, and the user is told', async () => {
