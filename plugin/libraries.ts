@@ -8,6 +8,8 @@ interface Libraries {
   diff: typeof import('diff')
   'eventsource-parser': typeof import('eventsource-parser')
   'fast-glob': typeof import('fast-glob')
+  'fast-string-width': typeof import('fast-string-width')
+  'fast-wrap-ansi': typeof import('fast-wrap-ansi')
   'jsonc-parser': typeof import('jsonc-parser')
   jsonrepair: typeof import('jsonrepair')
   'magic-string': typeof import('magic-string')

@@ -1,38 +1,43 @@
-/** The fetch wrapper of both hosts: restores the server's IDs, fits the request, and repairs the reply. */
-
+/** The core that every host's entry adapts to: a fetch that guards each chat request and passes all else on. */
 import type { Fit } from '../budget/fit.ts'
 import { type Settings, settingsForModel } from '../config.ts'
 import type { HostProfile } from '../profile.ts'
 import { type ChatRequest, isChatRequest } from '../protocol/chat.ts'
+import { errorResponse } from '../protocol/error-response.ts'
 import { parseObject } from '../protocol/json.ts'
 import { restoreIds } from '../reply/calls/ids.ts'
-import type { Outcome } from '../reply/outcome.ts'
-import { guardResponse } from '../reply/response.ts'
-import { holdsCallAsText } from '../reply/text-call.ts'
+import { withoutBeats } from '../reply/keep-alive.ts'
+import { findLoop, loopNote } from '../reply/loops.ts'
 import { type Fetch, ServerClient } from '../servers/client.ts'
-import { isCloudUrl } from '../servers/cloud.ts'
-import { switches } from '../switches.ts'
+import { isCloudUrl, LOOPBACK } from '../servers/cloud.ts'
+import { Template } from '../servers/template-rules.ts'
 import { ActivityRecorder } from './activity.ts'
-import { Exchange } from './exchange.ts'
-import { appendToLog, type LogEntry, saveRequest } from './log.ts'
-import { cutNotice, textCallNotice } from './messages.ts'
-import { type Declared, GuardedModel } from './model.ts'
+import { type LogEntry, saveRequest } from './log.ts'
+import { GuardedModel } from './model.ts'
 import type { Notices } from './notices.ts'
+import { StepRecorder } from './recorder.ts'
+import { Redos } from './redos.ts'
+import { endOfLoop, UNREADABLE_ROUTES, unguardedNotice } from './reply-messages.ts'
+import type { Route } from './route.ts'
+import { adapterRepairs } from './stages.ts'
+import { Step, type StepOptions } from './step.ts'
 
-const CHAT_URL = /^(https?:\/\/[^?#]*)\/chat\/completions(?:\?|$)/i
+export type { Route }
+
+const MODEL_URL =
+  /^(https?:\/\/[^?#]*)(\/chat\/completions|\/responses|\/messages|\/api\/chat)(?:\?|$)/i
+const CHAT_PATH = '/chat/completions'
 
 /** Marks a request as guarded, so that a plugin registered twice acts once. */
 const GUARDED = Symbol.for('toolcall-guard.guarded')
 
-/** What the host knows of a request. */
-export interface Route {
-  /** False for a host's built-in cloud provider. */
-  selfHosted: boolean
-  /** The host's ID for the conversation. */
-  session?: string
-  declared(model: string): Declared
-  /** Told of each request under the budget; `fit` is missing when the window is unknown. */
-  onFit?(fit: Fit | undefined, model: string): void
+type RouteOf = (baseUrl: string) => Route | undefined
+
+interface Call {
+  input: Parameters<Fetch>[0]
+  init: RequestInit
+  baseUrl: string
+  next: Fetch
 }
 
 export class Guard {
@@ -44,7 +49,8 @@ export class Guard {
   private readonly profile: HostProfile
   private readonly settings: Settings
   private readonly notices: Notices
-  private readonly models = new Map<string, GuardedModel>()
+  private readonly models = new Map<string, { model: GuardedModel; template: Template }>()
+  private readonly redos = new Redos()
 
   constructor(profile: HostProfile, settings: Settings, notices: Notices) {
     this.activity = new ActivityRecorder(profile, notices)
@@ -53,20 +59,23 @@ export class Guard {
     this.notices = notices
   }
 
-  /** Only chat completions for which `routeOf` gives a route are touched. */
-  wrap(next: Fetch, routeOf: (baseUrl: string) => Route | undefined): Fetch {
+  /** Only chat completions for which `routeOf` gives a route, or throws, are touched. */
+  wrap(next: Fetch, routeOf: RouteOf): Fetch {
     return (input, init) => {
-      const baseUrl = CHAT_URL.exec(String(input))?.[1]
-      if (!baseUrl || typeof init?.body !== 'string' || GUARDED in init) return next(input, init)
-      const route = this.notices.attempt("the host's settings could not be read", () =>
-        routeOf(baseUrl),
-      )
-      const request = route && parseObject(init.body)
-      if (!route || !isChatRequest(request)) return next(input, init)
-      return this.handle(request, route, baseUrl, init, next, (body) => {
-        const marked: RequestInit & { [GUARDED]: true } = { ...init, [GUARDED]: true }
-        return next(input, body === request ? marked : withBody(marked, body))
-      })
+      const [, baseUrl, path] = MODEL_URL.exec(String(input)) ?? []
+      if (!baseUrl || !path || typeof init?.body !== 'string' || GUARDED in init)
+        return next(input, init)
+      const route = this.routeFor(baseUrl, routeOf)
+      const request = route && parseObject<ChatRequest>(init.body)
+      const isChat = path.toLowerCase() === CHAT_PATH
+      if (route && isChat && isChatRequest(request))
+        return this.handle(request, route, { input, init, baseUrl, next })
+      if (route?.selfHosted && !isChat && request?.model) {
+        const shown = (baseUrl.endsWith('/v1') ? '/v1' : '') + path
+        this.notices.say(unguardedNotice(shown))
+        this.activity.unguarded(shown)
+      }
+      return next(input, init)
     }
   }
 
@@ -74,106 +83,115 @@ export class Guard {
     return this.settings.budget && !isCloudUrl(baseUrl)
   }
 
-  private async handle(
-    original: ChatRequest,
-    route: Route,
-    baseUrl: string,
-    { headers, signal }: RequestInit,
-    next: Fetch,
-    send: (request: ChatRequest) => Promise<Response>,
-  ): Promise<Response> {
-    const { settings, notices } = this
-    // IDs that were stored with a prefix need it taken off even once repair is turned off.
-    const adapterRepairs = Boolean(switches().adapterLoaded) && settings.repair
-    const restored = adapterRepairs
-      ? original
-      : notices.attempt('call IDs could not be restored', () => restoreIds(original))
-    const request = restored ?? original
+  private routeFor(baseUrl: string, routeOf: RouteOf): Route | undefined {
+    try {
+      const route = routeOf(baseUrl)
+      return route && isCloudUrl(baseUrl) ? { ...route, selfHosted: false } : route
+    } catch (error) {
+      this.notices.failure(UNREADABLE_ROUTES, error)
+      return { selfHosted: LOOPBACK.test(`${baseUrl}/`), declared: () => ({}) }
+    }
+  }
+
+  private async handle(original: ChatRequest, route: Route, call: Call): Promise<Response> {
+    const { profile, settings, notices } = this
+    const request =
+      notices.attempt('call IDs could not be restored', () => this.restore(original)) ?? original
     this.activity.guarded(request)
     if (settings.saveRequests)
       notices.attempt('a request could not be saved', () => saveRequest(request))
 
-    let exchange: Exchange | undefined
-    if (route.selfHosted && typeof request.model === 'string' && this.budgets(baseUrl)) {
-      const model = this.modelFor(baseUrl, request.model)
-      const loadTimeoutMs = settings.loadTimeoutSeconds * 1000
-      const client = new ServerClient({ baseUrl, fetch: next, headers, signal, loadTimeoutMs })
-      const onFit = (fit: Fit | undefined): void => {
-        notices.attempt('the host could not be updated', () => route.onFit?.(fit, request.model))
-        this.record(model, client, fit, route.session)
-      }
-      const declared = notices.attempt("the host's settings could not be read", () =>
-        route.declared(request.model),
-      )
-      exchange = new Exchange({
+    const { next, input, init } = call
+    const cancelled = new AbortController()
+    const signal = init.signal ? AbortSignal.any([init.signal, cancelled.signal]) : cancelled.signal
+    const marked: RequestInit & { [GUARDED]: true } = { ...init, signal, [GUARDED]: true }
+    const step: StepOptions = {
+      request,
+      route,
+      profile,
+      settings,
+      notices,
+      signal,
+      purpose:
+        notices.attempt('a request could not be read', () => profile.purposeOf(request)) ?? 'chat',
+      upstream: {
         request,
-        model,
-        client,
-        signal,
-        notices,
-        send,
-        onFit,
-        declared: declared ?? {},
-      })
+        send: (body) => next(input, body === original ? marked : withBody(marked, body)),
+      },
+      onCancel: (reason) => cancelled.abort(reason),
     }
-    return guardResponse(await (exchange?.run() ?? send(request)), Boolean(request.stream), {
-      repair: settings.repair ? (adapterRepairs ? 'ending' : 'calls') : 'nothing',
-      onEnd: (outcome) =>
-        notices.attempt('a reply could not be read', () => this.review(request, outcome, exchange)),
-      onFailure: (error) =>
-        notices.failure('call repair failed, so a reply went unrepaired', error),
+    return route.selfHosted && typeof request.model === 'string'
+      ? this.handleSelfHosted(step, call)
+      : new Step(step).run()
+  }
+
+  private async handleSelfHosted(
+    step: StepOptions,
+    { baseUrl, next, init }: Call,
+  ): Promise<Response> {
+    const { request, route, profile, settings, notices, signal, purpose } = step
+    const { model, template } = this.stateOf(baseUrl, request.model)
+    const loadTimeoutMs = settings.loadTimeoutSeconds * 1000
+    const client = new ServerClient({
+      baseUrl,
+      fetch: next,
+      headers: init.headers,
+      signal,
+      loadTimeoutMs,
     })
-  }
-
-  private review(
-    { model, tools = [] }: ChatRequest,
-    outcome: Outcome,
-    exchange: Exchange | undefined,
-  ): void {
-    const { text, hasReasoning } = outcome.edges()
-    exchange?.learn({ promptTokens: outcome.promptTokens, hasReasoning })
-    const report = exchange?.fit?.report
-    if (
-      exchange &&
-      outcome.finishReason === 'length' &&
-      (report ? report.purpose !== 'title' : tools?.length)
-    ) {
-      this.notices.say(cutNotice(this.latest ?? { model }, report))
-    }
-    const names = tools?.flatMap((tool) => tool.function?.name ?? []) ?? []
-    if (names.length && !outcome.hasCalls && holdsCallAsText(text, names))
-      this.notices.say(textCallNotice(model))
-  }
-
-  private modelFor(baseUrl: string, name: string): GuardedModel {
-    const key = `${baseUrl} ${name}`
-    const model =
-      this.models.get(key) ??
-      new GuardedModel(name, this.profile, settingsForModel(this.settings, name))
-    this.models.set(key, model)
-    return model
-  }
-
-  private record(
-    { situation }: GuardedModel,
-    { probes, probeMs }: ServerClient,
-    fit: Fit | undefined,
-    session?: string,
-  ): void {
-    const time = new Date().toISOString()
-    const entry = {
-      time,
-      host: this.profile.name,
-      ...situation,
-      probes,
-      probeMs: Math.round(probeMs),
-      report: fit?.report,
-    }
-    if (fit?.report.purpose !== 'title') {
+    const show = (entry: LogEntry): void => {
       this.latest = entry
-      this.notices.attempt('the host could not be updated', () => this.onUpdate?.(entry, session))
+      this.onUpdate?.(entry, route.session)
     }
-    this.notices.attempt('the request log cannot be written', () => appendToLog(entry))
+    const recorder = new StepRecorder({ host: profile.name, purpose, model, client, notices, show })
+
+    const mayLoop = settings.stopLoops && purpose === 'chat' && Boolean(request.tools?.length)
+    const loop = mayLoop
+      ? notices.attempt('loops could not be looked for', () => findLoop(request.messages, profile))
+      : undefined
+    if (loop?.hopeless) {
+      recorder.ended({ stopped: 'loop' })
+      return errorResponse(endOfLoop(loop))
+    }
+
+    const declared = notices.attempt("the host's settings could not be read", () =>
+      route.declared(request.model),
+    )
+    const onFit = (fit: Fit | undefined): void => {
+      notices.attempt('the host could not be updated', () => route.onFit?.(fit, request.model))
+      recorder.fitted(fit)
+    }
+    return new Step({
+      ...step,
+      note: loop ? loopNote(loop) : this.redos.take(request.messages),
+      upstream: {
+        ...step.upstream,
+        template: settings.suitTemplate ? template : undefined,
+        budget: settings.budget
+          ? { model, client, signal, notices, onFit, declared: declared ?? {} }
+          : undefined,
+      },
+      onEnd: (interventions, findings) => {
+        if (findings) this.redos.keep(findings)
+        const { rules } = template
+        recorder.ended({ ...interventions, suited: rules.length ? rules : undefined }, findings)
+      },
+    }).run()
+  }
+
+  /** IDs that were stored with a prefix need it taken off even once repair is turned off. */
+  private restore(request: ChatRequest): ChatRequest {
+    return withoutBeats(adapterRepairs(this.settings) ? request : restoreIds(request))
+  }
+
+  private stateOf(baseUrl: string, name: string): { model: GuardedModel; template: Template } {
+    const key = `${baseUrl} ${name}`
+    const state = this.models.get(key) ?? {
+      model: new GuardedModel(name, this.profile, settingsForModel(this.settings, name)),
+      template: new Template(),
+    }
+    this.models.set(key, state)
+    return state
   }
 }
 

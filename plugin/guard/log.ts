@@ -12,12 +12,13 @@ import { join } from 'node:path'
 import type { Report } from '../budget/report.ts'
 import { stateFolder } from '../paths.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
+import { isJsonObject } from '../protocol/json.ts'
 import type { Server } from '../servers/server.ts'
 import type { WindowSource } from './window.ts'
 
 const MAX_LOG_BYTES = 2 ** 20
 const SAVED_REQUESTS = 20
-const CREDENTIAL_FIELD = /key$|secret|password|authorization|token$|headers/i
+const CREDENTIAL_FIELD = /keys?$|key_?id|secret|passw|auth|credential|cookie|token$|headers/i
 
 /** How often the guard stepped in during one step. */
 export interface Interventions {
@@ -60,15 +61,28 @@ export function appendToLog(entry: LogEntry): void {
   appendFileSync(file, `${JSON.stringify(entry)}\n`, { mode: 0o600 })
 }
 
+/** What the model is sent. A parameter or an argument there may well be called `key`. */
+const PROMPT_FIELDS = ['messages', 'tools', 'response_format']
+
+function withoutCredentials(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutCredentials)
+  if (!isJsonObject(value)) return value
+  const fields = Object.entries(value).filter(([field]) => !CREDENTIAL_FIELD.test(field))
+  return Object.fromEntries(
+    fields.map(([field, inner]) => [
+      field,
+      PROMPT_FIELDS.includes(field) ? inner : withoutCredentials(inner),
+    ]),
+  )
+}
+
 let saved = 0
 
-/** Headers are never saved. Some gateways take a key in the body too. */
+/** Headers are never saved. Some gateways take a key in the body too, at any depth. */
 export function saveRequest(request: ChatRequest): void {
   const folder = savedRequestsFolder()
   mkdirSync(folder, { recursive: true, mode: 0o700 })
-  const body = Object.fromEntries(
-    Object.entries(request).filter(([field]) => !CREDENTIAL_FIELD.test(field)),
-  )
+  const body = withoutCredentials(request)
   const name = `request-${new Date().toISOString().replaceAll(':', '-')}-${process.pid}-${++saved}.json`
   writeFileSync(join(folder, name), JSON.stringify(body), { mode: 0o600 })
   const ours = readdirSync(folder).filter((file) => /^request-\d{4}-.*\.json$/.test(file))

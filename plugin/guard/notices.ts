@@ -16,6 +16,10 @@ export class Notices {
     if (this.said.has(topic)) return
     if (this.said.size >= REMEMBERED) this.said.clear()
     this.said.add(topic)
+    this.sayEachTime(text)
+  }
+
+  sayEachTime(text: string): void {
     this.show(`toolcall-guard: ${printable(text)}`)
   }
 

@@ -1,7 +1,9 @@
 /** The two functions that a patched pi-ai adapter calls. Compiled into one text with no imports. */
 import type { ChatRequest, Chunk } from '../protocol/chat.ts'
 import { restoreIds } from '../reply/calls/ids.ts'
-import { ResponseRepair } from '../reply/calls/response.ts'
+import { CallRepair } from '../reply/calls/repair.ts'
+import { ReplyFault } from '../reply/fault.ts'
+import { Pipeline } from '../reply/stage.ts'
 import { isTurnedOff, switches } from '../switches.ts'
 
 /** The OpenAI client's stream. It ends without an error when its controller aborts. */
@@ -20,12 +22,12 @@ export function stream(chunks: ChunkStream): AsyncIterable<Chunk> {
 }
 
 async function* repaired(chunks: ChunkStream): AsyncGenerator<Chunk> {
-  const repair = new ResponseRepair()
-  for await (const chunk of chunks) {
-    repair.push(chunk)
-    yield chunk
-  }
+  const pipeline = new Pipeline([new CallRepair()])
+  for await (const chunk of chunks) for (const passed of pipeline.push(chunk)) yield passed
   if (chunks.controller?.signal.aborted) return
-  const last = repair.end(false)
-  if (last) yield last
+  try {
+    yield* pipeline.end(false)
+  } catch (error) {
+    throw error instanceof ReplyFault ? new Error(`toolcall-guard: ${error.message}`) : error
+  }
 }

@@ -62,6 +62,7 @@ export interface Delta {
   content?: string | null
   tool_calls?: CallFragment[] | null
   reasoning_details?: ReasoningDetail[] | null
+  [field: string]: unknown
 }
 
 export interface Usage {
@@ -78,6 +79,10 @@ export interface Choice {
 
 /** One event of a streamed reply, or a whole plain one. */
 export interface Chunk {
+  id?: string
+  object?: string
+  created?: number
+  model?: string
   choices?: Choice[] | null
   usage?: Usage | null
   error?: unknown
@@ -87,6 +92,18 @@ export function textOf({ content }: Message): string {
   return Array.isArray(content)
     ? content.flatMap((part) => part.text ?? []).join('\n')
     : (content ?? '')
+}
+
+export const REASONING_FIELDS = ['reasoning', 'reasoning_content', 'reasoning_text']
+
+/** Some gateways send it under two names at once. */
+export function reasoningOf({
+  reasoning,
+  reasoning_content,
+  reasoning_text,
+}: Delta | Message): string {
+  const text = reasoning || reasoning_content || reasoning_text
+  return typeof text === 'string' ? text : ''
 }
 
 export const isSystem = ({ role }: Message): boolean => role === 'system' || role === 'developer'

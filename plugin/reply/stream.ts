@@ -1,101 +1,107 @@
-/** Runs call repair between an SSE parser and writer. Events that hold only text are never parsed. */
-
+/** Runs one streamed reply through its stages, from the server's SSE events to the host's. */
 import { library } from '../libraries.ts'
 import type { Chunk } from '../protocol/chat.ts'
-import { errorBody } from '../protocol/error-response.ts'
 import { parseObject } from '../protocol/json.ts'
-import { BrokenCallError, ResponseRepair } from './calls/response.ts'
-import { Outcome } from './outcome.ts'
+import { ReplyFault } from './fault.ts'
+import type { Pipeline } from './stage.ts'
 
-/** A quote inside a JSON string is escaped, so only real keys match. */
-const MORE_THAN_TEXT = /"(?:tool_calls|reasoning_details|finish_reason|usage|error)"\s*:\s*[^n\s]/
+export const DONE = 'data: [DONE]\n\n'
 
-/** OpenCode would take such a reply for unfinished and ask again without end. */
-const NO_ENDING = 'toolcall-guard: The stream ended before the reply did; check the server.'
+export const eventOf = (data: string, name?: string): string =>
+  `${name ? `event: ${name}\n` : ''}data: ${data.includes('\n') ? data.replaceAll('\n', '\ndata: ') : data}\n\n`
 
-export interface Watcher {
-  /** A patched adapter repairs calls itself, but cannot see that a reply with no finish reason was marked as done. */
-  repair: 'calls' | 'ending' | 'nothing'
-  /** Called once when the reply is over. It must not throw. */
-  onEnd(outcome: Outcome): void
-  /** The guard failed in itself. The reply goes on. */
-  onFailure(error: unknown): void
+export interface Piece {
+  /** SSE text for the host. */
+  text: string
+  /** It holds more than comments. */
+  hasEvents: boolean
 }
 
-const dataLines = (data: string): string => `data: ${data.replaceAll('\n', '\ndata: ')}\n\n`
+export class ReplyStream {
+  /** Once the reply is over: why the host has not had its end. */
+  fault: ReplyFault | undefined
+  /** What has not been yielded. Once the reply is over it is the last piece, with no end mark. */
+  piece: Piece = { text: '', hasEvents: false }
+  /** The server marked the end. */
+  marked = false
+  private pipeline: Pipeline | undefined
+  private readonly onFailure: (error: unknown) => void
+  /** The fields that a server repeats on each chunk, for those that a stage makes. */
+  private envelope: object | undefined
+  /** Events that the host has not had as they came, kept in case a stage fails. */
+  private withheld: string[] = []
 
-const STOP = JSON.stringify({ choices: [{ index: 0, delta: {}, finish_reason: 'stop' }] })
-
-export function guardStream({
-  repair: scope,
-  onEnd,
-  onFailure,
-}: Watcher): TransformStream<Uint8Array, Uint8Array> {
-  const outcome = new Outcome()
-  const decoder = new TextDecoder()
-  const repairing = scope !== 'nothing'
-  let repair = scope === 'calls' ? new ResponseRepair() : undefined
-  let output = ''
-  let ended = false
-
-  const end = (cleanly: boolean): void => {
-    if (ended) return
-    ended = true
-    try {
-      const last = outcome.hasError ? undefined : repair?.end(cleanly)
-      const unfinished = !outcome.finishReason && !outcome.hasError
-      if (last) output += dataLines(JSON.stringify(last))
-      if (unfinished && cleanly && scope === 'ending') output += dataLines(STOP)
-      if (unfinished && !cleanly && scope === 'calls') output += dataLines(errorBody(NO_ENDING))
-    } catch (error) {
-      if (error instanceof BrokenCallError) output += dataLines(errorBody(error.message))
-      else onFailure(error)
-    }
-    onEnd(outcome)
+  /** `onFailure` is told of a stage that fails in itself. The reply then goes on as the server sends it. */
+  constructor(pipeline: Pipeline, onFailure: (error: unknown) => void) {
+    this.pipeline = pipeline
+    this.onFailure = onFailure
   }
 
-  const repaired = (data: string): string => {
-    const chunk = MORE_THAN_TEXT.test(data) ? parseObject<Chunk>(data) : undefined
-    if (!chunk) return data
-    try {
-      outcome.read(chunk)
-      repair?.push(chunk)
-      return repair ? JSON.stringify(chunk) : data
-    } catch (error) {
-      repair = undefined
-      onFailure(error)
-      return data
-    }
-  }
-
-  const parser = library('eventsource-parser').createParser({
-    // A comment keeps a slow reply from looking idle.
-    onComment(comment) {
-      output += `: ${comment}\n`
-    },
-    onEvent({ event, data }) {
-      if (data.startsWith('[DONE]')) end(true)
-      else outcome.sample(data)
-      const passed = repaired(data)
-      if (repairing) output += (event ? `event: ${event}\n` : '') + dataLines(passed)
-    },
-  })
-
-  const send = (controller: TransformStreamDefaultController<Uint8Array>): void => {
-    if (repairing && output) controller.enqueue(Buffer.from(output))
-    output = ''
-  }
-  return new TransformStream({
-    transform(bytes, controller) {
-      parser.feed(decoder.decode(bytes, { stream: true }))
-      if (!repairing) controller.enqueue(bytes)
-      send(controller)
-    },
-    flush(controller) {
+  /** Yields once for each read of the body but the last. */
+  async *read(reader: ReadableStreamDefaultReader<Uint8Array>): AsyncGenerator<Piece> {
+    const decoder = new TextDecoder()
+    const parser = library('eventsource-parser').createParser({
+      onComment: (comment) => {
+        this.piece.text += `: ${comment}\n`
+      },
+      onEvent: ({ event, data }) => this.take(data, event),
+    })
+    while (!this.marked) {
+      const { done, value } = await reader.read()
       // Some servers leave the blank line off their last event.
-      parser.feed(`${decoder.decode()}\n\n`)
-      end(false)
-      send(controller)
-    },
-  })
+      parser.feed(done ? `${decoder.decode()}\n\n` : decoder.decode(value, { stream: true }))
+      if (done || this.marked) break
+      yield this.piece
+      this.piece = { text: '', hasEvents: false }
+    }
+    // A body that is read to its end leaves the connection fit for the next request.
+    reader
+      .read()
+      .then(() => reader.cancel())
+      .catch(() => {})
+    try {
+      for (const chunk of this.pipeline?.end(this.marked) ?? []) this.write(this.serialise(chunk))
+    } catch (error) {
+      if (error instanceof ReplyFault) this.fault = error
+      else this.giveUp(error)
+    }
+  }
+
+  private take(data: string, name: string | undefined): void {
+    this.marked ||= data.startsWith('[DONE]')
+    if (this.marked) return
+    const event = eventOf(data, name)
+    const chunk = this.pipeline && parseObject<Chunk>(data)
+    if (!chunk || !this.pipeline) {
+      this.write(event)
+      return
+    }
+    this.envelope ??= chunk.choices
+      ? { id: chunk.id, object: chunk.object, created: chunk.created, model: chunk.model }
+      : undefined
+    try {
+      const passed = this.pipeline.push(chunk)
+      if (passed.at(-1) !== chunk) this.withheld.push(event)
+      for (const each of passed) this.write(each === chunk ? event : this.serialise(each))
+    } catch (error) {
+      this.withheld.push(event)
+      this.giveUp(error)
+    }
+  }
+
+  private serialise(chunk: Chunk): string {
+    return eventOf(JSON.stringify({ ...this.envelope, ...chunk }))
+  }
+
+  private write(event: string): void {
+    this.piece.text += event
+    this.piece.hasEvents = true
+  }
+
+  private giveUp(error: unknown): void {
+    this.pipeline = undefined
+    this.onFailure(error)
+    this.write(this.withheld.join(''))
+    this.withheld = []
+  }
 }

@@ -2,11 +2,12 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { DEFAULT_SETTINGS } from '../../plugin/config.ts'
+import { readActivities } from '../../plugin/guard/activity.ts'
 import { Guard } from '../../plugin/guard/guard.ts'
 import { logFile, olderLogFile, savedRequestsFolder } from '../../plugin/guard/log.ts'
 import { Notices } from '../../plugin/guard/notices.ts'
 import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
-import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
+import { callTool, say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { numbered, prose, requestOf, step, tokensOf, user } from '../budget/requests.ts'
 import { scratchHome } from '../scripts/setup/home.ts'
 
@@ -179,15 +180,6 @@ test('usage that shows truncation is reported, and later requests are tighter', 
   expect(tokensOf(last())).toBeLessThan(4096)
 })
 
-test('a call written as text is mentioned once and passed on as text', async () => {
-  const { send, said } = await guarded({
-    script: () => say('<tool_call>{"name":"read"}</tool_call>'),
-  })
-  for (const _time of [1, 2])
-    expect((await send(requestOf([user('Go.')]))).text).not.toContain('tool_calls')
-  expect(said).toEqual([expect.stringContaining('wrote a tool call as text')])
-})
-
 test('a fault in the budget is said once, and requests go through', async () => {
   const { send, last, said } = await guarded({
     profile: { ...dshProfile, purposeOf: () => JSON.parse('') },
@@ -195,7 +187,7 @@ test('a fault in the budget is said once, and requests go through', async () => 
   await send()
   await send()
   expect(last()).toEqual(UNTOUCHED)
-  expect(said).toEqual([expect.stringContaining('the budget failed')])
+  expect(said.filter((line) => line.includes('the budget failed'))).toHaveLength(1)
 })
 
 test('a log that cannot be written costs one notice', async () => {
@@ -221,12 +213,46 @@ test('the log is bounded, and holds no text or credentials', async () => {
 
 test('saved requests are few, private and without credentials', async () => {
   const { send } = await guarded({ settings: { saveRequests: true } })
-  for (let n = 0; n < 22; n++) await send({ ...requestOf([user('Go.')]), api_key: 'sesame' })
+  for (let n = 0; n < 22; n++)
+    await send({
+      ...requestOf([user('Go.')]),
+      api_key: 'sesame',
+      extra_body: { top_k: 5, keys: ['sesame'], route: [{ api_key: 'sesame' }] },
+    })
   const files = readdirSync(savedRequestsFolder()).map((name) => join(savedRequestsFolder(), name))
   expect(files).toHaveLength(20)
   expect(JSON.parse(readFileSync(files[0], 'utf8'))).toEqual({
     ...requestOf([user('Go.')]),
+    extra_body: { top_k: 5, route: [{}] },
     stream: true,
   })
   if (process.platform !== 'win32') expect(statSync(files[0]).mode & 0o077).toBe(0)
 })
+
+test('when routes cannot be read, a server on this machine is still repaired and fitted', async () => {
+  const { guard, url, last, said } = await guarded({
+    script: () => callTool('read', { path: 'a', mode: 'fast' }),
+  })
+  const init = { method: 'POST', body: JSON.stringify(UNTOUCHED) }
+  const broken = guard.wrap(fetch, () => undefined.providers)
+  expect(await (await broken(`${url}/chat/completions`, init)).text()).toMatch(
+    /"id":"tg\w{8}_call_0"/,
+  )
+  expect(tokensOf(last())).toBeLessThan(4096)
+  expect(said[0]).toContain('routes could not be read')
+})
+
+test.each(['/v1/responses', '/v1/messages', '/api/chat'])(
+  'a self-hosted %s gets one notice',
+  async (path) => {
+    const { guard, said } = await guarded()
+    guard.activity.loaded('1.0.0')
+    const init = { method: 'POST', body: '{"model":"tiny"}' }
+    const next = vi.fn(async () => new Response('{}'))
+    for (const _time of [1, 2]) await guard.wrap(next, () => ROUTE)(`http://127.0.0.1${path}`, init)
+    expect(next.mock.calls[1][1]).toBe(init)
+    expect(said).toEqual([expect.stringContaining(`requests to ${path} are not guarded`)])
+    expect(readActivities()).toMatchObject([{ host: 'DSH', version: '1.0.0', unguarded: { path } }])
+    expect(readActivities()[0].guardedAt).toBeUndefined()
+  },
+)

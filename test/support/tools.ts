@@ -32,6 +32,7 @@ const CONDA_PACKAGES = {
   node: 'nodejs=24',
   pwsh: 'powershell',
   rg: 'ripgrep',
+  bwrap: 'bubblewrap',
   ollama: 'ollama=0.24.0=cpu*',
   'llama-server': 'llama.cpp=9222=cpu*',
 }

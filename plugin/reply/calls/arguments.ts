@@ -7,19 +7,22 @@ export class Arguments {
   text = ''
   started = false
   closed = false
+  /** They are not JSON at all, but tags for example, so no bracket closes them. */
+  opaque = false
   private depth = 0
-  private inString = false
+  /** The quote that opened the string being read. Some models quote as Python does. */
+  private quote = ''
   private escaped = false
   private unsent = ''
   private unsentSince = 0
 
   get cut(): boolean {
-    return this.inString || this.depth > 0
+    return this.quote !== '' || this.depth > 0
   }
 
   /** The fragment opens an object's first key, which cannot happen inside a string. */
   isRestartedBy(fragment: string): boolean {
-    return this.inString && /^\s*\{\s*"\w/.test(fragment)
+    return this.quote === '"' && /^\s*\{\s*"\w/.test(fragment)
   }
 
   /** Takes text up to the closing bracket and returns what follows it. */
@@ -49,13 +52,16 @@ export class Arguments {
   }
 
   private scan(character: string): void {
+    if (this.opaque) return
     if (this.escaped) this.escaped = false
-    else if (this.inString) {
+    else if (this.quote) {
       this.escaped = character === '\\'
-      this.inString = character !== '"'
+      if (character === this.quote) this.quote = ''
     } else if (character > ' ') {
+      this.opaque = !this.started && !'{["'.includes(character)
       this.started = true
-      if (character === '"') this.inString = true
+      if (this.opaque) return
+      if (character === '"' || character === "'") this.quote = character
       else if (character === '{' || character === '[') this.depth++
       else if (character === '}' || character === ']') this.closed = --this.depth <= 0
     }

@@ -1,12 +1,20 @@
 /** Decides which call each fragment of one response belongs to, trusting neither its ID nor its index alone. */
 import type { CallFragment } from '../../protocol/chat.ts'
+import { type Ending, isInterrupted } from '../stage.ts'
 import { Arguments } from './arguments.ts'
+import { isUniqueId } from './ids.ts'
 
 export interface Call {
   serverIndex: number | undefined
   serverId: string
   name: string
   arguments: Arguments
+  /** Text that came after the arguments had closed. */
+  overflow: string
+  /** For a custom tool, which has no arguments: the input that has not been passed on yet. */
+  customInput: string | undefined
+  /** Fields that the guard does not know, such as Gemini's `extra_content`, until they have been passed on. */
+  extras: object
   /** `{}` came in place of arguments. Some gateways open a call so and stream the real ones afterwards. */
   placeholder: boolean
   /** How many fragments it took to make the call whole. */
@@ -61,7 +69,15 @@ export class Calls {
       const rest = { ...piece, name: '', text }
       text = this.fill(this.open(rest, this.latest), rest)
     }
+    if (text) call.overflow += text
+    keepExtras(call, fragment)
     return call
+  }
+
+  isCut(call: Call, ending: Ending): boolean {
+    const { cut, started, opaque } = call.arguments
+    const mayGoOn = opaque || (!started && !call.placeholder)
+    return cut || (mayGoOn && isInterrupted(ending) && call === this.all.at(-1))
   }
 
   private candidateFor({ index, id, name, text }: Piece): Call | undefined {
@@ -92,6 +108,9 @@ export class Calls {
       serverId: header?.id ?? '',
       name: name || (header?.name ?? ''),
       arguments: new Arguments(),
+      overflow: '',
+      customInput: undefined,
+      extras: {},
       placeholder: false,
       fragments: 0,
       trailer: { id: '', name: '' },
@@ -111,7 +130,10 @@ export class Calls {
     call.serverId ||= piece.id
     call.serverIndex ??= piece.index
     this.remember(call, piece)
-    if (isTrailer || call.arguments.closed) return ''
+    if (isTrailer || call.arguments.closed) {
+      call.overflow += piece.text
+      return ''
+    }
 
     call.fragments++
     const text = call.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, '')
@@ -132,10 +154,45 @@ export class Calls {
   }
 }
 
-/** Some servers end a call by sending all its arguments again, or an empty object. */
+function keepExtras(call: Call, fragment: CallFragment): void {
+  const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment
+  Object.assign(call.extras, extras)
+  // Some gateways put an empty `custom` beside `function`.
+  if (custom && !called?.name && !called?.arguments && (custom.name || custom.input)) {
+    call.customInput = (call.customInput ?? '') + (custom.input ?? '')
+  }
+}
+
+export const isNameless = (call: Call): boolean =>
+  !call.name && (call.arguments.started || call.placeholder || call.serverId !== '')
+
+/** The fragment that passes on `text` and all else that is new of a call. With an ID, it is the call's first. */
+export function takeFragment(call: Call, text: string, id?: string): CallFragment | undefined {
+  const { name, extras, customInput: input } = call
+  const isCustom = input !== undefined
+  call.extras = {}
+  if (isCustom) call.customInput = ''
+  if (id !== undefined) {
+    return isCustom
+      ? { ...extras, id, type: 'custom', custom: { name, input } }
+      : { ...extras, id, type: 'function', function: { name, arguments: text } }
+  }
+  if (!text && !input && !Object.keys(extras).length) return undefined
+  return { ...extras, ...(isCustom ? { custom: { input } } : { function: { arguments: text } }) }
+}
+
+/** Some servers end a call by sending all of it again, or its arguments, or an empty object. */
 function isEcho(call: Call, previous: Call): boolean {
-  if (call.name || !isWhole(call) || ![previous.serverId, ''].includes(call.serverId)) return false
-  return wholeText(call) === wholeText(previous) || EMPTY_OBJECT.test(wholeText(call))
+  if (!isWhole(call) || ![previous.serverId, ''].includes(call.serverId)) return false
+  const isSame = wholeText(call) === wholeText(previous)
+  if (!call.name) return isSame || EMPTY_OBJECT.test(wholeText(call))
+  // A server that gives every call `call_0` may really have sent two that are alike.
+  return (
+    isSame &&
+    call.name === previous.name &&
+    call.serverIndex === previous.serverIndex &&
+    isUniqueId(call.serverId)
+  )
 }
 
 function continues(call: Call, piece: Piece): boolean {

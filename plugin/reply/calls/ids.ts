@@ -24,6 +24,10 @@ export function isMistralShaped(id: string): boolean {
   return /^[A-Za-z0-9]{9}$/.test(id)
 }
 
+/** Random, as opposed to counted like `call_0` and `functions.read:0`. */
+export const isUniqueId = (id: string): boolean =>
+  id.length >= 8 && !/(?:^|[^A-Za-z0-9]|call)\d{1,6}$/.test(id)
+
 /** The nth stand-in for a repeated ID, in the shape that its server expects. */
 function variantOf(id: string, nth: number): string {
   const numbered = isMistralShaped(id) ? null : /^(.*[^A-Za-z0-9]|)(\d{1,8})$/.exec(id)

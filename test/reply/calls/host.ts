@@ -1,7 +1,8 @@
 /** A strict host: it trusts the index alone, and needs the ID and name on a call's first fragment and nowhere else. */
 import { expect } from 'vitest'
 import { serverIdOf } from '../../../plugin/reply/calls/ids.ts'
-import { ResponseRepair } from '../../../plugin/reply/calls/response.ts'
+import { CallRepair } from '../../../plugin/reply/calls/repair.ts'
+import { Pipeline } from '../../../plugin/reply/stage.ts'
 
 export const fragment = (index, id, name, text) => ({
   index,
@@ -14,10 +15,10 @@ export const chunkOf = (delta, finish_reason = null) => ({
 
 /** Plays deltas through the repair, and returns what the host then holds. */
 export function receive(deltas, finish = 'tool_calls', endedCleanly = true) {
-  const repair = new ResponseRepair()
-  const chunks = [...structuredClone(deltas).map((delta) => chunkOf(delta)), chunkOf({}, finish)]
-  for (const chunk of chunks) repair.push(chunk)
-  const choices = [...chunks, repair.end(endedCleanly)].flatMap((chunk) => chunk?.choices ?? [])
+  const pipeline = new Pipeline([new CallRepair()])
+  const sent = [...deltas.map((delta) => chunkOf(delta)), chunkOf({}, finish)]
+  const chunks = [...sent.flatMap((chunk) => pipeline.push(chunk)), ...pipeline.end(endedCleanly)]
+  const choices = chunks.flatMap((chunk) => chunk.choices)
 
   const calls = []
   for (const { index, id, type, function: part, ...extras } of choices.flatMap(

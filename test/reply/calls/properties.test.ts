@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { MISSING_ID, serverIdOf } from '../../../plugin/reply/calls/ids.ts'
-import { BrokenCallError, ResponseRepair } from '../../../plugin/reply/calls/response.ts'
+import { CallRepair } from '../../../plugin/reply/calls/repair.ts'
+import { ReplyFault } from '../../../plugin/reply/fault.ts'
 import { chunkOf, fragment, oneEach, receive } from './host.ts'
 
 const SETTINGS = { seed: 1, numRuns: 1000 }
@@ -86,14 +87,18 @@ test('however calls are labelled, fragmented, interleaved and packed, the host g
   )
 })
 
-test('a response whose last call is cut at any point is refused', () => {
+test('a last call that is cut at any point never runs, and the whole ones before it do', () => {
   fc.assert(
     fc.property(calls, profile, picks, fc.nat(), (sent, habits, order, at) => {
       const last = sent.at(-1)
       const cut = { ...last, text: last.text.slice(0, 1 + (at % (last.text.length - 1))) }
-      expect(() => receive(oneEach(streamOf(sent.with(-1, cut), habits, order)))).toThrow(
-        'cut short',
-      )
+      fc.pre(habits.bareHeader || sent.every(({ text }, i) => text !== sent[i - 1]?.text))
+      const play = () => receive(oneEach(streamOf(sent.with(-1, cut), habits, order)))
+      if (sent.length === 1) expect(play).toThrow('cut short')
+      else
+        expect(play().calls.map(({ text }) => text || '{}')).toEqual(
+          sent.slice(0, -1).map(({ text }) => text),
+        )
     }),
     SETTINGS,
   )
@@ -103,10 +108,9 @@ test('each argument fragment leaves in the chunk that brought it', () => {
   fc.assert(
     fc.property(call, profile, (sent, habits) => {
       fc.pre(sent.text !== '{}')
-      const repair = new ResponseRepair()
+      const repair = new CallRepair()
       for (const piece of fragmentsOf(sent, 0, habits)) {
-        const delta = { tool_calls: [piece] }
-        repair.push(chunkOf(delta))
+        const { delta } = repair.push(chunkOf({ tool_calls: [piece] }))[0].choices[0]
         expect(delta.tool_calls[0]?.function.arguments ?? '').toBe(piece.function.arguments ?? '')
       }
     }),
@@ -114,7 +118,7 @@ test('each argument fragment leaves in the chunk that brought it', () => {
   )
 })
 
-test('whatever a server sends, the host gets well-formed calls or a BrokenCallError', () => {
+test('whatever a server sends, the host gets well-formed calls or a ReplyFault', () => {
   const any = (...likely) =>
     fc.oneof({ weight: 5, arbitrary: fc.constantFrom(...likely) }, fc.jsonValue({ maxDepth: 1 }))
   const piece = fc
@@ -133,7 +137,7 @@ test('whatever a server sends, the host gets well-formed calls or a BrokenCallEr
           for (const { id, name } of receive(oneEach(fragments)).calls)
             expect(`${id} ${name}`).toMatch(/^tg.+ \S/s)
         } catch (error) {
-          if (!(error instanceof BrokenCallError)) throw error
+          if (!(error instanceof ReplyFault)) throw error
         }
       },
     ),

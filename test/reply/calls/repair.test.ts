@@ -1,9 +1,8 @@
 import { afterEach, describe, expect, test, vi } from 'vitest'
-import {
-  BrokenCallError,
-  ResponseRepair,
-  repairCompletion,
-} from '../../../plugin/reply/calls/response.ts'
+import { CallRepair } from '../../../plugin/reply/calls/repair.ts'
+import { ReplyFault } from '../../../plugin/reply/fault.ts'
+import { runPlain } from '../../../plugin/reply/plain.ts'
+import { Pipeline } from '../../../plugin/reply/stage.ts'
 import { callsFrom, chunkOf, fragment as f, oneEach, receive } from './host.ts'
 
 const A = '{"p":"a"}'
@@ -44,6 +43,15 @@ describe('fragments stay one call', () => {
   ])('when %s', (_name, fragments) => {
     expect(callsFrom(fragments)).toEqual([`x read ${A}`])
   })
+})
+
+test.each([
+  ['whole', [f(0, 'call_8fK2mQx9', 'read', A)]],
+  ['in pieces', [f(0, 'call_8fK2mQx9', 'read', ''), f(0, _, _, '{"p":'), f(0, _, _, '"a"}')]],
+])('a call that is sent again %s under its unique ID runs once', (_name, again) => {
+  expect(callsFrom([f(0, 'call_8fK2mQx9', 'read', A), ...again])).toEqual([
+    `call_8fK2mQx9 read ${A}`,
+  ])
 })
 
 describe('calls stay apart', () => {
@@ -113,12 +121,17 @@ describe('a call that must not run', () => {
     ['alone', [f(0, 'x', _, A)]],
     ['that is blank', [f(0, 'x', ' ', A)]],
     ['with only an ID', [f(0, 'x', _, _)]],
+  ])('has no name: %s', (_name, fragments) => {
+    expect(() => callsFrom(fragments)).toThrow(/came with no name and did not run/)
+  })
+
+  test.each([
     ['after a whole call', [f(0, 'x', 'read', A), f(1, 'x', _, B)]],
     ['at the index of a whole call', [f(0, 'x', 'read', A), f(0, _, _, B)]],
     ['in the fragment of a whole call', [f(0, _, 'read', A + B)]],
     ['after a call with no arguments', [f(0, 'x', 'list', '{}'), f(0, 'y', _, B)]],
-  ])('has no name: %s', (_name, fragments) => {
-    expect(() => callsFrom(fragments)).toThrow(/came with no name and did not run/)
+  ])('has no name and is left out: %s', (_name, fragments) => {
+    expect(callsFrom(fragments)).toEqual([expect.not.stringContaining(B)])
   })
 
   test.each([
@@ -130,7 +143,7 @@ describe('a call that must not run', () => {
     [null, 'stream ended before'],
   ])('is cut, and the finish reason %s gives the cause', (finish, cause) => {
     const play = () => callsFrom([f(0, 'x', 'read', '{"p":"a')], finish, false)
-    expect(play).toThrow(BrokenCallError)
+    expect(play).toThrow(ReplyFault)
     expect(play).toThrow(new RegExp(`The call to "read" was cut short and did not run.*${cause}`))
   })
 
@@ -157,13 +170,15 @@ test.each([
   ['a trailing comma', '{"p":"a",}'],
   ['brackets in a string', '{"p":"}{ ]["}'],
   ['no arguments', ''],
+  ["Python's quotes", `{'p': 'say "}'}`],
+  ['tags', '<parameter=p>f() { }{ "</parameter>'],
 ])('a call with %s reaches the host as it came', (_name, text) => {
   expect(receive(oneEach([f(0, 'x', 'read', text)])).calls).toMatchObject([{ name: 'read', text }])
 })
 
 test.each([
   ['stop', true, 'tool_calls'],
-  ['length', true, 'length'],
+  ['length', true, 'tool_calls'],
   [null, true, 'tool_calls'],
   [null, false, undefined],
 ])(
@@ -180,13 +195,9 @@ test('a reply with no call is left as it is', () => {
     { choices: [], usage: {} },
     null,
   ]
-  const repair = new ResponseRepair()
-  for (const chunk of chunks) {
-    const copy = structuredClone(chunk)
-    repair.push(copy)
-    expect(copy).toEqual(chunk)
-  }
-  expect(repair.end(true)).toBeUndefined()
+  const repair = new CallRepair()
+  for (const chunk of chunks) expect(repair.push(chunk)[0]).toBe(chunk)
+  expect(repair.end('stop')).toEqual([])
   expect(receive([{ content: 'Hi', tool_calls: [{ index: 0 }] }], 'length').finish).toBe('length')
 })
 
@@ -197,14 +208,14 @@ test('unknown fields stay with their call, even while it waits for its name', ()
 })
 
 test("a custom tool's input passes as it is, open brackets and all", () => {
-  const repair = new ResponseRepair()
+  const repair = new CallRepair()
   const first = { index: 0, id: 'x', type: 'custom', custom: { name: 'sql', input: 'select "' } }
   const chunks = oneEach([first, { index: 0, custom: { input: '{' } }]).map((delta) =>
     chunkOf(delta),
   )
-  for (const chunk of [...chunks, chunkOf({}, 'tool_calls')]) repair.push(chunk)
-  expect(repair.end(true)).toBeUndefined()
-  expect(chunks.flatMap(({ choices }) => choices[0].delta.tool_calls)).toEqual([
+  const passed = [...chunks, chunkOf({}, 'tool_calls')].flatMap((chunk) => repair.push(chunk))
+  expect(repair.end('stop')).toEqual([])
+  expect(passed.flatMap(({ choices }) => choices[0].delta.tool_calls ?? [])).toEqual([
     { ...first, id: expect.stringMatching(/_x$/) },
     { index: 0, custom: { input: '{' } },
   ])
@@ -232,11 +243,10 @@ describe('long arguments', () => {
   /** Returns a function that sends one fragment and gives what the host gets for it. */
   function openCall() {
     vi.useFakeTimers()
-    const repair = new ResponseRepair()
+    const repair = new CallRepair()
     repair.push(chunkOf({ tool_calls: [f(0, 'x', 'write', '')] }))
     return (text) => {
-      const delta = { tool_calls: [f(0, _, _, text)] }
-      repair.push(chunkOf(delta))
+      const { delta } = repair.push(chunkOf({ tool_calls: [f(0, _, _, text)] }))[0].choices[0]
       return delta.tool_calls[0]?.function.arguments ?? ''
     }
   }
@@ -267,6 +277,7 @@ describe('long arguments', () => {
 })
 
 describe('a reply that was not streamed', () => {
+  const repairCompletion = (reply) => runPlain(reply, new Pipeline([new CallRepair()]))
   const completion = (tool_calls) => ({
     choices: [{ message: { content: null, tool_calls }, finish_reason: 'stop' }],
   })
@@ -277,8 +288,7 @@ describe('a reply that was not streamed', () => {
       f(0, 'x', 'read', A),
       f(_, _, 'list', '{}'),
     ])
-    repairCompletion(reply)
-    const [{ message, finish_reason }] = reply.choices
+    const [{ message, finish_reason }] = repairCompletion(reply).choices
     expect(message.tool_calls.map((call) => call.function.arguments)).toEqual([A, A, '{}'])
     expect([new Set(message.tool_calls.map(({ id }) => id)).size, finish_reason]).toEqual([
       3,
@@ -287,8 +297,6 @@ describe('a reply that was not streamed', () => {
   })
 
   test('is refused if a call is cut', () => {
-    expect(() => repairCompletion(completion([f(_, 'x', 'read', '{"p":"a')]))).toThrow(
-      BrokenCallError,
-    )
+    expect(() => repairCompletion(completion([f(_, 'x', 'read', '{"p":"a')]))).toThrow(ReplyFault)
   })
 })

@@ -1,0 +1,15 @@
+import type { Fit } from '../budget/fit.ts'
+import type { Declared } from './model.ts'
+
+/** What the host knows of a request. */
+export interface Route {
+  /** False for a host's built-in cloud provider. */
+  selfHosted: boolean
+  /** The host's ID for the conversation. */
+  session?: string
+  /** How long the host waits for text before it gives a reply up. */
+  idleTimeoutMs?: number
+  declared(model: string): Declared
+  /** Told of each request under the budget; `fit` is missing when the window is unknown. */
+  onFit?(fit: Fit | undefined, model: string): void
+}

@@ -1,0 +1,72 @@
+/** The way to the server for the requests of one step: under the budget, and in a shape that its template takes. */
+import type { Correction, Fit } from '../budget/fit.ts'
+import type { ChatRequest } from '../protocol/chat.ts'
+import { withNote } from '../protocol/notes.ts'
+import { constrained } from '../reply/corrections.ts'
+import type { ReplyFault } from '../reply/fault.ts'
+import type { Findings } from '../reply/findings.ts'
+import { readBounded } from '../servers/client.ts'
+import type { Template } from '../servers/template-rules.ts'
+import { Exchange, type ExchangeOptions } from './exchange.ts'
+
+const MAX_ERROR_BYTES = 65_536
+
+/** Each is for another rule. */
+const MOST_REFUSALS = 8
+
+export const errorTextOf = (response: Response): Promise<string> =>
+  readBounded(response.clone(), MAX_ERROR_BYTES)
+
+export const discard = (response: Response): void => void response.body?.cancel().catch(() => {})
+
+export interface UpstreamOptions {
+  request: ChatRequest
+  send(request: ChatRequest): Promise<Response>
+  template?: Template
+  /** Missing where the budget is off. */
+  budget?: Omit<ExchangeOptions, 'request' | 'correction' | 'suit' | 'send'>
+}
+
+export interface Attempt {
+  response: Response
+  fit?: Fit
+  /** The reply was held to a call by a schema. */
+  wasConstrained: boolean
+  learn(findings: Findings): void
+}
+
+export class Upstream {
+  private readonly options: UpstreamOptions
+
+  constructor(options: UpstreamOptions) {
+    this.options = options
+  }
+
+  /** With `meant`, the reply is held to a call if the server can do that. */
+  async ask(correction?: Correction, meant?: ReplyFault): Promise<Attempt> {
+    const { request, template, budget } = this.options
+    const suit = (unsuited: ChatRequest): ChatRequest => template?.suit(unsuited) ?? unsuited
+    if (!budget) {
+      const response = await this.send(
+        suit(correction ? withNote(request, correction.note) : request),
+      )
+      return { response, wasConstrained: false, learn() {} }
+    }
+    const constraint = budget.model.finder.server?.takesSchema ? meant : undefined
+    const send = (fitted: ChatRequest) =>
+      this.send(constraint ? constrained(fitted, constraint) : fitted)
+    const exchange = new Exchange({ ...budget, request, correction, suit, send })
+    const response = await exchange.run()
+    const learn = (findings: Findings) => exchange.learn(findings)
+    return { response, fit: exchange.fit, wasConstrained: Boolean(constraint), learn }
+  }
+
+  private async send(request: ChatRequest, refusals = 0): Promise<Response> {
+    const { send, template } = this.options
+    const response = await send(request)
+    if (response.ok || refusals >= MOST_REFUSALS) return response
+    if (!template?.learn(await errorTextOf(response), request)) return response
+    discard(response)
+    return this.send(template.suit(request), refusals + 1)
+  }
+}
