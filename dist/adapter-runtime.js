@@ -38,6 +38,7 @@ var __toolcallGuard = (() => {
   function isMistralShaped(id) {
     return /^[A-Za-z0-9]{9}$/.test(id);
   }
+  var isUniqueId = (id) => id.length >= 8 && !/(?:^|[^A-Za-z0-9]|call)\d{1,6}$/.test(id);
   function variantOf(id, nth) {
     const numbered = isMistralShaped(id) ? null : /^(.*[^A-Za-z0-9]|)(\d{1,8})$/.exec(id);
     if (numbered) return `${numbered[1]}${Number(numbered[2]) + nth}`;
@@ -91,6 +92,70 @@ var __toolcallGuard = (() => {
     return changed ? { ...request2, messages } : request2;
   }
 
+  // plugin/reply/fault.ts
+  var ReplyFault = class extends Error {
+    kind;
+    /** The offered tool that was meant, if known. */
+    tool;
+    constructor(kind, message, tool) {
+      super(message);
+      this.kind = kind;
+      this.tool = tool;
+    }
+  };
+  function cutCall(tool, why = "") {
+    const label = tool ? `The call to ${JSON.stringify(tool.slice(0, 64))}` : "A tool call";
+    return new ReplyFault("cut call", `${label} was cut short and did not run. ${why}`.trim(), tool);
+  }
+  var STREAM_ENDED = "The stream ended before the reply did; check the server.";
+  function whyCut(ending) {
+    if (ending === void 0) return STREAM_ENDED;
+    if (ending === "length")
+      return "The reply reached its output limit; ask for the work in smaller pieces.";
+    if (ending === "stop" || ending === "tool_calls")
+      return "The server ended the reply inside its arguments; ask again.";
+    return `The server stopped the reply with the reason "${ending}"; check its log.`;
+  }
+
+  // plugin/reply/stage.ts
+  var INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
+  var isInterrupted = (ending) => ending === void 0 || INTERRUPTIONS.includes(ending);
+  var deltaOf = (chunk) => chunk?.choices?.[0]?.delta ?? void 0;
+  var finishOf = (chunk) => chunk?.choices?.[0]?.finish_reason || void 0;
+  var chunkOf = (delta, finish = null) => ({
+    choices: [{ index: 0, delta, finish_reason: finish }]
+  });
+  function withDelta(chunk, delta, finish) {
+    const [choice, ...others] = chunk.choices ?? [];
+    const ending = finish !== void 0 && { finish_reason: finish };
+    return { ...chunk, choices: [{ ...choice, delta, ...ending }, ...others] };
+  }
+  var Pipeline = class {
+    stages;
+    finishReason;
+    constructor(stages) {
+      this.stages = stages;
+    }
+    push(chunk) {
+      this.finishReason = finishOf(chunk) ?? this.finishReason;
+      return this.pass([chunk], 0);
+    }
+    /** `marked` says that the server marked the end. What earlier stages held comes out before a later one throws. */
+    *end(marked) {
+      const ending = this.finishReason ?? (marked ? "stop" : void 0);
+      for (const [index, stage] of this.stages.entries())
+        yield* this.pass(stage.end(ending), index + 1);
+    }
+    pass(chunks, from) {
+      let passing = chunks;
+      for (let index = from; index < this.stages.length; index++) {
+        const stage = this.stages[index];
+        passing = passing.length === 1 ? stage.push(passing[0]) : passing.flatMap((chunk) => stage.push(chunk));
+      }
+      return passing;
+    }
+  };
+
   // plugin/reply/calls/arguments.ts
   var BURST_FROM_LENGTH = 16384;
   var BURST_MS = 250;
@@ -98,17 +163,20 @@ var __toolcallGuard = (() => {
     text = "";
     started = false;
     closed = false;
+    /** They are not JSON at all, but tags for example, so no bracket closes them. */
+    opaque = false;
     depth = 0;
-    inString = false;
+    /** The quote that opened the string being read. Some models quote as Python does. */
+    quote = "";
     escaped = false;
     unsent = "";
     unsentSince = 0;
     get cut() {
-      return this.inString || this.depth > 0;
+      return this.quote !== "" || this.depth > 0;
     }
     /** The fragment opens an object's first key, which cannot happen inside a string. */
     isRestartedBy(fragment) {
-      return this.inString && /^\s*\{\s*"\w/.test(fragment);
+      return this.quote === '"' && /^\s*\{\s*"\w/.test(fragment);
     }
     /** Takes text up to the closing bracket and returns what follows it. */
     append(fragment) {
@@ -131,13 +199,16 @@ var __toolcallGuard = (() => {
       return text;
     }
     scan(character) {
+      if (this.opaque) return;
       if (this.escaped) this.escaped = false;
-      else if (this.inString) {
+      else if (this.quote) {
         this.escaped = character === "\\";
-        this.inString = character !== '"';
+        if (character === this.quote) this.quote = "";
       } else if (character > " ") {
+        this.opaque = !this.started && !'{["'.includes(character);
         this.started = true;
-        if (character === '"') this.inString = true;
+        if (this.opaque) return;
+        if (character === '"' || character === "'") this.quote = character;
         else if (character === "{" || character === "[") this.depth++;
         else if (character === "}" || character === "]") this.closed = --this.depth <= 0;
       }
@@ -175,7 +246,14 @@ var __toolcallGuard = (() => {
         const rest = { ...piece, name: "", text };
         text = this.fill(this.open(rest, this.latest), rest);
       }
+      if (text) call.overflow += text;
+      keepExtras(call, fragment);
       return call;
+    }
+    isCut(call, ending) {
+      const { cut, started, opaque } = call.arguments;
+      const mayGoOn = opaque || !started && !call.placeholder;
+      return cut || mayGoOn && isInterrupted(ending) && call === this.all.at(-1);
     }
     candidateFor({ index, id, name, text }) {
       const exact = this.latestByKey.get(`${index ?? ""}:${id}`);
@@ -198,6 +276,9 @@ var __toolcallGuard = (() => {
         serverId: header?.id ?? "",
         name: name || (header?.name ?? ""),
         arguments: new Arguments(),
+        overflow: "",
+        customInput: void 0,
+        extras: {},
         placeholder: false,
         fragments: 0,
         trailer: { id: "", name: "" },
@@ -216,7 +297,10 @@ var __toolcallGuard = (() => {
       call.serverId ||= piece.id;
       call.serverIndex ??= piece.index;
       this.remember(call, piece);
-      if (isTrailer || call.arguments.closed) return "";
+      if (isTrailer || call.arguments.closed) {
+        call.overflow += piece.text;
+        return "";
+      }
       call.fragments++;
       const text = call.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, "");
       call.placeholder ||= text !== piece.text;
@@ -234,9 +318,30 @@ var __toolcallGuard = (() => {
       }
     }
   };
+  function keepExtras(call, fragment) {
+    const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment;
+    Object.assign(call.extras, extras);
+    if (custom && !called?.name && !called?.arguments && (custom.name || custom.input)) {
+      call.customInput = (call.customInput ?? "") + (custom.input ?? "");
+    }
+  }
+  var isNameless = (call) => !call.name && (call.arguments.started || call.placeholder || call.serverId !== "");
+  function takeFragment(call, text, id) {
+    const { name, extras, customInput: input } = call;
+    const isCustom = input !== void 0;
+    call.extras = {};
+    if (isCustom) call.customInput = "";
+    if (id !== void 0) {
+      return isCustom ? { ...extras, id, type: "custom", custom: { name, input } } : { ...extras, id, type: "function", function: { name, arguments: text } };
+    }
+    if (!text && !input && !Object.keys(extras).length) return void 0;
+    return { ...extras, ...isCustom ? { custom: { input } } : { function: { arguments: text } } };
+  }
   function isEcho(call, previous) {
-    if (call.name || !isWhole(call) || ![previous.serverId, ""].includes(call.serverId)) return false;
-    return wholeText(call) === wholeText(previous) || EMPTY_OBJECT.test(wholeText(call));
+    if (!isWhole(call) || ![previous.serverId, ""].includes(call.serverId)) return false;
+    const isSame = wholeText(call) === wholeText(previous);
+    if (!call.name) return isSame || EMPTY_OBJECT.test(wholeText(call));
+    return isSame && call.name === previous.name && call.serverIndex === previous.serverIndex && isUniqueId(call.serverId);
   }
   function continues(call, piece) {
     const { id, name, text } = piece;
@@ -258,107 +363,89 @@ var __toolcallGuard = (() => {
     return call.fragments > 1 && id !== "" && text.trim() === wholeText(call);
   }
 
-  // plugin/reply/calls/response.ts
-  var BrokenCallError = class extends Error {
-  };
-  var INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
-  var ResponseRepair = class {
+  // plugin/reply/calls/repair.ts
+  var CallRepair = class {
     calls = new Calls();
     hostIndexes = /* @__PURE__ */ new Map();
     prefixes = [];
     uses = /* @__PURE__ */ new Map();
     signatureIds = /* @__PURE__ */ new Map();
-    /** Fields that the guard does not know, such as Gemini's `extra_content`, until the host has had them. */
-    extras = /* @__PURE__ */ new Map();
-    awaitingId;
+    /** The finish reason that the host has had. */
     finishReason;
     push(chunk) {
-      const choice = chunk?.choices?.[0];
-      if (!choice) return;
-      const { delta } = choice;
-      if (Array.isArray(delta?.tool_calls)) {
-        delta.tool_calls = delta.tool_calls.flatMap(
-          (fragment) => fragment ? this.repair(fragment) : []
-        );
+      const { tool_calls: fragments, reasoning_details: details } = deltaOf(chunk) ?? {};
+      const finish = finishOf(chunk);
+      if (!Array.isArray(fragments) && !Array.isArray(details) && !(finish && this.calls.all.length)) {
+        this.finishReason ??= finish;
+        return [chunk];
       }
-      if (Array.isArray(delta?.reasoning_details))
-        for (const detail of delta.reasoning_details) this.retie(detail);
-      if (!choice.finish_reason) return;
-      const held = this.held();
-      if (held.length)
-        choice.delta = { ...delta, tool_calls: [...delta?.tool_calls ?? [], ...held] };
-      if (choice.finish_reason === "stop" && this.hostIndexes.size)
-        choice.finish_reason = "tool_calls";
-      this.finishReason = choice.finish_reason;
+      const delta = { ...deltaOf(chunk) };
+      if (Array.isArray(fragments)) delta.tool_calls = this.repair(fragments);
+      if (Array.isArray(details))
+        delta.reasoning_details = details.map((detail) => this.retie(detail));
+      if (!finish) return [withDelta(chunk, delta)];
+      const held = this.release(finish);
+      if (held.length) delta.tool_calls = [...delta.tool_calls ?? [], ...held];
+      this.finishReason = this.settle(finish);
+      return [withDelta(chunk, delta, this.finishReason)];
     }
-    /**
-     * Call once the stream has ended. Throws if a call must not run; may return one last chunk.
-     * `endedCleanly` says that the server marked the end, even if it gave no finish reason.
-     */
-    end(endedCleanly) {
-      const reason = this.finishReason ?? (endedCleanly ? "stop" : void 0);
-      for (const call of this.calls.all) this.requireWhole(call, reason);
-      const held = this.held();
-      const settled = reason === "stop" && this.hostIndexes.size ? "tool_calls" : reason;
-      if (!held.length && settled === this.finishReason) return void 0;
-      return { choices: [{ index: 0, delta: { tool_calls: held }, finish_reason: settled }] };
+    end(serverEnding) {
+      const ending = this.finishReason ?? serverEnding;
+      const [first] = this.calls.all;
+      const fault = first && this.faultOf(first, ending);
+      if (fault) throw fault;
+      const held = this.release(ending);
+      if (!this.hostIndexes.size || this.finishReason && !held.length) return [];
+      return [chunkOf({ tool_calls: held }, ending && this.settle(ending))];
     }
-    requireWhole(call, reason) {
-      const { cut, started } = call.arguments;
-      const interrupted = reason === void 0 || INTERRUPTIONS.includes(reason);
-      const label = call.name ? `The call to ${JSON.stringify(call.name.slice(0, 64))}` : "A tool call";
-      if (cut || interrupted && !started && !call.placeholder && call === this.calls.all.at(-1)) {
-        throw new BrokenCallError(
-          `toolcall-guard: ${label} was cut short and did not run. ${whyCut(reason)}`
-        );
-      }
-      if (!call.name && (started || call.placeholder || call.serverId)) {
-        throw new BrokenCallError(
-          `toolcall-guard: ${label} came with no name and did not run. Ask again, and check the server's tool parser.`
-        );
-      }
+    /** Hosts end the turn on `stop`, and some run no call on `length`. */
+    settle(ending) {
+      const [first] = this.calls.all;
+      const runs = first && this.hostIndexes.has(first) && !this.faultOf(first, ending);
+      return runs && (ending === "stop" || ending === "length") ? "tool_calls" : ending;
     }
-    repair(fragment) {
-      const call = this.calls.add(fragment);
-      if (!call) return [];
-      const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment;
-      const isCustom = custom && !called?.name && !called?.arguments && (custom.name || custom.input);
-      this.extras.set(call, { ...this.extras.get(call), ...extras, ...isCustom && { custom } });
-      const earlier = this.awaitingId && this.awaitingId !== call ? this.forHost(this.awaitingId, false) : [];
-      this.awaitingId = call.serverId || call.arguments.started || isCustom ? void 0 : call;
-      return this.awaitingId ? earlier : [...earlier, ...this.forHost(call, false)];
+    faultOf(call, ending) {
+      if (this.calls.isCut(call, ending)) return cutCall(call.name, whyCut(ending));
+      if (!isNameless(call)) return void 0;
+      return new ReplyFault(
+        "unknown tool",
+        "A tool call came with no name and did not run. Ask again, and check the server's tool parser."
+      );
     }
-    held() {
-      return this.calls.all.flatMap((call) => this.forHost(call, true));
+    repair(fragments) {
+      const touched = fragments.map((fragment) => fragment && this.calls.add(fragment));
+      const [call] = this.calls.all;
+      if (!call || !touched.some(Boolean)) return [];
+      if (!touched.includes(call))
+        return this.hostIndexes.has(call) ? [{ index: 0, function: { arguments: "" } }] : [];
+      const awaitsId = !call.serverId && !call.arguments.started && call.customInput === void 0;
+      return awaitsId ? [] : this.forHost(call, false);
+    }
+    release(ending) {
+      const [first] = this.calls.all;
+      if (!first || this.faultOf(first, ending)) return [];
+      return this.calls.all.flatMap(
+        (call) => this.faultOf(call, ending) ? [] : this.forHost(call, true)
+      );
     }
     /** Hosts need the ID and name on a call's first fragment, so a call waits for its name. */
     forHost(call, force) {
       if (!call.name) return [];
-      const extras = this.extras.get(call) ?? {};
-      this.extras.delete(call);
-      const text = call.arguments.take(force);
-      const index = this.hostIndexes.get(call);
-      if (index !== void 0) {
-        if (extras.custom) return [{ ...extras, index }];
-        return text || Object.keys(extras).length ? [{ ...extras, index, function: { arguments: text } }] : [];
-      }
-      const header = {
-        index: this.hostIndexes.size,
-        id: this.storedId("call", call.serverId || MISSING_ID)
-      };
-      this.hostIndexes.set(call, header.index);
-      if (extras.custom) return [{ ...extras, ...header, type: "custom" }];
-      return [
-        { ...extras, ...header, type: "function", function: { name: call.name, arguments: text } }
-      ];
+      const known = this.hostIndexes.get(call);
+      const id = known === void 0 ? this.storedId("call", call.serverId || MISSING_ID) : void 0;
+      const index = known ?? this.hostIndexes.size;
+      this.hostIndexes.set(call, index);
+      const fragment = takeFragment(call, call.arguments.take(force), id);
+      return fragment ? [{ ...fragment, index }] : [];
     }
     /** A signature may come before or after its call, so the nth with an ID goes to the nth call with that ID. */
     retie(detail) {
       if (detail?.type !== "reasoning.encrypted" || typeof detail.id !== "string" || !detail.id)
-        return;
+        return detail;
       const signature = JSON.stringify([detail.id, detail.data]);
-      detail.id = this.signatureIds.get(signature) ?? this.storedId("detail", detail.id);
-      this.signatureIds.set(signature, detail.id);
+      const id = this.signatureIds.get(signature) ?? this.storedId("detail", detail.id);
+      this.signatureIds.set(signature, id);
+      return { ...detail, id };
     }
     /** A repeat within the response takes a further prefix, which leaves the server's ID whole. */
     storedId(user, serverId) {
@@ -369,14 +456,6 @@ var __toolcallGuard = (() => {
       return this.prefixes[nth] + serverId;
     }
   };
-  function whyCut(reason) {
-    if (reason === void 0) return "The stream ended before the reply did; check the server.";
-    if (reason === "length")
-      return "The reply reached its output limit; ask for the work in smaller pieces.";
-    if (INTERRUPTIONS.includes(reason))
-      return `The server stopped the reply with the reason "${reason}"; check its log.`;
-    return "The server ended the reply inside its arguments; ask again.";
-  }
 
   // plugin/switches.ts
   function switches() {
@@ -399,14 +478,14 @@ var __toolcallGuard = (() => {
     return isOn() ? repaired(chunks) : chunks;
   }
   async function* repaired(chunks) {
-    const repair = new ResponseRepair();
-    for await (const chunk of chunks) {
-      repair.push(chunk);
-      yield chunk;
-    }
+    const pipeline = new Pipeline([new CallRepair()]);
+    for await (const chunk of chunks) for (const passed of pipeline.push(chunk)) yield passed;
     if (chunks.controller?.signal.aborted) return;
-    const last = repair.end(false);
-    if (last) yield last;
+    try {
+      yield* pipeline.end(false);
+    } catch (error) {
+      throw error instanceof ReplyFault ? new Error(`toolcall-guard: ${error.message}`) : error;
+    }
   }
   return __toCommonJS(runtime_exports);
 })();

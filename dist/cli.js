@@ -2694,6 +2694,16 @@ var require_eventsource_parser = __commonJS({
   }
 });
 
+// plugin/reply/stage.ts
+var INTERRUPTIONS, isInterrupted;
+var init_stage = __esm({
+  "plugin/reply/stage.ts"() {
+    "use strict";
+    INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
+    isInterrupted = (ending) => ending === void 0 || INTERRUPTIONS.includes(ending);
+  }
+});
+
 // plugin/reply/calls/arguments.ts
 var BURST_FROM_LENGTH, BURST_MS, Arguments;
 var init_arguments = __esm({
@@ -2705,17 +2715,20 @@ var init_arguments = __esm({
       text = "";
       started = false;
       closed = false;
+      /** They are not JSON at all, but tags for example, so no bracket closes them. */
+      opaque = false;
       depth = 0;
-      inString = false;
+      /** The quote that opened the string being read. Some models quote as Python does. */
+      quote = "";
       escaped = false;
       unsent = "";
       unsentSince = 0;
       get cut() {
-        return this.inString || this.depth > 0;
+        return this.quote !== "" || this.depth > 0;
       }
       /** The fragment opens an object's first key, which cannot happen inside a string. */
       isRestartedBy(fragment) {
-        return this.inString && /^\s*\{\s*"\w/.test(fragment);
+        return this.quote === '"' && /^\s*\{\s*"\w/.test(fragment);
       }
       /** Takes text up to the closing bracket and returns what follows it. */
       append(fragment) {
@@ -2738,18 +2751,40 @@ var init_arguments = __esm({
         return text3;
       }
       scan(character) {
+        if (this.opaque) return;
         if (this.escaped) this.escaped = false;
-        else if (this.inString) {
+        else if (this.quote) {
           this.escaped = character === "\\";
-          this.inString = character !== '"';
+          if (character === this.quote) this.quote = "";
         } else if (character > " ") {
+          this.opaque = !this.started && !'{["'.includes(character);
           this.started = true;
-          if (character === '"') this.inString = true;
+          if (this.opaque) return;
+          if (character === '"' || character === "'") this.quote = character;
           else if (character === "{" || character === "[") this.depth++;
           else if (character === "}" || character === "]") this.closed = --this.depth <= 0;
         }
       }
     };
+  }
+});
+
+// plugin/reply/calls/ids.ts
+function newPrefix() {
+  const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
+  return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
+}
+function serverIdOf(storedId) {
+  return storedId.replace(PREFIX, "");
+}
+var PREFIX, PREFIX_VALUES, MISSING_ID, isUniqueId;
+var init_ids = __esm({
+  "plugin/reply/calls/ids.ts"() {
+    "use strict";
+    PREFIX = /^tg[0-9a-z]{8}_/;
+    PREFIX_VALUES = 36n ** 8n;
+    MISSING_ID = "call00000";
+    isUniqueId = (id) => id.length >= 8 && !/(?:^|[^A-Za-z0-9]|call)\d{1,6}$/.test(id);
   }
 });
 
@@ -2764,9 +2799,18 @@ function pieceOf(fragment) {
     text: typeof text3 === "string" ? text3 : JSON.stringify(text3)
   };
 }
+function keepExtras(call2, fragment) {
+  const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment;
+  Object.assign(call2.extras, extras);
+  if (custom && !called?.name && !called?.arguments && (custom.name || custom.input)) {
+    call2.customInput = (call2.customInput ?? "") + (custom.input ?? "");
+  }
+}
 function isEcho(call2, previous) {
-  if (call2.name || !isWhole(call2) || ![previous.serverId, ""].includes(call2.serverId)) return false;
-  return wholeText(call2) === wholeText(previous) || EMPTY_OBJECT.test(wholeText(call2));
+  if (!isWhole(call2) || ![previous.serverId, ""].includes(call2.serverId)) return false;
+  const isSame = wholeText(call2) === wholeText(previous);
+  if (!call2.name) return isSame || EMPTY_OBJECT.test(wholeText(call2));
+  return isSame && call2.name === previous.name && call2.serverIndex === previous.serverIndex && isUniqueId(call2.serverId);
 }
 function continues(call2, piece) {
   const { id, name, text: text3 } = piece;
@@ -2791,7 +2835,9 @@ var EMPTY_OBJECT, opensObject, textOf, isWhole, wholeText, Calls;
 var init_calls = __esm({
   "plugin/reply/calls/calls.ts"() {
     "use strict";
+    init_stage();
     init_arguments();
+    init_ids();
     EMPTY_OBJECT = /^\s*\{\s*\}/;
     opensObject = (text3) => /^\s*\{/.test(text3);
     textOf = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
@@ -2812,7 +2858,14 @@ var init_calls = __esm({
           const rest = { ...piece, name: "", text: text3 };
           text3 = this.fill(this.open(rest, this.latest), rest);
         }
+        if (text3) call2.overflow += text3;
+        keepExtras(call2, fragment);
         return call2;
+      }
+      isCut(call2, ending) {
+        const { cut, started, opaque } = call2.arguments;
+        const mayGoOn = opaque || !started && !call2.placeholder;
+        return cut || mayGoOn && isInterrupted(ending) && call2 === this.all.at(-1);
       }
       candidateFor({ index, id, name, text: text3 }) {
         const exact = this.latestByKey.get(`${index ?? ""}:${id}`);
@@ -2835,6 +2888,9 @@ var init_calls = __esm({
           serverId: header?.id ?? "",
           name: name || (header?.name ?? ""),
           arguments: new Arguments(),
+          overflow: "",
+          customInput: void 0,
+          extras: {},
           placeholder: false,
           fragments: 0,
           trailer: { id: "", name: "" },
@@ -2853,7 +2909,10 @@ var init_calls = __esm({
         call2.serverId ||= piece.id;
         call2.serverIndex ??= piece.index;
         this.remember(call2, piece);
-        if (isTrailer || call2.arguments.closed) return "";
+        if (isTrailer || call2.arguments.closed) {
+          call2.overflow += piece.text;
+          return "";
+        }
         call2.fragments++;
         const text3 = call2.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, "");
         call2.placeholder ||= text3 !== piece.text;
@@ -2871,24 +2930,6 @@ var init_calls = __esm({
         }
       }
     };
-  }
-});
-
-// plugin/reply/calls/ids.ts
-function newPrefix() {
-  const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
-  return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
-}
-function serverIdOf(storedId) {
-  return storedId.replace(PREFIX, "");
-}
-var PREFIX, PREFIX_VALUES, MISSING_ID;
-var init_ids = __esm({
-  "plugin/reply/calls/ids.ts"() {
-    "use strict";
-    PREFIX = /^tg[0-9a-z]{8}_/;
-    PREFIX_VALUES = 36n ** 8n;
-    MISSING_ID = "call00000";
   }
 });
 
@@ -5054,6 +5095,7 @@ var init_log2 = __esm({
     import_node_fs14 = __toESM(require_node_fs(), 1);
     import_node_path13 = __toESM(require_node_path(), 1);
     init_paths();
+    init_json();
     MAX_LOG_BYTES = 2 ** 20;
     logFile = () => (0, import_node_path13.join)(stateFolder(), "requests.jsonl");
     olderLogFile = () => (0, import_node_path13.join)(stateFolder(), "requests.old.jsonl");

@@ -182,6 +182,15 @@ function missingDependencies() {
 function textOf({ content }) {
   return Array.isArray(content) ? content.flatMap((part) => part.text ?? []).join("\n") : content ?? "";
 }
+var REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
+function reasoningOf({
+  reasoning,
+  reasoning_content,
+  reasoning_text
+}) {
+  const text = reasoning || reasoning_content || reasoning_text;
+  return typeof text === "string" ? text : "";
+}
 var isSystem = ({ role }) => role === "system" || role === "developer";
 var nameOfCall = (call) => call.function?.name ?? call.custom?.name ?? "";
 var argumentsOfCall = (call) => call.function?.arguments ?? call.custom?.input ?? "";
@@ -190,7 +199,14 @@ function isChatRequest(value) {
   return Array.isArray(messages) && messages.every((message) => typeof message?.role === "string") && (!tools || Array.isArray(tools));
 }
 
+// plugin/protocol/error-response.ts
+var errorBody = (message) => JSON.stringify({ error: { message, type: "invalid_request_error", code: "toolcall_guard" } });
+var errorResponse = (message) => new Response(errorBody(message), { status: 400, headers: { "content-type": "application/json" } });
+var STATUS_LOOKALIKE = /429|50[0234]|524|\b40[13]\b/g;
+var withoutStatusLookalikes = (text) => text.replace(STATUS_LOOKALIKE, (digits) => `${digits[0]}\u2060${digits.slice(1)}`);
+
 // plugin/protocol/json.ts
+var isJsonObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 function parseObject(text) {
   try {
     const value = JSON.parse(text);
@@ -214,6 +230,7 @@ function serverIdOf(storedId) {
 function isMistralShaped(id) {
   return /^[A-Za-z0-9]{9}$/.test(id);
 }
+var isUniqueId = (id) => id.length >= 8 && !/(?:^|[^A-Za-z0-9]|call)\d{1,6}$/.test(id);
 function variantOf(id, nth) {
   const numbered = isMistralShaped(id) ? null : /^(.*[^A-Za-z0-9]|)(\d{1,8})$/.exec(id);
   if (numbered) return `${numbered[1]}${Number(numbered[2]) + nth}`;
@@ -267,604 +284,244 @@ function restoreIds(request) {
   return changed ? { ...request, messages } : request;
 }
 
-// plugin/protocol/error-response.ts
-var errorBody = (message) => JSON.stringify({ error: { message, type: "invalid_request_error", code: "toolcall_guard" } });
-var errorResponse = (message) => new Response(errorBody(message), { status: 400, headers: { "content-type": "application/json" } });
-
-// plugin/reply/calls/arguments.ts
-var BURST_FROM_LENGTH = 16384;
-var BURST_MS = 250;
-var Arguments = class {
-  text = "";
-  started = false;
-  closed = false;
-  depth = 0;
-  inString = false;
-  escaped = false;
-  unsent = "";
-  unsentSince = 0;
-  get cut() {
-    return this.inString || this.depth > 0;
-  }
-  /** The fragment opens an object's first key, which cannot happen inside a string. */
-  isRestartedBy(fragment) {
-    return this.inString && /^\s*\{\s*"\w/.test(fragment);
-  }
-  /** Takes text up to the closing bracket and returns what follows it. */
-  append(fragment) {
-    let end = 0;
-    while (end < fragment.length && !this.closed) this.scan(fragment.charAt(end++));
-    if (end > 0) {
-      const taken = fragment.slice(0, end);
-      if (!this.unsent) this.unsentSince = Date.now();
-      this.text += taken;
-      this.unsent += taken;
-    }
-    return fragment.slice(end);
-  }
-  /** The text that the host has not had yet, unless a burst is still gathering. */
-  take(force) {
-    const gathering = this.text.length > BURST_FROM_LENGTH && !this.closed && this.unsent.length < this.text.length / 4 && Date.now() - this.unsentSince < BURST_MS;
-    if (gathering && !force) return "";
-    const text = this.unsent;
-    this.unsent = "";
-    return text;
-  }
-  scan(character) {
-    if (this.escaped) this.escaped = false;
-    else if (this.inString) {
-      this.escaped = character === "\\";
-      this.inString = character !== '"';
-    } else if (character > " ") {
-      this.started = true;
-      if (character === '"') this.inString = true;
-      else if (character === "{" || character === "[") this.depth++;
-      else if (character === "}" || character === "]") this.closed = --this.depth <= 0;
-    }
-  }
-};
-
-// plugin/reply/calls/calls.ts
-var EMPTY_OBJECT = /^\s*\{\s*\}/;
-var opensObject = (text) => /^\s*\{/.test(text);
-var textOf2 = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
-var isWhole = (call) => call.arguments.closed || call.placeholder && !call.arguments.started;
-var wholeText = (call) => call.arguments.started ? call.arguments.text.trim() : "{}";
-function pieceOf(fragment) {
-  const index = Number.parseInt(textOf2(fragment.index), 10);
-  const text = fragment.function?.arguments ?? "";
-  return {
-    index: Number.isNaN(index) ? void 0 : index,
-    id: textOf2(fragment.id),
-    name: textOf2(fragment.function?.name || fragment.custom?.name).trim(),
-    text: typeof text === "string" ? text : JSON.stringify(text)
-  };
-}
-var Calls = class {
-  all = [];
-  latestByKey = /* @__PURE__ */ new Map();
-  latest;
-  /** Files the fragment and returns its call. A blank fragment opens none. */
-  add(fragment) {
-    const piece = pieceOf(fragment);
-    const known = this.candidateFor(piece);
-    if (!known && !piece.id && !piece.name && !piece.text) return void 0;
-    const call = known && continues(known, piece) ? known : this.open(piece, known);
-    let text = this.fill(call, piece);
-    while (opensObject(text)) {
-      const rest = { ...piece, name: "", text };
-      text = this.fill(this.open(rest, this.latest), rest);
-    }
-    return call;
-  }
-  candidateFor({ index, id, name, text }) {
-    const exact = this.latestByKey.get(`${index ?? ""}:${id}`);
-    if (exact) return exact;
-    if (index === void 0) return this.latest;
-    const sameIndex = this.latestByKey.get(`${index}:`);
-    if (sameIndex) return sameIndex;
-    const call = this.latestByKey.get(`:${id}`);
-    if (!call || call.arguments.closed) return void 0;
-    if (call.serverIndex === void 0) return call;
-    const midArguments = call.arguments.started && text !== "" && !opensObject(text);
-    return !name && (midArguments || id !== "" && text !== "" && !call.arguments.started) ? call : void 0;
-  }
-  open({ id, name }, known) {
-    const previous = known && isWhole(known) ? known : void 0;
-    const header = previous && [previous.trailer.id || previous.serverId, ""].includes(id) ? previous.trailer : void 0;
-    if (previous) previous.trailer = { id: "", name: "" };
-    const call = {
-      serverIndex: void 0,
-      serverId: header?.id ?? "",
-      name: name || (header?.name ?? ""),
-      arguments: new Arguments(),
-      placeholder: false,
-      fragments: 0,
-      trailer: { id: "", name: "" },
-      previous
-    };
-    this.all.push(call);
-    return call;
-  }
-  /** Returns the text that follows the call's arguments. */
-  fill(call, piece) {
-    const isTrailer = isWhole(call) && !opensObject(piece.text);
-    if (isTrailer && call.name && !piece.text.trim()) {
-      call.trailer = { id: piece.id || call.trailer.id, name: piece.name || call.trailer.name };
-    }
-    call.name ||= piece.name;
-    call.serverId ||= piece.id;
-    call.serverIndex ??= piece.index;
-    this.remember(call, piece);
-    if (isTrailer || call.arguments.closed) return "";
-    call.fragments++;
-    const text = call.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, "");
-    call.placeholder ||= text !== piece.text;
-    const rest = isWhole(call) && !opensObject(text) ? "" : call.arguments.append(text);
-    if (call.previous && isEcho(call, call.previous)) {
-      this.all.splice(this.all.lastIndexOf(call), 1);
-      this.remember(call.previous, piece);
-    }
-    return rest;
-  }
-  remember(call, piece) {
-    this.latest = call;
-    for (const index of ["", piece.index ?? call.serverIndex ?? ""]) {
-      this.latestByKey.set(`${index}:`, call).set(`${index}:${call.serverId}`, call);
-    }
-  }
-};
-function isEcho(call, previous) {
-  if (call.name || !isWhole(call) || ![previous.serverId, ""].includes(call.serverId)) return false;
-  return wholeText(call) === wholeText(previous) || EMPTY_OBJECT.test(wholeText(call));
-}
-function continues(call, piece) {
-  const { id, name, text } = piece;
-  if (name && call.name && name !== call.name) return false;
-  if (isWhole(call)) return continuesWhole(call, piece);
-  if (call.arguments.isRestartedBy(text)) return false;
-  if (!id || !call.serverId || id === call.serverId) return true;
-  const { started } = call.arguments;
-  return name ? started && text !== "" && !opensObject(text) : started || text !== "";
-}
-function continuesWhole(call, piece) {
-  const { name, text } = piece;
-  const id = piece.id || call.trailer.id;
-  const namedAgain = name !== "" && call.name !== "";
-  const otherId = id !== "" && id !== call.serverId && (call.serverId !== "" || namedAgain);
-  if (!opensObject(text)) return !(name && otherId);
-  if (otherId || call.trailer.name) return false;
-  if (!namedAgain) return !call.arguments.closed;
-  return call.fragments > 1 && id !== "" && text.trim() === wholeText(call);
-}
-
-// plugin/reply/calls/response.ts
-var BrokenCallError = class extends Error {
-};
+// plugin/reply/stage.ts
 var INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
-var ResponseRepair = class {
-  calls = new Calls();
-  hostIndexes = /* @__PURE__ */ new Map();
-  prefixes = [];
-  uses = /* @__PURE__ */ new Map();
-  signatureIds = /* @__PURE__ */ new Map();
-  /** Fields that the guard does not know, such as Gemini's `extra_content`, until the host has had them. */
-  extras = /* @__PURE__ */ new Map();
-  awaitingId;
+var isInterrupted = (ending) => ending === void 0 || INTERRUPTIONS.includes(ending);
+var deltaOf = (chunk) => chunk?.choices?.[0]?.delta ?? void 0;
+var finishOf = (chunk) => chunk?.choices?.[0]?.finish_reason || void 0;
+var chunkOf = (delta, finish = null) => ({
+  choices: [{ index: 0, delta, finish_reason: finish }]
+});
+function withDelta(chunk, delta, finish) {
+  const [choice, ...others] = chunk.choices ?? [];
+  const ending = finish !== void 0 && { finish_reason: finish };
+  return { ...chunk, choices: [{ ...choice, delta, ...ending }, ...others] };
+}
+var Pipeline = class {
+  stages;
   finishReason;
+  constructor(stages) {
+    this.stages = stages;
+  }
   push(chunk) {
-    const choice = chunk?.choices?.[0];
-    if (!choice) return;
-    const { delta } = choice;
-    if (Array.isArray(delta?.tool_calls)) {
-      delta.tool_calls = delta.tool_calls.flatMap(
-        (fragment) => fragment ? this.repair(fragment) : []
-      );
+    this.finishReason = finishOf(chunk) ?? this.finishReason;
+    return this.pass([chunk], 0);
+  }
+  /** `marked` says that the server marked the end. What earlier stages held comes out before a later one throws. */
+  *end(marked) {
+    const ending = this.finishReason ?? (marked ? "stop" : void 0);
+    for (const [index, stage] of this.stages.entries())
+      yield* this.pass(stage.end(ending), index + 1);
+  }
+  pass(chunks, from) {
+    let passing = chunks;
+    for (let index = from; index < this.stages.length; index++) {
+      const stage = this.stages[index];
+      passing = passing.length === 1 ? stage.push(passing[0]) : passing.flatMap((chunk) => stage.push(chunk));
     }
-    if (Array.isArray(delta?.reasoning_details))
-      for (const detail of delta.reasoning_details) this.retie(detail);
-    if (!choice.finish_reason) return;
-    const held = this.held();
-    if (held.length)
-      choice.delta = { ...delta, tool_calls: [...delta?.tool_calls ?? [], ...held] };
-    if (choice.finish_reason === "stop" && this.hostIndexes.size)
-      choice.finish_reason = "tool_calls";
-    this.finishReason = choice.finish_reason;
-  }
-  /**
-   * Call once the stream has ended. Throws if a call must not run; may return one last chunk.
-   * `endedCleanly` says that the server marked the end, even if it gave no finish reason.
-   */
-  end(endedCleanly) {
-    const reason = this.finishReason ?? (endedCleanly ? "stop" : void 0);
-    for (const call of this.calls.all) this.requireWhole(call, reason);
-    const held = this.held();
-    const settled = reason === "stop" && this.hostIndexes.size ? "tool_calls" : reason;
-    if (!held.length && settled === this.finishReason) return void 0;
-    return { choices: [{ index: 0, delta: { tool_calls: held }, finish_reason: settled }] };
-  }
-  requireWhole(call, reason) {
-    const { cut, started } = call.arguments;
-    const interrupted = reason === void 0 || INTERRUPTIONS.includes(reason);
-    const label = call.name ? `The call to ${JSON.stringify(call.name.slice(0, 64))}` : "A tool call";
-    if (cut || interrupted && !started && !call.placeholder && call === this.calls.all.at(-1)) {
-      throw new BrokenCallError(
-        `toolcall-guard: ${label} was cut short and did not run. ${whyCut(reason)}`
-      );
-    }
-    if (!call.name && (started || call.placeholder || call.serverId)) {
-      throw new BrokenCallError(
-        `toolcall-guard: ${label} came with no name and did not run. Ask again, and check the server's tool parser.`
-      );
-    }
-  }
-  repair(fragment) {
-    const call = this.calls.add(fragment);
-    if (!call) return [];
-    const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment;
-    const isCustom = custom && !called?.name && !called?.arguments && (custom.name || custom.input);
-    this.extras.set(call, { ...this.extras.get(call), ...extras, ...isCustom && { custom } });
-    const earlier = this.awaitingId && this.awaitingId !== call ? this.forHost(this.awaitingId, false) : [];
-    this.awaitingId = call.serverId || call.arguments.started || isCustom ? void 0 : call;
-    return this.awaitingId ? earlier : [...earlier, ...this.forHost(call, false)];
-  }
-  held() {
-    return this.calls.all.flatMap((call) => this.forHost(call, true));
-  }
-  /** Hosts need the ID and name on a call's first fragment, so a call waits for its name. */
-  forHost(call, force) {
-    if (!call.name) return [];
-    const extras = this.extras.get(call) ?? {};
-    this.extras.delete(call);
-    const text = call.arguments.take(force);
-    const index = this.hostIndexes.get(call);
-    if (index !== void 0) {
-      if (extras.custom) return [{ ...extras, index }];
-      return text || Object.keys(extras).length ? [{ ...extras, index, function: { arguments: text } }] : [];
-    }
-    const header = {
-      index: this.hostIndexes.size,
-      id: this.storedId("call", call.serverId || MISSING_ID)
-    };
-    this.hostIndexes.set(call, header.index);
-    if (extras.custom) return [{ ...extras, ...header, type: "custom" }];
-    return [
-      { ...extras, ...header, type: "function", function: { name: call.name, arguments: text } }
-    ];
-  }
-  /** A signature may come before or after its call, so the nth with an ID goes to the nth call with that ID. */
-  retie(detail) {
-    if (detail?.type !== "reasoning.encrypted" || typeof detail.id !== "string" || !detail.id)
-      return;
-    const signature = JSON.stringify([detail.id, detail.data]);
-    detail.id = this.signatureIds.get(signature) ?? this.storedId("detail", detail.id);
-    this.signatureIds.set(signature, detail.id);
-  }
-  /** A repeat within the response takes a further prefix, which leaves the server's ID whole. */
-  storedId(user, serverId) {
-    const key = `${user}:${serverId}`;
-    const nth = this.uses.get(key) ?? 0;
-    this.uses.set(key, nth + 1);
-    this.prefixes[nth] ??= newPrefix();
-    return this.prefixes[nth] + serverId;
+    return passing;
   }
 };
-function whyCut(reason) {
-  if (reason === void 0) return "The stream ended before the reply did; check the server.";
-  if (reason === "length")
+
+// plugin/reply/fault.ts
+var ReplyFault = class extends Error {
+  kind;
+  /** The offered tool that was meant, if known. */
+  tool;
+  constructor(kind, message, tool) {
+    super(message);
+    this.kind = kind;
+    this.tool = tool;
+  }
+};
+function cutCall(tool, why = "") {
+  const label = tool ? `The call to ${JSON.stringify(tool.slice(0, 64))}` : "A tool call";
+  return new ReplyFault("cut call", `${label} was cut short and did not run. ${why}`.trim(), tool);
+}
+var STREAM_ENDED = "The stream ended before the reply did; check the server.";
+function whyCut(ending) {
+  if (ending === void 0) return STREAM_ENDED;
+  if (ending === "length")
     return "The reply reached its output limit; ask for the work in smaller pieces.";
-  if (INTERRUPTIONS.includes(reason))
-    return `The server stopped the reply with the reason "${reason}"; check its log.`;
-  return "The server ended the reply inside its arguments; ask again.";
+  if (ending === "stop" || ending === "tool_calls")
+    return "The server ended the reply inside its arguments; ask again.";
+  return `The server stopped the reply with the reason "${ending}"; check its log.`;
 }
-function repairCompletion(completion) {
-  const choice = completion?.choices?.[0];
-  const message = choice?.message;
-  if (!choice || !Array.isArray(message?.tool_calls)) return;
-  const repair = new ResponseRepair();
-  const delta = {
-    ...message,
-    tool_calls: message.tool_calls.map((call, index) => ({ ...call, index }))
-  };
-  const streamed = { delta, finish_reason: choice.finish_reason || "stop" };
-  repair.push({ choices: [streamed] });
-  repair.end(true);
-  message.tool_calls = streamed.delta.tool_calls.map(
-    ({ index: _index, ...call }) => call.function ? { ...call, function: { ...call.function, arguments: call.function.arguments || "{}" } } : call
-  );
-  choice.finish_reason = streamed.finish_reason;
-}
-
-// plugin/budget/sizing/estimate.ts
-var [LOWER, UPPER, DIGIT, SPACE, NEWLINE, MARK, HANZI, ALPHABETIC, OTHER] = [
-  0,
-  1,
-  2,
-  3,
-  4,
-  5,
-  6,
-  7,
-  8
-];
-var COSTS = Uint8Array.of(
-  //a    A    0   ' '  \n    .   中   я   other
-  1,
-  128,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // a
-  32,
-  69,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // A
-  76,
-  120,
-  100,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // 0
-  100,
-  120,
-  250,
-  25,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // ' '
-  100,
-  120,
-  117,
-  0,
-  10,
-  80,
-  78,
-  45,
-  115,
-  // \n
-  67,
-  120,
-  117,
-  0,
-  22,
-  26,
-  78,
-  45,
-  115,
-  // .
-  100,
-  120,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // 中
-  50,
-  120,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115,
-  // я
-  100,
-  120,
-  117,
-  0,
-  22,
-  80,
-  78,
-  45,
-  115
-  // other
-);
-var CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE, 10, 11).fill(MARK, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
-var MOST_CHARACTERS_PER_TOKEN = 8;
-var MESSAGE_OVERHEAD = 6;
-var CALL_OVERHEAD = 16;
-var RESULT_OVERHEAD = 6;
-var REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
-function estimateText(text) {
-  let hundredths = 0;
-  let before = NEWLINE;
-  for (let at = 0; at < text.length; at++) {
-    const current = CLASSES[text.charCodeAt(at)];
-    hundredths += COSTS[before * 9 + current];
-    before = current;
-  }
-  return Math.ceil(Math.max(hundredths / 100, text.length / MOST_CHARACTERS_PER_TOKEN));
-}
-function estimateReasoning(message) {
-  const reasoning = REASONING_FIELDS.map((field) => message[field]).find(
-    (text) => text && typeof text === "string"
-  );
-  return estimateText(reasoning ?? "");
-}
-function estimateMessage(message) {
-  let tokens = MESSAGE_OVERHEAD + estimateText(textOf(message)) + estimateReasoning(message);
-  for (const call of message.tool_calls ?? []) {
-    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call)) + estimateText(argumentsOfCall(call));
-  }
-  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
-}
-var estimateJson = (value) => estimateText(JSON.stringify(value));
-function sum(items, size) {
-  return items.reduce((total, item) => total + size(item), 0);
-}
-
-// plugin/reply/outcome.ts
-var EDGE_EVENTS = 64;
-var Outcome = class {
-  finishReason;
-  promptTokens;
-  hasCalls = false;
-  hasError = false;
-  head = [];
-  tail = [];
-  /** Takes every event or plain reply, unparsed. */
-  sample(json) {
-    if (this.head.length < EDGE_EVENTS) this.head.push(json);
-    else if (this.tail.push(json) > EDGE_EVENTS * 2) this.tail = this.tail.slice(EDGE_EVENTS);
-  }
-  /** Takes those that hold more than text. */
-  read({ choices, usage, error }) {
-    const choice = choices?.[0];
-    this.finishReason = choice?.finish_reason || this.finishReason;
-    this.hasCalls ||= Boolean((choice?.delta ?? choice?.message)?.tool_calls?.length);
-    this.hasError ||= Boolean(error);
-    if (typeof usage?.prompt_tokens === "number") this.promptTokens = usage.prompt_tokens;
-  }
-  edges() {
-    const deltas = [...this.head, ...this.tail].map((json) => {
-      const choice = parseObject(json)?.choices?.[0];
-      return choice?.delta ?? choice?.message ?? {};
-    });
-    const text = deltas.map(({ content }) => content ?? "").join("");
-    const hasReasoning = deltas.some((delta) => REASONING_FIELDS.some((field) => delta[field]));
-    return { text, hasReasoning: hasReasoning || text.trimStart().startsWith("<think>") };
-  }
-};
 
 // plugin/reply/stream.ts
-var MORE_THAN_TEXT = /"(?:tool_calls|reasoning_details|finish_reason|usage|error)"\s*:\s*[^n\s]/;
-var NO_ENDING = "toolcall-guard: The stream ended before the reply did; check the server.";
-var dataLines = (data) => `data: ${data.replaceAll("\n", "\ndata: ")}
+var DONE = "data: [DONE]\n\n";
+var eventOf = (data, name) => `${name ? `event: ${name}
+` : ""}data: ${data.includes("\n") ? data.replaceAll("\n", "\ndata: ") : data}
 
 `;
-var STOP = JSON.stringify({ choices: [{ index: 0, delta: {}, finish_reason: "stop" }] });
-function guardStream({
-  repair: scope,
-  onEnd,
-  onFailure
-}) {
-  const outcome = new Outcome();
-  const decoder = new TextDecoder();
-  const repairing = scope !== "nothing";
-  let repair = scope === "calls" ? new ResponseRepair() : void 0;
-  let output = "";
-  let ended = false;
-  const end = (cleanly) => {
-    if (ended) return;
-    ended = true;
-    try {
-      const last = outcome.hasError ? void 0 : repair?.end(cleanly);
-      const unfinished = !outcome.finishReason && !outcome.hasError;
-      if (last) output += dataLines(JSON.stringify(last));
-      if (unfinished && cleanly && scope === "ending") output += dataLines(STOP);
-      if (unfinished && !cleanly && scope === "calls") output += dataLines(errorBody(NO_ENDING));
-    } catch (error) {
-      if (error instanceof BrokenCallError) output += dataLines(errorBody(error.message));
-      else onFailure(error);
-    }
-    onEnd(outcome);
-  };
-  const repaired = (data) => {
-    const chunk = MORE_THAN_TEXT.test(data) ? parseObject(data) : void 0;
-    if (!chunk) return data;
-    try {
-      outcome.read(chunk);
-      repair?.push(chunk);
-      return repair ? JSON.stringify(chunk) : data;
-    } catch (error) {
-      repair = void 0;
-      onFailure(error);
-      return data;
-    }
-  };
-  const parser = library("eventsource-parser").createParser({
-    // A comment keeps a slow reply from looking idle.
-    onComment(comment) {
-      output += `: ${comment}
-`;
-    },
-    onEvent({ event, data }) {
-      if (data.startsWith("[DONE]")) end(true);
-      else outcome.sample(data);
-      const passed = repaired(data);
-      if (repairing) output += (event ? `event: ${event}
-` : "") + dataLines(passed);
-    }
-  });
-  const send = (controller) => {
-    if (repairing && output) controller.enqueue(Buffer.from(output));
-    output = "";
-  };
-  return new TransformStream({
-    transform(bytes, controller) {
-      parser.feed(decoder.decode(bytes, { stream: true }));
-      if (!repairing) controller.enqueue(bytes);
-      send(controller);
-    },
-    flush(controller) {
-      parser.feed(`${decoder.decode()}
-
-`);
-      end(false);
-      send(controller);
-    }
-  });
-}
-
-// plugin/reply/response.ts
-function withBody({ status, statusText, headers: original }, body) {
-  const headers = new Headers(original);
-  headers.delete("content-length");
-  headers.delete("content-encoding");
-  return new Response(body, { status, statusText, headers });
-}
-async function guardPlain(response, { repair, onEnd, onFailure }) {
-  const text = await response.text();
-  const completion = parseObject(text);
-  if (!completion) return withBody(response, text);
-  const outcome = new Outcome();
-  try {
-    outcome.sample(text);
-    outcome.read(completion);
-    onEnd(outcome);
-    if (repair === "calls" && outcome.hasCalls) {
-      repairCompletion(completion);
-      return withBody(response, JSON.stringify(completion));
-    }
-  } catch (error) {
-    if (error instanceof BrokenCallError) return errorResponse(error.message);
-    onFailure(error);
+var ReplyStream = class {
+  /** Once the reply is over: why the host has not had its end. */
+  fault;
+  /** What has not been yielded. Once the reply is over it is the last piece, with no end mark. */
+  piece = { text: "", hasEvents: false };
+  /** The server marked the end. */
+  marked = false;
+  pipeline;
+  onFailure;
+  /** The fields that a server repeats on each chunk, for those that a stage makes. */
+  envelope;
+  /** Events that the host has not had as they came, kept in case a stage fails. */
+  withheld = [];
+  /** `onFailure` is told of a stage that fails in itself. The reply then goes on as the server sends it. */
+  constructor(pipeline, onFailure) {
+    this.pipeline = pipeline;
+    this.onFailure = onFailure;
   }
-  return withBody(response, text);
-}
-async function guardResponse(response, streamed, watcher) {
-  if (!response.ok || !response.body) return response;
-  return streamed || response.headers.get("content-type")?.includes("event-stream") ? withBody(response, response.body.pipeThrough(guardStream(watcher))) : guardPlain(response, watcher);
+  /** Yields once for each read of the body but the last. */
+  async *read(reader) {
+    const decoder = new TextDecoder();
+    const parser = library("eventsource-parser").createParser({
+      onComment: (comment) => {
+        this.piece.text += `: ${comment}
+`;
+      },
+      onEvent: ({ event, data }) => this.take(data, event)
+    });
+    while (!this.marked) {
+      const { done, value } = await reader.read();
+      parser.feed(done ? `${decoder.decode()}
+
+` : decoder.decode(value, { stream: true }));
+      if (done || this.marked) break;
+      yield this.piece;
+      this.piece = { text: "", hasEvents: false };
+    }
+    reader.read().then(() => reader.cancel()).catch(() => {
+    });
+    try {
+      for (const chunk of this.pipeline?.end(this.marked) ?? []) this.write(this.serialise(chunk));
+    } catch (error) {
+      if (error instanceof ReplyFault) this.fault = error;
+      else this.giveUp(error);
+    }
+  }
+  take(data, name) {
+    this.marked ||= data.startsWith("[DONE]");
+    if (this.marked) return;
+    const event = eventOf(data, name);
+    const chunk = this.pipeline && parseObject(data);
+    if (!chunk || !this.pipeline) {
+      this.write(event);
+      return;
+    }
+    this.envelope ??= chunk.choices ? { id: chunk.id, object: chunk.object, created: chunk.created, model: chunk.model } : void 0;
+    try {
+      const passed = this.pipeline.push(chunk);
+      if (passed.at(-1) !== chunk) this.withheld.push(event);
+      for (const each of passed) this.write(each === chunk ? event : this.serialise(each));
+    } catch (error) {
+      this.withheld.push(event);
+      this.giveUp(error);
+    }
+  }
+  serialise(chunk) {
+    return eventOf(JSON.stringify({ ...this.envelope, ...chunk }));
+  }
+  write(event) {
+    this.piece.text += event;
+    this.piece.hasEvents = true;
+  }
+  giveUp(error) {
+    this.pipeline = void 0;
+    this.onFailure(error);
+    this.write(this.withheld.join(""));
+    this.withheld = [];
+  }
+};
+
+// plugin/reply/keep-alive.ts
+var COMMENT = ":\n\n";
+var BEAT = "\u2009";
+var USUAL_IDLE_TIMEOUT_MS = 3e5;
+var BEAT_EVENT = eventOf(JSON.stringify(chunkOf({ reasoning_content: BEAT })));
+var KeepAlive = class {
+  intervalMs;
+  lastEvent = Date.now();
+  constructor(idleTimeoutMs = USUAL_IDLE_TIMEOUT_MS) {
+    this.intervalMs = idleTimeoutMs / 4;
+  }
+  /** The text to send for one read of the server's reply. */
+  textFor({ text, hasEvents }) {
+    const now = Date.now();
+    const isDue = !hasEvents && now - this.lastEvent >= this.intervalMs;
+    if (hasEvents || isDue) this.lastEvent = now;
+    return isDue ? text + BEAT_EVENT : text || COMMENT;
+  }
+};
+var hasBeats = (message, field) => typeof message[field] === "string" && message[field].includes(BEAT);
+function withoutBeats(request) {
+  const fieldsOf = (message) => REASONING_FIELDS.filter((field) => hasBeats(message, field));
+  if (!request.messages.some((message) => fieldsOf(message).length)) return request;
+  const messages = request.messages.map((message) => {
+    const cleaned = fieldsOf(message).map((field) => [
+      field,
+      String(message[field]).replaceAll(BEAT, "")
+    ]);
+    return { ...message, ...Object.fromEntries(cleaned) };
+  });
+  return { ...request, messages };
 }
 
-// plugin/reply/text-call.ts
-var CALL_MARKUP = /<\/?tool_call>|<function=[\w.-]+>|\[TOOL_CALLS\]|<\|tool_call|<｜(?:tool▁call|DSML｜)/;
-var JSON_CALL = /"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"\s*:/g;
-function holdsCallAsText(text, toolNames) {
-  const prose = text.replace(/(?<!`)`[^`\n]+`/g, "");
-  return CALL_MARKUP.test(prose) || [...prose.matchAll(JSON_CALL)].some(([, name = ""]) => toolNames.includes(name));
+// plugin/profile.ts
+var roleOf = ({ toolRoles }, tool) => Object.hasOwn(toolRoles, tool) ? toolRoles[tool] : void 0;
+
+// plugin/reply/calls/signature.ts
+var withSortedKeys = (_key, value) => isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1)) : value;
+function signatureOf(call) {
+  return JSON.stringify([call.name, parseObject(call.arguments) ?? call.arguments], withSortedKeys);
 }
+
+// plugin/reply/loops.ts
+var LONGEST_CYCLE = 4;
+var WARN_AT_ROUND = 3;
+var MOST_ROUNDS = 7;
+var MOST_STEPS = 18;
+var PAUSES = /\b(?:sleep|wait|watch)\s|\b(?:Start-Sleep|timeout \/t)\b/i;
+function recentSteps(messages, profile) {
+  const steps = [];
+  let results = [];
+  for (let at = messages.length - 1; at >= 0 && steps.length < MOST_STEPS; at--) {
+    const message = messages[at];
+    if (message.role === "user" && profile.kindOf(textOf(message)) === "words") break;
+    if (message.role === "tool") results.push(message);
+    else if (message.tool_calls?.length) {
+      steps.push({ calls: message.tool_calls, results });
+      results = [];
+    }
+  }
+  return steps;
+}
+function isWaiting(call, profile) {
+  const role = roleOf(profile, nameOfCall(call));
+  return role === "wait" || role === "shell" && PAUSES.test(String(inputOf(call).command));
+}
+var inputOf = (call) => parseObject(argumentsOfCall(call)) ?? {};
+function signatureOfCall(call, profile) {
+  const name = nameOfCall(call);
+  const uncaptioned = roleOf(profile, name) === "shell" && JSON.stringify({ ...inputOf(call), description: void 0 });
+  return signatureOf({ name, arguments: uncaptioned || argumentsOfCall(call) });
+}
+function findLoop(messages, profile) {
+  const steps = recentSteps(messages, profile);
+  const signatures = ({ calls }) => calls.map((call) => signatureOfCall(call, profile)).join();
+  const isSame = (a, b) => a.results.length === b?.results.length && a.results.every((result, nth) => isSameContent(result, b.results[nth])) && signatures(a) === signatures(b);
+  for (let length = 1; length <= LONGEST_CYCLE && length * WARN_AT_ROUND <= steps.length; length++) {
+    const repeats = steps.findIndex((step, at) => !isSame(step, steps[at + length]));
+    const rounds = Math.floor(repeats / length) + 1;
+    const calls = steps.slice(0, length).flatMap((step) => step.calls);
+    if (rounds < WARN_AT_ROUND || calls.some((call) => isWaiting(call, profile))) continue;
+    const hopeless = rounds >= Math.min(MOST_ROUNDS, Math.floor(MOST_STEPS / length));
+    return { tools: [...new Set(calls.map(nameOfCall).reverse())], rounds, hopeless };
+  }
+  return void 0;
+}
+var isSameContent = (a, b) => typeof a.content === "string" ? a.content === b.content : JSON.stringify(a.content) === JSON.stringify(b.content);
+var loopNote = ({ tools, rounds }) => `[You have made the same call to ${tools.join(", ")} ${rounds} times, with the same result. Do not repeat it. Use the result that you have, try something else, or tell the user what blocks you.]`;
 
 // plugin/servers/client.ts
 var Unreachable = class extends Error {
@@ -985,20 +642,327 @@ function isCloudUrl(url) {
   );
 }
 
-// plugin/switches.ts
-function switches() {
-  const shared = globalThis;
-  const key = /* @__PURE__ */ Symbol.for("toolcall-guard");
-  shared[key] ??= {};
-  return shared[key];
+// plugin/protocol/notes.ts
+var partsOf = (content) => Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
+function withMoreContent(message, content) {
+  if (!content) return message;
+  if (!message.content) return { ...message, content };
+  const plain = typeof message.content === "string" && typeof content === "string";
+  return {
+    ...message,
+    content: plain ? `${message.content}
+
+${content}` : [...partsOf(message.content), ...partsOf(content)]
+  };
 }
-function isTurnedOff() {
-  return globalThis.process?.env.TOOLCALL_GUARD?.trim().toLowerCase() === "off";
+function withNote(request, note) {
+  const last = request.messages.at(-1);
+  const messages = last?.role === "user" || last?.role === "tool" ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
+  return { ...request, messages };
 }
+
+// plugin/protocol/schema.ts
+var SCHEMA_MAPS = ["properties", "$defs", "definitions", "patternProperties"];
+var SUBSCHEMAS = [
+  "items",
+  "prefixItems",
+  "anyOf",
+  "oneOf",
+  "allOf",
+  "additionalProperties",
+  "propertyNames",
+  "not"
+];
+function rewriteSchema(schema, rewrite, name = "") {
+  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema(member, rewrite));
+  if (typeof schema !== "object" || schema === null) return schema;
+  const result = rewrite({ ...schema }, name);
+  for (const keyword of SUBSCHEMAS)
+    if (result[keyword]) result[keyword] = rewriteSchema(result[keyword], rewrite);
+  for (const keyword of SCHEMA_MAPS) {
+    if (!result[keyword]) continue;
+    const members = Object.entries(result[keyword]);
+    result[keyword] = Object.fromEntries(
+      members.map(([key, member]) => [key, rewriteSchema(member, rewrite, key)])
+    );
+  }
+  return result;
+}
+
+// plugin/servers/template-rules.ts
+var LARGE_BOUND = 2e3;
+var BOUNDS = ["maxLength", "minLength", "maxItems", "minItems"];
+var ofMessages = (change) => (request) => ({ ...request, messages: change(request.messages) });
+function joinNeighbours(messages, belong) {
+  const joined2 = [];
+  for (const message of messages) {
+    const last = joined2.at(-1);
+    if (last && belong(last, message))
+      joined2[joined2.length - 1] = withMoreContent(
+        { ...last, ...message, content: last.content },
+        message.content
+      );
+    else joined2.push(message);
+  }
+  return joined2;
+}
+var bothAre = (role) => (first, second) => first.role === role && second.role === role && !first.tool_calls?.length;
+function oneSystem(messages) {
+  const firstOther = messages.findIndex((message) => !isSystem(message));
+  const recast = messages.map(
+    (message, at) => isSystem(message) ? { ...message, role: firstOther < 0 || at < firstOther ? "system" : "user" } : message
+  );
+  return joinNeighbours(recast, bothAre("system"));
+}
+function alternating(messages) {
+  const joined2 = joinNeighbours(
+    joinNeighbours(oneSystem(messages), bothAre("user")),
+    bothAre("assistant")
+  );
+  return joined2.flatMap((message, at) => {
+    const before = joined2[at - 1]?.role ?? "system";
+    if (message.role === "user" && before === "tool")
+      return [{ role: "assistant", content: "OK." }, message];
+    if (message.role === "assistant" && before === "system")
+      return [{ role: "user", content: "Go on." }, message];
+    return message;
+  });
+}
+function noSystem(messages) {
+  const recast = messages.map(
+    (message) => isSystem(message) ? { ...message, role: "user" } : message
+  );
+  return joinNeighbours(recast, bothAre("user"));
+}
+function noPrefill(messages) {
+  const last = messages.at(-1);
+  if (last?.role !== "assistant" || last.tool_calls?.length) return messages;
+  return messages.with(-1, { role: "user", content: last.content || "Go on." });
+}
+function inWords(refused) {
+  const describe = (schema) => {
+    for (const keyword of refused(schema)) {
+      schema.description = `${schema.description ?? ""} (${keyword}: ${schema[keyword]})`.trim();
+      delete schema[keyword];
+    }
+    return schema;
+  };
+  return (request) => ({
+    ...request,
+    tools: request.tools?.map((tool) => {
+      const parameters = rewriteSchema(tool.function?.parameters, describe);
+      return tool.function ? { ...tool, function: { ...tool.function, parameters } } : tool;
+    })
+  });
+}
+var patternUnless = (allowed) => inWords(
+  ({ pattern }) => typeof pattern === "string" && !allowed.test(pattern) ? ["pattern"] : []
+);
+var GRAMMAR_FAILED = /JSON schema conversion failed|failed to parse grammar|Failed to initialize samplers/i;
+var RULES = [
+  {
+    name: "one system message",
+    refusal: /system message must be (?:at the beginning|the first)|only (?:one|a single) system message|Unexpected (?:message )?role\W+(?:system|developer)|Unexpected message role|Only user, assistant and tool roles/i,
+    suit: ofMessages(oneSystem)
+  },
+  {
+    name: "no system message",
+    refusal: /System role not supported|Only user and assistant roles are supported/i,
+    suit: ofMessages(noSystem)
+  },
+  {
+    name: "no prefill",
+    refusal: /response prefill is incompatible|not support assistant message prefill|Expected last role User or Tool|2 or more assistant messages at the end|last message is from the assistant/i,
+    suit: ofMessages(noPrefill)
+  },
+  {
+    name: "alternating roles",
+    refusal: /roles must alternate|Unexpected role\W+user\W+after role\W+tool/i,
+    suit: ofMessages(alternating)
+  },
+  {
+    name: "no null content",
+    refusal: /invalid message content type|content\W[^.]{0,60}(?:must be|is required|null)|can only concatenate str \(not \W+NoneType/i,
+    suit: ofMessages(
+      (messages) => messages.map((message) => ({ ...message, content: message.content ?? "" }))
+    )
+  },
+  {
+    name: "anchored patterns",
+    refusal: /Pattern must start with/i,
+    suit: patternUnless(/^\^.*\$$/s)
+  },
+  {
+    name: "small bounds",
+    refusal: GRAMMAR_FAILED,
+    suit: inWords((schema) => BOUNDS.filter((bound) => Number(schema[bound]) >= LARGE_BOUND))
+  },
+  { name: "no patterns", refusal: GRAMMAR_FAILED, suit: patternUnless(/(?!)/) }
+];
+var Template = class {
+  learned = /* @__PURE__ */ new Set();
+  get rules() {
+    return [...this.learned].map(({ name }) => name);
+  }
+  suit(request) {
+    return RULES.reduce(
+      (suited, rule) => this.learned.has(rule) ? rule.suit(suited) : suited,
+      request
+    );
+  }
+  /** Takes the error that `sent` met. Returns whether the request would now be sent in another shape. */
+  learn(error, sent) {
+    const before = JSON.stringify(sent);
+    const rule = RULES.find(
+      ({ refusal: refusal2, suit }) => refusal2.test(error) && JSON.stringify(suit(sent)) !== before
+    );
+    if (rule) this.learned.add(rule);
+    return rule !== void 0;
+  }
+};
 
 // plugin/guard/activity.ts
 import { existsSync as existsSync2, mkdirSync, readdirSync, readFileSync as readFileSync3, writeFileSync } from "node:fs";
 import { join as join3 } from "node:path";
+
+// plugin/budget/sizing/estimate.ts
+var [LOWER, UPPER, DIGIT, SPACE, NEWLINE, MARK, HANZI, ALPHABETIC, OTHER] = [
+  0,
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8
+];
+var COSTS = Uint8Array.of(
+  //a    A    0   ' '  \n    .   中   я   other
+  1,
+  128,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // a
+  32,
+  69,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // A
+  76,
+  120,
+  100,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // 0
+  100,
+  120,
+  250,
+  25,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // ' '
+  100,
+  120,
+  117,
+  0,
+  10,
+  80,
+  78,
+  45,
+  115,
+  // \n
+  67,
+  120,
+  117,
+  0,
+  22,
+  26,
+  78,
+  45,
+  115,
+  // .
+  100,
+  120,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // 中
+  50,
+  120,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115,
+  // я
+  100,
+  120,
+  117,
+  0,
+  22,
+  80,
+  78,
+  45,
+  115
+  // other
+);
+var CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE, 10, 11).fill(MARK, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
+var MOST_CHARACTERS_PER_TOKEN = 8;
+var MESSAGE_OVERHEAD = 6;
+var CALL_OVERHEAD = 16;
+var RESULT_OVERHEAD = 6;
+var REASONING_FIELDS2 = ["reasoning", "reasoning_content", "reasoning_text"];
+function estimateText(text) {
+  let hundredths = 0;
+  let before = NEWLINE;
+  for (let at = 0; at < text.length; at++) {
+    const current = CLASSES[text.charCodeAt(at)];
+    hundredths += COSTS[before * 9 + current];
+    before = current;
+  }
+  return Math.ceil(Math.max(hundredths / 100, text.length / MOST_CHARACTERS_PER_TOKEN));
+}
+function estimateReasoning(message) {
+  const reasoning = REASONING_FIELDS2.map((field) => message[field]).find(
+    (text) => text && typeof text === "string"
+  );
+  return estimateText(reasoning ?? "");
+}
+function estimateMessage(message) {
+  let tokens = MESSAGE_OVERHEAD + estimateText(textOf(message)) + estimateReasoning(message);
+  for (const call of message.tool_calls ?? []) {
+    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call)) + estimateText(argumentsOfCall(call));
+  }
+  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
+}
+var estimateJson = (value) => estimateText(JSON.stringify(value));
+function sum(items, size) {
+  return items.reduce((total, item) => total + size(item), 0);
+}
 
 // plugin/budget/preamble/sentences.ts
 var BOUNDARY = / (?<=[.!?] )(?<!\b(?:e\.g|i\.e|eg|vs|\d)\. ) *(?=[^a-z])|(?<=[。！？])/;
@@ -1033,8 +997,8 @@ function withoutStock(text, stock) {
 
 // plugin/budget/preamble/tools.ts
 var ENTRY = /^- \**([\w.-]+)\**: (.*)$/gm;
-var SCHEMA_MAPS = ["properties", "$defs", "definitions", "patternProperties"];
-var SUBSCHEMAS = ["items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"];
+var SCHEMA_MAPS2 = ["properties", "$defs", "definitions", "patternProperties"];
+var SUBSCHEMAS2 = ["items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"];
 var STUB_KEYWORDS = [
   "type",
   "enum",
@@ -1047,17 +1011,17 @@ var STUB_KEYWORDS = [
   "oneOf",
   "allOf"
 ];
-function rewriteSchema(schema, rewrite, name = "") {
-  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema(member, rewrite));
+function rewriteSchema2(schema, rewrite, name = "") {
+  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema2(member, rewrite));
   if (typeof schema !== "object" || schema === null) return schema;
   const result = rewrite({ ...schema }, name);
-  for (const keyword of SUBSCHEMAS)
-    if (result[keyword]) result[keyword] = rewriteSchema(result[keyword], rewrite);
-  for (const keyword of SCHEMA_MAPS) {
+  for (const keyword of SUBSCHEMAS2)
+    if (result[keyword]) result[keyword] = rewriteSchema2(result[keyword], rewrite);
+  for (const keyword of SCHEMA_MAPS2) {
     if (!result[keyword]) continue;
     const members = Object.entries(result[keyword]);
     result[keyword] = Object.fromEntries(
-      members.map(([key, member]) => [key, rewriteSchema(member, rewrite, key)])
+      members.map(([key, member]) => [key, rewriteSchema2(member, rewrite, key)])
     );
   }
   return result;
@@ -1089,9 +1053,9 @@ var requiredOnly = (schema) => {
   return stub;
 };
 function stubSchema(parameters) {
-  const stub = rewriteSchema(parameters, requiredOnly);
+  const stub = rewriteSchema2(parameters, requiredOnly);
   if (!JSON.stringify(stub)?.includes('"$ref"')) return stub;
-  const { $defs, definitions } = rewriteSchema(
+  const { $defs, definitions } = rewriteSchema2(
     parameters,
     describedBy(() => "")
   );
@@ -1125,7 +1089,7 @@ var ToolVersions = class {
     const definition = {
       ...rest,
       description: this.description(level),
-      parameters: stubbed ? stubSchema(parameters) : rewriteSchema(parameters, this.rewriteFor(level))
+      parameters: stubbed ? stubSchema(parameters) : rewriteSchema2(parameters, this.rewriteFor(level))
     };
     return { ...this.tool, function: strict && !stubbed ? { ...definition, strict } : definition };
   }
@@ -1229,208 +1193,6 @@ var ActivityRecorder = class {
   }
 };
 
-// plugin/protocol/notes.ts
-var partsOf = (content) => Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
-function withMoreContent(message, content) {
-  if (!content) return message;
-  if (!message.content) return { ...message, content };
-  const plain = typeof message.content === "string" && typeof content === "string";
-  return {
-    ...message,
-    content: plain ? `${message.content}
-
-${content}` : [...partsOf(message.content), ...partsOf(content)]
-  };
-}
-function withNote(request, note) {
-  const last = request.messages.at(-1);
-  const messages = last?.role === "user" || last?.role === "tool" ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
-  return { ...request, messages };
-}
-
-// plugin/servers/overflow.ts
-var WINDOW_PATTERNS = [
-  // llama.cpp
-  /"n_ctx"\s*:\s*(\d+)/,
-  /available context size \((\d+) tokens\)/,
-  // vLLM and SGLang
-  /maximum context length (?:is|of) (\d+)/,
-  /context length \((\d+)(?: tokens)?\)/,
-  // vLLM
-  /context length is only (\d+)/,
-  /longer than the maximum model length of (\d+)/,
-  /cannot be greater than max_model_len=(?:max_total_tokens=)?(\d+)/,
-  // SGLang. OpenAI says the last of a mere output limit, but with a space after the full stop.
-  /maximum allowed length \((\d+) tokens\)/,
-  /\d\.This model supports at most (\d+) completion tokens/,
-  // LM Studio
-  /context length of only (\d+)/,
-  /n_ctx: (\d+)/
-];
-var PROMPT_PATTERNS = [
-  /"n_prompt_tokens"\s*:\s*(\d+)/,
-  /(\d+) (?:tokens )?(?:in|from) the (?:input )?messages/,
-  /(?:request has|prompt contains) (\d+) input tokens/,
-  /(?:[Ii]nput|request|prompt) (?:length )?\((?:length )?(\d+)(?: tokens)?\)/
-];
-function firstNumber(text, patterns) {
-  return patterns.map((pattern) => Number(pattern.exec(text)?.[1])).find((number) => number > 0);
-}
-function readOverflow(errorBody2) {
-  const window = firstNumber(errorBody2, WINDOW_PATTERNS);
-  return window ? { window, promptTokens: firstNumber(errorBody2, PROMPT_PATTERNS) } : void 0;
-}
-
-// plugin/guard/messages.ts
-var STATUS_LOOKALIKE = /429|50[0234]|524|\b40[13]\b/g;
-var COMFORTABLE_WINDOW = 32768;
-function suggestedWindow(window, needed = 0) {
-  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
-}
-var raiseCommand = (model, window) => `toolcall-guard raise ${forShell(model, "MODEL")} --window ${window}`;
-function howToRaise({ model, server, source }, window) {
-  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
-  if (source === "host")
-    return "raise the model's window in the host's settings, which is below the server's";
-  const ways = {
-    Ollama: `run: ${raiseCommand(model, window)}`,
-    "llama.cpp": `start llama-server with --ctx-size ${window} for each slot`,
-    vLLM: `start vLLM with --max-model-len ${window}`,
-    SGLang: `start SGLang with --context-length ${window}`,
-    "LM Studio": `load the model in LM Studio with a context length of ${window}`
-  };
-  return server ? ways[server] : `give the model a window of ${window} on its server`;
-}
-function nameOfPart({ kind, name }) {
-  const names = {
-    system: "the system prompt",
-    instructions: "your instructions (AGENTS.md)",
-    tool: `the tool ${name}`,
-    skill: `the skill ${name}`,
-    message: "your message",
-    history: "the history"
-  };
-  return names[kind];
-}
-var advice = (situation, window) => `For more room, ${howToRaise(situation, suggestedWindow(window))}`;
-var fittingNotice = (situation, { window, before, after }) => `fitting requests to the ${withCommas(window)}-token window of ${situation.model} (this one from about ${withCommas(before)} to ${withCommas(after)}). ${advice(situation, window)}`;
-function cutNotice(situation, report) {
-  if (!report) return `the reply of ${situation.model} was cut at its output limit.`;
-  const cause = `the reply of ${situation.model} was cut at its limit of ${withCommas(report.reply)} tokens.`;
-  const byCap = report.after + report.reply < report.window * 0.6;
-  return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice(situation, report.window)}`;
-}
-function truncationNotice(model, reported, tightened) {
-  const next = tightened ? `Later requests are fitted to ${withCommas(tightened)} tokens. ` : "";
-  return `the server seems to have truncated a request to ${model}: it read ${withCommas(reported)} tokens of it. ${next}State the real window as "window" in ${settingsFile()}.`;
-}
-var textCallNotice = (model) => `${model} wrote a tool call as text, so it did not run. The server's template or tool parser may not match the model. To check, run: toolcall-guard doctor`;
-function safeForHosts(situation, write) {
-  const model = situation.model.search(STATUS_LOOKALIKE) < 0 ? situation.model : "MODEL";
-  return write({ ...situation, model }).replace(
-    STATUS_LOOKALIKE,
-    (digits) => `${digits[0]}\u2060${digits.slice(1)}`
-  );
-}
-function refusal(situation, { window, after, reserve, parts }) {
-  const tools = parts.filter(({ kind }) => kind === "tool");
-  const allTools = sum(tools, (part) => part.after);
-  const [largest] = parts.toSorted((a, b) => b.after - a.after);
-  const ofTools = allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : "";
-  const blame = largest ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.` : "";
-  const needed = after + reserve;
-  return safeForHosts(
-    situation,
-    (safe) => `toolcall-guard: nothing was sent. At its smallest this needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${blame} Make that smaller, or ${howToRaise(safe, suggestedWindow(window, needed))}`
-  );
-}
-var secondOverflow = (situation, window) => safeForHosts(
-  situation,
-  (safe) => `toolcall-guard: the server found no room for this even after it was fitted to ${withCommas(window)} tokens. Send it again to fit it more tightly, or ${howToRaise(safe, suggestedWindow(window))}`
-);
-
-// plugin/guard/exchange.ts
-var MAX_ERROR_BYTES = 65536;
-var Exchange = class {
-  options;
-  /** Of the request that was sent last. */
-  fit;
-  constructor(options) {
-    this.options = options;
-  }
-  async run() {
-    const { model, client, signal, notices } = this.options;
-    await this.unlessBroken(() => model.finder.check(client, signal));
-    const first = await this.attempt();
-    if (!this.fit && model.finder.failure instanceof TimedOut) {
-      notices.say(
-        `the server did not tell the window of ${model.situation.model} in time, so the request went unfitted.`
-      );
-    }
-    if (!first.overflow) return first.response;
-    first.response.body?.cancel().catch(() => {
-    });
-    const second = await this.attempt();
-    if (!second.overflow) return second.response;
-    second.response.body?.cancel().catch(() => {
-    });
-    return errorResponse(secondOverflow(model.situation, second.overflow.window));
-  }
-  /** Takes what a reply showed, once it is over. */
-  learn({ promptTokens, hasReasoning }) {
-    const { model, request, notices } = this.options;
-    const { fit } = this;
-    const name = model.situation.model;
-    model.thinks ||= hasReasoning;
-    const truncation = promptTokens && model.learnFromUsage(fit?.request ?? request, fit, promptTokens);
-    if (truncation) {
-      notices.say(
-        truncationNotice(name, promptTokens, truncation.tightened),
-        `truncated ${name} ${truncation.tightened}`
-      );
-    }
-  }
-  async attempt() {
-    const { model, request, correction, client, declared, notices, send, onFit } = this.options;
-    const { suit = (same) => same } = this.options;
-    const fit = await this.unlessBroken(
-      () => model.fit(request, client, declared, correction, suit)
-    );
-    this.fit = fit;
-    onFit(fit);
-    if (fit && !fit.request)
-      return { response: errorResponse(refusal(model.situation, fit.report)) };
-    if (fit?.report.outcome === "fitted" && fit.report.purpose !== "title") {
-      notices.say(
-        fittingNotice(model.situation, fit.report),
-        `fitting ${request.model} ${fit.report.window}`
-      );
-    }
-    const response = await send(
-      suit(fit?.request ?? (correction ? withNote(request, correction.note) : request))
-    );
-    const overflow = readOverflow(await this.errorIn(response));
-    if (overflow) model.learnFromOverflow(overflow, fit);
-    return { response, overflow };
-  }
-  async errorIn(response) {
-    if (!response.ok) return readBounded(response.clone(), MAX_ERROR_BYTES);
-    if (!this.options.model.finder.server?.failsInsideStream) return "";
-    const start = await readBounded(response.clone(), 1);
-    return /^(?:event: ?error\s+)?(?:data: ?)?\{\s*"error"/.test(start) ? start : "";
-  }
-  /** A fault of ours must not cost the user the request. */
-  async unlessBroken(work) {
-    try {
-      return await work();
-    } catch (error) {
-      this.options.signal?.throwIfAborted();
-      this.options.notices.failure("the budget failed, so a request went unfitted", error);
-      return void 0;
-    }
-  }
-};
-
 // plugin/guard/log.ts
 import {
   appendFileSync,
@@ -1444,7 +1206,7 @@ import {
 import { join as join4 } from "node:path";
 var MAX_LOG_BYTES = 2 ** 20;
 var SAVED_REQUESTS = 20;
-var CREDENTIAL_FIELD = /key$|secret|password|authorization|token$|headers/i;
+var CREDENTIAL_FIELD = /keys?$|key_?id|secret|passw|auth|credential|cookie|token$|headers/i;
 var logFile = () => join4(stateFolder(), "requests.jsonl");
 var olderLogFile = () => join4(stateFolder(), "requests.old.jsonl");
 var savedRequestsFolder = () => join4(stateFolder(), "requests");
@@ -1456,13 +1218,23 @@ function appendToLog(entry) {
   appendFileSync(file, `${JSON.stringify(entry)}
 `, { mode: 384 });
 }
+var PROMPT_FIELDS = ["messages", "tools", "response_format"];
+function withoutCredentials(value) {
+  if (Array.isArray(value)) return value.map(withoutCredentials);
+  if (!isJsonObject(value)) return value;
+  const fields = Object.entries(value).filter(([field]) => !CREDENTIAL_FIELD.test(field));
+  return Object.fromEntries(
+    fields.map(([field, inner]) => [
+      field,
+      PROMPT_FIELDS.includes(field) ? inner : withoutCredentials(inner)
+    ])
+  );
+}
 var saved = 0;
 function saveRequest(request) {
   const folder = savedRequestsFolder();
   mkdirSync2(folder, { recursive: true, mode: 448 });
-  const body = Object.fromEntries(
-    Object.entries(request).filter(([field]) => !CREDENTIAL_FIELD.test(field))
-  );
+  const body = withoutCredentials(request);
   const name = `request-${(/* @__PURE__ */ new Date()).toISOString().replaceAll(":", "-")}-${process.pid}-${++saved}.json`;
   writeFileSync2(join4(folder, name), JSON.stringify(body), { mode: 384 });
   const ours = readdirSync2(folder).filter((file) => /^request-\d{4}-.*\.json$/.test(file));
@@ -1587,7 +1359,7 @@ function messageOf(item) {
     return { ...message, content: [form === "whole" ? part : { type: "text", text: replacement }] };
   if (form === "whole") return message;
   const edited = { ...message, content: replacement + instructions };
-  for (const field of REASONING_FIELDS) if (typeof edited[field] === "string") edited[field] = "";
+  for (const field of REASONING_FIELDS2) if (typeof edited[field] === "string") edited[field] = "";
   return edited;
 }
 function renderItems(items, skillList) {
@@ -1595,9 +1367,9 @@ function renderItems(items, skillList) {
   const latestList = latestSkillList(items);
   let removed = [];
   let position = -1;
-  const add = (message, join5) => {
+  const add = (message, join6) => {
     const last = messages.at(-1);
-    if (join5 && last) messages[messages.length - 1] = joined(last, message.content);
+    if (join6 && last) messages[messages.length - 1] = joined(last, message.content);
     else messages.push(message);
   };
   const addNote = () => {
@@ -2037,9 +1809,9 @@ function noteOutput(item, reduction, why = "to fit the context window") {
 function recordStep({ call, outputs }, reduction, quote) {
   const lines = (call.message.tool_calls ?? []).map((each) => {
     const output = outputs.find((candidate) => candidate.call?.id === each.id);
-    const quoted = output && quote?.outputs.includes(output) ? `, which returned:
+    const quoted2 = output && quote?.outputs.includes(output) ? `, which returned:
 ${clipOutput(output.text, quote.tokens)}` : void 0;
-    return `- ${describeCall(each)}${quoted ?? (output ? outcomeOf(output) : "")}`;
+    return `- ${describeCall(each)}${quoted2 ?? (output ? outcomeOf(output) : "")}`;
   });
   for (const output of outputs) setForm(output, "gone", "", reduction);
   setForm(call, "record", lines.join("\n"), reduction);
@@ -2538,7 +2310,7 @@ var LARGEST_SUMMARY_RESERVE = 8192;
 var leastReserve = (window) => Math.ceil(window / 8);
 function showsThinking({ messages, reasoning_effort: effort }) {
   if (effort) return effort !== "none";
-  return messages.some((message) => REASONING_FIELDS.some((field) => message[field]));
+  return messages.some((message) => REASONING_FIELDS2.some((field) => message[field]));
 }
 function reserveFor({ window, purpose, thinks, chosen, fixed }) {
   const usual = chosen ?? (thinks ? Math.min(window / 4, (window - fixed) / 2, LARGEST_DEFAULT_RESERVE) : 0);
@@ -3149,8 +2921,1280 @@ var GuardedModel = class {
   }
 };
 
+// plugin/guard/messages.ts
+var STATUS_LOOKALIKE2 = /429|50[0234]|524|\b40[13]\b/g;
+var COMFORTABLE_WINDOW = 32768;
+function suggestedWindow(window, needed = 0) {
+  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
+}
+var raiseCommand = (model, window) => `toolcall-guard raise ${forShell(model, "MODEL")} --window ${window}`;
+function howToRaise({ model, server, source }, window) {
+  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
+  if (source === "host")
+    return "raise the model's window in the host's settings, which is below the server's";
+  const ways = {
+    Ollama: `run: ${raiseCommand(model, window)}`,
+    "llama.cpp": `start llama-server with --ctx-size ${window} for each slot`,
+    vLLM: `start vLLM with --max-model-len ${window}`,
+    SGLang: `start SGLang with --context-length ${window}`,
+    "LM Studio": `load the model in LM Studio with a context length of ${window}`
+  };
+  return server ? ways[server] : `give the model a window of ${window} on its server`;
+}
+function nameOfPart({ kind, name }) {
+  const names = {
+    system: "the system prompt",
+    instructions: "your instructions (AGENTS.md)",
+    tool: `the tool ${name}`,
+    skill: `the skill ${name}`,
+    message: "your message",
+    history: "the history"
+  };
+  return names[kind];
+}
+var advice = (situation, window) => `For more room, ${howToRaise(situation, suggestedWindow(window))}`;
+var fittingNotice = (situation, { window, before, after }) => `fitting requests to the ${withCommas(window)}-token window of ${situation.model} (this one from about ${withCommas(before)} to ${withCommas(after)}). ${advice(situation, window)}`;
+function cutNotice(situation, report) {
+  if (!report) return `the reply of ${situation.model} was cut at its output limit.`;
+  const cause = `the reply of ${situation.model} was cut at its limit of ${withCommas(report.reply)} tokens.`;
+  const byCap = report.after + report.reply < report.window * 0.6;
+  return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice(situation, report.window)}`;
+}
+function truncationNotice(model, reported, tightened) {
+  const next = tightened ? `Later requests are fitted to ${withCommas(tightened)} tokens. ` : "";
+  return `the server seems to have truncated a request to ${model}: it read ${withCommas(reported)} tokens of it. ${next}State the real window as "window" in ${settingsFile()}.`;
+}
+function safeForHosts(situation, write) {
+  const model = situation.model.search(STATUS_LOOKALIKE2) < 0 ? situation.model : "MODEL";
+  return write({ ...situation, model }).replace(
+    STATUS_LOOKALIKE2,
+    (digits) => `${digits[0]}\u2060${digits.slice(1)}`
+  );
+}
+function refusal(situation, { window, after, reserve, parts }) {
+  const tools = parts.filter(({ kind }) => kind === "tool");
+  const allTools = sum(tools, (part) => part.after);
+  const [largest] = parts.toSorted((a, b) => b.after - a.after);
+  const ofTools = allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : "";
+  const blame = largest ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.` : "";
+  const needed = after + reserve;
+  return safeForHosts(
+    situation,
+    (safe) => `toolcall-guard: nothing was sent. At its smallest this needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${blame} Make that smaller, or ${howToRaise(safe, suggestedWindow(window, needed))}`
+  );
+}
+var secondOverflow = (situation, window) => safeForHosts(
+  situation,
+  (safe) => `toolcall-guard: the server found no room for this even after it was fitted to ${withCommas(window)} tokens. Send it again to fit it more tightly, or ${howToRaise(safe, suggestedWindow(window))}`
+);
+
+// plugin/command.ts
+import { join as join5 } from "node:path";
+var NAME = "toolcall-guard";
+function quoted(path) {
+  if (/^[\w./:-]+$/.test(path)) return path;
+  if (!/["$`%!]/.test(path)) return `"${path}"`;
+  return `'${path.replaceAll("'", process.platform === "win32" ? "''" : "'\\''")}'`;
+}
+function ownCommand() {
+  const found = library("which").sync(NAME, { nothrow: true });
+  const lasts = found && !found.includes("node_modules");
+  return lasts ? NAME : `node ${quoted(join5(packageRoot, "dist", "cli.js"))}`;
+}
+
+// plugin/guard/reply-messages.ts
+var IN_PIECES = "Ask for the work in smaller pieces, or give the model more room.";
+var CHECK_PARSER = "Send your message again; if this recurs, check the server's tool parser.";
+var NEXT_STEPS = {
+  "cut reply": IN_PIECES,
+  "cut call": IN_PIECES,
+  "broken stream": "Check the server's log, then send your message again.",
+  "swallowed call": CHECK_PARSER,
+  "server parse error": CHECK_PARSER,
+  "hidden context": "Give the model a larger window, or ask for less at once."
+};
+function endOfTurn({ kind, message }, retries) {
+  if (!retries) return withoutStatusLookalikes(`toolcall-guard: ${message}`);
+  const cause = kind === "hidden context" ? "The model kept acting on things that the window had no room to show." : message;
+  const next = NEXT_STEPS[kind] ?? "Send your message again, or put it in other words.";
+  return withoutStatusLookalikes(
+    `toolcall-guard: ${cause} Asking the model again did not help, so the turn ends here. ${next}`
+  );
+}
+var endOfLoop = ({ tools, rounds }) => withoutStatusLookalikes(
+  `toolcall-guard: The model is in a loop: it made the same call to ${tools.join(", ")} ${rounds} times with the same result, and went on when told so. The turn ends here. Tell it what to do instead.`
+);
+var rescueNotice = (model) => `${model} wrote a tool call as text, and it was passed on as a call. If this is frequent, the server's tool parser may not match the model. To check, run: ${ownCommand()} doctor`;
+var unguardedNotice = (path) => `requests to ${path} are not guarded: calls are not repaired and nothing is fitted to the window. Only the Chat Completions API is. For settings that use it, run: ${ownCommand()} doctor`;
+var UNREADABLE_ROUTES = "the host's routes could not be read, so only a server on this machine is fully guarded; other servers get call IDs repaired and no more. Update toolcall-guard. The cause";
+
+// plugin/guard/recorder.ts
+var StepRecorder = class {
+  options;
+  /** Missing until the budget has seen the request. `fit` is missing when the window is unknown. */
+  budgeted;
+  constructor(options) {
+    this.options = options;
+  }
+  fitted(fit) {
+    this.budgeted = { fit };
+    this.show(this.entry());
+  }
+  ended(interventions, findings) {
+    const { notices, purpose } = this.options;
+    const steppedIn = Object.values(interventions).some(Boolean);
+    const entry = { ...this.entry(), ...steppedIn && { interventions } };
+    if (interventions.rescued && !interventions.retries) notices.say(rescueNotice(entry.model));
+    const isCut = findings ? findings.finishReason === "length" && !findings.firstCall : interventions.stopped === "cut reply";
+    if (isCut && purpose !== "title") notices.sayEachTime(cutNotice(entry, entry.report));
+    if (this.budgeted) this.show(entry);
+    if (this.budgeted || steppedIn)
+      notices.attempt("the request log cannot be written", () => appendToLog(entry));
+  }
+  entry() {
+    const { host, model, client } = this.options;
+    return {
+      time: (/* @__PURE__ */ new Date()).toISOString(),
+      host,
+      ...model.situation,
+      probes: client.probes,
+      probeMs: Math.round(client.probeMs),
+      report: this.budgeted?.fit?.report
+    };
+  }
+  show(entry) {
+    const { purpose, notices, show } = this.options;
+    if (purpose !== "title") notices.attempt("the host could not be updated", () => show(entry));
+  }
+};
+
+// plugin/reply/corrections.ts
+var ANSWER_OR_CALL = "Go on with the task: call a tool, or give your answer.";
+var CALL_AGAIN = "Make the call again, correctly.";
+var CALL_PROPERLY = "Make the call again, with the exact name of one of your tools and valid JSON arguments.";
+var REMEDIES = {
+  "empty reply": { forModel: ANSWER_OR_CALL },
+  "reasoning only": { forModel: ANSWER_OR_CALL },
+  "broken stream": { forModel: ANSWER_OR_CALL },
+  "cut reply": { forModel: "Think less, and do the work in smaller pieces." },
+  "cut call": {
+    forModel: "Make the whole call again. If it is long, split the work into smaller calls."
+  },
+  "swallowed call": { forModel: CALL_PROPERLY, meantCall: true },
+  "server parse error": { forModel: CALL_PROPERLY, meantCall: true },
+  "unknown tool": { forModel: CALL_PROPERLY, meantCall: true },
+  "missing argument": { forModel: CALL_AGAIN, meantCall: true },
+  "unreadable arguments": { forModel: CALL_AGAIN, meantCall: true },
+  "hidden context": { forModel: "" }
+};
+var MOST_FAULTS_NAMED = 3;
+var explain = (faults) => [
+  ...new Set(
+    faults.slice(0, MOST_FAULTS_NAMED).flatMap(({ message, kind }) => [message, REMEDIES[kind].forModel])
+  )
+].filter(Boolean).join(" ");
+var retryNote = (fault) => `[Your last reply did not run. ${explain([fault])}]`;
+var redoNote = (faults) => `[Only the calls shown above ran; do not repeat them. You also made ${faults.length === 1 ? "a call" : "calls"} that did not run. ${explain(faults)}]`;
+function schemaOfCall({ function: definition }) {
+  if (!definition) return [];
+  const { name, parameters } = definition;
+  const input = parameters && !JSON.stringify(parameters).includes('"$ref"') ? parameters : { type: "object" };
+  const properties = { name: { type: "string", enum: [name] }, arguments: input };
+  return [
+    { type: "object", properties, required: ["name", "arguments"], additionalProperties: false }
+  ];
+}
+var meantCall = ({ kind }) => Boolean(REMEDIES[kind].meantCall);
+function constrained(request, { tool }) {
+  const offered = request.tools ?? [];
+  const meant = offered.filter((candidate) => candidate.function?.name === tool);
+  const anyOf = (meant.length ? meant : offered).flatMap(schemaOfCall);
+  if (!anyOf.length) return request;
+  const schema = anyOf.length === 1 ? anyOf[0] : { anyOf };
+  return {
+    ...request,
+    response_format: { type: "json_schema", json_schema: { name: "tool_call", schema } }
+  };
+}
+
+// plugin/guard/redos.ts
+var MOST_PENDING = 64;
+var Redos = class {
+  /** By the first call that ran. Its ID will not do, since a host may rewrite that. */
+  notes = /* @__PURE__ */ new Map();
+  keep({ firstCall, faults }) {
+    if (!firstCall || !faults.length) return;
+    if (this.notes.size >= MOST_PENDING) this.notes.clear();
+    this.notes.set(signatureOf(firstCall), redoNote(faults));
+  }
+  take(messages) {
+    const call = this.notes.size ? messages.findLast(({ role }) => role === "assistant")?.tool_calls?.[0] : void 0;
+    if (!call) return void 0;
+    const key = signatureOf({ name: nameOfCall(call), arguments: argumentsOfCall(call) });
+    const note = this.notes.get(key);
+    this.notes.delete(key);
+    return note;
+  }
+};
+
+// plugin/reply/calls/arguments.ts
+var BURST_FROM_LENGTH = 16384;
+var BURST_MS = 250;
+var Arguments = class {
+  text = "";
+  started = false;
+  closed = false;
+  /** They are not JSON at all, but tags for example, so no bracket closes them. */
+  opaque = false;
+  depth = 0;
+  /** The quote that opened the string being read. Some models quote as Python does. */
+  quote = "";
+  escaped = false;
+  unsent = "";
+  unsentSince = 0;
+  get cut() {
+    return this.quote !== "" || this.depth > 0;
+  }
+  /** The fragment opens an object's first key, which cannot happen inside a string. */
+  isRestartedBy(fragment) {
+    return this.quote === '"' && /^\s*\{\s*"\w/.test(fragment);
+  }
+  /** Takes text up to the closing bracket and returns what follows it. */
+  append(fragment) {
+    let end = 0;
+    while (end < fragment.length && !this.closed) this.scan(fragment.charAt(end++));
+    if (end > 0) {
+      const taken = fragment.slice(0, end);
+      if (!this.unsent) this.unsentSince = Date.now();
+      this.text += taken;
+      this.unsent += taken;
+    }
+    return fragment.slice(end);
+  }
+  /** The text that the host has not had yet, unless a burst is still gathering. */
+  take(force) {
+    const gathering = this.text.length > BURST_FROM_LENGTH && !this.closed && this.unsent.length < this.text.length / 4 && Date.now() - this.unsentSince < BURST_MS;
+    if (gathering && !force) return "";
+    const text = this.unsent;
+    this.unsent = "";
+    return text;
+  }
+  scan(character) {
+    if (this.opaque) return;
+    if (this.escaped) this.escaped = false;
+    else if (this.quote) {
+      this.escaped = character === "\\";
+      if (character === this.quote) this.quote = "";
+    } else if (character > " ") {
+      this.opaque = !this.started && !'{["'.includes(character);
+      this.started = true;
+      if (this.opaque) return;
+      if (character === '"' || character === "'") this.quote = character;
+      else if (character === "{" || character === "[") this.depth++;
+      else if (character === "}" || character === "]") this.closed = --this.depth <= 0;
+    }
+  }
+};
+
+// plugin/reply/calls/calls.ts
+var EMPTY_OBJECT = /^\s*\{\s*\}/;
+var opensObject = (text) => /^\s*\{/.test(text);
+var textOf2 = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
+var isWhole = (call) => call.arguments.closed || call.placeholder && !call.arguments.started;
+var wholeText = (call) => call.arguments.started ? call.arguments.text.trim() : "{}";
+function pieceOf(fragment) {
+  const index = Number.parseInt(textOf2(fragment.index), 10);
+  const text = fragment.function?.arguments ?? "";
+  return {
+    index: Number.isNaN(index) ? void 0 : index,
+    id: textOf2(fragment.id),
+    name: textOf2(fragment.function?.name || fragment.custom?.name).trim(),
+    text: typeof text === "string" ? text : JSON.stringify(text)
+  };
+}
+var Calls = class {
+  all = [];
+  latestByKey = /* @__PURE__ */ new Map();
+  latest;
+  /** Files the fragment and returns its call. A blank fragment opens none. */
+  add(fragment) {
+    const piece = pieceOf(fragment);
+    const known = this.candidateFor(piece);
+    if (!known && !piece.id && !piece.name && !piece.text) return void 0;
+    const call = known && continues(known, piece) ? known : this.open(piece, known);
+    let text = this.fill(call, piece);
+    while (opensObject(text)) {
+      const rest = { ...piece, name: "", text };
+      text = this.fill(this.open(rest, this.latest), rest);
+    }
+    if (text) call.overflow += text;
+    keepExtras(call, fragment);
+    return call;
+  }
+  isCut(call, ending) {
+    const { cut, started, opaque } = call.arguments;
+    const mayGoOn = opaque || !started && !call.placeholder;
+    return cut || mayGoOn && isInterrupted(ending) && call === this.all.at(-1);
+  }
+  candidateFor({ index, id, name, text }) {
+    const exact = this.latestByKey.get(`${index ?? ""}:${id}`);
+    if (exact) return exact;
+    if (index === void 0) return this.latest;
+    const sameIndex = this.latestByKey.get(`${index}:`);
+    if (sameIndex) return sameIndex;
+    const call = this.latestByKey.get(`:${id}`);
+    if (!call || call.arguments.closed) return void 0;
+    if (call.serverIndex === void 0) return call;
+    const midArguments = call.arguments.started && text !== "" && !opensObject(text);
+    return !name && (midArguments || id !== "" && text !== "" && !call.arguments.started) ? call : void 0;
+  }
+  open({ id, name }, known) {
+    const previous = known && isWhole(known) ? known : void 0;
+    const header = previous && [previous.trailer.id || previous.serverId, ""].includes(id) ? previous.trailer : void 0;
+    if (previous) previous.trailer = { id: "", name: "" };
+    const call = {
+      serverIndex: void 0,
+      serverId: header?.id ?? "",
+      name: name || (header?.name ?? ""),
+      arguments: new Arguments(),
+      overflow: "",
+      customInput: void 0,
+      extras: {},
+      placeholder: false,
+      fragments: 0,
+      trailer: { id: "", name: "" },
+      previous
+    };
+    this.all.push(call);
+    return call;
+  }
+  /** Returns the text that follows the call's arguments. */
+  fill(call, piece) {
+    const isTrailer = isWhole(call) && !opensObject(piece.text);
+    if (isTrailer && call.name && !piece.text.trim()) {
+      call.trailer = { id: piece.id || call.trailer.id, name: piece.name || call.trailer.name };
+    }
+    call.name ||= piece.name;
+    call.serverId ||= piece.id;
+    call.serverIndex ??= piece.index;
+    this.remember(call, piece);
+    if (isTrailer || call.arguments.closed) {
+      call.overflow += piece.text;
+      return "";
+    }
+    call.fragments++;
+    const text = call.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, "");
+    call.placeholder ||= text !== piece.text;
+    const rest = isWhole(call) && !opensObject(text) ? "" : call.arguments.append(text);
+    if (call.previous && isEcho(call, call.previous)) {
+      this.all.splice(this.all.lastIndexOf(call), 1);
+      this.remember(call.previous, piece);
+    }
+    return rest;
+  }
+  remember(call, piece) {
+    this.latest = call;
+    for (const index of ["", piece.index ?? call.serverIndex ?? ""]) {
+      this.latestByKey.set(`${index}:`, call).set(`${index}:${call.serverId}`, call);
+    }
+  }
+};
+function keepExtras(call, fragment) {
+  const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment;
+  Object.assign(call.extras, extras);
+  if (custom && !called?.name && !called?.arguments && (custom.name || custom.input)) {
+    call.customInput = (call.customInput ?? "") + (custom.input ?? "");
+  }
+}
+var isNameless = (call) => !call.name && (call.arguments.started || call.placeholder || call.serverId !== "");
+function takeFragment(call, text, id) {
+  const { name, extras, customInput: input } = call;
+  const isCustom = input !== void 0;
+  call.extras = {};
+  if (isCustom) call.customInput = "";
+  if (id !== void 0) {
+    return isCustom ? { ...extras, id, type: "custom", custom: { name, input } } : { ...extras, id, type: "function", function: { name, arguments: text } };
+  }
+  if (!text && !input && !Object.keys(extras).length) return void 0;
+  return { ...extras, ...isCustom ? { custom: { input } } : { function: { arguments: text } } };
+}
+function isEcho(call, previous) {
+  if (!isWhole(call) || ![previous.serverId, ""].includes(call.serverId)) return false;
+  const isSame = wholeText(call) === wholeText(previous);
+  if (!call.name) return isSame || EMPTY_OBJECT.test(wholeText(call));
+  return isSame && call.name === previous.name && call.serverIndex === previous.serverIndex && isUniqueId(call.serverId);
+}
+function continues(call, piece) {
+  const { id, name, text } = piece;
+  if (name && call.name && name !== call.name) return false;
+  if (isWhole(call)) return continuesWhole(call, piece);
+  if (call.arguments.isRestartedBy(text)) return false;
+  if (!id || !call.serverId || id === call.serverId) return true;
+  const { started } = call.arguments;
+  return name ? started && text !== "" && !opensObject(text) : started || text !== "";
+}
+function continuesWhole(call, piece) {
+  const { name, text } = piece;
+  const id = piece.id || call.trailer.id;
+  const namedAgain = name !== "" && call.name !== "";
+  const otherId = id !== "" && id !== call.serverId && (call.serverId !== "" || namedAgain);
+  if (!opensObject(text)) return !(name && otherId);
+  if (otherId || call.trailer.name) return false;
+  if (!namedAgain) return !call.arguments.closed;
+  return call.fragments > 1 && id !== "" && text.trim() === wholeText(call);
+}
+
+// plugin/reply/calls/assembler.ts
+function wholeArguments({ arguments: { text, started }, overflow }) {
+  if (!started) return "{}";
+  return overflow && !parseObject(text) ? text + overflow : text;
+}
+var CallAssembler = class {
+  calls = new Calls();
+  findings;
+  constructor(findings) {
+    this.findings = findings;
+  }
+  push(chunk) {
+    const delta = deltaOf(chunk);
+    if (!Array.isArray(delta?.tool_calls)) return [chunk];
+    const { tool_calls: fragments, ...rest } = delta;
+    for (const fragment of fragments) if (fragment) this.calls.add(fragment);
+    return [withDelta(chunk, rest)];
+  }
+  end(ending) {
+    const isCut = (call) => isInterrupted(ending) && this.calls.isCut(call, ending);
+    for (const call of this.calls.all.filter(isCut)) this.findings.faults.push(cutCall(call.name));
+    const whole = this.calls.all.filter((call) => (call.name || isNameless(call)) && !isCut(call)).flatMap((call) => takeFragment(call, wholeArguments(call), call.serverId) ?? []);
+    return whole.length ? [chunkOf({ tool_calls: whole })] : [];
+  }
+};
+
+// plugin/reply/calls/repair.ts
+var CallRepair = class {
+  calls = new Calls();
+  hostIndexes = /* @__PURE__ */ new Map();
+  prefixes = [];
+  uses = /* @__PURE__ */ new Map();
+  signatureIds = /* @__PURE__ */ new Map();
+  /** The finish reason that the host has had. */
+  finishReason;
+  push(chunk) {
+    const { tool_calls: fragments, reasoning_details: details } = deltaOf(chunk) ?? {};
+    const finish = finishOf(chunk);
+    if (!Array.isArray(fragments) && !Array.isArray(details) && !(finish && this.calls.all.length)) {
+      this.finishReason ??= finish;
+      return [chunk];
+    }
+    const delta = { ...deltaOf(chunk) };
+    if (Array.isArray(fragments)) delta.tool_calls = this.repair(fragments);
+    if (Array.isArray(details))
+      delta.reasoning_details = details.map((detail) => this.retie(detail));
+    if (!finish) return [withDelta(chunk, delta)];
+    const held = this.release(finish);
+    if (held.length) delta.tool_calls = [...delta.tool_calls ?? [], ...held];
+    this.finishReason = this.settle(finish);
+    return [withDelta(chunk, delta, this.finishReason)];
+  }
+  end(serverEnding) {
+    const ending = this.finishReason ?? serverEnding;
+    const [first] = this.calls.all;
+    const fault = first && this.faultOf(first, ending);
+    if (fault) throw fault;
+    const held = this.release(ending);
+    if (!this.hostIndexes.size || this.finishReason && !held.length) return [];
+    return [chunkOf({ tool_calls: held }, ending && this.settle(ending))];
+  }
+  /** Hosts end the turn on `stop`, and some run no call on `length`. */
+  settle(ending) {
+    const [first] = this.calls.all;
+    const runs = first && this.hostIndexes.has(first) && !this.faultOf(first, ending);
+    return runs && (ending === "stop" || ending === "length") ? "tool_calls" : ending;
+  }
+  faultOf(call, ending) {
+    if (this.calls.isCut(call, ending)) return cutCall(call.name, whyCut(ending));
+    if (!isNameless(call)) return void 0;
+    return new ReplyFault(
+      "unknown tool",
+      "A tool call came with no name and did not run. Ask again, and check the server's tool parser."
+    );
+  }
+  repair(fragments) {
+    const touched = fragments.map((fragment) => fragment && this.calls.add(fragment));
+    const [call] = this.calls.all;
+    if (!call || !touched.some(Boolean)) return [];
+    if (!touched.includes(call))
+      return this.hostIndexes.has(call) ? [{ index: 0, function: { arguments: "" } }] : [];
+    const awaitsId = !call.serverId && !call.arguments.started && call.customInput === void 0;
+    return awaitsId ? [] : this.forHost(call, false);
+  }
+  release(ending) {
+    const [first] = this.calls.all;
+    if (!first || this.faultOf(first, ending)) return [];
+    return this.calls.all.flatMap(
+      (call) => this.faultOf(call, ending) ? [] : this.forHost(call, true)
+    );
+  }
+  /** Hosts need the ID and name on a call's first fragment, so a call waits for its name. */
+  forHost(call, force) {
+    if (!call.name) return [];
+    const known = this.hostIndexes.get(call);
+    const id = known === void 0 ? this.storedId("call", call.serverId || MISSING_ID) : void 0;
+    const index = known ?? this.hostIndexes.size;
+    this.hostIndexes.set(call, index);
+    const fragment = takeFragment(call, call.arguments.take(force), id);
+    return fragment ? [{ ...fragment, index }] : [];
+  }
+  /** A signature may come before or after its call, so the nth with an ID goes to the nth call with that ID. */
+  retie(detail) {
+    if (detail?.type !== "reasoning.encrypted" || typeof detail.id !== "string" || !detail.id)
+      return detail;
+    const signature = JSON.stringify([detail.id, detail.data]);
+    const id = this.signatureIds.get(signature) ?? this.storedId("detail", detail.id);
+    this.signatureIds.set(signature, id);
+    return { ...detail, id };
+  }
+  /** A repeat within the response takes a further prefix, which leaves the server's ID whole. */
+  storedId(user, serverId) {
+    const key = `${user}:${serverId}`;
+    const nth = this.uses.get(key) ?? 0;
+    this.uses.set(key, nth + 1);
+    this.prefixes[nth] ??= newPrefix();
+    return this.prefixes[nth] + serverId;
+  }
+};
+
+// plugin/reply/finisher.ts
+var Finisher = class {
+  finished = false;
+  push(chunk) {
+    this.finished ||= Boolean(finishOf(chunk) || chunk.error);
+    return [chunk];
+  }
+  end(ending) {
+    if (this.finished) return [];
+    if (!ending) throw new ReplyFault("broken stream", STREAM_ENDED);
+    return [chunkOf({}, ending)];
+  }
+};
+
+// plugin/reply/mending/mend.ts
+function mendCall(call, toolbox) {
+  const tool = call.name;
+  const schema = toolbox.schemaOf(tool);
+  if (!schema) return { fault: { kind: "unknown tool", detail: "No such tool is offered." } };
+  const input = parseObject(call.arguments || "{}");
+  if (!input)
+    return { fault: { kind: "cut call", tool, detail: `The call to ${tool} was cut off.` } };
+  const missing = schema.required?.find((key) => !(key in input));
+  if (!missing) return { call, mended: false };
+  const detail = `The call to ${tool} lacks ${missing}.`;
+  return { fault: { kind: "missing argument", tool, detail } };
+}
+
+// plugin/reply/judge.ts
+var UNSEEN_TOKENS = 6;
+var saysSomething = (chunk) => Object.entries(deltaOf(chunk) ?? {}).some(
+  ([field, value]) => field !== "role" && value !== null && value !== ""
+);
+var Judge = class {
+  toolbox;
+  rules;
+  findings;
+  calls = [];
+  finish;
+  usage;
+  serverFault;
+  opened = false;
+  opening = "";
+  thinking = false;
+  constructor(toolbox, rules, findings) {
+    this.toolbox = toolbox;
+    this.rules = rules;
+    this.findings = findings;
+  }
+  push(chunk) {
+    if (chunk.error) {
+      this.serverFault = this.rules.asksAgain ? this.rules.faultOfError(JSON.stringify(chunk.error)) : void 0;
+      return this.serverFault ? [] : [chunk];
+    }
+    const delta = deltaOf(chunk) ?? {};
+    if (delta.tool_calls) {
+      this.calls.push(...delta.tool_calls);
+      return [];
+    }
+    if (!this.findings.answered)
+      this.findings.answered = this.isAnswer(delta.content) || Boolean(delta.refusal);
+    if (finishOf(chunk)) {
+      this.finish = withDelta(chunk, {});
+      return saysSomething(chunk) ? [withDelta({ ...chunk, usage: void 0 }, delta, null)] : [];
+    }
+    if (delta.content || saysSomething(chunk)) return [chunk];
+    if (chunk.usage) this.usage = chunk;
+    const opens = delta.role && !this.opened && !chunk.usage;
+    this.opened ||= Boolean(opens);
+    return opens ? [chunk] : [];
+  }
+  end(ending) {
+    const { findings } = this;
+    if (findings.error && !this.serverFault) return [];
+    if (this.serverFault) findings.faults.push(this.serverFault);
+    const runnable = this.calls.flatMap((call) => this.admit(call) ?? []).map((call, index) => ({ ...call, index }));
+    const usage = this.usage ? [this.usage] : [];
+    if (runnable.length) {
+      return [
+        chunkOf({ tool_calls: runnable }),
+        withDelta(this.finish ?? chunkOf({}), {}, "tool_calls"),
+        ...usage
+      ];
+    }
+    const fault = findings.faults[0] ?? (this.rules.asksAgain ? this.faultOfEnding(ending) : void 0);
+    if (fault) throw fault;
+    const finish = ending === "tool_calls" ? "stop" : ending;
+    return finish ? [withDelta(this.finish ?? chunkOf({}), {}, finish), ...usage] : usage;
+  }
+  /** Whether the text so far holds more than blanks and a leading <think> block. */
+  isAnswer(content) {
+    if (typeof content !== "string") return Boolean(content);
+    const [open, close] = ["<think>", "</think>"];
+    let text = (this.opening + content).trimStart();
+    this.thinking ||= text.startsWith(open);
+    if (this.thinking) {
+      const end = text.indexOf(close);
+      this.thinking = end < 0;
+      text = this.thinking ? text.slice(-close.length) : text.slice(end + close.length).trimStart();
+    }
+    this.opening = text;
+    return !this.thinking && !open.startsWith(text);
+  }
+  admit(fragment) {
+    if (!fragment.function) return fragment;
+    const raw = {
+      name: fragment.function.name ?? "",
+      arguments: String(fragment.function.arguments)
+    };
+    const call = this.runnableForm(raw);
+    if (call instanceof ReplyFault) {
+      this.findings.faults.push(call);
+      return void 0;
+    }
+    this.findings.firstCall ??= call;
+    return { ...fragment, function: call };
+  }
+  runnableForm(raw) {
+    const { mends, asksAgain, objectTo } = this.rules;
+    const verdict = mendCall(raw, this.toolbox);
+    const call = mends && "call" in verdict ? verdict.call : raw;
+    const fault = "fault" in verdict ? verdict.fault : void 0;
+    const tool = fault?.tool ?? call.name;
+    const objection = objectTo(tool, parseObject(call.arguments) ?? {});
+    if (objection) return new ReplyFault("hidden context", objection, tool);
+    if (fault?.kind === "cut call") return cutCall(tool);
+    if (fault && (asksAgain || !raw.name)) {
+      return new ReplyFault(fault.kind, fault.detail, fault.tool);
+    }
+    if (mends && "mended" in verdict && verdict.mended) this.findings.mended++;
+    return call;
+  }
+  faultOfEnding(ending) {
+    const { answered, hasReasoning, completionTokens = 0, bytes } = this.findings;
+    if (ending === void 0)
+      return new ReplyFault("broken stream", "The reply broke off before its end.");
+    const swallowed = completionTokens > bytes + UNSEEN_TOKENS && Boolean(this.toolbox.request.tools?.length);
+    if (ending === "length" && (swallowed || !answered)) {
+      return new ReplyFault(
+        "cut reply",
+        "The reply was cut short before it held an answer or a whole call."
+      );
+    }
+    if (answered || ending === "content_filter") return void 0;
+    if (swallowed || ending === "tool_calls") {
+      return new ReplyFault(
+        "swallowed call",
+        "The server could not read the tool call, and dropped it."
+      );
+    }
+    return hasReasoning ? new ReplyFault(
+      "reasoning only",
+      "The reply held reasoning, but no answer and no tool call."
+    ) : new ReplyFault("empty reply", "The reply was empty.");
+  }
+};
+
+// plugin/reply/new-paragraph.ts
+var NewParagraph = class {
+  started = false;
+  push(chunk) {
+    if (this.started || !deltaOf(chunk)?.content) return [chunk];
+    this.started = true;
+    return [chunkOf({ content: "\n\n" }), chunk];
+  }
+  end() {
+    return [];
+  }
+};
+
+// plugin/reply/text-calls/reader.ts
+var TAG = "<tool_call>";
+var TextCallReader = class {
+  answered = false;
+  held = "";
+  toolbox;
+  constructor(toolbox) {
+    this.toolbox = toolbox;
+  }
+  push(text) {
+    this.held += text;
+    const start = this.held.indexOf("<");
+    const shown = start < 0 ? this.held : this.held.slice(0, start);
+    this.held = this.held.slice(shown.length);
+    this.answered ||= shown.trim() !== "";
+    return shown;
+  }
+  end(_cut) {
+    if (!this.held.startsWith(TAG)) return { text: this.held, calls: [] };
+    const [, name = "", input = ""] = /"name":\s*"(.*?)",\s*"arguments":(.*)\}\s*<\/tool_call>/s.exec(this.held) ?? [];
+    const result = mendCall({ name, arguments: input }, this.toolbox);
+    return "fault" in result ? { text: "", calls: [], fault: result.fault } : { text: "", calls: [result.call] };
+  }
+};
+function callsEndingReasoning(reasoning, toolbox, cut) {
+  const reader = new TextCallReader(toolbox);
+  reader.push(reasoning);
+  const { calls, fault } = reader.end(cut);
+  return { calls, fault };
+}
+
+// plugin/reply/rescuer.ts
+var Rescuer = class {
+  toolbox;
+  findings;
+  reader;
+  parsed = [];
+  reasoning = "";
+  constructor(toolbox, findings) {
+    this.toolbox = toolbox;
+    this.findings = findings;
+    this.reader = new TextCallReader(toolbox);
+  }
+  push(chunk) {
+    const delta = deltaOf(chunk);
+    if (!delta) return [chunk];
+    this.reasoning += reasoningOf(delta);
+    if (delta.tool_calls) this.parsed.push(...delta.tool_calls);
+    if (typeof delta.content !== "string" || !delta.content) return [chunk];
+    const content = this.reader.push(delta.content);
+    return [content === delta.content ? chunk : withDelta(chunk, { ...delta, content })];
+  }
+  end(ending) {
+    const { findings, parsed, reader } = this;
+    const cut = isInterrupted(ending);
+    const { text, ...inText } = reader.end(cut);
+    const hasOther = parsed.length > 0 || findings.faults.length > 0;
+    const isBlank = !reader.answered && !hasOther && !inText.calls.length && !inText.fault;
+    const { calls, fault } = isBlank && this.reasoning ? callsEndingReasoning(this.reasoning, this.toolbox, cut) : inText;
+    if (fault && (!hasOther || cut && !findings.faults.length)) {
+      findings.faults.push(new ReplyFault(fault.kind, fault.detail, fault.tool));
+    }
+    const twins = new Set(calls.length ? parsed.map((call) => this.signatureOfParsed(call)) : []);
+    const rescued = calls.filter((call) => !twins.has(signatureOf(call)));
+    findings.rescued = rescued.length;
+    const tool_calls = rescued.map((call) => ({ type: "function", function: call }));
+    return [
+      ...text ? [chunkOf({ content: text })] : [],
+      ...rescued.length ? [chunkOf({ tool_calls })] : []
+    ];
+  }
+  /** Calls from text come mended, so a twin is recognised only in the same form. */
+  signatureOfParsed(fragment) {
+    const call = {
+      name: fragment.function?.name ?? "",
+      arguments: String(fragment.function?.arguments)
+    };
+    const verdict = mendCall(call, this.toolbox);
+    return signatureOf("call" in verdict ? verdict.call : call);
+  }
+};
+
+// plugin/reply/toolbox.ts
+var Toolbox = class {
+  request;
+  profile;
+  constructor(request, profile) {
+    this.request = request;
+    this.profile = profile;
+  }
+  schemaOf(name) {
+    const tool = this.request.tools?.find((tool2) => tool2.function?.name === name);
+    return tool && (tool.function?.parameters ?? {});
+  }
+};
+
+// plugin/reply/watcher.ts
+var Watcher = class {
+  findings;
+  constructor(findings) {
+    this.findings = findings;
+  }
+  push(chunk) {
+    const { findings } = this;
+    const delta = deltaOf(chunk) ?? {};
+    const reasoning = reasoningOf(delta);
+    const text = typeof delta.content === "string" ? delta.content : "";
+    findings.hasReasoning ||= reasoning.trim() !== "" || findings.bytes < 16 && text.includes("<think>");
+    findings.bytes += Buffer.byteLength(reasoning + text);
+    findings.finishReason = finishOf(chunk) ?? findings.finishReason;
+    if (chunk.error) findings.error = chunk.error;
+    const { usage } = chunk;
+    if (typeof usage?.prompt_tokens === "number") findings.promptTokens = usage.prompt_tokens;
+    if (typeof usage?.completion_tokens === "number")
+      findings.completionTokens = usage.completion_tokens;
+    return [chunk];
+  }
+  end() {
+    return [];
+  }
+};
+
+// plugin/servers/parse-errors.ts
+var PARSE_ERRORS = [
+  // Ollama
+  /error parsing tool call|tool call parsing failed|XML syntax error|expected element type <function>/i,
+  /invalid character '.{1,6}' (?:after|in|looking for)|unexpected end of JSON input/,
+  // llama.cpp
+  /Failed to parse (?:input at pos|tool call)|Invalid diff: |does not match the expected [\w -]*format/i,
+  // vLLM with gpt-oss
+  /unexpected tokens remaining in message header|Unexpected token \d+ while expecting start token/,
+  // Gateways
+  /tool_use_failed|failed to (?:generate a valid|parse) (?:tool|function) call|malformed[_ ](?:function|tool)[_ ]call/i
+];
+var isParseError = (error) => PARSE_ERRORS.some((pattern) => pattern.test(error));
+
+// plugin/switches.ts
+function switches() {
+  const shared = globalThis;
+  const key = /* @__PURE__ */ Symbol.for("toolcall-guard");
+  shared[key] ??= {};
+  return shared[key];
+}
+function isTurnedOff() {
+  return globalThis.process?.env.TOOLCALL_GUARD?.trim().toLowerCase() === "off";
+}
+
+// plugin/guard/stages.ts
+var adapterRepairs = ({ repair }, { skipsAdapter }) => repair && !skipsAdapter && Boolean(switches().adapterLoaded);
+function partsFor({ request, route, purpose, settings }) {
+  const isOn = settings.repair && route.selfHosted && purpose === "chat" && !(Number(request.n) > 1);
+  const mayCall = Boolean(request.tools?.length) && request.tool_choice !== "none" && !request.response_format;
+  return {
+    rescues: isOn && settings.textCalls && mayCall,
+    mends: isOn && settings.mendCalls,
+    asksAgain: isOn && settings.askAgain
+  };
+}
+var faultOfError = (error) => isParseError(error) ? new ReplyFault("server parse error", "The server could not parse the tool call.") : void 0;
+function withAllTools(request, fit) {
+  const names = new Set(request.tools?.map((tool) => tool.function?.name));
+  const added = fit?.request?.tools?.filter((tool) => !names.has(tool.function?.name)) ?? [];
+  return added.length ? { ...request, tools: [...request.tools ?? [], ...added] } : request;
+}
+function stagesFor({
+  request,
+  route,
+  profile,
+  settings,
+  notices,
+  parts,
+  fit,
+  findings,
+  afterText
+}) {
+  const stages = [new Watcher(findings)];
+  const mayObject = fit?.objectTo && fit.report.outcome === "fitted" && fit.report.purpose === "chat";
+  if (parts.rescues || parts.mends || parts.asksAgain || mayObject) {
+    const toolbox = new Toolbox(withAllTools(request, fit), profile);
+    const rules = {
+      ...parts,
+      faultOfError,
+      objectTo: (...call) => notices.attempt("the budget could not check a call", () => fit?.objectTo?.(...call))
+    };
+    stages.push(new CallAssembler(findings));
+    if (parts.rescues) stages.push(new Rescuer(toolbox, findings));
+    stages.push(new Judge(toolbox, rules, findings));
+    if (afterText) stages.push(new NewParagraph());
+  }
+  if (settings.repair && !adapterRepairs(settings, route)) stages.push(new CallRepair());
+  if (settings.repair) stages.push(new Finisher());
+  return stages;
+}
+
+// plugin/reply/findings.ts
+var Findings = class {
+  finishReason;
+  promptTokens;
+  completionTokens;
+  hasReasoning = false;
+  /** The UTF-8 size of the text and reasoning that the server sent. */
+  bytes = 0;
+  /** The server's error, if one came inside the reply. */
+  error;
+  /** The host has had text that is neither blank nor reasoning. */
+  answered = false;
+  /** The first of the calls that the host was given. */
+  firstCall;
+  rescued = 0;
+  mended = 0;
+  /** One for each call that does not run. */
+  faults = [];
+};
+
+// plugin/reply/plain.ts
+function asWholeCall({ index: _index, ...call }) {
+  return call.function ? { ...call, function: { ...call.function, arguments: call.function.arguments || "{}" } } : call;
+}
+function runPlain(completion, pipeline) {
+  const [choice, ...others] = completion.choices ?? [];
+  const { tool_calls: listed2, ...message } = choice?.message ?? {};
+  const numbered = Array.isArray(listed2) && {
+    tool_calls: listed2.map((call, index) => ({ ...call, index }))
+  };
+  const whole = withDelta(completion, { ...message, ...numbered }, choice?.finish_reason || "stop");
+  const chunks = [...pipeline.push(whole), ...pipeline.end(true)];
+  const deltas = chunks.map((chunk) => deltaOf(chunk) ?? {});
+  const calls = deltas.flatMap((delta) => delta.tool_calls ?? []).filter(({ type }) => type);
+  if (!calls.length || chunks[0] === whole) return completion;
+  const content = deltas.map((delta) => delta.content ?? "").join("") || null;
+  const details = deltas.flatMap((delta) => delta.reasoning_details ?? []);
+  const repaired = {
+    ...message,
+    content,
+    ...details.length && { reasoning_details: details },
+    tool_calls: calls.map(asWholeCall)
+  };
+  const finish_reason = chunks.map(finishOf).findLast(Boolean);
+  return { ...completion, choices: [{ ...choice, message: repaired, finish_reason }, ...others] };
+}
+
+// plugin/servers/overflow.ts
+var WINDOW_PATTERNS = [
+  // llama.cpp
+  /"n_ctx"\s*:\s*(\d+)/,
+  /available context size \((\d+) tokens\)/,
+  // vLLM and SGLang
+  /maximum context length (?:is|of) (\d+)/,
+  /context length \((\d+)(?: tokens)?\)/,
+  // vLLM
+  /context length is only (\d+)/,
+  /longer than the maximum model length of (\d+)/,
+  /cannot be greater than max_model_len=(?:max_total_tokens=)?(\d+)/,
+  // SGLang. OpenAI says the last of a mere output limit, but with a space after the full stop.
+  /maximum allowed length \((\d+) tokens\)/,
+  /\d\.This model supports at most (\d+) completion tokens/,
+  // LM Studio
+  /context length of only (\d+)/,
+  /n_ctx: (\d+)/
+];
+var PROMPT_PATTERNS = [
+  /"n_prompt_tokens"\s*:\s*(\d+)/,
+  /(\d+) (?:tokens )?(?:in|from) the (?:input )?messages/,
+  /(?:request has|prompt contains) (\d+) input tokens/,
+  /(?:[Ii]nput|request|prompt) (?:length )?\((?:length )?(\d+)(?: tokens)?\)/
+];
+function firstNumber(text, patterns) {
+  return patterns.map((pattern) => Number(pattern.exec(text)?.[1])).find((number) => number > 0);
+}
+function readOverflow(errorBody2) {
+  const window = firstNumber(errorBody2, WINDOW_PATTERNS);
+  return window ? { window, promptTokens: firstNumber(errorBody2, PROMPT_PATTERNS) } : void 0;
+}
+
+// plugin/guard/exchange.ts
+var MAX_ERROR_BYTES = 65536;
+var Exchange = class {
+  options;
+  /** Of the request that was sent last. */
+  fit;
+  constructor(options) {
+    this.options = options;
+  }
+  async run() {
+    const { model, client, signal, notices } = this.options;
+    await this.unlessBroken(() => model.finder.check(client, signal));
+    const first = await this.attempt();
+    if (!this.fit && model.finder.failure instanceof TimedOut) {
+      notices.say(
+        `the server did not tell the window of ${model.situation.model} in time, so the request went unfitted.`
+      );
+    }
+    if (!first.overflow) return first.response;
+    first.response.body?.cancel().catch(() => {
+    });
+    const second = await this.attempt();
+    if (!second.overflow) return second.response;
+    second.response.body?.cancel().catch(() => {
+    });
+    return errorResponse(secondOverflow(model.situation, second.overflow.window));
+  }
+  /** Takes what a reply showed, once it is over. */
+  learn({ promptTokens, hasReasoning }) {
+    const { model, request, notices } = this.options;
+    const { fit } = this;
+    const name = model.situation.model;
+    model.thinks ||= hasReasoning;
+    const truncation = promptTokens && model.learnFromUsage(fit?.request ?? request, fit, promptTokens);
+    if (truncation) {
+      notices.say(
+        truncationNotice(name, promptTokens, truncation.tightened),
+        `truncated ${name} ${truncation.tightened}`
+      );
+    }
+  }
+  async attempt() {
+    const { model, request, correction, client, declared, notices, send, onFit } = this.options;
+    const { suit = (same) => same } = this.options;
+    const fit = await this.unlessBroken(
+      () => model.fit(request, client, declared, correction, suit)
+    );
+    this.fit = fit;
+    onFit(fit);
+    if (fit && !fit.request)
+      return { response: errorResponse(refusal(model.situation, fit.report)) };
+    if (fit?.report.outcome === "fitted" && fit.report.purpose !== "title") {
+      notices.say(
+        fittingNotice(model.situation, fit.report),
+        `fitting ${request.model} ${fit.report.window}`
+      );
+    }
+    const response = await send(
+      suit(fit?.request ?? (correction ? withNote(request, correction.note) : request))
+    );
+    const overflow = readOverflow(await this.errorIn(response));
+    if (overflow) model.learnFromOverflow(overflow, fit);
+    return { response, overflow };
+  }
+  async errorIn(response) {
+    if (!response.ok) return readBounded(response.clone(), MAX_ERROR_BYTES);
+    if (!this.options.model.finder.server?.failsInsideStream) return "";
+    const start = await readBounded(response.clone(), 1);
+    return /^(?:event: ?error\s+)?(?:data: ?)?\{\s*"error"/.test(start) ? start : "";
+  }
+  /** A fault of ours must not cost the user the request. */
+  async unlessBroken(work) {
+    try {
+      return await work();
+    } catch (error) {
+      this.options.signal?.throwIfAborted();
+      this.options.notices.failure("the budget failed, so a request went unfitted", error);
+      return void 0;
+    }
+  }
+};
+
+// plugin/guard/upstream.ts
+var MAX_ERROR_BYTES2 = 65536;
+var MOST_REFUSALS = 8;
+var errorTextOf = (response) => readBounded(response.clone(), MAX_ERROR_BYTES2);
+var discard = (response) => void response.body?.cancel().catch(() => {
+});
+var Upstream = class {
+  options;
+  constructor(options) {
+    this.options = options;
+  }
+  /** With `meant`, the reply is held to a call if the server can do that. */
+  async ask(correction, meant) {
+    const { request, template, budget } = this.options;
+    const suit = (unsuited) => template?.suit(unsuited) ?? unsuited;
+    if (!budget) {
+      const response2 = await this.send(
+        suit(correction ? withNote(request, correction.note) : request)
+      );
+      return { response: response2, wasConstrained: false, learn() {
+      } };
+    }
+    const constraint = budget.model.finder.server?.takesSchema ? meant : void 0;
+    const send = (fitted, signal) => this.send(constraint ? constrained(fitted, constraint) : fitted, signal);
+    const exchange = new Exchange({ ...budget, request, correction, suit, send });
+    const response = await exchange.run();
+    const learn = (findings) => exchange.learn(findings);
+    return { response, fit: exchange.fit, wasConstrained: Boolean(constraint), learn };
+  }
+  async send(request, signal, refusals = 0) {
+    const { send, template } = this.options;
+    const response = await send(request, signal);
+    if (response.ok || refusals >= MOST_REFUSALS) return response;
+    if (!template?.learn(await errorTextOf(response), request)) return response;
+    discard(response);
+    return this.send(template.suit(request), signal, refusals + 1);
+  }
+};
+
+// plugin/guard/step.ts
+var MOST_RETRIES = 2;
+var FAILED = "call repair failed, so a reply went unrepaired";
+var Step = class {
+  options;
+  parts;
+  upstream;
+  retries = [];
+  reader;
+  ended = false;
+  constructor(options) {
+    this.options = options;
+    this.parts = partsFor(options);
+    this.upstream = new Upstream(options.upstream);
+  }
+  async run() {
+    try {
+      return await this.respond(await this.ask());
+    } catch (error) {
+      this.end();
+      throw error;
+    }
+  }
+  async respond(attempt) {
+    if (attempt instanceof ReplyFault) return errorResponse(this.stop(attempt));
+    const { response } = attempt;
+    if (!response.ok || !response.body) {
+      this.end();
+      return response;
+    }
+    if (this.options.request.stream || response.headers.get("content-type")?.includes("event-stream")) {
+      return withBody(response, this.streamOf(attempt));
+    }
+    let text = await response.text();
+    const completion = parseObject(text);
+    const findings = new Findings();
+    let fault;
+    try {
+      const judged = completion?.choices?.length ? runPlain(completion, this.pipelineFor(attempt, findings)) : completion;
+      if (judged !== completion) text = JSON.stringify(judged);
+    } catch (error) {
+      if (error instanceof ReplyFault) fault = error;
+      else this.options.notices.failure(FAILED, error);
+    }
+    this.learn(attempt, findings);
+    if (fault) return this.respond(await this.askAgain(fault));
+    this.end(findings);
+    return withBody(response, text);
+  }
+  streamOf(first) {
+    const texts = this.events(first);
+    this.reader = first.response.body?.getReader();
+    return new ReadableStream({
+      pull: async (controller) => {
+        const { done, value } = await texts.next();
+        if (done) controller.close();
+        else controller.enqueue(Buffer.from(value));
+      },
+      cancel: (reason) => {
+        this.reader?.cancel(reason).catch(() => {
+        });
+        this.options.onCancel(reason);
+        this.end();
+      }
+    });
+  }
+  /** The host sees one reply, however many the server gave. */
+  async *events(first) {
+    const { route, notices } = this.options;
+    const keepAlive = new KeepAlive(route.idleTimeoutMs);
+    let attempt = first;
+    let afterText = false;
+    try {
+      while (!(attempt instanceof ReplyFault) && attempt.response.ok && this.reader) {
+        const findings = new Findings();
+        const pipeline = this.pipelineFor(attempt, findings, afterText);
+        const stream = new ReplyStream(
+          pipeline,
+          (error2) => notices.failure(FAILED, error2)
+        );
+        for await (const piece of stream.read(this.reader)) yield keepAlive.textFor(piece);
+        const { piece: last, fault, marked } = stream;
+        this.learn(attempt, findings);
+        if (!fault) {
+          this.end(findings);
+          yield last.text + (marked ? DONE : "");
+          return;
+        }
+        yield keepAlive.textFor(last);
+        afterText ||= findings.answered;
+        attempt = await this.askAgain(fault);
+        this.reader = attempt instanceof ReplyFault || !attempt.response.ok ? void 0 : attempt.response.body?.getReader();
+      }
+      const error = attempt instanceof ReplyFault ? errorBody(this.stop(attempt)) : await asStreamError(attempt.response);
+      this.end();
+      yield eventOf(error) + DONE;
+    } finally {
+      this.end();
+    }
+  }
+  /** Resolves to a fault if the server fails on its model's call, and asking again does not help. */
+  async ask(fault) {
+    const note = [this.options.note, fault && retryNote(fault)].filter(Boolean).join("\n");
+    const moreRoom = this.retries.some(({ kind }) => kind === "cut call" || kind === "cut reply");
+    const holdsToCall = fault && meantCall(fault) && this.parts.rescues && this.retries.length < MOST_RETRIES;
+    const attempt = await this.upstream.ask(
+      note ? { note, moreRoom } : void 0,
+      holdsToCall ? fault : void 0
+    );
+    if (attempt.response.ok || !this.parts.asksAgain) return attempt;
+    const next = faultOfError(await errorTextOf(attempt.response)) ?? (attempt.wasConstrained ? fault : void 0);
+    if (!next) return attempt;
+    discard(attempt.response);
+    return this.askAgain(next);
+  }
+  async askAgain(fault) {
+    const mayAsk = this.parts.asksAgain || fault.kind === "hidden context";
+    if (!mayAsk || this.retries.length >= MOST_RETRIES) return fault;
+    this.options.signal.throwIfAborted();
+    this.retries.push(fault);
+    return this.ask(fault);
+  }
+  pipelineFor({ fit }, findings, afterText = false) {
+    return new Pipeline(stagesFor({ ...this.options, parts: this.parts, fit, findings, afterText }));
+  }
+  learn(attempt, findings) {
+    this.options.notices.attempt("a reply could not be read", () => attempt.learn(findings));
+  }
+  stop(fault) {
+    this.end(void 0, fault);
+    return endOfTurn(fault, this.retries.length);
+  }
+  end(findings, stopped) {
+    if (this.ended) return;
+    this.ended = true;
+    const interventions = {
+      rescued: findings?.rescued || void 0,
+      mended: findings?.mended || void 0,
+      retries: this.retries.length ? this.retries.map(({ kind }) => kind) : void 0,
+      stopped: stopped?.kind
+    };
+    this.options.notices.attempt(
+      "a reply could not be read",
+      () => this.options.onEnd?.(interventions, findings)
+    );
+  }
+};
+function withBody({ status, statusText, headers: original }, body) {
+  const headers = new Headers(original);
+  headers.delete("content-length");
+  headers.delete("content-encoding");
+  return new Response(body, { status, statusText, headers });
+}
+async function asStreamError(response) {
+  const text = await errorTextOf(response);
+  discard(response);
+  const error = parseObject(text)?.error;
+  const message = typeof error === "string" ? error : error?.message;
+  return errorBody(
+    typeof message === "string" ? message : `The server answered ${response.status}: ${text.slice(0, 300)}`
+  );
+}
+
 // plugin/guard/guard.ts
-var CHAT_URL = /^(https?:\/\/[^?#]*)\/chat\/completions(?:\?|$)/i;
+var MODEL_URL = /^(https?:\/\/[^?#]*)(\/chat\/completions|\/responses|\/messages|\/api\/chat)(?:\?|$)/i;
+var CHAT_PATH = "/chat/completions";
 var GUARDED = /* @__PURE__ */ Symbol.for("toolcall-guard.guarded");
 var Guard = class {
   /** The latest request of a conversation, as opposed to one for a title. */
@@ -3162,102 +4206,127 @@ var Guard = class {
   settings;
   notices;
   models = /* @__PURE__ */ new Map();
+  redos = new Redos();
   constructor(profile, settings, notices) {
     this.activity = new ActivityRecorder(profile, notices);
     this.profile = profile;
     this.settings = settings;
     this.notices = notices;
   }
-  /** Only chat completions for which `routeOf` gives a route are touched. */
+  /** Only chat completions for which `routeOf` gives a route, or throws, are touched. */
   wrap(next, routeOf) {
     return (input, init) => {
-      const baseUrl = CHAT_URL.exec(String(input))?.[1];
-      if (!baseUrl || typeof init?.body !== "string" || GUARDED in init) return next(input, init);
-      const route = this.notices.attempt(
-        "the host's settings could not be read",
-        () => routeOf(baseUrl)
-      );
+      const [, baseUrl, path] = MODEL_URL.exec(String(input)) ?? [];
+      if (!baseUrl || !path || typeof init?.body !== "string" || GUARDED in init)
+        return next(input, init);
+      const route = this.routeFor(baseUrl, routeOf);
       const request = route && parseObject(init.body);
-      if (!route || !isChatRequest(request)) return next(input, init);
-      return this.handle(request, route, baseUrl, init, next, (body) => {
-        const marked = { ...init, [GUARDED]: true };
-        return next(input, body === request ? marked : withBody2(marked, body));
-      });
+      const isChat = path.toLowerCase() === CHAT_PATH;
+      if (route && isChat && isChatRequest(request))
+        return this.handle(request, route, { input, init, baseUrl, next });
+      if (route?.selfHosted && !isChat && request?.model) {
+        const shown = (baseUrl.endsWith("/v1") ? "/v1" : "") + path;
+        this.notices.say(unguardedNotice(shown));
+        this.activity.unguarded(shown);
+      }
+      return next(input, init);
     };
   }
   budgets(baseUrl) {
     return this.settings.budget && !isCloudUrl(baseUrl);
   }
-  async handle(original, route, baseUrl, { headers, signal }, next, send) {
-    const { settings, notices } = this;
-    const adapterRepairs = Boolean(switches().adapterLoaded) && settings.repair;
-    const restored = adapterRepairs ? original : notices.attempt("call IDs could not be restored", () => restoreIds(original));
-    const request = restored ?? original;
+  routeFor(baseUrl, routeOf) {
+    try {
+      const route = routeOf(baseUrl);
+      return route && isCloudUrl(baseUrl) ? { ...route, selfHosted: false } : route;
+    } catch (error) {
+      this.notices.failure(UNREADABLE_ROUTES, error);
+      return { selfHosted: LOOPBACK.test(`${baseUrl}/`), declared: () => ({}) };
+    }
+  }
+  async handle(original, route, call) {
+    const { profile, settings, notices } = this;
+    const request = notices.attempt("call IDs could not be restored", () => this.restore(original, route)) ?? original;
     this.activity.guarded(request);
     if (settings.saveRequests)
       notices.attempt("a request could not be saved", () => saveRequest(request));
-    let exchange;
-    if (route.selfHosted && typeof request.model === "string" && this.budgets(baseUrl)) {
-      const model = this.modelFor(baseUrl, request.model);
-      const loadTimeoutMs = settings.loadTimeoutSeconds * 1e3;
-      const client = new ServerClient({ baseUrl, fetch: next, headers, signal, loadTimeoutMs });
-      const onFit = (fit) => {
-        notices.attempt("the host could not be updated", () => route.onFit?.(fit, request.model));
-        this.record(model, client, fit, route.session);
-      };
-      const declared = notices.attempt(
-        "the host's settings could not be read",
-        () => route.declared(request.model)
-      );
-      exchange = new Exchange({
-        request,
-        model,
-        client,
-        signal,
-        notices,
-        send,
-        onFit,
-        declared: declared ?? {}
-      });
-    }
-    return guardResponse(await (exchange?.run() ?? send(request)), Boolean(request.stream), {
-      repair: settings.repair ? adapterRepairs ? "ending" : "calls" : "nothing",
-      onEnd: (outcome) => notices.attempt("a reply could not be read", () => this.review(request, outcome, exchange)),
-      onFailure: (error) => notices.failure("call repair failed, so a reply went unrepaired", error)
-    });
-  }
-  review({ model, tools = [] }, outcome, exchange) {
-    const { text, hasReasoning } = outcome.edges();
-    exchange?.learn({ promptTokens: outcome.promptTokens, hasReasoning });
-    const report = exchange?.fit?.report;
-    if (exchange && outcome.finishReason === "length" && (report ? report.purpose !== "title" : tools?.length)) {
-      this.notices.say(cutNotice(this.latest ?? { model }, report));
-    }
-    const names = tools?.flatMap((tool) => tool.function?.name ?? []) ?? [];
-    if (names.length && !outcome.hasCalls && holdsCallAsText(text, names))
-      this.notices.say(textCallNotice(model));
-  }
-  modelFor(baseUrl, name) {
-    const key = `${baseUrl} ${name}`;
-    const model = this.models.get(key) ?? new GuardedModel(name, this.profile, settingsForModel(this.settings, name));
-    this.models.set(key, model);
-    return model;
-  }
-  record({ situation }, { probes, probeMs }, fit, session) {
-    const time = (/* @__PURE__ */ new Date()).toISOString();
-    const entry = {
-      time,
-      host: this.profile.name,
-      ...situation,
-      probes,
-      probeMs: Math.round(probeMs),
-      report: fit?.report
+    const { next, input, init } = call;
+    const cancelled = new AbortController();
+    const signal = init.signal ? AbortSignal.any([init.signal, cancelled.signal]) : cancelled.signal;
+    const send = (body, own = signal) => {
+      const marked = { ...init, signal: own, [GUARDED]: true };
+      return next(input, body === original ? marked : withBody2(marked, body));
     };
-    if (fit?.report.purpose !== "title") {
+    const step = {
+      request,
+      route,
+      profile,
+      settings,
+      notices,
+      signal,
+      purpose: notices.attempt("a request could not be read", () => profile.purposeOf(request)) ?? "chat",
+      upstream: { request, send },
+      onCancel: (reason) => cancelled.abort(reason)
+    };
+    return route.selfHosted && typeof request.model === "string" ? this.handleSelfHosted(step, call) : new Step(step).run();
+  }
+  async handleSelfHosted(step, { baseUrl, next, init }) {
+    const { request, route, profile, settings, notices, signal, purpose } = step;
+    const { model, template } = this.stateOf(baseUrl, request.model);
+    const loadTimeoutMs = settings.loadTimeoutSeconds * 1e3;
+    const client = new ServerClient({
+      baseUrl,
+      fetch: next,
+      headers: init.headers,
+      signal,
+      loadTimeoutMs
+    });
+    const show = (entry) => {
       this.latest = entry;
-      this.notices.attempt("the host could not be updated", () => this.onUpdate?.(entry, session));
+      this.onUpdate?.(entry, route.session);
+    };
+    const recorder = new StepRecorder({ host: profile.name, purpose, model, client, notices, show });
+    const mayLoop = settings.stopLoops && purpose === "chat" && Boolean(request.tools?.length);
+    const loop = mayLoop ? notices.attempt("loops could not be looked for", () => findLoop(request.messages, profile)) : void 0;
+    if (loop?.hopeless) {
+      recorder.ended({ stopped: "loop" });
+      return errorResponse(endOfLoop(loop));
     }
-    this.notices.attempt("the request log cannot be written", () => appendToLog(entry));
+    const declared = notices.attempt(
+      "the host's settings could not be read",
+      () => route.declared(request.model)
+    );
+    const onFit = (fit) => {
+      notices.attempt("the host could not be updated", () => route.onFit?.(fit, request.model));
+      recorder.fitted(fit);
+    };
+    return new Step({
+      ...step,
+      note: loop ? loopNote(loop) : this.redos.take(request.messages),
+      upstream: {
+        ...step.upstream,
+        template: settings.suitTemplate ? template : void 0,
+        budget: settings.budget ? { model, client, signal, notices, onFit, declared: declared ?? {} } : void 0
+      },
+      onEnd: (interventions, findings) => {
+        if (findings) this.redos.keep(findings);
+        const { rules } = template;
+        recorder.ended({ ...interventions, suited: rules.length ? rules : void 0 }, findings);
+      }
+    }).run();
+  }
+  /** IDs that were stored with a prefix need it taken off even once repair is turned off. */
+  restore(request, route) {
+    return withoutBeats(adapterRepairs(this.settings, route) ? request : restoreIds(request));
+  }
+  stateOf(baseUrl, name) {
+    const key = `${baseUrl} ${name}`;
+    const state = this.models.get(key) ?? {
+      model: new GuardedModel(name, this.profile, settingsForModel(this.settings, name)),
+      template: new Template()
+    };
+    this.models.set(key, state);
+    return state;
   }
 };
 function withBody2(init, request) {
@@ -3281,6 +4350,9 @@ var Notices = class {
     if (this.said.has(topic)) return;
     if (this.said.size >= REMEMBERED) this.said.clear();
     this.said.add(topic);
+    this.sayEachTime(text);
+  }
+  sayEachTime(text) {
     this.show(`toolcall-guard: ${printable(text)}`);
   }
   failure(what, error) {

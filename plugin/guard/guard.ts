@@ -21,6 +21,7 @@ import { endOfLoop, UNREADABLE_ROUTES, unguardedNotice } from './reply-messages.
 import type { Route } from './route.ts'
 import { adapterRepairs } from './stages.ts'
 import { Step, type StepOptions } from './step.ts'
+import type { Send } from './upstream.ts'
 
 export type { Route }
 
@@ -96,7 +97,8 @@ export class Guard {
   private async handle(original: ChatRequest, route: Route, call: Call): Promise<Response> {
     const { profile, settings, notices } = this
     const request =
-      notices.attempt('call IDs could not be restored', () => this.restore(original)) ?? original
+      notices.attempt('call IDs could not be restored', () => this.restore(original, route)) ??
+      original
     this.activity.guarded(request)
     if (settings.saveRequests)
       notices.attempt('a request could not be saved', () => saveRequest(request))
@@ -104,7 +106,10 @@ export class Guard {
     const { next, input, init } = call
     const cancelled = new AbortController()
     const signal = init.signal ? AbortSignal.any([init.signal, cancelled.signal]) : cancelled.signal
-    const marked: RequestInit & { [GUARDED]: true } = { ...init, signal, [GUARDED]: true }
+    const send: Send = (body, own = signal) => {
+      const marked: RequestInit & { [GUARDED]: true } = { ...init, signal: own, [GUARDED]: true }
+      return next(input, body === original ? marked : withBody(marked, body))
+    }
     const step: StepOptions = {
       request,
       route,
@@ -114,10 +119,7 @@ export class Guard {
       signal,
       purpose:
         notices.attempt('a request could not be read', () => profile.purposeOf(request)) ?? 'chat',
-      upstream: {
-        request,
-        send: (body) => next(input, body === original ? marked : withBody(marked, body)),
-      },
+      upstream: { request, send },
       onCancel: (reason) => cancelled.abort(reason),
     }
     return route.selfHosted && typeof request.model === 'string'
@@ -180,8 +182,8 @@ export class Guard {
   }
 
   /** IDs that were stored with a prefix need it taken off even once repair is turned off. */
-  private restore(request: ChatRequest): ChatRequest {
-    return withoutBeats(adapterRepairs(this.settings) ? request : restoreIds(request))
+  private restore(request: ChatRequest, route: Route): ChatRequest {
+    return withoutBeats(adapterRepairs(this.settings, route) ? request : restoreIds(request))
   }
 
   private stateOf(baseUrl: string, name: string): { model: GuardedModel; template: Template } {

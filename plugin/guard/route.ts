@@ -9,6 +9,8 @@ export interface Route {
   session?: string
   /** How long the host waits for text before it gives a reply up. */
   idleTimeoutMs?: number
+  /** The request does not pass a patched adapter, even if one is loaded. */
+  skipsAdapter?: boolean
   declared(model: string): Declared
   /** Told of each request under the budget; `fit` is missing when the window is unknown. */
   onFit?(fit: Fit | undefined, model: string): void

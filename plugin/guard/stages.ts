@@ -35,8 +35,8 @@ export interface Parts {
 }
 
 /** A patched adapter gives calls their IDs, and takes the prefix off again, by itself. */
-export const adapterRepairs = ({ repair }: Settings): boolean =>
-  repair && Boolean(switches().adapterLoaded)
+export const adapterRepairs = ({ repair }: Settings, { skipsAdapter }: Route): boolean =>
+  repair && !skipsAdapter && Boolean(switches().adapterLoaded)
 
 export function partsFor({ request, route, purpose, settings }: StepContext): Parts {
   const isOn = settings.repair && route.selfHosted && purpose === 'chat' && !(Number(request.n) > 1)
@@ -72,6 +72,7 @@ interface Reply extends StepContext {
 
 export function stagesFor({
   request,
+  route,
   profile,
   settings,
   notices,
@@ -96,7 +97,7 @@ export function stagesFor({
     stages.push(new Judge(toolbox, rules, findings))
     if (afterText) stages.push(new NewParagraph())
   }
-  if (settings.repair && !adapterRepairs(settings)) stages.push(new CallRepair())
+  if (settings.repair && !adapterRepairs(settings, route)) stages.push(new CallRepair())
   if (settings.repair) stages.push(new Finisher())
   return stages
 }

@@ -19,9 +19,12 @@ export const errorTextOf = (response: Response): Promise<string> =>
 
 export const discard = (response: Response): void => void response.body?.cancel().catch(() => {})
 
+/** `signal` stands in for the step's own, and includes it. */
+export type Send = (request: ChatRequest, signal?: AbortSignal) => Promise<Response>
+
 export interface UpstreamOptions {
   request: ChatRequest
-  send(request: ChatRequest): Promise<Response>
+  send: Send
   template?: Template
   /** Missing where the budget is off. */
   budget?: Omit<ExchangeOptions, 'request' | 'correction' | 'suit' | 'send'>
@@ -53,20 +56,20 @@ export class Upstream {
       return { response, wasConstrained: false, learn() {} }
     }
     const constraint = budget.model.finder.server?.takesSchema ? meant : undefined
-    const send = (fitted: ChatRequest) =>
-      this.send(constraint ? constrained(fitted, constraint) : fitted)
+    const send: Send = (fitted, signal) =>
+      this.send(constraint ? constrained(fitted, constraint) : fitted, signal)
     const exchange = new Exchange({ ...budget, request, correction, suit, send })
     const response = await exchange.run()
     const learn = (findings: Findings) => exchange.learn(findings)
     return { response, fit: exchange.fit, wasConstrained: Boolean(constraint), learn }
   }
 
-  private async send(request: ChatRequest, refusals = 0): Promise<Response> {
+  private async send(request: ChatRequest, signal?: AbortSignal, refusals = 0): Promise<Response> {
     const { send, template } = this.options
-    const response = await send(request)
+    const response = await send(request, signal)
     if (response.ok || refusals >= MOST_REFUSALS) return response
     if (!template?.learn(await errorTextOf(response), request)) return response
     discard(response)
-    return this.send(template.suit(request), refusals + 1)
+    return this.send(template.suit(request), signal, refusals + 1)
   }
 }

@@ -11,6 +11,8 @@ const BEAT = '\u2009'
 
 const USUAL_IDLE_TIMEOUT_MS = 300_000
 
+export const BEAT_EVENT = eventOf(JSON.stringify(chunkOf({ reasoning_content: BEAT })))
+
 export class KeepAlive {
   private readonly intervalMs: number
   private lastEvent = Date.now()
@@ -24,9 +26,7 @@ export class KeepAlive {
     const now = Date.now()
     const isDue = !hasEvents && now - this.lastEvent >= this.intervalMs
     if (hasEvents || isDue) this.lastEvent = now
-    return isDue
-      ? text + eventOf(JSON.stringify(chunkOf({ reasoning_content: BEAT })))
-      : text || COMMENT
+    return isDue ? text + BEAT_EVENT : text || COMMENT
   }
 }
 

@@ -15,7 +15,8 @@ export class Watcher implements Stage {
     const delta = deltaOf(chunk) ?? {}
     const reasoning = reasoningOf(delta)
     const text = typeof delta.content === 'string' ? delta.content : ''
-    findings.hasReasoning ||= reasoning !== '' || (findings.bytes < 16 && text.includes('<think>'))
+    findings.hasReasoning ||=
+      reasoning.trim() !== '' || (findings.bytes < 16 && text.includes('<think>'))
     findings.bytes += Buffer.byteLength(reasoning + text)
     findings.finishReason = finishOf(chunk) ?? findings.finishReason
     if (chunk.error) findings.error = chunk.error

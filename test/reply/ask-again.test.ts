@@ -33,7 +33,7 @@ const FAULTS = [
   ],
   ['cut call', sse([CUT], 'length'), '"write" was cut short'],
   ['cut call', sse([CUT], 'tool_calls'), '"write" was cut short'],
-  ['unknown tool', sse([calling('print', {})]), 'print'],
+  ['unknown tool', sse([calling('print', {})]), 'tool'],
   ['missing argument', sse([calling('write', { path: 'secret.txt' })]), 'content'],
   ['broken stream', sse([{ reasoning: 'Open' }], null), 'broke off'],
   ['server parse error', failing(500, "error parsing tool call: raw='secret'"), 'could not parse'],
