@@ -289,18 +289,67 @@ var init_config = __esm({
   }
 });
 
+// scripts/hosts/dsh/history/formats.ts
+function requireKnown(version2) {
+  if (!KNOWN_VERSIONS.some((known) => known === version2)) throw new UnknownFormat(version2);
+}
+function versionOf(file) {
+  const usual = LOG_NAME.exec((0, import_node_path2.basename)(file));
+  if (usual) return Number(usual[1] ?? 0);
+  const later = Number(LATER_NAME.exec((0, import_node_path2.basename)(file))?.[1]);
+  return later > NEWEST ? later : void 0;
+}
+function liveAmong(names) {
+  const newest = Math.max(...names.flatMap((name) => versionOf(name) ?? []));
+  return names.filter((name) => versionOf(name) === newest);
+}
+function generationsOf(file) {
+  const own = versionOf(file);
+  if (own === void 0) return { earlier: [] };
+  const names = (0, import_node_fs2.readdirSync)((0, import_node_path2.dirname)(file));
+  const live = liveAmong(names);
+  return {
+    earlier: names.filter((name) => (versionOf(name) ?? own) < own).map((name) => (0, import_node_path2.join)((0, import_node_path2.dirname)(file), name)),
+    successor: live.includes((0, import_node_path2.basename)(file)) ? void 0 : live[0]
+  };
+}
+var import_node_fs2, import_node_path2, KNOWN_VERSIONS, NEWEST, LOG_NAME, LATER_NAME, UnknownFormat;
+var init_formats = __esm({
+  "scripts/hosts/dsh/history/formats.ts"() {
+    "use strict";
+    import_node_fs2 = __toESM(require_node_fs(), 1);
+    import_node_path2 = __toESM(require_node_path(), 1);
+    init_errors();
+    KNOWN_VERSIONS = [0, 3, 4];
+    NEWEST = Math.max(...KNOWN_VERSIONS);
+    LOG_NAME = /^session(?:\.v([1-9]\d*))?\.jsonl(?:\.zstd)?$/;
+    LATER_NAME = /^session\.v([1-9]\d*)(?:\.[a-z]\w*){1,2}$/;
+    UnknownFormat = class extends GuardError {
+      version;
+      constructor(version2) {
+        const named = JSON.stringify(version2) ?? "none";
+        super(
+          `It has format version ${named}, and this release knows only ${KNOWN_VERSIONS.join(", ")}.`,
+          Number(version2) < NEWEST ? "Continue it once in the newest DSH, which converts it." : "Update toolcall-guard."
+        );
+        this.version = named;
+      }
+    };
+  }
+});
+
 // scripts/hosts/dsh/history/store.ts
 function homeNamedBy(env, userHome) {
-  if (!env.DSH_HOME?.trim()) return (0, import_node_path2.join)(userHome, ".dsh");
+  if (!env.DSH_HOME?.trim()) return (0, import_node_path3.join)(userHome, ".dsh");
   return env.DSH_HOME.replace(/^~(?=$|[\\/])/, () => userHome);
 }
 function patchFilesOf(home) {
-  const profiles = (0, import_node_path2.join)(home, "profiles");
-  const folders = (0, import_node_fs2.existsSync)(profiles) ? (0, import_node_fs2.readdirSync)(profiles).map((name) => (0, import_node_path2.join)(profiles, name)) : [];
-  return [home, ...folders].map((folder) => (0, import_node_path2.join)(folder, "cordis.patch.yml")).filter((file) => (0, import_node_fs2.existsSync)(file));
+  const profiles = (0, import_node_path3.join)(home, "profiles");
+  const folders = (0, import_node_fs3.existsSync)(profiles) ? (0, import_node_fs3.readdirSync)(profiles).map((name) => (0, import_node_path3.join)(profiles, name)) : [];
+  return [home, ...folders].map((folder) => (0, import_node_path3.join)(folder, "cordis.patch.yml")).filter((file) => (0, import_node_fs3.existsSync)(file));
 }
 function persistenceEntries(patchFile) {
-  const text3 = new TextDecoder().decode((0, import_node_fs2.readFileSync)(patchFile));
+  const text3 = new TextDecoder().decode((0, import_node_fs3.readFileSync)(patchFile));
   if (!text3.includes("session-persistence")) return [];
   const { parseDocument: parseDocument2 } = library("yaml");
   return [parseDocument2(text3).toJS()].flat().flatMap((entry) => entry?.insert ?? entry).filter(
@@ -308,14 +357,14 @@ function persistenceEntries(patchFile) {
   );
 }
 function storesOf(home) {
-  const stores = { folders: [(0, import_node_path2.join)(home, "sessions")], sqliteIn: void 0 };
+  const stores = { folders: [(0, import_node_path3.join)(home, "sessions")], sqliteIn: void 0 };
   for (const file of patchFilesOf(home)) {
     for (const { name, config } of persistenceEntries(file)) {
       if (String(name).includes("session-persistence-sqlite")) stores.sqliteIn = file;
       const root = String(config?.root);
       const inHome = /^dshHomePath\(['"]([^'"]+)['"]\)$/.exec(root)?.[1];
-      if (inHome) stores.folders.push((0, import_node_path2.join)(home, inHome));
-      else if ((0, import_node_path2.isAbsolute)(root)) stores.folders.push(root);
+      if (inHome) stores.folders.push((0, import_node_path3.join)(home, inHome));
+      else if ((0, import_node_path3.isAbsolute)(root)) stores.folders.push(root);
     }
   }
   return { ...stores, folders: [...new Set(stores.folders)] };
@@ -323,56 +372,61 @@ function storesOf(home) {
 function* logsIn(folder, onUnreadable, depth = STORE_DEPTH) {
   let entries = [];
   try {
-    entries = (0, import_node_fs2.readdirSync)(folder, { withFileTypes: true });
+    entries = (0, import_node_fs3.readdirSync)(folder, { withFileTypes: true });
   } catch (error) {
     if (error.code !== "ENOENT") onUnreadable(folder, error);
   }
+  for (const name of liveAmong(entries.map((entry) => entry.name))) yield (0, import_node_path3.join)(folder, name);
   for (const entry of entries) {
-    if (LOG_NAMES.includes(entry.name)) yield (0, import_node_path2.join)(folder, entry.name);
-    else if (depth > 0 && entry.isDirectory())
-      yield* logsIn((0, import_node_path2.join)(folder, entry.name), onUnreadable, depth - 1);
+    if (depth > 0 && entry.isDirectory())
+      yield* logsIn((0, import_node_path3.join)(folder, entry.name), onUnreadable, depth - 1);
   }
 }
-var import_node_fs2, import_node_os2, import_node_path2, LOG_NAMES, STORE_DEPTH, currentDshHome;
+var import_node_fs3, import_node_os2, import_node_path3, STORE_DEPTH, sqliteRefusal, currentDshHome;
 var init_store = __esm({
   "scripts/hosts/dsh/history/store.ts"() {
     "use strict";
-    import_node_fs2 = __toESM(require_node_fs(), 1);
+    import_node_fs3 = __toESM(require_node_fs(), 1);
     import_node_os2 = __toESM(require_node_os(), 1);
-    import_node_path2 = __toESM(require_node_path(), 1);
+    import_node_path3 = __toESM(require_node_path(), 1);
+    init_errors();
     init_libraries();
-    LOG_NAMES = ["session.jsonl.zstd", "session.jsonl"];
+    init_formats();
     STORE_DEPTH = 2;
-    currentDshHome = () => (0, import_node_path2.resolve)(homeNamedBy(process.env, (0, import_node_os2.homedir)()));
+    sqliteRefusal = (cause) => new GuardError(
+      `${cause}, which repair does not support.`,
+      "Only DSH's default JSONL files can be repaired."
+    );
+    currentDshHome = () => (0, import_node_path3.resolve)(homeNamedBy(process.env, (0, import_node_os2.homedir)()));
   }
 });
 
 // scripts/setup/hosts.ts
 function findOnPath(name) {
   const extensions = process.platform === "win32" ? [".exe", ".cmd", ".bat", ".ps1"] : [""];
-  return pathFolders().flatMap((folder) => extensions.map((extension) => (0, import_node_path3.resolve)(folder, name + extension))).find((file) => (0, import_node_fs3.existsSync)(file) && (0, import_node_fs3.statSync)(file).isFile());
+  return pathFolders().flatMap((folder) => extensions.map((extension) => (0, import_node_path4.resolve)(folder, name + extension))).find((file) => (0, import_node_fs4.existsSync)(file) && (0, import_node_fs4.statSync)(file).isFile());
 }
 function findHosts() {
   const traces = [
-    ["dsh", (0, import_node_path3.join)(currentDshHome(), "profiles")],
+    ["dsh", (0, import_node_path4.join)(currentDshHome(), "profiles")],
     ["opencode", openCodeFolder()]
   ];
   return traces.flatMap(([name, trace]) => {
     const program2 = findOnPath(name);
-    return program2 || (0, import_node_fs3.existsSync)(trace) ? [{ name, program: program2 }] : [];
+    return program2 || (0, import_node_fs4.existsSync)(trace) ? [{ name, program: program2 }] : [];
   });
 }
-var import_node_fs3, import_node_path3, HOST_TITLES, openCodeFolder, pathFolders;
+var import_node_fs4, import_node_path4, HOST_TITLES, openCodeFolder, pathFolders;
 var init_hosts = __esm({
   "scripts/setup/hosts.ts"() {
     "use strict";
-    import_node_fs3 = __toESM(require_node_fs(), 1);
-    import_node_path3 = __toESM(require_node_path(), 1);
+    import_node_fs4 = __toESM(require_node_fs(), 1);
+    import_node_path4 = __toESM(require_node_path(), 1);
     init_paths();
     init_store();
     HOST_TITLES = { dsh: "DSH", opencode: "OpenCode" };
-    openCodeFolder = () => (0, import_node_path3.resolve)(configHome(), "opencode");
-    pathFolders = () => (process.env.PATH ?? "").split(import_node_path3.delimiter).filter(Boolean);
+    openCodeFolder = () => (0, import_node_path4.resolve)(configHome(), "opencode");
+    pathFolders = () => (process.env.PATH ?? "").split(import_node_path4.delimiter).filter(Boolean);
   }
 });
 
@@ -729,32 +783,32 @@ function readYaml(file) {
   if (first) throw unparsable(file, text3, first.pos[0], first.code);
   return document.toJS();
 }
-var import_node_fs4, import_jsonc_parser, import_yaml, readText, asList;
+var import_node_fs5, import_jsonc_parser, import_yaml, readText, asList;
 var init_config_files = __esm({
   "scripts/setup/config-files.ts"() {
     "use strict";
-    import_node_fs4 = __toESM(require_node_fs(), 1);
+    import_node_fs5 = __toESM(require_node_fs(), 1);
     import_jsonc_parser = __toESM(require_jsonc_parser(), 1);
     import_yaml = __toESM(require_yaml(), 1);
     init_errors();
-    readText = (file) => (0, import_node_fs4.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs4.readFileSync)(file)) : "";
+    readText = (file) => (0, import_node_fs5.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs5.readFileSync)(file)) : "";
     asList = (value) => Array.isArray(value) ? value : [];
   }
 });
 
 // scripts/setup/locations.ts
-var import_node_path4, PACKAGE, installedCopy, linkSpec, profilesFolder, loaderIn, LOADER_HEADING;
+var import_node_path5, PACKAGE, installedCopy, linkSpec, profilesFolder, loaderIn, LOADER_HEADING;
 var init_locations = __esm({
   "scripts/setup/locations.ts"() {
     "use strict";
-    import_node_path4 = __toESM(require_node_path(), 1);
+    import_node_path5 = __toESM(require_node_path(), 1);
     init_paths();
     init_store();
     PACKAGE = "toolcall-guard";
-    installedCopy = () => (0, import_node_path4.resolve)(dataFolder(), "package");
+    installedCopy = () => (0, import_node_path5.resolve)(dataFolder(), "package");
     linkSpec = () => `link:${installedCopy().replaceAll("\\", "/")}`;
-    profilesFolder = () => (0, import_node_path4.join)(currentDshHome(), "profiles");
-    loaderIn = (configFolder) => (0, import_node_path4.join)(configFolder, "plugins", `${PACKAGE}.js`);
+    profilesFolder = () => (0, import_node_path5.join)(currentDshHome(), "profiles");
+    loaderIn = (configFolder) => (0, import_node_path5.join)(configFolder, "plugins", `${PACKAGE}.js`);
     LOADER_HEADING = '// Written by "toolcall-guard setup". "toolcall-guard setup --uninstall" removes it.\n';
   }
 });
@@ -771,29 +825,29 @@ function namesThisPackage(spec, base) {
   if (typeof spec !== "string") return false;
   if (PACKAGE_SPEC.test(spec)) return true;
   try {
-    const path = spec.startsWith("file://") ? (0, import_node_url2.fileURLToPath)(spec) : (0, import_node_path5.resolve)(base, spec);
-    const root = (0, import_node_path5.basename)((0, import_node_path5.dirname)(path)) === "dist" ? (0, import_node_path5.dirname)((0, import_node_path5.dirname)(path)) : path;
-    return readJson((0, import_node_path5.join)(root, "package.json"))?.name === PACKAGE;
+    const path = spec.startsWith("file://") ? (0, import_node_url2.fileURLToPath)(spec) : (0, import_node_path6.resolve)(base, spec);
+    const root = (0, import_node_path6.basename)((0, import_node_path6.dirname)(path)) === "dist" ? (0, import_node_path6.dirname)((0, import_node_path6.dirname)(path)) : path;
+    return readJson((0, import_node_path6.join)(root, "package.json"))?.name === PACKAGE;
   } catch {
     return false;
   }
 }
 function insertedBy(folder, profile) {
-  const file = (0, import_node_path5.join)(folder, "cordis.patch.yml");
+  const file = (0, import_node_path6.join)(folder, "cordis.patch.yml");
   const inserted = asList(readYaml(file)).flatMap((patch2) => asList(patch2?.insert)).some((entry) => entry?.id === PACKAGE || namesThisPackage(entry?.name, folder));
   return inserted ? [{ host: "dsh", route: "config", file, profile }] : [];
 }
 function registeredInProfile(profile) {
-  const folder = (0, import_node_path5.join)(profilesFolder(), profile);
+  const folder = (0, import_node_path6.join)(profilesFolder(), profile);
   const { dependencies, dsh } = readProfile(folder);
   const found = insertedBy(folder, profile);
   if (!asList(dsh?.profile?.bundles).includes(PACKAGE)) return found;
   const route = dependencies?.[PACKAGE] === linkSpec() ? "setup" : "dsh plugin";
-  return [{ host: "dsh", route, file: (0, import_node_path5.join)(folder, "package.json"), profile }, ...found];
+  return [{ host: "dsh", route, file: (0, import_node_path6.join)(folder, "package.json"), profile }, ...found];
 }
 function dshProfiles() {
-  const names = (0, import_node_fs5.existsSync)(profilesFolder()) ? (0, import_node_fs5.readdirSync)(profilesFolder()) : [];
-  return names.filter((name) => (0, import_node_fs5.existsSync)((0, import_node_path5.join)(profilesFolder(), name, "package.json")));
+  const names = (0, import_node_fs6.existsSync)(profilesFolder()) ? (0, import_node_fs6.readdirSync)(profilesFolder()) : [];
+  return names.filter((name) => (0, import_node_fs6.existsSync)((0, import_node_path6.join)(profilesFolder(), name, "package.json")));
 }
 function dshRegistrations(profiles = dshProfiles()) {
   return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
@@ -804,8 +858,8 @@ function pluginsIn(file) {
 }
 function openCodeRegistrations() {
   const folder = openCodeFolder();
-  const configs = ["config.json", "opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path5.join)(folder, name)).filter((file) => pluginsIn(file).some((entry) => namesThisPackage([entry].flat()[0], folder)));
-  const scripts = import_fast_glob.default.sync(`{plugin,plugins}/${PACKAGE}.{js,ts}`, { cwd: folder }).map((name) => (0, import_node_path5.join)(folder, name));
+  const configs = ["config.json", "opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path6.join)(folder, name)).filter((file) => pluginsIn(file).some((entry) => namesThisPackage([entry].flat()[0], folder)));
+  const scripts = import_fast_glob.default.sync(`{plugin,plugins}/${PACKAGE}.{js,ts}`, { cwd: folder }).map((name) => (0, import_node_path6.join)(folder, name));
   return [...configs, ...scripts].map((file) => ({
     host: "opencode",
     route: readText(file).startsWith(LOADER_HEADING) ? "setup" : "config",
@@ -815,19 +869,19 @@ function openCodeRegistrations() {
 function findRegistrations(host) {
   return host === "dsh" ? dshRegistrations() : openCodeRegistrations();
 }
-var import_node_fs5, import_node_path5, import_node_url2, import_fast_glob, readProfile, PACKAGE_SPEC;
+var import_node_fs6, import_node_path6, import_node_url2, import_fast_glob, readProfile, PACKAGE_SPEC;
 var init_registrations = __esm({
   "scripts/setup/registrations.ts"() {
     "use strict";
-    import_node_fs5 = __toESM(require_node_fs(), 1);
-    import_node_path5 = __toESM(require_node_path(), 1);
+    import_node_fs6 = __toESM(require_node_fs(), 1);
+    import_node_path6 = __toESM(require_node_path(), 1);
     import_node_url2 = __toESM(require_node_url(), 1);
     import_fast_glob = __toESM(require_fast_glob(), 1);
     init_store();
     init_config_files();
     init_hosts();
     init_locations();
-    readProfile = (folder) => readJson((0, import_node_path5.join)(folder, "package.json"), { strict: true }) ?? {};
+    readProfile = (folder) => readJson((0, import_node_path6.join)(folder, "package.json"), { strict: true }) ?? {};
     PACKAGE_SPEC = /(^|[/\\:])toolcall-guard(@.*|(\.git)?(#.*)?|(-\d[^/\\]*)?\.tgz|\/(dsh|server)?)$/;
   }
 });
@@ -850,24 +904,24 @@ var init_merge = __esm({
 
 // scripts/diagnosis/dsh-settings.ts
 function layers() {
-  const folders = [...dshProfiles().map((profile) => (0, import_node_path6.join)(profilesFolder(), profile)), currentDshHome()];
+  const folders = [...dshProfiles().map((profile) => (0, import_node_path7.join)(profilesFolder(), profile)), currentDshHome()];
   const patches = folders.map((folder) => {
-    const file = (0, import_node_path6.join)(folder, "cordis.patch.yml");
+    const file = (0, import_node_path7.join)(folder, "cordis.patch.yml");
     const entries = listed(asList(readYaml(file)));
     return { file, settings: Object.fromEntries(entries.map(({ id, config }) => [id, config])) };
   });
   return [...patches, { file: dshSettingsFile(), settings: merged([readYaml(dshSettingsFile())]) }];
 }
 function credential(name) {
-  const inDotEnv = (folder) => merged([(0, import_node_util2.parseEnv)(readText((0, import_node_path6.join)(folder, ".env")))])[name];
-  return process.env[name] || merged([readYaml((0, import_node_path6.join)(currentDshHome(), ".credentials.yaml"))])[name] || inDotEnv(process.cwd()) || inDotEnv(currentDshHome());
+  const inDotEnv = (folder) => merged([(0, import_node_util2.parseEnv)(readText((0, import_node_path7.join)(folder, ".env")))])[name];
+  return process.env[name] || merged([readYaml((0, import_node_path7.join)(currentDshHome(), ".credentials.yaml"))])[name] || inDotEnv(process.cwd()) || inDotEnv(currentDshHome());
 }
 function keyProblem(provider, file, apiKeyEnv) {
   const cause = apiKeyEnv ? 'names a key in "apiKeyEnv" that is not set here' : 'has no "apiKeyEnv"';
   const naming = apiKeyEnv ? "" : `Add "apiKeyEnv: LOCAL_API_KEY" to it in ${file}. `;
   return new GuardError(
     `The provider ${provider} ${cause}, and DSH sends nothing without a key.`,
-    `${naming}Set that variable in ${(0, import_node_path6.join)(currentDshHome(), ".env")}; any value will do for a server that takes no key.`
+    `${naming}Set that variable in ${(0, import_node_path7.join)(currentDshHome(), ".env")}; any value will do for a server that takes no key.`
   );
 }
 function dshRoutes() {
@@ -894,11 +948,11 @@ function dshRoutes() {
     }
   );
 }
-var import_node_path6, import_node_util2, dshSettingsFile;
+var import_node_path7, import_node_util2, dshSettingsFile;
 var init_dsh_settings = __esm({
   "scripts/diagnosis/dsh-settings.ts"() {
     "use strict";
-    import_node_path6 = __toESM(require_node_path(), 1);
+    import_node_path7 = __toESM(require_node_path(), 1);
     import_node_util2 = __toESM(require_node_util(), 1);
     init_errors();
     init_server();
@@ -908,7 +962,7 @@ var init_dsh_settings = __esm({
     init_registrations();
     init_connection();
     init_merge();
-    dshSettingsFile = () => (0, import_node_path6.join)(currentDshHome(), "settings.yaml");
+    dshSettingsFile = () => (0, import_node_path7.join)(currentDshHome(), "settings.yaml");
   }
 });
 
@@ -939,12 +993,12 @@ var init_providers = __esm({
 
 // scripts/diagnosis/opencode-settings.ts
 function projectFolders(folder = process.cwd()) {
-  const isTop = (0, import_node_fs6.existsSync)((0, import_node_path7.join)(folder, ".git")) || (0, import_node_path7.dirname)(folder) === folder;
-  return [...isTop ? [] : projectFolders((0, import_node_path7.dirname)(folder)), folder];
+  const isTop = (0, import_node_fs7.existsSync)((0, import_node_path8.join)(folder, ".git")) || (0, import_node_path8.dirname)(folder) === folder;
+  return [...isTop ? [] : projectFolders((0, import_node_path8.dirname)(folder)), folder];
 }
 function layerOf(file, ofProject, source = readText(file)) {
   const text3 = source.replace(/\{(env|file):([^{}\n]+)\}/g, (_, kind, name) => {
-    const path = (0, import_node_path7.resolve)((0, import_node_path7.dirname)(file), name.replace(/^~(?=\/)/, import_node_os3.homedir));
+    const path = (0, import_node_path8.resolve)((0, import_node_path8.dirname)(file), name.replace(/^~(?=\/)/, import_node_os3.homedir));
     return JSON.stringify(kind === "env" ? process.env[name] ?? "" : readText(path).trim()).slice(
       1,
       -1
@@ -958,13 +1012,13 @@ function layers2() {
     OPENCODE_CONFIG_DIR: customFolder,
     OPENCODE_CONFIG_CONTENT: inline
   } = process.env;
-  const ownFolders = [(0, import_node_path7.join)((0, import_node_os3.homedir)(), ".opencode"), ...customFolder ? [customFolder] : []];
+  const ownFolders = [(0, import_node_path8.join)((0, import_node_os3.homedir)(), ".opencode"), ...customFolder ? [customFolder] : []];
   const project = projectFolders();
-  const dotFolders = project.map((folder) => (0, import_node_path7.join)(folder, ".opencode")).filter((folder) => folder !== ownFolders[0]);
+  const dotFolders = project.map((folder) => (0, import_node_path8.join)(folder, ".opencode")).filter((folder) => folder !== ownFolders[0]);
   const own = (file) => layerOf(file, false);
   return [
     ...[
-      (0, import_node_path7.join)(openCodeFolder(), "config.json"),
+      (0, import_node_path8.join)(openCodeFolder(), "config.json"),
       ...configsIn(openCodeFolder()),
       ...custom ? [custom] : []
     ].map(own),
@@ -975,7 +1029,7 @@ function layers2() {
 }
 function loadsPluginHere() {
   return layers2().some(
-    ({ file, config }) => asList(config.plugin).some((entry) => String([entry].flat()[0]).includes(PACKAGE)) || (0, import_node_fs6.existsSync)(loaderIn((0, import_node_path7.dirname)(file)))
+    ({ file, config }) => asList(config.plugin).some((entry) => String([entry].flat()[0]).includes(PACKAGE)) || (0, import_node_fs7.existsSync)(loaderIn((0, import_node_path8.dirname)(file)))
   );
 }
 function openCodeRoutes() {
@@ -1009,13 +1063,13 @@ function openCodeRoutes() {
     ];
   });
 }
-var import_node_fs6, import_node_os3, import_node_path7, openCodeConfigFile, configsIn, storedKey;
+var import_node_fs7, import_node_os3, import_node_path8, openCodeConfigFile, configsIn, storedKey;
 var init_opencode_settings = __esm({
   "scripts/diagnosis/opencode-settings.ts"() {
     "use strict";
-    import_node_fs6 = __toESM(require_node_fs(), 1);
+    import_node_fs7 = __toESM(require_node_fs(), 1);
     import_node_os3 = __toESM(require_node_os(), 1);
-    import_node_path7 = __toESM(require_node_path(), 1);
+    import_node_path8 = __toESM(require_node_path(), 1);
     init_providers();
     init_paths();
     init_cloud();
@@ -1025,10 +1079,10 @@ var init_opencode_settings = __esm({
     init_locations();
     init_connection();
     init_merge();
-    openCodeConfigFile = () => configsIn(openCodeFolder()).findLast(import_node_fs6.existsSync) ?? (0, import_node_path7.join)(openCodeFolder(), "opencode.json");
-    configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path7.join)(folder, name));
+    openCodeConfigFile = () => configsIn(openCodeFolder()).findLast(import_node_fs7.existsSync) ?? (0, import_node_path8.join)(openCodeFolder(), "opencode.json");
+    configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path8.join)(folder, name));
     storedKey = (provider) => readJson(
-      (0, import_node_path7.join)((0, import_node_path7.dirname)(dataFolder()), "opencode", "auth.json")
+      (0, import_node_path8.join)((0, import_node_path8.dirname)(dataFolder()), "opencode", "auth.json")
     )?.[provider]?.key;
   }
 });
@@ -1149,7 +1203,7 @@ function readText2(file) {
 function isWritable(file) {
   try {
     const real = fs.realpathSync(file);
-    for (const path of [real, (0, import_node_path8.dirname)(real)]) fs.accessSync(path, fs.constants.W_OK);
+    for (const path of [real, (0, import_node_path9.dirname)(real)]) fs.accessSync(path, fs.constants.W_OK);
     return true;
   } catch {
     return false;
@@ -1213,20 +1267,20 @@ function isRunning(pid) {
   }
 }
 function removeLeftovers(adapter) {
-  for (const name of fs.readdirSync((0, import_node_path8.dirname)(adapter))) {
+  for (const name of fs.readdirSync((0, import_node_path9.dirname)(adapter))) {
     const [, owner2, pid] = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/.exec(name) ?? [];
-    if (owner2 === (0, import_node_path8.basename)(adapter) && !isRunning(Number(pid)))
-      fs.rmSync((0, import_node_path8.join)((0, import_node_path8.dirname)(adapter), name), { force: true });
+    if (owner2 === (0, import_node_path9.basename)(adapter) && !isRunning(Number(pid)))
+      fs.rmSync((0, import_node_path9.join)((0, import_node_path9.dirname)(adapter), name), { force: true });
   }
 }
-var import_node_buffer, import_node_crypto, fs, import_node_path8, LARGEST_ADAPTER, RENAME_ATTEMPTS, CHECK_PATH, GET_ACCESS, backupOf, codeOf;
+var import_node_buffer, import_node_crypto, fs, import_node_path9, LARGEST_ADAPTER, RENAME_ATTEMPTS, CHECK_PATH, GET_ACCESS, backupOf, codeOf;
 var init_files = __esm({
   "plugin/patch/files.ts"() {
     "use strict";
     import_node_buffer = __toESM(require_node_buffer(), 1);
     import_node_crypto = __toESM(require_node_crypto(), 1);
     fs = __toESM(require_node_fs(), 1);
-    import_node_path8 = __toESM(require_node_path(), 1);
+    import_node_path9 = __toESM(require_node_path(), 1);
     init_errors();
     LARGEST_ADAPTER = 2 * 1024 * 1024;
     RENAME_ATTEMPTS = 10;
@@ -1329,7 +1383,7 @@ function isSourceOf(backup, edited) {
 }
 function textBeforeEarlierTool(file, edited) {
   const backupFile = `${file}.dsh-call-id.bak`;
-  const backup = (0, import_node_fs7.existsSync)(backupFile) ? readText2(backupFile) : void 0;
+  const backup = (0, import_node_fs8.existsSync)(backupFile) ? readText2(backupFile) : void 0;
   if (backup !== void 0 && !backup.includes(ITS_VARIABLE) && isSourceOf(backup, edited))
     return backup;
   throw new GuardError(
@@ -1337,11 +1391,11 @@ function textBeforeEarlierTool(file, edited) {
     `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${REINSTALL}`
   );
 }
-var import_node_fs7, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
+var import_node_fs8, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
 var init_earlier_tool = __esm({
   "plugin/patch/earlier-tool.ts"() {
     "use strict";
-    import_node_fs7 = __toESM(require_node_fs(), 1);
+    import_node_fs8 = __toESM(require_node_fs(), 1);
     init_errors();
     init_libraries();
     init_anchors();
@@ -1631,13 +1685,13 @@ var init_manifest = __esm({
 
 // plugin/patch/resolve.ts
 function findPackage(folder, name) {
-  const candidate = (0, import_node_path9.join)(folder, "node_modules", name);
-  if ((0, import_node_fs8.existsSync)((0, import_node_path9.join)(candidate, "package.json"))) return (0, import_node_fs8.realpathSync)(candidate);
-  return (0, import_node_path9.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path9.dirname)(folder), name);
+  const candidate = (0, import_node_path10.join)(folder, "node_modules", name);
+  if ((0, import_node_fs9.existsSync)((0, import_node_path10.join)(candidate, "package.json"))) return (0, import_node_fs9.realpathSync)(candidate);
+  return (0, import_node_path10.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path10.dirname)(folder), name);
 }
-function versionOf(folder, name) {
+function versionOf2(folder, name) {
   try {
-    const manifest = JSON.parse((0, import_node_fs8.readFileSync)((0, import_node_path9.join)(folder, "package.json"), "utf8"));
+    const manifest = JSON.parse((0, import_node_fs9.readFileSync)((0, import_node_path10.join)(folder, "package.json"), "utf8"));
     return manifest.name === name ? String(manifest.version) : void 0;
   } catch {
     return void 0;
@@ -1646,14 +1700,14 @@ function versionOf(folder, name) {
 function adapterSeenFrom(folder) {
   const plugin = findPackage(folder, `${DSH}-llm-pi-ai`);
   const piAi = plugin && findPackage(plugin, PI_AI);
-  return piAi ? ADAPTER_PATHS.map((path) => (0, import_node_path9.join)(piAi, path)).find((file) => (0, import_node_fs8.existsSync)(file)) : void 0;
+  return piAi ? ADAPTER_PATHS.map((path) => (0, import_node_path10.join)(piAi, path)).find((file) => (0, import_node_fs9.existsSync)(file)) : void 0;
 }
-var import_node_fs8, import_node_path9, DSH, PI_AI, ADAPTER_PATHS;
+var import_node_fs9, import_node_path10, DSH, PI_AI, ADAPTER_PATHS;
 var init_resolve = __esm({
   "plugin/patch/resolve.ts"() {
     "use strict";
-    import_node_fs8 = __toESM(require_node_fs(), 1);
-    import_node_path9 = __toESM(require_node_path(), 1);
+    import_node_fs9 = __toESM(require_node_fs(), 1);
+    import_node_path10 = __toESM(require_node_path(), 1);
     DSH = "@deepseek-ai/dsh";
     PI_AI = "@earendil-works/pi-ai";
     ADAPTER_PATHS = [
@@ -1710,16 +1764,16 @@ function untestedNote(version2) {
   if (valid(version2) && versions.every((tested) => lt(version2, tested))) place = "older than";
   return `pi-ai ${version2} is ${place} the tested releases (${versions[0]} to ${versions.at(-1)}), but both anchors match.`;
 }
-var import_node_path10, piAiVersionOf, isTested;
+var import_node_path11, piAiVersionOf, isTested;
 var init_releases = __esm({
   "plugin/patch/releases.ts"() {
     "use strict";
-    import_node_path10 = __toESM(require_node_path(), 1);
+    import_node_path11 = __toESM(require_node_path(), 1);
     init_manifest();
     init_libraries();
     init_resolve();
     init_stamp();
-    piAiVersionOf = (adapter) => versionOf((0, import_node_path10.resolve)(adapter, "../../.."), PI_AI);
+    piAiVersionOf = (adapter) => versionOf2((0, import_node_path11.resolve)(adapter, "../../.."), PI_AI);
     isTested = (version2) => manifest_default.some((release) => release.version === version2);
   }
 });
@@ -1757,12 +1811,12 @@ function inspect(file, text3) {
     throw problem;
   }
 }
-var import_node_fs9, import_node_path11, runtimeText;
+var import_node_fs10, import_node_path12, runtimeText;
 var init_inspect = __esm({
   "plugin/patch/inspect.ts"() {
     "use strict";
-    import_node_fs9 = __toESM(require_node_fs(), 1);
-    import_node_path11 = __toESM(require_node_path(), 1);
+    import_node_fs10 = __toESM(require_node_fs(), 1);
+    import_node_path12 = __toESM(require_node_path(), 1);
     init_errors();
     init_package();
     init_anchors();
@@ -1770,14 +1824,14 @@ var init_inspect = __esm({
     init_files();
     init_releases();
     init_stamp();
-    runtimeText = () => (0, import_node_fs9.readFileSync)((0, import_node_path11.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
+    runtimeText = () => (0, import_node_fs10.readFileSync)((0, import_node_path12.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
   }
 });
 
 // plugin/patch/status.ts
 function adapterStatus(path) {
   const text3 = readText2(path);
-  const file = (0, import_node_fs10.realpathSync)(path);
+  const file = (0, import_node_fs11.realpathSync)(path);
   const found = inspect(file, text3);
   const version2 = piAiVersionOf(file);
   return {
@@ -1789,11 +1843,11 @@ function adapterStatus(path) {
     problem: "problem" in found ? describeError(found.problem) : null
   };
 }
-var import_node_fs10;
+var import_node_fs11;
 var init_status = __esm({
   "plugin/patch/status.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require_node_fs(), 1);
+    import_node_fs11 = __toESM(require_node_fs(), 1);
     init_errors();
     init_files();
     init_inspect();
@@ -1811,6 +1865,28 @@ var init_switches = __esm({
   }
 });
 
+// plugin/command.ts
+function quoted(path) {
+  if (/^[\w./:-]+$/.test(path)) return path;
+  if (!/["$`%!]/.test(path)) return `"${path}"`;
+  return `'${path.replaceAll("'", process.platform === "win32" ? "''" : "'\\''")}'`;
+}
+function ownCommand() {
+  const found = library("which").sync(NAME, { nothrow: true });
+  const lasts = found && !found.includes("node_modules");
+  return lasts ? NAME : `node ${quoted((0, import_node_path13.join)(packageRoot, "dist", "cli.js"))}`;
+}
+var import_node_path13, NAME;
+var init_command = __esm({
+  "plugin/command.ts"() {
+    "use strict";
+    import_node_path13 = __toESM(require_node_path(), 1);
+    init_libraries();
+    init_package();
+    NAME = "toolcall-guard";
+  }
+});
+
 // library:node:zlib
 var require_node_zlib = __commonJS({
   "library:node:zlib"(exports, module) {
@@ -1818,7 +1894,15 @@ var require_node_zlib = __commonJS({
   }
 });
 
-// scripts/hosts/dsh/history/zstd-frame.ts
+// scripts/hosts/dsh/history/zstd.ts
+function requireZstd() {
+  if (typeof import_node_zlib.default.zstdDecompressSync === "function") return;
+  noZstd ??= new NoZstd(
+    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
+    `Use Node 22.15 or newer, as this command does: npx --yes --package node@24 ${ownCommand()} repair`
+  );
+  throw noZstd;
+}
 function headerLength(descriptor) {
   const window = descriptor & SINGLE_SEGMENT_FLAG ? 0 : 1;
   const dictionaryId = [0, 1, 2, 4][descriptor & 3] ?? 0;
@@ -1837,10 +1921,15 @@ function firstFrame(bytes2) {
   }
   return bytes2;
 }
-var MAGIC, MAGIC_BYTES, BLOCK_HEADER_BYTES, CHECKSUM_BYTES, SINGLE_SEGMENT_FLAG, CHECKSUM_FLAG, RUN_LENGTH_BLOCK;
-var init_zstd_frame = __esm({
-  "scripts/hosts/dsh/history/zstd-frame.ts"() {
+var import_node_zlib, NoZstd, noZstd, MAGIC, MAGIC_BYTES, BLOCK_HEADER_BYTES, CHECKSUM_BYTES, SINGLE_SEGMENT_FLAG, CHECKSUM_FLAG, RUN_LENGTH_BLOCK;
+var init_zstd = __esm({
+  "scripts/hosts/dsh/history/zstd.ts"() {
     "use strict";
+    import_node_zlib = __toESM(require_node_zlib(), 1);
+    init_command();
+    init_errors();
+    NoZstd = class extends GuardError {
+    };
     MAGIC = 4247762216;
     MAGIC_BYTES = 4;
     BLOCK_HEADER_BYTES = 3;
@@ -1852,18 +1941,13 @@ var init_zstd_frame = __esm({
 });
 
 // scripts/hosts/dsh/history/log.ts
-function requireZstd() {
-  if (typeof import_node_zlib.default.zstdDecompressSync === "function") return;
-  throw new GuardError(
-    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
-    "Run this command with Node 22.15 or newer, such as the one that runs DSH."
-  );
-}
 function readLog(file) {
-  const stats = (0, import_node_fs11.statSync)(file);
+  requireKnown(versionOf(file) ?? 0);
+  if (isCompressed(file)) requireZstd();
+  const stats = (0, import_node_fs12.statSync)(file);
   if (!stats.isFile()) throw damaged("It is not a regular file.");
   if (stats.size > MAX_BYTES) throw tooLarge();
-  return { bytes: (0, import_node_fs11.readFileSync)(file), compressed: isCompressed(file) };
+  return { bytes: (0, import_node_fs12.readFileSync)(file), compressed: isCompressed(file) };
 }
 function splitLines(stored, text3) {
   const lines = [];
@@ -1875,10 +1959,10 @@ function splitLines(stored, text3) {
   return { stored, lines, torn: text3.subarray(start) };
 }
 function decompressFrame(bytes2, start, room) {
-  const options = { maxOutputLength: Math.max(room, 1), finishFlush: import_node_zlib.default.constants.ZSTD_e_flush };
+  const options = { maxOutputLength: Math.max(room, 1), finishFlush: import_node_zlib2.default.constants.ZSTD_e_flush };
   try {
     const stored = firstFrame(bytes2.subarray(start));
-    return { text: import_node_zlib.default.zstdDecompressSync(stored, options), end: start + stored.length };
+    return { text: import_node_zlib2.default.zstdDecompressSync(stored, options), end: start + stored.length };
   } catch (error) {
     if (error instanceof RangeError) throw tooLarge();
     throw damaged(`The zstd frame at byte ${start} is damaged (${error.message}).`);
@@ -1886,7 +1970,6 @@ function decompressFrame(bytes2, start, room) {
 }
 function* framesOf({ bytes: bytes2, compressed }) {
   if (!compressed) return yield splitLines(bytes2, bytes2);
-  requireZstd();
   for (let start = 0, room = MAX_BYTES; start < bytes2.length; ) {
     const { text: text3, end } = decompressFrame(bytes2, start, room);
     const frame = splitLines(bytes2.subarray(start, end), text3);
@@ -1901,8 +1984,8 @@ function* framesOf({ bytes: bytes2, compressed }) {
 }
 function encodeFrame({ compressed }, lines, torn) {
   if (!compressed) return Buffer.concat([...lines, torn]);
-  return import_node_zlib.default.zstdCompressSync(Buffer.concat(lines), {
-    params: { [import_node_zlib.default.constants.ZSTD_c_checksumFlag]: 1 }
+  return import_node_zlib2.default.zstdCompressSync(Buffer.concat(lines), {
+    params: { [import_node_zlib2.default.constants.ZSTD_c_checksumFlag]: 1 }
   });
 }
 function parseRow(line) {
@@ -1923,11 +2006,7 @@ function badLine(line, number) {
 }
 function checkHeader({ type, version: version2 }) {
   if (type !== "session") throw damaged("It does not start with the header of a DSH conversation.");
-  if (version2 === FORMAT_VERSION) return;
-  throw new GuardError(
-    `It has format version ${JSON.stringify(version2)}, and this release knows only version ${FORMAT_VERSION}.`,
-    "Update toolcall-guard."
-  );
+  requireKnown(version2);
 }
 function* rowsOf(log) {
   let number = 0;
@@ -1947,15 +2026,15 @@ function* rowsOf(log) {
   }
   if (number === 0) throw damaged("It has no header line.");
 }
-var import_node_fs11, import_node_zlib, FORMAT_VERSION, MAX_MIB, MAX_BYTES, NEWLINE, damaged, tooLarge, isCompressed;
+var import_node_fs12, import_node_zlib2, MAX_MIB, MAX_BYTES, NEWLINE, damaged, tooLarge, isCompressed;
 var init_log = __esm({
   "scripts/hosts/dsh/history/log.ts"() {
     "use strict";
-    import_node_fs11 = __toESM(require_node_fs(), 1);
-    import_node_zlib = __toESM(require_node_zlib(), 1);
+    import_node_fs12 = __toESM(require_node_fs(), 1);
+    import_node_zlib2 = __toESM(require_node_zlib(), 1);
     init_errors();
-    init_zstd_frame();
-    FORMAT_VERSION = 0;
+    init_formats();
+    init_zstd();
     MAX_MIB = 256;
     MAX_BYTES = MAX_MIB * 2 ** 20;
     NEWLINE = 10;
@@ -2006,96 +2085,124 @@ var init_survey = __esm({
 // scripts/hosts/dsh/history/count.ts
 function* until(deadline, rows) {
   for (const row of rows) {
-    if (performance.now() >= deadline) throw new Error("Out of time.");
+    if (performance.now() >= deadline) throw new OutOfTime();
     yield row;
   }
 }
+function explain(files, stores) {
+  const lookCloser = () => `Run "${ownCommand()} repair" to see.`;
+  const conversations = ({ length }) => length === 1 ? "1 conversation was" : `${length} conversations were`;
+  const compressed = files.filter((error) => error instanceof NoZstd);
+  if (compressed[0]) {
+    const { message, remedy } = compressed[0];
+    return { cause: `${conversations(compressed)} not checked. ${message}`, next: remedy };
+  }
+  const unknown = files.filter((error) => error instanceof UnknownFormat);
+  if (unknown[0]) {
+    const versions = [...new Set(unknown.map(({ version: version2 }) => version2))].join(", ");
+    const cause = `${conversations(unknown)} not checked, being in an unknown format (version ${versions}).`;
+    return { cause, next: unknown[0].remedy };
+  }
+  if (files.some((error) => error instanceof OutOfTime))
+    return { cause: "There are too many conversations to check quickly.", next: lookCloser() };
+  if (files.length) return { cause: `${conversations(files)} not readable.`, next: lookCloser() };
+  const [store] = stores;
+  if (store instanceof GuardError) return { cause: store.message, next: store.remedy };
+  return store ? { cause: `${describeError(store)}.`, next: lookCloser() } : void 0;
+}
 async function countBrokenConversations(home, milliseconds = 2e3) {
   const deadline = performance.now() + milliseconds;
-  const count2 = { broken: 0, complete: true };
-  const missed = () => {
-    count2.complete = false;
-  };
-  try {
-    const { folders, sqliteIn } = storesOf(home ?? currentDshHome());
-    if (sqliteIn) missed();
-    for (const folder of folders) {
-      for (const file of logsIn(folder, missed)) {
-        if (performance.now() >= deadline) return { ...count2, complete: false };
-        try {
-          if (survey(until(deadline, rowsOf(readLog(file)))).faultyIds.size > 0) count2.broken++;
-        } catch {
-          missed();
-        }
-      }
+  const failures = { files: [], stores: [] };
+  let broken = 0;
+  function* files() {
+    try {
+      const { folders, sqliteIn } = storesOf(home ?? currentDshHome());
+      if (sqliteIn) failures.stores.push(sqliteRefusal(`${sqliteIn} selects DSH's SQLite back end`));
+      for (const folder of folders) yield* logsIn(folder, (_, error) => failures.stores.push(error));
+    } catch (error) {
+      failures.stores.push(error);
     }
-  } catch {
-    missed();
   }
-  return count2;
+  for (const file of files()) {
+    try {
+      if (survey(until(deadline, rowsOf(readLog(file)))).faultyIds.size > 0) broken++;
+    } catch (error) {
+      failures.files.push(error);
+      if (error instanceof OutOfTime) break;
+    }
+  }
+  const skipped = explain(failures.files, failures.stores);
+  return { broken, complete: !skipped, ...skipped && { skipped } };
 }
+var OutOfTime;
 var init_count = __esm({
   "scripts/hosts/dsh/history/count.ts"() {
     "use strict";
+    init_command();
+    init_errors();
+    init_formats();
     init_log();
     init_store();
     init_survey();
+    init_zstd();
+    OutOfTime = class extends Error {
+    };
   }
 });
 
 // scripts/hosts/dsh/locate.ts
 function folderBehind(command) {
-  if (!(0, import_node_fs12.existsSync)(command)) return void 0;
-  const file = (0, import_node_fs12.realpathSync)(command);
-  const linked = (0, import_node_path12.dirname)((0, import_node_path12.dirname)(file));
-  if (versionOf(linked, DSH)) return linked;
-  const stats = (0, import_node_fs12.statSync)(file);
+  if (!(0, import_node_fs13.existsSync)(command)) return void 0;
+  const file = (0, import_node_fs13.realpathSync)(command);
+  const linked = (0, import_node_path14.dirname)((0, import_node_path14.dirname)(file));
+  if (versionOf2(linked, DSH)) return linked;
+  const stats = (0, import_node_fs13.statSync)(file);
   if (!stats.isFile() || stats.size > LARGEST_SHIM) return void 0;
-  const target = SHIM_TARGET.exec((0, import_node_fs12.readFileSync)(file, "utf8"))?.[1];
-  return target && (0, import_node_path12.resolve)((0, import_node_path12.dirname)(file), target.replaceAll("\\", "/"));
+  const target = SHIM_TARGET.exec((0, import_node_fs13.readFileSync)(file, "utf8"))?.[1];
+  return target && (0, import_node_path14.resolve)((0, import_node_path14.dirname)(file), target.replaceAll("\\", "/"));
 }
 function packageManagerFolders({
   env,
   home,
   node
 }) {
-  const below = (base, name) => base && (0, import_node_path12.join)(base, name);
-  const npmPrefixes = [env.npm_config_prefix ?? env.NPM_CONFIG_PREFIX, (0, import_node_path12.join)(home, ".npm-global")];
+  const below = (base, name) => base && (0, import_node_path14.join)(base, name);
+  const npmPrefixes = [env.npm_config_prefix ?? env.NPM_CONFIG_PREFIX, (0, import_node_path14.join)(home, ".npm-global")];
   const npmCaches = [
     env.npm_config_cache ?? env.NPM_CONFIG_CACHE,
-    (0, import_node_path12.join)(home, ".npm"),
+    (0, import_node_path14.join)(home, ".npm"),
     below(env.LOCALAPPDATA, "npm-cache")
   ];
   const pnpmHomes = [
     env.PNPM_HOME,
-    (0, import_node_path12.join)(env.XDG_DATA_HOME || (0, import_node_path12.join)(home, ".local/share"), "pnpm"),
-    (0, import_node_path12.join)(home, "Library/pnpm"),
+    (0, import_node_path14.join)(env.XDG_DATA_HOME || (0, import_node_path14.join)(home, ".local/share"), "pnpm"),
+    (0, import_node_path14.join)(home, "Library/pnpm"),
     below(env.LOCALAPPDATA, "pnpm")
   ];
   const pnpmCaches = [
-    (0, import_node_path12.join)(env.XDG_CACHE_HOME || (0, import_node_path12.join)(home, ".cache"), "pnpm"),
-    (0, import_node_path12.join)(home, "Library/Caches/pnpm"),
+    (0, import_node_path14.join)(env.XDG_CACHE_HOME || (0, import_node_path14.join)(home, ".cache"), "pnpm"),
+    (0, import_node_path14.join)(home, "Library/Caches/pnpm"),
     below(env.LOCALAPPDATA, "pnpm-cache")
   ];
   const each = (bases, name, pattern = "") => bases.map((base) => [below(base, name), pattern]);
   return [
-    ...each([...npmPrefixes, (0, import_node_path12.dirname)((0, import_node_path12.dirname)(node))], "lib"),
-    ...each([...npmPrefixes, (0, import_node_path12.dirname)(node), below(env.APPDATA, "npm")], "."),
+    ...each([...npmPrefixes, (0, import_node_path14.dirname)((0, import_node_path14.dirname)(node))], "lib"),
+    ...each([...npmPrefixes, (0, import_node_path14.dirname)(node), below(env.APPDATA, "npm")], "."),
     ...each(pnpmHomes, "global", "{*,*/*}"),
     ...each(npmCaches, "_npx", "*"),
     ...each(pnpmCaches, "dlx", "*/pkg")
   ];
 }
 function expand(base, pattern) {
-  if (!base || !(0, import_node_fs12.existsSync)(base)) return [];
+  if (!base || !(0, import_node_fs13.existsSync)(base)) return [];
   const options = { cwd: base, absolute: true, onlyDirectories: true, suppressErrors: true };
   const projects = pattern ? library("fast-glob").sync(pattern, options).sort() : [base];
-  return projects.map((project) => (0, import_node_path12.join)(project, "node_modules", DSH));
+  return projects.map((project) => (0, import_node_path14.join)(project, "node_modules", DSH));
 }
 function describeInstall(candidate) {
-  const version2 = versionOf(candidate, DSH);
+  const version2 = versionOf2(candidate, DSH);
   if (!version2) return void 0;
-  const folder = (0, import_node_fs12.realpathSync)(candidate);
+  const folder = (0, import_node_fs13.realpathSync)(candidate);
   return { folder, version: version2, adapter: adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder) };
 }
 function findDshInstalls(dshHome, machine = {}) {
@@ -2105,11 +2212,11 @@ function findDshInstalls(dshHome, machine = {}) {
     cwd = process.cwd(),
     node = process.execPath
   } = machine;
-  const commands = (env.PATH ?? "").split(import_node_path12.delimiter).filter(Boolean).flatMap((folder) => ["dsh", "dsh.cmd"].map((name) => (0, import_node_path12.resolve)(cwd, folder, name)));
+  const commands = (env.PATH ?? "").split(import_node_path14.delimiter).filter(Boolean).flatMap((folder) => ["dsh", "dsh.cmd"].map((name) => (0, import_node_path14.resolve)(cwd, folder, name)));
   const candidates = [
     ...commands.map((command) => unlessUnreadable(() => folderBehind(command))),
     // DSH links itself here at each launch, which reveals an install made in any other way.
-    (0, import_node_path12.join)(dshHome, "profiles", "node_modules", DSH),
+    (0, import_node_path14.join)(dshHome, "profiles", "node_modules", DSH),
     findPackage(cwd, DSH),
     ...packageManagerFolders({ env, home, cwd, node }).flatMap(
       ([base, pattern]) => expand(base, pattern)
@@ -2127,13 +2234,13 @@ function unlessUnreadable(read) {
     return void 0;
   }
 }
-var import_node_fs12, import_node_os4, import_node_path12, LARGEST_SHIM, SHIM_TARGET;
+var import_node_fs13, import_node_os4, import_node_path14, LARGEST_SHIM, SHIM_TARGET;
 var init_locate = __esm({
   "scripts/hosts/dsh/locate.ts"() {
     "use strict";
-    import_node_fs12 = __toESM(require_node_fs(), 1);
+    import_node_fs13 = __toESM(require_node_fs(), 1);
     import_node_os4 = __toESM(require_node_os(), 1);
-    import_node_path12 = __toESM(require_node_path(), 1);
+    import_node_path14 = __toESM(require_node_path(), 1);
     init_libraries();
     init_resolve();
     LARGEST_SHIM = 65536;
@@ -2178,7 +2285,7 @@ function checkPlugin(name, isNeeded) {
       `To install it, ${setUp}`
     );
   }
-  if (registrations.some(({ route }) => route === "setup") && !(0, import_node_fs13.existsSync)(installedCopy())) {
+  if (registrations.some(({ route }) => route === "setup") && !(0, import_node_fs14.existsSync)(installedCopy())) {
     const message2 = `The plugin is registered, but its copy in ${installedCopy()} is gone.`;
     return { finding: fail("plugin", message2, `To install it again, ${setUp}`), loads: false };
   }
@@ -2262,12 +2369,12 @@ async function checkHost(host, settings, isNeeded) {
   const repairs = loads ? settings.repair : patched && !isTurnedOff();
   return { findings, state: { name, version: version2, repairs, fits: loads && settings.budget } };
 }
-var import_node_child_process, import_node_fs13, import_node_os5, import_node_util3, VERSION_TIMEOUT_MS;
+var import_node_child_process, import_node_fs14, import_node_os5, import_node_util3, VERSION_TIMEOUT_MS;
 var init_hosts2 = __esm({
   "scripts/diagnosis/doctor/hosts.ts"() {
     "use strict";
     import_node_child_process = __toESM(require_node_child_process(), 1);
-    import_node_fs13 = __toESM(require_node_fs(), 1);
+    import_node_fs14 = __toESM(require_node_fs(), 1);
     import_node_os5 = __toESM(require_node_os(), 1);
     import_node_util3 = __toESM(require_node_util(), 1);
     init_status();
@@ -3598,9 +3705,9 @@ function renderItems(items, skillList) {
   const latestList = latestSkillList(items);
   let removed = [];
   let position = -1;
-  const add = (message, join26) => {
+  const add = (message, join31) => {
     const last = messages.at(-1);
-    if (join26 && last) messages[messages.length - 1] = joined(last, message.content);
+    if (join31 && last) messages[messages.length - 1] = joined(last, message.content);
     else messages.push(message);
   };
   const addNote = () => {
@@ -4278,9 +4385,9 @@ function noteOutput(item, reduction, why = "to fit the context window") {
 function recordStep({ call: call2, outputs }, reduction, quote) {
   const lines = (call2.message.tool_calls ?? []).map((each) => {
     const output = outputs.find((candidate) => candidate.call?.id === each.id);
-    const quoted = output && quote?.outputs.includes(output) ? `, which returned:
+    const quoted2 = output && quote?.outputs.includes(output) ? `, which returned:
 ${clipOutput(output.text, quote.tokens)}` : void 0;
-    return `- ${describeCall(each)}${quoted ?? (output ? outcomeOf(output) : "")}`;
+    return `- ${describeCall(each)}${quoted2 ?? (output ? outcomeOf(output) : "")}`;
   });
   for (const output of outputs) setForm(output, "gone", "", reduction);
   setForm(call2, "record", lines.join("\n"), reduction);
@@ -5088,17 +5195,17 @@ var init_messages = __esm({
 });
 
 // plugin/guard/log.ts
-var import_node_fs14, import_node_path13, MAX_LOG_BYTES, logFile, olderLogFile;
+var import_node_fs15, import_node_path15, MAX_LOG_BYTES, logFile, olderLogFile;
 var init_log2 = __esm({
   "plugin/guard/log.ts"() {
     "use strict";
-    import_node_fs14 = __toESM(require_node_fs(), 1);
-    import_node_path13 = __toESM(require_node_path(), 1);
+    import_node_fs15 = __toESM(require_node_fs(), 1);
+    import_node_path15 = __toESM(require_node_path(), 1);
     init_paths();
     init_json();
     MAX_LOG_BYTES = 2 ** 20;
-    logFile = () => (0, import_node_path13.join)(stateFolder(), "requests.jsonl");
-    olderLogFile = () => (0, import_node_path13.join)(stateFolder(), "requests.old.jsonl");
+    logFile = () => (0, import_node_path15.join)(stateFolder(), "requests.jsonl");
+    olderLogFile = () => (0, import_node_path15.join)(stateFolder(), "requests.old.jsonl");
   }
 });
 
@@ -6258,7 +6365,7 @@ function table({ parts, window, before, reply, outcome }) {
     (part) => row(
       part.before,
       part.after,
-      printable(clip(`${LABELS[part.kind]} ${part.name ?? ""}`.trim(), NAME))
+      printable(clip(`${LABELS[part.kind]} ${part.name ?? ""}`.trim(), NAME2))
     )
   );
   return [
@@ -6305,7 +6412,7 @@ function linesOf2(statement, savings) {
   ];
   return sections.filter((lines) => lines.length).flatMap((lines, index) => index ? ["", ...lines] : lines);
 }
-var BAR, NAME, LABELS, figure;
+var BAR, NAME2, LABELS, figure;
 var init_view = __esm({
   "scripts/diagnosis/budget/view.ts"() {
     "use strict";
@@ -6314,7 +6421,7 @@ var init_view = __esm({
     init_text();
     init_terminal();
     BAR = 56;
-    NAME = 56;
+    NAME2 = 56;
     LABELS = {
       system: "system prompt",
       instructions: "your instructions (AGENTS.md)",
@@ -6359,8 +6466,8 @@ async function readBytes(file, name) {
   const chunks = [];
   let size = 0;
   try {
-    if (file !== "-" && (0, import_node_fs15.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
-    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs15.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
+    if (file !== "-" && (0, import_node_fs16.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
+    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs16.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
       size += chunk.length;
       if (size > MAX_REQUEST_BYTES) throw tooLarge2;
       chunks.push(chunk);
@@ -6407,11 +6514,11 @@ async function readRequest(file) {
     WHAT_IT_TAKES
   );
 }
-var import_node_fs15, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text, call, content, REQUEST;
+var import_node_fs16, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text, call, content, REQUEST;
 var init_request_file = __esm({
   "scripts/diagnosis/budget/request-file.ts"() {
     "use strict";
-    import_node_fs15 = __toESM(require_node_fs(), 1);
+    import_node_fs16 = __toESM(require_node_fs(), 1);
     v = __toESM(require_valibot(), 1);
     init_errors();
     init_libraries();
@@ -6720,7 +6827,7 @@ var init_selection = __esm({
 
 // scripts/commands/adapters.ts
 function chooseTargets({ adapter }) {
-  if (adapter !== void 0) return [{ file: (0, import_node_path14.resolve)(adapter) }];
+  if (adapter !== void 0) return [{ file: (0, import_node_path16.resolve)(adapter) }];
   const found = findDshInstalls(currentDshHome()).flatMap(
     ({ adapter: file, version: version2 }) => file ? { file, dshVersion: version2 } : []
   );
@@ -6740,11 +6847,11 @@ function forEachTarget(targets, act) {
     }
   }
 }
-var import_node_path14, NO_INSTALL, NAME_ADAPTER;
+var import_node_path16, NO_INSTALL, NAME_ADAPTER;
 var init_adapters = __esm({
   "scripts/commands/adapters.ts"() {
     "use strict";
-    import_node_path14 = __toESM(require_node_path(), 1);
+    import_node_path16 = __toESM(require_node_path(), 1);
     init_errors();
     init_locate();
     init_hosts();
@@ -6820,72 +6927,138 @@ var init_raise = __esm({
   }
 });
 
-// scripts/hosts/dsh/history/backup.ts
-function companionsOf(file, ending) {
-  const stem = `${(0, import_node_path15.basename)(file)}.toolcall-guard-`;
-  return (0, import_node_fs16.readdirSync)((0, import_node_path15.dirname)(file)).flatMap((name) => {
-    const match = name.startsWith(stem) && ending.exec(name.slice(stem.length));
-    return match ? [[(0, import_node_path15.join)((0, import_node_path15.dirname)(file), name), ...match.slice(1)]] : [];
-  });
-}
-function backupsOf(file) {
-  const found = companionsOf(file, /^([0-9a-f]{16})-([0-9a-f]{16})\.bak$/);
-  return found.map(([path, before = "", after = ""]) => ({ path, before, after }));
-}
-function writeLike2(original, path, bytes2) {
-  const descriptor = (0, import_node_fs16.openSync)(path, "wx", 384);
-  try {
-    (0, import_node_fs16.writeFileSync)(descriptor, bytes2);
-    if ((0, import_node_fs16.fstatSync)(descriptor).uid !== original.uid)
-      (0, import_node_fs16.fchownSync)(descriptor, original.uid, original.gid);
-    (0, import_node_fs16.fchmodSync)(descriptor, original.mode);
-    (0, import_node_fs16.fsyncSync)(descriptor);
-  } finally {
-    (0, import_node_fs16.closeSync)(descriptor);
+// plugin/budget/preamble/recognition.ts
+var init_recognition = __esm({
+  "plugin/budget/preamble/recognition.ts"() {
+    "use strict";
+    init_chat();
+    init_estimate();
+    init_sentences();
+    init_tools();
   }
-  if (!(0, import_node_fs16.readFileSync)(path).equals(bytes2))
-    throw new GuardError(`${path} read back wrong.`, "Check the disk.");
+});
+
+// plugin/guard/activity.ts
+function readActivity(file) {
+  return (0, import_node_fs17.existsSync)(file) ? parseObject((0, import_node_fs17.readFileSync)(file, "utf8")) : void 0;
+}
+function readActivities() {
+  const names = (0, import_node_fs17.existsSync)(activityFolder()) ? (0, import_node_fs17.readdirSync)(activityFolder()) : [];
+  return names.map((name) => readActivity((0, import_node_path17.join)(activityFolder(), name))).filter((record) => typeof record?.loadedAt === "string");
+}
+var import_node_fs17, import_node_path17, activityFolder;
+var init_activity = __esm({
+  "plugin/guard/activity.ts"() {
+    "use strict";
+    import_node_fs17 = __toESM(require_node_fs(), 1);
+    import_node_path17 = __toESM(require_node_path(), 1);
+    init_recognition();
+    init_paths();
+    init_json();
+    activityFolder = () => (0, import_node_path17.join)(stateFolder(), "hosts");
+  }
+});
+
+// plugin/files/atomic.ts
+function writeLike2(model, file, content2) {
+  const descriptor = fs2.openSync(file, "wx", model?.mode);
+  try {
+    fs2.writeFileSync(descriptor, content2);
+    if (model && fs2.fstatSync(descriptor).uid !== model.uid)
+      fs2.fchownSync(descriptor, model.uid, model.gid);
+    if (model) fs2.fchmodSync(descriptor, model.mode);
+    fs2.fsyncSync(descriptor);
+  } finally {
+    fs2.closeSync(descriptor);
+  }
+}
+function rename2(from, to, attempt2 = 1) {
+  try {
+    fs2.renameSync(from, to);
+  } catch (error) {
+    const isHeld = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf3(error));
+    if (!isHeld || attempt2 === RENAME_ATTEMPTS2) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt2);
+    rename2(from, to, attempt2 + 1);
+  }
 }
 function syncFolder(folder) {
-  if (process.platform === "win32") return;
-  const descriptor = (0, import_node_fs16.openSync)(folder, "r");
+  let descriptor;
   try {
-    (0, import_node_fs16.fsyncSync)(descriptor);
+    descriptor = fs2.openSync(folder, "r");
+    fs2.fsyncSync(descriptor);
+  } catch {
   } finally {
-    (0, import_node_fs16.closeSync)(descriptor);
+    if (descriptor !== void 0) fs2.closeSync(descriptor);
   }
 }
-function publish(target, bytes2, beside, lastCheck) {
-  const temporary = `${beside}.toolcall-guard-${crypto.randomUUID()}.tmp`;
+function writeAtomically(path, content2, { like, beforeRename } = {}) {
+  const target = fs2.existsSync(path) ? fs2.realpathSync(path) : path;
+  const model = like ?? target;
+  const temporary = `${model}.toolcall-guard.${process.pid}-${crypto.randomUUID().slice(0, 8)}.tmp`;
+  fs2.mkdirSync((0, import_node_path18.dirname)(target), { recursive: true });
   try {
-    writeLike2((0, import_node_fs16.statSync)(beside), temporary, bytes2);
-    lastCheck?.();
-    (0, import_node_fs16.renameSync)(temporary, target);
+    writeLike2(fs2.statSync(model, { throwIfNoEntry: false }), temporary, content2);
+    beforeRename?.();
+    rename2(temporary, target);
   } finally {
-    (0, import_node_fs16.rmSync)(temporary, { force: true });
+    fs2.rmSync(temporary, { force: true });
   }
-  syncFolder((0, import_node_path15.dirname)(target));
+  syncFolder((0, import_node_path18.dirname)(target));
+}
+function isRunning2(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf3(error) === "EPERM";
+  }
+}
+function removeLeftovers2(file) {
+  for (const name of fs2.readdirSync((0, import_node_path18.dirname)(file))) {
+    const [, owner2, pid] = TEMPORARY.exec(name) ?? [];
+    if (owner2 === (0, import_node_path18.basename)(file) && !isRunning2(Number(pid)))
+      fs2.rmSync((0, import_node_path18.join)((0, import_node_path18.dirname)(file), name), { force: true });
+  }
+}
+var fs2, import_node_path18, RENAME_ATTEMPTS2, TEMPORARY, codeOf3;
+var init_atomic = __esm({
+  "plugin/files/atomic.ts"() {
+    "use strict";
+    fs2 = __toESM(require_node_fs(), 1);
+    import_node_path18 = __toESM(require_node_path(), 1);
+    RENAME_ATTEMPTS2 = 10;
+    TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/;
+    codeOf3 = (error) => error.code ?? "";
+  }
+});
+
+// scripts/hosts/dsh/history/backup.ts
+function backupsOf(file) {
+  return (0, import_node_fs18.readdirSync)((0, import_node_path19.dirname)(file)).flatMap((name) => {
+    const [, owner2, before = "", after = ""] = BACKUP_NAME.exec(name) ?? [];
+    return owner2 === (0, import_node_path19.basename)(file) ? { path: (0, import_node_path19.join)((0, import_node_path19.dirname)(file), name), before, after } : [];
+  });
 }
 function replace(file, current, next, guard) {
-  publish(file, next, file, () => {
+  const beforeRename = () => {
     guard(file);
-    if ((0, import_node_fs16.readFileSync)(file).equals(current) && (0, import_node_fs16.statSync)(file).size === current.length) return;
+    if ((0, import_node_fs18.readFileSync)(file).equals(current) && (0, import_node_fs18.statSync)(file).size === current.length) return;
     throw new GuardError(
       "It changed while this command ran.",
       "Stop whatever writes to it and run the command again."
     );
-  });
-  for (const [leftByAKill] of companionsOf(file, /^[0-9a-f-]{36}\.tmp$/))
-    (0, import_node_fs16.rmSync)(leftByAKill, { force: true });
+  };
+  writeAtomically(file, next, { beforeRename });
+  removeLeftovers2(file);
 }
 function replaceWithBackup(file, original, repaired, guard) {
   guard(file);
   const backup = `${file}.toolcall-guard-${hashOf(original)}-${hashOf(repaired)}.bak`;
-  publish(backup, original, file);
+  writeAtomically(backup, original, { like: file });
   try {
     replace(file, original, repaired, guard);
   } catch (error) {
-    if (error instanceof GuardError) (0, import_node_fs16.rmSync)(backup);
+    if (error instanceof GuardError) (0, import_node_fs18.rmSync)(backup);
     throw error;
   }
   return backup;
@@ -6898,95 +7071,47 @@ function restoreBackup(file, current, guard) {
     if (backups.some(({ before }) => before === hash)) return false;
     throw new GuardError(
       "It has grown or changed since the repair, and undoing would lose that.",
-      `The original is kept as ${backups.map(({ path }) => (0, import_node_path15.basename)(path)).join(" and ")}.`
+      `The original is kept as ${backups.map(({ path }) => (0, import_node_path19.basename)(path)).join(" and ")}.`
     );
   }
-  const original = (0, import_node_fs16.readFileSync)(backup.path);
+  const original = (0, import_node_fs18.readFileSync)(backup.path);
   if (hashOf(original) !== backup.before) {
     throw new GuardError(
-      `Its backup ${(0, import_node_path15.basename)(backup.path)} is damaged.`,
+      `Its backup ${(0, import_node_path19.basename)(backup.path)} is damaged.`,
       "Keep the repaired conversation."
     );
   }
   guard(file);
   replace(file, current, original, guard);
-  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs16.rmSync)(path);
+  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs18.rmSync)(path);
   return true;
 }
-var import_node_crypto3, import_node_fs16, import_node_path15, hashOf, hasBackup;
+var import_node_crypto3, import_node_fs18, import_node_path19, BACKUP_NAME, hashOf, hasBackup;
 var init_backup = __esm({
   "scripts/hosts/dsh/history/backup.ts"() {
     "use strict";
     import_node_crypto3 = __toESM(require_node_crypto(), 1);
-    import_node_fs16 = __toESM(require_node_fs(), 1);
-    import_node_path15 = __toESM(require_node_path(), 1);
+    import_node_fs18 = __toESM(require_node_fs(), 1);
+    import_node_path19 = __toESM(require_node_path(), 1);
     init_errors();
+    init_atomic();
+    BACKUP_NAME = /^(.*)\.toolcall-guard-([0-9a-f]{16})-([0-9a-f]{16})\.bak$/;
     hashOf = (bytes2) => (0, import_node_crypto3.createHash)("sha256").update(bytes2).digest("hex").slice(0, 16);
     hasBackup = (file) => backupsOf(file).length > 0;
   }
 });
 
-// scripts/hosts/dsh/history/calls.ts
-function parseSignature(signature) {
-  try {
-    return JSON.parse(String(signature));
-  } catch {
-    return void 0;
-  }
-}
-function traceCalls(rows, faultyIds) {
-  const tracer = new Tracer(faultyIds);
-  for (const row of rows) {
-    try {
-      tracer.read(row);
-    } catch (error) {
-      if (!(error instanceof TypeError)) throw error;
-      throw new GuardError(
-        `Its ${row.type} event ${row.seq} has an unknown shape.`,
-        "Update toolcall-guard."
-      );
-    }
-  }
-  return tracer.calls.filter(({ id }) => faultyIds.has(id));
-}
-var SUB_CALL, Tracer;
-var init_calls3 = __esm({
-  "scripts/hosts/dsh/history/calls.ts"() {
+// scripts/hosts/dsh/history/ledger.ts
+var Ledger;
+var init_ledger = __esm({
+  "scripts/hosts/dsh/history/ledger.ts"() {
     "use strict";
     init_errors();
-    init_survey();
-    SUB_CALL = /(?::code:\d+)+$/;
-    Tracer = class {
+    init_json();
+    Ledger = class {
       calls = [];
-      faultyIds;
-      /** By the sequence number of each call's `tool/call` and `tool/result` events, which later events cite. */
-      bySeq = /* @__PURE__ */ new Map();
-      /** The calls of the latest response, by block index. */
-      streamed = /* @__PURE__ */ new Map();
-      streamEnded = false;
-      step = [];
-      line = -1;
-      constructor(faultyIds) {
-        this.faultyIds = faultyIds;
-      }
-      read(row) {
-        this.line++;
-        const { type, data } = row;
-        if (type === "step/start") this.startStep();
-        else if (type === "assistant/chunk") this.readChunk(data.chunk);
-        else if (type === "tool-call-chunks") this.stream(data.index, data.id, ["data", "id"]);
-        else if (type === "assistant/message") this.readMessage(row);
-        else if (type === "tool/call") this.readCall(row);
-        else if (type === "tool/result") this.readResult(row);
-        else if (type === "tool/code-dispatch-start" || type === "tool/code-dispatch")
-          this.readDispatch(row);
-        else if (type === "approval/asked" && typeof data.callId === "string") this.readApproval(row);
-        else if (type === "compaction/summary") this.readSummary(row);
-      }
-      startStep() {
-        this.step = [];
-        this.streamed = /* @__PURE__ */ new Map();
-      }
+      /** The line that is being read. */
+      line = 0;
       open(id) {
         const call2 = { id, stage: "streamed", references: [] };
         this.calls.push(call2);
@@ -6994,6 +7119,19 @@ var init_calls3 = __esm({
       }
       refer(call2, path, spell = (id) => id) {
         call2.references.push({ line: this.line, path, spell });
+      }
+      /** For a field that holds the ID of the call, or of one of its sub-calls. */
+      referByPrefix(call2, path, value) {
+        if (!value.startsWith(call2.id)) return;
+        const tail = value.slice(call2.id.length);
+        this.refer(call2, path, (id) => id + tail);
+      }
+      /** Only OpenAI-style reasoning details are JSON and name a call. Other signatures are opaque. */
+      referBySignature(call2, index, replayState, holder) {
+        const detail = parseObject(replayState?.blocks?.[index]?.thoughtSignature);
+        if (detail?.id !== call2.id) return;
+        const path = [...holder, "replayState", "blocks", index, "thoughtSignature"];
+        this.refer(call2, path, (id) => JSON.stringify({ ...detail, id }));
       }
       unpairable(reason) {
         return new GuardError(
@@ -7007,49 +7145,148 @@ var init_calls3 = __esm({
         const owners = call2 ? `any of ${candidates.length} calls` : "no call";
         throw this.unpairable(`holds ${what} that fits ${owners} with the ID ${JSON.stringify(id)}`);
       }
+    };
+  }
+});
+
+// scripts/hosts/dsh/history/streams.ts
+var StreamTracer;
+var init_streams = __esm({
+  "scripts/hosts/dsh/history/streams.ts"() {
+    "use strict";
+    StreamTracer = class {
+      ledger;
+      byIndex = /* @__PURE__ */ new Map();
+      ended = false;
+      constructor(ledger) {
+        this.ledger = ledger;
+      }
+      /** In version 0 each record is an event. It holds one chunk, or a packed run of one call's fragments. */
+      read(record, at) {
+        const { chunk } = record;
+        if (!chunk) this.fragment(record.index, record.id, [...at, "id"]);
+        else if (chunk.type === "tool-call-delta")
+          this.fragment(chunk.index, chunk.id, [...at, "chunk", "id"]);
+        else if (chunk.block?.type === "tool-call")
+          this.fragment(chunk.index, chunk.block.id, [...at, "chunk", "block", "id"]);
+        else if (chunk.type === "finish") {
+          for (const [index, call2] of this.byIndex)
+            this.ledger.referBySignature(call2, index, chunk.replayState, [...at, "chunk"]);
+          this.ended = true;
+        }
+      }
+      /** Later versions list the records in the event that ends the response. */
+      readEmbedded({ stream = [] }) {
+        for (const [index, record] of stream.entries()) {
+          if (record.chunk || record.type === "tool-call-chunks")
+            this.read(record, ["data", "stream", index]);
+        }
+      }
+      /** Returns the calls of the latest response, and starts on the next. */
+      take() {
+        const calls = [...this.byIndex.values()];
+        this.byIndex = /* @__PURE__ */ new Map();
+        this.ended = false;
+        return calls;
+      }
+      fragment(index, id, path) {
+        if (this.ended) this.take();
+        const call2 = this.byIndex.get(index) ?? this.ledger.open(id);
+        this.byIndex.set(index, call2);
+        call2.id = id;
+        this.ledger.refer(call2, path);
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/history/calls.ts
+function traceCalls(rows, faultyIds) {
+  const tracer = new Tracer(faultyIds);
+  for (const row of rows) {
+    try {
+      tracer.read(row);
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      throw new GuardError(
+        `Its ${row.type} event ${row.seq} has an unknown shape.`,
+        "Update toolcall-guard."
+      );
+    }
+  }
+  return tracer.ledger.calls.filter(({ id }) => faultyIds.has(id));
+}
+var SUB_CALL, DISPATCH, CLOSING_RESULT, CODE_TOOL, QUESTION_TOOL, Tracer;
+var init_calls3 = __esm({
+  "scripts/hosts/dsh/history/calls.ts"() {
+    "use strict";
+    init_errors();
+    init_ledger();
+    init_streams();
+    init_survey();
+    SUB_CALL = /(?::(?:code|ptc):\d+)+$/;
+    DISPATCH = /^tool\/(?:code|ptc)-dispatch(?:-start)?$/;
+    CLOSING_RESULT = /^(interrupted|forked)-tool-result-(.*)-(\d+)$/s;
+    CODE_TOOL = "run_code";
+    QUESTION_TOOL = "ask_user_question";
+    Tracer = class {
+      ledger = new Ledger();
+      streams = new StreamTracer(this.ledger);
+      faultyIds;
+      /** By the sequence number of each call's `tool/call` and `tool/result` events, which later events cite. */
+      bySeq = /* @__PURE__ */ new Map();
+      byJob = /* @__PURE__ */ new Map();
+      /** The latest call to ask the user something under each ID, which is the one that DSH gives a late answer to. */
+      byQuestion = /* @__PURE__ */ new Map();
+      step = [];
+      constructor(faultyIds) {
+        this.faultyIds = faultyIds;
+      }
+      read(row) {
+        const { type, data } = row;
+        if (type === "step/start") this.startStep();
+        else if (type === "assistant/chunk" || type === "tool-call-chunks")
+          this.streams.read(data, ["data"]);
+        else if (type === "assistant/attempt") this.readStream(row);
+        else if (type === "assistant/message") this.readMessage(row);
+        else if (type === "tool/call") this.readCall(row);
+        else if (type === "tool/result") this.readResult(row);
+        else if (DISPATCH.test(type)) this.readDispatch(row);
+        else if (type === "approval/asked") this.readAside(row, data.toolName, "an approval request");
+        else if (type === "deliverables/presented") this.readAside(row, "present", "a list of files");
+        else if (type === "job/registered" || type === "job/settled") this.readJob(row);
+        else if (type === "user/message") this.readLateAnswer(data, ["data"]);
+        else if (type === "agent/inbox/spliced") this.readInbox(row);
+        else if (type === "compaction/summary") this.readSummary(row);
+        this.ledger.line++;
+      }
+      startStep() {
+        this.step = [];
+        this.streams.take();
+      }
       inStep(id, stage) {
         return this.step.filter((call2) => call2.id === id && call2.stage === stage);
       }
-      stream(index, id, path) {
-        if (this.streamEnded) this.streamed = /* @__PURE__ */ new Map();
-        this.streamEnded = false;
-        const call2 = this.streamed.get(index) ?? this.open(id);
-        this.streamed.set(index, call2);
-        call2.id = id;
-        this.refer(call2, path);
+      readStream({ data }) {
+        this.streams.readEmbedded(data);
+        return this.streams.take();
       }
-      readChunk(chunk) {
-        if (chunk.type === "tool-call-delta")
-          this.stream(chunk.index, chunk.id, ["data", "chunk", "id"]);
-        else if (chunk.block?.type === "tool-call")
-          this.stream(chunk.index, chunk.block.id, ["data", "chunk", "block", "id"]);
-        else if (chunk.type === "finish") {
-          for (const [index, call2] of this.streamed)
-            this.sign(call2, index, chunk.replayState, ["data", "chunk"]);
-          this.streamEnded = true;
-        }
-      }
-      sign(call2, index, replayState, holder) {
-        const detail = parseSignature(replayState?.blocks?.[index]?.thoughtSignature);
-        if (detail?.id !== call2.id) return;
-        const path = [...holder, "replayState", "blocks", index, "thoughtSignature"];
-        this.refer(call2, path, (id) => JSON.stringify({ ...detail, id }));
-      }
-      readMessage({ data, surfaceOp }) {
-        const unclaimed = [...this.streamed.values()];
-        for (const [index, block] of data.message.content.entries()) {
+      readMessage(row) {
+        const { ledger } = this;
+        const { content: content2, source } = row.data.message;
+        const unclaimed = this.readStream(row);
+        for (const [index, block] of content2.entries()) {
           if (block.type !== "tool-call" || !this.faultyIds.has(block.id)) continue;
-          if (typeof surfaceOp === "object")
-            throw this.unpairable("rewrites an earlier reply together with its calls");
+          if (typeof row.surfaceOp === "object")
+            throw ledger.unpairable("rewrites an earlier reply together with its calls");
           const position = unclaimed.findIndex(({ id }) => id === block.id);
-          const call2 = position >= 0 && unclaimed.splice(position, 1)[0] || this.open(block.id);
+          const call2 = position >= 0 && unclaimed.splice(position, 1)[0] || ledger.open(block.id);
           this.step.push(
             Object.assign(call2, { stage: "requested", name: block.name, arguments: block.arguments })
           );
-          this.refer(call2, ["data", "message", "content", index, "id"]);
-          this.sign(call2, index, data.message.source?.replayState, ["data", "message", "source"]);
+          ledger.refer(call2, ["data", "message", "content", index, "id"]);
+          ledger.referBySignature(call2, index, source?.replayState, ["data", "message", "source"]);
         }
-        this.streamed = /* @__PURE__ */ new Map();
       }
       readCall({ data, seq }) {
         if (!this.faultyIds.has(data.callId)) return;
@@ -7057,10 +7294,11 @@ var init_calls3 = __esm({
         const same = waiting.find(
           (call3) => call3.name === data.name && call3.arguments === data.arguments
         );
-        const call2 = same ?? this.only(waiting, "the start of a tool", data.callId);
+        const call2 = same ?? this.ledger.only(waiting, "the start of a tool", data.callId);
         call2.stage = "started";
         this.bySeq.set(seq, call2);
-        this.refer(call2, ["data", "callId"]);
+        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.callId, call2);
+        this.ledger.refer(call2, ["data", "callId"]);
       }
       ownersOfResult({ data, sourceEventSeqs = [] }, id) {
         if (sourceEventSeqs.length > 0) {
@@ -7074,50 +7312,109 @@ var init_calls3 = __esm({
         const { message } = row.data;
         const id = message.source.callId;
         if (!this.faultyIds.has(id)) return;
-        const call2 = this.only(this.ownersOfResult(row, id), "a result", id);
+        const call2 = this.ledger.only(this.ownersOfResult(row, id), "a result", id);
         call2.stage = "answered";
         this.bySeq.set(row.seq, call2);
-        this.refer(call2, ["data", "message", "source", "callId"]);
-        this.refer(call2, ["data", "message", "content", 0, "toolCallId"]);
-        const [, named, seq] = /^interrupted-tool-result-(.*)-(\d+)$/s.exec(message.id) ?? [];
-        if (named === id)
-          this.refer(
-            call2,
-            ["data", "message", "id"],
-            (newId) => `interrupted-tool-result-${newId}-${seq}`
-          );
+        const refer = (path, spell) => this.ledger.refer(call2, ["data", "message", ...path], spell);
+        refer(["source", "callId"]);
+        refer("toolCallId" in message ? ["toolCallId"] : ["content", 0, "toolCallId"]);
+        const [, cause, named, seq] = CLOSING_RESULT.exec(message.id) ?? [];
+        if (named === id) refer(["id"], (newId) => `${cause}-tool-result-${newId}-${seq}`);
       }
-      /** Sub-calls and approvals cite nothing, but they happen while their call runs, and they tell its tool. */
-      running(id, tool, what) {
+      /** The faulty call behind an event that cites nothing, but happens while its call runs and tells its tool. */
+      running(callId, tool, what) {
+        if (typeof callId !== "string") return void 0;
+        const id = callId.replace(SUB_CALL, "");
+        if (!this.faultyIds.has(id)) return void 0;
         const started = this.inStep(id, "started");
-        const named = started.filter(({ name }) => name === tool);
-        return this.only(named.length > 0 ? named : started, what, id);
-      }
-      referByPrefix(call2, data, field) {
-        if (!data[field].startsWith(call2.id)) return;
-        const tail = data[field].slice(call2.id.length);
-        this.refer(call2, ["data", field], (id) => id + tail);
+        const named = started.filter(({ name }) => name === (id === callId ? tool : CODE_TOOL));
+        return this.ledger.only(named.length > 0 ? named : started, what, id);
       }
       readDispatch({ data }) {
-        if (!this.faultyIds.has(data.rootCallId)) return;
-        const call2 = this.running(data.rootCallId, "run_code", "a sub-call");
+        const call2 = this.running(data.rootCallId, CODE_TOOL, "a sub-call");
+        if (!call2) return;
+        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.subCallId, call2);
         for (const field of ["rootCallId", "parentCallId", "subCallId"])
-          this.referByPrefix(call2, data, field);
+          this.ledger.referByPrefix(call2, ["data", field], data[field]);
       }
-      readApproval({ data }) {
-        const id = data.callId.replace(SUB_CALL, "");
-        if (!this.faultyIds.has(id)) return;
-        const tool = id === data.callId ? data.toolName : "run_code";
-        this.referByPrefix(this.running(id, tool, "an approval request"), data, "callId");
+      readAside({ data }, tool, what) {
+        const call2 = this.running(data.callId, tool, what);
+        if (call2) this.ledger.referByPrefix(call2, ["data", "callId"], data.callId);
+      }
+      /** A job may outlast its call by many turns. */
+      readJob({ type, data: { jobId, kind, toolCall } }) {
+        if (!toolCall) return;
+        if (type === "job/registered") {
+          const starter = this.running(toolCall.callId, kind, "a job");
+          if (starter) this.byJob.set(jobId, starter);
+          else this.byJob.delete(jobId);
+        }
+        const call2 = this.byJob.get(jobId);
+        if (!call2) return;
+        for (const field of ["callId", "rootCallId"])
+          this.ledger.referByPrefix(call2, ["data", "toolCall", field], toolCall[field]);
+      }
+      readLateAnswer({ source }, at) {
+        const call2 = source?.kind === "user-question-reply" && this.byQuestion.get(source.callId);
+        if (call2) this.ledger.referByPrefix(call2, [...at, "source", "callId"], source.callId);
+      }
+      readInbox({ data: { inserted = [] } }) {
+        for (const [index, message] of inserted.entries())
+          this.readLateAnswer(message, ["data", "inserted", index]);
       }
       /** A model that is asked for a summary may call a tool instead. That call never runs, so nothing else names it. */
       readSummary({ data }) {
         for (const [index, block] of blocksIn(data.rawOutput).entries()) {
           if (block.type === "tool-call")
-            this.refer(this.open(block.id), ["data", "rawOutput", index, "id"]);
+            this.ledger.refer(this.ledger.open(block.id), ["data", "rawOutput", index, "id"]);
         }
       }
     };
+  }
+});
+
+// scripts/hosts/dsh/history/lock.ts
+function lockOnLinux(file) {
+  const descriptor = (0, import_node_fs19.openSync)(file, "r+");
+  const { status: status2, stderr, error } = (0, import_node_child_process2.spawnSync)("flock", ["-n", "3"], {
+    stdio: ["ignore", "ignore", "pipe", descriptor],
+    encoding: "utf8"
+  });
+  if (status2 === 0) return descriptor;
+  (0, import_node_fs19.closeSync)(descriptor);
+  if (status2 === 1 && !stderr) throw held();
+  throw new GuardError(
+    `DSH's lock on it cannot be taken: ${error?.message ?? stderr.trim()}.`,
+    'Check that the "flock" program (util-linux) is installed and works on this drive.'
+  );
+}
+function lockOnBsd(file) {
+  try {
+    return (0, import_node_fs19.openSync)(file, import_node_fs19.constants.O_RDWR | import_node_fs19.constants.O_NONBLOCK | O_EXLOCK);
+  } catch (error) {
+    throw error.code === "EAGAIN" ? held() : error;
+  }
+}
+function whileLocked(conversationFile, work) {
+  const file = (0, import_node_path20.join)((0, import_node_path20.dirname)(conversationFile), "session.lock");
+  if (process.platform === "win32" || !(0, import_node_fs19.existsSync)(file)) return work();
+  const descriptor = process.platform === "linux" ? lockOnLinux(file) : lockOnBsd(file);
+  try {
+    return work();
+  } finally {
+    (0, import_node_fs19.closeSync)(descriptor);
+  }
+}
+var import_node_child_process2, import_node_fs19, import_node_path20, O_EXLOCK, held;
+var init_lock = __esm({
+  "scripts/hosts/dsh/history/lock.ts"() {
+    "use strict";
+    import_node_child_process2 = __toESM(require_node_child_process(), 1);
+    import_node_fs19 = __toESM(require_node_fs(), 1);
+    import_node_path20 = __toESM(require_node_path(), 1);
+    init_errors();
+    O_EXLOCK = 32;
+    held = () => new GuardError("DSH holds the lock on this conversation.", "Stop DSH and run the command again.");
   }
 });
 
@@ -7209,6 +7506,11 @@ function describe({ id, title, time, faultyIds }) {
 async function repairConversation(file, guard) {
   let known;
   try {
+    const { successor } = generationsOf(file);
+    if (successor) {
+      known = { successor };
+      throw new GuardError("Repairing it would change nothing.", "Name its folder instead.");
+    }
     const log = readLog(file);
     const found = survey(rowsOf(log));
     if (found.faultyIds.size === 0) return void 0;
@@ -7216,42 +7518,38 @@ async function repairConversation(file, guard) {
     const calls = traceCalls(rowsOf(log), found.faultyIds);
     if (!guard) return { file, status: "broken", ...known };
     const { renameCalls: renameCalls2 } = await Promise.resolve().then(() => (init_rename(), rename_exports));
-    const backup = replaceWithBackup(
-      (0, import_node_fs17.realpathSync)(file),
-      log.bytes,
-      renameCalls2(log, calls).bytes,
-      guard
-    );
+    const { bytes: bytes2 } = renameCalls2(log, calls);
+    const target = (0, import_node_fs20.realpathSync)(file);
+    const backup = whileLocked(target, () => replaceWithBackup(target, log.bytes, bytes2, guard));
     return { file, status: "repaired", ...known, backup };
   } catch (error) {
-    return {
-      file,
-      status: known ? "refused" : "unreadable",
-      ...known,
-      reason: describeError(error)
-    };
+    const unread = error instanceof UnknownFormat ? "unknown-format" : "unreadable";
+    return { file, status: known ? "refused" : unread, ...known, reason: describeError(error) };
   }
 }
 function undoRepair(file, guard) {
   let known;
   try {
-    const target = (0, import_node_fs17.realpathSync)(file);
+    const target = (0, import_node_fs20.realpathSync)(file);
     if (!hasBackup(target)) return void 0;
     const log = readLog(target);
-    known = describe(survey(rowsOf(log)));
-    return restoreBackup(target, log.bytes, guard) ? { file, status: "restored", ...known } : void 0;
+    known = { ...describe(survey(rowsOf(log))), successor: generationsOf(file).successor };
+    const isRestored = whileLocked(target, () => restoreBackup(target, log.bytes, guard));
+    return isRestored ? { file, status: "restored", ...known } : void 0;
   } catch (error) {
     return { file, status: "refused", ...known, reason: describeError(error) };
   }
 }
-var import_node_fs17;
+var import_node_fs20;
 var init_conversation = __esm({
   "scripts/hosts/dsh/history/conversation.ts"() {
     "use strict";
-    import_node_fs17 = __toESM(require_node_fs(), 1);
+    import_node_fs20 = __toESM(require_node_fs(), 1);
     init_errors();
     init_backup();
     init_calls3();
+    init_formats();
+    init_lock();
     init_log();
     init_survey();
   }
@@ -7260,7 +7558,7 @@ var init_conversation = __esm({
 // scripts/hosts/dsh/history/processes.ts
 function isDshCommand(command) {
   let rest = command;
-  for (const part of [RUNTIME, ENTRY2, BOOT]) {
+  for (const part of EXECUTABLE.test(command) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY2, BOOT]) {
     const match = part.exec(rest);
     if (!match) return false;
     rest = rest.slice(match.index + match[0].length - 1);
@@ -7276,14 +7574,15 @@ function variablesOf(assignments) {
 }
 function fromProc(pid) {
   const folder = `/proc/${pid}`;
-  const read = (name) => (0, import_node_fs18.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
+  const read = (name) => (0, import_node_fs21.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
   let found;
   try {
     const words = read("cmdline");
-    if (!RUNTIME.test(`${words[0]} `) || !isDshCommand(words.join(" "))) return [];
-    found = { pid, uid: (0, import_node_fs18.statSync)(folder).uid };
+    const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words[0]} `));
+    if (!isProgram || !isDshCommand(words.join(" "))) return [];
+    found = { pid, uid: (0, import_node_fs21.statSync)(folder).uid };
     const home = homeIn(variablesOf(read("environ")));
-    if (home) found.home = `${folder}/root${(0, import_node_path16.resolve)((0, import_node_fs18.readlinkSync)(`${folder}/cwd`), home)}`;
+    if (home) found.home = `${folder}/root${(0, import_node_path21.resolve)((0, import_node_fs21.readlinkSync)(`${folder}/cwd`), home)}`;
     else if (read("cmdline").length === 1) return [];
   } catch (error) {
     if (["ENOENT", "ESRCH"].includes(String(error.code))) return [];
@@ -7291,7 +7590,7 @@ function fromProc(pid) {
   return found ? [found] : [];
 }
 function listFromProc() {
-  return (0, import_node_fs18.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
+  return (0, import_node_fs21.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
 }
 function listFromPs(run2 = runProgram) {
   const table2 = (flags) => [
@@ -7307,7 +7606,7 @@ function listFromPs(run2 = runProgram) {
     if (line === void 0) return [];
     const home = homeIn(variablesOf(line.slice(command.length).split(/ (?=[^\s=]+=)/)));
     return [
-      { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path16.isAbsolute)(home) ? home : void 0 }
+      { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path21.isAbsolute)(home) ? home : void 0 }
     ];
   });
 }
@@ -7320,18 +7619,19 @@ function listDshProcesses() {
   if (process.platform === "linux") return listFromProc();
   return process.platform === "win32" ? listFromPowerShell() : listFromPs();
 }
-var import_node_child_process2, import_node_fs18, import_node_path16, RUNTIME, ENTRY2, BOOT, runProgram;
+var import_node_child_process3, import_node_fs21, import_node_path21, RUNTIME, ENTRY2, EXECUTABLE, BOOT, runProgram;
 var init_processes = __esm({
   "scripts/hosts/dsh/history/processes.ts"() {
     "use strict";
-    import_node_child_process2 = __toESM(require_node_child_process(), 1);
-    import_node_fs18 = __toESM(require_node_fs(), 1);
-    import_node_path16 = __toESM(require_node_path(), 1);
+    import_node_child_process3 = __toESM(require_node_child_process(), 1);
+    import_node_fs21 = __toESM(require_node_fs(), 1);
+    import_node_path21 = __toESM(require_node_path(), 1);
     init_store();
     RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
     ENTRY2 = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
+    EXECUTABLE = /(?:^|[\\/"])deepseek-harness-sdk-runtime[\w-]*(?:\.exe)?"?\s/;
     BOOT = /\s"?(?:--profile|web)(?:["=\s]|$)/;
-    runProgram = (program2, args) => (0, import_node_child_process2.execFileSync)(program2, args, {
+    runProgram = (program2, args) => (0, import_node_child_process3.execFileSync)(program2, args, {
       encoding: "utf8",
       stdio: "pipe",
       timeout: 6e4,
@@ -7342,10 +7642,10 @@ var init_processes = __esm({
 
 // scripts/hosts/dsh/history/in-use.ts
 function isInside(file, folder) {
-  const wanted = (0, import_node_fs19.statSync)(folder, { bigint: true, throwIfNoEntry: false });
+  const wanted = (0, import_node_fs22.statSync)(folder, { bigint: true, throwIfNoEntry: false });
   const isWanted = ({ dev, ino }) => dev === wanted?.dev && ino === wanted.ino;
-  for (let path = file; path !== (0, import_node_path17.dirname)(path); path = (0, import_node_path17.dirname)(path)) {
-    if (isWanted((0, import_node_fs19.statSync)((0, import_node_path17.dirname)(path), { bigint: true }))) return true;
+  for (let path = file; path !== (0, import_node_path22.dirname)(path); path = (0, import_node_path22.dirname)(path)) {
+    if (isWanted((0, import_node_fs22.statSync)((0, import_node_path22.dirname)(path), { bigint: true }))) return true;
   }
   return false;
 }
@@ -7355,7 +7655,7 @@ function usageOf(file, { uid, home }) {
       return storesOf(home).folders.some((folder) => isInside(file, folder)) ? "uses" : void 0;
   } catch {
   }
-  const owner2 = (0, import_node_fs19.statSync)(file);
+  const owner2 = (0, import_node_fs22.statSync)(file);
   const locksOthersOut = (owner2.mode & 18) === 0;
   return locksOthersOut && uid !== void 0 && uid !== 0 && uid !== owner2.uid ? void 0 : "may use";
 }
@@ -7391,12 +7691,12 @@ function refuseWhileInUse(list = listDshProcesses) {
     }
   };
 }
-var import_node_fs19, import_node_path17;
+var import_node_fs22, import_node_path22;
 var init_in_use = __esm({
   "scripts/hosts/dsh/history/in-use.ts"() {
     "use strict";
-    import_node_fs19 = __toESM(require_node_fs(), 1);
-    import_node_path17 = __toESM(require_node_path(), 1);
+    import_node_fs22 = __toESM(require_node_fs(), 1);
+    import_node_path22 = __toESM(require_node_path(), 1);
     init_errors();
     init_processes();
     init_store();
@@ -7419,28 +7719,27 @@ function describeOutcome({
   title,
   date,
   faults = [],
-  reason
+  reason,
+  successor
 }) {
   const heading2 = [status2, date && localTime(date), title ?? id].filter(Boolean).join("  ");
-  const details = [describeFaults(faults), reason, file].flatMap(
+  const unused = successor && `DSH has converted it to ${successor}, and reads only that.`;
+  const details = [describeFaults(faults), unused, reason, file].flatMap(
     (line) => line ? [`  ${line}`] : []
   );
   return [heading2, ...details].map(printable).join("\n");
 }
-function summarize(mode, scanned, outcomes) {
-  const statuses = ["broken", "repaired", "restored", "refused", "unreadable"];
+function summarize(mode, scanned, outcomes, isGuarded2) {
+  const statuses = Object.keys(TALLIED_AS);
   const count2 = (wanted) => outcomes.filter(({ status: status2 }) => status2 === wanted).length;
-  const tally = statuses.filter(count2).map((status2) => `${count2(status2)} ${status2}`);
+  const tally = statuses.filter(count2).map((status2) => `${count2(status2)} ${TALLIED_AS[status2]}`);
   const nothing = mode === "undo" ? "no repair to undo" : "none is broken";
   const lines = [`Checked ${counted(scanned, "conversation")}: ${tally.join(", ") || nothing}.`];
   if (count2("broken"))
     lines.push("Nothing was written. To repair, stop DSH and run this again with --write.");
-  if (count2("repaired")) {
-    lines.push(
-      "Each original is kept beside its file; --undo puts it back.",
-      'Without the plugin or the patch, the same server will break them again: see "toolcall-guard setup".'
-    );
-  }
+  if (count2("repaired")) lines.push("Each original is kept beside its file; --undo puts it back.");
+  if (count2("repaired") && !isGuarded2())
+    lines.push(`The same server will break them again until you run "${ownCommand()} setup".`);
   return lines.join("\n");
 }
 function progressOn(stream, total) {
@@ -7461,12 +7760,21 @@ function progressOn(stream, total) {
     }
   };
 }
-var FAULTS_SHOWN, QUIET_MS, counted, localTime;
+var FAULTS_SHOWN, TALLIED_AS, QUIET_MS, counted, localTime;
 var init_report2 = __esm({
   "scripts/hosts/dsh/history/report.ts"() {
     "use strict";
+    init_command();
     init_errors();
     FAULTS_SHOWN = 3;
+    TALLIED_AS = {
+      broken: "broken",
+      repaired: "repaired",
+      restored: "restored",
+      refused: "refused",
+      unreadable: "unreadable",
+      "unknown-format": "in an unknown format"
+    };
     QUIET_MS = 1e3;
     counted = (count2, noun) => `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
     localTime = (date) => new Date(date).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
@@ -7476,16 +7784,16 @@ var init_report2 = __esm({
 // scripts/hosts/dsh/history/targets.ts
 function isSqlite(file) {
   const start = Buffer.alloc(SQLITE_MAGIC.length);
-  const descriptor = (0, import_node_fs20.openSync)(file, "r");
+  const descriptor = (0, import_node_fs23.openSync)(file, "r");
   try {
-    (0, import_node_fs20.readSync)(descriptor, start);
+    (0, import_node_fs23.readSync)(descriptor, start);
   } finally {
-    (0, import_node_fs20.closeSync)(descriptor);
+    (0, import_node_fs23.closeSync)(descriptor);
   }
   return start.toString() === SQLITE_MAGIC;
 }
 function* filesAt(path, skip) {
-  const stats = (0, import_node_fs20.statSync)(path, { throwIfNoEntry: false });
+  const stats = (0, import_node_fs23.statSync)(path, { throwIfNoEntry: false });
   if (!stats)
     throw new GuardError(
       "It does not exist.",
@@ -7493,10 +7801,10 @@ function* filesAt(path, skip) {
     );
   if (stats.isFile() && isSqlite(path)) throw sqliteRefusal("It is a SQLite database");
   if (!stats.isDirectory()) {
-    if (/\.jsonl(\.zstd)?$/.test(path)) return yield path;
+    if (/\.jsonl(\.zstd)?$/.test(path) || versionOf(path) !== void 0) return yield path;
     throw new GuardError(
       "It is not a DSH conversation file.",
-      "Name a session.jsonl.zstd or session.jsonl file."
+      "Name a file such as session.v4.jsonl.zstd, or its folder."
     );
   }
   if (!isHome(path)) return yield* logsIn(path, skip);
@@ -7510,7 +7818,7 @@ function findTargets(paths) {
   const skip = (file, error) => {
     unreadable.push({ file, status: "unreadable", reason: describeError(error) });
   };
-  for (const path of paths.map((path2) => (0, import_node_path18.resolve)(path2))) {
+  for (const path of paths.map((path2) => (0, import_node_path23.resolve)(path2))) {
     try {
       for (const file of filesAt(path, skip)) files.add(file);
     } catch (error) {
@@ -7519,20 +7827,17 @@ function findTargets(paths) {
   }
   return { files: [...files], unreadable };
 }
-var import_node_fs20, import_node_path18, SQLITE_MAGIC, sqliteRefusal, isHome;
+var import_node_fs23, import_node_path23, SQLITE_MAGIC, isHome;
 var init_targets = __esm({
   "scripts/hosts/dsh/history/targets.ts"() {
     "use strict";
-    import_node_fs20 = __toESM(require_node_fs(), 1);
-    import_node_path18 = __toESM(require_node_path(), 1);
+    import_node_fs23 = __toESM(require_node_fs(), 1);
+    import_node_path23 = __toESM(require_node_path(), 1);
     init_errors();
+    init_formats();
     init_store();
     SQLITE_MAGIC = "SQLite format 3\0";
-    sqliteRefusal = (cause) => new GuardError(
-      `${cause}, which repair does not support.`,
-      "Only DSH's default JSONL files can be repaired."
-    );
-    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs20.existsSync)((0, import_node_path18.join)(folder, name)));
+    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs23.existsSync)((0, import_node_path23.join)(folder, name)));
   }
 });
 
@@ -7550,8 +7855,8 @@ async function repair(paths, { write, undo: undo2, json }) {
   const outcomes = [...unreadable];
   for (const [done, file] of files.entries()) {
     progress.show(done);
-    const outcome = undo2 ? undoRepair(file, guard) : await repairConversation(file, write ? guard : void 0);
-    if (outcome) outcomes.push(outcome);
+    const found = undo2 ? [...generationsOf(file).earlier, file].map((each) => undoRepair(each, guard)) : [await repairConversation(file, write ? guard : void 0)];
+    outcomes.push(...found.filter((outcome) => outcome !== void 0));
   }
   progress.clear();
   outcomes.sort((a, b) => (a.date ?? "").localeCompare(b.date ?? ""));
@@ -7559,19 +7864,26 @@ async function repair(paths, { write, undo: undo2, json }) {
     console.log(JSON.stringify({ mode, checked: files.length, conversations: outcomes }, null, 2));
   else
     console.log(
-      [...outcomes.map(describeOutcome), summarize(mode, files.length, outcomes)].join("\n\n")
+      [...outcomes.map(describeOutcome), summarize(mode, files.length, outcomes, isGuarded)].join(
+        "\n\n"
+      )
     );
   if (outcomes.some(({ reason }) => reason)) process.exitCode = 1;
 }
+var isGuarded;
 var init_repair = __esm({
   "scripts/commands/repair.ts"() {
     "use strict";
+    init_activity();
     init_conversation();
+    init_formats();
     init_in_use();
     init_log();
     init_report2();
     init_store();
     init_targets();
+    init_zstd();
+    isGuarded = () => readActivities().some(({ host }) => host === "DSH");
   }
 });
 
@@ -7616,7 +7928,7 @@ var init_transform = __esm({
 // plugin/patch/apply.ts
 function patchAdapter(path, { dryRun = false } = {}) {
   const before = readText2(path);
-  const file = (0, import_node_fs21.realpathSync)(path);
+  const file = (0, import_node_fs24.realpathSync)(path);
   const found = inspect(file, before);
   if ("problem" in found) throw found.problem;
   if (found.state === "patched") return { changed: false, before, after: before, notes: [] };
@@ -7634,11 +7946,11 @@ function patchAdapter(path, { dryRun = false } = {}) {
   ];
   return { changed: true, before, after, notes: notes.filter((note) => typeof note === "string") };
 }
-var import_node_fs21;
+var import_node_fs24;
 var init_apply = __esm({
   "plugin/patch/apply.ts"() {
     "use strict";
-    import_node_fs21 = __toESM(require_node_fs(), 1);
+    import_node_fs24 = __toESM(require_node_fs(), 1);
     init_earlier_tool();
     init_files();
     init_inspect();
@@ -7685,7 +7997,7 @@ var init_patch = __esm({
 // plugin/patch/restore.ts
 function restoreAdapter(path) {
   const text3 = readText2(path);
-  const file = (0, import_node_fs22.realpathSync)(path);
+  const file = (0, import_node_fs25.realpathSync)(path);
   const found = inspect(file, text3);
   const isOurs = text3.includes(RUNTIME_NAME);
   if ("problem" in found) {
@@ -7698,15 +8010,15 @@ function restoreAdapter(path) {
   }
   if (isWritable(file)) {
     removeLeftovers(file);
-    (0, import_node_fs22.rmSync)(backupOf(file), { force: true });
+    (0, import_node_fs25.rmSync)(backupOf(file), { force: true });
   }
   return isOurs;
 }
-var import_node_fs22;
+var import_node_fs25;
 var init_restore = __esm({
   "plugin/patch/restore.ts"() {
     "use strict";
-    import_node_fs22 = __toESM(require_node_fs(), 1);
+    import_node_fs25 = __toESM(require_node_fs(), 1);
     init_files();
     init_inspect();
     init_stamp();
@@ -7793,46 +8105,46 @@ var require_atomically = __commonJS({
 
 // scripts/setup/trees.ts
 function copyTree(source, target) {
-  if ((0, import_node_fs23.statSync)(source).isDirectory()) {
-    for (const name of (0, import_node_fs23.readdirSync)(source))
-      if (name !== "node_modules") copyTree((0, import_node_path19.join)(source, name), (0, import_node_path19.join)(target, name));
+  if ((0, import_node_fs26.statSync)(source).isDirectory()) {
+    for (const name of (0, import_node_fs26.readdirSync)(source))
+      if (name !== "node_modules") copyTree((0, import_node_path24.join)(source, name), (0, import_node_path24.join)(target, name));
   } else {
-    (0, import_node_fs23.mkdirSync)((0, import_node_path19.dirname)(target), { recursive: true });
-    (0, import_node_fs23.copyFileSync)(source, target);
+    (0, import_node_fs26.mkdirSync)((0, import_node_path24.dirname)(target), { recursive: true });
+    (0, import_node_fs26.copyFileSync)(source, target);
   }
 }
 function removeTree(path) {
-  const stats = (0, import_node_fs23.lstatSync)(path, { throwIfNoEntry: false });
+  const stats = (0, import_node_fs26.lstatSync)(path, { throwIfNoEntry: false });
   if (stats?.isDirectory()) {
-    for (const name of (0, import_node_fs23.readdirSync)(path)) removeTree((0, import_node_path19.join)(path, name));
-    (0, import_node_fs23.rmdirSync)(path);
-  } else if (stats) (0, import_node_fs23.unlinkSync)(path);
+    for (const name of (0, import_node_fs26.readdirSync)(path)) removeTree((0, import_node_path24.join)(path, name));
+    (0, import_node_fs26.rmdirSync)(path);
+  } else if (stats) (0, import_node_fs26.unlinkSync)(path);
 }
-var import_node_fs23, import_node_path19;
+var import_node_fs26, import_node_path24;
 var init_trees = __esm({
   "scripts/setup/trees.ts"() {
     "use strict";
-    import_node_fs23 = __toESM(require_node_fs(), 1);
-    import_node_path19 = __toESM(require_node_path(), 1);
+    import_node_fs26 = __toESM(require_node_fs(), 1);
+    import_node_path24 = __toESM(require_node_path(), 1);
   }
 });
 
 // scripts/setup/dsh.ts
 function profileFolder(profile) {
   const known = /* @__PURE__ */ new Set([...DEFAULT_PROFILES, ...dshProfiles()]);
-  if (known.has(profile)) return (0, import_node_path20.join)(profilesFolder(), profile);
+  if (known.has(profile)) return (0, import_node_path25.join)(profilesFolder(), profile);
   throw new GuardError(
     `DSH has no profile "${profile}" in ${profilesFolder()}.`,
     `Choose from: ${[...known].join(", ")}.`
   );
 }
 function createProfile(folder, receipt) {
-  const profile = (0, import_node_path20.basename)(folder);
+  const profile = (0, import_node_path25.basename)(folder);
   const dsh = { profile: { bundles: BUILT_IN.get(profile) } };
   const workspace = { packages: ["."], nodeLinker: "hoisted", autoInstallPeers: false };
-  const manifest = (0, import_node_path20.join)(folder, "package.json");
-  receipt.createFile((0, import_node_path20.join)(folder, "cordis.patch.yml"), "[]\n", manifest);
-  receipt.createFile((0, import_node_path20.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml3.stringify)(workspace), manifest);
+  const manifest = (0, import_node_path25.join)(folder, "package.json");
+  receipt.createFile((0, import_node_path25.join)(folder, "cordis.patch.yml"), "[]\n", manifest);
+  receipt.createFile((0, import_node_path25.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml3.stringify)(workspace), manifest);
   receipt.createFile(
     manifest,
     serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh })
@@ -7844,11 +8156,11 @@ function writeProfile(folder, manifest, spec) {
   else bundles.delete(PACKAGE);
   const dependencies = { ...manifest.dependencies, [PACKAGE]: spec };
   const dsh = { ...manifest.dsh, profile: { ...manifest.dsh?.profile, bundles: [...bundles] } };
-  (0, import_atomically.writeFileSync)((0, import_node_path20.join)(folder, "package.json"), serialise({ ...manifest, dependencies, dsh }));
+  (0, import_atomically.writeFileSync)((0, import_node_path25.join)(folder, "package.json"), serialise({ ...manifest, dependencies, dsh }));
 }
 function registerInProfile(folder, receipt) {
-  const file = (0, import_node_path20.join)(folder, "package.json");
-  if (!(0, import_node_fs24.existsSync)(file)) createProfile(folder, receipt);
+  const file = (0, import_node_path25.join)(folder, "package.json");
+  if (!(0, import_node_fs27.existsSync)(file)) createProfile(folder, receipt);
   const manifest = readProfile(folder);
   if (!Array.isArray(manifest.dsh?.profile?.bundles)) {
     throw new GuardError(
@@ -7856,21 +8168,21 @@ function registerInProfile(folder, receipt) {
       "Correct or delete the file and run this again."
     );
   }
-  receipt.createFolder((0, import_node_path20.join)(folder, "node_modules"));
+  receipt.createFolder((0, import_node_path25.join)(folder, "node_modules"));
   removeTree(linkIn(folder));
-  (0, import_node_fs24.symlinkSync)(installedCopy(), linkIn(folder), "junction");
+  (0, import_node_fs27.symlinkSync)(installedCopy(), linkIn(folder), "junction");
   writeProfile(folder, manifest, linkSpec());
 }
 function removeFromProfile(folder) {
   writeProfile(folder, readProfile(folder), void 0);
   removeTree(linkIn(folder));
 }
-var import_node_fs24, import_node_path20, import_atomically, import_yaml3, BUILT_IN, DEFAULT_PROFILES, serialise, linkIn, isLinked;
+var import_node_fs27, import_node_path25, import_atomically, import_yaml3, BUILT_IN, DEFAULT_PROFILES, serialise, linkIn, isLinked;
 var init_dsh = __esm({
   "scripts/setup/dsh.ts"() {
     "use strict";
-    import_node_fs24 = __toESM(require_node_fs(), 1);
-    import_node_path20 = __toESM(require_node_path(), 1);
+    import_node_fs27 = __toESM(require_node_fs(), 1);
+    import_node_path25 = __toESM(require_node_path(), 1);
     import_atomically = __toESM(require_atomically(), 1);
     import_yaml3 = __toESM(require_yaml(), 1);
     init_errors();
@@ -7884,21 +8196,21 @@ var init_dsh = __esm({
     DEFAULT_PROFILES = [...BUILT_IN.keys()];
     serialise = (manifest) => `${JSON.stringify(manifest, null, 2)}
 `;
-    linkIn = (folder) => (0, import_node_path20.join)(folder, "node_modules", PACKAGE);
+    linkIn = (folder) => (0, import_node_path25.join)(folder, "node_modules", PACKAGE);
     isLinked = (folder) => readProfile(folder).dependencies?.[PACKAGE] === linkSpec();
   }
 });
 
 // scripts/setup/command.ts
 function batchScript() {
-  const path = (0, import_node_path21.relative)((0, import_node_path21.dirname)(commandFile()), cliFile());
-  return `@node "${(0, import_node_path21.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
+  const path = (0, import_node_path26.relative)((0, import_node_path26.dirname)(commandFile()), cliFile());
+  return `@node "${(0, import_node_path26.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
 `;
 }
 function owner() {
-  const stats = (0, import_node_fs25.lstatSync)(commandFile(), { throwIfNoEntry: false });
+  const stats = (0, import_node_fs28.lstatSync)(commandFile(), { throwIfNoEntry: false });
   if (!stats) return "nobody";
-  const ours = stats.isSymbolicLink() ? (0, import_node_fs25.readlinkSync)(commandFile()) === cliFile() : readText(commandFile()) === batchScript();
+  const ours = stats.isSymbolicLink() ? (0, import_node_fs28.readlinkSync)(commandFile()) === cliFile() : readText(commandFile()) === batchScript();
   return ours ? "setup" : "other";
 }
 function installCommand(receipt) {
@@ -7906,38 +8218,38 @@ function installCommand(receipt) {
   const onPath = findOnPath(PACKAGE);
   if (onPath && onPath !== file && !onPath.includes("node_modules")) return onPath;
   if (owner() === "other") return `node "${cliFile()}" (another program holds ${file})`;
-  (0, import_node_fs25.chmodSync)(cliFile(), 493);
+  (0, import_node_fs28.chmodSync)(cliFile(), 493);
   if (owner() === "nobody") {
-    receipt.createFolder((0, import_node_path21.dirname)(file));
-    if (WINDOWS) (0, import_node_fs25.writeFileSync)(file, batchScript());
-    else (0, import_node_fs25.symlinkSync)(cliFile(), file);
+    receipt.createFolder((0, import_node_path26.dirname)(file));
+    if (WINDOWS) (0, import_node_fs28.writeFileSync)(file, batchScript());
+    else (0, import_node_fs28.symlinkSync)(cliFile(), file);
   }
-  const advice = findOnPath(PACKAGE) === file ? "" : ` (add ${(0, import_node_path21.dirname)(file)} to PATH to run it by name)`;
+  const advice = findOnPath(PACKAGE) === file ? "" : ` (add ${(0, import_node_path26.dirname)(file)} to PATH to run it by name)`;
   return file + advice;
 }
 function removeCommand() {
-  if (owner() === "setup") (0, import_node_fs25.unlinkSync)(commandFile());
+  if (owner() === "setup") (0, import_node_fs28.unlinkSync)(commandFile());
 }
-var import_node_fs25, import_node_os6, import_node_path21, WINDOWS, commandFile, cliFile;
-var init_command = __esm({
+var import_node_fs28, import_node_os6, import_node_path26, WINDOWS, commandFile, cliFile;
+var init_command2 = __esm({
   "scripts/setup/command.ts"() {
     "use strict";
-    import_node_fs25 = __toESM(require_node_fs(), 1);
+    import_node_fs28 = __toESM(require_node_fs(), 1);
     import_node_os6 = __toESM(require_node_os(), 1);
-    import_node_path21 = __toESM(require_node_path(), 1);
+    import_node_path26 = __toESM(require_node_path(), 1);
     init_config_files();
     init_hosts();
     init_locations();
     WINDOWS = process.platform === "win32";
-    commandFile = () => (0, import_node_path21.join)((0, import_node_os6.homedir)(), ".local", "bin", WINDOWS ? `${PACKAGE}.cmd` : PACKAGE);
-    cliFile = () => (0, import_node_path21.join)(installedCopy(), "dist", "cli.js");
+    commandFile = () => (0, import_node_path26.join)((0, import_node_os6.homedir)(), ".local", "bin", WINDOWS ? `${PACKAGE}.cmd` : PACKAGE);
+    cliFile = () => (0, import_node_path26.join)(installedCopy(), "dist", "cli.js");
   }
 });
 
 // scripts/setup/copy.ts
 function locate(name, dependent) {
-  const found = (0, import_node_module2.createRequire)((0, import_node_path22.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path22.join)(folder, name)).find((folder) => (0, import_node_fs26.existsSync)((0, import_node_path22.join)(folder, "package.json")));
-  if (found) return (0, import_node_fs26.realpathSync)(found);
+  const found = (0, import_node_module2.createRequire)((0, import_node_path27.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path27.join)(folder, name)).find((folder) => (0, import_node_fs29.existsSync)((0, import_node_path27.join)(folder, "package.json")));
+  if (found) return (0, import_node_fs29.realpathSync)(found);
   throw new GuardError(
     `${dependent} lacks its dependency ${name}.`,
     'Run "npm install" there, then run this again.'
@@ -7946,64 +8258,64 @@ function locate(name, dependent) {
 function copyDependencies(source, target, reachable) {
   const missing = Object.keys(manifestOf(source).dependencies ?? {}).map((name) => [name, locate(name, source)]).filter(([name, folder]) => reachable.get(name) !== folder);
   for (const [name, folder] of missing) {
-    const copy = (0, import_node_path22.join)(target, "node_modules", name);
+    const copy = (0, import_node_path27.join)(target, "node_modules", name);
     copyTree(folder, copy);
     copyDependencies(folder, copy, new Map([...reachable, ...missing]));
   }
 }
 function copyPackage(root, target) {
-  const source = (0, import_node_fs26.realpathSync)(root);
-  if ((0, import_node_fs26.existsSync)(target) && (0, import_node_fs26.realpathSync)(target) === source) return;
-  const staging = (0, import_node_fs26.mkdtempSync)((0, import_node_path22.join)((0, import_node_path22.dirname)(target), "staging-"));
-  const fresh = (0, import_node_path22.join)(staging, "new");
+  const source = (0, import_node_fs29.realpathSync)(root);
+  if ((0, import_node_fs29.existsSync)(target) && (0, import_node_fs29.realpathSync)(target) === source) return;
+  const staging = (0, import_node_fs29.mkdtempSync)((0, import_node_path27.join)((0, import_node_path27.dirname)(target), "staging-"));
+  const fresh = (0, import_node_path27.join)(staging, "new");
   try {
     for (const name of ["package.json", "LICENSE", ...manifestOf(source).files]) {
-      if ((0, import_node_fs26.existsSync)((0, import_node_path22.join)(source, name))) copyTree((0, import_node_path22.join)(source, name), (0, import_node_path22.join)(fresh, name));
+      if ((0, import_node_fs29.existsSync)((0, import_node_path27.join)(source, name))) copyTree((0, import_node_path27.join)(source, name), (0, import_node_path27.join)(fresh, name));
     }
     copyDependencies(source, fresh, /* @__PURE__ */ new Map());
-    if ((0, import_node_fs26.existsSync)(target)) (0, import_node_fs26.renameSync)(target, (0, import_node_path22.join)(staging, "old"));
-    (0, import_node_fs26.renameSync)(fresh, target);
+    if ((0, import_node_fs29.existsSync)(target)) (0, import_node_fs29.renameSync)(target, (0, import_node_path27.join)(staging, "old"));
+    (0, import_node_fs29.renameSync)(fresh, target);
   } finally {
     removeTree(staging);
   }
 }
-var import_node_fs26, import_node_module2, import_node_path22, manifestOf;
+var import_node_fs29, import_node_module2, import_node_path27, manifestOf;
 var init_copy = __esm({
   "scripts/setup/copy.ts"() {
     "use strict";
-    import_node_fs26 = __toESM(require_node_fs(), 1);
+    import_node_fs29 = __toESM(require_node_fs(), 1);
     import_node_module2 = __toESM(require_node_module(), 1);
-    import_node_path22 = __toESM(require_node_path(), 1);
+    import_node_path27 = __toESM(require_node_path(), 1);
     init_errors();
     init_trees();
-    manifestOf = (folder) => JSON.parse((0, import_node_fs26.readFileSync)((0, import_node_path22.join)(folder, "package.json"), "utf8"));
+    manifestOf = (folder) => JSON.parse((0, import_node_fs29.readFileSync)((0, import_node_path27.join)(folder, "package.json"), "utf8"));
   }
 });
 
 // scripts/setup/receipt.ts
 function undo(change) {
   const { path } = change;
-  if (!(0, import_node_fs27.existsSync)(path)) return;
+  if (!(0, import_node_fs30.existsSync)(path)) return;
   if (change.kind === "folder") {
-    if ((0, import_node_fs27.readdirSync)(path).length === 0) (0, import_node_fs27.rmdirSync)(path);
+    if ((0, import_node_fs30.readdirSync)(path).length === 0) (0, import_node_fs30.rmdirSync)(path);
   } else if (change.kind === "first lines") {
     if (readBytes2(path).includes(change.text))
       (0, import_atomically2.writeFileSync)(path, readBytes2(path).replace(change.text, ""), "latin1");
-  } else if (readText(path) === change.text && !(change.staysWith && (0, import_node_fs27.existsSync)(change.staysWith)))
-    (0, import_node_fs27.unlinkSync)(path);
+  } else if (readText(path) === change.text && !(change.staysWith && (0, import_node_fs30.existsSync)(change.staysWith)))
+    (0, import_node_fs30.unlinkSync)(path);
 }
-var import_node_fs27, import_node_path23, import_atomically2, readBytes2, Receipt;
+var import_node_fs30, import_node_path28, import_atomically2, readBytes2, Receipt;
 var init_receipt = __esm({
   "scripts/setup/receipt.ts"() {
     "use strict";
-    import_node_fs27 = __toESM(require_node_fs(), 1);
-    import_node_path23 = __toESM(require_node_path(), 1);
+    import_node_fs30 = __toESM(require_node_fs(), 1);
+    import_node_path28 = __toESM(require_node_path(), 1);
     import_atomically2 = __toESM(require_atomically(), 1);
     init_paths();
     init_config_files();
-    readBytes2 = (path) => (0, import_node_fs27.readFileSync)(path, "latin1");
+    readBytes2 = (path) => (0, import_node_fs30.readFileSync)(path, "latin1");
     Receipt = class {
-      #file = (0, import_node_path23.join)(dataFolder(), "receipt.json");
+      #file = (0, import_node_path28.join)(dataFolder(), "receipt.json");
       #entries = readJson(this.#file) ?? { targets: [], changes: [] };
       #target;
       get targets() {
@@ -8027,15 +8339,15 @@ var init_receipt = __esm({
         this.#entries.changes = [...others, { ...change, target: this.#target }];
       }
       createFolder(path) {
-        if ((0, import_node_fs27.existsSync)(path)) return;
-        this.createFolder((0, import_node_path23.dirname)(path));
-        (0, import_node_fs27.mkdirSync)(path, { recursive: true });
+        if ((0, import_node_fs30.existsSync)(path)) return;
+        this.createFolder((0, import_node_path28.dirname)(path));
+        (0, import_node_fs30.mkdirSync)(path, { recursive: true });
         this.#add({ kind: "folder", path });
       }
       /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
       createFile(path, text3, staysWith) {
-        if ((0, import_node_fs27.existsSync)(path)) return;
-        this.createFolder((0, import_node_path23.dirname)(path));
+        if ((0, import_node_fs30.existsSync)(path)) return;
+        this.createFolder((0, import_node_path28.dirname)(path));
         (0, import_atomically2.writeFileSync)(path, text3);
         this.#add({ kind: "file", path, text: text3, staysWith });
       }
@@ -8083,7 +8395,7 @@ var init_report3 = __esm({
 // scripts/setup/stall.ts
 function canWriteIn(folder) {
   try {
-    (0, import_node_fs28.accessSync)(folder, import_node_fs28.constants.W_OK);
+    (0, import_node_fs31.accessSync)(folder, import_node_fs31.constants.W_OK);
     return true;
   } catch {
     return false;
@@ -8092,31 +8404,31 @@ function canWriteIn(folder) {
 function programPrefix() {
   const program2 = findOnPath("opencode");
   if (!program2) return void 0;
-  const behindWindowsShim = (0, import_node_path24.join)((0, import_node_path24.dirname)(program2), "node_modules", "opencode-ai");
-  return [(0, import_node_path24.dirname)((0, import_node_path24.dirname)((0, import_node_fs28.realpathSync)(program2))), behindWindowsShim].find(
+  const behindWindowsShim = (0, import_node_path29.join)((0, import_node_path29.dirname)(program2), "node_modules", "opencode-ai");
+  return [(0, import_node_path29.dirname)((0, import_node_path29.dirname)((0, import_node_fs31.realpathSync)(program2))), behindWindowsShim].find(
     (prefix) => OWN_PREFIX.test(prefix) && canWriteIn(prefix)
   );
 }
 function foldersBeside(configFolder) {
-  const others = [(0, import_node_path24.join)((0, import_node_os7.homedir)(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
+  const others = [(0, import_node_path29.join)((0, import_node_os7.homedir)(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
   return [configFolder, ...others.filter(canWriteIn)];
 }
 function preventStall(configFolder, receipt) {
   for (const folder of foldersBeside(configFolder)) {
-    if (readText((0, import_node_path24.join)(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')) continue;
-    receipt.createFile((0, import_node_path24.join)(folder, "package.json"), "{}\n");
-    receipt.prepend((0, import_node_path24.join)(folder, ".npmrc"), SETTINGS);
+    if (readText((0, import_node_path29.join)(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')) continue;
+    receipt.createFile((0, import_node_path29.join)(folder, "package.json"), "{}\n");
+    receipt.prepend((0, import_node_path29.join)(folder, ".npmrc"), SETTINGS);
   }
   const prefix = programPrefix();
-  if (prefix) receipt.prepend((0, import_node_path24.join)(prefix, "etc", "npmrc"), SETTINGS);
+  if (prefix) receipt.prepend((0, import_node_path29.join)(prefix, "etc", "npmrc"), SETTINGS);
 }
-var import_node_fs28, import_node_os7, import_node_path24, SETTINGS, OWN_PREFIX;
+var import_node_fs31, import_node_os7, import_node_path29, SETTINGS, OWN_PREFIX;
 var init_stall = __esm({
   "scripts/setup/stall.ts"() {
     "use strict";
-    import_node_fs28 = __toESM(require_node_fs(), 1);
+    import_node_fs31 = __toESM(require_node_fs(), 1);
     import_node_os7 = __toESM(require_node_os(), 1);
-    import_node_path24 = __toESM(require_node_path(), 1);
+    import_node_path29 = __toESM(require_node_path(), 1);
     init_config_files();
     init_hosts();
     SETTINGS = `# Added by toolcall-guard, so that OpenCode starts promptly when it is offline.
@@ -8129,28 +8441,28 @@ fetch-timeout=10000
 
 // scripts/setup/opencode.ts
 function addLoader(folder, receipt) {
-  const entry = (0, import_node_url3.pathToFileURL)((0, import_node_path25.join)(installedCopy(), "dist/opencode.js")).href;
+  const entry = (0, import_node_url3.pathToFileURL)((0, import_node_path30.join)(installedCopy(), "dist/opencode.js")).href;
   preventStall(folder, receipt);
-  receipt.createFolder((0, import_node_path25.dirname)(loaderIn(folder)));
+  receipt.createFolder((0, import_node_path30.dirname)(loaderIn(folder)));
   (0, import_atomically3.writeFileSync)(
     loaderIn(folder),
     `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}
 `
   );
 }
-var import_node_fs29, import_node_path25, import_node_url3, import_atomically3, hasLoader, removeLoader;
+var import_node_fs32, import_node_path30, import_node_url3, import_atomically3, hasLoader, removeLoader;
 var init_opencode = __esm({
   "scripts/setup/opencode.ts"() {
     "use strict";
-    import_node_fs29 = __toESM(require_node_fs(), 1);
-    import_node_path25 = __toESM(require_node_path(), 1);
+    import_node_fs32 = __toESM(require_node_fs(), 1);
+    import_node_path30 = __toESM(require_node_path(), 1);
     import_node_url3 = __toESM(require_node_url(), 1);
     import_atomically3 = __toESM(require_atomically(), 1);
     init_config_files();
     init_locations();
     init_stall();
     hasLoader = (folder) => readText(loaderIn(folder)).startsWith(LOADER_HEADING);
-    removeLoader = (folder) => (0, import_node_fs29.unlinkSync)(loaderIn(folder));
+    removeLoader = (folder) => (0, import_node_fs32.unlinkSync)(loaderIn(folder));
   }
 });
 
@@ -8166,22 +8478,22 @@ function targetsOf2(hosts, profiles) {
 function howToRemove({ route, profile, file }) {
   return route === "dsh plugin" ? `run "dsh plugin --profile ${profile} remove toolcall-guard"` : `take it out of ${file}`;
 }
-var import_node_path26, REGISTRARS, otherRoute;
+var import_node_path31, REGISTRARS, otherRoute;
 var init_targets2 = __esm({
   "scripts/setup/targets.ts"() {
     "use strict";
-    import_node_path26 = __toESM(require_node_path(), 1);
+    import_node_path31 = __toESM(require_node_path(), 1);
     init_dsh();
     init_hosts();
     init_opencode();
     init_registrations();
     REGISTRARS = {
       dsh: {
-        title: (folder) => `DSH profile ${(0, import_node_path26.basename)(folder)}`,
+        title: (folder) => `DSH profile ${(0, import_node_path31.basename)(folder)}`,
         has: isLinked,
         add: registerInProfile,
         remove: removeFromProfile,
-        registrations: (folder) => dshRegistrations([(0, import_node_path26.basename)(folder)])
+        registrations: (folder) => dshRegistrations([(0, import_node_path31.basename)(folder)])
       },
       opencode: {
         title: () => "OpenCode",
@@ -8198,7 +8510,7 @@ var init_targets2 = __esm({
 // scripts/setup/install.ts
 function installCopy(receipt) {
   try {
-    receipt.createFolder((0, import_node_path27.dirname)(installedCopy()));
+    receipt.createFolder((0, import_node_path32.dirname)(installedCopy()));
     copyPackage(packageRoot, installedCopy());
   } catch (error) {
     if (error instanceof GuardError) throw error;
@@ -8229,15 +8541,15 @@ function install(targets) {
   attempt("Command", () => installCommand(receipt));
   receipt.save();
 }
-var import_node_path27;
+var import_node_path32;
 var init_install = __esm({
   "scripts/setup/install.ts"() {
     "use strict";
-    import_node_path27 = __toESM(require_node_path(), 1);
+    import_node_path32 = __toESM(require_node_path(), 1);
     init_errors();
     init_package();
     init_adapters();
-    init_command();
+    init_command2();
     init_copy();
     init_locations();
     init_receipt();
@@ -8249,11 +8561,11 @@ var init_install = __esm({
 // scripts/setup/uninstall.ts
 function removeCopy(receipt) {
   removeCommand();
-  if (!(0, import_node_fs30.existsSync)(dataFolder())) return;
+  if (!(0, import_node_fs33.existsSync)(dataFolder())) return;
   for (const folder of [dataFolder(), stateFolder()]) removeTree(folder);
   receipt.undo();
   print(`Removed ${installedCopy()}.`);
-  if ((0, import_node_fs30.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
+  if ((0, import_node_fs33.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
 }
 function uninstall(targets, lastUseOfCopy) {
   const receipt = new Receipt();
@@ -8278,14 +8590,14 @@ function uninstall(targets, lastUseOfCopy) {
       `Kept ${installedCopy()}, which is still used by ${users.map(({ folder }) => folder).join(" and ")}.`
     );
 }
-var import_node_fs30;
+var import_node_fs33;
 var init_uninstall = __esm({
   "scripts/setup/uninstall.ts"() {
     "use strict";
-    import_node_fs30 = __toESM(require_node_fs(), 1);
+    import_node_fs33 = __toESM(require_node_fs(), 1);
     init_paths();
     init_adapters();
-    init_command();
+    init_command2();
     init_locations();
     init_receipt();
     init_report3();
@@ -8377,12 +8689,12 @@ var require_semver = __commonJS({
 
 // scripts/hosts/dsh/demo/scratch-dsh.ts
 function writeDshProject(folder, version2) {
-  (0, import_node_fs31.mkdirSync)(folder, { recursive: true });
-  (0, import_node_fs31.writeFileSync)(
-    (0, import_node_path28.join)(folder, "package.json"),
+  (0, import_node_fs34.mkdirSync)(folder, { recursive: true });
+  (0, import_node_fs34.writeFileSync)(
+    (0, import_node_path33.join)(folder, "package.json"),
     JSON.stringify({ dependencies: { "@deepseek-ai/dsh": version2 } })
   );
-  (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml4.stringify)({ overrides: CORDIS_VERSIONS }));
+  (0, import_node_fs34.writeFileSync)((0, import_node_path33.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml4.stringify)({ overrides: CORDIS_VERSIONS }));
 }
 function writeDshHome(home, options) {
   const { url, model, version: version2 = DSH_VERSION, patches = [] } = options;
@@ -8397,26 +8709,26 @@ function writeDshHome(home, options) {
     "llm-pi-ai": { providers: { ollama } }
   };
   const offline = ["llm-deepseek", "web-search-deepseek"].map((id) => ({ id, disabled: true }));
-  (0, import_node_fs31.mkdirSync)(home, { recursive: true });
+  (0, import_node_fs34.mkdirSync)(home, { recursive: true });
   const hasSettingsFile = version2.startsWith("0.1.");
-  if (hasSettingsFile) (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(home, "settings.yaml"), (0, import_yaml4.stringify)(settings));
+  if (hasSettingsFile) (0, import_node_fs34.writeFileSync)((0, import_node_path33.join)(home, "settings.yaml"), (0, import_yaml4.stringify)(settings));
   const entries = hasSettingsFile ? [] : Object.entries(settings).map(([id, config]) => ({ id, config }));
-  (0, import_node_fs31.writeFileSync)((0, import_node_path28.join)(home, "cordis.patch.yml"), (0, import_yaml4.stringify)([...offline, ...entries, ...patches]));
+  (0, import_node_fs34.writeFileSync)((0, import_node_path33.join)(home, "cordis.patch.yml"), (0, import_yaml4.stringify)([...offline, ...entries, ...patches]));
 }
 function dshEnvironment(home) {
   return {
     DSH_HOME: home,
-    DSH_AGENTS_HOME: (0, import_node_path28.join)(home, "agents"),
+    DSH_AGENTS_HOME: (0, import_node_path33.join)(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     OLLAMA_API_KEY: "none"
   };
 }
-var import_node_fs31, import_node_path28, import_yaml4, DSH_VERSION, PNPM_INSTALL, CORDIS_VERSIONS, dshEntry;
+var import_node_fs34, import_node_path33, import_yaml4, DSH_VERSION, PNPM_INSTALL, CORDIS_VERSIONS, dshEntry;
 var init_scratch_dsh = __esm({
   "scripts/hosts/dsh/demo/scratch-dsh.ts"() {
     "use strict";
-    import_node_fs31 = __toESM(require_node_fs(), 1);
-    import_node_path28 = __toESM(require_node_path(), 1);
+    import_node_fs34 = __toESM(require_node_fs(), 1);
+    import_node_path33 = __toESM(require_node_path(), 1);
     import_yaml4 = __toESM(require_yaml(), 1);
     DSH_VERSION = "0.1.0-rc.8";
     PNPM_INSTALL = ["install", "--ignore-scripts", "--no-frozen-lockfile"];
@@ -8428,13 +8740,13 @@ var init_scratch_dsh = __esm({
       "@deepseek-ai/cordis-plugin-loader": "1.0.2",
       "@deepseek-ai/cordis-plugin-timer": "1.1.3"
     };
-    dshEntry = (folder) => (0, import_node_path28.join)(folder, "node_modules/@deepseek-ai/dsh/lib/bin.js");
+    dshEntry = (folder) => (0, import_node_path33.join)(folder, "node_modules/@deepseek-ai/dsh/lib/bin.js");
   }
 });
 
 // scripts/hosts/dsh/demo/programs.ts
 async function run(what, command, args, options) {
-  const running = (0, import_node_util5.promisify)(import_node_child_process3.execFile)(command, args, {
+  const running = (0, import_node_util5.promisify)(import_node_child_process4.execFile)(command, args, {
     ...options,
     timeout: TIME_LIMIT,
     maxBuffer: 2 ** 26
@@ -8462,7 +8774,7 @@ async function nodeForDsh({ folder, signal }) {
     );
   }
   print("Fetching Node.js 24 for DSH from conda-forge...");
-  const prefix = (0, import_node_path29.join)(folder, "node");
+  const prefix = (0, import_node_path34.join)(folder, "node");
   const args = [
     "create",
     "-y",
@@ -8476,35 +8788,35 @@ async function nodeForDsh({ folder, signal }) {
   ];
   const env = {
     ...process.env,
-    MAMBA_ROOT_PREFIX: (0, import_node_path29.join)(folder, "mamba"),
+    MAMBA_ROOT_PREFIX: (0, import_node_path34.join)(folder, "mamba"),
     CONDA_REGISTER_ENVS: "false"
   };
   await run("Fetching Node.js", micromamba, args, { cwd: folder, env, signal });
-  return (0, import_node_path29.join)(prefix, WINDOWS2 ? "node.exe" : "bin/node");
+  return (0, import_node_path34.join)(prefix, WINDOWS2 ? "node.exe" : "bin/node");
 }
 async function fetchDsh(scratch) {
   const node = await nodeForDsh(scratch);
-  const cwd = (0, import_node_path29.join)(scratch.folder, "dsh");
+  const cwd = (0, import_node_path34.join)(scratch.folder, "dsh");
   print(`Fetching DSH ${DSH_VERSION} into a scratch folder...`);
   writeDshProject(cwd, DSH_VERSION);
   const env = {
     ...process.env,
-    PATH: (0, import_node_path29.dirname)(node) + import_node_path29.delimiter + process.env.PATH,
-    npm_config_cache: (0, import_node_path29.join)(scratch.folder, "npm"),
-    XDG_CACHE_HOME: (0, import_node_path29.join)(scratch.folder, "cache"),
-    PNPM_HOME: (0, import_node_path29.join)(scratch.folder, "pnpm"),
-    XDG_STATE_HOME: (0, import_node_path29.join)(scratch.folder, "state")
+    PATH: (0, import_node_path34.dirname)(node) + import_node_path34.delimiter + process.env.PATH,
+    npm_config_cache: (0, import_node_path34.join)(scratch.folder, "npm"),
+    XDG_CACHE_HOME: (0, import_node_path34.join)(scratch.folder, "cache"),
+    PNPM_HOME: (0, import_node_path34.join)(scratch.folder, "pnpm"),
+    XDG_STATE_HOME: (0, import_node_path34.join)(scratch.folder, "state")
   };
   const args = ["exec", "--yes", "--", PNPM, ...PNPM_INSTALL, "--store-dir=../store"];
   await run("Fetching DSH", "npm", args, { cwd, env, signal: scratch.signal, shell: WINDOWS2 });
   return { node, entry: dshEntry(cwd) };
 }
-var import_node_child_process3, import_node_path29, import_node_util5, import_semver, DSH_NEEDS_NODE, PNPM, WINDOWS2, TIME_LIMIT;
+var import_node_child_process4, import_node_path34, import_node_util5, import_semver, DSH_NEEDS_NODE, PNPM, WINDOWS2, TIME_LIMIT;
 var init_programs = __esm({
   "scripts/hosts/dsh/demo/programs.ts"() {
     "use strict";
-    import_node_child_process3 = __toESM(require_node_child_process(), 1);
-    import_node_path29 = __toESM(require_node_path(), 1);
+    import_node_child_process4 = __toESM(require_node_child_process(), 1);
+    import_node_path34 = __toESM(require_node_path(), 1);
     import_node_util5 = __toESM(require_node_util(), 1);
     import_semver = __toESM(require_semver(), 1);
     init_errors();
@@ -8537,10 +8849,10 @@ function storedIdsIn(sessions) {
   return [...logsIn(sessions, rethrow)].flatMap((file) => [...rowsOf(readLog(file))]).filter((row) => row.type === "tool/call").map((row) => row.data.callId);
 }
 async function runTask(scratch, dsh, plugin) {
-  const home = (0, import_node_path30.join)(scratch.folder, plugin ? "with" : "without");
-  const work = (0, import_node_path30.join)(home, "work");
-  const dshHome = (0, import_node_path30.join)(home, ".dsh");
-  const sessions = (0, import_node_path30.join)(dshHome, "sessions");
+  const home = (0, import_node_path35.join)(scratch.folder, plugin ? "with" : "without");
+  const work = (0, import_node_path35.join)(home, "work");
+  const dshHome = (0, import_node_path35.join)(home, ".dsh");
+  const sessions = (0, import_node_path35.join)(dshHome, "sessions");
   const replies = STEPS.map(askToRead);
   const server = await startScriptedServer(
     (request) => request.tools?.length && replies.shift() || say("Done.")
@@ -8552,7 +8864,7 @@ async function runTask(scratch, dsh, plugin) {
     };
     const guard = {
       insert: [
-        { id: "toolcall-guard", name: (0, import_node_url4.pathToFileURL)((0, import_node_path30.join)(packageRoot, "dist/dsh.js")).href }
+        { id: "toolcall-guard", name: (0, import_node_url4.pathToFileURL)((0, import_node_path35.join)(packageRoot, "dist/dsh.js")).href }
       ]
     };
     writeDshHome(dshHome, {
@@ -8560,8 +8872,8 @@ async function runTask(scratch, dsh, plugin) {
       model: { id: "scripted" },
       patches: plugin ? [store, guard] : [store]
     });
-    (0, import_node_fs32.mkdirSync)(work);
-    for (const file of FILES) (0, import_node_fs32.writeFileSync)((0, import_node_path30.join)(work, file), contentOf(file));
+    (0, import_node_fs35.mkdirSync)(work);
+    for (const file of FILES) (0, import_node_fs35.writeFileSync)((0, import_node_path35.join)(work, file), contentOf(file));
     const env = {
       PATH: process.env.PATH,
       HOME: home,
@@ -8592,7 +8904,7 @@ async function runDemo() {
   const interruption = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interruption.abort());
   const scratch = {
-    folder: (0, import_node_fs32.mkdtempSync)((0, import_node_path30.join)((0, import_node_os8.tmpdir)(), "toolcall-guard-demo-")),
+    folder: (0, import_node_fs35.mkdtempSync)((0, import_node_path35.join)((0, import_node_os8.tmpdir)(), "toolcall-guard-demo-")),
     signal: interruption.signal
   };
   try {
@@ -8614,13 +8926,13 @@ A scripted model asks to read ${FILES.length} files. Its server names every call
     removeTree(scratch.folder);
   }
 }
-var import_node_fs32, import_node_os8, import_node_path30, import_node_url4, STEPS, FILES, contentOf, idsRepeat;
+var import_node_fs35, import_node_os8, import_node_path35, import_node_url4, STEPS, FILES, contentOf, idsRepeat;
 var init_demo = __esm({
   "scripts/hosts/dsh/demo/demo.ts"() {
     "use strict";
-    import_node_fs32 = __toESM(require_node_fs(), 1);
+    import_node_fs35 = __toESM(require_node_fs(), 1);
     import_node_os8 = __toESM(require_node_os(), 1);
-    import_node_path30 = __toESM(require_node_path(), 1);
+    import_node_path35 = __toESM(require_node_path(), 1);
     import_node_url4 = __toESM(require_node_url(), 1);
     init_errors();
     init_package();
@@ -8707,8 +9019,8 @@ var init_setup = __esm({
 });
 
 // scripts/cli.ts
-var import_node_fs33 = __toESM(require_node_fs(), 1);
-var import_node_path31 = __toESM(require_node_path(), 1);
+var import_node_fs36 = __toESM(require_node_fs(), 1);
+var import_node_path36 = __toESM(require_node_path(), 1);
 var import_commander3 = __toESM(require_commander(), 1);
 init_errors();
 init_package();
@@ -8786,7 +9098,7 @@ function declareSetup(program2) {
 }
 
 // scripts/cli.ts
-var { version } = JSON.parse((0, import_node_fs33.readFileSync)((0, import_node_path31.join)(packageRoot, "package.json"), "utf8"));
+var { version } = JSON.parse((0, import_node_fs36.readFileSync)((0, import_node_path36.join)(packageRoot, "package.json"), "utf8"));
 var program = new import_commander3.Command("toolcall-guard").description("Keeps tool calling working in DeepSeek Harness and OpenCode on self-hosted models.").version(version).showHelpAfterError("Add --help for usage.");
 for (const declare of [declareSetup, declareDiagnosis, declarePatching, declareHistory])
   declare(program);

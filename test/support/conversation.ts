@@ -8,6 +8,8 @@ export interface CallSpec {
   subCalls?: number
   approval?: boolean
   signed?: boolean
+  /** It starts a job, which ends with the turn. Not in version 0. */
+  job?: boolean
   pruned?: boolean
   /** How the step ended for this call if DSH crashed. */
   interrupted?: 'started' | 'unstarted'
@@ -28,26 +30,31 @@ export const PROSE = 'Text that mentions "call_0", "id":"call_0" and 中文 stay
 /** `rename` sees each call's ID once, in the order of their first appearance, and returns the one to write. */
 export function conversation(
   steps: StepSpec[],
-  { title = 'A title', prose = PROSE, rename = (id: string) => id } = {},
+  { title = 'A title', prose = PROSE, version = 0, rename = (id: string) => id } = {},
 ) {
-  const rows = [{ type: 'session', version: 0, id: 'session-1', createdAt: 1, delegationDepth: 0 }]
+  const rows = [{ type: 'session', version, id: 'session-1', createdAt: 1, delegationDepth: 0 }]
   let seq = 0
   const add = (type, data, more = {}) => {
     rows.push({ type, seq, time: 1_800_000_000_000 + seq, data, ...more })
     return seq++
   }
   const text = [{ type: 'text', text: prose }]
+  const code = version ? 'ptc' : 'code'
+  const jobs = []
   add('turn/start', { turn: 1 })
   add('user/message', { role: 'user', content: text }, { surfaceOp: 'append' })
   add('session/title', { title })
 
   for (const [position, { calls, reversed, retried, summarized }] of steps.entries()) {
     const at = { turn: 1, step: position + 1 }
-    const chunk = (chunk) => add('assistant/chunk', { ...at, chunk })
+    const stream = []
+    const chunk = (chunk) =>
+      version ? stream.push({ type: 'chunk', chunk }) : add('assistant/chunk', { ...at, chunk })
     add('step/start', at)
     if (retried !== undefined) {
       chunk({ type: 'tool-call-delta', index: 1, id: rename(retried), argumentsDelta: '{' })
       chunk({ type: 'finish', reason: { kind: 'error' } })
+      if (version) add('assistant/attempt', { ...at, stream: stream.splice(0) })
     }
 
     chunk({ type: 'text-delta', index: 0, text: prose })
@@ -62,11 +69,9 @@ export function conversation(
       }
       const index = nth + 1
       chunk({ type: 'tool-call-delta', index, id, argumentsDelta: '' })
-      rows.push({
-        type: 'tool-call-chunks',
-        seq0: seq,
-        data: { ...at, index, id, dt: [0, 0], args: ['{', ' ', '}'] },
-      })
+      const run = { index, id, dt: [0, 0], args: ['{', ' ', '}'] }
+      if (version) stream.push({ type: 'tool-call-chunks', ...run })
+      else rows.push({ type: 'tool-call-chunks', seq0: seq, data: { ...at, ...run } })
       seq += 3
       chunk({ type: 'block-end', index, block })
       return { ...spec, id, block, seq: undefined }
@@ -80,15 +85,20 @@ export function conversation(
       content: [...text, ...made.map(({ block }) => block)],
       source: { kind: 'model', replayState },
     }
-    add('assistant/message', { ...at, message }, { surfaceOp: 'append' })
+    add(
+      'assistant/message',
+      { ...at, ...(version && { stream }), message },
+      { surfaceOp: 'append' },
+    )
 
     const answer = (call) => {
       const { id, interrupted } = call
-      const content = [{ type: 'tool-result', toolCallId: id, content: text }]
+      const own = { toolCallId: id, content: text }
+      const body = version === 4 ? own : { content: [{ type: 'tool-result', ...own }] }
       const messageId = interrupted ? `interrupted-tool-result-${id}-${seq}` : `message-${seq}`
       const data = {
         ...at,
-        message: { id: messageId, source: { kind: 'tool', callId: id }, content },
+        message: { id: messageId, source: { kind: 'tool', callId: id }, ...body },
       }
       if (interrupted === 'unstarted') {
         return add(
@@ -107,12 +117,20 @@ export function conversation(
       call.seq = add('tool/call', { ...at, callId: id, name, arguments: call.block.arguments })
       if (call.approval)
         add('approval/asked', { id: 'call_0', toolName: name, callId: id, reason: prose })
+      if (version && call.job) {
+        jobs.push({ jobId: `job-${seq}`, kind: name, toolCall: { callId: id, rootCallId: id } })
+        add('job/registered', jobs.at(-1))
+      }
       for (let nth = 1; nth <= (call.subCalls ?? 0); nth++) {
-        const ids = { rootCallId: id, parentCallId: id, subCallId: `${id}:code:${nth}` }
-        add('tool/code-dispatch-start', { ...ids, name: 'bash', arguments: { callId: 'call_0' } })
+        const ids = { rootCallId: id, parentCallId: id, subCallId: `${id}:${code}:${nth}` }
+        add(`tool/${code}-dispatch-start`, {
+          ...ids,
+          name: 'bash',
+          arguments: { callId: 'call_0' },
+        })
         if (call.approval)
           add('approval/asked', { id: 'a', toolName: 'bash', callId: ids.subCallId })
-        add('tool/code-dispatch', { ...ids, name: 'bash', content: text })
+        add(`tool/${code}-dispatch`, { ...ids, name: 'bash', content: text })
       }
       // DSH runs one program at a time.
       if (call.subCalls) answer(call)
@@ -135,6 +153,7 @@ export function conversation(
       })
     }
   }
+  for (const job of jobs) add('job/settled', job)
   add('turn/end', { turn: 1 })
   return rows
 }
@@ -146,7 +165,8 @@ export const stepsWith = (...ids: string[]): StepSpec[] => ids.map((id) => ({ ca
 
 export const brokenText = (options = {}) =>
   jsonLines(conversation(stepsWith('call_0', 'call_0'), options))
-export const healthyText = () => jsonLines(conversation(stepsWith('call_0', 'call_1')))
+export const healthyText = (options = {}) =>
+  jsonLines(conversation(stepsWith('call_0', 'call_1'), options))
 
 export function store(home: string, id: string, content: string | Buffer, name = 'session.jsonl') {
   const file = join(home, 'sessions/--project--', id, name)

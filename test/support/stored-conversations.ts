@@ -24,7 +24,7 @@ export const decompress = (bytes: Buffer) =>
     bytes,
   ).toString()
 
-export const storedFiles = (box: Sandbox, pattern = 'session.jsonl.zstd') =>
+export const storedFiles = (box: Sandbox, pattern = 'session*.jsonl.zstd') =>
   glob.sync(`sessions/*/*/${pattern}`, { cwd: box.dshHome, absolute: true }).sort()
 
 /** Runs `toolcall-guard repair --json`. */

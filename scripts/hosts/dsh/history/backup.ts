@@ -1,25 +1,14 @@
 /**
- * Replaces a conversation file and takes that back. A backup lies beside the file, where DSH looks at two names only.
+ * Replaces a conversation file and takes that back. A backup lies beside the file, under a name that DSH ignores.
  * Its name holds the hashes of the file before and after, so no manifest can fall out of step with it.
  */
 import { createHash } from 'node:crypto'
-import {
-  closeSync,
-  fchmodSync,
-  fchownSync,
-  fstatSync,
-  fsyncSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { GuardError } from '../../../../plugin/errors.ts'
+import { removeLeftovers, writeAtomically } from '../../../../plugin/files/atomic.ts'
+
+const BACKUP_NAME = /^(.*)\.toolcall-guard-([0-9a-f]{16})-([0-9a-f]{16})\.bak$/
 
 /** Throws if the file must not be written now. */
 export type WriteGuard = (file: string) => void
@@ -33,61 +22,15 @@ interface Backup {
 const hashOf = (bytes: Buffer): string =>
   createHash('sha256').update(bytes).digest('hex').slice(0, 16)
 
-/** This tool's files beside `file` whose names end in `ending`, with the groups that it captures. */
-function companionsOf(file: string, ending: RegExp): [path: string, ...groups: string[]][] {
-  const stem = `${basename(file)}.toolcall-guard-`
+function backupsOf(file: string): Backup[] {
   return readdirSync(dirname(file)).flatMap((name) => {
-    const match = name.startsWith(stem) && ending.exec(name.slice(stem.length))
-    return match ? [[join(dirname(file), name), ...match.slice(1)]] : []
+    const [, owner, before = '', after = ''] = BACKUP_NAME.exec(name) ?? []
+    return owner === basename(file) ? { path: join(dirname(file), name), before, after } : []
   })
 }
 
-function backupsOf(file: string): Backup[] {
-  const found = companionsOf(file, /^([0-9a-f]{16})-([0-9a-f]{16})\.bak$/)
-  return found.map(([path, before = '', after = '']) => ({ path, before, after }))
-}
-
-function writeLike(original: Stats, path: string, bytes: Buffer): void {
-  const descriptor = openSync(path, 'wx', 0o600)
-  try {
-    writeFileSync(descriptor, bytes)
-    // Under sudo the file would otherwise become root's, and DSH could not open it.
-    if (fstatSync(descriptor).uid !== original.uid)
-      fchownSync(descriptor, original.uid, original.gid)
-    fchmodSync(descriptor, original.mode)
-    fsyncSync(descriptor)
-  } finally {
-    closeSync(descriptor)
-  }
-  if (!readFileSync(path).equals(bytes))
-    throw new GuardError(`${path} read back wrong.`, 'Check the disk.')
-}
-
-function syncFolder(folder: string): void {
-  if (process.platform === 'win32') return
-  const descriptor = openSync(folder, 'r')
-  try {
-    fsyncSync(descriptor)
-  } finally {
-    closeSync(descriptor)
-  }
-}
-
-/** `atomically` has no step between its write and its rename, and that is where `lastCheck` has to run. */
-function publish(target: string, bytes: Buffer, beside: string, lastCheck?: () => void): void {
-  const temporary = `${beside}.toolcall-guard-${crypto.randomUUID()}.tmp`
-  try {
-    writeLike(statSync(beside), temporary, bytes)
-    lastCheck?.()
-    renameSync(temporary, target)
-  } finally {
-    rmSync(temporary, { force: true })
-  }
-  syncFolder(dirname(target))
-}
-
 function replace(file: string, current: Buffer, next: Buffer, guard: WriteGuard): void {
-  publish(file, next, file, () => {
+  const beforeRename = (): void => {
     guard(file)
     // The size comes last because it takes no time, and DSH only appends.
     if (readFileSync(file).equals(current) && statSync(file).size === current.length) return
@@ -95,9 +38,9 @@ function replace(file: string, current: Buffer, next: Buffer, guard: WriteGuard)
       'It changed while this command ran.',
       'Stop whatever writes to it and run the command again.',
     )
-  })
-  for (const [leftByAKill] of companionsOf(file, /^[0-9a-f-]{36}\.tmp$/))
-    rmSync(leftByAKill, { force: true })
+  }
+  writeAtomically(file, next, { beforeRename })
+  removeLeftovers(file)
 }
 
 /** Returns the backup's path. */
@@ -109,7 +52,7 @@ export function replaceWithBackup(
 ): string {
   guard(file)
   const backup = `${file}.toolcall-guard-${hashOf(original)}-${hashOf(repaired)}.bak`
-  publish(backup, original, file)
+  writeAtomically(backup, original, { like: file })
   try {
     replace(file, original, repaired, guard)
   } catch (error) {

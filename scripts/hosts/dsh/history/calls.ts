@@ -1,146 +1,83 @@
 /** Works out which call each ID field of a conversation refers to, where the ID itself does not tell. */
 import { GuardError } from '../../../../plugin/errors.ts'
+import { type Call, Ledger, type Path } from './ledger.ts'
 import type { Row } from './log.ts'
+import { StreamTracer } from './streams.ts'
 import { type Block, blocksIn } from './survey.ts'
 
-export type Path = (string | number)[]
+/** Code mode numbers a sub-call after its parent: `call_0:code:1`, and since version 3 `call_0:ptc:1`. */
+const SUB_CALL = /(?::(?:code|ptc):\d+)+$/
+const DISPATCH = /^tool\/(?:code|ptc)-dispatch(?:-start)?$/
+/** The ID of the message with which DSH closes a call that a crash or a fork left open. */
+const CLOSING_RESULT = /^(interrupted|forked)-tool-result-(.*)-(\d+)$/s
 
-/** A field that holds a call's ID. `spell` gives the field's value for another ID. */
-export interface Reference {
-  /** Counted from 0, the header. */
-  line: number
-  path: Path
-  spell: (id: string) => string
-}
-
-export interface Call {
-  id: string
-  name?: string
-  arguments?: string
-  stage: 'streamed' | 'requested' | 'started' | 'answered'
-  references: Reference[]
-}
-
-/** Code mode numbers a sub-call after its parent: `call_0:code:1`. */
-const SUB_CALL = /(?::code:\d+)+$/
-
-function parseSignature(signature: unknown): { id?: unknown } | undefined {
-  try {
-    return JSON.parse(String(signature))
-  } catch {
-    // Only OpenAI-style reasoning details are JSON and name a call. Other signatures are opaque.
-    return undefined
-  }
-}
+const CODE_TOOL = 'run_code'
+const QUESTION_TOOL = 'ask_user_question'
 
 class Tracer {
-  readonly calls: Call[] = []
+  readonly ledger = new Ledger()
+  private readonly streams = new StreamTracer(this.ledger)
   private readonly faultyIds: ReadonlyMap<string, number>
   /** By the sequence number of each call's `tool/call` and `tool/result` events, which later events cite. */
   private readonly bySeq = new Map<number | undefined, Call>()
-  /** The calls of the latest response, by block index. */
-  private streamed = new Map<number, Call>()
-  private streamEnded = false
+  private readonly byJob = new Map<string, Call>()
+  /** The latest call to ask the user something under each ID, which is the one that DSH gives a late answer to. */
+  private readonly byQuestion = new Map<string, Call>()
   private step: Call[] = []
-  private line = -1
 
   constructor(faultyIds: ReadonlyMap<string, number>) {
     this.faultyIds = faultyIds
   }
 
   read(row: Row): void {
-    this.line++
     const { type, data } = row
     if (type === 'step/start') this.startStep()
-    else if (type === 'assistant/chunk') this.readChunk(data.chunk)
-    else if (type === 'tool-call-chunks') this.stream(data.index, data.id, ['data', 'id'])
+    else if (type === 'assistant/chunk' || type === 'tool-call-chunks')
+      this.streams.read(data, ['data'])
+    else if (type === 'assistant/attempt') this.readStream(row)
     else if (type === 'assistant/message') this.readMessage(row)
     else if (type === 'tool/call') this.readCall(row)
     else if (type === 'tool/result') this.readResult(row)
-    else if (type === 'tool/code-dispatch-start' || type === 'tool/code-dispatch')
-      this.readDispatch(row)
-    else if (type === 'approval/asked' && typeof data.callId === 'string') this.readApproval(row)
+    else if (DISPATCH.test(type)) this.readDispatch(row)
+    else if (type === 'approval/asked') this.readAside(row, data.toolName, 'an approval request')
+    else if (type === 'deliverables/presented') this.readAside(row, 'present', 'a list of files')
+    else if (type === 'job/registered' || type === 'job/settled') this.readJob(row)
+    else if (type === 'user/message') this.readLateAnswer(data, ['data'])
+    else if (type === 'agent/inbox/spliced') this.readInbox(row)
     else if (type === 'compaction/summary') this.readSummary(row)
+    this.ledger.line++
   }
 
   private startStep(): void {
     this.step = []
-    this.streamed = new Map()
-  }
-
-  private open(id: string): Call {
-    const call: Call = { id, stage: 'streamed', references: [] }
-    this.calls.push(call)
-    return call
-  }
-
-  private refer(call: Call, path: Path, spell: Reference['spell'] = (id) => id): void {
-    call.references.push({ line: this.line, path, spell })
-  }
-
-  private unpairable(reason: string): GuardError {
-    return new GuardError(
-      `Line ${this.line + 1} ${reason}.`,
-      'A guess could attach it to the wrong call.',
-    )
-  }
-
-  private only(candidates: Call[], what: string, id: string): Call {
-    const [call, other] = candidates
-    if (call && !other) return call
-    const owners = call ? `any of ${candidates.length} calls` : 'no call'
-    throw this.unpairable(`holds ${what} that fits ${owners} with the ID ${JSON.stringify(id)}`)
+    this.streams.take()
   }
 
   private inStep(id: string, stage: Call['stage']): Call[] {
     return this.step.filter((call) => call.id === id && call.stage === stage)
   }
 
-  private stream(index: number, id: string, path: Path): void {
-    // A request that fails is retried within its step, and block indexes start again.
-    if (this.streamEnded) this.streamed = new Map()
-    this.streamEnded = false
-    const call = this.streamed.get(index) ?? this.open(id)
-    this.streamed.set(index, call)
-    // A server may send the ID late, so the last word counts.
-    call.id = id
-    this.refer(call, path)
+  private readStream({ data }: Row): Call[] {
+    this.streams.readEmbedded(data)
+    return this.streams.take()
   }
 
-  private readChunk(chunk: Row['data']): void {
-    if (chunk.type === 'tool-call-delta')
-      this.stream(chunk.index, chunk.id, ['data', 'chunk', 'id'])
-    else if (chunk.block?.type === 'tool-call')
-      this.stream(chunk.index, chunk.block.id, ['data', 'chunk', 'block', 'id'])
-    else if (chunk.type === 'finish') {
-      for (const [index, call] of this.streamed)
-        this.sign(call, index, chunk.replayState, ['data', 'chunk'])
-      this.streamEnded = true
-    }
-  }
-
-  private sign(call: Call, index: number, replayState: Row['data'], holder: Path): void {
-    const detail = parseSignature(replayState?.blocks?.[index]?.thoughtSignature)
-    if (detail?.id !== call.id) return
-    const path = [...holder, 'replayState', 'blocks', index, 'thoughtSignature']
-    this.refer(call, path, (id) => JSON.stringify({ ...detail, id }))
-  }
-
-  private readMessage({ data, surfaceOp }: Row): void {
-    const unclaimed = [...this.streamed.values()]
-    for (const [index, block] of (data.message.content as Block[]).entries()) {
+  private readMessage(row: Row): void {
+    const { ledger } = this
+    const { content, source } = row.data.message
+    const unclaimed = this.readStream(row)
+    for (const [index, block] of (content as Block[]).entries()) {
       if (block.type !== 'tool-call' || !this.faultyIds.has(block.id)) continue
-      if (typeof surfaceOp === 'object')
-        throw this.unpairable('rewrites an earlier reply together with its calls')
+      if (typeof row.surfaceOp === 'object')
+        throw ledger.unpairable('rewrites an earlier reply together with its calls')
       const position = unclaimed.findIndex(({ id }) => id === block.id)
-      const call = (position >= 0 && unclaimed.splice(position, 1)[0]) || this.open(block.id)
+      const call = (position >= 0 && unclaimed.splice(position, 1)[0]) || ledger.open(block.id)
       this.step.push(
         Object.assign(call, { stage: 'requested', name: block.name, arguments: block.arguments }),
       )
-      this.refer(call, ['data', 'message', 'content', index, 'id'])
-      this.sign(call, index, data.message.source?.replayState, ['data', 'message', 'source'])
+      ledger.refer(call, ['data', 'message', 'content', index, 'id'])
+      ledger.referBySignature(call, index, source?.replayState, ['data', 'message', 'source'])
     }
-    this.streamed = new Map()
   }
 
   private readCall({ data, seq }: Row): void {
@@ -150,10 +87,11 @@ class Tracer {
     const same = waiting.find(
       (call) => call.name === data.name && call.arguments === data.arguments,
     )
-    const call = same ?? this.only(waiting, 'the start of a tool', data.callId)
+    const call = same ?? this.ledger.only(waiting, 'the start of a tool', data.callId)
     call.stage = 'started'
     this.bySeq.set(seq, call)
-    this.refer(call, ['data', 'callId'])
+    if (data.name === QUESTION_TOOL) this.byQuestion.set(data.callId, call)
+    this.ledger.refer(call, ['data', 'callId'])
   }
 
   private ownersOfResult({ data, sourceEventSeqs = [] }: Row, id: string): Call[] {
@@ -171,52 +109,70 @@ class Tracer {
     const { message } = row.data
     const id: string = message.source.callId
     if (!this.faultyIds.has(id)) return
-    const call = this.only(this.ownersOfResult(row, id), 'a result', id)
+    const call = this.ledger.only(this.ownersOfResult(row, id), 'a result', id)
     call.stage = 'answered'
     this.bySeq.set(row.seq, call)
-    this.refer(call, ['data', 'message', 'source', 'callId'])
-    this.refer(call, ['data', 'message', 'content', 0, 'toolCallId'])
-    const [, named, seq] = /^interrupted-tool-result-(.*)-(\d+)$/s.exec(message.id) ?? []
-    if (named === id)
-      this.refer(
-        call,
-        ['data', 'message', 'id'],
-        (newId) => `interrupted-tool-result-${newId}-${seq}`,
-      )
+    const refer = (path: Path, spell?: (id: string) => string): void =>
+      this.ledger.refer(call, ['data', 'message', ...path], spell)
+    refer(['source', 'callId'])
+    // Version 4 has moved this field from the content to the message.
+    refer('toolCallId' in message ? ['toolCallId'] : ['content', 0, 'toolCallId'])
+    const [, cause, named, seq] = CLOSING_RESULT.exec(message.id) ?? []
+    if (named === id) refer(['id'], (newId) => `${cause}-tool-result-${newId}-${seq}`)
   }
 
-  /** Sub-calls and approvals cite nothing, but they happen while their call runs, and they tell its tool. */
-  private running(id: string, tool: string, what: string): Call {
+  /** The faulty call behind an event that cites nothing, but happens while its call runs and tells its tool. */
+  private running(callId: unknown, tool: string, what: string): Call | undefined {
+    if (typeof callId !== 'string') return undefined
+    const id = callId.replace(SUB_CALL, '')
+    if (!this.faultyIds.has(id)) return undefined
     const started = this.inStep(id, 'started')
-    const named = started.filter(({ name }) => name === tool)
-    return this.only(named.length > 0 ? named : started, what, id)
-  }
-
-  private referByPrefix(call: Call, data: Row['data'], field: string): void {
-    if (!data[field].startsWith(call.id)) return
-    const tail = data[field].slice(call.id.length)
-    this.refer(call, ['data', field], (id) => id + tail)
+    const named = started.filter(({ name }) => name === (id === callId ? tool : CODE_TOOL))
+    return this.ledger.only(named.length > 0 ? named : started, what, id)
   }
 
   private readDispatch({ data }: Row): void {
-    if (!this.faultyIds.has(data.rootCallId)) return
-    const call = this.running(data.rootCallId, 'run_code', 'a sub-call')
+    const call = this.running(data.rootCallId, CODE_TOOL, 'a sub-call')
+    if (!call) return
+    if (data.name === QUESTION_TOOL) this.byQuestion.set(data.subCallId, call)
     for (const field of ['rootCallId', 'parentCallId', 'subCallId'])
-      this.referByPrefix(call, data, field)
+      this.ledger.referByPrefix(call, ['data', field], data[field])
   }
 
-  private readApproval({ data }: Row): void {
-    const id = data.callId.replace(SUB_CALL, '')
-    if (!this.faultyIds.has(id)) return
-    const tool = id === data.callId ? data.toolName : 'run_code'
-    this.referByPrefix(this.running(id, tool, 'an approval request'), data, 'callId')
+  private readAside({ data }: Row, tool: string, what: string): void {
+    const call = this.running(data.callId, tool, what)
+    if (call) this.ledger.referByPrefix(call, ['data', 'callId'], data.callId)
+  }
+
+  /** A job may outlast its call by many turns. */
+  private readJob({ type, data: { jobId, kind, toolCall } }: Row): void {
+    if (!toolCall) return
+    if (type === 'job/registered') {
+      const starter = this.running(toolCall.callId, kind, 'a job')
+      if (starter) this.byJob.set(jobId, starter)
+      else this.byJob.delete(jobId)
+    }
+    const call = this.byJob.get(jobId)
+    if (!call) return
+    for (const field of ['callId', 'rootCallId'])
+      this.ledger.referByPrefix(call, ['data', 'toolCall', field], toolCall[field])
+  }
+
+  private readLateAnswer({ source }: Row['data'], at: Path): void {
+    const call = source?.kind === 'user-question-reply' && this.byQuestion.get(source.callId)
+    if (call) this.ledger.referByPrefix(call, [...at, 'source', 'callId'], source.callId)
+  }
+
+  private readInbox({ data: { inserted = [] } }: Row): void {
+    for (const [index, message] of inserted.entries())
+      this.readLateAnswer(message, ['data', 'inserted', index])
   }
 
   /** A model that is asked for a summary may call a tool instead. That call never runs, so nothing else names it. */
   private readSummary({ data }: Row): void {
     for (const [index, block] of blocksIn(data.rawOutput).entries()) {
       if (block.type === 'tool-call')
-        this.refer(this.open(block.id), ['data', 'rawOutput', index, 'id'])
+        this.ledger.refer(this.ledger.open(block.id), ['data', 'rawOutput', index, 'id'])
     }
   }
 }
@@ -235,5 +191,5 @@ export function traceCalls(rows: Iterable<Row>, faultyIds: ReadonlyMap<string, n
       )
     }
   }
-  return tracer.calls.filter(({ id }) => faultyIds.has(id))
+  return tracer.ledger.calls.filter(({ id }) => faultyIds.has(id))
 }

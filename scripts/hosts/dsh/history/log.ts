@@ -6,9 +6,9 @@ import { readFileSync, statSync } from 'node:fs'
 // A named import of the zstd functions would fail to link on Node 20.
 import zlib from 'node:zlib'
 import { GuardError } from '../../../../plugin/errors.ts'
-import { firstFrame } from './zstd-frame.ts'
+import { requireKnown, versionOf } from './formats.ts'
+import { firstFrame, requireZstd } from './zstd.ts'
 
-const FORMAT_VERSION = 0
 const MAX_MIB = 256
 const MAX_BYTES = MAX_MIB * 2 ** 20
 const NEWLINE = 0x0a
@@ -49,15 +49,9 @@ const tooLarge = (): GuardError =>
 
 export const isCompressed = (file: string): boolean => file.endsWith('.zstd')
 
-export function requireZstd(): void {
-  if (typeof zlib.zstdDecompressSync === 'function') return
-  throw new GuardError(
-    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
-    'Run this command with Node 22.15 or newer, such as the one that runs DSH.',
-  )
-}
-
 export function readLog(file: string): Log {
+  requireKnown(versionOf(file) ?? 0)
+  if (isCompressed(file)) requireZstd()
   const stats = statSync(file)
   if (!stats.isFile()) throw damaged('It is not a regular file.')
   if (stats.size > MAX_BYTES) throw tooLarge()
@@ -92,7 +86,6 @@ function decompressFrame(
 
 export function* framesOf({ bytes, compressed }: Log): Generator<Frame> {
   if (!compressed) return yield splitLines(bytes, bytes)
-  requireZstd()
   for (let start = 0, room = MAX_BYTES; start < bytes.length; ) {
     const { text, end } = decompressFrame(bytes, start, room)
     const frame = splitLines(bytes.subarray(start, end), text)
@@ -134,11 +127,7 @@ function badLine(line: Buffer, number: number): GuardError {
 
 function checkHeader({ type, version }: Row): void {
   if (type !== 'session') throw damaged('It does not start with the header of a DSH conversation.')
-  if (version === FORMAT_VERSION) return
-  throw new GuardError(
-    `It has format version ${JSON.stringify(version)}, and this release knows only version ${FORMAT_VERSION}.`,
-    'Update toolcall-guard.',
-  )
+  requireKnown(version)
 }
 
 /** One row for each line that DSH would read, the header first. */

@@ -1,4 +1,4 @@
-/** Lists running DSH processes and, as far as each system tells, their homes. DSH keeps no lock or PID file. */
+/** Lists running DSH processes and, as far as each system tells, their homes. DSH keeps no PID file, and 0.1.0 no lock. */
 import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
@@ -15,13 +15,16 @@ export type Run = (program: string, args: string[]) => string
 
 /** A shell or an editor may have the same words on its command line, and another environment. */
 const RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i
-/** `dsh`, or the `bin.js` behind it, and later one of the two ways to boot a profile. */
+/** `dsh`, or the `bin.js` behind it. */
 const ENTRY = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/
+/** The single executable is its own runtime and entry. */
+const EXECUTABLE = /(?:^|[\\/"])deepseek-harness-sdk-runtime[\w-]*(?:\.exe)?"?\s/
+/** The two ways to boot a profile. */
 const BOOT = /\s"?(?:--profile|web)(?:["=\s]|$)/
 
 export function isDshCommand(command: string): boolean {
   let rest = command
-  for (const part of [RUNTIME, ENTRY, BOOT]) {
+  for (const part of EXECUTABLE.test(command) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY, BOOT]) {
     const match = part.exec(rest)
     if (!match) return false
     rest = rest.slice(match.index + match[0].length - 1)
@@ -53,7 +56,8 @@ function fromProc(pid: number): DshProcess[] {
   try {
     // Only the first word may name the runtime: `sh -c '/bin/node dsh web'` is not DSH.
     const words = read('cmdline')
-    if (!RUNTIME.test(`${words[0]} `) || !isDshCommand(words.join(' '))) return []
+    const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words[0]} `))
+    if (!isProgram || !isDshCommand(words.join(' '))) return []
     found = { pid, uid: statSync(folder).uid }
     const home = homeIn(variablesOf(read('environ')))
     // Through the process's own root, a home that is mounted into a container is found too.

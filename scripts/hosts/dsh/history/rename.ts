@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { findNodeAtLocation, parseTree } from 'jsonc-parser'
 import { GuardError } from '../../../../plugin/errors.ts'
 import { MISSING_ID, newPrefix, serverIdOf } from '../../../../plugin/reply/calls/ids.ts'
-import type { Call, Path } from './calls.ts'
+import type { Call, Path } from './ledger.ts'
 import { encodeFrame, framesOf, type Log, type Row, rowsOf } from './log.ts'
 import { survey } from './survey.ts'
 

@@ -1,10 +1,19 @@
 /** The text that `repair` prints. */
+import { ownCommand } from '../../../../plugin/command.ts'
 import { printable } from '../../../../plugin/errors.ts'
 import type { Outcome } from './conversation.ts'
 
 export type Mode = 'list' | 'write' | 'undo'
 
 const FAULTS_SHOWN = 3
+const TALLIED_AS: Record<Outcome['status'], string> = {
+  broken: 'broken',
+  repaired: 'repaired',
+  restored: 'restored',
+  refused: 'refused',
+  unreadable: 'unreadable',
+  'unknown-format': 'in an unknown format',
+}
 const QUIET_MS = 1000
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
@@ -32,29 +41,34 @@ export function describeOutcome({
   date,
   faults = [],
   reason,
+  successor,
 }: Outcome): string {
   const heading = [status, date && localTime(date), title ?? id].filter(Boolean).join('  ')
-  const details = [describeFaults(faults), reason, file].flatMap((line) =>
+  const unused = successor && `DSH has converted it to ${successor}, and reads only that.`
+  const details = [describeFaults(faults), unused, reason, file].flatMap((line) =>
     line ? [`  ${line}`] : [],
   )
   return [heading, ...details].map(printable).join('\n')
 }
 
-export function summarize(mode: Mode, scanned: number, outcomes: Outcome[]): string {
-  const statuses = ['broken', 'repaired', 'restored', 'refused', 'unreadable'] as const
+/** `isGuarded` tells whether the plugin is set up in DSH. */
+export function summarize(
+  mode: Mode,
+  scanned: number,
+  outcomes: Outcome[],
+  isGuarded: () => boolean,
+): string {
+  const statuses = Object.keys(TALLIED_AS) as Outcome['status'][]
   const count = (wanted: Outcome['status']): number =>
     outcomes.filter(({ status }) => status === wanted).length
-  const tally = statuses.filter(count).map((status) => `${count(status)} ${status}`)
+  const tally = statuses.filter(count).map((status) => `${count(status)} ${TALLIED_AS[status]}`)
   const nothing = mode === 'undo' ? 'no repair to undo' : 'none is broken'
   const lines = [`Checked ${counted(scanned, 'conversation')}: ${tally.join(', ') || nothing}.`]
   if (count('broken'))
     lines.push('Nothing was written. To repair, stop DSH and run this again with --write.')
-  if (count('repaired')) {
-    lines.push(
-      'Each original is kept beside its file; --undo puts it back.',
-      'Without the plugin or the patch, the same server will break them again: see "toolcall-guard setup".',
-    )
-  }
+  if (count('repaired')) lines.push('Each original is kept beside its file; --undo puts it back.')
+  if (count('repaired') && !isGuarded())
+    lines.push(`The same server will break them again until you run "${ownCommand()} setup".`)
   return lines.join('\n')
 }
 

@@ -2,9 +2,10 @@
 import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { isAbsolute, join, resolve } from 'node:path'
+import { GuardError } from '../../../../plugin/errors.ts'
 import { library } from '../../../../plugin/libraries.ts'
+import { liveAmong } from './formats.ts'
 
-const LOG_NAMES = ['session.jsonl.zstd', 'session.jsonl']
 /** A store is laid out as project/conversation/file. */
 const STORE_DEPTH = 2
 
@@ -21,6 +22,12 @@ interface PatchEntry {
   config?: { root?: unknown }
   insert?: PatchEntry[]
 }
+
+export const sqliteRefusal = (cause: string): GuardError =>
+  new GuardError(
+    `${cause}, which repair does not support.`,
+    "Only DSH's default JSONL files can be repaired.",
+  )
 
 /** The home that DSH would use with this environment, before it is resolved against a working folder. */
 export function homeNamedBy(env: NodeJS.ProcessEnv, userHome: string): string {
@@ -70,7 +77,7 @@ export function storesOf(home: string): Stores {
   return { ...stores, folders: [...new Set(stores.folders)] }
 }
 
-/** The conversation files in a store, a project's folder or a conversation's. */
+/** The live file of each conversation in a store, a project's folder or a conversation's. */
 export function* logsIn(
   folder: string,
   onUnreadable: (folder: string, error: unknown) => void,
@@ -82,9 +89,9 @@ export function* logsIn(
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') onUnreadable(folder, error)
   }
+  for (const name of liveAmong(entries.map((entry) => entry.name))) yield join(folder, name)
   for (const entry of entries) {
-    if (LOG_NAMES.includes(entry.name)) yield join(folder, entry.name)
-    else if (depth > 0 && entry.isDirectory())
+    if (depth > 0 && entry.isDirectory())
       yield* logsIn(join(folder, entry.name), onUnreadable, depth - 1)
   }
 }

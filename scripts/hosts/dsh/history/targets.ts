@@ -3,7 +3,8 @@ import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { describeError, GuardError } from '../../../../plugin/errors.ts'
 import type { Outcome } from './conversation.ts'
-import { logsIn, storesOf } from './store.ts'
+import { versionOf } from './formats.ts'
+import { logsIn, sqliteRefusal, storesOf } from './store.ts'
 
 const SQLITE_MAGIC = 'SQLite format 3\0'
 
@@ -11,12 +12,6 @@ export interface Targets {
   files: string[]
   unreadable: Outcome[]
 }
-
-const sqliteRefusal = (cause: string): GuardError =>
-  new GuardError(
-    `${cause}, which repair does not support.`,
-    "Only DSH's default JSONL files can be repaired.",
-  )
 
 function isSqlite(file: string): boolean {
   const start = Buffer.alloc(SQLITE_MAGIC.length)
@@ -41,10 +36,10 @@ function* filesAt(path: string, skip: (path: string, error: unknown) => void): G
     )
   if (stats.isFile() && isSqlite(path)) throw sqliteRefusal('It is a SQLite database')
   if (!stats.isDirectory()) {
-    if (/\.jsonl(\.zstd)?$/.test(path)) return yield path
+    if (/\.jsonl(\.zstd)?$/.test(path) || versionOf(path) !== undefined) return yield path
     throw new GuardError(
       'It is not a DSH conversation file.',
-      'Name a session.jsonl.zstd or session.jsonl file.',
+      'Name a file such as session.v4.jsonl.zstd, or its folder.',
     )
   }
   if (!isHome(path)) return yield* logsIn(path, skip)

@@ -109,11 +109,6 @@ test.each(['\n\n', `\0\0\0\n${MORE}`])(
 )
 
 test.each([
-  [
-    'a newer format',
-    brokenText().replace('"version":0', '"version":1'),
-    /format version 1.*Update toolcall-guard/,
-  ],
   ['a byte order mark', `\uFEFF${brokenText()}`, /byte order mark/],
   ['UTF-16', Buffer.from(`\uFEFF${brokenText()}`, 'utf16le'), /Line 1 .* UTF-8/],
   ['a damaged line', brokenText().replace('\n', '\n{"type":\n'), /Line 2 is not a DSH record/],

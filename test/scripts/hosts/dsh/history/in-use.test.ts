@@ -25,6 +25,7 @@ async function lookalike(env, cwd = undefined) {
 
 test.each([
   'node /usr/local/bin/dsh web',
+  '/py/runtime/deepseek-harness-sdk-runtime-linux-x64 --profile headless do it',
   '/opt/my tools/node --enable-source-maps /x/@deepseek-ai/dsh/lib/bin.js --profile headless do it',
   'node --import tsx apps/cli/src/bin.ts --patch a.yml --profile=web',
   '"C:\\Program Files\\nodejs\\node.exe"  "C:\\npm\\node_modules\\@deepseek-ai\\dsh\\lib\\bin.js" web',

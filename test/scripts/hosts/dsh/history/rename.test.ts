@@ -31,6 +31,7 @@ const call = fc.record(
     subCalls: fc.nat(2),
     approval: fc.boolean(),
     signed: fc.boolean(),
+    job: fc.boolean(),
     pruned: fc.boolean(),
     interrupted: fc.constantFrom('started', 'unstarted'),
   },
@@ -41,16 +42,36 @@ const step = fc.record(
   { requiredKeys: ['calls'] },
 )
 
-test('a repaired conversation is, byte for byte, what DSH would have stored with distinct IDs', () => {
-  const property = fc.property(fc.array(step, { minLength: 1, maxLength: 5 }), (steps) => {
-    const ids = steps.flatMap(({ calls }) => calls.map((call) => call.id))
-    const faulty = new Set(ids.filter((id, index) => id === '' || ids.indexOf(id) !== index))
-    const actual = repaired(jsonLines(conversation(steps))).toString()
-    const prefixes = prefixesIn(actual)
-    const rename = (id) => (faulty.has(id) ? prefixes.shift() + (id || MISSING_ID) : id)
-    expect(actual).toBe(jsonLines(conversation(steps, { rename })))
-  })
-  fc.assert(property, { seed: 6, numRuns: 400 })
+test.each([0, 3, 4])(
+  'a repaired conversation of version %i is, byte for byte, what DSH would have stored with distinct IDs',
+  (version) => {
+    const property = fc.property(fc.array(step, { minLength: 1, maxLength: 5 }), (steps) => {
+      const ids = steps.flatMap(({ calls }) => calls.map((call) => call.id))
+      const faulty = new Set(ids.filter((id, index) => id === '' || ids.indexOf(id) !== index))
+      const actual = repaired(jsonLines(conversation(steps, { version }))).toString()
+      const prefixes = prefixesIn(actual)
+      const rename = (id) => (faulty.has(id) ? prefixes.shift() + (id || MISSING_ID) : id)
+      expect(actual).toBe(jsonLines(conversation(steps, { version, rename })))
+    })
+    fc.assert(property, { seed: 6, numRuns: 200 })
+  },
+)
+
+test('presented files and a late answer to a question follow their calls', () => {
+  const stored = (ids) => {
+    const rows = conversation(stepsWith(...ids), { version: 4 })
+    const [asking, presenting] = ofType(rows, 'tool/call')
+    asking.data.name = 'ask_user_question'
+    const presented = { type: 'deliverables/presented', data: { callId: ids[1] } }
+    const answer = { source: { kind: 'user-question-reply', callId: ids[0] } }
+    return jsonLines([
+      ...rows.toSpliced(rows.indexOf(presenting) + 1, 0, presented),
+      { type: 'agent/inbox/spliced', data: { inserted: [answer] } },
+      { type: 'user/message', data: answer },
+    ])
+  }
+  const actual = repaired(stored(['call_0', 'call_0'])).toString()
+  expect(actual).toBe(stored(prefixesIn(actual).map((prefix) => `${prefix}call_0`)))
 })
 
 test('a repeated ID that already has a prefix gets another in its place', () => {

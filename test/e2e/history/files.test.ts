@@ -4,9 +4,9 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
-import { brokenText, store } from '../support/conversation.ts'
-import { createSandbox } from '../support/sandbox.ts'
-import { decompress, repair, withZstd } from '../support/stored-conversations.ts'
+import { brokenText, store } from '../../support/conversation.ts'
+import { createSandbox } from '../../support/sandbox.ts'
+import { decompress, repair, withZstd } from '../../support/stored-conversations.ts'
 
 const NAME = 'session.jsonl.zstd'
 const frame = (text) =>
@@ -98,13 +98,13 @@ test('each bad file is left with its cause, and the good one is still repaired',
   }
 })
 
-test('a Node without zstd says which one to use', async () => {
+test('a Node without zstd gives a command that brings a newer one', async () => {
   const box = createSandbox()
   store(box.dshHome, 'a', whole, NAME)
   const options = preloading(box, "import zlib from 'node:zlib'; delete zlib.zstdDecompressSync")
   expect(await box.cli(['repair'], options)).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('Node 22.15'),
+    stderr: expect.stringMatching(/Node 22\.15.*npx --yes --package node@24 .* repair/s),
   })
 })
 

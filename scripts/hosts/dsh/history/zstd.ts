@@ -1,7 +1,21 @@
-/**
- * Finds where a zstd frame ends, from its headers (RFC 8878, section 3.1.1). Node cannot tell: 26 decodes all frames
- * as one, and 22 and 24 run on into the next frame when a frame's text exactly fills their buffer.
- */
+/** What reading zstd needs beyond Node's own functions. */
+import zlib from 'node:zlib'
+import { ownCommand } from '../../../../plugin/command.ts'
+import { GuardError } from '../../../../plugin/errors.ts'
+
+export class NoZstd extends GuardError {}
+
+let noZstd: NoZstd | undefined
+
+export function requireZstd(): void {
+  if (typeof zlib.zstdDecompressSync === 'function') return
+  noZstd ??= new NoZstd(
+    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
+    `Use Node 22.15 or newer, as this command does: npx --yes --package node@24 ${ownCommand()} repair`,
+  )
+  throw noZstd
+}
+
 const MAGIC = 0xfd2fb528
 const MAGIC_BYTES = 4
 const BLOCK_HEADER_BYTES = 3
@@ -18,7 +32,11 @@ function headerLength(descriptor: number): number {
   return MAGIC_BYTES + 1 + window + dictionaryId + contentSize
 }
 
-/** The frame at the start of `bytes`, or all that there is of a torn one. The decoder checks the rest. */
+/**
+ * The frame at the start of `bytes`, by its headers (RFC 8878, section 3.1.1), or all that there is of a torn one.
+ * Node cannot tell where a frame ends: 26 decodes all frames as one, and 22 and 24 run on into the next frame when
+ * a frame's text exactly fills their buffer.
+ */
 export function firstFrame(bytes: Buffer): Buffer {
   const descriptor = bytes[MAGIC_BYTES]
   if (descriptor === undefined) return bytes
