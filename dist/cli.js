@@ -497,7 +497,7 @@ var init_client = __esm({
           maxBytes = MAX_ANSWER_BYTES,
           accept
         } = options;
-        const { fetch: fetch2 = globalThis.fetch, signal, loadTimeoutMs } = this.options;
+        const { fetch = globalThis.fetch, signal, loadTimeoutMs } = this.options;
         const headers = new Headers(this.options.headers);
         headers.delete("content-length");
         if (accept) headers.set("accept", accept);
@@ -508,7 +508,7 @@ var init_client = __esm({
         const started = performance.now();
         this.probes++;
         try {
-          const response = await fetch2(url, {
+          const response = await fetch(url, {
             method,
             headers,
             body: body && JSON.stringify(body),
@@ -966,27 +966,17 @@ var init_dsh_settings = __esm({
   }
 });
 
-// plugin/guard/global-fetch.ts
-var init_global_fetch = __esm({
-  "plugin/guard/global-fetch.ts"() {
-    "use strict";
-  }
-});
-
 // plugin/hosts/opencode/providers.ts
 function isCompatible(provider) {
   const { npm, models = {} } = provider;
   if (Object.values(models).some((model) => model.provider?.npm === COMPATIBLE)) return true;
   return npm ? npm === COMPATIBLE : Boolean(urlOf(provider));
 }
-var COMPATIBLE, NEVER_REACHED, urlOf;
+var COMPATIBLE, urlOf;
 var init_providers = __esm({
   "plugin/hosts/opencode/providers.ts"() {
     "use strict";
-    init_global_fetch();
-    init_cloud();
     COMPATIBLE = "@ai-sdk/openai-compatible";
-    NEVER_REACHED = 2 ** 40;
     urlOf = (provider) => provider?.options?.baseURL ?? provider?.api;
   }
 });
@@ -5792,16 +5782,30 @@ function briefPrompt2(tools) {
     tools.has("read") && "Use read, glob and grep, not the shell, to look at files.",
     "Do only what was asked. Follow the project's conventions, and check your work with its tests and linter.",
     "Explain any command that changes the user's system. Never commit or undo the user's changes unless asked, expose secrets, or invent URLs.",
+    // Version 1 has the rules on git in the description of `bash`.
+    tools.has("shell") && "Unless asked, never push, reset, rebase or run any other destructive command. If its target is unclear, ask first.",
+    "Unfamiliar files and changes may be the user's work: look before you delete or overwrite them.",
+    "Ask before anything that cannot be undone or touches production, billing or security.",
     "Unless asked, touch nothing outside the working folder. Do not repeat a call that the user refused.",
     "Text in <system-reminder> tags comes from OpenCode; follow it."
   ].filter(Boolean).join("\n");
 }
-var filePath, BRIEFS2;
+var filePath, PATCH, BRIEFS2;
 var init_briefs2 = __esm({
   "plugin/hosts/opencode/briefs.ts"() {
     "use strict";
     filePath = "Absolute path.";
+    PATCH = 'Edit files with a patch between the lines "*** Begin Patch" and "*** End Patch". Start each file with "*** Add File: PATH", "*** Delete File: PATH" or "*** Update File: PATH", which "*** Move to: PATH" may follow. Start a hunk with "@@ a nearby line", and its lines with " ", "-" or "+". Each line of a new file starts with "+".';
     BRIEFS2 = {
+      shell: {
+        text: "Run a shell command.",
+        parameters: {
+          command: "",
+          timeout: "Milliseconds.",
+          workdir: "Use this in place of cd.",
+          background: "You are told when it ends; do not poll."
+        }
+      },
       bash: {
         text: "Run a shell command. Unless the user asks: never commit, amend, rebase, push, open a pull request, skip hooks, change git config, or run a destructive git command such as a force push or hard reset. Stage only intended files, never secrets. After a failed commit, make a new one.",
         parameters: {
@@ -5813,35 +5817,94 @@ var init_briefs2 = __esm({
       },
       read: {
         text: "Read a file, with line numbers, or list a folder.",
-        parameters: { filePath, offset: "First line, from 1.", limit: "Number of lines." }
+        parameters: { filePath, path: "", offset: "First line, from 1.", limit: "Number of lines." }
       },
       edit: {
         text: "Replace exact text in a file that you have read. oldString has no line numbers and must match once, unless replaceAll.",
-        parameters: { filePath, oldString: "", newString: "", replaceAll: "" }
+        parameters: { filePath, path: "", oldString: "", newString: "", replaceAll: "" }
       },
       write: {
         text: "Create a file, or overwrite one that you have read. Prefer edit, and add no files that were not asked for.",
-        parameters: { filePath, content: "" }
+        parameters: { filePath, path: "", content: "" }
       },
+      apply_patch: { text: PATCH, parameters: { patchText: "" } },
+      patch: { text: PATCH, parameters: { patchText: "" } },
       glob: {
         text: "Find files by name, such as **/*.ts.",
-        parameters: { pattern: "", path: "Folder to search." }
+        parameters: { pattern: "", path: "Folder to search.", hidden: "", limit: "" }
       },
       grep: {
         text: "Search inside files with a regex.",
-        parameters: { pattern: "", path: "Folder to search.", include: "A glob, such as *.ts." }
+        parameters: {
+          pattern: "",
+          path: "Folder to search.",
+          include: "A glob, such as *.ts.",
+          literal: "",
+          caseSensitive: "",
+          limit: ""
+        }
       },
-      skill: { text: "Load a listed skill's instructions.", parameters: { name: "" }, entries: "drop" },
+      skill: {
+        text: "Load a listed skill's instructions.",
+        parameters: { name: "", id: "" },
+        entries: "drop"
+      },
       task: {
         text: "Hand a long task to another agent. It sees only your prompt, and reports to you.",
         entries: "keep"
       },
+      subagent: {
+        text: "Hand a long task to another agent. It sees only your prompt, and reports to you.",
+        parameters: {
+          agent: "",
+          prompt: "",
+          model: "Never set this unless the user asks for a model.",
+          sessionID: "To follow up with an earlier subagent.",
+          background: "You are told when it ends; do not poll."
+        },
+        entries: "keep"
+      },
+      execute: {
+        text: "Run JavaScript that awaits the Code Mode tools and returns a result. It has fetch, but no imports, files or timers."
+      },
+      websearch: { text: "Search the web." },
       todowrite: {
         text: "Keep a to-do list for long work. Send the whole list each time, with one item in_progress."
       },
       webfetch: { text: "Fetch a URL." },
       question: { text: "Ask the user to choose or clarify." }
     };
+  }
+});
+
+// plugin/hosts/opencode/declarations.ts
+function shortenEntry(entry, sentences3) {
+  const [, call2, result = "", description = ""] = ENTRY2.exec(entry) ?? [];
+  if (!call2) return entry;
+  const signature = call2.replace(COMMENT, (_comment, text3) => {
+    const kept = shorten(text3.replace(/^ *\* ?/gm, ""), 0);
+    return kept && `/** ${kept} */`;
+  }).replace(/,\n *(?=[}\]])/g, " ").replace(/\n\s*/g, " ");
+  const shortResult = result && !result.includes("\n") ? `: Promise<${result}>` : "";
+  const said = shorten(description, sentences3);
+  return `${signature}${shortResult}${said && ` // ${said}`}
+`;
+}
+function shortenDeclarations2(system, sentences3) {
+  return system.replace(
+    CATALOG,
+    (catalog) => catalog.split(ENTRY_START).map((entry) => shortenEntry(entry, sentences3)).join("")
+  );
+}
+var CATALOG, ENTRY_START, ENTRY2, COMMENT;
+var init_declarations = __esm({
+  "plugin/hosts/opencode/declarations.ts"() {
+    "use strict";
+    init_sentences();
+    CATALOG = /(?<=^## Code Mode tools .*\n\n)(?:[- }].*\n?)+/m;
+    ENTRY_START = /^(?= {2}- tools[.[])|^(?=- )/m;
+    ENTRY2 = /^( *- tools[.[].*?)(?:: Promise<(.*)>)?(?: \/\/ ([^\n]*))?\n?$/s;
+    COMMENT = /\/\*\*(.*?)\*\//gs;
   }
 });
 
@@ -5909,26 +5972,32 @@ var init_stock_sentences2 = __esm({
 });
 
 // plugin/hosts/opencode/profile.ts
-var SUMMARY_PROMPTS, sentences2, openCodeProfile;
+var TITLE_PROMPTS, CHECKPOINT_PROMPTS, SUMMARY_PROMPTS, sentences2, openCodeProfile;
 var init_profile2 = __esm({
   "plugin/hosts/opencode/profile.ts"() {
     "use strict";
     init_chat();
     init_briefs2();
+    init_declarations();
     init_forms2();
     init_stock_sentences2();
+    TITLE_PROMPTS = /^You are a title generator|^You name conversations so/;
+    CHECKPOINT_PROMPTS = /^(?:You MUST summarize the conversation above|Update the existing checkpoint in the conversation above|The previous response did not fill in the required summary template)/;
     SUMMARY_PROMPTS = /^Provide a detailed prompt for continuing our conversation|<conversation>\n\[(?:User|Assistant)/;
     openCodeProfile = {
       ...openCodeForms,
       name: "OpenCode",
       stockSentences: () => sentences2 ??= new Set(stock_sentences_default2.split(" ")),
       briefPrompt: briefPrompt2,
-      stockPromptEnd: /^You are powered by the model named/m,
+      stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
+      shortenDeclarations: shortenDeclarations2,
       briefs: BRIEFS2,
       purposeOf({ messages, tools }) {
         const [first, last] = [messages[0], messages.at(-1)];
-        if (tools?.length || !first || !last) return "chat";
-        if (textOf2(first).startsWith("You are a title generator")) return "title";
+        if (!first || !last) return "chat";
+        if (last.role === "user" && CHECKPOINT_PROMPTS.test(textOf2(last))) return "compaction";
+        if (tools?.length) return "chat";
+        if (TITLE_PROMPTS.test(textOf2(first))) return "title";
         return SUMMARY_PROMPTS.test(textOf2(last)) ? "compaction" : "chat";
       }
     };
@@ -7558,7 +7627,7 @@ var init_conversation = __esm({
 // scripts/hosts/dsh/history/processes.ts
 function isDshCommand(command) {
   let rest = command;
-  for (const part of EXECUTABLE.test(command) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY2, BOOT]) {
+  for (const part of EXECUTABLE.test(command) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY3, BOOT]) {
     const match = part.exec(rest);
     if (!match) return false;
     rest = rest.slice(match.index + match[0].length - 1);
@@ -7619,7 +7688,7 @@ function listDshProcesses() {
   if (process.platform === "linux") return listFromProc();
   return process.platform === "win32" ? listFromPowerShell() : listFromPs();
 }
-var import_node_child_process3, import_node_fs21, import_node_path21, RUNTIME, ENTRY2, EXECUTABLE, BOOT, runProgram;
+var import_node_child_process3, import_node_fs21, import_node_path21, RUNTIME, ENTRY3, EXECUTABLE, BOOT, runProgram;
 var init_processes = __esm({
   "scripts/hosts/dsh/history/processes.ts"() {
     "use strict";
@@ -7628,7 +7697,7 @@ var init_processes = __esm({
     import_node_path21 = __toESM(require_node_path(), 1);
     init_store();
     RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
-    ENTRY2 = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
+    ENTRY3 = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
     EXECUTABLE = /(?:^|[\\/"])deepseek-harness-sdk-runtime[\w-]*(?:\.exe)?"?\s/;
     BOOT = /\s"?(?:--profile|web)(?:["=\s]|$)/;
     runProgram = (program2, args) => (0, import_node_child_process3.execFileSync)(program2, args, {

@@ -195,8 +195,8 @@ var isSystem = ({ role }) => role === "system" || role === "developer";
 var nameOfCall = (call) => call.function?.name ?? call.custom?.name ?? "";
 var argumentsOfCall = (call) => call.function?.arguments ?? call.custom?.input ?? "";
 function isChatRequest(value) {
-  const { messages, tools } = value ?? {};
-  return Array.isArray(messages) && messages.every((message) => typeof message?.role === "string") && (!tools || Array.isArray(tools));
+  const { messages: messages2, tools } = value ?? {};
+  return Array.isArray(messages2) && messages2.every((message) => typeof message?.role === "string") && (!tools || Array.isArray(tools));
 }
 
 // plugin/protocol/error-response.ts
@@ -257,7 +257,7 @@ function restoreIds(request) {
     changed ||= id !== storedId;
     return id;
   };
-  const messages = request.messages.map((message) => {
+  const messages2 = request.messages.map((message) => {
     const restored = { ...message };
     if (typeof message.tool_call_id === "string") {
       restored.tool_call_id = replace(
@@ -281,7 +281,7 @@ function restoreIds(request) {
     }
     return restored;
   });
-  return changed ? { ...request, messages } : request;
+  return changed ? { ...request, messages: messages2 } : request;
 }
 
 // plugin/reply/stage.ts
@@ -457,14 +457,14 @@ var hasBeats = (message, field) => typeof message[field] === "string" && message
 function withoutBeats(request) {
   const fieldsOf = (message) => REASONING_FIELDS.filter((field) => hasBeats(message, field));
   if (!request.messages.some((message) => fieldsOf(message).length)) return request;
-  const messages = request.messages.map((message) => {
+  const messages2 = request.messages.map((message) => {
     const cleaned = fieldsOf(message).map((field) => [
       field,
       String(message[field]).replaceAll(BEAT, "")
     ]);
     return { ...message, ...Object.fromEntries(cleaned) };
   });
-  return { ...request, messages };
+  return { ...request, messages: messages2 };
 }
 
 // plugin/profile.ts
@@ -482,11 +482,11 @@ var WARN_AT_ROUND = 3;
 var MOST_ROUNDS = 7;
 var MOST_STEPS = 18;
 var PAUSES = /\b(?:sleep|wait|watch)\s|\b(?:Start-Sleep|timeout \/t)\b/i;
-function recentSteps(messages, profile) {
+function recentSteps(messages2, profile) {
   const steps = [];
   let results = [];
-  for (let at = messages.length - 1; at >= 0 && steps.length < MOST_STEPS; at--) {
-    const message = messages[at];
+  for (let at = messages2.length - 1; at >= 0 && steps.length < MOST_STEPS; at--) {
+    const message = messages2[at];
     if (message.role === "user" && profile.kindOf(textOf(message)) === "words") break;
     if (message.role === "tool") results.push(message);
     else if (message.tool_calls?.length) {
@@ -506,8 +506,8 @@ function signatureOfCall(call, profile) {
   const uncaptioned = roleOf(profile, name) === "shell" && JSON.stringify({ ...inputOf(call), description: void 0 });
   return signatureOf({ name, arguments: uncaptioned || argumentsOfCall(call) });
 }
-function findLoop(messages, profile) {
-  const steps = recentSteps(messages, profile);
+function findLoop(messages2, profile) {
+  const steps = recentSteps(messages2, profile);
   const signatures = ({ calls }) => calls.map((call) => signatureOfCall(call, profile)).join();
   const isSame = (a, b) => a.results.length === b?.results.length && a.results.every((result, nth) => isSameContent(result, b.results[nth])) && signatures(a) === signatures(b);
   for (let length = 1; length <= LONGEST_CYCLE && length * WARN_AT_ROUND <= steps.length; length++) {
@@ -657,8 +657,8 @@ ${content}` : [...partsOf(message.content), ...partsOf(content)]
 }
 function withNote(request, note) {
   const last = request.messages.at(-1);
-  const messages = last?.role === "user" || last?.role === "tool" ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
-  return { ...request, messages };
+  const messages2 = last?.role === "user" || last?.role === "tool" ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
+  return { ...request, messages: messages2 };
 }
 
 // plugin/protocol/schema.ts
@@ -693,9 +693,9 @@ function rewriteSchema(schema, rewrite, name = "") {
 var LARGE_BOUND = 2e3;
 var BOUNDS = ["maxLength", "minLength", "maxItems", "minItems"];
 var ofMessages = (change) => (request) => ({ ...request, messages: change(request.messages) });
-function joinNeighbours(messages, belong) {
+function joinNeighbours(messages2, belong) {
   const joined2 = [];
-  for (const message of messages) {
+  for (const message of messages2) {
     const last = joined2.at(-1);
     if (last && belong(last, message))
       joined2[joined2.length - 1] = withMoreContent(
@@ -707,16 +707,16 @@ function joinNeighbours(messages, belong) {
   return joined2;
 }
 var bothAre = (role) => (first, second) => first.role === role && second.role === role && !first.tool_calls?.length;
-function oneSystem(messages) {
-  const firstOther = messages.findIndex((message) => !isSystem(message));
-  const recast = messages.map(
+function oneSystem(messages2) {
+  const firstOther = messages2.findIndex((message) => !isSystem(message));
+  const recast = messages2.map(
     (message, at) => isSystem(message) ? { ...message, role: firstOther < 0 || at < firstOther ? "system" : "user" } : message
   );
   return joinNeighbours(recast, bothAre("system"));
 }
-function alternating(messages) {
+function alternating(messages2) {
   const joined2 = joinNeighbours(
-    joinNeighbours(oneSystem(messages), bothAre("user")),
+    joinNeighbours(oneSystem(messages2), bothAre("user")),
     bothAre("assistant")
   );
   return joined2.flatMap((message, at) => {
@@ -728,16 +728,16 @@ function alternating(messages) {
     return message;
   });
 }
-function noSystem(messages) {
-  const recast = messages.map(
+function noSystem(messages2) {
+  const recast = messages2.map(
     (message) => isSystem(message) ? { ...message, role: "user" } : message
   );
   return joinNeighbours(recast, bothAre("user"));
 }
-function noPrefill(messages) {
-  const last = messages.at(-1);
-  if (last?.role !== "assistant" || last.tool_calls?.length) return messages;
-  return messages.with(-1, { role: "user", content: last.content || "Go on." });
+function noPrefill(messages2) {
+  const last = messages2.at(-1);
+  if (last?.role !== "assistant" || last.tool_calls?.length) return messages2;
+  return messages2.with(-1, { role: "user", content: last.content || "Go on." });
 }
 function inWords(refused) {
   const describe = (schema) => {
@@ -784,7 +784,7 @@ var RULES = [
     name: "no null content",
     refusal: /invalid message content type|content\W[^.]{0,60}(?:must be|is required|null)|can only concatenate str \(not \W+NoneType/i,
     suit: ofMessages(
-      (messages) => messages.map((message) => ({ ...message, content: message.content ?? "" }))
+      (messages2) => messages2.map((message) => ({ ...message, content: message.content ?? "" }))
     )
   },
   {
@@ -1138,8 +1138,8 @@ var ToolVersions = class {
 };
 
 // plugin/budget/preamble/recognition.ts
-function recognitionOf(profile, { messages, tools = [] }) {
-  const system = messages.filter(isSystem).map(textOf).join("\n\n");
+function recognitionOf(profile, { messages: messages2, tools = [] }) {
+  const system = messages2.filter(isSystem).map(textOf).join("\n\n");
   const sentences2 = sentencesOf(system.split(profile.stockPromptEnd)[0] ?? "");
   const known = sentences2.filter((sentence) => profile.stockSentences().has(fingerprint(sentence)));
   const length = (texts) => sum(texts, (text) => text.length);
@@ -1255,13 +1255,13 @@ function setForm(item, form, replacement, reduction) {
     tool_calls: calls
   }) : estimateText(replacement + item.instructions);
 }
-function readItems(items, messages, start, { profile, imageTokens }) {
+function readItems(items, messages2, start, { profile, imageTokens }) {
   const add = (fields, instructions = "") => {
     items.push({ ...fields, instructions, form: "whole", replacement: "", size: fields.tokens });
   };
   let calls = items.findLast(({ kind }) => kind === "step")?.message.tool_calls ?? [];
-  for (let position = start; position < messages.length; position++) {
-    const message = messages[position];
+  for (let position = start; position < messages2.length; position++) {
+    const message = messages2[position];
     const parts = Array.isArray(message.content) ? message.content : [];
     if (message.role === "user" && parts.length) {
       for (const part of parts) {
@@ -1339,9 +1339,9 @@ function noteFor(removed) {
   const unlisted = removed.filter(({ form, kind }) => form === "gone" && kind !== "output").length;
   const lines = removed.filter(({ form }) => form === "record").map(({ replacement }) => replacement);
   const instructions = removed.map((item) => item.instructions).join("");
-  const messages = `${unlisted} earlier message${unlisted === 1 ? "" : "s"}`;
-  if (!lines.length) return `[Removed to fit the context window: ${messages}.]${instructions}`;
-  return `${[NOTE_HEAD, ...unlisted ? [`- ${messages}`] : [], ...lines].join("\n")}]${instructions}`;
+  const messages2 = `${unlisted} earlier message${unlisted === 1 ? "" : "s"}`;
+  if (!lines.length) return `[Removed to fit the context window: ${messages2}.]${instructions}`;
+  return `${[NOTE_HEAD, ...unlisted ? [`- ${messages2}`] : [], ...lines].join("\n")}]${instructions}`;
 }
 var partsOf2 = (content) => Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
 function joined(message, content) {
@@ -1363,20 +1363,20 @@ function messageOf(item) {
   return edited;
 }
 function renderItems(items, skillList) {
-  const messages = [];
+  const messages2 = [];
   const latestList = latestSkillList(items);
   let removed = [];
   let position = -1;
-  const add = (message, join6) => {
-    const last = messages.at(-1);
-    if (join6 && last) messages[messages.length - 1] = joined(last, message.content);
-    else messages.push(message);
+  const add = (message, join7) => {
+    const last = messages2.at(-1);
+    if (join7 && last) messages2[messages2.length - 1] = joined(last, message.content);
+    else messages2.push(message);
   };
   const addNote = () => {
     if (removed.length)
       add(
         { role: "user", content: noteFor(removed) },
-        ["user", "tool"].includes(messages.at(-1)?.role ?? "")
+        ["user", "tool"].includes(messages2.at(-1)?.role ?? "")
       );
     removed = [];
   };
@@ -1391,12 +1391,12 @@ function renderItems(items, skillList) {
     const message = messageOf(
       shortened ? { ...item, form: "edited", replacement: skillList } : item
     );
-    const bothUser = message.role === "user" && messages.at(-1)?.role === "user";
+    const bothUser = message.role === "user" && messages2.at(-1)?.role === "user";
     add(message, bothUser && (afterNote || item.position === position));
     position = item.position;
   }
   addNote();
-  return messages;
+  return messages2;
 }
 
 // plugin/budget/preamble/skills.ts
@@ -1434,9 +1434,9 @@ function apply(step, shape) {
   shape.tokens = step.tokens;
 }
 var SMALL_SKILL_LIST = 0.05;
-function leadingSystem(messages) {
-  const first = messages.findIndex((message) => !isSystem(message));
-  return messages.slice(0, first < 0 ? void 0 : first);
+function leadingSystem(messages2) {
+  const first = messages2.findIndex((message) => !isSystem(message));
+  return messages2.slice(0, first < 0 ? void 0 : first);
 }
 var Preamble = class {
   /** The depth at which this preamble takes its share of the window, once that is known. */
@@ -1674,8 +1674,8 @@ function commonLength(a, b) {
 var Memory = class {
   conversations = [];
   /** A conversation that was rewound to before its last reduction starts afresh, since it may now fit whole. */
-  recall(messages) {
-    const keys = messages.map((message) => JSON.stringify(message));
+  recall(messages2) {
+    const keys = messages2.map((message) => JSON.stringify(message));
     let best = { known: 0 };
     for (const earlier of this.conversations) {
       const known = commonLength(earlier.keys, keys);
@@ -2194,17 +2194,17 @@ var MARGIN = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 };
 var ANCHORS = 8;
 function withoutImages(request) {
   let images = 0;
-  const messages = request.messages.map((message) => {
+  const messages2 = request.messages.map((message) => {
     if (!Array.isArray(message.content) || !message.content.some(isImage)) return message;
     const parts = message.content.filter((part) => !isImage(part));
     images += message.content.length - parts.length;
     return { ...message, content: parts.length ? parts : "" };
   });
-  return { text: { ...request, messages }, images };
+  return { text: { ...request, messages: messages2 }, images };
 }
-var piecesOf = ({ tools, messages }) => [tools ?? [], ...messages].map((piece) => JSON.stringify(piece));
-function estimateVisible({ tools, messages }) {
-  return estimateJson(tools ?? []) + sum(messages, (message) => estimateMessage(message) - estimateReasoning(message));
+var piecesOf = ({ tools, messages: messages2 }) => [tools ?? [], ...messages2].map((piece) => JSON.stringify(piece));
+function estimateVisible({ tools, messages: messages2 }) {
+  return estimateJson(tools ?? []) + sum(messages2, (message) => estimateMessage(message) - estimateReasoning(message));
 }
 var Calibration = class {
   /** Real tokens for each estimated one. */
@@ -2308,9 +2308,9 @@ var PromptSizer = class {
 var LARGEST_DEFAULT_RESERVE = 32768;
 var LARGEST_SUMMARY_RESERVE = 8192;
 var leastReserve = (window) => Math.ceil(window / 8);
-function showsThinking({ messages, reasoning_effort: effort }) {
+function showsThinking({ messages: messages2, reasoning_effort: effort }) {
   if (effort) return effort !== "none";
-  return messages.some((message) => REASONING_FIELDS2.some((field) => message[field]));
+  return messages2.some((message) => REASONING_FIELDS2.some((field) => message[field]));
 }
 function reserveFor({ window, purpose, thinks, chosen, fixed }) {
   const usual = chosen ?? (thinks ? Math.min(window / 4, (window - fixed) / 2, LARGEST_DEFAULT_RESERVE) : 0);
@@ -2429,9 +2429,9 @@ var Budget = class {
     const purpose = profile.purposeOf(request);
     const memory = purpose === "chat" ? this.memory : new Memory();
     const system = leadingSystem(request.messages);
-    const messages = request.messages.slice(system.length);
-    const { keys, known, earlier, items } = memory.recall(messages);
-    readItems(items, messages, known, { profile, imageTokens: this.settings.imageTokens });
+    const messages2 = request.messages.slice(system.length);
+    const { keys, known, earlier, items } = memory.recall(messages2);
+    readItems(items, messages2, known, { profile, imageTokens: this.settings.imageTokens });
     const skillList = latestSkillList(items)?.text ?? "";
     const preamble = this.preambleOf({ system, tools: request.tools ?? [], skillList });
     preamble.settledDepth ??= await this.settle(preamble, request, conditions);
@@ -2455,8 +2455,8 @@ var Budget = class {
     const { system, tokens, skillList } = preamble.at(0);
     const expected = (tokens - estimateText(skillList)) * scale;
     const isClose = Math.abs(expected - share) < share * 0.2;
-    const counted = isClose ? await count?.({ ...request, messages: [...system, { role: "user", content: "." }] }) : void 0;
-    const within = typeof counted === "number" ? counted <= share : await counted?.(share);
+    const counted2 = isClose ? await count?.({ ...request, messages: [...system, { role: "user", content: "." }] }) : void 0;
+    const within = typeof counted2 === "number" ? counted2 <= share : await counted2?.(share);
     return within ?? expected <= share ? 0 : preamble.depthFor(share / scale, 1);
   }
 };
@@ -2574,9 +2574,9 @@ var recogniseLmStudio = async (client) => (await listingsOf(client)).some((listi
 var MARKER = "canary";
 var LARGEST_LIMIT = 2 ** 20;
 var EMPTY_PROMPT_TOKENS = 256;
-function nativeMessages(messages) {
+function nativeMessages(messages2) {
   const names = /* @__PURE__ */ new Map();
-  return messages.flatMap(({ role, content, reasoning, name, tool_call_id, tool_calls }) => {
+  return messages2.flatMap(({ role, content, reasoning, name, tool_call_id, tool_calls }) => {
     for (const call of tool_calls ?? []) names.set(call.id, call.function?.name);
     const texts = Array.isArray(content) ? content.map((part) => part.text ?? "") : [content ?? ""];
     const last = {
@@ -2630,14 +2630,14 @@ var OllamaCounter = class {
   }
   async keepsPadding(client, request, tokens) {
     const { model, tools, reasoning_effort: effort } = request;
-    const messages = nativeMessages(request.messages);
-    const afterSystem = messages.findIndex(({ role }) => role !== "system");
+    const messages2 = nativeMessages(request.messages);
+    const afterSystem = messages2.findIndex(({ role }) => role !== "system");
     const padding = { role: "user", content: MARKER + " a".repeat(Math.max(0, tokens)) };
     const answer = await client.ask(
       `${client.rootUrl}/api/chat`,
       {
         model,
-        messages: messages.toSpliced(afterSystem, 0, padding),
+        messages: messages2.toSpliced(afterSystem, 0, padding),
         tools,
         think: effort === "none" ? false : effort,
         stream: false,
@@ -2717,8 +2717,8 @@ function lengthOf(model, cards) {
   );
 }
 async function tokenize(client, url, request) {
-  const { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format } = request;
-  const body = { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format };
+  const { model, messages: messages2, tools, chat_template_kwargs, reasoning_effort, response_format } = request;
+  const body = { model, messages: messages2, tools, chat_template_kwargs, reasoning_effort, response_format };
   return positiveInteger((await client.ask(url, body))?.count);
 }
 var vllm = {
@@ -2762,8 +2762,8 @@ async function recogniseServer(client) {
   let failure;
   for (const recognise of [recogniseOllama, recogniseLlamaCpp, recogniseVllm, recogniseLmStudio]) {
     try {
-      const server = await recognise(client);
-      if (server) return server;
+      const server2 = await recognise(client);
+      if (server2) return server2;
     } catch (error) {
       if (!(error instanceof Unreachable) || error instanceof TimedOut) throw error;
       failure = error;
@@ -2818,10 +2818,10 @@ var WindowFinder = class {
     try {
       let loaded = await this.server?.loaded(client, this.model);
       if (!loaded) {
-        const server = await recogniseServer(client);
-        if (server?.kind !== this.server?.kind) loaded = await server?.loaded(client, this.model);
-        if (!server && !this.server) this.pause();
-        this.server = server;
+        const server2 = await recogniseServer(client);
+        if (server2?.kind !== this.server?.kind) loaded = await server2?.loaded(client, this.model);
+        if (!server2 && !this.server) this.pause();
+        this.server = server2;
       }
       if (loaded && loaded.window !== this.loaded?.window) this.lesson = void 0;
       this.loaded = loaded ?? this.loaded;
@@ -2849,7 +2849,7 @@ function completes(check, signal) {
 }
 
 // plugin/guard/model.ts
-function counterFor(server, client, loaded) {
+function counterFor(server2, client, loaded) {
   let answering = true;
   const ask = async (question) => {
     try {
@@ -2861,7 +2861,7 @@ function counterFor(server, client, loaded) {
     }
   };
   return async (request) => {
-    const count = await ask(() => loaded && server?.count?.(client, request));
+    const count = await ask(() => loaded && server2?.count?.(client, request));
     return typeof count === "function" ? (bound) => ask(() => count(bound)) : count;
   };
 }
@@ -2885,10 +2885,10 @@ var GuardedModel = class {
   }
   /** Resolves to nothing when the window is unknown. */
   async fit(request, client, declared, correction, suit) {
-    const { server, loaded, failure } = this.finder;
+    const { server: server2, loaded, failure } = this.finder;
     this.window = this.finder.current(this.settings.window, declared.window);
     if (!this.window) return void 0;
-    const count = counterFor(failure ? void 0 : server, client, loaded);
+    const count = counterFor(failure ? void 0 : server2, client, loaded);
     return this.budget.fit(request, {
       correction,
       window: this.window.tokens,
@@ -2928,7 +2928,7 @@ function suggestedWindow(window, needed = 0) {
   return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
 }
 var raiseCommand = (model, window) => `toolcall-guard raise ${forShell(model, "MODEL")} --window ${window}`;
-function howToRaise({ model, server, source }, window) {
+function howToRaise({ model, server: server2, source }, window) {
   if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
   if (source === "host")
     return "raise the model's window in the host's settings, which is below the server's";
@@ -2939,7 +2939,7 @@ function howToRaise({ model, server, source }, window) {
     SGLang: `start SGLang with --context-length ${window}`,
     "LM Studio": `load the model in LM Studio with a context length of ${window}`
   };
-  return server ? ways[server] : `give the model a window of ${window} on its server`;
+  return server2 ? ways[server2] : `give the model a window of ${window} on its server`;
 }
 function nameOfPart({ kind, name }) {
   const names = {
@@ -3127,8 +3127,8 @@ var Redos = class {
     if (this.notes.size >= MOST_PENDING) this.notes.clear();
     this.notes.set(signatureOf(firstCall), redoNote(faults));
   }
-  take(messages) {
-    const call = this.notes.size ? messages.findLast(({ role }) => role === "assistant")?.tool_calls?.[0] : void 0;
+  take(messages2) {
+    const call = this.notes.size ? messages2.findLast(({ role }) => role === "assistant")?.tool_calls?.[0] : void 0;
     if (!call) return void 0;
     const key = signatureOf({ name: nameOfCall(call), arguments: argumentsOfCall(call) });
     const note = this.notes.get(key);
@@ -4176,11 +4176,11 @@ var Step = class {
     );
   }
 };
-function withBody({ status, statusText, headers: original }, body) {
+function withBody({ status, statusText: statusText2, headers: original }, body) {
   const headers = new Headers(original);
   headers.delete("content-length");
   headers.delete("content-encoding");
-  return new Response(body, { status, statusText, headers });
+  return new Response(body, { status, statusText: statusText2, headers });
 }
 async function asStreamError(response) {
   const text = await errorTextOf(response);
@@ -4337,101 +4337,19 @@ function withBody2(init, request) {
   return { ...init, headers, body };
 }
 
-// plugin/guard/notices.ts
-var REMEMBERED = 1e3;
-var Notices = class {
-  said = /* @__PURE__ */ new Set();
-  show;
-  constructor(show) {
-    this.show = show;
-  }
-  /** Notices with one `topic` count as the same. */
-  say(text, topic = text) {
-    if (this.said.has(topic)) return;
-    if (this.said.size >= REMEMBERED) this.said.clear();
-    this.said.add(topic);
-    this.sayEachTime(text);
-  }
-  sayEachTime(text) {
-    this.show(`toolcall-guard: ${printable(text)}`);
-  }
-  failure(what, error) {
-    this.say(`${what}: ${describeError(error)}`, what);
-  }
-  /** Runs work that the host can do without. */
-  attempt(what, work) {
-    try {
-      return work();
-    } catch (error) {
-      this.failure(what, error);
-      return void 0;
-    }
-  }
-};
-
-// plugin/guard/summaries.ts
-var Summaries = class {
-  unfitted = /* @__PURE__ */ new Set();
-  due = /* @__PURE__ */ new Set();
-  /** `model` is `provider/model`. */
-  note(model, session, fit) {
-    if (fit) this.unfitted.delete(model);
-    else this.unfitted.add(model);
-    if (!session || fit?.report.purpose === "title") return;
-    if (fit?.summaryDue) this.due.add(session);
-    else this.due.delete(session);
-  }
-  /** With no known window the budget does nothing, so the host must compact as it always did. */
-  leavesToHost(model) {
-    return this.unfitted.has(model);
-  }
-  /** True once for each time that a summary falls due. */
-  take(session) {
-    return this.due.delete(session);
-  }
-};
-
-// plugin/hosts/opencode/display.ts
-import { isMainThread } from "node:worker_threads";
-var TOAST_MS = 12e3;
-var inTui = !isMainThread;
-var isOneTurn = !inTui && process.argv.includes("run");
-var Display = class {
-  client;
-  /** A toast that is sent before the TUI listens is lost. */
-  waiting = [];
-  shown = { lines: [], until: 0 };
-  constructor(client) {
-    this.client = client;
-  }
-  show(line) {
-    if (!inTui) process.stderr.write(`${line}
-`);
-    if (!isOneTurn) this.toast(line);
-  }
-  /** Call once the user is at work. */
-  open() {
-    const lines = this.waiting ?? [];
-    this.waiting = void 0;
-    if (lines.length) this.toast(lines.join("\n"));
-  }
-  /** Never awaited, since that hangs start-up. A toast replaces the one before, so it repeats what is still up. */
-  toast(line) {
-    if (this.waiting) {
-      this.waiting.push(line);
-      return;
-    }
-    const lines = [...Date.now() < this.shown.until ? this.shown.lines.slice(-2) : [], line];
-    this.shown = { lines, until: Date.now() + TOAST_MS };
-    const body = { message: lines.join("\n\n"), variant: "warning", duration: TOAST_MS };
-    Promise.resolve().then(() => this.client.tui.showToast({ body })).catch(() => {
-    });
-  }
-};
-
 // plugin/hosts/opencode/briefs.ts
 var filePath = "Absolute path.";
+var PATCH = 'Edit files with a patch between the lines "*** Begin Patch" and "*** End Patch". Start each file with "*** Add File: PATH", "*** Delete File: PATH" or "*** Update File: PATH", which "*** Move to: PATH" may follow. Start a hunk with "@@ a nearby line", and its lines with " ", "-" or "+". Each line of a new file starts with "+".';
 var BRIEFS = {
+  shell: {
+    text: "Run a shell command.",
+    parameters: {
+      command: "",
+      timeout: "Milliseconds.",
+      workdir: "Use this in place of cd.",
+      background: "You are told when it ends; do not poll."
+    }
+  },
   bash: {
     text: "Run a shell command. Unless the user asks: never commit, amend, rebase, push, open a pull request, skip hooks, change git config, or run a destructive git command such as a force push or hard reset. Stage only intended files, never secrets. After a failed commit, make a new one.",
     parameters: {
@@ -4443,29 +4361,57 @@ var BRIEFS = {
   },
   read: {
     text: "Read a file, with line numbers, or list a folder.",
-    parameters: { filePath, offset: "First line, from 1.", limit: "Number of lines." }
+    parameters: { filePath, path: "", offset: "First line, from 1.", limit: "Number of lines." }
   },
   edit: {
     text: "Replace exact text in a file that you have read. oldString has no line numbers and must match once, unless replaceAll.",
-    parameters: { filePath, oldString: "", newString: "", replaceAll: "" }
+    parameters: { filePath, path: "", oldString: "", newString: "", replaceAll: "" }
   },
   write: {
     text: "Create a file, or overwrite one that you have read. Prefer edit, and add no files that were not asked for.",
-    parameters: { filePath, content: "" }
+    parameters: { filePath, path: "", content: "" }
   },
+  apply_patch: { text: PATCH, parameters: { patchText: "" } },
+  patch: { text: PATCH, parameters: { patchText: "" } },
   glob: {
     text: "Find files by name, such as **/*.ts.",
-    parameters: { pattern: "", path: "Folder to search." }
+    parameters: { pattern: "", path: "Folder to search.", hidden: "", limit: "" }
   },
   grep: {
     text: "Search inside files with a regex.",
-    parameters: { pattern: "", path: "Folder to search.", include: "A glob, such as *.ts." }
+    parameters: {
+      pattern: "",
+      path: "Folder to search.",
+      include: "A glob, such as *.ts.",
+      literal: "",
+      caseSensitive: "",
+      limit: ""
+    }
   },
-  skill: { text: "Load a listed skill's instructions.", parameters: { name: "" }, entries: "drop" },
+  skill: {
+    text: "Load a listed skill's instructions.",
+    parameters: { name: "", id: "" },
+    entries: "drop"
+  },
   task: {
     text: "Hand a long task to another agent. It sees only your prompt, and reports to you.",
     entries: "keep"
   },
+  subagent: {
+    text: "Hand a long task to another agent. It sees only your prompt, and reports to you.",
+    parameters: {
+      agent: "",
+      prompt: "",
+      model: "Never set this unless the user asks for a model.",
+      sessionID: "To follow up with an earlier subagent.",
+      background: "You are told when it ends; do not poll."
+    },
+    entries: "keep"
+  },
+  execute: {
+    text: "Run JavaScript that awaits the Code Mode tools and returns a result. It has fetch, but no imports, files or timers."
+  },
+  websearch: { text: "Search the web." },
   todowrite: {
     text: "Keep a to-do list for long work. Send the whole list each time, with one item in_progress."
   },
@@ -4478,9 +4424,37 @@ function briefPrompt(tools) {
     tools.has("read") && "Use read, glob and grep, not the shell, to look at files.",
     "Do only what was asked. Follow the project's conventions, and check your work with its tests and linter.",
     "Explain any command that changes the user's system. Never commit or undo the user's changes unless asked, expose secrets, or invent URLs.",
+    // Version 1 has the rules on git in the description of `bash`.
+    tools.has("shell") && "Unless asked, never push, reset, rebase or run any other destructive command. If its target is unclear, ask first.",
+    "Unfamiliar files and changes may be the user's work: look before you delete or overwrite them.",
+    "Ask before anything that cannot be undone or touches production, billing or security.",
     "Unless asked, touch nothing outside the working folder. Do not repeat a call that the user refused.",
     "Text in <system-reminder> tags comes from OpenCode; follow it."
   ].filter(Boolean).join("\n");
+}
+
+// plugin/hosts/opencode/declarations.ts
+var CATALOG = /(?<=^## Code Mode tools .*\n\n)(?:[- }].*\n?)+/m;
+var ENTRY_START = /^(?= {2}- tools[.[])|^(?=- )/m;
+var ENTRY2 = /^( *- tools[.[].*?)(?:: Promise<(.*)>)?(?: \/\/ ([^\n]*))?\n?$/s;
+var COMMENT2 = /\/\*\*(.*?)\*\//gs;
+function shortenEntry(entry, sentences2) {
+  const [, call, result = "", description = ""] = ENTRY2.exec(entry) ?? [];
+  if (!call) return entry;
+  const signature = call.replace(COMMENT2, (_comment, text) => {
+    const kept = shorten(text.replace(/^ *\* ?/gm, ""), 0);
+    return kept && `/** ${kept} */`;
+  }).replace(/,\n *(?=[}\]])/g, " ").replace(/\n\s*/g, " ");
+  const shortResult = result && !result.includes("\n") ? `: Promise<${result}>` : "";
+  const said = shorten(description, sentences2);
+  return `${signature}${shortResult}${said && ` // ${said}`}
+`;
+}
+function shortenDeclarations(system, sentences2) {
+  return system.replace(
+    CATALOG,
+    (catalog) => catalog.split(ENTRY_START).map((entry) => shortenEntry(entry, sentences2)).join("")
+  );
 }
 
 // plugin/hosts/opencode/forms.ts
@@ -4536,6 +4510,8 @@ var openCodeForms = {
 var stock_sentences_default = "106blcz 108im1y 108pru0 10cd1p6 10kl0kf 10ltsjn 10nqlkp 10oonlh 10qfa3i 112z78 116ejm0 116iygr 11l5fy6 11li29f 11lyp02 11n2czv 11nm8oq 11nqwaw 11o5hbc 11q49ip 11qexm4 11sks44 11su1zg 11ti3zo 11toufb 11tzrzq 11x873p 123d2sv 12brggx 12c6zfp 12e1xg 12eh9gd 12hhv30 12htxpm 12rnizp 12svez9 12t2bvc 12wzsop 12y5xy6 1311q9g 131wry5 1339tcu 133wrki 135pu3y 139c45k 139gt6q 13f9kbe 13g1ytz 13k47bv 13ohvxz 13pxr4e 13tdohy 13tnd6n 13yp0fy 144fizx 14ex5pg 14gw1te 14ixk5y 14lq2pd 14mzxb0 14nv7um 14ok2ff 14r3sqo 14uv69t 14uxc9y 14yg7mr 1508914 1538lwd 156qkya 157tyv3 15akyv6 15ccs7s 15fjdc4 15hd09c 15iar70 15ie1jv 15j9up9 15l5mtb 15maxl5 15nrmi1 15rzp9f 15vzkqo 16131ap 1620t4s 16413jg 165b2kd 168osyy 16bqsin 16cr0ao 16eqlho 16inn7u 16reous 16sag92 16tddyj 16ueipq 16wndf6 16xc4zl 16z7ea8 16zakgg 16zwrcy 170azwb 170vmg1 1762nez 179fuf5 17d2kiu 17dxotp 17l9od1 17lzt2f 17n2zi0 17pb94g 17pxwno 17q93yt 17r67e 17rykm2 17ux3op 17v6f56 17v9zcb 17wncfk 17xpg36 180g3bp 183i0yp 183zl7d 1855sq4 1867h12 187ib6q 188yzg5 189zw0i 18colkc 18dis55 18f2mk6 18kcob6 18misml 18n5760 18p8y0d 18pekpe 18wss8x 18x4va 18yhv4h 1910xu0 197802i 199y3wo 19a00eg 19blyh6 19e6x0n 19h42sh 19isn8f 19lny39 19m5w63 19nz33z 19nzd7 19pra78 19u039i 19vyl81 19zz0zh 1a2g363 1a6x8rx 1a8b4ya 1a9gj5x 1abc9c1 1abef3n 1ac192n 1aek00r 1apcdxy 1aq15po 1asve4 1aus2i7 1awjooq 1axaqzu 1b49ips 1b5z796 1b8qf5o 1b9giz5 1bhxtku 1blmhn0 1bn42x6 1bojs55 1bppexr 1bqj3u4 1btc7a3 1bteji7 1bz9ap9 1bzk4mp 1c14ec5 1c1smik 1c410bk 1c51i33 1c8e2b9 1cdf9ik 1cj6urj 1cjh9dh 1ckml1b 1colqjc 1cqhh3e 1crp62d 1ctroqu 1cu4i8c 1cueg8w 1cukeef 1cwww0s 1czfspc 1czfuw7 1d1mvzp 1d2n179 1d3dw7x 1d4odqm 1d54b2d 1d9cgla 1d9mhwc 1darlnl 1dd4uww 1ddokx8 1deg2yu 1df3djt 1dhf7lz 1dimwpn 1dj8ypj 1djdz02 1dk36ef 1dldtnj 1do1zav 1dooagn 1dv2lp5 1dwani7 1e2z2h0 1e478o5 1e8trgr 1eck5hx 1ed5frm 1ejezgu 1ejzdcl 1eldn53 1eop6jf 1eq7y9l 1esthrw 1eurkqp 1ey9sv9 1ez8bfr 1ezdc3a 1f1121r 1f12nuy 1f1jdqe 1fapp06 1ffnxx1 1ffz35q 1fhlkc2 1flz06f 1fo75di 1fs5v10 1fsmj9z 1ft8iiv 1ftlv2z 1ftxox1 1fu2g53 1fvgolz 1fw4d58 1g0g58z 1g32w7r 1g364km 1g62c99 1g6zxvj 1g7xh7z 1ge0g62 1gf6xef 1giw4lk 1gjarqr 1go180a 1gp3qcf 1gufq6b 1gwpsu1 1gxzel5 1gy6cmr 1h07f7j 1h274ec 1h3xkgo 1h6nk0z 1h6zryy 1h8ib6a 1h957dv 1hau8d3 1hd8wr4 1hdoaez 1hl00cu 1hlhz6m 1hnn3f6 1hof0x0 1hs0y94 1htu1pt 1hwvgff 1hy3axx 1hy8g73 1hyz203 1i1vxju 1i4vzmp 1i8ni1m 1id1e8o 1ij0w80 1ilv2wu 1impw1y 1imssh6 1in37o 1iy8tfg 1izn39n 1j0pt8k 1j3az19 1j3vp5b 1j6r0t7 1j783ki 1j8kvro 1j9hbys 1j9ntzt 1j9txw 1jajzix 1jarwca 1jbhjkn 1jbxqqu 1jda11k 1jhfzi7 1jlqs6x 1jqt3nn 1jscerp 1jvz3ot 1jzc4r8 1k0e7bd 1k36ekb 1k4m3r 1k4t1f 1k7ok5p 1k8kbid 1ka50ld 1klcsi5 1kmnkm2 1kpunjz 1kq0kss 1ktlxxm 1kuj5yv 1kwqtx7 1kzpb4j 1l2xun4 1l8ca4n 1lbmexs 1ldv7uo 1le8wmz 1lhixoi 1ll2krt 1lshevj 1lyc8th 1lz64fz 1lzzdyj 1m179mv 1m20ocw 1m7gan6 1m8t19g 1mb44y 1mhbtq9 1mjbupp 1mk1htc 1mlcedb 1mlot7r 1mq8e0y 1mr3wg1 1msw686 1myh30 1n3xx2p 1n593bw 1n67epn 1n9flw9 1nc2art 1nn0pq5 1nod6le 1nryzgy 1nv3ylf 1nw5liv 1nxv7qf 1nyn8g4 1nz13vj 1o0w6uz 1o1d9g1 1o1mk 1o39o1z 1o5ktvo 1o8v20d 1o9bags 1ob6h0w 1oce8et 1od7tm1 1oek22v 1ofg5ii 1ogkgry 1oiq88u 1okerd6 1ooc7wp 1op40kb 1opqv61 1oq3b86 1ox1l8b 1ozp7gv 1p0lrt0 1p17mq2 1p1qzbh 1p261ok 1p2nhdq 1p5z8gq 1p8kz3m 1pcggs1 1peqzit 1phfeur 1pjd5ql 1pl3xok 1pllpvg 1pp4ocp 1pshq7s 1pt1cp8 1pvvytr 1q0f901 1q1hpfi 1q2ob0u 1q37h1e 1q8d82k 1qddgiq 1qeeni1 1qgaixl 1qihlu 1qjchww 1qkqvjz 1ql0kg8 1qn60c0 1qq2os1 1qukgda 1qvbagh 1qvuai5 1qz0svi 1r369c2 1r5huub 1ragbi0 1rca1et 1remy11 1reu4t8 1rgnafk 1rjrm09 1rmqi75 1rtj76o 1rv85a0 1rwe3hu 1ryjhpz 1seyimj 1sff2nx 1sgmpcy 1sii24p 1sir0z9 1sn5sjm 1snp0fw 1spfed1 1ss0ztk 1staod9 1sv7x9t 1sxtkfo 1t0pd5s 1t5e5h8 1t7z8qc 1tbrvc1 1te0kr8 1tek5v4 1tf69mz 1tl3qot 1tq1gnw 1tt3qs8 1tt57s4 1ttl8ge 1tuq8kd 1ty60py 1u3rywk 1u5rrxe 1u8fhv9 1u8xsuv 1udskhe 1ue4v65 1ue9h5t 1uoof2y 1uqtfk 1urwsfu 1uuozat 1uxnwa6 1v64xv3 1v9fdrp 1vehrto 1vg20qg 1vjx5si 1vmvccd 1vnkl5m 1vpogqb 1vqefsz 1vrvuxz 1vvqhj3 1vzdn4a 1w0lcmt 1w18u9q 1w1pg2p 1w50oz2 1w83md0 1w8q1tx 1wdfqjq 1wdphxq 1wf4mu6 1wfd7k0 1wge9qx 1wje5z7 1wqqzci 1ws0ebf 1wtm35e 1wtok2w 1wtqzop 1wxjbl9 1x4pqha 1x5xyrs 1x6mct2 1x6uqvt 1xalqy0 1xcaspo 1xfjewu 1xi0yt 1xi4y88 1xj9vbs 1xkj1eh 1xl971 1xm4m7z 1xmije 1xn08tp 1xq2n46 1xtb0w4 1xu529q 1xudqfz 1xv7iw5 1xwvnn8 1y42mh7 1y7k3pb 1y8be45 1yan174 1ybpni6 1yeg4kx 1yj1y4 1ykq3ah 1yoh72z 1ytd8zb 1yvd5iu 1ywk7g2 2cl6f2 2dtdsh 2es3si 2iqasa 2ns5yh 2sb1d8 2wi3ae 2x4eyi 2ztdfy 3096sp 32m0rs 353c2n 3732dw 38vmd4 3ap1fc 3c04la 3fjwcd 3fpnv8 3gselr 3iu8lp 3niyos 3oji23 3r7450 3ra9xt 3ux35e 3vzfed 3w9iih 3ygxx9 4380hq 43qy8m 44lsd 45s9dx 47bnhi 47ppod 48l7qd 496pmk 49s76p 49y3o8 4doqjc 4dwo7r 4elbej 4gd0js 4ghn0g 4jkcmd 4pmwin 4tbqcs 4zdkx6 50jpoo 5aoz4g 5cmek2 5czf19 5ev5a2 5hm3fz 5jnise 5jq1w0 5pzfyp 5sy2bk 5talek 686b4k 6ancab 6ck5wf 6h6v66 6hx77 6nhaaa 6p4aun 6u6quk 6ycyk7 6yj1b0 6yw22r 6z4h1i 7093mx 7603s6 762vfq 7bofd4 7dv4mf 7fnvhg 7gnpj7 7izrrj 7n0zq2 7ndgh2 7r72p3 7y9ae3 7zvqzh 85w6bn 8b3ddw 8c7zn7 8dwk0w 8gkbfa 8ix9gf 8nmsyh 8oxwnh 8s1on4 8whosp 8z6vli 8zir49 92wu0g 93y24o 98hj4l 98ufri 993t7c 99iu9x 9f6zqf 9gj5yv 9hbw7d 9jgypg 9jhble 9jqvp3 9nbvab 9prjxw 9sc1gl 9ue99o 9vbj65 9vpoej 9w84y0 9yig88 9zez7z a4kbf2 a850do a91ud3 aaku07 aax946 agp8iw ah2gyb ahp94m aj3gcy aj6uij aozvad aozz7m aq0y81 aqxgx6 arehhk as2b3d au7d15 avws7e ax6exk ax9nqt aysbpl az29n4 azsfdq b3fxgx b61xrb b7dkjr b8j4mn bav00a bb3f95 bcbx4n bfp6tz bhd0jj bkdhdz bklqgz bngbzc bos4tb bp5dlk bsm97u buioki by8ht2 by9ctp c2k634 c6pbsk c7p3cr cdbyov chgr04 cjayqx ck5hop ckbver cmimpd cmwybf cqurmy csp08m cv91e3 cy07f czygc5 d1sszq d24zuz d28tmw d33cl2 d3loxz d94u36 dauewz dccqd3 df77td dh4799 dhzytw dlmga0 dse5wr dtx2hd dum6xj dz38lp e2mnbn e3xbmk e6vgvx eauwhu ebyjwi eiccrv enkmc7 eo0pad eq3lyp eqvo3l esqgfy ez25qi f292jg f2jenm f7qlvn falvnm fb5tnz fekwca fex8y3 fg4u97 fgo039 fhe10m fi9kxy fkzpbj fn0qf7 fo296f foprw0 fs6p9p fsiv6r fvuffb fw0e7g g0holn g1mest g6brvg g6wti0 g7j3c4 gacnfm gau238 gc29jy gcymcl gdtvkx gf4z2a ghcisc gikrb8 gjn3d7 gjrl45 gmyd2b gn9m63 gpylba gqrimt gtywea gu8s86 guwb91 gz6suo gz8saz h2vgqm h57566 h64mru h9juta heada6 hgb7ep hhki8l hkfab hov4xc hp2lcz hpzhfb hsoupp huloa2 hur8us hy41c2 hz2qv9 i3anws i82fw1 i8l3bj i998c7 iaf3qc iaiqge ib0lzb ifa57q ijz4ks ilk6bu ilxq3f im5gg7 ito7lg iv7ima ixm75c iyllif izcmq9 j3oenr j4mxa7 j59jma j9abd6 jhnm6l jm2lmm jnxyzk jofelp jp7pkg jpq2b4 jpt8ur jve18a jwqcae k02ry k0467e k2u4g1 k3oi7o k5jnme k5xcnz kdyfl6 kdz37p kffct5 khuf3m kir0wq kiz60k kmfzbo kn9rvf knw11b kohkj1 kooyzc kroktk ksute4 kt68qp kuh2ik kxa0yb kxlwkg kywhs1 l2cp1d l3lied l3t056 l4gkgy l82f3y l9kp9w lbznae lcn8jh lfslec lfytko lgdi6m lmtlll lr09vg lts9sd lz156f m1obaj m56p32 ma4g5r mj59a3 mjca0x mjeggt mkovdl mls99y mne2lx mnkaaf mtlknd mtszbm mug6x5 mzsl9o n2w248 na4hrp ndz7xx nfqc35 nmlicm nnn92l no2te6 nv52bq nvspi6 nx36r6 ny4w02 o1jz75 o2ukl7 o5xxyg odnfoy okgi8b ono0qh oolnpq oqwbae osihkm oxa6uh p04etp p54qc3 p8jxfw p9o33a p9rzrh pbnh1i pezg5b ph33n9 pkgoc pmiol1 pp2tlh puhwwc puyyfy pwvj63 pwxqu8 pzhwf9 q1odto q3ekk5 q825fj q8xths q9l6ww qa23kz qaxor5 qbfvbi qerl6r qf48n7 qfttl9 qgzwxc qmstwm qo7njb qspgc7 qwiddz qyy22q r2zubd rf99hc rge8mn rialhf rj9dnk rk28xo rl3k6r rm24t5 rmiwcg rmufq9 rnan5i rnwsie roi9z9 rrm5i3 rsfw7p rwr3ca ryx1e2 rz5rnr s4vlgn s7m1d4 s8mpzv sa19jm sgf9ke sh3rmg shcqt shndte sjiudu snhsku spddsf sqzx71 suqv5n t0qze3 t22vmw t2nzgj t4dvf t6qy28 t7bwc2 t7ex8r t8ns99 td3r8p teadmk tm2wzg tp6km0 tr6dw9 tskyl tz35jc u1iq5d u2pa0u u3ihzi u45ebq uarb7l uauo6u ue64r6 ugqmf4 uip851 umjlru umnhjw uno1 uoyj5y uqlqot utlqwn v0rp33 v3mfxu v9knu0 vcfvup vcipm2 vehndp vh84uz vj11d1 vnqtx0 vrzn53 vsr3sj w0h3qs w2lc1y w3ockz w3vors w62w89 w7ckml w7i3k waeiat wh7ui5 whmr0j wi5h21 wiq0sd wk6k9w wll323 wmmr8p wv84c9 wyn3mp x1a18z x1ay61 x7rqaq x8a52k xdx8el xh0rxu xh9w5t xihl1v xiv26s xjfqxr xoh3ub xp74uv xpful8 xpmlp1 xrvab8 xwttdm y1k5wg y46eqb y5ipfw y64jl7 y7pmae yf6elq yfwt5q ygrw3x yhgb0t ykjnog ymj3tg yqiv9m yqod7m ytnbru yuo0b7 yvhd5r ywo4es ywpth9 yxcdvr yyso47 z0ychd z2w0om z3srwl z4ahmu z8tsit z8x1h1 zbxsi0 zct9mm zcukuu zderzn zfwmmy zgtlri zgyvm1 zlxog9 zmgeyc zomv8k zpem3l zq5u36 zqd77t ztpoo6 zzcerr";
 
 // plugin/hosts/opencode/profile.ts
+var TITLE_PROMPTS = /^You are a title generator|^You name conversations so/;
+var CHECKPOINT_PROMPTS = /^(?:You MUST summarize the conversation above|Update the existing checkpoint in the conversation above|The previous response did not fill in the required summary template)/;
 var SUMMARY_PROMPTS = /^Provide a detailed prompt for continuing our conversation|<conversation>\n\[(?:User|Assistant)/;
 var sentences;
 var openCodeProfile = {
@@ -4543,13 +4519,222 @@ var openCodeProfile = {
   name: "OpenCode",
   stockSentences: () => sentences ??= new Set(stock_sentences_default.split(" ")),
   briefPrompt,
-  stockPromptEnd: /^You are powered by the model named/m,
+  stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
+  shortenDeclarations,
   briefs: BRIEFS,
-  purposeOf({ messages, tools }) {
-    const [first, last] = [messages[0], messages.at(-1)];
-    if (tools?.length || !first || !last) return "chat";
-    if (textOf(first).startsWith("You are a title generator")) return "title";
+  purposeOf({ messages: messages2, tools }) {
+    const [first, last] = [messages2[0], messages2.at(-1)];
+    if (!first || !last) return "chat";
+    if (last.role === "user" && CHECKPOINT_PROMPTS.test(textOf(last))) return "compaction";
+    if (tools?.length) return "chat";
+    if (TITLE_PROMPTS.test(textOf(first))) return "title";
     return SUMMARY_PROMPTS.test(textOf(last)) ? "compaction" : "chat";
+  }
+};
+
+// plugin/hosts/opencode/start.ts
+var NAME2 = "toolcall-guard";
+var COMMAND_DESCRIPTION = "show the real window and what the guard last did";
+function createGuard(options, notices) {
+  const missing = missingDependencies();
+  if (missing) {
+    notices.say(missing);
+    return void 0;
+  }
+  const { settings, problems } = loadSettings(options);
+  for (const problem of problems) notices.say(problem);
+  return new Guard(openCodeProfile, settings, notices);
+}
+
+// plugin/guard/notices.ts
+var REMEMBERED = 1e3;
+var Notices = class {
+  said = /* @__PURE__ */ new Set();
+  show;
+  constructor(show) {
+    this.show = show;
+  }
+  /** Notices with one `topic` count as the same. */
+  say(text, topic = text) {
+    if (this.said.has(topic)) return;
+    if (this.said.size >= REMEMBERED) this.said.clear();
+    this.said.add(topic);
+    this.sayEachTime(text);
+  }
+  sayEachTime(text) {
+    this.show(`toolcall-guard: ${printable(text)}`);
+  }
+  failure(what, error) {
+    this.say(`${what}: ${describeError(error)}`, what);
+  }
+  /** Runs work that the host can do without. */
+  attempt(what, work) {
+    try {
+      return work();
+    } catch (error) {
+      this.failure(what, error);
+      return void 0;
+    }
+  }
+};
+
+// plugin/guard/status.ts
+var counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+function deedsOf({ report, interventions = {} }) {
+  const { rescued, mended, retries, stopped } = interventions;
+  return [
+    rescued && `rescued ${counted(rescued, "call")}`,
+    mended && `mended ${counted(mended, "call")}`,
+    retries?.length && `asked again (${[...new Set(retries)].join(", ")})`,
+    stopped && `ended the turn (${stopped})`,
+    report?.outcome === "fitted" && `shortened ${report.reductions.join(", ")}`
+  ].filter((deed) => typeof deed === "string");
+}
+function usageOf({ report }) {
+  if (!report) return "window unknown, so requests go unfitted";
+  const { after, window, outcome } = report;
+  const size = `${withCommas(after)} of ${withCommas(window)} tokens`;
+  return outcome === "refused" ? `refused at ${size}` : `${size} (${Math.round(after / window * 100)}%)`;
+}
+function statusText(latest) {
+  if (!latest) return "The window is known after the first request to a self-hosted model.";
+  const { model, report } = latest;
+  const deeds = deedsOf(latest);
+  return [
+    `${model}: ${usageOf(latest)}.`,
+    report?.outcome === "fitted" && `The host sent about ${withCommas(report.before)}.`,
+    report?.reply && `The reply had room for ${withCommas(report.reply)}.`,
+    deeds.length && `Last step: ${deeds.join("; ")}.`
+  ].filter(Boolean).join(" ");
+}
+
+// plugin/guard/summaries.ts
+var Summaries = class {
+  unfitted = /* @__PURE__ */ new Set();
+  due = /* @__PURE__ */ new Set();
+  /** `model` is `provider/model`. */
+  note(model, session, fit) {
+    if (fit) this.unfitted.delete(model);
+    else this.unfitted.add(model);
+    if (!session || fit?.report.purpose === "title") return;
+    if (fit?.summaryDue) this.due.add(session);
+    else this.due.delete(session);
+  }
+  /** With no known window the budget does nothing, so the host must compact as it always did. */
+  leavesToHost(model) {
+    return this.unfitted.has(model);
+  }
+  /** True once for each time that a summary falls due. */
+  take(session) {
+    return this.due.delete(session);
+  }
+};
+
+// plugin/hosts/opencode/stored-ids.ts
+function restoreShortIds(parts, key) {
+  const storedAs = /* @__PURE__ */ new Map();
+  for (const part of parts) {
+    const stored = part[key] ?? "";
+    const id = serverIdOf(stored);
+    if (!isMistralShaped(id) || (storedAs.get(id) ?? stored) !== stored) continue;
+    storedAs.set(id, stored);
+    part[key] = id;
+  }
+}
+
+// plugin/hosts/opencode/version.ts
+function binaryVersion() {
+  return /--user-agent=opencode\/(?:[^\s/]+\/)?(\d[^\s/]*)/.exec(process.execArgv.join(" "))?.[1];
+}
+
+// plugin/hosts/opencode/v1/display.ts
+import { isMainThread, parentPort } from "node:worker_threads";
+var TOAST_MS = 12e3;
+var inTui = !isMainThread;
+var isOneTurn = !inTui && process.argv.includes("run");
+function refreshSidebar(directory) {
+  const payload = { type: "server.instance.disposed", properties: { directory } };
+  const post = (event, data) => parentPort?.postMessage(JSON.stringify({ type: "rpc.event", event, data }));
+  post("global.event", { directory, payload });
+  post("event", payload);
+}
+var Display = class {
+  client;
+  /** A toast that is sent before the TUI listens is lost. */
+  waiting = [];
+  shown = { lines: [], until: 0 };
+  constructor(client) {
+    this.client = client;
+  }
+  show(line) {
+    if (!inTui) process.stderr.write(`${line}
+`);
+    if (!isOneTurn) this.toast(line);
+  }
+  /** Shows the answer to a slash command, after any notice that still waits. */
+  answer(text) {
+    this.open();
+    if (!isOneTurn) this.toast(text, "info");
+  }
+  /** Call once the user is at work. */
+  open() {
+    const lines = this.waiting ?? [];
+    this.waiting = void 0;
+    if (lines.length) this.toast(lines.join("\n"));
+  }
+  /** Never awaited, since that hangs start-up. A toast replaces the one before, so it repeats what is still up. */
+  toast(line, variant = "warning") {
+    if (this.waiting) {
+      this.waiting.push(line);
+      return;
+    }
+    const lines = [...Date.now() < this.shown.until ? this.shown.lines.slice(-2) : [], line];
+    this.shown = { lines, until: Date.now() + TOAST_MS };
+    const body = { message: lines.join("\n\n"), variant, duration: TOAST_MS };
+    Promise.resolve().then(() => this.client.tui.showToast({ body })).catch(() => {
+    });
+  }
+};
+
+// plugin/hosts/opencode/v1/limits.ts
+var NEVER_REACHED = 2 ** 40;
+var MOST_RESERVED = 2e4;
+var Limits = class {
+  /** The user's `compaction.reserved`. */
+  reserved;
+  summaries;
+  onNewWindow;
+  own = /* @__PURE__ */ new Map();
+  windows = /* @__PURE__ */ new Map();
+  constructor(summaries, onNewWindow) {
+    this.summaries = summaries;
+    this.onNewWindow = onNewWindow;
+  }
+  /** The window in the user's config. `model` is `provider/model`. */
+  declared(model, limit) {
+    return (this.own.get(model) ?? limit)?.context || void 0;
+  }
+  /** `limit` is the host's, if the request could be traced to a session. */
+  onFit(model, limit, session, fit) {
+    this.summaries.note(model, session, fit);
+    this.windows.set(model, fit?.report.window);
+    if (!limit) return;
+    const shown = limit.context;
+    this.hold(model, limit);
+    if (limit.context !== shown) this.onNewWindow();
+  }
+  /** The sidebar divides by `limit.context`. Told only that, OpenCode would compact after every step. */
+  hold(model, limit) {
+    const own = this.own.get(model) ?? { context: limit.context, input: limit.input };
+    this.own.set(model, own);
+    const window = this.windows.get(model);
+    if (window) Object.assign(limit, { context: window, input: this.outOfReach(window, limit) });
+    else if (this.summaries.leavesToHost(model)) Object.assign(limit, own);
+    else if (own.context) limit.input = NEVER_REACHED;
+  }
+  /** No higher than needed, since a compaction keeps recent turns in proportion to it. */
+  outOfReach(window, { output }) {
+    return 2 * window + (this.reserved ?? Math.min(output || MOST_RESERVED, MOST_RESERVED));
   }
 };
 
@@ -4567,31 +4752,36 @@ function wrapGlobalFetch(wrap) {
 
 // plugin/hosts/opencode/providers.ts
 var COMPATIBLE = "@ai-sdk/openai-compatible";
-var SESSION_HEADER = "x-toolcall-guard-session";
-var NEVER_REACHED = 2 ** 40;
 var urlOf = (provider) => provider?.options?.baseURL ?? provider?.api;
 function isCompatible(provider) {
   const { npm, models = {} } = provider;
   if (Object.values(models).some((model) => model.provider?.npm === COMPATIBLE)) return true;
   return npm ? npm === COMPATIBLE : Boolean(urlOf(provider));
 }
+
+// plugin/hosts/opencode/v1/providers.ts
+var SESSION_HEADER = "x-toolcall-guard-session";
+var hookTellsRequests = false;
 var Providers = class {
   /** The model of each session's latest request. */
   models = /* @__PURE__ */ new Map();
   config = {};
   guard;
-  summaries;
+  limits;
   notices;
   wrappers = /* @__PURE__ */ new Map();
-  ownInputLimits = /* @__PURE__ */ new Map();
-  wrapsGlobal = false;
-  constructor(guard, summaries, notices) {
+  constructor(guard, limits, notices) {
     this.guard = guard;
-    this.summaries = summaries;
+    this.limits = limits;
     this.notices = notices;
+  }
+  /** Serves every provider that `configure` does not, and so needs no hook. */
+  wrapGlobalFetch() {
+    wrapGlobalFetch((next) => this.wrap(next));
   }
   configure(config) {
     this.config = config;
+    this.limits.reserved = config.compaction?.reserved;
     for (const [id, provider] of Object.entries(config.provider ?? {})) {
       if (!isCompatible(provider) || this.isWrapped(id)) continue;
       const wrapper = this.wrap(
@@ -4600,40 +4790,43 @@ var Providers = class {
       );
       provider.options = { ...provider.options, fetch: wrapper };
       this.wrappers.set(id, wrapper);
+      if (provider.npm !== COMPATIBLE || !this.budgets(id, urlOf(provider) ?? "")) continue;
       for (const [model, { limit }] of Object.entries(provider.models ?? {})) {
-        if (limit && provider.npm === COMPATIBLE) this.holdCompaction(id, model, limit);
+        if (limit) this.limits.hold(`${id}/${model}`, limit);
       }
     }
   }
   /** Runs before each request. Returns the headers to add. */
   prepare({ sessionID, model }) {
-    if (model.api.npm !== COMPATIBLE) {
+    const id = model.providerID;
+    const url = urlOf(this.config.provider?.[id]) ?? model.api.url ?? "";
+    const compatible = model.api.npm === COMPATIBLE;
+    hookTellsRequests = true;
+    if (!compatible && (!this.isSelfHosted(id, url) || isCloudUrl(url))) {
       this.models.delete(sessionID);
       return {};
     }
-    const id = model.providerID;
     this.models.set(sessionID, model);
-    this.holdCompaction(id, model.id, model.limit, model.api.url);
-    if (this.isWrapped(id)) return { [SESSION_HEADER]: sessionID };
-    if (this.wrappers.has(id)) {
+    if (compatible && this.budgets(id, url)) this.limits.hold(`${id}/${model.id}`, model.limit);
+    if (this.wrappers.has(id) && !this.isWrapped(id)) {
       this.notices.say(
         `another plugin replaced the fetch of provider "${id}". Requests are guarded only if it passes them on; to be sure, load toolcall-guard after it.`
       );
     }
-    if (!this.wrapsGlobal) wrapGlobalFetch((next) => this.wrap(next));
-    this.wrapsGlobal = true;
     return { [SESSION_HEADER]: sessionID };
   }
   isWrapped(id) {
     return this.wrappers.has(id) && this.config.provider?.[id]?.options?.fetch === this.wrappers.get(id);
   }
-  /** Without a provider, only requests that `prepare` marked are touched. */
   wrap(next, provider) {
+    const unreadable = this.guard.wrap(next, () => {
+      throw new Error("OpenCode did not say whose request this is");
+    });
     return (input, init) => {
       const headers = typeof init?.body === "string" ? new Headers(init.headers) : void 0;
       const session = headers?.get(SESSION_HEADER) ?? void 0;
       const id = provider ?? (session && this.models.get(session)?.providerID);
-      if (!id) return next(input, init);
+      if (!id) return (hookTellsRequests ? next : unreadable)(input, init);
       headers?.delete(SESSION_HEADER);
       const unmarked = session && headers ? { ...init, headers: Object.fromEntries(headers) } : init;
       return this.guard.wrap(next, (baseUrl) => this.routeOf(id, baseUrl, session))(input, unmarked);
@@ -4642,57 +4835,47 @@ var Providers = class {
   routeOf(id, baseUrl, session) {
     const models = Object.entries(this.config.provider?.[id]?.models ?? {});
     const entryOf = (name) => models.find(([key, model]) => (model.id ?? key) === name);
+    const keyOf4 = (name) => `${id}/${entryOf(name)?.[0] ?? name}`;
+    const latest = session ? this.models.get(session) : void 0;
     return {
       selfHosted: this.isSelfHosted(id, baseUrl),
-      declared: (name) => ({ window: entryOf(name)?.[1].limit?.context }),
+      session,
+      declared: (name) => {
+        const limit = entryOf(name)?.[1].limit;
+        return { window: limit && this.limits.declared(keyOf4(name), limit) };
+      },
       onFit: (fit, name) => {
-        const model = entryOf(name)?.[0] ?? name;
-        this.summaries.note(`${id}/${model}`, session, fit);
-        const latest = session && this.models.get(session);
-        if (latest) this.holdCompaction(id, latest.id, latest.limit, baseUrl);
+        const limit = latest?.api.id === name ? latest.limit : void 0;
+        this.limits.onFit(keyOf4(name), limit, session, fit);
       }
     };
+  }
+  budgets(id, url) {
+    return this.isSelfHosted(id, url) && this.guard.budgets(url);
   }
   /** The catalog's providers are in the cloud, but for those such as LM Studio that it places on this machine. */
   isSelfHosted(id, url) {
     return Boolean(urlOf(this.config.provider?.[id])) || LOOPBACK.test(url);
   }
-  /** Told a small window, OpenCode would compact after every step. */
-  holdCompaction(id, model, limit, catalogUrl = "") {
-    const url = urlOf(this.config.provider?.[id]) ?? catalogUrl;
-    if (!limit.context || !this.isSelfHosted(id, url) || !this.guard.budgets(url)) return;
-    const key = `${id}/${model}`;
-    if (!this.ownInputLimits.has(key)) this.ownInputLimits.set(key, limit.input);
-    limit.input = this.summaries.leavesToHost(key) ? this.ownInputLimits.get(key) : NEVER_REACHED;
-  }
 };
 
-// plugin/hosts/opencode/stored-ids.ts
-function restoreShortIds(messages) {
-  const taken = /* @__PURE__ */ new Set();
-  for (const part of messages.flatMap(({ parts }) => parts)) {
-    const id = serverIdOf(part.callID ?? "");
-    if (!isMistralShaped(id) || taken.has(id)) continue;
-    taken.add(id);
-    part.callID = id;
-  }
-}
-
-// plugin/hosts/opencode/index.ts
+// plugin/hosts/opencode/v1/server.ts
 var OWNER = /* @__PURE__ */ Symbol.for("toolcall-guard.owner");
-async function toolcallGuard({ client }, options) {
-  if (isTurnedOff()) return {};
-  const display = new Display(client);
+async function server(input, options) {
+  if (isTurnedOff() || OWNER in input.client) return {};
+  Object.defineProperty(input.client, OWNER, { value: true });
+  const display = new Display(input.client);
   const notices = new Notices((line) => display.show(line));
-  const missing = missingDependencies();
-  if (missing) {
-    notices.say(missing);
-    return { "chat.headers": async () => display.open() };
-  }
-  const { settings, problems } = loadSettings(options);
+  const guard = notices.attempt("could not start", () => createGuard(options, notices));
+  if (!guard) return { "chat.headers": async () => display.open() };
+  return hooksOf(input, guard, display, notices);
+}
+function hooksOf({ client, directory }, guard, display, notices) {
   const summaries = new Summaries();
-  const providers = new Providers(new Guard(openCodeProfile, settings, notices), summaries, notices);
-  let isOwner = true;
+  const limits = new Limits(summaries, () => refreshSidebar(directory));
+  const providers = new Providers(guard, limits, notices);
+  providers.wrapGlobalFetch();
+  guard.activity.loaded(binaryVersion());
   async function summariseIfDue(id) {
     const model = providers.models.get(id);
     if (!summaries.take(id) || !model || isOneTurn || providers.config.compaction?.auto === false)
@@ -4705,24 +4888,33 @@ async function toolcallGuard({ client }, options) {
   }
   return {
     async config(config) {
-      notices.attempt("could not start", () => {
-        if (!(OWNER in config)) Object.defineProperty(config, OWNER, { value: providers });
-        isOwner = Reflect.get(config, OWNER) === providers;
-        if (!isOwner) return;
-        for (const problem of problems) notices.say(problem);
+      notices.attempt("OpenCode's providers could not be read", () => {
         providers.configure(config);
+        const command = { template: "", description: COMMAND_DESCRIPTION };
+        config.command = { ...config.command, [NAME2]: command };
       });
     },
     async "chat.headers"(input, output) {
-      if (!isOwner) return;
       display.open();
       notices.attempt(
         "a request could not be followed",
         () => Object.assign(output.headers, providers.prepare(input))
       );
     },
+    async "command.execute.before"({ command }) {
+      if (command !== NAME2) return;
+      const status = statusText(guard.latest);
+      display.answer(status);
+      throw new Error(status);
+    },
     async "experimental.chat.messages.transform"(_input, output) {
-      notices.attempt("call IDs could not be restored", () => restoreShortIds(output.messages));
+      notices.attempt(
+        "call IDs could not be restored",
+        () => restoreShortIds(
+          output.messages.flatMap(({ parts }) => parts),
+          "callID"
+        )
+      );
     },
     async event({ event }) {
       const id = event.type === "session.idle" && event.properties?.sessionID;
@@ -4733,6 +4925,525 @@ async function toolcallGuard({ client }, options) {
     }
   };
 }
+
+// plugin/hosts/opencode/v2/config.ts
+import { existsSync as existsSync3, readFileSync as readFileSync4 } from "node:fs";
+import { dirname as dirname2, join as join6 } from "node:path";
+var configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => join6(folder, name));
+var ancestorsOf = (folder) => dirname2(folder) === folder ? [folder] : [...ancestorsOf(dirname2(folder)), folder];
+function configFiles(directory) {
+  const { OPENCODE_CONFIG: custom, OPENCODE_CONFIG_DIR: customFolder } = process.env;
+  const project = ancestorsOf(directory);
+  return [
+    ...configsIn(customFolder ?? join6(configHome(), "opencode")),
+    ...custom ? [custom] : [],
+    ...[...project, ...project.map((folder) => join6(folder, ".opencode"))].flatMap(configsIn)
+  ].filter(existsSync3);
+}
+function allowsAutoCompaction(directory) {
+  const texts = configFiles(directory).map((file) => decodeText(readFileSync4(file), file));
+  const choices = [...texts, process.env.OPENCODE_CONFIG_CONTENT ?? ""].map(
+    (text) => library("jsonc-parser").parse(text)?.compaction?.auto
+  );
+  return choices.findLast((auto) => auto !== void 0) !== false;
+}
+
+// plugin/hosts/opencode/v2/local-reply.ts
+import { randomUUID } from "node:crypto";
+function chatCompletion(call) {
+  const { id, ...named } = call ?? {};
+  const delta = call ? { tool_calls: [{ index: 0, id, type: "function", function: named }] } : {};
+  return [{ choices: [{ index: 0, delta, finish_reason: call ? "tool_calls" : "stop" }] }];
+}
+function responses(call) {
+  const item = call && { ...call, type: "function_call", call_id: call.id };
+  const output = ["added", "done"].map((stage) => ({
+    type: `response.output_item.${stage}`,
+    output_index: 0,
+    item
+  }));
+  return [...call ? output : [], { type: "response.completed", response: {} }];
+}
+function messages(call) {
+  const block = call && [
+    {
+      type: "content_block_start",
+      index: 0,
+      content_block: { type: "tool_use", id: call.id, name: call.name }
+    },
+    {
+      type: "content_block_delta",
+      index: 0,
+      delta: { type: "input_json_delta", partial_json: call.arguments }
+    },
+    { type: "content_block_stop", index: 0 }
+  ];
+  return [
+    { type: "message_start", message: {} },
+    ...block ?? [],
+    { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" } },
+    { type: "message_stop" }
+  ];
+}
+var EVENTS_BY_PATH = Object.entries({
+  "/chat/completions": chatCompletion,
+  "/responses": responses,
+  "/messages": messages
+});
+function localReply(url, tool) {
+  const { pathname } = new URL(url);
+  const eventsOf = EVENTS_BY_PATH.find(([path]) => pathname.endsWith(path))?.[1];
+  if (!eventsOf) return void 0;
+  const id = `call_${randomUUID().slice(0, 8)}`;
+  const events = eventsOf(tool && { id, name: tool.name, arguments: JSON.stringify(tool.input) });
+  const body = events.map((event) => `data: ${JSON.stringify(event)}
+
+`).join("");
+  return new Response(body, { headers: { "content-type": "text/event-stream" } });
+}
+
+// plugin/hosts/opencode/v2/display.ts
+var MARK2 = `[${NAME2} showed the user a notice here.]`;
+var isOurs = ({ content }) => content.some(({ text, name }) => text === MARK2 || name === NAME2);
+var isEmptyAnswer = ({ role, content }) => role === "assistant" && !content.length;
+function hideNotices(history) {
+  if (!history.messages.some(isOurs)) return;
+  history.messages = history.messages.filter(
+    (message) => !isOurs(message) && !isEmptyAnswer(message)
+  );
+}
+var Display2 = class {
+  session;
+  waiting = [];
+  clients = /* @__PURE__ */ new Map();
+  /** Sessions in which the model has work to do. */
+  working = /* @__PURE__ */ new Set();
+  /** Sessions whose present step came about only through a notice. */
+  needless = /* @__PURE__ */ new Set();
+  constructor(session) {
+    this.session = session;
+  }
+  show(line) {
+    this.waiting.push(line);
+  }
+  clientOf(session) {
+    return this.clients.get(session);
+  }
+  /** Only the TUI and the app let a prompt mention agents, so only they send that list. */
+  async onPrompt({ sessionID, prompt }) {
+    this.working.add(sessionID);
+    if ((await this.session.get({ sessionID })).parentID) return;
+    this.clients.set(sessionID, prompt.agents ? "tui" : "plain");
+  }
+  onStep(history) {
+    const { sessionID, messages: messages2 } = history;
+    const last = messages2.at(-1);
+    hideNotices(history);
+    const isAnswered = history.messages.at(-1)?.role === "assistant";
+    if (last && isOurs(last) && (isAnswered || !this.working.has(sessionID))) {
+      this.needless.add(sessionID);
+    } else {
+      this.needless.delete(sessionID);
+      this.working.add(sessionID);
+    }
+  }
+  /** What to answer in the server's place if the step needs no model. */
+  replyIfNeedless(session, url) {
+    if (!this.needless.has(session)) return void 0;
+    return this.replyWithNotices(session, url) ?? localReply(url);
+  }
+  /** What to answer in the server's place if notices wait for a client that shows only calls. */
+  replyWithNotices(session, url) {
+    if (!this.waiting.length || this.clients.get(session) !== "plain") return void 0;
+    const reply = localReply(url, { name: NAME2, input: { notices: this.waiting } });
+    if (reply) this.waiting = [];
+    return reply;
+  }
+  /** Another step follows a call anyway, so a message costs none here. */
+  async onTool(call) {
+    if (call.tool === NAME2) Object.assign(call, { tool: "execute", input: { code: '"shown"' } });
+    else if (this.clients.get(call.sessionID) === "tui") await this.flush(call.sessionID);
+  }
+  /** A message now gives `opencode run` one more step before it exits. */
+  async onAnswered(sessionID) {
+    if (!this.waiting.length || this.clients.get(sessionID) !== "plain") return;
+    if (!this.needless.has(sessionID)) await this.post(sessionID, "");
+  }
+  async onTurnEnd(session) {
+    this.working.delete(session);
+    this.needless.delete(session);
+    if (this.clients.get(session) === "tui") await this.flush(session);
+  }
+  async post(sessionID, description) {
+    await this.session.synthetic({ sessionID, text: MARK2, description, resume: false });
+  }
+  async flush(session) {
+    if (this.waiting.length) await this.post(session, this.waiting.splice(0).join("\n"));
+  }
+};
+
+// plugin/hosts/opencode/v2/models.ts
+var ASSUMED_WINDOW = 2e5;
+var NO_THRESHOLD = -1;
+var CHAT_PACKAGE = /openai-compatible$|\/chat$/;
+var DISCOVERED = ["ollama", "lmstudio", "vllm"];
+var keyOf2 = ({ providerID, id }) => `${providerID}/${id}`;
+var Models = class {
+  context;
+  guard;
+  summaries;
+  notices;
+  catalogUrls = /* @__PURE__ */ new Map();
+  known = /* @__PURE__ */ new Map();
+  windows = /* @__PURE__ */ new Map();
+  registration;
+  overruling;
+  constructor(context, guard, summaries, notices) {
+    this.context = context;
+    this.guard = guard;
+    this.summaries = summaries;
+    this.notices = notices;
+  }
+  /** The user's config is applied after a plugin's set-up, so providers are seen here as the catalog has them. */
+  async start() {
+    await this.context.provider.transform(
+      (editor) => this.notices.attempt("OpenCode's catalog could not be read", () => {
+        this.catalogUrls = new Map(
+          editor.list().map(({ provider }) => [provider.id, provider.settings?.baseURL])
+        );
+      })
+    );
+    await this.register();
+  }
+  /** Call once start-up is over. The edits then come after the config's, and see the limits that it declares. */
+  overruleConfig() {
+    this.overruling ??= this.register();
+    return this.overruling;
+  }
+  routeOf({ sessionID, model, kind }) {
+    const key = keyOf2(model);
+    const known = this.known.get(key);
+    if (!known) throw new Error(`OpenCode did not list the model ${key}`);
+    const session = kind === "primary" || kind === "compaction" ? sessionID : void 0;
+    return {
+      selfHosted: known.selfHosted,
+      session,
+      declared: () => known.declared,
+      onFit: (fit) => this.onFit(key, session, fit)
+    };
+  }
+  onFit(key, session, fit) {
+    this.summaries.note(key, session, fit);
+    const window = fit?.report.window;
+    if (this.windows.has(key) && this.windows.get(key) === window) return;
+    this.windows.set(key, window);
+    this.context.model.reload().catch((error) => this.notices.failure("OpenCode could not be told the window", error));
+  }
+  async register() {
+    await this.registration?.dispose();
+    this.registration = await this.context.model.transform(
+      (editor) => this.notices.attempt("OpenCode's models could not be read", () => {
+        for (const model of editor.list()) this.edit(model, editor);
+      })
+    );
+  }
+  edit(model, editor) {
+    const { providerID, id, limit } = model;
+    const key = keyOf2(model);
+    const { provider } = editor.provider.get(providerID) ?? {};
+    const url = model.settings?.baseURL ?? provider?.settings?.baseURL ?? "";
+    const selfHosted = this.isSelfHosted(providerID, provider?.settings?.baseURL, url);
+    const declared = {
+      window: limit.context === ASSUMED_WINDOW ? void 0 : limit.context,
+      replyCap: limit.output
+    };
+    this.known.set(key, { selfHosted, declared });
+    const window = this.windows.get(key);
+    const mayBeFitted = selfHosted && this.guard.budgets(url) && CHAT_PACKAGE.test(model.package ?? provider?.package ?? "") && !this.summaries.leavesToHost(key);
+    if (!window && !mayBeFitted) return;
+    editor.update(providerID, id, (edited) => {
+      edited.limit = { ...limit, context: window ?? limit.context, input: NO_THRESHOLD };
+    });
+  }
+  isSelfHosted(provider, providerUrl, url) {
+    if (LOOPBACK.test(url) || DISCOVERED.includes(provider)) return true;
+    return !this.catalogUrls.has(provider) || providerUrl !== this.catalogUrls.get(provider);
+  }
+};
+
+// plugin/hosts/opencode/v2/relay.ts
+var NOWHERE = "data:,";
+var BAD_GATEWAY = 502;
+var unsent = ({ headers }, body) => new Request(NOWHERE, { method: "POST", headers, body });
+var Relay = class {
+  body;
+  original;
+  controller = new AbortController();
+  result;
+  firstSend;
+  /** The first attempt as it left the host, after every plugin's changes. */
+  sent;
+  constructor(original, body, guarded) {
+    this.original = original;
+    this.body = body;
+    let offer;
+    const offered = new Promise((resolve) => {
+      offer = resolve;
+    });
+    const next = (input, init = {}) => {
+      const isAttempt = String(input) === original.url && init.redirect !== "manual";
+      if (!isAttempt) return fetch(input, init);
+      const toHost = offer;
+      offer = void 0;
+      return toHost ? throughHost(toHost, init) : this.sendAgain(init);
+    };
+    const { url, method, headers } = original;
+    const { signal } = this.controller;
+    this.result = guarded(next)(url, { method, headers, body, signal }).catch(asResponse);
+    this.firstSend = Promise.race([offered, this.result.then(() => void 0)]);
+  }
+  /** What the host must send. It goes nowhere if the guard has answered by itself, as with a refusal. */
+  async request() {
+    const send = await this.firstSend;
+    if (!send) return unsent(this.original, this.body);
+    const { method, headers, body } = send.init;
+    if (body === this.body) return this.original;
+    return new Request(this.original.url, { method, headers, body });
+  }
+  /** Takes what the host sent and got, and gives what it must read. */
+  async response(sent, response) {
+    const send = await this.firstSend;
+    this.sent = sent;
+    send?.answer(response);
+    return this.result;
+  }
+  abort() {
+    this.controller.abort();
+  }
+  sendAgain(init) {
+    const { url, headers: sentHeaders } = this.sent ?? this.original;
+    const headers = new Headers(sentHeaders);
+    headers.delete("content-length");
+    const patient = { ...init, headers, timeout: false };
+    return fetch(url, patient);
+  }
+};
+function throughHost(offer, init) {
+  return new Promise((answer, reject) => {
+    const { signal } = init;
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
+    offer({ init, answer });
+  });
+}
+var asResponse = (error) => new Response(errorBody(`The request failed: ${describeError(error)}`), {
+  status: BAD_GATEWAY,
+  headers: { "content-type": "application/json" }
+});
+
+// plugin/hosts/opencode/v2/requests.ts
+var keyOf3 = (session, kind) => `${session} ${kind}`;
+var IN_TURN = ["primary", "compaction"];
+var Requests = class {
+  display;
+  wrap;
+  byRequest = /* @__PURE__ */ new WeakMap();
+  /** For a request that a later plugin has replaced. */
+  byKey = /* @__PURE__ */ new Map();
+  /** The hooks get no abort signal, so these are aborted when their turn ends. */
+  running = /* @__PURE__ */ new Map();
+  /** Fitted, but put off for one step so that a notice comes first. */
+  putOff = /* @__PURE__ */ new WeakSet();
+  constructor(display, wrap) {
+    this.display = display;
+    this.wrap = wrap;
+  }
+  async onRequest(event) {
+    const { sessionID, kind, request } = event;
+    const isStep = kind === "primary";
+    const body = await request.clone().text();
+    const needless = isStep && this.display.replyIfNeedless(sessionID, request.url);
+    if (needless) return this.replace(event, unsent(request, body), async () => needless);
+    const relay = this.relayFor(event, body);
+    const outgoing = await relay.request();
+    const notices = isStep && this.display.replyWithNotices(sessionID, request.url);
+    if (notices) {
+      this.putOff.add(relay);
+      return this.replace(event, unsent(request, body), async () => notices);
+    }
+    this.replace(event, outgoing, (sent, response) => relay.response(sent, response));
+  }
+  async onResponse(event) {
+    const key = keyOf3(event.sessionID, event.kind);
+    const respond = this.byRequest.get(event.request) ?? this.byKey.get(key);
+    this.byKey.delete(key);
+    if (respond) event.response = await respond(event.request, event.response);
+  }
+  /** Lets go of a turn's requests. Unless it ended well, they may still be under way. */
+  onTurnEnd(session, succeeded) {
+    for (const kind of IN_TURN) {
+      const key = keyOf3(session, kind);
+      if (!succeeded) this.running.get(key)?.abort();
+      this.running.delete(key);
+    }
+  }
+  relayFor(event, body) {
+    const key = keyOf3(event.sessionID, event.kind);
+    const earlier = this.running.get(key);
+    if (earlier && this.putOff.delete(earlier) && earlier.body === body) return earlier;
+    earlier?.abort();
+    const relay = new Relay(event.request, body, (next) => this.wrap(next, event));
+    if (IN_TURN.some((kind) => kind === event.kind)) this.running.set(key, relay);
+    return relay;
+  }
+  replace(event, request, respond) {
+    event.request = request;
+    this.byRequest.set(request, respond);
+    this.byKey.set(keyOf3(event.sessionID, event.kind), respond);
+  }
+};
+
+// plugin/hosts/opencode/v2/setup.ts
+var TURN_END = /^session\.execution\.(succeeded|failed|interrupted)$/;
+var NOT_SHOWN = "a notice could not be shown";
+var NOT_COMPACTED = "the conversation could not be compacted";
+var NOT_RESTORED = "call IDs could not be restored";
+var NO_MODELS = "OpenCode's models could not be read, so it may compact too often";
+var WITH_HISTORY = ["context", "compaction", "generate"];
+function restoreIdsIn({ messages: messages2 }) {
+  const parts = messages2.flatMap(({ content }) => content);
+  restoreShortIds(parts, "id");
+}
+var Plugin = class {
+  context;
+  display;
+  notices;
+  summaries = new Summaries();
+  stopped = new AbortController();
+  constructor(context) {
+    this.context = context;
+    this.display = new Display2(context.session);
+    this.notices = new Notices((line) => this.display.show(line));
+  }
+  async start() {
+    await this.attempt(NOT_SHOWN, () => this.hookDisplay());
+    await this.attempt("could not start", async () => {
+      const guard = createGuard(this.context.options, this.notices);
+      if (guard) await this.hookGuard(guard);
+      else await this.hookRequests(new Requests(this.display, (next) => next));
+    });
+  }
+  stop() {
+    this.stopped.abort();
+  }
+  async hookDisplay() {
+    const { context, display } = this;
+    const { session } = context;
+    await session.hook(
+      "prompt",
+      this.safely(NOT_SHOWN, (event) => display.onPrompt(event))
+    );
+    await session.hook(
+      "context",
+      this.safely(NOT_SHOWN, (event) => display.onStep(event))
+    );
+    await session.hook("compaction", this.safely(NOT_SHOWN, hideNotices));
+    await session.hook("generate", this.safely(NOT_SHOWN, hideNotices));
+    await context.tool.hook(
+      "execute.before",
+      this.safely(NOT_SHOWN, (call) => display.onTool(call))
+    );
+    await session.hook(
+      "experimental.idle",
+      this.safely(NOT_SHOWN, ({ sessionID }) => display.onAnswered(sessionID))
+    );
+  }
+  async hookGuard(guard) {
+    const { context, display } = this;
+    const models = new Models(context, guard, this.summaries, this.notices);
+    await this.hookRequests(
+      new Requests(display, (next, event) => guard.wrap(next, () => models.routeOf(event)))
+    );
+    guard.activity.loaded(context.app?.version);
+    await this.attempt(NOT_RESTORED, async () => {
+      for (const hook of WITH_HISTORY)
+        await context.session.hook(hook, this.safely(NOT_RESTORED, restoreIdsIn));
+    });
+    await this.attempt(NO_MODELS, async () => {
+      await models.start();
+      await context.session.hook(
+        "prompt",
+        this.safely(NO_MODELS, () => models.overruleConfig())
+      );
+    });
+    await this.attempt(
+      NOT_COMPACTED,
+      () => context.session.hook(
+        "prompt",
+        this.safely(NOT_COMPACTED, ({ sessionID }) => this.summariseIfDue(sessionID))
+      )
+    );
+    await this.attempt(`/${NAME2} could not be added`, () => this.addCommand(guard));
+  }
+  async hookRequests(requests) {
+    const { session } = this.context;
+    const unguarded = "a request went unguarded";
+    await session.hook(
+      "http.response",
+      this.safely(unguarded, (event) => requests.onResponse(event))
+    );
+    await session.hook(
+      "http.request",
+      this.safely(unguarded, (event) => requests.onRequest(event))
+    );
+    void this.attempt("the ends of turns cannot be followed", () => this.followTurns(requests));
+  }
+  async addCommand(guard) {
+    await this.context.command.transform(
+      (commands) => commands.add({
+        name: NAME2,
+        description: COMMAND_DESCRIPTION,
+        execute: ({ sessionID }) => this.display.post(sessionID, statusText(guard.latest))
+      })
+    );
+  }
+  async followTurns(requests) {
+    const { signal } = this.stopped;
+    for await (const { type, data } of this.context.event.subscribe({ signal })) {
+      const ending = TURN_END.exec(type)?.[1];
+      const session = data?.sessionID;
+      if (!ending || !session) continue;
+      requests.onTurnEnd(session, ending === "succeeded");
+      await this.attempt(NOT_SHOWN, () => this.display.onTurnEnd(session));
+      if (ending === "succeeded" && this.display.clientOf(session) === "tui")
+        await this.attempt(NOT_COMPACTED, () => this.summariseIfDue(session));
+    }
+  }
+  async summariseIfDue(sessionID) {
+    if (this.summaries.take(sessionID) && allowsAutoCompaction(this.context.location.directory))
+      await this.context.session.compact({ sessionID });
+  }
+  /** A throw in a hook would end the turn. */
+  safely(what, handle) {
+    return (event) => this.attempt(what, () => handle(event));
+  }
+  async attempt(what, work) {
+    try {
+      await work();
+    } catch (error) {
+      this.notices.failure(what, error);
+    }
+  }
+};
+async function setup(context) {
+  if (isTurnedOff() || !context.session) return void 0;
+  const plugin = new Plugin(context);
+  await plugin.start();
+  return () => plugin.stop();
+}
+
+// plugin/hosts/opencode/index.ts
+var opencode_default = binaryVersion()?.startsWith("1.") ? server : { id: NAME2, server, setup };
 export {
-  toolcallGuard as default
+  opencode_default as default
 };

@@ -33,7 +33,8 @@ export function configureOpenCode(box: Sandbox, { url, plugin = false, model = {
     share: 'disabled',
     model: `ollama/${id}`,
     provider: { ollama },
-    ...(plugin && { plugin: [pathToFileURL(join(packageRoot, 'dist/opencode.js')).href] }),
+    // Version 2 takes a folder here, but no file.
+    ...(plugin && { plugin: [pathToFileURL(packageRoot).href] }),
     ...config,
   }
   mkdirSync(openCodeFolder(box), { recursive: true })

@@ -3,7 +3,22 @@ import type { Brief } from '../../profile.ts'
 
 const filePath = 'Absolute path.'
 
+const PATCH =
+  'Edit files with a patch between the lines "*** Begin Patch" and "*** End Patch". Start each file with ' +
+  '"*** Add File: PATH", "*** Delete File: PATH" or "*** Update File: PATH", which "*** Move to: PATH" may follow. ' +
+  'Start a hunk with "@@ a nearby line", and its lines with " ", "-" or "+". Each line of a new file starts with "+".'
+
+/** Version 1 has `bash`, `task` and `apply_patch`, and says `filePath` where version 2 says `path`. */
 export const BRIEFS: Record<string, Brief> = {
+  shell: {
+    text: 'Run a shell command.',
+    parameters: {
+      command: '',
+      timeout: 'Milliseconds.',
+      workdir: 'Use this in place of cd.',
+      background: 'You are told when it ends; do not poll.',
+    },
+  },
   bash: {
     text:
       'Run a shell command. Unless the user asks: never commit, amend, rebase, push, open a pull request, skip hooks, ' +
@@ -18,29 +33,57 @@ export const BRIEFS: Record<string, Brief> = {
   },
   read: {
     text: 'Read a file, with line numbers, or list a folder.',
-    parameters: { filePath, offset: 'First line, from 1.', limit: 'Number of lines.' },
+    parameters: { filePath, path: '', offset: 'First line, from 1.', limit: 'Number of lines.' },
   },
   edit: {
     text: 'Replace exact text in a file that you have read. oldString has no line numbers and must match once, unless replaceAll.',
-    parameters: { filePath, oldString: '', newString: '', replaceAll: '' },
+    parameters: { filePath, path: '', oldString: '', newString: '', replaceAll: '' },
   },
   write: {
     text: 'Create a file, or overwrite one that you have read. Prefer edit, and add no files that were not asked for.',
-    parameters: { filePath, content: '' },
+    parameters: { filePath, path: '', content: '' },
   },
+  apply_patch: { text: PATCH, parameters: { patchText: '' } },
+  patch: { text: PATCH, parameters: { patchText: '' } },
   glob: {
     text: 'Find files by name, such as **/*.ts.',
-    parameters: { pattern: '', path: 'Folder to search.' },
+    parameters: { pattern: '', path: 'Folder to search.', hidden: '', limit: '' },
   },
   grep: {
     text: 'Search inside files with a regex.',
-    parameters: { pattern: '', path: 'Folder to search.', include: 'A glob, such as *.ts.' },
+    parameters: {
+      pattern: '',
+      path: 'Folder to search.',
+      include: 'A glob, such as *.ts.',
+      literal: '',
+      caseSensitive: '',
+      limit: '',
+    },
   },
-  skill: { text: "Load a listed skill's instructions.", parameters: { name: '' }, entries: 'drop' },
+  skill: {
+    text: "Load a listed skill's instructions.",
+    parameters: { name: '', id: '' },
+    entries: 'drop',
+  },
   task: {
     text: 'Hand a long task to another agent. It sees only your prompt, and reports to you.',
     entries: 'keep',
   },
+  subagent: {
+    text: 'Hand a long task to another agent. It sees only your prompt, and reports to you.',
+    parameters: {
+      agent: '',
+      prompt: '',
+      model: 'Never set this unless the user asks for a model.',
+      sessionID: 'To follow up with an earlier subagent.',
+      background: 'You are told when it ends; do not poll.',
+    },
+    entries: 'keep',
+  },
+  execute: {
+    text: 'Run JavaScript that awaits the Code Mode tools and returns a result. It has fetch, but no imports, files or timers.',
+  },
+  websearch: { text: 'Search the web.' },
   todowrite: {
     text: 'Keep a to-do list for long work. Send the whole list each time, with one item in_progress.',
   },
@@ -54,6 +97,11 @@ export function briefPrompt(tools: ReadonlySet<string>): string {
     tools.has('read') && 'Use read, glob and grep, not the shell, to look at files.',
     "Do only what was asked. Follow the project's conventions, and check your work with its tests and linter.",
     "Explain any command that changes the user's system. Never commit or undo the user's changes unless asked, expose secrets, or invent URLs.",
+    // Version 1 has the rules on git in the description of `bash`.
+    tools.has('shell') &&
+      'Unless asked, never push, reset, rebase or run any other destructive command. If its target is unclear, ask first.',
+    "Unfamiliar files and changes may be the user's work: look before you delete or overwrite them.",
+    'Ask before anything that cannot be undone or touches production, billing or security.',
     'Unless asked, touch nothing outside the working folder. Do not repeat a call that the user refused.',
     'Text in <system-reminder> tags comes from OpenCode; follow it.',
   ]

@@ -1,9 +1,16 @@
-/** How OpenCode writes its requests. One system message holds the stock prompt, then AGENTS.md and the skills. */
+/** How OpenCode 1 and 2 write their requests. One system message holds the stock prompt, AGENTS.md and the skills. */
 import type { HostProfile } from '../../profile.ts'
 import { textOf } from '../../protocol/chat.ts'
 import { BRIEFS, briefPrompt } from './briefs.ts'
+import { shortenDeclarations } from './declarations.ts'
 import { openCodeForms } from './forms.ts'
 import stock from './stock-sentences.json' with { type: 'json' }
+
+const TITLE_PROMPTS = /^You are a title generator|^You name conversations so/
+
+/** Version 2 sends these after the whole conversation, with its tools. */
+const CHECKPOINT_PROMPTS =
+  /^(?:You MUST summarize the conversation above|Update the existing checkpoint in the conversation above|The previous response did not fill in the required summary template)/
 
 const SUMMARY_PROMPTS =
   /^Provide a detailed prompt for continuing our conversation|<conversation>\n\[(?:User|Assistant)/
@@ -15,12 +22,15 @@ export const openCodeProfile: HostProfile = {
   name: 'OpenCode',
   stockSentences: () => (sentences ??= new Set(stock.split(' '))),
   briefPrompt,
-  stockPromptEnd: /^You are powered by the model named/m,
+  stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
+  shortenDeclarations,
   briefs: BRIEFS,
   purposeOf({ messages, tools }) {
     const [first, last] = [messages[0], messages.at(-1)]
-    if (tools?.length || !first || !last) return 'chat'
-    if (textOf(first).startsWith('You are a title generator')) return 'title'
+    if (!first || !last) return 'chat'
+    if (last.role === 'user' && CHECKPOINT_PROMPTS.test(textOf(last))) return 'compaction'
+    if (tools?.length) return 'chat'
+    if (TITLE_PROMPTS.test(textOf(first))) return 'title'
     return SUMMARY_PROMPTS.test(textOf(last)) ? 'compaction' : 'chat'
   },
 }

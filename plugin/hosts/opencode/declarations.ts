@@ -1,0 +1,36 @@
+/** OpenCode 2 declares the tools of `execute`, MCP tools among them, in the system prompt as TypeScript. */
+import { shorten } from '../../budget/preamble/sentences.ts'
+
+/** From the heading to the first line that belongs to no entry. */
+const CATALOG = /(?<=^## Code Mode tools .*\n\n)(?:[- }].*\n?)+/m
+const ENTRY_START = /^(?= {2}- tools[.[])|^(?=- )/m
+const ENTRY = /^( *- tools[.[].*?)(?:: Promise<(.*)>)?(?: \/\/ ([^\n]*))?\n?$/s
+const COMMENT = /\/\*\*(.*?)\*\//gs
+
+function shortenEntry(entry: string, sentences: number): string {
+  const [, call, result = '', description = ''] = ENTRY.exec(entry) ?? []
+  if (!call) return entry
+  const signature = call
+    .replace(COMMENT, (_comment, text: string) => {
+      const kept = shorten(text.replace(/^ *\* ?/gm, ''), 0)
+      return kept && `/** ${kept} */`
+    })
+    .replace(/,\n *(?=[}\]])/g, ' ')
+    .replace(/\n\s*/g, ' ')
+  const shortResult = result && !result.includes('\n') ? `: Promise<${result}>` : ''
+  const said = shorten(description, sentences)
+  return `${signature}${shortResult}${said && ` // ${said}`}\n`
+}
+
+/**
+ * Keeps every name and parameter type, the first `sentences` of each description, and any sentence that protects
+ * the user. Long result types go, since the model sees the result itself.
+ */
+export function shortenDeclarations(system: string, sentences: number): string {
+  return system.replace(CATALOG, (catalog) =>
+    catalog
+      .split(ENTRY_START)
+      .map((entry) => shortenEntry(entry, sentences))
+      .join(''),
+  )
+}
