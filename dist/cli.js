@@ -102,22 +102,361 @@ var init_package = __esm({
   }
 });
 
-// library:node:module
-var require_node_module = __commonJS({
-  "library:node:module"(exports, module) {
-    module.exports = requireLibrary("node:module");
+// plugin/protocol/chat.ts
+function textOf({ content: content2 }) {
+  return Array.isArray(content2) ? content2.flatMap((part) => part.text ?? []).join("\n") : content2 ?? "";
+}
+var isSystem, nameOfCall, argumentsOfCall;
+var init_chat = __esm({
+  "plugin/protocol/chat.ts"() {
+    "use strict";
+    isSystem = ({ role }) => role === "system" || role === "developer";
+    nameOfCall = (call2) => call2.function?.name ?? call2.custom?.name ?? "";
+    argumentsOfCall = (call2) => call2.function?.arguments ?? call2.custom?.input ?? "";
   }
 });
 
-// plugin/libraries.ts
-function library(name) {
-  return (0, import_node_module.createRequire)(import.meta.url)(name);
+// plugin/budget/sizing/estimate.ts
+function estimateText(text3) {
+  let hundredths = 0;
+  let before = NEWLINE;
+  for (let at = 0; at < text3.length; at++) {
+    const current = CLASSES[text3.charCodeAt(at)];
+    hundredths += COSTS[before * 9 + current];
+    before = current;
+  }
+  return Math.ceil(Math.max(hundredths / 100, text3.length / MOST_CHARACTERS_PER_TOKEN));
 }
-var import_node_module;
-var init_libraries = __esm({
-  "plugin/libraries.ts"() {
+function estimateReasoning(message) {
+  const reasoning = REASONING_FIELDS.map((field) => message[field]).find(
+    (text3) => text3 && typeof text3 === "string"
+  );
+  return estimateText(reasoning ?? "");
+}
+function estimateMessage(message) {
+  let tokens = MESSAGE_OVERHEAD + estimateText(textOf(message)) + estimateReasoning(message);
+  for (const call2 of message.tool_calls ?? []) {
+    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call2)) + estimateText(argumentsOfCall(call2));
+  }
+  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
+}
+function sum(items, size) {
+  return items.reduce((total, item) => total + size(item), 0);
+}
+var LOWER, UPPER, DIGIT, SPACE, NEWLINE, MARK, HANZI, ALPHABETIC, OTHER, COSTS, CLASSES, MOST_CHARACTERS_PER_TOKEN, MESSAGE_OVERHEAD, CALL_OVERHEAD, RESULT_OVERHEAD, REASONING_FIELDS, estimateJson;
+var init_estimate = __esm({
+  "plugin/budget/sizing/estimate.ts"() {
     "use strict";
-    import_node_module = __toESM(require_node_module(), 1);
+    init_chat();
+    [LOWER, UPPER, DIGIT, SPACE, NEWLINE, MARK, HANZI, ALPHABETIC, OTHER] = [
+      0,
+      1,
+      2,
+      3,
+      4,
+      5,
+      6,
+      7,
+      8
+    ];
+    COSTS = Uint8Array.of(
+      //a    A    0   ' '  \n    .   中   я   other
+      1,
+      128,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // a
+      32,
+      69,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // A
+      76,
+      120,
+      100,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // 0
+      100,
+      120,
+      250,
+      25,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // ' '
+      100,
+      120,
+      117,
+      0,
+      10,
+      80,
+      78,
+      45,
+      115,
+      // \n
+      67,
+      120,
+      117,
+      0,
+      22,
+      26,
+      78,
+      45,
+      115,
+      // .
+      100,
+      120,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // 中
+      50,
+      120,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // я
+      100,
+      120,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115
+      // other
+    );
+    CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE, 10, 11).fill(MARK, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
+    MOST_CHARACTERS_PER_TOKEN = 8;
+    MESSAGE_OVERHEAD = 6;
+    CALL_OVERHEAD = 16;
+    RESULT_OVERHEAD = 6;
+    REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
+    estimateJson = (value) => estimateText(JSON.stringify(value));
+  }
+});
+
+// plugin/budget/preamble/sentences.ts
+function shorten(text3, count2) {
+  return sentencesOf(text3).filter((sentence, index) => index < count2 || protectsUser(sentence)).join(" ");
+}
+function fingerprint(sentence) {
+  let hash = 2166136261;
+  for (let at = 0; at < sentence.length; at++)
+    hash = Math.imul(hash ^ sentence.charCodeAt(at), 16777619);
+  return (hash >>> 0).toString(36);
+}
+function withoutStock(text3, stock) {
+  let stockLength = 0;
+  const rest = text3.split("\n").flatMap((line) => {
+    const sentences4 = sentencesOfLine(line);
+    const own = sentences4.filter((sentence) => !stock.has(fingerprint(sentence)));
+    const kept = own.length === sentences4.length ? line : own.join(" ");
+    stockLength += line.length - kept.length;
+    return own.length ? [kept] : [];
+  });
+  return stockLength >= Math.min(text3.length * RECOGNISED_SHARE, 1e3) ? rest.join("\n") : void 0;
+}
+var BOUNDARY, SAFEGUARD, PROHIBITION, STAKES, RECOGNISED_SHARE, sentencesOfLine, sentencesOf, firstSentence, protectsUser;
+var init_sentences = __esm({
+  "plugin/budget/preamble/sentences.ts"() {
+    "use strict";
+    BOUNDARY = / (?<=[.!?] )(?<!\b(?:e\.g|i\.e|eg|vs|\d)\. ) *(?=[^a-z])|(?<=[。！？])/;
+    SAFEGUARD = /approv|consent|confirm|destructive|irreversibl|overwrit|caution|force.push|批准|确认|覆盖|不可逆|谨慎/i;
+    PROHIBITION = /\b(?:never|do not|don't|must not|only (?:when|if|after))\b|禁止|不要|不得|切勿|严禁/i;
+    STAKES = /delet|remov|modif|commit|push|\bgit\b|secret|permission|\buser\b|删除|修改|提交|推送|密钥|用户/i;
+    RECOGNISED_SHARE = 0.6;
+    sentencesOfLine = (line) => line.trim().split(BOUNDARY).filter(Boolean);
+    sentencesOf = (text3) => text3.split("\n").flatMap(sentencesOfLine);
+    firstSentence = (text3) => sentencesOfLine(/\S.*/.exec(text3)?.[0] ?? "")[0] ?? "";
+    protectsUser = (sentence) => SAFEGUARD.test(sentence) || PROHIBITION.test(sentence) && STAKES.test(sentence);
+  }
+});
+
+// plugin/budget/preamble/tools.ts
+function rewriteSchema(schema, rewrite, name = "") {
+  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema(member, rewrite));
+  if (typeof schema !== "object" || schema === null) return schema;
+  const result = rewrite({ ...schema }, name);
+  for (const keyword of SUBSCHEMAS)
+    if (result[keyword]) result[keyword] = rewriteSchema(result[keyword], rewrite);
+  for (const keyword of SCHEMA_MAPS) {
+    if (!result[keyword]) continue;
+    const members = Object.entries(result[keyword]);
+    result[keyword] = Object.fromEntries(
+      members.map(([key, member]) => [key, rewriteSchema(member, rewrite, key)])
+    );
+  }
+  return result;
+}
+function describedBy(describe2) {
+  return (schema, name) => {
+    const { description, title: _title, examples: _examples, ...rest } = tidy(schema, name);
+    const text3 = typeof description === "string" ? describe2(description, name) : "";
+    return text3 ? { ...rest, description: text3 } : rest;
+  };
+}
+function stubSchema(parameters) {
+  const stub = rewriteSchema(parameters, requiredOnly);
+  if (!JSON.stringify(stub)?.includes('"$ref"')) return stub;
+  const { $defs, definitions } = rewriteSchema(
+    parameters,
+    describedBy(() => "")
+  );
+  return { ...stub, $defs, definitions };
+}
+var ENTRY, SCHEMA_MAPS, SUBSCHEMAS, STUB_KEYWORDS, tidy, requiredOnly, ToolVersions;
+var init_tools = __esm({
+  "plugin/budget/preamble/tools.ts"() {
+    "use strict";
+    init_estimate();
+    init_sentences();
+    ENTRY = /^- \**([\w.-]+)\**: (.*)$/gm;
+    SCHEMA_MAPS = ["properties", "$defs", "definitions", "patternProperties"];
+    SUBSCHEMAS = ["items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"];
+    STUB_KEYWORDS = [
+      "type",
+      "enum",
+      "const",
+      "required",
+      "$ref",
+      "properties",
+      "items",
+      "anyOf",
+      "oneOf",
+      "allOf"
+    ];
+    tidy = (schema) => {
+      delete schema.$schema;
+      for (const bound of ["minimum", "maximum"]) {
+        if (Math.abs(Number(schema[bound])) === Number.MAX_SAFE_INTEGER) delete schema[bound];
+      }
+      return schema;
+    };
+    requiredOnly = (schema) => {
+      const stub = Object.fromEntries(
+        Object.entries(schema).filter(([key]) => STUB_KEYWORDS.includes(key))
+      );
+      if (stub.properties && !stub.anyOf && !stub.oneOf && !stub.allOf) {
+        const required = Array.isArray(stub.required) ? stub.required : [];
+        stub.properties = Object.fromEntries(
+          Object.entries(stub.properties).filter(([name]) => required.includes(name))
+        );
+      }
+      return stub;
+    };
+    ToolVersions = class {
+      name;
+      tool;
+      profile;
+      built = {};
+      recognition;
+      constructor(tool, profile) {
+        this.tool = tool;
+        this.profile = profile;
+        this.name = tool.function?.name ?? tool.type;
+      }
+      get isRecognised() {
+        return this.recognised().brief !== void 0;
+      }
+      at(level) {
+        if (!this.built[level]) {
+          const tool = this.build(level);
+          this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) };
+        }
+        return this.built[level];
+      }
+      build(level) {
+        if (level === "original" || !this.tool.function) return this.tool;
+        const { description: _description, parameters, strict, ...rest } = this.tool.function;
+        const stubbed = level === "stub" || level === "bare";
+        const definition = {
+          ...rest,
+          description: this.description(level),
+          parameters: stubbed ? stubSchema(parameters) : rewriteSchema(parameters, this.rewriteFor(level))
+        };
+        return { ...this.tool, function: strict && !stubbed ? { ...definition, strict } : definition };
+      }
+      get original() {
+        return String(this.tool.function?.description ?? "");
+      }
+      recognised() {
+        if (this.recognition) return this.recognition;
+        const brief = Object.hasOwn(this.profile.briefs, this.name) ? this.profile.briefs[this.name] : void 0;
+        const prose = brief?.entries ? this.original.replace(ENTRY, "") : this.original;
+        const rest = brief && withoutStock(prose, this.profile.stockSentences());
+        this.recognition = rest === void 0 ? {} : { brief, rest };
+        return this.recognition;
+      }
+      rewriteFor(level) {
+        if (level === "tidy") return tidy;
+        const { brief } = this.recognised();
+        if (brief)
+          return describedBy(
+            (text3, name) => level === "short" ? brief.parameters?.[name] ?? shorten(text3, 1) : ""
+          );
+        return describedBy((text3) => shorten(text3, level === "short" ? 1 : 0));
+      }
+      description(level) {
+        if (level === "tidy") {
+          const listedTwice = this.profile.briefs[this.name]?.entries === "drop" && this.isRecognised;
+          return listedTwice ? this.original.replace(ENTRY, "").trim() : this.original;
+        }
+        const { brief, rest = "" } = this.recognised();
+        if (!brief)
+          return shorten(this.original, { original: 0, short: 2, terse: 1, stub: 1, bare: 0 }[level]);
+        const entries = brief.entries === "keep" ? [...this.original.matchAll(ENTRY)] : [];
+        const names = entries.map(([, name]) => name).join(", ");
+        if (level === "short") {
+          const list = entries.map(([, name, text3 = ""]) => `- ${name}: ${firstSentence(text3)}`);
+          return [brief.text, ...list, rest].filter(Boolean).join("\n");
+        }
+        const own = {
+          original: "",
+          terse: brief.text,
+          stub: brief.stub ?? firstSentence(brief.text),
+          bare: brief.stub
+        }[level];
+        return [own, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(" ");
+      }
+    };
+  }
+});
+
+// plugin/budget/preamble/recognition.ts
+var init_recognition = __esm({
+  "plugin/budget/preamble/recognition.ts"() {
+    "use strict";
+    init_chat();
+    init_estimate();
+    init_sentences();
+    init_tools();
   }
 });
 
@@ -145,146 +484,494 @@ var init_paths = __esm({
   }
 });
 
-// plugin/text.ts
-function decodeText(bytes2, name) {
+// plugin/protocol/json.ts
+function parseObject(text3) {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes2);
+    const value = JSON.parse(text3);
+    return typeof value === "object" && value !== null ? value : void 0;
   } catch {
-    throw new GuardError(
-      `${name} is not UTF-8 text.`,
-      "Save it as UTF-8 (not UTF-16, GBK or ANSI)."
-    );
+    return void 0;
   }
 }
-var withCommas, forShell;
-var init_text = __esm({
-  "plugin/text.ts"() {
+var init_json = __esm({
+  "plugin/protocol/json.ts"() {
     "use strict";
-    init_errors();
-    withCommas = (count2) => String(Math.round(count2)).replace(/\B(?=(\d{3})+$)/g, ",");
-    forShell = (word, placeholder) => /^\w[\w.:/-]*$/.test(word) ? word : placeholder;
   }
 });
 
-// plugin/config.ts
-function validate(input, source, problems) {
-  const v2 = library("valibot");
-  const whole = (least, most) => [
-    `a whole number from ${least} to ${most}`,
-    v2.pipe(v2.number(), v2.integer(), v2.minValue(least), v2.maxValue(most))
-  ];
-  const flag = ["true or false", v2.boolean()];
-  const names = ["a list of names", v2.array(v2.string())];
-  const object2 = v2.custom(
-    (value) => typeof value === "object" && value !== null && !Array.isArray(value)
-  );
-  const modelRules = {
-    window: whole(1024, 1e8),
-    replyReserve: whole(64, 1e6),
-    imageTokens: whole(1, 1e5),
-    pinTools: names,
-    pinSkills: names
-  };
-  const rules = {
-    $schema: ["text", v2.string()],
-    repair: flag,
-    budget: flag,
-    textCalls: flag,
-    mendCalls: flag,
-    askAgain: flag,
-    suitTemplate: flag,
-    stopLoops: flag,
-    saveRequests: flag,
-    loadTimeoutSeconds: whole(1, 3600),
-    ...modelRules,
-    models: ["an object with an entry for each model", object2]
-  };
-  const keepValid = (entries, allowed, path) => {
-    if (!v2.is(object2, entries)) {
-      problems.push(`${source}: ${path ? `"${path}"` : "the settings"} must be an object. Ignored.`);
-      return {};
-    }
-    const valid = Object.entries(entries).filter(([key, value]) => {
-      const rule = Object.hasOwn(allowed, key) ? allowed[key] : void 0;
-      if (rule && v2.is(rule[1], value)) return true;
-      const name = `"${path ? `${path}.` : ""}${key}"`;
-      const known = Object.keys(allowed).filter((option) => option !== "$schema");
-      problems.push(
-        rule ? `${source}: ${name} must be ${rule[0]}, not ${JSON.stringify(value)?.slice(0, 60)}. Ignored.` : `${source}: unknown setting ${name}; expected one of ${known.join(", ")}. Ignored.`
-      );
-      return false;
-    });
-    return Object.fromEntries(valid);
-  };
-  const { $schema: _schema, models = {}, ...settings } = keepValid(input, rules, "");
-  const perModel = Object.entries(models).map(([name, own]) => [
-    name,
-    keepValid(own, modelRules, `models.${name}`)
-  ]);
-  return { ...settings, models: Object.fromEntries(perModel) };
+// plugin/guard/activity.ts
+function readActivity(file) {
+  return (0, import_node_fs.existsSync)(file) ? parseObject((0, import_node_fs.readFileSync)(file, "utf8")) : void 0;
 }
-function readSettingsFile(file) {
-  const text3 = decodeText((0, import_node_fs.readFileSync)(file), file);
-  const jsonc = library("jsonc-parser");
-  const errors = [];
-  const value = jsonc.parse(text3, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (!errors[0]) return value ?? {};
-  const line = text3.slice(0, errors[0].offset).split("\n").length;
-  throw new GuardError(
-    `${file}, line ${line}: not valid JSONC (${jsonc.printParseErrorCode(errors[0].error)}).`,
-    "Check the quotes, commas and brackets there."
-  );
+function readActivities() {
+  const names = (0, import_node_fs.existsSync)(activityFolder()) ? (0, import_node_fs.readdirSync)(activityFolder()) : [];
+  return names.map((name) => readActivity((0, import_node_path2.join)(activityFolder(), name))).filter((record) => typeof record?.loadedAt === "string");
 }
-function loadSettings(hostOptions) {
-  const problems = [];
-  const layers3 = [];
-  const file = settingsFile();
-  try {
-    layers3.push(validate(readSettingsFile(file), file, problems));
-  } catch (error) {
-    if (error.code !== "ENOENT") {
-      problems.push(`${describeError(error)} The settings file is ignored.`);
-    }
-  }
-  if (hostOptions && Object.keys(hostOptions).length)
-    layers3.push(validate(hostOptions, "Plugin options", problems));
-  const settings = Object.assign({}, DEFAULT_SETTINGS, ...layers3, { models: {} });
-  for (const [name, own] of layers3.flatMap((layer) => Object.entries(layer.models ?? {}))) {
-    settings.models[name] = { ...settings.models[name], ...own };
-  }
-  return { settings, problems };
-}
-function settingsForModel(settings, model) {
-  const bare = model.replace(/:latest$/, "");
-  return {
-    ...settings,
-    ...settings.models[model] ?? settings.models[bare] ?? settings.models[`${bare}:latest`]
-  };
-}
-var import_node_fs, DEFAULT_SETTINGS;
-var init_config = __esm({
-  "plugin/config.ts"() {
+var import_node_fs, import_node_path2, activityFolder;
+var init_activity = __esm({
+  "plugin/guard/activity.ts"() {
     "use strict";
     import_node_fs = __toESM(require_node_fs(), 1);
-    init_errors();
-    init_libraries();
+    import_node_path2 = __toESM(require_node_path(), 1);
+    init_recognition();
     init_paths();
-    init_text();
-    DEFAULT_SETTINGS = {
-      repair: true,
-      budget: true,
-      textCalls: true,
-      mendCalls: true,
-      askAgain: true,
-      suitTemplate: true,
-      stopLoops: true,
-      saveRequests: false,
-      // DSH gives up on a request that is silent for 300 seconds.
-      loadTimeoutSeconds: 240,
-      imageTokens: 1600,
-      pinTools: [],
-      pinSkills: [],
-      models: {}
+    init_json();
+    activityFolder = () => (0, import_node_path2.join)(stateFolder(), "hosts");
+  }
+});
+
+// library:node:crypto
+var require_node_crypto = __commonJS({
+  "library:node:crypto"(exports, module) {
+    module.exports = requireLibrary("node:crypto");
+  }
+});
+
+// plugin/files/atomic.ts
+function writeLike(model, file, content2) {
+  const descriptor = fs.openSync(file, "wx", model?.mode);
+  try {
+    fs.writeFileSync(descriptor, content2);
+    if (model && fs.fstatSync(descriptor).uid !== model.uid)
+      fs.fchownSync(descriptor, model.uid, model.gid);
+    if (model) fs.fchmodSync(descriptor, model.mode);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+function rename(from, to, attempt2 = 1) {
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    const isHeld = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf(error));
+    if (!isHeld || attempt2 === RENAME_ATTEMPTS) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt2);
+    rename(from, to, attempt2 + 1);
+  }
+}
+function syncFolder(folder) {
+  let descriptor;
+  try {
+    descriptor = fs.openSync(folder, "r");
+    fs.fsyncSync(descriptor);
+  } catch {
+  } finally {
+    if (descriptor !== void 0) fs.closeSync(descriptor);
+  }
+}
+function writeAtomically(path, content2, { like, beforeRename } = {}) {
+  const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
+  const model = like ?? target;
+  const temporary = `${model}.toolcall-guard.${process.pid}-${crypto.randomUUID().slice(0, 8)}.tmp`;
+  fs.mkdirSync((0, import_node_path3.dirname)(target), { recursive: true });
+  try {
+    writeLike(fs.statSync(model, { throwIfNoEntry: false }), temporary, content2);
+    beforeRename?.();
+    rename(temporary, target);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
+  syncFolder((0, import_node_path3.dirname)(target));
+}
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+function removeLeftovers(file) {
+  for (const name of fs.readdirSync((0, import_node_path3.dirname)(file))) {
+    const [, owner2, pid] = TEMPORARY.exec(name) ?? [];
+    if (owner2 === (0, import_node_path3.basename)(file) && !isRunning(Number(pid)))
+      fs.rmSync((0, import_node_path3.join)((0, import_node_path3.dirname)(file), name), { force: true });
+  }
+}
+var fs, import_node_path3, RENAME_ATTEMPTS, TEMPORARY, codeOf;
+var init_atomic = __esm({
+  "plugin/files/atomic.ts"() {
+    "use strict";
+    fs = __toESM(require_node_fs(), 1);
+    import_node_path3 = __toESM(require_node_path(), 1);
+    RENAME_ATTEMPTS = 10;
+    TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/;
+    codeOf = (error) => error.code ?? "";
+  }
+});
+
+// scripts/hosts/dsh/history/backup.ts
+function backupsOf(file) {
+  return (0, import_node_fs2.readdirSync)((0, import_node_path4.dirname)(file)).flatMap((name) => {
+    const [, owner2, before = "", after = ""] = BACKUP_NAME.exec(name) ?? [];
+    return owner2 === (0, import_node_path4.basename)(file) ? { path: (0, import_node_path4.join)((0, import_node_path4.dirname)(file), name), before, after } : [];
+  });
+}
+function replace(file, current, next, guard) {
+  const beforeRename = () => {
+    guard(file);
+    if ((0, import_node_fs2.readFileSync)(file).equals(current) && (0, import_node_fs2.statSync)(file).size === current.length) return;
+    throw new GuardError(
+      "It changed while this command ran.",
+      "Stop whatever writes to it and run the command again."
+    );
+  };
+  writeAtomically(file, next, { beforeRename });
+  removeLeftovers(file);
+}
+function replaceWithBackup(file, original, repaired, guard) {
+  guard(file);
+  const backup = `${file}.toolcall-guard-${hashOf(original)}-${hashOf(repaired)}.bak`;
+  writeAtomically(backup, original, { like: file });
+  try {
+    replace(file, original, repaired, guard);
+  } catch (error) {
+    if (error instanceof GuardError) (0, import_node_fs2.rmSync)(backup);
+    throw error;
+  }
+  return backup;
+}
+function restoreBackup(file, current, guard) {
+  const backups = backupsOf(file);
+  const hash = hashOf(current);
+  const backup = backups.find(({ after }) => after === hash);
+  if (!backup) {
+    if (backups.some(({ before }) => before === hash)) return false;
+    throw new GuardError(
+      "It has grown or changed since the repair, and undoing would lose that.",
+      `The original is kept as ${backups.map(({ path }) => (0, import_node_path4.basename)(path)).join(" and ")}.`
+    );
+  }
+  const original = (0, import_node_fs2.readFileSync)(backup.path);
+  if (hashOf(original) !== backup.before) {
+    throw new GuardError(
+      `Its backup ${(0, import_node_path4.basename)(backup.path)} is damaged.`,
+      "Keep the repaired conversation."
+    );
+  }
+  guard(file);
+  replace(file, current, original, guard);
+  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs2.rmSync)(path);
+  return true;
+}
+var import_node_crypto, import_node_fs2, import_node_path4, BACKUP_NAME, hashOf, hasBackup;
+var init_backup = __esm({
+  "scripts/hosts/dsh/history/backup.ts"() {
+    "use strict";
+    import_node_crypto = __toESM(require_node_crypto(), 1);
+    import_node_fs2 = __toESM(require_node_fs(), 1);
+    import_node_path4 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_atomic();
+    BACKUP_NAME = /^(.*)\.toolcall-guard-([0-9a-f]{16})-([0-9a-f]{16})\.bak$/;
+    hashOf = (bytes2) => (0, import_node_crypto.createHash)("sha256").update(bytes2).digest("hex").slice(0, 16);
+    hasBackup = (file) => backupsOf(file).length > 0;
+  }
+});
+
+// scripts/hosts/dsh/history/ledger.ts
+var Ledger;
+var init_ledger = __esm({
+  "scripts/hosts/dsh/history/ledger.ts"() {
+    "use strict";
+    init_errors();
+    init_json();
+    Ledger = class {
+      calls = [];
+      /** The line that is being read. */
+      line = 0;
+      open(id) {
+        const call2 = { id, stage: "streamed", references: [] };
+        this.calls.push(call2);
+        return call2;
+      }
+      refer(call2, path, spell = (id) => id) {
+        call2.references.push({ line: this.line, path, spell });
+      }
+      /** For a field that holds the ID of the call, or of one of its sub-calls. */
+      referByPrefix(call2, path, value) {
+        if (!value.startsWith(call2.id)) return;
+        const tail = value.slice(call2.id.length);
+        this.refer(call2, path, (id) => id + tail);
+      }
+      /** Only OpenAI-style reasoning details are JSON and name a call. Other signatures are opaque. */
+      referBySignature(call2, index, replayState, holder) {
+        const detail = parseObject(replayState?.blocks?.[index]?.thoughtSignature);
+        if (detail?.id !== call2.id) return;
+        const path = [...holder, "replayState", "blocks", index, "thoughtSignature"];
+        this.refer(call2, path, (id) => JSON.stringify({ ...detail, id }));
+      }
+      unpairable(reason) {
+        return new GuardError(
+          `Line ${this.line + 1} ${reason}.`,
+          "A guess could attach it to the wrong call."
+        );
+      }
+      only(candidates, what, id) {
+        const [call2, other] = candidates;
+        if (call2 && !other) return call2;
+        const owners = call2 ? `any of ${candidates.length} calls` : "no call";
+        throw this.unpairable(`holds ${what} that fits ${owners} with the ID ${JSON.stringify(id)}`);
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/history/streams.ts
+var StreamTracer;
+var init_streams = __esm({
+  "scripts/hosts/dsh/history/streams.ts"() {
+    "use strict";
+    StreamTracer = class {
+      ledger;
+      byIndex = /* @__PURE__ */ new Map();
+      ended = false;
+      constructor(ledger) {
+        this.ledger = ledger;
+      }
+      /** In version 0 each record is an event. It holds one chunk, or a packed run of one call's fragments. */
+      read(record, at) {
+        const { chunk } = record;
+        if (!chunk) this.fragment(record.index, record.id, [...at, "id"]);
+        else if (chunk.type === "tool-call-delta")
+          this.fragment(chunk.index, chunk.id, [...at, "chunk", "id"]);
+        else if (chunk.block?.type === "tool-call")
+          this.fragment(chunk.index, chunk.block.id, [...at, "chunk", "block", "id"]);
+        else if (chunk.type === "finish") {
+          for (const [index, call2] of this.byIndex)
+            this.ledger.referBySignature(call2, index, chunk.replayState, [...at, "chunk"]);
+          this.ended = true;
+        }
+      }
+      /** Later versions list the records in the event that ends the response. */
+      readEmbedded({ stream = [] }) {
+        for (const [index, record] of stream.entries()) {
+          if (record.chunk || record.type === "tool-call-chunks")
+            this.read(record, ["data", "stream", index]);
+        }
+      }
+      /** Returns the calls of the latest response, and starts on the next. */
+      take() {
+        const calls = [...this.byIndex.values()];
+        this.byIndex = /* @__PURE__ */ new Map();
+        this.ended = false;
+        return calls;
+      }
+      fragment(index, id, path) {
+        if (this.ended) this.take();
+        const call2 = this.byIndex.get(index) ?? this.ledger.open(id);
+        this.byIndex.set(index, call2);
+        call2.id = id;
+        this.ledger.refer(call2, path);
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/history/survey.ts
+function count(counts, id) {
+  if (typeof id === "string") counts.set(id, (counts.get(id) ?? 0) + 1);
+}
+function survey(rows) {
+  const found = { id: void 0, title: void 0, time: void 0, faultyIds: /* @__PURE__ */ new Map() };
+  const requested = /* @__PURE__ */ new Map();
+  const started = /* @__PURE__ */ new Map();
+  for (const { type, id, time, data, surfaceOp } of rows) {
+    if (typeof time === "number") found.time = time;
+    if (type === "session") found.id = String(id);
+    else if (type === "session/title") found.title = String(data?.title);
+    else if (type === "user/message")
+      found.title ??= blocksIn(data?.content)[0]?.text?.slice(0, TITLE_LENGTH);
+    else if (type === "tool/call") count(started, data?.callId);
+    else if (type === "assistant/message" && typeof surfaceOp !== "object") {
+      for (const block of blocksIn(data?.message?.content))
+        if (block.type === "tool-call") count(requested, block.id);
+    }
+  }
+  for (const [id, calls] of [...started, ...requested]) {
+    if (id === "" || calls > 1)
+      found.faultyIds.set(id, Math.max(calls, found.faultyIds.get(id) ?? 0));
+  }
+  return found;
+}
+var TITLE_LENGTH, blocksIn;
+var init_survey = __esm({
+  "scripts/hosts/dsh/history/survey.ts"() {
+    "use strict";
+    TITLE_LENGTH = 60;
+    blocksIn = (content2) => Array.isArray(content2) ? content2 : [];
+  }
+});
+
+// scripts/hosts/dsh/history/calls.ts
+function traceCalls(rows, faultyIds) {
+  const tracer = new Tracer(faultyIds);
+  for (const row of rows) {
+    try {
+      tracer.read(row);
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      throw new GuardError(
+        `Its ${row.type} event ${row.seq} has an unknown shape.`,
+        "Update toolcall-guard."
+      );
+    }
+  }
+  return tracer.ledger.calls.filter(({ id }) => faultyIds.has(id));
+}
+var SUB_CALL, DISPATCH, CLOSING_RESULT, CODE_TOOL, QUESTION_TOOL, Tracer;
+var init_calls = __esm({
+  "scripts/hosts/dsh/history/calls.ts"() {
+    "use strict";
+    init_errors();
+    init_ledger();
+    init_streams();
+    init_survey();
+    SUB_CALL = /(?::(?:code|ptc):\d+)+$/;
+    DISPATCH = /^tool\/(?:code|ptc)-dispatch(?:-start)?$/;
+    CLOSING_RESULT = /^(interrupted|forked)-tool-result-(.*)-(\d+)$/s;
+    CODE_TOOL = "run_code";
+    QUESTION_TOOL = "ask_user_question";
+    Tracer = class {
+      ledger = new Ledger();
+      streams = new StreamTracer(this.ledger);
+      faultyIds;
+      /** By the sequence number of each call's `tool/call` and `tool/result` events, which later events cite. */
+      bySeq = /* @__PURE__ */ new Map();
+      byJob = /* @__PURE__ */ new Map();
+      /** The latest call to ask the user something under each ID, which is the one that DSH gives a late answer to. */
+      byQuestion = /* @__PURE__ */ new Map();
+      step = [];
+      constructor(faultyIds) {
+        this.faultyIds = faultyIds;
+      }
+      read(row) {
+        const { type, data } = row;
+        if (type === "step/start") this.startStep();
+        else if (type === "assistant/chunk" || type === "tool-call-chunks")
+          this.streams.read(data, ["data"]);
+        else if (type === "assistant/attempt") this.readStream(row);
+        else if (type === "assistant/message") this.readMessage(row);
+        else if (type === "tool/call") this.readCall(row);
+        else if (type === "tool/result") this.readResult(row);
+        else if (DISPATCH.test(type)) this.readDispatch(row);
+        else if (type === "approval/asked") this.readAside(row, data.toolName, "an approval request");
+        else if (type === "deliverables/presented") this.readAside(row, "present", "a list of files");
+        else if (type === "job/registered" || type === "job/settled") this.readJob(row);
+        else if (type === "user/message") this.readLateAnswer(data, ["data"]);
+        else if (type === "agent/inbox/spliced") this.readInbox(row);
+        else if (type === "compaction/summary") this.readSummary(row);
+        this.ledger.line++;
+      }
+      startStep() {
+        this.step = [];
+        this.streams.take();
+      }
+      inStep(id, stage) {
+        return this.step.filter((call2) => call2.id === id && call2.stage === stage);
+      }
+      readStream({ data }) {
+        this.streams.readEmbedded(data);
+        return this.streams.take();
+      }
+      readMessage(row) {
+        const { ledger } = this;
+        const { content: content2, source } = row.data.message;
+        const unclaimed = this.readStream(row);
+        for (const [index, block] of content2.entries()) {
+          if (block.type !== "tool-call" || !this.faultyIds.has(block.id)) continue;
+          if (typeof row.surfaceOp === "object")
+            throw ledger.unpairable("rewrites an earlier reply together with its calls");
+          const position = unclaimed.findIndex(({ id }) => id === block.id);
+          const call2 = position >= 0 && unclaimed.splice(position, 1)[0] || ledger.open(block.id);
+          this.step.push(
+            Object.assign(call2, { stage: "requested", name: block.name, arguments: block.arguments })
+          );
+          ledger.refer(call2, ["data", "message", "content", index, "id"]);
+          ledger.referBySignature(call2, index, source?.replayState, ["data", "message", "source"]);
+        }
+      }
+      readCall({ data, seq }) {
+        if (!this.faultyIds.has(data.callId)) return;
+        const waiting = this.inStep(data.callId, "requested");
+        const same = waiting.find(
+          (call3) => call3.name === data.name && call3.arguments === data.arguments
+        );
+        const call2 = same ?? this.ledger.only(waiting, "the start of a tool", data.callId);
+        call2.stage = "started";
+        this.bySeq.set(seq, call2);
+        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.callId, call2);
+        this.ledger.refer(call2, ["data", "callId"]);
+      }
+      ownersOfResult({ data, sourceEventSeqs = [] }, id) {
+        if (sourceEventSeqs.length > 0) {
+          const cited = new Set(sourceEventSeqs.map((seq) => this.bySeq.get(seq)));
+          return [...cited].filter((call2) => call2?.id === id);
+        }
+        if (data.error?.code === "TOOL_NOT_STARTED") return this.inStep(id, "requested").slice(0, 1);
+        return this.inStep(id, "started");
+      }
+      readResult(row) {
+        const { message } = row.data;
+        const id = message.source.callId;
+        if (!this.faultyIds.has(id)) return;
+        const call2 = this.ledger.only(this.ownersOfResult(row, id), "a result", id);
+        call2.stage = "answered";
+        this.bySeq.set(row.seq, call2);
+        const refer = (path, spell) => this.ledger.refer(call2, ["data", "message", ...path], spell);
+        refer(["source", "callId"]);
+        refer("toolCallId" in message ? ["toolCallId"] : ["content", 0, "toolCallId"]);
+        const [, cause, named, seq] = CLOSING_RESULT.exec(message.id) ?? [];
+        if (named === id) refer(["id"], (newId) => `${cause}-tool-result-${newId}-${seq}`);
+      }
+      /** The faulty call behind an event that cites nothing, but happens while its call runs and tells its tool. */
+      running(callId, tool, what) {
+        if (typeof callId !== "string") return void 0;
+        const id = callId.replace(SUB_CALL, "");
+        if (!this.faultyIds.has(id)) return void 0;
+        const started = this.inStep(id, "started");
+        const named = started.filter(({ name }) => name === (id === callId ? tool : CODE_TOOL));
+        return this.ledger.only(named.length > 0 ? named : started, what, id);
+      }
+      readDispatch({ data }) {
+        const call2 = this.running(data.rootCallId, CODE_TOOL, "a sub-call");
+        if (!call2) return;
+        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.subCallId, call2);
+        for (const field of ["rootCallId", "parentCallId", "subCallId"])
+          this.ledger.referByPrefix(call2, ["data", field], data[field]);
+      }
+      readAside({ data }, tool, what) {
+        const call2 = this.running(data.callId, tool, what);
+        if (call2) this.ledger.referByPrefix(call2, ["data", "callId"], data.callId);
+      }
+      /** A job may outlast its call by many turns. */
+      readJob({ type, data: { jobId, kind, toolCall } }) {
+        if (!toolCall) return;
+        if (type === "job/registered") {
+          const starter = this.running(toolCall.callId, kind, "a job");
+          if (starter) this.byJob.set(jobId, starter);
+          else this.byJob.delete(jobId);
+        }
+        const call2 = this.byJob.get(jobId);
+        if (!call2) return;
+        for (const field of ["callId", "rootCallId"])
+          this.ledger.referByPrefix(call2, ["data", "toolCall", field], toolCall[field]);
+      }
+      readLateAnswer({ source }, at) {
+        const call2 = source?.kind === "user-question-reply" && this.byQuestion.get(source.callId);
+        if (call2) this.ledger.referByPrefix(call2, [...at, "source", "callId"], source.callId);
+      }
+      readInbox({ data: { inserted = [] } }) {
+        for (const [index, message] of inserted.entries())
+          this.readLateAnswer(message, ["data", "inserted", index]);
+      }
+      /** A model that is asked for a summary may call a tool instead. That call never runs, so nothing else names it. */
+      readSummary({ data }) {
+        for (const [index, block] of blocksIn(data.rawOutput).entries()) {
+          if (block.type === "tool-call")
+            this.ledger.refer(this.ledger.open(block.id), ["data", "rawOutput", index, "id"]);
+        }
+      }
     };
   }
 });
@@ -294,9 +981,9 @@ function requireKnown(version2) {
   if (!KNOWN_VERSIONS.some((known) => known === version2)) throw new UnknownFormat(version2);
 }
 function versionOf(file) {
-  const usual = LOG_NAME.exec((0, import_node_path2.basename)(file));
+  const usual = LOG_NAME.exec((0, import_node_path5.basename)(file));
   if (usual) return Number(usual[1] ?? 0);
-  const later = Number(LATER_NAME.exec((0, import_node_path2.basename)(file))?.[1]);
+  const later = Number(LATER_NAME.exec((0, import_node_path5.basename)(file))?.[1]);
   return later > NEWEST ? later : void 0;
 }
 function liveAmong(names) {
@@ -306,19 +993,19 @@ function liveAmong(names) {
 function generationsOf(file) {
   const own = versionOf(file);
   if (own === void 0) return { earlier: [] };
-  const names = (0, import_node_fs2.readdirSync)((0, import_node_path2.dirname)(file));
+  const names = (0, import_node_fs3.readdirSync)((0, import_node_path5.dirname)(file));
   const live = liveAmong(names);
   return {
-    earlier: names.filter((name) => (versionOf(name) ?? own) < own).map((name) => (0, import_node_path2.join)((0, import_node_path2.dirname)(file), name)),
-    successor: live.includes((0, import_node_path2.basename)(file)) ? void 0 : live[0]
+    earlier: names.filter((name) => (versionOf(name) ?? own) < own).map((name) => (0, import_node_path5.join)((0, import_node_path5.dirname)(file), name)),
+    successor: live.includes((0, import_node_path5.basename)(file)) ? void 0 : live[0]
   };
 }
-var import_node_fs2, import_node_path2, KNOWN_VERSIONS, NEWEST, LOG_NAME, LATER_NAME, UnknownFormat;
+var import_node_fs3, import_node_path5, KNOWN_VERSIONS, NEWEST, LOG_NAME, LATER_NAME, UnknownFormat;
 var init_formats = __esm({
   "scripts/hosts/dsh/history/formats.ts"() {
     "use strict";
-    import_node_fs2 = __toESM(require_node_fs(), 1);
-    import_node_path2 = __toESM(require_node_path(), 1);
+    import_node_fs3 = __toESM(require_node_fs(), 1);
+    import_node_path5 = __toESM(require_node_path(), 1);
     init_errors();
     KNOWN_VERSIONS = [0, 3, 4];
     NEWEST = Math.max(...KNOWN_VERSIONS);
@@ -338,242 +1025,256 @@ var init_formats = __esm({
   }
 });
 
-// scripts/hosts/dsh/history/store.ts
-function homeNamedBy(env, userHome) {
-  if (!env.DSH_HOME?.trim()) return (0, import_node_path3.join)(userHome, ".dsh");
-  return env.DSH_HOME.replace(/^~(?=$|[\\/])/, () => userHome);
-}
-function patchFilesOf(home) {
-  const profiles = (0, import_node_path3.join)(home, "profiles");
-  const folders = (0, import_node_fs3.existsSync)(profiles) ? (0, import_node_fs3.readdirSync)(profiles).map((name) => (0, import_node_path3.join)(profiles, name)) : [];
-  return [home, ...folders].map((folder) => (0, import_node_path3.join)(folder, "cordis.patch.yml")).filter((file) => (0, import_node_fs3.existsSync)(file));
-}
-function persistenceEntries(patchFile) {
-  const text3 = new TextDecoder().decode((0, import_node_fs3.readFileSync)(patchFile));
-  if (!text3.includes("session-persistence")) return [];
-  const { parseDocument: parseDocument2 } = library("yaml");
-  return [parseDocument2(text3).toJS()].flat().flatMap((entry) => entry?.insert ?? entry).filter(
-    (entry) => entry && entry.disabled !== true && `${entry.id} ${entry.name}`.includes("session-persistence")
+// library:node:child_process
+var require_node_child_process = __commonJS({
+  "library:node:child_process"(exports, module) {
+    module.exports = requireLibrary("node:child_process");
+  }
+});
+
+// scripts/hosts/dsh/history/lock.ts
+function lockOnLinux(file) {
+  const descriptor = (0, import_node_fs4.openSync)(file, "r+");
+  const { status: status2, stderr, error } = (0, import_node_child_process.spawnSync)("flock", ["-n", "3"], {
+    stdio: ["ignore", "ignore", "pipe", descriptor],
+    encoding: "utf8"
+  });
+  if (status2 === 0) return descriptor;
+  (0, import_node_fs4.closeSync)(descriptor);
+  if (status2 === 1 && !stderr) throw held();
+  throw new GuardError(
+    `DSH's lock on it cannot be taken: ${error?.message ?? stderr.trim()}.`,
+    'Check that the "flock" program (util-linux) is installed and works on this drive.'
   );
 }
-function storesOf(home) {
-  const stores = { folders: [(0, import_node_path3.join)(home, "sessions")], sqliteIn: void 0 };
-  for (const file of patchFilesOf(home)) {
-    for (const { name, config } of persistenceEntries(file)) {
-      if (String(name).includes("session-persistence-sqlite")) stores.sqliteIn = file;
-      const root = String(config?.root);
-      const inHome = /^dshHomePath\(['"]([^'"]+)['"]\)$/.exec(root)?.[1];
-      if (inHome) stores.folders.push((0, import_node_path3.join)(home, inHome));
-      else if ((0, import_node_path3.isAbsolute)(root)) stores.folders.push(root);
-    }
-  }
-  return { ...stores, folders: [...new Set(stores.folders)] };
-}
-function* logsIn(folder, onUnreadable, depth = STORE_DEPTH) {
-  let entries = [];
+function lockOnBsd(file) {
   try {
-    entries = (0, import_node_fs3.readdirSync)(folder, { withFileTypes: true });
+    return (0, import_node_fs4.openSync)(file, import_node_fs4.constants.O_RDWR | import_node_fs4.constants.O_NONBLOCK | O_EXLOCK);
   } catch (error) {
-    if (error.code !== "ENOENT") onUnreadable(folder, error);
-  }
-  for (const name of liveAmong(entries.map((entry) => entry.name))) yield (0, import_node_path3.join)(folder, name);
-  for (const entry of entries) {
-    if (depth > 0 && entry.isDirectory())
-      yield* logsIn((0, import_node_path3.join)(folder, entry.name), onUnreadable, depth - 1);
+    throw error.code === "EAGAIN" ? held() : error;
   }
 }
-var import_node_fs3, import_node_os2, import_node_path3, STORE_DEPTH, sqliteRefusal, currentDshHome;
-var init_store = __esm({
-  "scripts/hosts/dsh/history/store.ts"() {
+function whileLocked(conversationFile, work) {
+  const file = (0, import_node_path6.join)((0, import_node_path6.dirname)(conversationFile), "session.lock");
+  if (process.platform === "win32" || !(0, import_node_fs4.existsSync)(file)) return work();
+  const descriptor = process.platform === "linux" ? lockOnLinux(file) : lockOnBsd(file);
+  try {
+    return work();
+  } finally {
+    (0, import_node_fs4.closeSync)(descriptor);
+  }
+}
+var import_node_child_process, import_node_fs4, import_node_path6, O_EXLOCK, held;
+var init_lock = __esm({
+  "scripts/hosts/dsh/history/lock.ts"() {
     "use strict";
-    import_node_fs3 = __toESM(require_node_fs(), 1);
-    import_node_os2 = __toESM(require_node_os(), 1);
-    import_node_path3 = __toESM(require_node_path(), 1);
+    import_node_child_process = __toESM(require_node_child_process(), 1);
+    import_node_fs4 = __toESM(require_node_fs(), 1);
+    import_node_path6 = __toESM(require_node_path(), 1);
     init_errors();
-    init_libraries();
-    init_formats();
-    STORE_DEPTH = 2;
-    sqliteRefusal = (cause) => new GuardError(
-      `${cause}, which repair does not support.`,
-      "Only DSH's default JSONL files can be repaired."
-    );
-    currentDshHome = () => (0, import_node_path3.resolve)(homeNamedBy(process.env, (0, import_node_os2.homedir)()));
+    O_EXLOCK = 32;
+    held = () => new GuardError("DSH holds the lock on this conversation.", "Stop DSH and run the command again.");
   }
 });
 
-// scripts/setup/hosts.ts
-function findOnPath(name) {
-  const extensions = process.platform === "win32" ? [".exe", ".cmd", ".bat", ".ps1"] : [""];
-  return pathFolders().flatMap((folder) => extensions.map((extension) => (0, import_node_path4.resolve)(folder, name + extension))).find((file) => (0, import_node_fs4.existsSync)(file) && (0, import_node_fs4.statSync)(file).isFile());
+// library:node:zlib
+var require_node_zlib = __commonJS({
+  "library:node:zlib"(exports, module) {
+    module.exports = requireLibrary("node:zlib");
+  }
+});
+
+// library:node:module
+var require_node_module = __commonJS({
+  "library:node:module"(exports, module) {
+    module.exports = requireLibrary("node:module");
+  }
+});
+
+// plugin/libraries.ts
+function library(name) {
+  return (0, import_node_module.createRequire)(import.meta.url)(name);
 }
-function findHosts() {
-  const traces = [
-    ["dsh", (0, import_node_path4.join)(currentDshHome(), "profiles")],
-    ["opencode", openCodeFolder()]
-  ];
-  return traces.flatMap(([name, trace]) => {
-    const program2 = findOnPath(name);
-    return program2 || (0, import_node_fs4.existsSync)(trace) ? [{ name, program: program2 }] : [];
+var import_node_module;
+var init_libraries = __esm({
+  "plugin/libraries.ts"() {
+    "use strict";
+    import_node_module = __toESM(require_node_module(), 1);
+  }
+});
+
+// plugin/command.ts
+function quoted(path) {
+  if (/^[\w./:-]+$/.test(path)) return path;
+  if (!/["$`%!]/.test(path)) return `"${path}"`;
+  return `'${path.replaceAll("'", process.platform === "win32" ? "''" : "'\\''")}'`;
+}
+function ownCommand() {
+  const found = library("which").sync(NAME, { nothrow: true });
+  const lasts = found && !found.includes("node_modules");
+  return lasts ? NAME : `node ${quoted((0, import_node_path7.join)(packageRoot, "dist", "cli.js"))}`;
+}
+var import_node_path7, NAME;
+var init_command = __esm({
+  "plugin/command.ts"() {
+    "use strict";
+    import_node_path7 = __toESM(require_node_path(), 1);
+    init_libraries();
+    init_package();
+    NAME = "toolcall-guard";
+  }
+});
+
+// scripts/hosts/dsh/history/zstd.ts
+function requireZstd() {
+  if (typeof import_node_zlib.default.zstdDecompressSync === "function") return;
+  noZstd ??= new NoZstd(
+    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
+    `Use Node 22.15 or newer, as this command does: npx --yes --package node@24 ${ownCommand()} repair`
+  );
+  throw noZstd;
+}
+function headerLength(descriptor) {
+  const window = descriptor & SINGLE_SEGMENT_FLAG ? 0 : 1;
+  const dictionaryId = [0, 1, 2, 4][descriptor & 3] ?? 0;
+  const contentSize = [1 - window, 2, 4, 8][descriptor >> 6] ?? 0;
+  return MAGIC_BYTES + 1 + window + dictionaryId + contentSize;
+}
+function firstFrame(bytes2) {
+  const descriptor = bytes2[MAGIC_BYTES];
+  if (descriptor === void 0) return bytes2;
+  if (bytes2.readUInt32LE() !== MAGIC) throw new Error("it lacks the zstd signature");
+  for (let end = headerLength(descriptor); end + BLOCK_HEADER_BYTES <= bytes2.length; ) {
+    const block = bytes2.readUIntLE(end, BLOCK_HEADER_BYTES);
+    const [isLast, type, size] = [block & 1, block >> 1 & 3, block >> 3];
+    end += BLOCK_HEADER_BYTES + (type === RUN_LENGTH_BLOCK ? 1 : size);
+    if (isLast) return bytes2.subarray(0, descriptor & CHECKSUM_FLAG ? end + CHECKSUM_BYTES : end);
+  }
+  return bytes2;
+}
+var import_node_zlib, NoZstd, noZstd, MAGIC, MAGIC_BYTES, BLOCK_HEADER_BYTES, CHECKSUM_BYTES, SINGLE_SEGMENT_FLAG, CHECKSUM_FLAG, RUN_LENGTH_BLOCK;
+var init_zstd = __esm({
+  "scripts/hosts/dsh/history/zstd.ts"() {
+    "use strict";
+    import_node_zlib = __toESM(require_node_zlib(), 1);
+    init_command();
+    init_errors();
+    NoZstd = class extends GuardError {
+    };
+    MAGIC = 4247762216;
+    MAGIC_BYTES = 4;
+    BLOCK_HEADER_BYTES = 3;
+    CHECKSUM_BYTES = 4;
+    SINGLE_SEGMENT_FLAG = 32;
+    CHECKSUM_FLAG = 4;
+    RUN_LENGTH_BLOCK = 1;
+  }
+});
+
+// scripts/hosts/dsh/history/log.ts
+function readLog(file) {
+  requireKnown(versionOf(file) ?? 0);
+  if (isCompressed(file)) requireZstd();
+  const stats = (0, import_node_fs5.statSync)(file);
+  if (!stats.isFile()) throw damaged("It is not a regular file.");
+  if (stats.size > MAX_BYTES) throw tooLarge();
+  return { bytes: (0, import_node_fs5.readFileSync)(file), compressed: isCompressed(file) };
+}
+function splitLines(stored, text3) {
+  const lines = [];
+  let start = 0;
+  for (let end = text3.indexOf(NEWLINE2); end >= 0; end = text3.indexOf(NEWLINE2, start)) {
+    lines.push(text3.subarray(start, end + 1));
+    start = end + 1;
+  }
+  return { stored, lines, torn: text3.subarray(start) };
+}
+function decompressFrame(bytes2, start, room) {
+  const options = { maxOutputLength: Math.max(room, 1), finishFlush: import_node_zlib2.default.constants.ZSTD_e_flush };
+  try {
+    const stored = firstFrame(bytes2.subarray(start));
+    return { text: import_node_zlib2.default.zstdDecompressSync(stored, options), end: start + stored.length };
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge();
+    throw damaged(`The zstd frame at byte ${start} is damaged (${error.message}).`);
+  }
+}
+function* framesOf({ bytes: bytes2, compressed }) {
+  if (!compressed) return yield splitLines(bytes2, bytes2);
+  for (let start = 0, room = MAX_BYTES; start < bytes2.length; ) {
+    const { text: text3, end } = decompressFrame(bytes2, start, room);
+    const frame = splitLines(bytes2.subarray(start, end), text3);
+    if (start === 0 && frame.lines.length > 1)
+      throw damaged("Its first zstd frame holds more than the header.");
+    if (frame.torn.length > 0 && end < bytes2.length)
+      throw damaged(`The zstd frame at byte ${start} ends mid-line.`);
+    yield frame;
+    room -= text3.length;
+    start = end;
+  }
+}
+function encodeFrame({ compressed }, lines, torn) {
+  if (!compressed) return Buffer.concat([...lines, torn]);
+  return import_node_zlib2.default.zstdCompressSync(Buffer.concat(lines), {
+    params: { [import_node_zlib2.default.constants.ZSTD_c_checksumFlag]: 1 }
   });
 }
-var import_node_fs4, import_node_path4, HOST_TITLES, openCodeFolder, pathFolders;
-var init_hosts = __esm({
-  "scripts/setup/hosts.ts"() {
-    "use strict";
-    import_node_fs4 = __toESM(require_node_fs(), 1);
-    import_node_path4 = __toESM(require_node_path(), 1);
-    init_paths();
-    init_store();
-    HOST_TITLES = { dsh: "DSH", opencode: "OpenCode" };
-    openCodeFolder = () => (0, import_node_path4.resolve)(configHome(), "opencode");
-    pathFolders = () => (process.env.PATH ?? "").split(import_node_path4.delimiter).filter(Boolean);
-  }
-});
-
-// plugin/protocol/json.ts
-function parseObject(text3) {
+function parseRow(line) {
   try {
-    const value = JSON.parse(text3);
-    return typeof value === "object" && value !== null ? value : void 0;
+    const row = JSON.parse(line.toString());
+    return typeof row.type === "string" ? row : void 0;
   } catch {
     return void 0;
   }
 }
-var init_json = __esm({
-  "plugin/protocol/json.ts"() {
-    "use strict";
-  }
-});
-
-// plugin/servers/client.ts
-async function readBounded(response, maxBytes) {
-  const reader = response.body?.getReader();
-  const chunks = [];
-  for (let size = 0; reader && size < maxBytes; ) {
-    const { value } = await reader.read();
-    if (!value) break;
-    chunks.push(value);
-    size += value.length;
-  }
-  reader?.cancel().catch(() => {
-  });
-  return Buffer.concat(chunks).toString();
-}
-var Unreachable, TimedOut, QUICK_TIMEOUT_MS, MAX_ANSWER_BYTES, ServerClient;
-var init_client = __esm({
-  "plugin/servers/client.ts"() {
-    "use strict";
-    init_json();
-    Unreachable = class extends Error {
-    };
-    TimedOut = class extends Unreachable {
-    };
-    QUICK_TIMEOUT_MS = 1e4;
-    MAX_ANSWER_BYTES = 64 * 2 ** 20;
-    ServerClient = class {
-      baseUrl;
-      probes = 0;
-      probeMs = 0;
-      options;
-      constructor(options) {
-        this.options = options;
-        this.baseUrl = options.baseUrl.replace(/\/+$/, "");
-      }
-      /** The base URL without /v1: where a server's own API lives, behind the same path prefix. */
-      get rootUrl() {
-        return this.baseUrl.replace(/\/v1$/, "");
-      }
-      /** GETs, or POSTs `body`. Resolves to nothing unless the answer is a JSON object with status 2xx. */
-      async ask(url, body, mayLoad) {
-        const { ok, status: status2, text: text3 } = await this.send(url, body, { mayLoad, accept: "application/json" });
-        if ([502, 503, 504].includes(status2)) throw new Unreachable(`status ${status2}`);
-        return ok ? parseObject(text3) : void 0;
-      }
-      /** Resolves to any answer, an error's included. */
-      async send(url, body, options) {
-        const {
-          method = body ? "POST" : "GET",
-          mayLoad = body !== void 0,
-          maxBytes = MAX_ANSWER_BYTES,
-          accept
-        } = options;
-        const { fetch = globalThis.fetch, signal, loadTimeoutMs } = this.options;
-        const headers = new Headers(this.options.headers);
-        headers.delete("content-length");
-        if (accept) headers.set("accept", accept);
-        headers.set("content-type", "application/json");
-        const timeout = AbortSignal.timeout(
-          mayLoad ? loadTimeoutMs : Math.min(QUICK_TIMEOUT_MS, loadTimeoutMs)
-        );
-        const started = performance.now();
-        this.probes++;
-        try {
-          const response = await fetch(url, {
-            method,
-            headers,
-            body: body && JSON.stringify(body),
-            signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
-            // fetch would carry a custom key header to wherever a redirect points.
-            redirect: "manual"
-          });
-          return {
-            ok: response.ok,
-            status: response.status,
-            text: await readBounded(response, maxBytes)
-          };
-        } catch (cause) {
-          signal?.throwIfAborted();
-          throw timeout.aborted ? new TimedOut("no answer in time") : new Unreachable(cause.message, { cause });
-        } finally {
-          this.probeMs += performance.now() - started;
-        }
-      }
-    };
-  }
-});
-
-// plugin/servers/cloud.ts
-function isCloudUrl(url) {
-  if (!URL.canParse(url)) return false;
-  const { hostname, pathname } = new URL(url);
-  const [, folder] = pathname.split("/");
-  return CLOUD_DOMAINS.some(
-    (domain) => [hostname, `${hostname}/${folder}`].some((at) => `.${at}`.endsWith(`.${domain}`))
+function badLine(line, number) {
+  if (!line.toString().startsWith("\uFEFF"))
+    return damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`);
+  return new GuardError(
+    "It starts with a byte order mark, which DSH rejects.",
+    "Save it as UTF-8 without one."
   );
 }
-var CLOUD_DOMAINS, LOOPBACK;
-var init_cloud = __esm({
-  "plugin/servers/cloud.ts"() {
+function checkHeader({ type, version: version2 }) {
+  if (type !== "session") throw damaged("It does not start with the header of a DSH conversation.");
+  requireKnown(version2);
+}
+function* rowsOf(log) {
+  let number = 0;
+  for (const { lines } of framesOf(log)) {
+    for (const line of lines) {
+      const row = parseRow(line);
+      number++;
+      if (!row) {
+        const mayBeTail = !log.compressed && number > 1;
+        if (mayBeTail && !lines.slice(number).some((later) => parseRow(later)?.type === "turn/end"))
+          return;
+        throw badLine(line, number);
+      }
+      if (number === 1) checkHeader(row);
+      yield row;
+    }
+  }
+  if (number === 0) throw damaged("It has no header line.");
+}
+var import_node_fs5, import_node_zlib2, MAX_MIB, MAX_BYTES, NEWLINE2, damaged, tooLarge, isCompressed;
+var init_log = __esm({
+  "scripts/hosts/dsh/history/log.ts"() {
     "use strict";
-    CLOUD_DOMAINS = [
-      "aliyuncs.com/compatible-mode",
-      "anthropic.com",
-      "bigmodel.cn",
-      "cerebras.ai",
-      "deepinfra.com",
-      "deepseek.com",
-      "fireworks.ai",
-      "githubcopilot.com",
-      "googleapis.com",
-      "groq.com",
-      "minimax.io",
-      "minimaxi.com",
-      "mistral.ai",
-      "moonshot.ai",
-      "moonshot.cn",
-      "ollama.com",
-      "openai.azure.com",
-      "openai.com",
-      "opencode.ai",
-      "openrouter.ai",
-      "router.huggingface.co",
-      "siliconflow.cn",
-      "together.xyz",
-      "volces.com",
-      "x.ai",
-      "z.ai"
-    ];
-    LOOPBACK = /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/;
+    import_node_fs5 = __toESM(require_node_fs(), 1);
+    import_node_zlib2 = __toESM(require_node_zlib(), 1);
+    init_errors();
+    init_formats();
+    init_zstd();
+    MAX_MIB = 256;
+    MAX_BYTES = MAX_MIB * 2 ** 20;
+    NEWLINE2 = 10;
+    damaged = (cause) => new GuardError(cause, "This is not an ID fault; restore the file from a copy if you have one.");
+    tooLarge = () => new GuardError(
+      `It holds more than ${MAX_MIB} MiB of text, which is the limit.`,
+      "Start a new conversation instead."
+    );
+    isCompressed = (file) => file.endsWith(".zstd");
   }
 });
 
@@ -584,163 +1285,6 @@ var require_node_util = __commonJS({
   }
 });
 
-// scripts/diagnosis/terminal.ts
-function clip(text3, width) {
-  if (widthOf(text3.slice(0, width + 1)) <= width) return text3;
-  const kept = [...text3.slice(0, width)];
-  while (widthOf(kept.join("")) > width - 3) kept.pop();
-  return `${kept.join("")}...`;
-}
-function wrap(text3, prefix = "") {
-  const lines = [];
-  for (const word of printable(text3).split(" ")) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length && widthOf(longer) <= COLUMNS - prefix.length) lines[lines.length - 1] = longer;
-    else lines.push(word);
-  }
-  return lines.map((line, index) => (index ? " ".repeat(prefix.length) : prefix) + line);
-}
-function wrapAdvice(advice, prefix = "") {
-  const [, words = advice, command] = /^(.*\b[Rr]un:) (.*)$/s.exec(advice) ?? [];
-  return [
-    ...wrap(words, prefix),
-    ...command ? [`${" ".repeat(prefix.length + 2)}${printable(command)}`] : []
-  ];
-}
-function printJson(value) {
-  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  console.log(
-    JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, escaped)
-  );
-}
-async function withProgress(label, work) {
-  const { stderr } = process;
-  const redraws = stderr.isTTY && process.env.TERM !== "dumb";
-  const start = `${clip(printable(label), COLUMNS - 12)}...`;
-  let seconds = 0;
-  const show = () => {
-    const line = seconds ? `${start} ${seconds} s` : start;
-    if (redraws) stderr.write(`\r${line}`);
-    else if (seconds % PIPED_PROGRESS_SECONDS === 0) stderr.write(`${line}
-`);
-    seconds++;
-  };
-  show();
-  const clock = setInterval(show, 1e3);
-  try {
-    return await work();
-  } finally {
-    clearInterval(clock);
-    if (redraws) stderr.write("\r\x1B[K");
-  }
-}
-var import_node_util, COLUMNS, WIDE, PIPED_PROGRESS_SECONDS, widthOf, capitalised, paint;
-var init_terminal = __esm({
-  "scripts/diagnosis/terminal.ts"() {
-    "use strict";
-    import_node_util = __toESM(require_node_util(), 1);
-    init_errors();
-    COLUMNS = 80;
-    WIDE = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\u3000-\u303f\uff00-\uff60]/gu;
-    PIPED_PROGRESS_SECONDS = 15;
-    widthOf = (text3) => text3.replace(WIDE, "  ").length;
-    capitalised = (text3) => text3.charAt(0).toUpperCase() + text3.slice(1);
-    paint = (colour, text3) => process.stdout.isTTY && process.stdout.hasColors() ? (0, import_node_util.styleText)(colour, text3) : text3;
-  }
-});
-
-// scripts/diagnosis/connection.ts
-function checkedUrl(text3) {
-  const url = URL.canParse(text3) ? new URL(text3) : void 0;
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new GuardError(
-      "The server's URL is not an http or https URL.",
-      "Write it like http://127.0.0.1:11434/v1."
-    );
-  }
-  if (url.username || url.password || url.search || url.hash) {
-    throw new GuardError(
-      `The URL of ${url.host} holds a login, a query or a fragment.`,
-      "Give only the base URL, and the key apart from it."
-    );
-  }
-  if (isCloudUrl(url.href)) {
-    throw new GuardError(
-      `${url.host} is a cloud provider.`,
-      "These commands are for servers that you host yourself."
-    );
-  }
-  return url.href.replace(/\/+$/, "");
-}
-function checkedHeaders(headers) {
-  try {
-    return new Headers(headers);
-  } catch {
-    throw new GuardError(
-      "The API key or a header holds a character that HTTP cannot carry.",
-      "Copy it in again."
-    );
-  }
-}
-function reasonOf({ status: status2, text: text3 }) {
-  const { error, message } = parseObject(text3) ?? {};
-  const words = [error?.message, error, message, text3].find(
-    (field) => typeof field === "string"
-  );
-  const brief = clip(words.slice(0, 1e3).replace(/\s+/g, " ").trim(), 240).replace(/\.$/, "");
-  return brief ? `"${brief}" (status ${status2})` : `status ${status2}`;
-}
-var MAX_ANSWER_BYTES2, bearer, Connection;
-var init_connection = __esm({
-  "scripts/diagnosis/connection.ts"() {
-    "use strict";
-    init_errors();
-    init_json();
-    init_client();
-    init_cloud();
-    init_terminal();
-    MAX_ANSWER_BYTES2 = 16 * 2 ** 20;
-    bearer = (key) => typeof key === "string" && key.trim() ? { authorization: `Bearer ${key.trim()}` } : {};
-    Connection = class _Connection {
-      url;
-      client;
-      headers;
-      loadTimeoutSeconds;
-      constructor({ url, headers }, loadTimeoutSeconds) {
-        this.url = checkedUrl(url);
-        this.headers = checkedHeaders({ ...headers, "content-type": "application/json" });
-        this.loadTimeoutSeconds = loadTimeoutSeconds;
-        this.client = new ServerClient({
-          baseUrl: this.url,
-          headers,
-          loadTimeoutMs: loadTimeoutSeconds * 1e3
-        });
-      }
-      /** The same server under another path, or with another key. */
-      at(url, headers = Object.fromEntries(this.headers)) {
-        return new _Connection({ url, headers }, this.loadTimeoutSeconds);
-      }
-      send(url, body, method) {
-        return this.client.send(url, body, { method, maxBytes: MAX_ANSWER_BYTES2 });
-      }
-    };
-  }
-});
-
-// plugin/servers/server.ts
-function withWindow(value, thinks) {
-  const window = positiveInteger(value);
-  return window ? { window, thinks } : void 0;
-}
-var positiveInteger, listed;
-var init_server = __esm({
-  "plugin/servers/server.ts"() {
-    "use strict";
-    positiveInteger = (value) => Number.isSafeInteger(value) && value > 0 ? value : void 0;
-    listed = (value) => Array.isArray(value) ? value.filter((entry) => typeof entry === "object" && entry !== null) : [];
-  }
-});
-
 // library:jsonc-parser
 var require_jsonc_parser = __commonJS({
   "library:jsonc-parser"(exports, module) {
@@ -748,536 +1292,569 @@ var require_jsonc_parser = __commonJS({
   }
 });
 
-// library:yaml
-var require_yaml = __commonJS({
-  "library:yaml"(exports, module) {
-    module.exports = requireLibrary("yaml");
+// plugin/reply/calls/ids.ts
+function newPrefix() {
+  const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
+  return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
+}
+function serverIdOf(storedId) {
+  return storedId.replace(PREFIX, "");
+}
+var PREFIX, PREFIX_VALUES, MISSING_ID, isUniqueId;
+var init_ids = __esm({
+  "plugin/reply/calls/ids.ts"() {
+    "use strict";
+    PREFIX = /^tg[0-9a-z]{8}_/;
+    PREFIX_VALUES = 36n ** 8n;
+    MISSING_ID = "call00000";
+    isUniqueId = (id) => id.length >= 8 && !/(?:^|[^A-Za-z0-9]|call)\d{1,6}$/.test(id);
   }
 });
 
-// scripts/setup/config-files.ts
-function unparsable(file, text3, offset, fault) {
-  const line = text3.slice(0, offset).split("\n").length;
-  const inWords = fault.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
-  const cause = text3.includes("\0") ? "it is not saved as UTF-8" : inWords;
-  return new GuardError(
-    `${file} does not parse at line ${line}: ${cause}.`,
-    "Correct the file and run this again."
+// scripts/hosts/dsh/history/rename.ts
+var rename_exports = {};
+__export(rename_exports, {
+  renameCalls: () => renameCalls
+});
+function planEdits(calls) {
+  const plan = /* @__PURE__ */ new Map();
+  for (const call2 of calls) {
+    const id = newPrefix() + (serverIdOf(call2.id) || MISSING_ID);
+    for (const { line, path, spell } of call2.references) {
+      const edits = plan.get(line) ?? [];
+      edits.push({ path, value: spell(id) });
+      plan.set(line, edits);
+    }
+  }
+  return plan;
+}
+function editLine(line, edits) {
+  const tree = (0, import_jsonc_parser.parseTree)(line.toString("latin1"));
+  const spans = edits.flatMap(({ path, value }) => {
+    const node = tree && (0, import_jsonc_parser.findNodeAtLocation)(tree, path);
+    return node ? [{ start: node.offset, end: node.offset + node.length, value }] : [];
+  });
+  const pieces = [];
+  let copied = 0;
+  for (const { start, end, value } of spans.sort((a, b) => a.start - b.start)) {
+    pieces.push(line.subarray(copied, start), Buffer.from(JSON.stringify(value)));
+    copied = end;
+  }
+  return Buffer.concat([...pieces, line.subarray(copied)]);
+}
+function applyEdits(log, plan) {
+  const frames = [];
+  let number = 0;
+  for (const { stored, lines, torn } of framesOf(log)) {
+    const edited = lines.map((line) => {
+      const edits = plan.get(number++);
+      return edits ? editLine(line, edits) : line;
+    });
+    const changed = edited.some((line, index) => line !== lines[index]);
+    frames.push(changed ? Buffer.from(encodeFrame(log, edited, torn)) : stored);
+  }
+  return { ...log, bytes: Buffer.concat(frames) };
+}
+function assign(row, { path, value }) {
+  const holder = path.slice(0, -1).reduce((parent, key) => parent[key], row);
+  holder[String(path.at(-1))] = value;
+}
+function differsOnlyAsPlanned(original, repaired, plan) {
+  const actual = rowsOf(repaired);
+  let number = 0;
+  for (const expected of rowsOf(original)) {
+    for (const edit of plan.get(number++) ?? []) assign(expected, edit);
+    if (!(0, import_node_util.isDeepStrictEqual)(actual.next().value, expected)) return false;
+  }
+  return actual.next().done === true;
+}
+function renameCalls(log, calls) {
+  const plan = planEdits(calls);
+  const repaired = applyEdits(log, plan);
+  if (differsOnlyAsPlanned(log, repaired, plan) && survey(rowsOf(repaired)).faultyIds.size === 0)
+    return repaired;
+  throw new GuardError(
+    "The repaired copy failed its check.",
+    "Please report this as a bug in toolcall-guard."
   );
 }
-function readJson(file, { strict = false, text: text3 = readText(file) } = {}) {
-  const errors = [];
-  const value = (0, import_jsonc_parser.parse)(text3, errors, {
-    allowEmptyContent: true,
-    allowTrailingComma: !strict,
-    disallowComments: strict
-  });
-  const [first] = errors;
-  if (first) throw unparsable(file, text3, first.offset, (0, import_jsonc_parser.printParseErrorCode)(first.error));
-  return value ?? void 0;
-}
-function readYaml(file) {
-  const text3 = readText(file).replace(/\r\n?/g, "\n");
-  const document = (0, import_yaml.parseDocument)(text3);
-  const [first] = document.errors;
-  if (first) throw unparsable(file, text3, first.pos[0], first.code);
-  return document.toJS();
-}
-var import_node_fs5, import_jsonc_parser, import_yaml, readText, asList;
-var init_config_files = __esm({
-  "scripts/setup/config-files.ts"() {
+var import_node_util, import_jsonc_parser;
+var init_rename = __esm({
+  "scripts/hosts/dsh/history/rename.ts"() {
     "use strict";
-    import_node_fs5 = __toESM(require_node_fs(), 1);
+    import_node_util = __toESM(require_node_util(), 1);
     import_jsonc_parser = __toESM(require_jsonc_parser(), 1);
-    import_yaml = __toESM(require_yaml(), 1);
     init_errors();
-    readText = (file) => (0, import_node_fs5.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs5.readFileSync)(file)) : "";
-    asList = (value) => Array.isArray(value) ? value : [];
+    init_ids();
+    init_log();
+    init_survey();
   }
 });
 
-// scripts/setup/locations.ts
-var import_node_path5, PACKAGE, installedCopy, linkSpec, profilesFolder, loaderIn, LOADER_HEADING;
-var init_locations = __esm({
-  "scripts/setup/locations.ts"() {
-    "use strict";
-    import_node_path5 = __toESM(require_node_path(), 1);
-    init_paths();
-    init_store();
-    PACKAGE = "toolcall-guard";
-    installedCopy = () => (0, import_node_path5.resolve)(dataFolder(), "package");
-    linkSpec = () => `link:${installedCopy().replaceAll("\\", "/")}`;
-    profilesFolder = () => (0, import_node_path5.join)(currentDshHome(), "profiles");
-    loaderIn = (configFolder) => (0, import_node_path5.join)(configFolder, "plugins", `${PACKAGE}.js`);
-    LOADER_HEADING = '// Written by "toolcall-guard setup". "toolcall-guard setup --uninstall" removes it.\n';
-  }
-});
-
-// library:fast-glob
-var require_fast_glob = __commonJS({
-  "library:fast-glob"(exports, module) {
-    module.exports = requireLibrary("fast-glob");
-  }
-});
-
-// scripts/setup/registrations.ts
-function namesThisPackage(spec, base) {
-  if (typeof spec !== "string") return false;
-  if (PACKAGE_SPEC.test(spec)) return true;
+// scripts/hosts/dsh/history/conversation.ts
+function describe({ id, title, time, faultyIds }) {
+  const faults = [...faultyIds].map(([id2, calls]) => ({ id: id2, calls }));
+  return { id, title, date: new Date(time ?? Number.NaN).toJSON() ?? void 0, faults };
+}
+async function repairConversation(file, guard) {
+  let known;
   try {
-    const path = spec.startsWith("file://") ? (0, import_node_url2.fileURLToPath)(spec) : (0, import_node_path6.resolve)(base, spec);
-    const root = (0, import_node_path6.basename)((0, import_node_path6.dirname)(path)) === "dist" ? (0, import_node_path6.dirname)((0, import_node_path6.dirname)(path)) : path;
-    return readJson((0, import_node_path6.join)(root, "package.json"))?.name === PACKAGE;
-  } catch {
-    return false;
+    const { successor } = generationsOf(file);
+    if (successor) {
+      known = { successor };
+      throw new GuardError("Repairing it would change nothing.", "Name its folder instead.");
+    }
+    const log = readLog(file);
+    const found = survey(rowsOf(log));
+    if (found.faultyIds.size === 0) return void 0;
+    known = describe(found);
+    const calls = traceCalls(rowsOf(log), found.faultyIds);
+    if (!guard) return { file, status: "broken", ...known };
+    const { renameCalls: renameCalls2 } = await Promise.resolve().then(() => (init_rename(), rename_exports));
+    const { bytes: bytes2 } = renameCalls2(log, calls);
+    const target = (0, import_node_fs6.realpathSync)(file);
+    const backup = whileLocked(target, () => replaceWithBackup(target, log.bytes, bytes2, guard));
+    return { file, status: "repaired", ...known, backup };
+  } catch (error) {
+    const unread = error instanceof UnknownFormat ? "unknown-format" : "unreadable";
+    return { file, status: known ? "refused" : unread, ...known, reason: describeError(error) };
   }
 }
-function insertedBy(folder, profile) {
-  const file = (0, import_node_path6.join)(folder, "cordis.patch.yml");
-  const inserted = asList(readYaml(file)).flatMap((patch2) => asList(patch2?.insert)).some((entry) => entry?.id === PACKAGE || namesThisPackage(entry?.name, folder));
-  return inserted ? [{ host: "dsh", route: "config", file, profile }] : [];
+function undoRepair(file, guard) {
+  let known;
+  try {
+    const target = (0, import_node_fs6.realpathSync)(file);
+    if (!hasBackup(target)) return void 0;
+    const log = readLog(target);
+    known = { ...describe(survey(rowsOf(log))), successor: generationsOf(file).successor };
+    const isRestored = whileLocked(target, () => restoreBackup(target, log.bytes, guard));
+    return isRestored ? { file, status: "restored", ...known } : void 0;
+  } catch (error) {
+    return { file, status: "refused", ...known, reason: describeError(error) };
+  }
 }
-function registeredInProfile(profile) {
-  const folder = (0, import_node_path6.join)(profilesFolder(), profile);
-  const { dependencies, dsh } = readProfile(folder);
-  const found = insertedBy(folder, profile);
-  if (!asList(dsh?.profile?.bundles).includes(PACKAGE)) return found;
-  const route = dependencies?.[PACKAGE] === linkSpec() ? "setup" : "dsh plugin";
-  return [{ host: "dsh", route, file: (0, import_node_path6.join)(folder, "package.json"), profile }, ...found];
-}
-function dshProfiles() {
-  const names = (0, import_node_fs6.existsSync)(profilesFolder()) ? (0, import_node_fs6.readdirSync)(profilesFolder()) : [];
-  return names.filter((name) => (0, import_node_fs6.existsSync)((0, import_node_path6.join)(profilesFolder(), name, "package.json")));
-}
-function dshRegistrations(profiles = dshProfiles()) {
-  return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
-}
-function pluginsIn(file) {
-  const text3 = readText(file).replace(/\{(env|file):[^{}\n]+\}/g, "0");
-  return asList(readJson(file, { text: text3 })?.plugin);
-}
-function openCodeRegistrations() {
-  const folder = openCodeFolder();
-  const configs = ["config.json", "opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path6.join)(folder, name)).filter((file) => pluginsIn(file).some((entry) => namesThisPackage([entry].flat()[0], folder)));
-  const scripts = import_fast_glob.default.sync(`{plugin,plugins}/${PACKAGE}.{js,ts}`, { cwd: folder }).map((name) => (0, import_node_path6.join)(folder, name));
-  return [...configs, ...scripts].map((file) => ({
-    host: "opencode",
-    route: readText(file).startsWith(LOADER_HEADING) ? "setup" : "config",
-    file
-  }));
-}
-function findRegistrations(host) {
-  return host === "dsh" ? dshRegistrations() : openCodeRegistrations();
-}
-var import_node_fs6, import_node_path6, import_node_url2, import_fast_glob, readProfile, PACKAGE_SPEC;
-var init_registrations = __esm({
-  "scripts/setup/registrations.ts"() {
+var import_node_fs6;
+var init_conversation = __esm({
+  "scripts/hosts/dsh/history/conversation.ts"() {
     "use strict";
     import_node_fs6 = __toESM(require_node_fs(), 1);
-    import_node_path6 = __toESM(require_node_path(), 1);
-    import_node_url2 = __toESM(require_node_url(), 1);
-    import_fast_glob = __toESM(require_fast_glob(), 1);
-    init_store();
-    init_config_files();
-    init_hosts();
-    init_locations();
-    readProfile = (folder) => readJson((0, import_node_path6.join)(folder, "package.json"), { strict: true }) ?? {};
-    PACKAGE_SPEC = /(^|[/\\:])toolcall-guard(@.*|(\.git)?(#.*)?|(-\d[^/\\]*)?\.tgz|\/(dsh|server)?)$/;
-  }
-});
-
-// scripts/diagnosis/merge.ts
-function merged(layers3) {
-  const result = /* @__PURE__ */ new Map();
-  for (const [key, value] of layers3.filter(isObject).flatMap(Object.entries)) {
-    if (value !== null) result.set(key, isObject(value) ? merged([result.get(key), value]) : value);
-  }
-  return Object.fromEntries(result);
-}
-var isObject;
-var init_merge = __esm({
-  "scripts/diagnosis/merge.ts"() {
-    "use strict";
-    isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-  }
-});
-
-// scripts/diagnosis/dsh-settings.ts
-function layers() {
-  const folders = [...dshProfiles().map((profile) => (0, import_node_path7.join)(profilesFolder(), profile)), currentDshHome()];
-  const patches = folders.map((folder) => {
-    const file = (0, import_node_path7.join)(folder, "cordis.patch.yml");
-    const entries = listed(asList(readYaml(file)));
-    return { file, settings: Object.fromEntries(entries.map(({ id, config }) => [id, config])) };
-  });
-  return [...patches, { file: dshSettingsFile(), settings: merged([readYaml(dshSettingsFile())]) }];
-}
-function credential(name) {
-  const inDotEnv = (folder) => merged([(0, import_node_util2.parseEnv)(readText((0, import_node_path7.join)(folder, ".env")))])[name];
-  return process.env[name] || merged([readYaml((0, import_node_path7.join)(currentDshHome(), ".credentials.yaml"))])[name] || inDotEnv(process.cwd()) || inDotEnv(currentDshHome());
-}
-function keyProblem(provider, file, apiKeyEnv) {
-  const cause = apiKeyEnv ? 'names a key in "apiKeyEnv" that is not set here' : 'has no "apiKeyEnv"';
-  const naming = apiKeyEnv ? "" : `Add "apiKeyEnv: LOCAL_API_KEY" to it in ${file}. `;
-  return new GuardError(
-    `The provider ${provider} ${cause}, and DSH sends nothing without a key.`,
-    `${naming}Set that variable in ${(0, import_node_path7.join)(currentDshHome(), ".env")}; any value will do for a server that takes no key.`
-  );
-}
-function dshRoutes() {
-  const found = layers();
-  const settings = merged(found.map((layer) => layer.settings));
-  const selection = settings["agent-default-model"];
-  return Object.entries(settings["llm-pi-ai"]?.providers ?? {}).flatMap(
-    ([provider, entry]) => {
-      if (!entry?.baseURL || (entry.api ?? "openai-completions") !== "openai-completions") return [];
-      const { baseURL, apiKeyEnv, defaultContextWindow } = entry;
-      const file = found.findLast((layer) => layer.settings["llm-pi-ai"]?.providers?.[provider])?.file ?? "";
-      const key = bearer(apiKeyEnv && credential(apiKeyEnv));
-      const headers = { ...key, ...entry.headers };
-      const hasKey = Object.keys(headers).some((name) => name.toLowerCase() === "authorization");
-      const models = listed(entry.models).map(({ id, contextWindow }) => ({
-        id: String(id),
-        window: positiveInteger(contextWindow ?? defaultContextWindow)
-      }));
-      const selected = selection?.provider === provider ? selection.model?.toString() : void 0;
-      const problem = hasKey ? void 0 : keyProblem(provider, file, apiKeyEnv);
-      return [
-        { host: "dsh", provider, file, url: String(baseURL), headers, models, selected, problem }
-      ];
-    }
-  );
-}
-var import_node_path7, import_node_util2, dshSettingsFile;
-var init_dsh_settings = __esm({
-  "scripts/diagnosis/dsh-settings.ts"() {
-    "use strict";
-    import_node_path7 = __toESM(require_node_path(), 1);
-    import_node_util2 = __toESM(require_node_util(), 1);
     init_errors();
-    init_server();
-    init_config_files();
-    init_hosts();
-    init_locations();
-    init_registrations();
-    init_connection();
-    init_merge();
-    dshSettingsFile = () => (0, import_node_path7.join)(currentDshHome(), "settings.yaml");
+    init_backup();
+    init_calls();
+    init_formats();
+    init_lock();
+    init_log();
+    init_survey();
   }
 });
 
-// plugin/hosts/opencode/providers.ts
-function isCompatible(provider) {
-  const { npm, models = {} } = provider;
-  if (Object.values(models).some((model) => model.provider?.npm === COMPATIBLE)) return true;
-  return npm ? npm === COMPATIBLE : Boolean(urlOf(provider));
+// scripts/hosts/dsh/history/store.ts
+function homeNamedBy(env, userHome) {
+  if (!env.DSH_HOME?.trim()) return (0, import_node_path8.join)(userHome, ".dsh");
+  return env.DSH_HOME.replace(/^~(?=$|[\\/])/, () => userHome);
 }
-var COMPATIBLE, urlOf;
-var init_providers = __esm({
-  "plugin/hosts/opencode/providers.ts"() {
-    "use strict";
-    COMPATIBLE = "@ai-sdk/openai-compatible";
-    urlOf = (provider) => provider?.options?.baseURL ?? provider?.api;
-  }
-});
-
-// scripts/diagnosis/opencode-settings.ts
-function projectFolders(folder = process.cwd()) {
-  const isTop = (0, import_node_fs7.existsSync)((0, import_node_path8.join)(folder, ".git")) || (0, import_node_path8.dirname)(folder) === folder;
-  return [...isTop ? [] : projectFolders((0, import_node_path8.dirname)(folder)), folder];
+function patchFilesOf(home) {
+  const profiles = (0, import_node_path8.join)(home, "profiles");
+  const folders = (0, import_node_fs7.existsSync)(profiles) ? (0, import_node_fs7.readdirSync)(profiles).map((name) => (0, import_node_path8.join)(profiles, name)) : [];
+  return [home, ...folders].map((folder) => (0, import_node_path8.join)(folder, "cordis.patch.yml")).filter((file) => (0, import_node_fs7.existsSync)(file));
 }
-function layerOf(file, ofProject, source = readText(file)) {
-  const text3 = source.replace(/\{(env|file):([^{}\n]+)\}/g, (_, kind, name) => {
-    const path = (0, import_node_path8.resolve)((0, import_node_path8.dirname)(file), name.replace(/^~(?=\/)/, import_node_os3.homedir));
-    return JSON.stringify(kind === "env" ? process.env[name] ?? "" : readText(path).trim()).slice(
-      1,
-      -1
-    );
-  });
-  return { file, ofProject, config: merged([readJson(file, { text: text3 })]) };
-}
-function layers2() {
-  const {
-    OPENCODE_CONFIG: custom,
-    OPENCODE_CONFIG_DIR: customFolder,
-    OPENCODE_CONFIG_CONTENT: inline
-  } = process.env;
-  const ownFolders = [(0, import_node_path8.join)((0, import_node_os3.homedir)(), ".opencode"), ...customFolder ? [customFolder] : []];
-  const project = projectFolders();
-  const dotFolders = project.map((folder) => (0, import_node_path8.join)(folder, ".opencode")).filter((folder) => folder !== ownFolders[0]);
-  const own = (file) => layerOf(file, false);
-  return [
-    ...[
-      (0, import_node_path8.join)(openCodeFolder(), "config.json"),
-      ...configsIn(openCodeFolder()),
-      ...custom ? [custom] : []
-    ].map(own),
-    ...[...project, ...dotFolders].flatMap(configsIn).map((file) => layerOf(file, true)),
-    ...ownFolders.flatMap(configsIn).map(own),
-    layerOf("OPENCODE_CONFIG_CONTENT", false, inline ?? "")
-  ];
-}
-function loadsPluginHere() {
-  return layers2().some(
-    ({ file, config }) => asList(config.plugin).some((entry) => String([entry].flat()[0]).includes(PACKAGE)) || (0, import_node_fs7.existsSync)(loaderIn((0, import_node_path8.dirname)(file)))
+function persistenceEntries(patchFile) {
+  const text3 = new TextDecoder().decode((0, import_node_fs7.readFileSync)(patchFile));
+  if (!text3.includes("session-persistence")) return [];
+  const { parseDocument } = library("yaml");
+  return [parseDocument(text3).toJS()].flat().flatMap((entry) => entry?.insert ?? entry).filter(
+    (entry) => entry && entry.disabled !== true && `${entry.id} ${entry.name}`.includes("session-persistence")
   );
 }
-function openCodeRoutes() {
-  const found = layers2();
-  const config = merged(found.map((layer) => layer.config));
-  const isEnabled = (provider) => asList(config.enabled_providers ?? [provider]).includes(provider) && !asList(config.disabled_providers).includes(provider);
-  return Object.entries(config.provider ?? {}).flatMap(([provider, entry]) => {
-    const url = urlOf(entry)?.toString();
-    if (!entry || url === void 0 || !isCompatible(entry) || !isEnabled(provider)) return [];
-    const naming = found.filter((layer) => urlOf(layer.config.provider?.[provider]) === url);
-    const models = Object.entries(entry.models ?? {}).map(([key2, model]) => ({
-      key: key2,
-      id: String(model?.id ?? key2),
-      window: positiveInteger(model?.limit?.context)
-    }));
-    const key = String(config.model).startsWith(`${provider}/`) ? config.model?.slice(provider.length + 1) : void 0;
+function storesOf(home) {
+  const stores = { folders: [(0, import_node_path8.join)(home, "sessions")], sqliteIn: void 0 };
+  for (const file of patchFilesOf(home)) {
+    for (const { name, config } of persistenceEntries(file)) {
+      if (String(name).includes("session-persistence-sqlite")) stores.sqliteIn = file;
+      const root = String(config?.root);
+      const inHome = /^dshHomePath\(['"]([^'"]+)['"]\)$/.exec(root)?.[1];
+      if (inHome) stores.folders.push((0, import_node_path8.join)(home, inHome));
+      else if ((0, import_node_path8.isAbsolute)(root)) stores.folders.push(root);
+    }
+  }
+  return { ...stores, folders: [...new Set(stores.folders)] };
+}
+function* logsIn(folder, onUnreadable, depth = STORE_DEPTH) {
+  let entries = [];
+  try {
+    entries = (0, import_node_fs7.readdirSync)(folder, { withFileTypes: true });
+  } catch (error) {
+    if (error.code !== "ENOENT") onUnreadable(folder, error);
+  }
+  for (const name of liveAmong(entries.map((entry) => entry.name))) yield (0, import_node_path8.join)(folder, name);
+  for (const entry of entries) {
+    if (depth > 0 && entry.isDirectory())
+      yield* logsIn((0, import_node_path8.join)(folder, entry.name), onUnreadable, depth - 1);
+  }
+}
+var import_node_fs7, import_node_os2, import_node_path8, STORE_DEPTH, sqliteRefusal, currentDshHome;
+var init_store = __esm({
+  "scripts/hosts/dsh/history/store.ts"() {
+    "use strict";
+    import_node_fs7 = __toESM(require_node_fs(), 1);
+    import_node_os2 = __toESM(require_node_os(), 1);
+    import_node_path8 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_libraries();
+    init_formats();
+    STORE_DEPTH = 2;
+    sqliteRefusal = (cause) => new GuardError(
+      `${cause}, which repair does not support.`,
+      "Only DSH's default JSONL files can be repaired."
+    );
+    currentDshHome = () => (0, import_node_path8.resolve)(homeNamedBy(process.env, (0, import_node_os2.homedir)()));
+  }
+});
+
+// scripts/hosts/dsh/history/processes.ts
+function isDshCommand(command) {
+  let rest = command;
+  for (const part of EXECUTABLE.test(command) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY2, BOOT]) {
+    const match = part.exec(rest);
+    if (!match) return false;
+    rest = rest.slice(match.index + match[0].length - 1);
+  }
+  return true;
+}
+function homeIn(env) {
+  const needsUserHome = !env.DSH_HOME?.trim() || env.DSH_HOME.startsWith("~");
+  return needsUserHome && !env.HOME ? void 0 : homeNamedBy(env, env.HOME ?? "");
+}
+function variablesOf(assignments) {
+  return Object.fromEntries(assignments.map((assignment) => assignment.split(/=(.*)/s, 2)));
+}
+function fromProc(pid) {
+  const folder = `/proc/${pid}`;
+  const read = (name) => (0, import_node_fs8.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
+  let found;
+  try {
+    const words = read("cmdline");
+    const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words[0]} `));
+    if (!isProgram || !isDshCommand(words.join(" "))) return [];
+    found = { pid, uid: (0, import_node_fs8.statSync)(folder).uid };
+    const home = homeIn(variablesOf(read("environ")));
+    if (home) found.home = `${folder}/root${(0, import_node_path9.resolve)((0, import_node_fs8.readlinkSync)(`${folder}/cwd`), home)}`;
+    else if (read("cmdline").length === 1) return [];
+  } catch (error) {
+    if (["ENOENT", "ESRCH"].includes(String(error.code))) return [];
+  }
+  return found ? [found] : [];
+}
+function listFromProc() {
+  return (0, import_node_fs8.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
+}
+function listFromPs(run2 = runProgram) {
+  const table2 = (flags) => [
+    ...run2("ps", [flags, "-o", "pid=", "-o", "uid=", "-o", "command="]).matchAll(
+      /^ *(\d+) +(\d+) +(.*)$/gm
+    )
+  ].map(([, pid = "", uid = "", command = ""]) => [pid, uid, command]);
+  const running = table2("axww").filter(([, , command]) => isDshCommand(command));
+  if (running.length === 0) return [];
+  const withEnvironment = new Map(table2("axeww").map(([pid, , line]) => [pid, line]));
+  return running.flatMap(([pid, uid, command]) => {
+    const line = withEnvironment.get(pid);
+    if (line === void 0) return [];
+    const home = homeIn(variablesOf(line.slice(command.length).split(/ (?=[^\s=]+=)/)));
     return [
-      {
-        host: "opencode",
-        provider,
-        file: naming.at(-1)?.file ?? openCodeConfigFile(),
-        url,
-        headers: {
-          ...bearer(entry.options?.apiKey ?? storedKey(provider)),
-          ...entry.options?.headers
-        },
-        models: models.map(({ id, window }) => ({ id, window })),
-        selected: models.find((model) => model.key === key)?.id ?? key,
-        fromProject: naming.every(({ ofProject }) => ofProject) && !LOOPBACK.test(`${url}/`)
-      }
+      { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path9.isAbsolute)(home) ? home : void 0 }
     ];
   });
 }
-var import_node_fs7, import_node_os3, import_node_path8, openCodeConfigFile, configsIn, storedKey;
-var init_opencode_settings = __esm({
-  "scripts/diagnosis/opencode-settings.ts"() {
-    "use strict";
-    import_node_fs7 = __toESM(require_node_fs(), 1);
-    import_node_os3 = __toESM(require_node_os(), 1);
-    import_node_path8 = __toESM(require_node_path(), 1);
-    init_providers();
-    init_paths();
-    init_cloud();
-    init_server();
-    init_config_files();
-    init_hosts();
-    init_locations();
-    init_connection();
-    init_merge();
-    openCodeConfigFile = () => configsIn(openCodeFolder()).findLast(import_node_fs7.existsSync) ?? (0, import_node_path8.join)(openCodeFolder(), "opencode.json");
-    configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path8.join)(folder, name));
-    storedKey = (provider) => readJson(
-      (0, import_node_path8.join)((0, import_node_path8.dirname)(dataFolder()), "opencode", "auth.json")
-    )?.[provider]?.key;
-  }
-});
-
-// scripts/diagnosis/routes.ts
-function readableRoutes() {
-  return ["dsh", "opencode"].flatMap((host) => {
-    try {
-      return routesOf(host);
-    } catch {
-      return [];
-    }
-  });
+function listFromPowerShell(run2 = runProgram) {
+  const script2 = "$ErrorActionPreference = 'Stop'; Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
+  const output = run2("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script2]);
+  return [...output.matchAll(/^(\d+) (.*)$/gm)].filter(([, , command = ""]) => isDshCommand(command)).map(([, pid]) => ({ pid: Number(pid) }));
 }
-function endpointFor(url, apiKeyEnv) {
-  checkedUrl(url);
-  if (apiKeyEnv === void 0)
-    return { url, headers: readableRoutes().find((route) => isAt(route, url))?.headers ?? {} };
-  if (process.env[apiKeyEnv]) return { url, headers: bearer(process.env[apiKeyEnv]) };
-  throw new GuardError(
-    "The variable that --api-key-env names is not set.",
-    "Put the key in an environment variable, and give that variable's name."
-  );
+function listDshProcesses() {
+  if (process.platform === "linux") return listFromProc();
+  return process.platform === "win32" ? listFromPowerShell() : listFromPs();
 }
-var routesOf, rootOf, isAt;
-var init_routes = __esm({
-  "scripts/diagnosis/routes.ts"() {
+var import_node_child_process2, import_node_fs8, import_node_path9, RUNTIME, ENTRY2, EXECUTABLE, BOOT, runProgram;
+var init_processes = __esm({
+  "scripts/hosts/dsh/history/processes.ts"() {
     "use strict";
-    init_errors();
-    init_cloud();
-    init_connection();
-    init_dsh_settings();
-    init_opencode_settings();
-    routesOf = (host) => (host === "dsh" ? dshRoutes() : openCodeRoutes()).filter(({ url }) => !isCloudUrl(url));
-    rootOf = (url) => url.replace(/(?:\/v1)?\/*$/, "");
-    isAt = (route, url) => rootOf(route.url) === rootOf(url);
+    import_node_child_process2 = __toESM(require_node_child_process(), 1);
+    import_node_fs8 = __toESM(require_node_fs(), 1);
+    import_node_path9 = __toESM(require_node_path(), 1);
+    init_store();
+    RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
+    ENTRY2 = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
+    EXECUTABLE = /(?:^|[\\/"])deepseek-harness-sdk-runtime[\w-]*(?:\.exe)?"?\s/;
+    BOOT = /\s"?(?:--profile|web)(?:["=\s]|$)/;
+    runProgram = (program2, args) => (0, import_node_child_process2.execFileSync)(program2, args, {
+      encoding: "utf8",
+      stdio: "pipe",
+      timeout: 6e4,
+      maxBuffer: 2 ** 28
+    });
   }
 });
 
-// scripts/diagnosis/doctor/finding.ts
-function linesOf({ verdict: verdict2, message, next }) {
-  const [first = "", ...rest] = wrap(message, INDENT);
-  const label = paint(COLOURS[verdict2], verdict2 === "fail" ? "FAIL" : verdict2);
-  return [
-    `  ${label}  ${first.slice(INDENT.length)}`,
-    ...rest,
-    ...next ? wrapAdvice(next, `${INDENT}-> `) : []
-  ];
+// scripts/hosts/dsh/history/in-use.ts
+function isInside(file, folder) {
+  const wanted = (0, import_node_fs9.statSync)(folder, { bigint: true, throwIfNoEntry: false });
+  const isWanted = ({ dev, ino }) => dev === wanted?.dev && ino === wanted.ino;
+  for (let path = file; path !== (0, import_node_path10.dirname)(path); path = (0, import_node_path10.dirname)(path)) {
+    if (isWanted((0, import_node_fs9.statSync)((0, import_node_path10.dirname)(path), { bigint: true }))) return true;
+  }
+  return false;
 }
-var pass, warn, fail, failureFrom, RUN_SETUP, COLOURS, INDENT;
-var init_finding = __esm({
-  "scripts/diagnosis/doctor/finding.ts"() {
-    "use strict";
-    init_errors();
-    init_terminal();
-    pass = (check, message) => ({
-      check,
-      verdict: "pass",
-      message
-    });
-    warn = (check, message, next) => ({
-      check,
-      verdict: "warn",
-      message,
-      next
-    });
-    fail = (check, message, next) => ({
-      check,
-      verdict: "fail",
-      message,
-      next
-    });
-    failureFrom = (check, error) => error instanceof GuardError ? fail(check, error.message, error.remedy) : fail(check, describeError(error), "Correct that and run this again.");
-    RUN_SETUP = "run: toolcall-guard setup";
-    COLOURS = { pass: "green", warn: "yellow", fail: "red" };
-    INDENT = " ".repeat(8);
-  }
-});
-
-// library:node:child_process
-var require_node_child_process = __commonJS({
-  "library:node:child_process"(exports, module) {
-    module.exports = requireLibrary("node:child_process");
-  }
-});
-
-// library:node:buffer
-var require_node_buffer = __commonJS({
-  "library:node:buffer"(exports, module) {
-    module.exports = requireLibrary("node:buffer");
-  }
-});
-
-// library:node:crypto
-var require_node_crypto = __commonJS({
-  "library:node:crypto"(exports, module) {
-    module.exports = requireLibrary("node:crypto");
-  }
-});
-
-// plugin/patch/files.ts
-function readText2(file) {
-  let bytes2;
+function usageOf(file, { uid, home }) {
   try {
-    const stats = fs.statSync(file);
-    if (stats.isFile() && stats.size <= LARGEST_ADAPTER) bytes2 = fs.readFileSync(file);
-  } catch (error) {
-    throw new GuardError(
-      `Cannot read the adapter: ${describeError(error)}.`,
-      codeOf(error) === "EACCES" ? GET_ACCESS : CHECK_PATH
-    );
-  }
-  if (!bytes2) throw new GuardError("The adapter is not a file of at most 2 MiB.", CHECK_PATH);
-  if (!(0, import_node_buffer.isUtf8)(bytes2))
-    throw new GuardError("The adapter is not UTF-8 text.", "Save it as UTF-8, or reinstall DSH.");
-  return bytes2.toString();
-}
-function isWritable(file) {
-  try {
-    const real = fs.realpathSync(file);
-    for (const path of [real, (0, import_node_path9.dirname)(real)]) fs.accessSync(path, fs.constants.W_OK);
-    return true;
+    if (home)
+      return storesOf(home).folders.some((folder) => isInside(file, folder)) ? "uses" : void 0;
   } catch {
-    return false;
   }
+  const owner2 = (0, import_node_fs9.statSync)(file);
+  const locksOthersOut = (owner2.mode & 18) === 0;
+  return locksOthersOut && uid !== void 0 && uid !== 0 && uid !== owner2.uid ? void 0 : "may use";
 }
-function requireWritable(file) {
-  if (!isWritable(file)) throw new GuardError("The adapter is read-only.", GET_ACCESS);
-}
-function rename(from, to, attempt2 = 1) {
-  try {
-    fs.renameSync(from, to);
-  } catch (error) {
-    const isHeld = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf(error));
-    if (!isHeld || attempt2 === RENAME_ATTEMPTS) throw error;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt2);
-    rename(from, to, attempt2 + 1);
-  }
-}
-function writeLike(model, file, text3) {
-  const descriptor = fs.openSync(file, "wx");
-  try {
-    fs.writeFileSync(descriptor, text3);
-    if (process.getuid?.() === 0 && model.uid !== 0) fs.fchownSync(descriptor, model.uid, model.gid);
-    fs.fchmodSync(descriptor, model.mode);
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
-function writeBeside(adapter, target, text3, beforeRename) {
-  const temporary = `${adapter}.toolcall-guard.${process.pid}-${(0, import_node_crypto.randomBytes)(4).toString("hex")}.tmp`;
-  try {
-    writeLike(fs.statSync(adapter), temporary, text3);
-    beforeRename?.();
-    rename(temporary, target);
-  } catch (error) {
-    fs.rmSync(temporary, { force: true });
-    if (error instanceof GuardError) throw error;
-    const remedy = ["EACCES", "EPERM", "EROFS"].includes(codeOf(error)) ? GET_ACCESS : "Check that the disk has free space, and try again.";
-    throw new GuardError(
-      `Cannot write beside the adapter (${codeOf(error) || describeError(error)}), so it is unchanged.`,
-      remedy
-    );
-  }
-}
-function replaceAdapter(adapter, before, after) {
-  writeBeside(adapter, adapter, after, () => {
-    if (![before, after].includes(readText2(adapter))) {
+function recent(list) {
+  let processes = [];
+  let expiry = 0;
+  return () => {
+    const start = performance.now();
+    if (start < expiry) return processes;
+    try {
+      processes = list();
+    } catch (error) {
       throw new GuardError(
-        "Another program changed the adapter just now.",
-        "Let it finish, and try again."
+        `It is not known whether DSH is running, because listing processes failed: ${describeError(error)}.`,
+        "Run the command from a terminal that may list processes."
       );
     }
-  });
+    expiry = 2 * performance.now() - start;
+    return processes;
+  };
 }
-function isRunning(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
+function refuseWhileInUse(list = listDshProcesses) {
+  const running = recent(list);
+  return (file) => {
+    for (const dsh2 of running()) {
+      const usage = usageOf(file, dsh2);
+      if (!usage) continue;
+      const doubt = usage === "uses" ? "" : " (this system does not tell which home it uses)";
+      throw new GuardError(
+        `DSH is running as process ${dsh2.pid} and ${usage} this home${doubt}.`,
+        "Stop DSH and run the command again."
+      );
+    }
+  };
 }
-function removeLeftovers(adapter) {
-  for (const name of fs.readdirSync((0, import_node_path9.dirname)(adapter))) {
-    const [, owner2, pid] = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/.exec(name) ?? [];
-    if (owner2 === (0, import_node_path9.basename)(adapter) && !isRunning(Number(pid)))
-      fs.rmSync((0, import_node_path9.join)((0, import_node_path9.dirname)(adapter), name), { force: true });
-  }
-}
-var import_node_buffer, import_node_crypto, fs, import_node_path9, LARGEST_ADAPTER, RENAME_ATTEMPTS, CHECK_PATH, GET_ACCESS, backupOf, codeOf;
-var init_files = __esm({
-  "plugin/patch/files.ts"() {
+var import_node_fs9, import_node_path10;
+var init_in_use = __esm({
+  "scripts/hosts/dsh/history/in-use.ts"() {
     "use strict";
-    import_node_buffer = __toESM(require_node_buffer(), 1);
-    import_node_crypto = __toESM(require_node_crypto(), 1);
-    fs = __toESM(require_node_fs(), 1);
-    import_node_path9 = __toESM(require_node_path(), 1);
+    import_node_fs9 = __toESM(require_node_fs(), 1);
+    import_node_path10 = __toESM(require_node_path(), 1);
     init_errors();
-    LARGEST_ADAPTER = 2 * 1024 * 1024;
-    RENAME_ATTEMPTS = 10;
-    CHECK_PATH = `Give the path of pi-ai's openai-completions.js; "toolcall-guard status" lists those it finds.`;
-    GET_ACCESS = "Run the command as the owner of the install: with sudo, or in an administrator's terminal.";
-    backupOf = (file) => `${file}.toolcall-guard.bak`;
-    codeOf = (error) => error.code ?? "";
+    init_processes();
+    init_store();
+  }
+});
+
+// scripts/hosts/dsh/history/report.ts
+function describeFaults(faults) {
+  const shown = faults.slice(0, FAULTS_SHOWN).map(
+    ({ id, calls }) => id ? `${calls} calls with the ID ${id}` : `${counted(calls, "call")} with an empty ID`
+  );
+  if (faults.length > FAULTS_SHOWN)
+    shown.push(counted(faults.length - FAULTS_SHOWN, "more repeated ID"));
+  return shown.join(", ");
+}
+function describeOutcome({
+  file,
+  status: status2,
+  id,
+  title,
+  date,
+  faults = [],
+  reason,
+  successor
+}) {
+  const heading2 = [status2, date && localTime(date), title ?? id].filter(Boolean).join("  ");
+  const unused = successor && `DSH has converted it to ${successor}, and reads only that.`;
+  const details = [describeFaults(faults), unused, reason, file].flatMap(
+    (line) => line ? [`  ${line}`] : []
+  );
+  return [heading2, ...details].map(printable).join("\n");
+}
+function summarize(mode, scanned, outcomes, isGuarded2) {
+  const statuses = Object.keys(TALLIED_AS);
+  const count2 = (wanted) => outcomes.filter(({ status: status2 }) => status2 === wanted).length;
+  const tally = statuses.filter(count2).map((status2) => `${count2(status2)} ${TALLIED_AS[status2]}`);
+  const nothing = mode === "undo" ? "no repair to undo" : "none is broken";
+  const lines = [`Checked ${counted(scanned, "conversation")}: ${tally.join(", ") || nothing}.`];
+  if (count2("broken"))
+    lines.push("Nothing was written. To repair, stop DSH and run this again with --write.");
+  if (count2("repaired")) lines.push("Each original is kept beside its file; --undo puts it back.");
+  if (count2("repaired") && !isGuarded2())
+    lines.push(`The same server will break them again until you run "${ownCommand()} setup".`);
+  return lines.join("\n");
+}
+function progressOn(stream, total) {
+  const erase = "\r\x1B[K";
+  let due = performance.now() + QUIET_MS;
+  let drawn = false;
+  return {
+    show(done) {
+      if (performance.now() < due) return;
+      const text3 = `Checked ${done} of ${total} conversations`;
+      drawn = stream.isTTY;
+      stream.write(drawn ? erase + text3 : `${text3}
+`);
+      due = performance.now() + (drawn ? 100 : 5e3);
+    },
+    clear() {
+      if (drawn) stream.write(erase);
+    }
+  };
+}
+var FAULTS_SHOWN, TALLIED_AS, QUIET_MS, counted, localTime;
+var init_report = __esm({
+  "scripts/hosts/dsh/history/report.ts"() {
+    "use strict";
+    init_command();
+    init_errors();
+    FAULTS_SHOWN = 3;
+    TALLIED_AS = {
+      broken: "broken",
+      repaired: "repaired",
+      restored: "restored",
+      refused: "refused",
+      unreadable: "unreadable",
+      "unknown-format": "in an unknown format"
+    };
+    QUIET_MS = 1e3;
+    counted = (count2, noun) => `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
+    localTime = (date) => new Date(date).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
+  }
+});
+
+// scripts/hosts/dsh/history/targets.ts
+function isSqlite(file) {
+  const start = Buffer.alloc(SQLITE_MAGIC.length);
+  const descriptor = (0, import_node_fs10.openSync)(file, "r");
+  try {
+    (0, import_node_fs10.readSync)(descriptor, start);
+  } finally {
+    (0, import_node_fs10.closeSync)(descriptor);
+  }
+  return start.toString() === SQLITE_MAGIC;
+}
+function* filesAt(path, skip2) {
+  const stats = (0, import_node_fs10.statSync)(path, { throwIfNoEntry: false });
+  if (!stats)
+    throw new GuardError(
+      "It does not exist.",
+      "Name a DSH home, or a folder or conversation file in one."
+    );
+  if (stats.isFile() && isSqlite(path)) throw sqliteRefusal("It is a SQLite database");
+  if (!stats.isDirectory()) {
+    if (/\.jsonl(\.zstd)?$/.test(path) || versionOf(path) !== void 0) return yield path;
+    throw new GuardError(
+      "It is not a DSH conversation file.",
+      "Name a file such as session.v4.jsonl.zstd, or its folder."
+    );
+  }
+  if (!isHome(path)) return yield* logsIn(path, skip2);
+  const { folders, sqliteIn } = storesOf(path);
+  if (sqliteIn) skip2(sqliteIn, sqliteRefusal("It selects DSH's SQLite back end"));
+  for (const folder of folders) yield* logsIn(folder, skip2);
+}
+function findTargets(paths) {
+  const files = /* @__PURE__ */ new Set();
+  const unreadable = [];
+  const skip2 = (file, error) => {
+    unreadable.push({ file, status: "unreadable", reason: describeError(error) });
+  };
+  for (const path of paths.map((path2) => (0, import_node_path11.resolve)(path2))) {
+    try {
+      for (const file of filesAt(path, skip2)) files.add(file);
+    } catch (error) {
+      skip2(path, error);
+    }
+  }
+  return { files: [...files], unreadable };
+}
+var import_node_fs10, import_node_path11, SQLITE_MAGIC, isHome;
+var init_targets = __esm({
+  "scripts/hosts/dsh/history/targets.ts"() {
+    "use strict";
+    import_node_fs10 = __toESM(require_node_fs(), 1);
+    import_node_path11 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_formats();
+    init_store();
+    SQLITE_MAGIC = "SQLite format 3\0";
+    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs10.existsSync)((0, import_node_path11.join)(folder, name)));
+  }
+});
+
+// scripts/commands/repair.ts
+var repair_exports = {};
+__export(repair_exports, {
+  repair: () => repair
+});
+async function repair(paths, { write, undo: undo2, json }) {
+  const mode = undo2 ? "undo" : write ? "write" : "list";
+  const { files, unreadable } = findTargets(paths.length > 0 ? paths : [currentDshHome()]);
+  if (files.some(isCompressed)) requireZstd();
+  const guard = refuseWhileInUse();
+  const progress = progressOn(process.stderr, files.length);
+  const outcomes = [...unreadable];
+  for (const [done, file] of files.entries()) {
+    progress.show(done);
+    const found = undo2 ? [...generationsOf(file).earlier, file].map((each) => undoRepair(each, guard)) : [await repairConversation(file, write ? guard : void 0)];
+    outcomes.push(...found.filter((outcome) => outcome !== void 0));
+  }
+  progress.clear();
+  outcomes.sort((a, b) => (a.date ?? "").localeCompare(b.date ?? ""));
+  if (json)
+    console.log(JSON.stringify({ mode, checked: files.length, conversations: outcomes }, null, 2));
+  else
+    console.log(
+      [...outcomes.map(describeOutcome), summarize(mode, files.length, outcomes, isGuarded)].join(
+        "\n\n"
+      )
+    );
+  if (outcomes.some(({ reason }) => reason)) process.exitCode = 1;
+}
+var isGuarded;
+var init_repair = __esm({
+  "scripts/commands/repair.ts"() {
+    "use strict";
+    init_activity();
+    init_conversation();
+    init_formats();
+    init_in_use();
+    init_log();
+    init_report();
+    init_store();
+    init_targets();
+    init_zstd();
+    isGuarded = () => readActivities().some(({ host }) => host === "DSH");
+  }
+});
+
+// scripts/hosts/dsh/history/declare.ts
+function declareHistory(program2) {
+  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument(
+    "[path...]",
+    "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)"
+  ).option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(
+    async (paths, options) => (await Promise.resolve().then(() => (init_repair(), repair_exports))).repair(paths, options)
+  );
+}
+var init_declare = __esm({
+  "scripts/hosts/dsh/history/declare.ts"() {
+    "use strict";
   }
 });
 
@@ -1348,6 +1925,121 @@ var init_anchors = __esm({
   }
 });
 
+// library:node:buffer
+var require_node_buffer = __commonJS({
+  "library:node:buffer"(exports, module) {
+    module.exports = requireLibrary("node:buffer");
+  }
+});
+
+// plugin/patch/files.ts
+function readText(file) {
+  let bytes2;
+  try {
+    const stats = fs2.statSync(file);
+    if (stats.isFile() && stats.size <= LARGEST_ADAPTER) bytes2 = fs2.readFileSync(file);
+  } catch (error) {
+    throw new GuardError(
+      `Cannot read the adapter: ${describeError(error)}.`,
+      codeOf2(error) === "EACCES" ? GET_ACCESS : CHECK_PATH
+    );
+  }
+  if (!bytes2) throw new GuardError("The adapter is not a file of at most 2 MiB.", CHECK_PATH);
+  if (!(0, import_node_buffer.isUtf8)(bytes2))
+    throw new GuardError("The adapter is not UTF-8 text.", "Save it as UTF-8, or reinstall DSH.");
+  return bytes2.toString();
+}
+function isWritable(file) {
+  try {
+    const real = fs2.realpathSync(file);
+    for (const path of [real, (0, import_node_path12.dirname)(real)]) fs2.accessSync(path, fs2.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+function requireWritable(file) {
+  if (!isWritable(file)) throw new GuardError("The adapter is read-only.", GET_ACCESS);
+}
+function rename2(from, to, attempt2 = 1) {
+  try {
+    fs2.renameSync(from, to);
+  } catch (error) {
+    const isHeld = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf2(error));
+    if (!isHeld || attempt2 === RENAME_ATTEMPTS2) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt2);
+    rename2(from, to, attempt2 + 1);
+  }
+}
+function writeLike2(model, file, text3) {
+  const descriptor = fs2.openSync(file, "wx");
+  try {
+    fs2.writeFileSync(descriptor, text3);
+    if (process.getuid?.() === 0 && model.uid !== 0) fs2.fchownSync(descriptor, model.uid, model.gid);
+    fs2.fchmodSync(descriptor, model.mode);
+    fs2.fsyncSync(descriptor);
+  } finally {
+    fs2.closeSync(descriptor);
+  }
+}
+function writeBeside(adapter, target, text3, beforeRename) {
+  const temporary = `${adapter}.toolcall-guard.${process.pid}-${(0, import_node_crypto2.randomBytes)(4).toString("hex")}.tmp`;
+  try {
+    writeLike2(fs2.statSync(adapter), temporary, text3);
+    beforeRename?.();
+    rename2(temporary, target);
+  } catch (error) {
+    fs2.rmSync(temporary, { force: true });
+    if (error instanceof GuardError) throw error;
+    const remedy = ["EACCES", "EPERM", "EROFS"].includes(codeOf2(error)) ? GET_ACCESS : "Check that the disk has free space, and try again.";
+    throw new GuardError(
+      `Cannot write beside the adapter (${codeOf2(error) || describeError(error)}), so it is unchanged.`,
+      remedy
+    );
+  }
+}
+function replaceAdapter(adapter, before, after) {
+  writeBeside(adapter, adapter, after, () => {
+    if (![before, after].includes(readText(adapter))) {
+      throw new GuardError(
+        "Another program changed the adapter just now.",
+        "Let it finish, and try again."
+      );
+    }
+  });
+}
+function isRunning2(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf2(error) === "EPERM";
+  }
+}
+function removeLeftovers2(adapter) {
+  for (const name of fs2.readdirSync((0, import_node_path12.dirname)(adapter))) {
+    const [, owner2, pid] = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/.exec(name) ?? [];
+    if (owner2 === (0, import_node_path12.basename)(adapter) && !isRunning2(Number(pid)))
+      fs2.rmSync((0, import_node_path12.join)((0, import_node_path12.dirname)(adapter), name), { force: true });
+  }
+}
+var import_node_buffer, import_node_crypto2, fs2, import_node_path12, LARGEST_ADAPTER, RENAME_ATTEMPTS2, CHECK_PATH, GET_ACCESS, backupOf, codeOf2;
+var init_files = __esm({
+  "plugin/patch/files.ts"() {
+    "use strict";
+    import_node_buffer = __toESM(require_node_buffer(), 1);
+    import_node_crypto2 = __toESM(require_node_crypto(), 1);
+    fs2 = __toESM(require_node_fs(), 1);
+    import_node_path12 = __toESM(require_node_path(), 1);
+    init_errors();
+    LARGEST_ADAPTER = 2 * 1024 * 1024;
+    RENAME_ATTEMPTS2 = 10;
+    CHECK_PATH = `Give the path of pi-ai's openai-completions.js; "toolcall-guard status" lists those it finds.`;
+    GET_ACCESS = "Run the command as the owner of the install: with sudo, or in an administrator's terminal.";
+    backupOf = (file) => `${file}.toolcall-guard.bak`;
+    codeOf2 = (error) => error.code ?? "";
+  }
+});
+
 // plugin/patch/earlier-tool.ts
 function hasEarlierEdits(program2) {
   let found = false;
@@ -1373,7 +2065,7 @@ function isSourceOf(backup, edited) {
 }
 function textBeforeEarlierTool(file, edited) {
   const backupFile = `${file}.dsh-call-id.bak`;
-  const backup = (0, import_node_fs8.existsSync)(backupFile) ? readText2(backupFile) : void 0;
+  const backup = (0, import_node_fs11.existsSync)(backupFile) ? readText(backupFile) : void 0;
   if (backup !== void 0 && !backup.includes(ITS_VARIABLE) && isSourceOf(backup, edited))
     return backup;
   throw new GuardError(
@@ -1381,11 +2073,11 @@ function textBeforeEarlierTool(file, edited) {
     `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${REINSTALL}`
   );
 }
-var import_node_fs8, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
+var import_node_fs11, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
 var init_earlier_tool = __esm({
   "plugin/patch/earlier-tool.ts"() {
     "use strict";
-    import_node_fs8 = __toESM(require_node_fs(), 1);
+    import_node_fs11 = __toESM(require_node_fs(), 1);
     init_errors();
     init_libraries();
     init_anchors();
@@ -1675,13 +2367,13 @@ var init_manifest = __esm({
 
 // plugin/patch/resolve.ts
 function findPackage(folder, name) {
-  const candidate = (0, import_node_path10.join)(folder, "node_modules", name);
-  if ((0, import_node_fs9.existsSync)((0, import_node_path10.join)(candidate, "package.json"))) return (0, import_node_fs9.realpathSync)(candidate);
-  return (0, import_node_path10.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path10.dirname)(folder), name);
+  const candidate = (0, import_node_path13.join)(folder, "node_modules", name);
+  if ((0, import_node_fs12.existsSync)((0, import_node_path13.join)(candidate, "package.json"))) return (0, import_node_fs12.realpathSync)(candidate);
+  return (0, import_node_path13.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path13.dirname)(folder), name);
 }
 function versionOf2(folder, name) {
   try {
-    const manifest = JSON.parse((0, import_node_fs9.readFileSync)((0, import_node_path10.join)(folder, "package.json"), "utf8"));
+    const manifest = JSON.parse((0, import_node_fs12.readFileSync)((0, import_node_path13.join)(folder, "package.json"), "utf8"));
     return manifest.name === name ? String(manifest.version) : void 0;
   } catch {
     return void 0;
@@ -1690,14 +2382,14 @@ function versionOf2(folder, name) {
 function adapterSeenFrom(folder) {
   const plugin = findPackage(folder, `${DSH}-llm-pi-ai`);
   const piAi = plugin && findPackage(plugin, PI_AI);
-  return piAi ? ADAPTER_PATHS.map((path) => (0, import_node_path10.join)(piAi, path)).find((file) => (0, import_node_fs9.existsSync)(file)) : void 0;
+  return piAi ? ADAPTER_PATHS.map((path) => (0, import_node_path13.join)(piAi, path)).find((file) => (0, import_node_fs12.existsSync)(file)) : void 0;
 }
-var import_node_fs9, import_node_path10, DSH, PI_AI, ADAPTER_PATHS;
+var import_node_fs12, import_node_path13, DSH, PI_AI, ADAPTER_PATHS;
 var init_resolve = __esm({
   "plugin/patch/resolve.ts"() {
     "use strict";
-    import_node_fs9 = __toESM(require_node_fs(), 1);
-    import_node_path10 = __toESM(require_node_path(), 1);
+    import_node_fs12 = __toESM(require_node_fs(), 1);
+    import_node_path13 = __toESM(require_node_path(), 1);
     DSH = "@deepseek-ai/dsh";
     PI_AI = "@earendil-works/pi-ai";
     ADAPTER_PATHS = [
@@ -1710,14 +2402,14 @@ var init_resolve = __esm({
 // plugin/patch/stamp.ts
 function addStamp(body, fields) {
   const { version: version2, runtime, original, added } = fields;
-  return `${body}${MARK}${JSON.stringify({ version: version2, runtime, original, patched: sha256(body), added })}
+  return `${body}${MARK2}${JSON.stringify({ version: version2, runtime, original, patched: sha256(body), added })}
 `;
 }
 function readStamp(text3) {
-  const start = text3.lastIndexOf(MARK);
+  const start = text3.lastIndexOf(MARK2);
   if (start < 0) return void 0;
   try {
-    const stamp = JSON.parse(text3.slice(start + MARK.length));
+    const stamp = JSON.parse(text3.slice(start + MARK2.length));
     const body = text3.slice(0, start);
     const original = stamp.added.reduceRight(
       (rest, [at, length]) => rest.slice(0, at) + rest.slice(at + length),
@@ -1728,15 +2420,15 @@ function readStamp(text3) {
     return void 0;
   }
 }
-var import_node_crypto2, PATCH_VERSION, RUNTIME_NAME, MARK, sha256;
+var import_node_crypto3, PATCH_VERSION, RUNTIME_NAME, MARK2, sha256;
 var init_stamp = __esm({
   "plugin/patch/stamp.ts"() {
     "use strict";
-    import_node_crypto2 = __toESM(require_node_crypto(), 1);
+    import_node_crypto3 = __toESM(require_node_crypto(), 1);
     PATCH_VERSION = 1;
     RUNTIME_NAME = "__toolcallGuard";
-    MARK = "// toolcall-guard patch ";
-    sha256 = (content2) => (0, import_node_crypto2.createHash)("sha256").update(content2).digest("hex");
+    MARK2 = "// toolcall-guard patch ";
+    sha256 = (content2) => (0, import_node_crypto3.createHash)("sha256").update(content2).digest("hex");
   }
 });
 
@@ -1748,22 +2440,22 @@ function isPristine(text3) {
 function untestedNote(version2) {
   if (version2 === void 0 || isTested(version2)) return void 0;
   const { valid, gt, lt } = library("semver");
-  const versions = manifest_default.map((release) => release.version);
+  const versions2 = manifest_default.map((release) => release.version);
   let place = "not among";
-  if (valid(version2) && versions.every((tested) => gt(version2, tested))) place = "newer than";
-  if (valid(version2) && versions.every((tested) => lt(version2, tested))) place = "older than";
-  return `pi-ai ${version2} is ${place} the tested releases (${versions[0]} to ${versions.at(-1)}), but both anchors match.`;
+  if (valid(version2) && versions2.every((tested) => gt(version2, tested))) place = "newer than";
+  if (valid(version2) && versions2.every((tested) => lt(version2, tested))) place = "older than";
+  return `pi-ai ${version2} is ${place} the tested releases (${versions2[0]} to ${versions2.at(-1)}), but both anchors match.`;
 }
-var import_node_path11, piAiVersionOf, isTested;
+var import_node_path14, piAiVersionOf, isTested;
 var init_releases = __esm({
   "plugin/patch/releases.ts"() {
     "use strict";
-    import_node_path11 = __toESM(require_node_path(), 1);
+    import_node_path14 = __toESM(require_node_path(), 1);
     init_manifest();
     init_libraries();
     init_resolve();
     init_stamp();
-    piAiVersionOf = (adapter) => versionOf2((0, import_node_path11.resolve)(adapter, "../../.."), PI_AI);
+    piAiVersionOf = (adapter) => versionOf2((0, import_node_path14.resolve)(adapter, "../../.."), PI_AI);
     isTested = (version2) => manifest_default.some((release) => release.version === version2);
   }
 });
@@ -1801,12 +2493,12 @@ function inspect(file, text3) {
     throw problem;
   }
 }
-var import_node_fs10, import_node_path12, runtimeText;
+var import_node_fs13, import_node_path15, runtimeText;
 var init_inspect = __esm({
   "plugin/patch/inspect.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require_node_fs(), 1);
-    import_node_path12 = __toESM(require_node_path(), 1);
+    import_node_fs13 = __toESM(require_node_fs(), 1);
+    import_node_path15 = __toESM(require_node_path(), 1);
     init_errors();
     init_package();
     init_anchors();
@@ -1814,14 +2506,690 @@ var init_inspect = __esm({
     init_files();
     init_releases();
     init_stamp();
-    runtimeText = () => (0, import_node_fs10.readFileSync)((0, import_node_path12.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
+    runtimeText = () => (0, import_node_fs13.readFileSync)((0, import_node_path15.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
+  }
+});
+
+// plugin/patch/transform.ts
+function transform(original, runtime) {
+  const insertions = Object.entries(findAnchors(parseModule(original))).flatMap(([name, { start, end }]) => [
+    { at: start, text: `${RUNTIME_NAME}.${name}(` },
+    { at: end, text: ")" }
+  ]).concat({ at: original.length, text: `
+${HEADING}
+${runtime}
+` }).sort((a, b) => a.at - b.at);
+  const edited = new (library("magic-string")).default(original);
+  const added = [];
+  let shift = 0;
+  for (const { at, text: text3 } of insertions) {
+    edited.appendLeft(at, text3);
+    added.push([at + shift, text3.length]);
+    shift += text3.length;
+  }
+  const fields = {
+    version: PATCH_VERSION,
+    runtime: sha256(runtime),
+    original: sha256(original),
+    added
+  };
+  const patched = addStamp(edited.toString(), fields);
+  parseModule(patched);
+  return patched;
+}
+var HEADING;
+var init_transform = __esm({
+  "plugin/patch/transform.ts"() {
+    "use strict";
+    init_libraries();
+    init_anchors();
+    init_stamp();
+    HEADING = '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.';
+  }
+});
+
+// plugin/patch/apply.ts
+function patchAdapter(path, { dryRun = false } = {}) {
+  const before = readText(path);
+  const file = (0, import_node_fs14.realpathSync)(path);
+  const found = inspect(file, before);
+  if ("problem" in found) throw found.problem;
+  if (found.state === "patched") return { changed: false, before, after: before, notes: [] };
+  if (!dryRun) requireWritable(file);
+  const after = transform(found.original, runtimeText());
+  if (!dryRun) {
+    removeLeftovers2(file);
+    writeBeside(file, backupOf(file), found.original);
+    replaceAdapter(file, before, after);
+  }
+  const notes = [
+    untestedNote(piAiVersionOf(file)),
+    found.state === "outdated" && "This replaces an older patch.",
+    found.state === "earlier-tool" && `This replaces the edits of ${EARLIER_TOOL}. ${REMOVE_EARLIER_TOOL}`
+  ];
+  return { changed: true, before, after, notes: notes.filter((note) => typeof note === "string") };
+}
+var import_node_fs14;
+var init_apply = __esm({
+  "plugin/patch/apply.ts"() {
+    "use strict";
+    import_node_fs14 = __toESM(require_node_fs(), 1);
+    init_earlier_tool();
+    init_files();
+    init_inspect();
+    init_releases();
+    init_transform();
+  }
+});
+
+// scripts/shared/terminal.ts
+function clip(text3, width) {
+  const start = text3.slice(0, width * 16);
+  if (start === text3 && widthOf(text3) <= width) return text3;
+  let kept = "";
+  for (const { segment } of new Intl.Segmenter().segment(start)) {
+    if (widthOf(kept + segment) > width - 3) break;
+    kept += segment;
+  }
+  return `${kept}...`;
+}
+function wrap(text3, prefix = "") {
+  return library("fast-wrap-ansi").wrapAnsi(printable(text3), COLUMNS - prefix.length).split("\n").map((line, index) => (index ? " ".repeat(prefix.length) : prefix) + line);
+}
+function print(...lines) {
+  for (const line of lines) console.log(printable(line));
+}
+function wrapAdvice(advice, prefix = "") {
+  const [, words = advice, command] = /^(.*\b[Rr]un:) (.*)$/s.exec(advice) ?? [];
+  return [
+    ...wrap(words, prefix),
+    ...command ? [`${" ".repeat(prefix.length + 2)}${printable(command)}`] : []
+  ];
+}
+function printJson(value) {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  console.log(
+    JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, escaped)
+  );
+}
+function progressLine(quietMs = 0, stream = process.stderr) {
+  const redraws = stream.isTTY && process.env.TERM !== "dumb";
+  let due = performance.now() + quietMs;
+  let isDrawn = false;
+  return {
+    show(text3) {
+      if (performance.now() < due) return;
+      stream.write(redraws ? ERASE_LINE + text3 : `${text3}
+`);
+      isDrawn = redraws;
+      due = performance.now() + (redraws ? REDRAW_MS : PIPED_PROGRESS_MS);
+    },
+    clear() {
+      if (isDrawn) stream.write(ERASE_LINE);
+    }
+  };
+}
+async function withProgress(label, work) {
+  const progress = progressLine();
+  const start = `${clip(printable(label), COLUMNS - 12)}...`;
+  let seconds = 0;
+  progress.show(start);
+  const clock = setInterval(() => progress.show(`${start} ${++seconds} s`), 1e3);
+  try {
+    return await work();
+  } finally {
+    clearInterval(clock);
+    progress.clear();
+  }
+}
+var import_node_util2, COLUMNS, REDRAW_MS, PIPED_PROGRESS_MS, ERASE_LINE, widthOf, localTime2, capitalised, paint;
+var init_terminal = __esm({
+  "scripts/shared/terminal.ts"() {
+    "use strict";
+    import_node_util2 = __toESM(require_node_util(), 1);
+    init_errors();
+    init_libraries();
+    COLUMNS = 80;
+    REDRAW_MS = 100;
+    PIPED_PROGRESS_MS = 15e3;
+    ERASE_LINE = "\r\x1B[K";
+    widthOf = (text3) => library("fast-string-width").default(text3);
+    localTime2 = (time) => new Date(time).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
+    capitalised = (text3) => text3.charAt(0).toUpperCase() + text3.slice(1);
+    paint = (colour, text3) => process.stdout.isTTY && process.stdout.hasColors() ? (0, import_node_util2.styleText)(colour, text3) : text3;
+  }
+});
+
+// scripts/hosts/dsh/locate.ts
+function folderBehind(command) {
+  if (!(0, import_node_fs15.existsSync)(command)) return void 0;
+  const file = (0, import_node_fs15.realpathSync)(command);
+  const linked = (0, import_node_path16.dirname)((0, import_node_path16.dirname)(file));
+  if (versionOf2(linked, DSH)) return linked;
+  const stats = (0, import_node_fs15.statSync)(file);
+  if (!stats.isFile() || stats.size > LARGEST_SHIM) return void 0;
+  const target = SHIM_TARGET.exec((0, import_node_fs15.readFileSync)(file, "utf8"))?.[1];
+  return target && (0, import_node_path16.resolve)((0, import_node_path16.dirname)(file), target.replaceAll("\\", "/"));
+}
+function packageManagerFolders({
+  env,
+  home,
+  node
+}) {
+  const below = (base, name) => base && (0, import_node_path16.join)(base, name);
+  const npmPrefixes = [env.npm_config_prefix ?? env.NPM_CONFIG_PREFIX, (0, import_node_path16.join)(home, ".npm-global")];
+  const npmCaches = [
+    env.npm_config_cache ?? env.NPM_CONFIG_CACHE,
+    (0, import_node_path16.join)(home, ".npm"),
+    below(env.LOCALAPPDATA, "npm-cache")
+  ];
+  const pnpmHomes = [
+    env.PNPM_HOME,
+    (0, import_node_path16.join)(env.XDG_DATA_HOME || (0, import_node_path16.join)(home, ".local/share"), "pnpm"),
+    (0, import_node_path16.join)(home, "Library/pnpm"),
+    below(env.LOCALAPPDATA, "pnpm")
+  ];
+  const pnpmCaches = [
+    (0, import_node_path16.join)(env.XDG_CACHE_HOME || (0, import_node_path16.join)(home, ".cache"), "pnpm"),
+    (0, import_node_path16.join)(home, "Library/Caches/pnpm"),
+    below(env.LOCALAPPDATA, "pnpm-cache")
+  ];
+  const each = (bases, name, pattern = "") => bases.map((base) => [below(base, name), pattern]);
+  return [
+    ...each([...npmPrefixes, (0, import_node_path16.dirname)((0, import_node_path16.dirname)(node))], "lib"),
+    ...each([...npmPrefixes, (0, import_node_path16.dirname)(node), below(env.APPDATA, "npm")], "."),
+    ...each(pnpmHomes, "global", "{*,*/*}"),
+    ...each(npmCaches, "_npx", "*"),
+    ...each(pnpmCaches, "dlx", "*/pkg")
+  ];
+}
+function expand(base, pattern) {
+  if (!base || !(0, import_node_fs15.existsSync)(base)) return [];
+  const options = { cwd: base, absolute: true, onlyDirectories: true, suppressErrors: true };
+  const projects = pattern ? library("fast-glob").sync(pattern, options).sort() : [base];
+  return projects.map((project) => (0, import_node_path16.join)(project, "node_modules", DSH));
+}
+function describeInstall(candidate) {
+  const version2 = versionOf2(candidate, DSH);
+  if (!version2) return void 0;
+  const folder = (0, import_node_fs15.realpathSync)(candidate);
+  return { folder, version: version2, adapter: adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder) };
+}
+function findDshInstalls(dshHome, machine = {}) {
+  const {
+    env = process.env,
+    home = (0, import_node_os3.homedir)(),
+    cwd = process.cwd(),
+    node = process.execPath
+  } = machine;
+  const commands = (env.PATH ?? "").split(import_node_path16.delimiter).filter(Boolean).flatMap((folder) => ["dsh", "dsh.cmd"].map((name) => (0, import_node_path16.resolve)(cwd, folder, name)));
+  const candidates = [
+    ...commands.map((command) => unlessUnreadable(() => folderBehind(command))),
+    // DSH links itself here at each launch, which reveals an install made in any other way.
+    (0, import_node_path16.join)(dshHome, "profiles", "node_modules", DSH),
+    findPackage(cwd, DSH),
+    ...packageManagerFolders({ env, home, cwd, node }).flatMap(
+      ([base, pattern]) => expand(base, pattern)
+    )
+  ];
+  const installs = candidates.flatMap(
+    (candidate) => candidate && describeInstall(candidate) || []
+  );
+  return [...new Map(installs.map((install2) => [install2.folder, install2])).values()];
+}
+function unlessUnreadable(read) {
+  try {
+    return read();
+  } catch {
+    return void 0;
+  }
+}
+var import_node_fs15, import_node_os3, import_node_path16, LARGEST_SHIM, SHIM_TARGET;
+var init_locate = __esm({
+  "scripts/hosts/dsh/locate.ts"() {
+    "use strict";
+    import_node_fs15 = __toESM(require_node_fs(), 1);
+    import_node_os3 = __toESM(require_node_os(), 1);
+    import_node_path16 = __toESM(require_node_path(), 1);
+    init_libraries();
+    init_resolve();
+    LARGEST_SHIM = 65536;
+    SHIM_TARGET = /(?:(?:\$basedir\w*|%~?dp0%?)["'/\\]+|["']|\s(?=\/\S*@deepseek-ai))([^"'\n$%]*@deepseek-ai[/\\]dsh)[/\\]lib[/\\]bin\.js/;
+  }
+});
+
+// scripts/hosts/dsh/commands/adapters.ts
+function chooseTargets({ adapter }) {
+  if (adapter !== void 0) return [{ file: (0, import_node_path17.resolve)(adapter) }];
+  const found = findDshInstalls(currentDshHome()).flatMap(
+    ({ adapter: file, version: version2 }) => file ? { file, dshVersion: version2 } : []
+  );
+  return [...new Map(found.map((target) => [target.file, target])).values()];
+}
+function forEachTarget(targets, act) {
+  for (const target of targets) {
+    try {
+      act(target);
+    } catch (error) {
+      const lines = error instanceof GuardError ? [error.message, error.remedy] : [describeError(error)];
+      console.error([`toolcall-guard: ${target.file}`, ...lines].map(printable).join("\n  "));
+      process.exitCode = 1;
+    }
+  }
+}
+var import_node_path17, NO_INSTALL, NAME_ADAPTER;
+var init_adapters = __esm({
+  "scripts/hosts/dsh/commands/adapters.ts"() {
+    "use strict";
+    import_node_path17 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_store();
+    init_locate();
+    NO_INSTALL = "Found no install of DSH with a pi-ai adapter.";
+    NAME_ADAPTER = `Put "dsh" on PATH or run it once, or name pi-ai's openai-completions.js with --adapter.`;
+  }
+});
+
+// scripts/hosts/dsh/commands/patch.ts
+var patch_exports = {};
+__export(patch_exports, {
+  patch: () => patch
+});
+function printDiff(file, before, after) {
+  const diff = library("diff").createPatch(printable(file), before, after, void 0, void 0, {
+    context: 2
+  });
+  process.stdout.write(diff.replace(/(?:[^\t\r\n]|\r(?!\n))+/g, printable));
+}
+function patch(options) {
+  const targets = chooseTargets(options);
+  if (targets.length === 0) throw new GuardError(NO_INSTALL, NAME_ADAPTER);
+  forEachTarget(targets, ({ file }) => {
+    const { changed, before, after, notes } = patchAdapter(file, options);
+    if (!changed) return print(`Already patched ${file}`);
+    if (options.dryRun) printDiff(file, before, after);
+    const details = options.dryRun ? notes : [...notes, "Restart DSH if it is running."];
+    print(
+      `${options.dryRun ? "Would patch" : "Patched"} ${file}`,
+      ...details.map((line) => `  ${line}`)
+    );
+  });
+}
+var init_patch = __esm({
+  "scripts/hosts/dsh/commands/patch.ts"() {
+    "use strict";
+    init_errors();
+    init_libraries();
+    init_apply();
+    init_terminal();
+    init_adapters();
+  }
+});
+
+// plugin/patch/restore.ts
+function restoreAdapter(path) {
+  const text3 = readText(path);
+  const file = (0, import_node_fs16.realpathSync)(path);
+  const found = inspect(file, text3);
+  const isOurs = text3.includes(RUNTIME_NAME);
+  if ("problem" in found) {
+    if (isOurs) throw found.problem;
+    return false;
+  }
+  if (isOurs) {
+    requireWritable(file);
+    replaceAdapter(file, text3, found.original);
+  }
+  if (isWritable(file)) {
+    removeLeftovers2(file);
+    (0, import_node_fs16.rmSync)(backupOf(file), { force: true });
+  }
+  return isOurs;
+}
+var import_node_fs16;
+var init_restore = __esm({
+  "plugin/patch/restore.ts"() {
+    "use strict";
+    import_node_fs16 = __toESM(require_node_fs(), 1);
+    init_files();
+    init_inspect();
+    init_stamp();
+  }
+});
+
+// scripts/hosts/dsh/commands/restore.ts
+var restore_exports = {};
+__export(restore_exports, {
+  restore: () => restore
+});
+function restore(options) {
+  const targets = chooseTargets(options);
+  if (targets.length === 0) print(NO_INSTALL, NAME_ADAPTER);
+  forEachTarget(targets, ({ file }) => {
+    if (restoreAdapter(file)) print(`Restored ${file}`, PLUGIN_PATCHES_AGAIN);
+    else print(`Nothing to restore in ${file}`);
+  });
+}
+var PLUGIN_PATCHES_AGAIN;
+var init_restore2 = __esm({
+  "scripts/hosts/dsh/commands/restore.ts"() {
+    "use strict";
+    init_restore();
+    init_terminal();
+    init_adapters();
+    PLUGIN_PATCHES_AGAIN = "  If the plugin is installed, it patches the file again when DSH starts.";
+  }
+});
+
+// plugin/hosts/dsh/briefs.ts
+function briefPrompt(tools) {
+  const has = (...names) => [...names, "run_code"].some((name) => tools.has(name));
+  const changesFiles = has("write", "edit", "str_replace_editor", "bash", "pwsh");
+  return [
+    "You are a coding agent. Use the tools to do the task, then answer briefly.",
+    has("read") && "Use read, glob and grep, not the shell, to look at files.",
+    changesFiles && "Read a file before you edit or overwrite it. Check exit codes.",
+    changesFiles && "Never work around a sandbox denial. Only after one, you may repeat the call once with the narrowest sandbox_permissions and a justification, which asks the user. If they refuse or approvals are off, stop and explain.",
+    has("job_output") && "Collect or stop your background jobs before you finish."
+  ].filter(Boolean).join("\n");
+}
+var ESCALATION, shell, onRequest, BRIEFS;
+var init_briefs = __esm({
+  "plugin/hosts/dsh/briefs.ts"() {
+    "use strict";
+    ESCALATION = {
+      sandbox_permissions: "Only to repeat a call that the sandbox just denied.",
+      justification: "Why the user should allow it."
+    };
+    shell = (name) => ({
+      text: `Run a ${name} command in a fresh shell.`,
+      parameters: {
+        command: "",
+        description: "A few words on what it does.",
+        timeoutMs: "",
+        workdir: "Use this in place of cd.",
+        run_in_background: "Returns a job id for job_output.",
+        ...ESCALATION
+      }
+    });
+    onRequest = (text3) => ({ text: text3, stub: "Only if the user asks for it." });
+    BRIEFS = {
+      bash: shell("bash"),
+      pwsh: shell("PowerShell"),
+      read: {
+        text: "Read a text file, with line numbers.",
+        parameters: { file_path: "", offset: "First line, from 1.", limit: "Number of lines." }
+      },
+      edit: {
+        text: "Replace exact text in a file. old_string must match once, unless replace_all.",
+        parameters: { file_path: "", old_string: "", new_string: "", replace_all: "", ...ESCALATION }
+      },
+      write: {
+        text: "Create a file, or overwrite all of it.",
+        parameters: { file_path: "", content: "", ...ESCALATION }
+      },
+      glob: {
+        text: "Find files by name, such as **/*.ts.",
+        parameters: { pattern: "", path: "Folder to search." }
+      },
+      grep: {
+        text: "Search inside files with a regex.",
+        parameters: { pattern: "", path: "File or folder.", include: "One glob, such as *.ts." }
+      },
+      str_replace_editor: { text: "View, create or edit a file by absolute path." },
+      skill: { text: "Load a listed skill's instructions.", parameters: { name: "" } },
+      read_image: { text: "Look at an image file." },
+      web_search: { text: "Search the web. Give 1 to 4 queries, and cite the links you use." },
+      todo_write: { text: "Keep a to-do list for long work. Send the whole list each time." },
+      ask_user_question: { text: "Ask the user for a choice, a confirmation or a missing fact." },
+      exit_plan_mode: {
+        text: "In plan mode, submit the whole plan for approval. Write Markdown under a # heading.",
+        stub: "In plan mode, submit the plan for approval."
+      },
+      job_list: { text: "List background jobs." },
+      job_output: {
+        text: "Read a background job's new output. You are told when a job ends, so do not poll."
+      },
+      job_kill: { text: "Stop a background job." },
+      subagent: {
+        text: "Hand a task to a new agent. It sees only your prompt, and reports back when done."
+      },
+      subagent_fork: {
+        text: "Hand a task to an agent that sees the finished turns of this conversation."
+      },
+      send_message: { text: "Give a background agent more work." },
+      list_agents: { text: "List your background agents." },
+      interrupt_agent: { text: "Stop a background agent's turn." },
+      create_goal: {
+        text: "Set a goal for the user's long-running objective. Not for work that fits in one turn."
+      },
+      get_goal: { text: "Read the goal, with its id and revision." },
+      update_goal: {
+        text: "Change the goal. Call get_goal first. Edit, pause or resume only when the user asks. Complete only when achieved; blocked only after three rounds stuck on one thing."
+      },
+      ralph: onRequest("Only if the user asks for Ralph: repeat fresh agents on one objective."),
+      workflow: onRequest(
+        "Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description."
+      )
+    };
+  }
+});
+
+// plugin/hosts/dsh/code-mode.ts
+function shortenDeclarations(system, sentences4) {
+  return system.replace(
+    DECLARATIONS,
+    (code) => code.replace(COMMENT_LINE, (_line, comment) => {
+      const text3 = shorten(comment, sentences4);
+      return text3 && `/** ${text3} */
+`;
+    }).replaceAll(" & Record<string, JsonValue>", "").replace(/\n +/g, " ")
+  );
+}
+var DECLARATIONS, COMMENT_LINE;
+var init_code_mode = __esm({
+  "plugin/hosts/dsh/code-mode.ts"() {
+    "use strict";
+    init_sentences();
+    DECLARATIONS = /(?<=^```ts\n)type JsonValue = .*?(?=^```$)/ms;
+    COMMENT_LINE = /^ *\/\*\* (.*) \*\/\n/gm;
+  }
+});
+
+// plugin/hosts/dsh/forms.ts
+var KINDS, dshForms;
+var init_forms = __esm({
+  "plugin/hosts/dsh/forms.ts"() {
+    "use strict";
+    KINDS = [
+      [/^<system-reminder>\s*(?:A skill is|The available skill catalog)/, "skills"],
+      [/^<system-reminder>/, "instructions"],
+      [/^Current runtime context/, "context"],
+      [/^<skill_content/, "skill"],
+      [/^Attached image\(s\) from tool result/, "attachment"]
+    ];
+    dshForms = {
+      toolRoles: {
+        read: "read",
+        glob: "search",
+        grep: "search",
+        edit: "edit",
+        str_replace_editor: "edit",
+        write: "write",
+        bash: "shell",
+        pwsh: "shell",
+        run_code: "code",
+        skill: "skill",
+        ask_user_question: "question",
+        exit_plan_mode: "plan",
+        todo_write: "todo",
+        subagent: "subagent",
+        subagent_fork: "subagent",
+        job_output: "wait",
+        job_list: "wait",
+        list_agents: "wait"
+      },
+      coreTools: /* @__PURE__ */ new Set([
+        "bash",
+        "pwsh",
+        "read",
+        "edit",
+        "write",
+        "glob",
+        "grep",
+        "str_replace_editor",
+        "run_code",
+        "skill"
+      ]),
+      skillList: /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
+      kindOf: (text3) => KINDS.find(([pattern]) => pattern.test(text3))?.[1] ?? "words"
+    };
+  }
+});
+
+// plugin/hosts/dsh/stock-sentences.json
+var stock_sentences_default;
+var init_stock_sentences = __esm({
+  "plugin/hosts/dsh/stock-sentences.json"() {
+    stock_sentences_default = "1068b2w 10q0p0y 12b51je 12cqje1 12rpadk 131748o 13dts44 146c8b4 14acqj6 14owpf 154raea 1553tee 1556ju1 15mlu9a 161tdaj 16pkhrh 17a8wx0 187jja2 19vaq17 1ace47g 1ad7ewz 1ahe86d 1b7s7vc 1bfo5yo 1bp3y19 1c5bzzq 1clnc0u 1cytvpg 1d3g3sr 1d96khi 1docewr 1dxsv2o 1dzfp9m 1edhue 1eghicx 1es3ood 1f5faip 1fazjbk 1fmdkpm 1fquc2u 1gazd7 1gstuvg 1hb5ow0 1hh3nnx 1hkqwv3 1j0rd8b 1jszp3g 1jzar6v 1k1nzns 1kvziw5 1kxqr8 1lv5x6y 1mdqdyz 1mhvd6k 1mkd4gr 1mqrw34 1nsnw8u 1nwhjc4 1o5za53 1ofw0i9 1okw8ti 1ozccuv 1p1dunq 1p4x5wb 1p78whi 1pd3ssr 1px0ngb 1qd5wjp 1qdza6r 1qgqlb6 1qxit57 1r344uo 1s65iqs 1siuk6n 1t7j67h 1t887gv 1u4ukdu 1uhfy1n 1uomrmi 1vanfj3 1vffrae 1w0a68j 1w474lu 1wlzr5n 1wy5pd3 1yab6h3 1ymdalx 1zxq0e 23mw2g 280plh 2y3qy8 41opap 4lhrf8 4o1qsx 5erj7e 5eske1 5juyv9 65kr47 8a5wsh 8khc21 90s34 96gcyk 9sptcl acvam anmo2c azvrya bdn5i7 bgc83k bvymyh c27vl1 chnw4a cphxk0 duzoix edhtit fjngzp fmidg5 foy9ow fvt9me fwawsv g76tj0 grdfna gyv8d6 gzzbor hc8o7p hqd0tg i0cdhw i75a8o j0qgam jkv5cm k2oojx ksllkg lu4inp mxh4n5 myigsh n4ikxg n6218v nagqkr no6xgm nqa85x ooprpr osf4rs pezup7 pwjmqf q1hrcf q3klbb qg8zmr rqstsn s0v6m5 sj19vr snh6s8 sod4r t2pi21 uaav2p ugpub8 ukvd31 uop5q6 ur00w0 ut0228 uwxiys uxtsq3 vt1bu1 wdpa40 wgrirt whwiki wl26cy x92etv xxwpxb y26u5o ymsz4n yppjtj z46c6s zr8zr3 ztx3zw zyfw9u";
+  }
+});
+
+// plugin/hosts/dsh/profile.ts
+var startsWith, sentences, dshProfile;
+var init_profile = __esm({
+  "plugin/hosts/dsh/profile.ts"() {
+    "use strict";
+    init_chat();
+    init_briefs();
+    init_code_mode();
+    init_forms();
+    init_stock_sentences();
+    startsWith = (message, start) => message !== void 0 && textOf(message).startsWith(start);
+    dshProfile = {
+      ...dshForms,
+      name: "DSH",
+      stockSentences: () => sentences ??= new Set(stock_sentences_default.split(" ")),
+      briefPrompt,
+      stockPromptEnd: /^## Writing code for run_code$|(?!.)/ms,
+      shortenDeclarations,
+      briefs: BRIEFS,
+      purposeOf({ messages, tools }) {
+        if (startsWith(messages.at(-1), "You are now acting as a compaction engine"))
+          return "compaction";
+        return !tools?.length && startsWith(messages[0], "Create a concise title") ? "title" : "chat";
+      }
+    };
+  }
+});
+
+// plugin/jsonc.ts
+function unparsable(file, text3, offset, fault) {
+  const line = text3.slice(0, offset).split("\n").length;
+  const inWords = fault.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
+  const cause = text3.includes("\0") ? "it is not saved as UTF-8" : inWords;
+  return new GuardError(`${file} does not parse at line ${line}: ${cause}.`, "Correct the file.");
+}
+function parseJsonc(text3, file, { strict = false } = {}) {
+  if (!text3) return void 0;
+  const { parse, printParseErrorCode } = library("jsonc-parser");
+  const errors = [];
+  const value = parse(text3, errors, {
+    allowEmptyContent: true,
+    allowTrailingComma: !strict,
+    disallowComments: strict
+  });
+  const [first] = errors;
+  if (first) throw unparsable(file, text3, first.offset, printParseErrorCode(first.error));
+  return value ?? void 0;
+}
+var init_jsonc = __esm({
+  "plugin/jsonc.ts"() {
+    "use strict";
+    init_errors();
+    init_libraries();
+  }
+});
+
+// scripts/shared/config-files.ts
+function parseYaml(text3, file) {
+  const source = text3.replace(/\r(?!\n)/g, "\n");
+  const document = library("yaml").parseDocument(source);
+  const [first] = document.errors;
+  if (first) throw unparsable(file, source, first.pos[0], first.code);
+  return document;
+}
+function readYaml(file) {
+  const text3 = readText2(file);
+  return text3 ? parseYaml(text3, file).toJS() : void 0;
+}
+var import_node_fs17, readText2, readJson, asList, changedAt;
+var init_config_files = __esm({
+  "scripts/shared/config-files.ts"() {
+    "use strict";
+    import_node_fs17 = __toESM(require_node_fs(), 1);
+    init_jsonc();
+    init_libraries();
+    readText2 = (file) => (0, import_node_fs17.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs17.readFileSync)(file)) : "";
+    readJson = (file, { strict = false } = {}) => parseJsonc(readText2(file), file, { strict });
+    asList = (value) => Array.isArray(value) ? value : [];
+    changedAt = (file) => (0, import_node_fs17.existsSync)(file) ? (0, import_node_fs17.statSync)(file).mtimeMs : 0;
+  }
+});
+
+// scripts/shared/programs.ts
+function findOnPath(command) {
+  const found = library("which").sync(command, { nothrow: true });
+  return found ? (0, import_node_path18.resolve)(found) : void 0;
+}
+function versionInManifest(program2, packageName) {
+  const file = (0, import_node_fs18.realpathSync)(program2);
+  return ["../..", "../../.."].map((up) => readText2((0, import_node_path18.join)(file, up, "package.json"))).map((text3) => parseObject(text3)).find((manifest) => packageName.test(String(manifest?.name)))?.version;
+}
+function versionTold(command, env) {
+  try {
+    const output = (0, import_node_child_process3.execSync)(`${command} --version`, {
+      cwd: (0, import_node_os4.homedir)(),
+      env: { ...process.env, ...env },
+      stdio: ["ignore", "pipe", "ignore"],
+      timeout: VERSION_TIMEOUT_MS
+    });
+    return /\d+\.\d+\.\d+\S*/.exec(output.toString())?.[0];
+  } catch {
+    return void 0;
+  }
+}
+function versionOnPath(command, packageName, env = {}) {
+  const program2 = findOnPath(command);
+  if (!program2) return void 0;
+  if (!versions.has(program2))
+    versions.set(program2, versionInManifest(program2, packageName) ?? versionTold(command, env));
+  return versions.get(program2);
+}
+function isAtLeast(version2, least) {
+  const release = version2?.split("-")[0];
+  return release !== void 0 && release.localeCompare(least, "en", { numeric: true }) >= 0;
+}
+var import_node_child_process3, import_node_fs18, import_node_os4, import_node_path18, VERSION_TIMEOUT_MS, versions;
+var init_programs = __esm({
+  "scripts/shared/programs.ts"() {
+    "use strict";
+    import_node_child_process3 = __toESM(require_node_child_process(), 1);
+    import_node_fs18 = __toESM(require_node_fs(), 1);
+    import_node_os4 = __toESM(require_node_os(), 1);
+    import_node_path18 = __toESM(require_node_path(), 1);
+    init_libraries();
+    init_json();
+    init_config_files();
+    VERSION_TIMEOUT_MS = 3e4;
+    versions = /* @__PURE__ */ new Map();
   }
 });
 
 // plugin/patch/status.ts
 function adapterStatus(path) {
-  const text3 = readText2(path);
-  const file = (0, import_node_fs11.realpathSync)(path);
+  const text3 = readText(path);
+  const file = (0, import_node_fs19.realpathSync)(path);
   const found = inspect(file, text3);
   const version2 = piAiVersionOf(file);
   return {
@@ -1833,11 +3201,11 @@ function adapterStatus(path) {
     problem: "problem" in found ? describeError(found.problem) : null
   };
 }
-var import_node_fs11;
+var import_node_fs19;
 var init_status = __esm({
   "plugin/patch/status.ts"() {
     "use strict";
-    import_node_fs11 = __toESM(require_node_fs(), 1);
+    import_node_fs19 = __toESM(require_node_fs(), 1);
     init_errors();
     init_files();
     init_inspect();
@@ -1845,230 +3213,74 @@ var init_status = __esm({
   }
 });
 
-// plugin/switches.ts
-function isTurnedOff() {
-  return globalThis.process?.env.TOOLCALL_GUARD?.trim().toLowerCase() === "off";
+// plugin/text.ts
+function decodeText(bytes2, name) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes2);
+  } catch {
+    throw new GuardError(
+      `${name} is not UTF-8 text.`,
+      "Save it as UTF-8 (not UTF-16, GBK or ANSI)."
+    );
+  }
 }
-var init_switches = __esm({
-  "plugin/switches.ts"() {
+var withCommas, forShell;
+var init_text = __esm({
+  "plugin/text.ts"() {
     "use strict";
+    init_errors();
+    withCommas = (count2) => String(Math.round(count2)).replace(/\B(?=(\d{3})+$)/g, ",");
+    forShell = (word, placeholder) => /^\w[\w.:/-]*$/.test(word) ? word : placeholder;
   }
 });
 
-// plugin/command.ts
-function quoted(path) {
-  if (/^[\w./:-]+$/.test(path)) return path;
-  if (!/["$`%!]/.test(path)) return `"${path}"`;
-  return `'${path.replaceAll("'", process.platform === "win32" ? "''" : "'\\''")}'`;
+// scripts/shared/finding.ts
+function linesOf({ verdict: verdict2, message, next }) {
+  const [first = "", ...rest] = wrap(message, INDENT);
+  const label = paint(COLOURS[verdict2], verdict2 === "fail" ? "FAIL" : verdict2);
+  return [
+    `  ${label}  ${first.slice(INDENT.length)}`,
+    ...rest,
+    ...next ? wrapAdvice(next, `${INDENT}-> `) : []
+  ];
 }
-function ownCommand() {
-  const found = library("which").sync(NAME, { nothrow: true });
-  const lasts = found && !found.includes("node_modules");
-  return lasts ? NAME : `node ${quoted((0, import_node_path13.join)(packageRoot, "dist", "cli.js"))}`;
+function printFindings(findings) {
+  for (const finding of findings) console.log(linesOf(finding).join("\n"));
 }
-var import_node_path13, NAME;
-var init_command = __esm({
-  "plugin/command.ts"() {
+var pass, skip, warn, fail, failureFrom, runOwn, COLOURS, INDENT;
+var init_finding = __esm({
+  "scripts/shared/finding.ts"() {
     "use strict";
-    import_node_path13 = __toESM(require_node_path(), 1);
-    init_libraries();
-    init_package();
-    NAME = "toolcall-guard";
-  }
-});
-
-// library:node:zlib
-var require_node_zlib = __commonJS({
-  "library:node:zlib"(exports, module) {
-    module.exports = requireLibrary("node:zlib");
-  }
-});
-
-// scripts/hosts/dsh/history/zstd.ts
-function requireZstd() {
-  if (typeof import_node_zlib.default.zstdDecompressSync === "function") return;
-  noZstd ??= new NoZstd(
-    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
-    `Use Node 22.15 or newer, as this command does: npx --yes --package node@24 ${ownCommand()} repair`
-  );
-  throw noZstd;
-}
-function headerLength(descriptor) {
-  const window = descriptor & SINGLE_SEGMENT_FLAG ? 0 : 1;
-  const dictionaryId = [0, 1, 2, 4][descriptor & 3] ?? 0;
-  const contentSize = [1 - window, 2, 4, 8][descriptor >> 6] ?? 0;
-  return MAGIC_BYTES + 1 + window + dictionaryId + contentSize;
-}
-function firstFrame(bytes2) {
-  const descriptor = bytes2[MAGIC_BYTES];
-  if (descriptor === void 0) return bytes2;
-  if (bytes2.readUInt32LE() !== MAGIC) throw new Error("it lacks the zstd signature");
-  for (let end = headerLength(descriptor); end + BLOCK_HEADER_BYTES <= bytes2.length; ) {
-    const block = bytes2.readUIntLE(end, BLOCK_HEADER_BYTES);
-    const [isLast, type, size] = [block & 1, block >> 1 & 3, block >> 3];
-    end += BLOCK_HEADER_BYTES + (type === RUN_LENGTH_BLOCK ? 1 : size);
-    if (isLast) return bytes2.subarray(0, descriptor & CHECKSUM_FLAG ? end + CHECKSUM_BYTES : end);
-  }
-  return bytes2;
-}
-var import_node_zlib, NoZstd, noZstd, MAGIC, MAGIC_BYTES, BLOCK_HEADER_BYTES, CHECKSUM_BYTES, SINGLE_SEGMENT_FLAG, CHECKSUM_FLAG, RUN_LENGTH_BLOCK;
-var init_zstd = __esm({
-  "scripts/hosts/dsh/history/zstd.ts"() {
-    "use strict";
-    import_node_zlib = __toESM(require_node_zlib(), 1);
     init_command();
     init_errors();
-    NoZstd = class extends GuardError {
-    };
-    MAGIC = 4247762216;
-    MAGIC_BYTES = 4;
-    BLOCK_HEADER_BYTES = 3;
-    CHECKSUM_BYTES = 4;
-    SINGLE_SEGMENT_FLAG = 32;
-    CHECKSUM_FLAG = 4;
-    RUN_LENGTH_BLOCK = 1;
-  }
-});
-
-// scripts/hosts/dsh/history/log.ts
-function readLog(file) {
-  requireKnown(versionOf(file) ?? 0);
-  if (isCompressed(file)) requireZstd();
-  const stats = (0, import_node_fs12.statSync)(file);
-  if (!stats.isFile()) throw damaged("It is not a regular file.");
-  if (stats.size > MAX_BYTES) throw tooLarge();
-  return { bytes: (0, import_node_fs12.readFileSync)(file), compressed: isCompressed(file) };
-}
-function splitLines(stored, text3) {
-  const lines = [];
-  let start = 0;
-  for (let end = text3.indexOf(NEWLINE); end >= 0; end = text3.indexOf(NEWLINE, start)) {
-    lines.push(text3.subarray(start, end + 1));
-    start = end + 1;
-  }
-  return { stored, lines, torn: text3.subarray(start) };
-}
-function decompressFrame(bytes2, start, room) {
-  const options = { maxOutputLength: Math.max(room, 1), finishFlush: import_node_zlib2.default.constants.ZSTD_e_flush };
-  try {
-    const stored = firstFrame(bytes2.subarray(start));
-    return { text: import_node_zlib2.default.zstdDecompressSync(stored, options), end: start + stored.length };
-  } catch (error) {
-    if (error instanceof RangeError) throw tooLarge();
-    throw damaged(`The zstd frame at byte ${start} is damaged (${error.message}).`);
-  }
-}
-function* framesOf({ bytes: bytes2, compressed }) {
-  if (!compressed) return yield splitLines(bytes2, bytes2);
-  for (let start = 0, room = MAX_BYTES; start < bytes2.length; ) {
-    const { text: text3, end } = decompressFrame(bytes2, start, room);
-    const frame = splitLines(bytes2.subarray(start, end), text3);
-    if (start === 0 && frame.lines.length > 1)
-      throw damaged("Its first zstd frame holds more than the header.");
-    if (frame.torn.length > 0 && end < bytes2.length)
-      throw damaged(`The zstd frame at byte ${start} ends mid-line.`);
-    yield frame;
-    room -= text3.length;
-    start = end;
-  }
-}
-function encodeFrame({ compressed }, lines, torn) {
-  if (!compressed) return Buffer.concat([...lines, torn]);
-  return import_node_zlib2.default.zstdCompressSync(Buffer.concat(lines), {
-    params: { [import_node_zlib2.default.constants.ZSTD_c_checksumFlag]: 1 }
-  });
-}
-function parseRow(line) {
-  try {
-    const row = JSON.parse(line.toString());
-    return typeof row.type === "string" ? row : void 0;
-  } catch {
-    return void 0;
-  }
-}
-function badLine(line, number) {
-  if (!line.toString().startsWith("\uFEFF"))
-    return damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`);
-  return new GuardError(
-    "It starts with a byte order mark, which DSH rejects.",
-    "Save it as UTF-8 without one."
-  );
-}
-function checkHeader({ type, version: version2 }) {
-  if (type !== "session") throw damaged("It does not start with the header of a DSH conversation.");
-  requireKnown(version2);
-}
-function* rowsOf(log) {
-  let number = 0;
-  for (const { lines } of framesOf(log)) {
-    for (const line of lines) {
-      const row = parseRow(line);
-      number++;
-      if (!row) {
-        const mayBeTail = !log.compressed && number > 1;
-        if (mayBeTail && !lines.slice(number).some((later) => parseRow(later)?.type === "turn/end"))
-          return;
-        throw badLine(line, number);
-      }
-      if (number === 1) checkHeader(row);
-      yield row;
-    }
-  }
-  if (number === 0) throw damaged("It has no header line.");
-}
-var import_node_fs12, import_node_zlib2, MAX_MIB, MAX_BYTES, NEWLINE, damaged, tooLarge, isCompressed;
-var init_log = __esm({
-  "scripts/hosts/dsh/history/log.ts"() {
-    "use strict";
-    import_node_fs12 = __toESM(require_node_fs(), 1);
-    import_node_zlib2 = __toESM(require_node_zlib(), 1);
-    init_errors();
-    init_formats();
-    init_zstd();
-    MAX_MIB = 256;
-    MAX_BYTES = MAX_MIB * 2 ** 20;
-    NEWLINE = 10;
-    damaged = (cause) => new GuardError(cause, "This is not an ID fault; restore the file from a copy if you have one.");
-    tooLarge = () => new GuardError(
-      `It holds more than ${MAX_MIB} MiB of text, which is the limit.`,
-      "Start a new conversation instead."
-    );
-    isCompressed = (file) => file.endsWith(".zstd");
-  }
-});
-
-// scripts/hosts/dsh/history/survey.ts
-function count(counts, id) {
-  if (typeof id === "string") counts.set(id, (counts.get(id) ?? 0) + 1);
-}
-function survey(rows) {
-  const found = { id: void 0, title: void 0, time: void 0, faultyIds: /* @__PURE__ */ new Map() };
-  const requested = /* @__PURE__ */ new Map();
-  const started = /* @__PURE__ */ new Map();
-  for (const { type, id, time, data, surfaceOp } of rows) {
-    if (typeof time === "number") found.time = time;
-    if (type === "session") found.id = String(id);
-    else if (type === "session/title") found.title = String(data?.title);
-    else if (type === "user/message")
-      found.title ??= blocksIn(data?.content)[0]?.text?.slice(0, TITLE_LENGTH);
-    else if (type === "tool/call") count(started, data?.callId);
-    else if (type === "assistant/message" && typeof surfaceOp !== "object") {
-      for (const block of blocksIn(data?.message?.content))
-        if (block.type === "tool-call") count(requested, block.id);
-    }
-  }
-  for (const [id, calls] of [...started, ...requested]) {
-    if (id === "" || calls > 1)
-      found.faultyIds.set(id, Math.max(calls, found.faultyIds.get(id) ?? 0));
-  }
-  return found;
-}
-var TITLE_LENGTH, blocksIn;
-var init_survey = __esm({
-  "scripts/hosts/dsh/history/survey.ts"() {
-    "use strict";
-    TITLE_LENGTH = 60;
-    blocksIn = (content2) => Array.isArray(content2) ? content2 : [];
+    init_terminal();
+    pass = (check, message) => ({
+      check,
+      verdict: "pass",
+      message
+    });
+    skip = (check, message, next) => ({
+      check,
+      verdict: "skip",
+      message,
+      ...next && { next }
+    });
+    warn = (check, message, next) => ({
+      check,
+      verdict: "warn",
+      message,
+      next
+    });
+    fail = (check, message, next) => ({
+      check,
+      verdict: "fail",
+      message,
+      next
+    });
+    failureFrom = (check, error) => error instanceof GuardError ? fail(check, error.message, error.remedy) : fail(check, describeError(error), "Correct that and run this again.");
+    runOwn = (words) => `run: ${ownCommand()} ${words}`;
+    COLOURS = { pass: "green", skip: "gray", warn: "yellow", fail: "red" };
+    INDENT = " ".repeat(8);
   }
 });
 
@@ -2089,8 +3301,8 @@ function explain(files, stores) {
   }
   const unknown = files.filter((error) => error instanceof UnknownFormat);
   if (unknown[0]) {
-    const versions = [...new Set(unknown.map(({ version: version2 }) => version2))].join(", ");
-    const cause = `${conversations(unknown)} not checked, being in an unknown format (version ${versions}).`;
+    const versions2 = [...new Set(unknown.map(({ version: version2 }) => version2))].join(", ");
+    const cause = `${conversations(unknown)} not checked, being in an unknown format (version ${versions2}).`;
     return { cause, next: unknown[0].remedy };
   }
   if (files.some((error) => error instanceof OutOfTime))
@@ -2140,115 +3352,3156 @@ var init_count = __esm({
   }
 });
 
-// scripts/hosts/dsh/locate.ts
-function folderBehind(command) {
-  if (!(0, import_node_fs13.existsSync)(command)) return void 0;
-  const file = (0, import_node_fs13.realpathSync)(command);
-  const linked = (0, import_node_path14.dirname)((0, import_node_path14.dirname)(file));
-  if (versionOf2(linked, DSH)) return linked;
-  const stats = (0, import_node_fs13.statSync)(file);
-  if (!stats.isFile() || stats.size > LARGEST_SHIM) return void 0;
-  const target = SHIM_TARGET.exec((0, import_node_fs13.readFileSync)(file, "utf8"))?.[1];
-  return target && (0, import_node_path14.resolve)((0, import_node_path14.dirname)(file), target.replaceAll("\\", "/"));
-}
-function packageManagerFolders({
-  env,
-  home,
-  node
-}) {
-  const below = (base, name) => base && (0, import_node_path14.join)(base, name);
-  const npmPrefixes = [env.npm_config_prefix ?? env.NPM_CONFIG_PREFIX, (0, import_node_path14.join)(home, ".npm-global")];
-  const npmCaches = [
-    env.npm_config_cache ?? env.NPM_CONFIG_CACHE,
-    (0, import_node_path14.join)(home, ".npm"),
-    below(env.LOCALAPPDATA, "npm-cache")
-  ];
-  const pnpmHomes = [
-    env.PNPM_HOME,
-    (0, import_node_path14.join)(env.XDG_DATA_HOME || (0, import_node_path14.join)(home, ".local/share"), "pnpm"),
-    (0, import_node_path14.join)(home, "Library/pnpm"),
-    below(env.LOCALAPPDATA, "pnpm")
-  ];
-  const pnpmCaches = [
-    (0, import_node_path14.join)(env.XDG_CACHE_HOME || (0, import_node_path14.join)(home, ".cache"), "pnpm"),
-    (0, import_node_path14.join)(home, "Library/Caches/pnpm"),
-    below(env.LOCALAPPDATA, "pnpm-cache")
-  ];
-  const each = (bases, name, pattern = "") => bases.map((base) => [below(base, name), pattern]);
-  return [
-    ...each([...npmPrefixes, (0, import_node_path14.dirname)((0, import_node_path14.dirname)(node))], "lib"),
-    ...each([...npmPrefixes, (0, import_node_path14.dirname)(node), below(env.APPDATA, "npm")], "."),
-    ...each(pnpmHomes, "global", "{*,*/*}"),
-    ...each(npmCaches, "_npx", "*"),
-    ...each(pnpmCaches, "dlx", "*/pkg")
-  ];
-}
-function expand(base, pattern) {
-  if (!base || !(0, import_node_fs13.existsSync)(base)) return [];
-  const options = { cwd: base, absolute: true, onlyDirectories: true, suppressErrors: true };
-  const projects = pattern ? library("fast-glob").sync(pattern, options).sort() : [base];
-  return projects.map((project) => (0, import_node_path14.join)(project, "node_modules", DSH));
-}
-function describeInstall(candidate) {
-  const version2 = versionOf2(candidate, DSH);
-  if (!version2) return void 0;
-  const folder = (0, import_node_fs13.realpathSync)(candidate);
-  return { folder, version: version2, adapter: adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder) };
-}
-function findDshInstalls(dshHome, machine = {}) {
-  const {
-    env = process.env,
-    home = (0, import_node_os4.homedir)(),
-    cwd = process.cwd(),
-    node = process.execPath
-  } = machine;
-  const commands = (env.PATH ?? "").split(import_node_path14.delimiter).filter(Boolean).flatMap((folder) => ["dsh", "dsh.cmd"].map((name) => (0, import_node_path14.resolve)(cwd, folder, name)));
-  const candidates = [
-    ...commands.map((command) => unlessUnreadable(() => folderBehind(command))),
-    // DSH links itself here at each launch, which reveals an install made in any other way.
-    (0, import_node_path14.join)(dshHome, "profiles", "node_modules", DSH),
-    findPackage(cwd, DSH),
-    ...packageManagerFolders({ env, home, cwd, node }).flatMap(
-      ([base, pattern]) => expand(base, pattern)
-    )
-  ];
-  const installs = candidates.flatMap(
-    (candidate) => candidate && describeInstall(candidate) || []
-  );
-  return [...new Map(installs.map((install2) => [install2.folder, install2])).values()];
-}
-function unlessUnreadable(read) {
+// scripts/shared/locations.ts
+function namesThisPackage(spec, base) {
+  if (typeof spec !== "string") return false;
+  if (PACKAGE_SPEC.test(spec)) return true;
   try {
-    return read();
+    const path = spec.startsWith("file://") ? (0, import_node_url2.fileURLToPath)(spec) : resolveFrom(base, spec);
+    const root = (0, import_node_path19.basename)((0, import_node_path19.dirname)(path)) === "dist" ? (0, import_node_path19.dirname)((0, import_node_path19.dirname)(path)) : path;
+    return readJson((0, import_node_path19.join)(root, "package.json"))?.name === PACKAGE;
   } catch {
-    return void 0;
+    return false;
   }
 }
-var import_node_fs13, import_node_os4, import_node_path14, LARGEST_SHIM, SHIM_TARGET;
-var init_locate = __esm({
-  "scripts/hosts/dsh/locate.ts"() {
+var import_node_os5, import_node_path19, import_node_url2, PACKAGE, installedCopy, resolveFrom, PACKAGE_SPEC;
+var init_locations = __esm({
+  "scripts/shared/locations.ts"() {
     "use strict";
-    import_node_fs13 = __toESM(require_node_fs(), 1);
-    import_node_os4 = __toESM(require_node_os(), 1);
-    import_node_path14 = __toESM(require_node_path(), 1);
+    import_node_os5 = __toESM(require_node_os(), 1);
+    import_node_path19 = __toESM(require_node_path(), 1);
+    import_node_url2 = __toESM(require_node_url(), 1);
+    init_paths();
+    init_config_files();
+    PACKAGE = "toolcall-guard";
+    installedCopy = () => (0, import_node_path19.resolve)(dataFolder(), "package");
+    resolveFrom = (base, path) => (0, import_node_path19.resolve)(base, path.replace(/^~(?=$|[\\/])/, import_node_os5.homedir));
+    PACKAGE_SPEC = /(^|[/\\:])toolcall-guard((\.git)?([@#].*)?|(-\d[^/\\]*)?\.tgz|\/|(?<=^toolcall-guard)\/\w+)$/;
+  }
+});
+
+// scripts/shared/trees.ts
+function copyTree(source, target) {
+  if ((0, import_node_fs20.statSync)(source).isDirectory()) {
+    for (const name of (0, import_node_fs20.readdirSync)(source))
+      if (name !== "node_modules") copyTree((0, import_node_path20.join)(source, name), (0, import_node_path20.join)(target, name));
+  } else {
+    (0, import_node_fs20.mkdirSync)((0, import_node_path20.dirname)(target), { recursive: true });
+    (0, import_node_fs20.copyFileSync)(source, target);
+  }
+}
+function removeTree(path) {
+  const stats = (0, import_node_fs20.existsSync)((0, import_node_path20.dirname)(path)) ? (0, import_node_fs20.lstatSync)(path, { throwIfNoEntry: false }) : void 0;
+  if (stats?.isDirectory()) {
+    for (const name of (0, import_node_fs20.readdirSync)(path)) removeTree((0, import_node_path20.join)(path, name));
+    (0, import_node_fs20.rmdirSync)(path);
+  } else if (stats) (0, import_node_fs20.unlinkSync)(path);
+}
+function removeTemporaries(file) {
+  if ((0, import_node_fs20.existsSync)((0, import_node_path20.dirname)(file))) removeLeftovers(file);
+}
+var import_node_fs20, import_node_path20;
+var init_trees = __esm({
+  "scripts/shared/trees.ts"() {
+    "use strict";
+    import_node_fs20 = __toESM(require_node_fs(), 1);
+    import_node_path20 = __toESM(require_node_path(), 1);
+    init_atomic();
+  }
+});
+
+// scripts/shared/receipt.ts
+function undo(change) {
+  const { path } = change;
+  removeTemporaries(path);
+  if (!(0, import_node_fs21.existsSync)(path)) return;
+  if (change.kind === "folder") {
+    if ((0, import_node_fs21.lstatSync)(path).isDirectory() && (0, import_node_fs21.readdirSync)(path).length === 0) (0, import_node_fs21.rmdirSync)(path);
+  } else if (change.kind === "first lines") {
+    if (readBytes(path).includes(change.text) && isWritable(path))
+      writeBytes(path, readBytes(path).replace(change.text, ""));
+  } else if ((0, import_node_fs21.readFileSync)(path, "utf8") === change.text) {
+    if (change.kind === "layout") writeAtomically(path, change.original);
+    else if (!(change.staysWith && (0, import_node_fs21.existsSync)(change.staysWith))) (0, import_node_fs21.unlinkSync)(path);
+  }
+}
+function replaceFile(path, content2) {
+  if ((0, import_node_fs21.existsSync)(path) && !isWritable(path))
+    throw new GuardError(`${path} is read-only.`, "Allow writing to it, and run this again.");
+  removeTemporaries(path);
+  writeAtomically(path, content2);
+}
+var import_node_fs21, import_node_path21, receiptFile, readBytes, writeBytes, missingFolders, Receipt;
+var init_receipt = __esm({
+  "scripts/shared/receipt.ts"() {
+    "use strict";
+    import_node_fs21 = __toESM(require_node_fs(), 1);
+    import_node_path21 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_atomic();
+    init_files();
+    init_paths();
+    init_config_files();
+    init_trees();
+    receiptFile = () => (0, import_node_path21.join)(dataFolder(), "receipt.json");
+    readBytes = (path) => (0, import_node_fs21.readFileSync)(path, "latin1");
+    writeBytes = (path, bytes2) => writeAtomically(path, Buffer.from(bytes2, "latin1"));
+    missingFolders = (path) => (0, import_node_fs21.existsSync)(path) ? [] : [...missingFolders((0, import_node_path21.dirname)(path)), path];
+    Receipt = class {
+      #entries = readJson(receiptFile()) ?? { targets: [], changes: [] };
+      #target;
+      get targets() {
+        return this.#entries.targets;
+      }
+      /** Books what `act` changes to `target`. */
+      record(target, act) {
+        if (!this.targets.some(({ folder }) => folder === target.folder)) this.targets.push(target);
+        this.#save();
+        this.#target = target.folder;
+        try {
+          return act();
+        } finally {
+          this.#target = void 0;
+        }
+      }
+      #add(change) {
+        const others = this.#entries.changes.filter(
+          ({ kind, path }) => kind !== change.kind || path !== change.path
+        );
+        this.#entries.changes = [...others, { ...change, target: this.#target }];
+        this.#save();
+      }
+      #save() {
+        replaceFile(receiptFile(), `${JSON.stringify(this.#entries, null, 2)}
+`);
+      }
+      /** Books folders that had to be made before the receipt could be saved. */
+      adoptFolders(paths) {
+        for (const path of paths) this.#add({ kind: "folder", path });
+      }
+      createFolder(path) {
+        this.adoptFolders(missingFolders(path));
+        (0, import_node_fs21.mkdirSync)(path, { recursive: true });
+      }
+      /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
+      createFile(path, text3, staysWith) {
+        if ((0, import_node_fs21.lstatSync)(path, { throwIfNoEntry: false })) return;
+        this.createFolder((0, import_node_path21.dirname)(path));
+        this.#add({ kind: "file", path, text: text3, staysWith });
+        replaceFile(path, text3);
+      }
+      /** Puts `text` at the top of a file, once. Returns false if the file is read-only. */
+      prepend(path, text3) {
+        this.createFile(path, "");
+        if ((0, import_node_fs21.existsSync)(path) && readBytes(path).includes(text3)) return true;
+        if (!isWritable(path)) return false;
+        this.#add({ kind: "first lines", path, text: text3 });
+        writeBytes(path, text3 + readBytes(path));
+        return true;
+      }
+      /** Brings `original` back if taking our entries out of a file leaves it as `text`. */
+      keepLayout(path, original, text3) {
+        if (text3 !== original) this.#add({ kind: "layout", path, text: text3, original });
+      }
+      /** Takes back the changes made for one target, or all of them. Folders go last, the deepest first. */
+      undo(target) {
+        const changes = this.#entries.changes.filter((change) => !target || change.target === target.folder).reverse();
+        const files = changes.filter(({ kind }) => kind !== "folder");
+        const folders = changes.filter(({ kind }) => kind === "folder");
+        folders.sort((a, b) => b.path.length - a.path.length);
+        for (const change of [...files, ...folders]) undo(change);
+      }
+    };
+  }
+});
+
+// scripts/hosts/loader.ts
+var import_node_fs22, import_node_path22, import_node_url3, HEADING2, inConfig, Loader;
+var init_loader = __esm({
+  "scripts/hosts/loader.ts"() {
+    "use strict";
+    import_node_fs22 = __toESM(require_node_fs(), 1);
+    import_node_path22 = __toESM(require_node_path(), 1);
+    import_node_url3 = __toESM(require_node_url(), 1);
+    init_config_files();
+    init_locations();
+    init_receipt();
+    init_trees();
+    HEADING2 = '// Written by "toolcall-guard setup". "toolcall-guard setup --uninstall" removes it.\n';
+    inConfig = (file) => ({
+      route: "config",
+      file,
+      howToRemove: `take it out of ${file}`
+    });
+    Loader = class {
+      #entry;
+      #subfolders;
+      /** `entry` is a file of dist/. The host loads from all `subfolders`; the script goes into the first. */
+      constructor(entry, ...subfolders) {
+        this.#entry = entry;
+        this.#subfolders = subfolders;
+      }
+      #fileIn(folder) {
+        return (0, import_node_path22.join)(folder, this.#subfolders[0], `${PACKAGE}.js`);
+      }
+      has(folder) {
+        return readText2(this.#fileIn(folder)).startsWith(HEADING2);
+      }
+      add(folder, receipt) {
+        const url = (0, import_node_url3.pathToFileURL)((0, import_node_path22.join)(installedCopy(), "dist", this.#entry)).href;
+        receipt.createFolder((0, import_node_path22.dirname)(this.#fileIn(folder)));
+        replaceFile(this.#fileIn(folder), `${HEADING2}export { default } from ${JSON.stringify(url)}
+`);
+      }
+      remove(folder) {
+        removeTemporaries(this.#fileIn(folder));
+        if (this.has(folder)) (0, import_node_fs22.unlinkSync)(this.#fileIn(folder));
+      }
+      /** Set-up's script, and any of the user's own with the package's name. */
+      registrationsIn(folder) {
+        return this.#subfolders.flatMap((name) => ["js", "ts"].map((ending) => (0, import_node_path22.join)(folder, name, `${PACKAGE}.${ending}`))).filter((file) => (0, import_node_fs22.existsSync)(file)).map((file) => ({
+          route: readText2(file).startsWith(HEADING2) ? "setup" : "config",
+          file,
+          howToRemove: `delete ${file}`
+        }));
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/registrations.ts
+function dshProfiles() {
+  const names = (0, import_node_fs23.existsSync)(profilesFolder()) ? (0, import_node_fs23.readdirSync)(profilesFolder()) : [];
+  return names.filter((name) => (0, import_node_fs23.existsSync)((0, import_node_path23.join)(profilesFolder(), name, "package.json")));
+}
+function insertedBy(folder, profile) {
+  const file = patchFileIn(folder);
+  const isInserted = asList(readYaml(file)).flatMap((patch2) => asList(patch2?.insert)).some((entry) => entry?.id === PACKAGE || namesThisPackage(entry?.name, folder));
+  return isInserted ? [{ ...inConfig(file), profile }] : [];
+}
+function registeredInProfile(profile) {
+  const folder = (0, import_node_path23.join)(profilesFolder(), profile);
+  const { dependencies, dsh: dsh2 } = readProfile(folder);
+  const inserted = insertedBy(folder, profile);
+  if (!asList(dsh2?.profile?.bundles).includes(PACKAGE)) return inserted;
+  const bundle = {
+    route: dependencies?.[PACKAGE] === linkSpec() ? "setup" : "plugin manager",
+    file: (0, import_node_path23.join)(folder, "package.json"),
+    howToRemove: `run "dsh plugin --profile ${forShell(profile, "PROFILE")} remove ${PACKAGE}"`,
+    profile
+  };
+  return [bundle, ...inserted];
+}
+function dshRegistrations(profiles = dshProfiles()) {
+  return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
+}
+var import_node_fs23, import_node_path23, profilesFolder, patchFileIn, linkSpec, readProfile;
+var init_registrations = __esm({
+  "scripts/hosts/dsh/registrations.ts"() {
+    "use strict";
+    import_node_fs23 = __toESM(require_node_fs(), 1);
+    import_node_path23 = __toESM(require_node_path(), 1);
+    init_text();
+    init_config_files();
+    init_locations();
+    init_loader();
+    init_store();
+    profilesFolder = () => (0, import_node_path23.join)(currentDshHome(), "profiles");
+    patchFileIn = (folder) => (0, import_node_path23.join)(folder, "cordis.patch.yml");
+    linkSpec = () => `link:${installedCopy().replaceAll("\\", "/")}`;
+    readProfile = (folder) => readJson((0, import_node_path23.join)(folder, "package.json"), { strict: true }) ?? {};
+  }
+});
+
+// scripts/shared/merge.ts
+function merged(layers) {
+  const result = /* @__PURE__ */ new Map();
+  for (const [key, value] of layers.filter(isObject).flatMap(Object.entries)) {
+    if (value !== null) result.set(key, isObject(value) ? merged([result.get(key), value]) : value);
+  }
+  return Object.fromEntries(result);
+}
+var isObject;
+var init_merge = __esm({
+  "scripts/shared/merge.ts"() {
+    "use strict";
+    isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+  }
+});
+
+// scripts/hosts/dsh/version.ts
+function currentInstall() {
+  const version2 = onPath();
+  return findDshInstalls(currentDshHome()).find((found) => !version2 || found.version === version2);
+}
+var onPath, dshVersion, hasDroppedSettingsFile;
+var init_version = __esm({
+  "scripts/hosts/dsh/version.ts"() {
+    "use strict";
+    init_programs();
+    init_store();
+    init_locate();
+    onPath = () => versionOnPath("dsh", /^@deepseek-ai\/dsh$/, { DSH_HOME: currentDshHome() });
+    dshVersion = () => onPath() ?? currentInstall()?.version;
+    hasDroppedSettingsFile = () => isAtLeast(dshVersion(), "0.1.7");
+  }
+});
+
+// scripts/hosts/dsh/settings.ts
+function layerOf(file) {
+  if (!isPatchFile(file)) return { file, sections: merged([readYaml(file)]), disabled: [] };
+  const entries = patchEntriesIn(file).flatMap((entry) => entry ?? []);
+  const configs = entries.filter(({ config }) => config).map(({ id, config }) => [id, config]);
+  const disabled = entries.filter((entry) => entry.disabled === true).map(({ id }) => String(id));
+  return { file, sections: Object.fromEntries(configs), disabled };
+}
+function launches() {
+  const home = layerOf(patchFileIn(currentDshHome()));
+  const settings = layerOf(settingsFile2());
+  const profiles = dshProfiles().map((name) => [layerOf(patchFileIn((0, import_node_path24.join)(profilesFolder(), name)))]);
+  const own = (profiles.length ? profiles : [[]]).map((profile) => [...profile, home, settings]);
+  const isLaunched = (0, import_node_fs24.existsSync)(launchSettingsFile()) && !hasDroppedSettingsFile();
+  return isLaunched ? [...own, [home, layerOf(launchSettingsFile())]] : own;
+}
+function sectionsOf(layers) {
+  let result = {};
+  for (const { file, sections } of layers)
+    result = isPatchFile(file) ? { ...result, ...sections } : merged([result, sections]);
+  return result;
+}
+function credential(name) {
+  const inDotEnv = (folder) => merged([(0, import_node_util3.parseEnv)(readText2((0, import_node_path24.join)(folder, ".env")))])[name];
+  const stored = () => {
+    const file = readYaml((0, import_node_path24.join)(currentDshHome(), ".credentials.yaml"));
+    return merged([file?.refs ?? file])[name];
+  };
+  return process.env[name] || stored() || inDotEnv(process.cwd()) || inDotEnv(currentDshHome());
+}
+var import_node_fs24, import_node_os6, import_node_path24, import_node_util3, settingsFile2, launchSettingsFile, isPatchFile, patchEntriesIn;
+var init_settings = __esm({
+  "scripts/hosts/dsh/settings.ts"() {
+    "use strict";
+    import_node_fs24 = __toESM(require_node_fs(), 1);
+    import_node_os6 = __toESM(require_node_os(), 1);
+    import_node_path24 = __toESM(require_node_path(), 1);
+    import_node_util3 = __toESM(require_node_util(), 1);
+    init_config_files();
+    init_merge();
+    init_store();
+    init_registrations();
+    init_version();
+    settingsFile2 = () => (0, import_node_path24.join)(currentDshHome(), "settings.yaml");
+    launchSettingsFile = () => (0, import_node_path24.join)((0, import_node_os6.homedir)(), ".ollama", "launch", "dsh", "settings.yaml");
+    isPatchFile = (file) => file.endsWith(".patch.yml");
+    patchEntriesIn = (file) => asList(readYaml(file));
+  }
+});
+
+// scripts/hosts/dsh/checks.ts
+function checkProfiles() {
+  const served = dshRegistrations().map(({ profile }) => profile);
+  const missing = dshProfiles().filter((profile) => !served.includes(profile));
+  if (served.includes(void 0) || !missing.length) return [];
+  const names = missing.map((profile) => forShell(profile, "PROFILE")).join(" ");
+  const next = `To add it, ${runOwn(`setup --profile ${names}`)}`;
+  return [warn("plugin", `The plugin is not in ${missing.join(", ")}.`, next)];
+}
+function checkSettingsFiles() {
+  const fates = [
+    [settingsFile2(), "moves it into the next profile that starts, and no other"],
+    [launchSettingsFile(), 'ignores it, though "ollama launch dsh" writes it']
+  ];
+  const next = `For all profiles, give each section an entry in ${patchFileIn(currentDshHome())}, as in "- { id: llm-pi-ai, config: { providers: ... } }", and delete the file.`;
+  return fates.filter(([file]) => (0, import_node_fs25.existsSync)(file) && hasDroppedSettingsFile()).map(([file, fate]) => warn("route", `There is a ${file}. This DSH ${fate}.`, next));
+}
+function isPatched() {
+  const adapter = currentInstall()?.adapter;
+  return adapter !== void 0 && ["patched", "outdated"].includes(adapterStatus(adapter).state);
+}
+function checkAdapter(hasPlugin) {
+  const install2 = currentInstall();
+  if (!install2) {
+    const cause2 = dshVersion() ? "This DSH has no adapter on disk" : "Found no install of DSH";
+    return skip("adapter", `${cause2}, so there is none to check. The plugin needs no patch.`);
+  }
+  if (!install2.adapter)
+    return fail("adapter", `DSH ${install2.version} has no pi-ai adapter.`, "Reinstall DSH.");
+  const { state, piAiVersion, tested, writable, problem } = adapterStatus(install2.adapter);
+  const subject = `The adapter (pi-ai ${piAiVersion ?? "of unknown version"}${tested ? "" : ", untested"})`;
+  if (state === "patched") return pass("adapter", `${subject} is patched.`);
+  const fault = state === "outdated" ? "has an older patch" : "is not patched";
+  if (writable && !problem) {
+    return hasPlugin ? pass("adapter", `${subject} ${fault}; the plugin patches it when DSH next starts.`) : warn(
+      "adapter",
+      `${subject} ${fault}.`,
+      `The plugin patches it. To patch it without, ${runOwn("patch")}`
+    );
+  }
+  const cause = problem ? "cannot be patched as it is" : `${fault} and is read-only`;
+  if (hasPlugin && state !== "modified")
+    return pass("adapter", `${subject} ${cause}; the plugin needs no patch.`);
+  const next = problem ?? `The plugin needs no patch; to install it, ${runOwn("setup")}`;
+  return warn("adapter", `${subject} ${cause}.`, next);
+}
+async function checkConversations() {
+  const { broken, skipped } = await countBrokenConversations();
+  const unchecked = skipped ? [skip("conversations", skipped.cause, skipped.next)] : [];
+  if (!broken)
+    return skipped ? unchecked : [pass("conversations", "No stored conversation is broken.")];
+  const count2 = `${broken} stored conversation${broken === 1 ? " has" : "s have"}`;
+  const message = `${count2} repeated or empty call IDs and will not load whole.`;
+  return [
+    ...unchecked,
+    warn("conversations", message, `Stop DSH, then ${runOwn("repair --write")}`)
+  ];
+}
+async function checkDsh({ pluginLoads }) {
+  const findings = [...pluginLoads ? checkProfiles() : [], ...checkSettingsFiles()];
+  try {
+    findings.push(checkAdapter(pluginLoads));
+  } catch (error) {
+    findings.push(failureFrom("adapter", error));
+  }
+  return [...findings, ...await checkConversations()];
+}
+var import_node_fs25;
+var init_checks = __esm({
+  "scripts/hosts/dsh/checks.ts"() {
+    "use strict";
+    import_node_fs25 = __toESM(require_node_fs(), 1);
+    init_status();
+    init_text();
+    init_finding();
+    init_count();
+    init_store();
+    init_registrations();
+    init_settings();
+    init_version();
+  }
+});
+
+// scripts/hosts/dsh/commands/status.ts
+function linesOf2({
+  file,
+  state,
+  dshVersion: dshVersion2,
+  piAiVersion,
+  tested,
+  writable,
+  problem
+}) {
+  const piAi = `pi-ai ${piAiVersion ?? "of unknown version"}${piAiVersion && !tested ? " (untested)" : ""}`;
+  const subject = dshVersion2 ? `DSH ${dshVersion2}, ${piAi}` : piAi;
+  const isReplaceable = state === "outdated" || state === "earlier-tool";
+  const next = problem ?? (isReplaceable && `To replace that, run: ${ownCommand()} patch`);
+  return [
+    `${subject}: ${STATES[state]}${writable ? "" : " (read-only)"}`,
+    `  ${file}`,
+    ...next ? [`  ${next}`] : []
+  ];
+}
+function adaptersStatus(options) {
+  const targets = chooseTargets(options);
+  const adapters = [];
+  forEachTarget(
+    targets,
+    ({ file, dshVersion: dshVersion2 = null }) => adapters.push({ ...adapterStatus(file), dshVersion: dshVersion2 })
+  );
+  return { lines: targets.length ? adapters.flatMap(linesOf2) : [NO_INSTALL], fields: { adapters } };
+}
+var STATES;
+var init_status2 = __esm({
+  "scripts/hosts/dsh/commands/status.ts"() {
+    "use strict";
+    init_command();
+    init_earlier_tool();
+    init_status();
+    init_adapters();
+    STATES = {
+      original: "not patched",
+      patched: "patched",
+      outdated: "has an older patch",
+      "earlier-tool": `edited by ${EARLIER_TOOL}`,
+      modified: "patched, then edited",
+      unrecognised: "not recognised"
+    };
+  }
+});
+
+// scripts/shared/copy.ts
+function locate(name, dependent) {
+  const found = (0, import_node_module2.createRequire)((0, import_node_path25.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path25.join)(folder, name)).find((folder) => (0, import_node_fs26.existsSync)((0, import_node_path25.join)(folder, "package.json")));
+  if (found) return (0, import_node_fs26.realpathSync)(found);
+  throw new GuardError(
+    `${dependent} lacks its dependency ${name}.`,
+    'Run "npm install" there, then run this again.'
+  );
+}
+function copyDependencies(source, target, reachable) {
+  const missing = Object.keys(manifestOf(source).dependencies ?? {}).map((name) => [name, locate(name, source)]).filter(([name, folder]) => reachable.get(name) !== folder);
+  for (const [name, folder] of missing) {
+    const copy = (0, import_node_path25.join)(target, "node_modules", name);
+    copyTree(folder, copy);
+    copyDependencies(folder, copy, new Map([...reachable, ...missing]));
+  }
+}
+function removeStaging(target) {
+  const folder = (0, import_node_path25.dirname)(target);
+  for (const name of (0, import_node_fs26.existsSync)(folder) ? (0, import_node_fs26.readdirSync)(folder) : []) {
+    if (name.startsWith(STAGING)) removeTree((0, import_node_path25.join)(folder, name));
+  }
+}
+function copyPackage(root, target) {
+  const source = (0, import_node_fs26.realpathSync)(root);
+  if ((0, import_node_fs26.existsSync)(target) && (0, import_node_fs26.realpathSync)(target) === source) return;
+  removeStaging(target);
+  const staging = (0, import_node_fs26.mkdtempSync)((0, import_node_path25.join)((0, import_node_path25.dirname)(target), STAGING));
+  const fresh = (0, import_node_path25.join)(staging, "new");
+  try {
+    for (const name of ["package.json", "LICENSE", ...manifestOf(source).files]) {
+      if ((0, import_node_fs26.existsSync)((0, import_node_path25.join)(source, name))) copyTree((0, import_node_path25.join)(source, name), (0, import_node_path25.join)(fresh, name));
+    }
+    copyDependencies(source, fresh, /* @__PURE__ */ new Map());
+    if ((0, import_node_fs26.existsSync)(target)) (0, import_node_fs26.renameSync)(target, (0, import_node_path25.join)(staging, "old"));
+    (0, import_node_fs26.renameSync)(fresh, target);
+  } finally {
+    removeTree(staging);
+  }
+}
+function linkPackage(root, target) {
+  removeTree(target);
+  try {
+    (0, import_node_fs26.symlinkSync)(root, target, "junction");
+    (0, import_node_fs26.statSync)((0, import_node_path25.join)(target, "package.json"));
+  } catch {
+    removeTree(target);
+    copyPackage(root, target);
+  }
+}
+var import_node_fs26, import_node_module2, import_node_path25, STAGING, manifestOf;
+var init_copy = __esm({
+  "scripts/shared/copy.ts"() {
+    "use strict";
+    import_node_fs26 = __toESM(require_node_fs(), 1);
+    import_node_module2 = __toESM(require_node_module(), 1);
+    import_node_path25 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_trees();
+    STAGING = ".toolcall-guard-staging-";
+    manifestOf = (folder) => JSON.parse((0, import_node_fs26.readFileSync)((0, import_node_path25.join)(folder, "package.json"), "utf8"));
+  }
+});
+
+// scripts/shared/edit/splice.ts
+function lineBefore(text3, at) {
+  const before = text3.slice(0, at);
+  return before.slice(Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r")) + 1);
+}
+function appendInBrackets(text3, last, entry) {
+  const indent = lineBefore(text3, last.start);
+  const rest = restOfLine(text3, last.end);
+  if (indent.trim()) return insertAt(text3, last.end, `, ${entry}`);
+  const line = lineEndOf(text3) + indent + entry;
+  const [ending, comma] = /^\s*(,?)\s*(?:\/\/.*|#.*|\/\*.*\*\/\s*)?$/.exec(rest) ?? [];
+  if (ending === void 0) return insertAt(text3, last.end, `,${line}`);
+  const added = insertAt(text3, last.end + rest.length, line + comma);
+  return comma ? added : insertAt(added, last.end, ",");
+}
+var splice, insertAt, lineEndOf, restOfLine, nested;
+var init_splice = __esm({
+  "scripts/shared/edit/splice.ts"() {
+    "use strict";
+    splice = (text3, { start, end }, content2) => text3.slice(0, start) + content2 + text3.slice(end);
+    insertAt = (text3, at, content2) => splice(text3, { start: at, end: at }, content2);
+    lineEndOf = (text3) => /\r\n?|\n/.exec(text3)?.[0] ?? "\n";
+    restOfLine = (text3, at) => text3.slice(at).split(/[\r\n]/, 1)[0] ?? "";
+    nested = (path, value) => path.reduceRight((inner, key) => typeof key === "number" ? [inner] : { [key]: inner }, value);
+  }
+});
+
+// scripts/shared/edit/json.ts
+function setInJson(text3, path, value, readable = text3) {
+  const root = treeOf(readable);
+  if (!root) {
+    const lines = [JSON.stringify(nested(path, value), null, 2), ""];
+    if (/[^\uFEFF\n]$/.test(text3)) lines.unshift("");
+    return text3 + lines.join("\n").replaceAll("\n", lineEndOf(text3));
+  }
+  let depth = path.length;
+  while (!nodeAt(root, path.slice(0, depth))) depth--;
+  const found = nodeAt(root, path.slice(0, depth));
+  const [key, ...rest] = path.slice(depth);
+  if (key === void 0 || found.type !== (typeof key === "number" ? "array" : "object"))
+    return splice(text3, spanOf(found), inline(nested(path.slice(depth), value)));
+  const name = typeof key === "number" ? "" : `${JSON.stringify(key)}: `;
+  const entry = name + inline(nested(rest, value));
+  const last = found.children?.at(-1);
+  return last ? appendInBrackets(text3, spanOf(last), entry) : insertAt(text3, found.offset + 1, entry);
+}
+function removeFromJson(text3, path) {
+  const root = treeOf(text3);
+  const value = root && nodeAt(root, path);
+  const entry = value?.parent?.type === "property" ? value.parent : value;
+  const siblings = entry?.parent?.children;
+  if (!entry || !siblings) return text3;
+  const index = siblings.indexOf(entry);
+  const [previous, next] = [siblings[index - 1], siblings[index + 1]];
+  const { start, end } = spanOf(entry);
+  if (previous) return splice(text3, { start: spanOf(previous).end, end }, "");
+  if (next) return splice(text3, { start, end: next.offset }, "");
+  const parent = spanOf(entry.parent);
+  return splice(text3, { start: parent.start + 1, end: parent.end - 1 }, "");
+}
+var spanOf, treeOf, nodeAt, inline;
+var init_json2 = __esm({
+  "scripts/shared/edit/json.ts"() {
+    "use strict";
     init_libraries();
-    init_resolve();
-    LARGEST_SHIM = 65536;
-    SHIM_TARGET = /(?:(?:\$basedir\w*|%~?dp0%?)["'/\\]+|["']|\s(?=\/\S*@deepseek-ai))([^"'\n$%]*@deepseek-ai[/\\]dsh)[/\\]lib[/\\]bin\.js/;
+    init_splice();
+    spanOf = ({ offset, length }) => ({ start: offset, end: offset + length });
+    treeOf = (text3) => library("jsonc-parser").parseTree(text3.replace(/^\uFEFF/, " "));
+    nodeAt = (root, path) => library("jsonc-parser").findNodeAtLocation(root, [...path]);
+    inline = (value) => JSON.stringify(value, null, 1).replace(/\n */g, " ");
+  }
+});
+
+// scripts/hosts/dsh/profiles.ts
+function profileFolder(profile) {
+  const known = /* @__PURE__ */ new Set([...DEFAULT_PROFILES, ...dshProfiles()]);
+  if (known.has(profile)) return (0, import_node_path26.join)(profilesFolder(), profile);
+  throw new GuardError(
+    `DSH has no profile "${profile}" in ${profilesFolder()}.`,
+    `Choose from: ${[...known].join(", ")}.`
+  );
+}
+function createProfile(folder, receipt) {
+  const name = (0, import_node_path26.basename)(folder);
+  const needsReload = dshVersion()?.startsWith("0.1.5");
+  const patchReload = needsReload ? name === "web" ? "live" : "startup" : void 0;
+  const dsh2 = { profile: { bundles: BUILT_IN.get(name), patchReload } };
+  const manifest = { name: `dsh-profile-${name}`, private: true, dependencies: {}, dsh: dsh2 };
+  receipt.createFile(patchFileIn(folder), "[]\n", manifestIn(folder));
+  receipt.createFile((0, import_node_path26.join)(folder, "pnpm-workspace.yaml"), WORKSPACE, manifestIn(folder));
+  receipt.createFile(manifestIn(folder), `${JSON.stringify(manifest, null, 2)}
+`);
+}
+function withoutPlugin(text3, bundleIndex) {
+  return removeFromJson(removeFromJson(text3, [...BUNDLES, bundleIndex]), DEPENDENCY);
+}
+function registerInProfile(folder, receipt) {
+  const file = manifestIn(folder);
+  if (!(0, import_node_fs27.existsSync)(file)) createProfile(folder, receipt);
+  const bundles = readProfile(folder).dsh?.profile?.bundles;
+  if (!Array.isArray(bundles)) {
+    throw new GuardError(
+      `${file} has no list at dsh.profile.bundles.`,
+      "Correct or delete the file and run this again."
+    );
+  }
+  const before = (0, import_node_fs27.readFileSync)(file, "utf8");
+  const isNew = !bundles.includes(PACKAGE);
+  const index = isNew ? bundles.length : bundles.indexOf(PACKAGE);
+  const after = setInJson(setInJson(before, DEPENDENCY, linkSpec()), [...BUNDLES, index], PACKAGE);
+  if (isNew) receipt.keepLayout(file, before, withoutPlugin(after, index));
+  receipt.createFolder((0, import_node_path26.join)(folder, "node_modules"));
+  linkPackage(installedCopy(), linkIn(folder));
+  replaceFile(file, after);
+}
+function removeFromProfile(folder) {
+  const { dependencies, dsh: dsh2 } = readProfile(folder);
+  const file = manifestIn(folder);
+  if (isLinked(folder)) {
+    const index = asList(dsh2?.profile?.bundles).indexOf(PACKAGE);
+    replaceFile(file, withoutPlugin((0, import_node_fs27.readFileSync)(file, "utf8"), index));
+  } else if (dependencies?.[PACKAGE]) return;
+  removeTemporaries(file);
+  removeStaging(linkIn(folder));
+  removeTree(linkIn(folder));
+}
+var import_node_fs27, import_node_path26, BUILT_IN, WORKSPACE, BUNDLES, DEPENDENCY, DEFAULT_PROFILES, linkIn, manifestIn, isLinked;
+var init_profiles = __esm({
+  "scripts/hosts/dsh/profiles.ts"() {
+    "use strict";
+    import_node_fs27 = __toESM(require_node_fs(), 1);
+    import_node_path26 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_config_files();
+    init_copy();
+    init_json2();
+    init_locations();
+    init_receipt();
+    init_trees();
+    init_registrations();
+    init_version();
+    BUILT_IN = /* @__PURE__ */ new Map([
+      ["web", ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-web-app"]],
+      ["headless", ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-headless"]]
+    ]);
+    WORKSPACE = "packages:\n  - .\n\nnodeLinker: hoisted\nautoInstallPeers: false\n";
+    BUNDLES = ["dsh", "profile", "bundles"];
+    DEPENDENCY = ["dependencies", PACKAGE];
+    DEFAULT_PROFILES = [...BUILT_IN.keys()];
+    linkIn = (folder) => (0, import_node_path26.join)(folder, "node_modules", PACKAGE);
+    manifestIn = (folder) => (0, import_node_path26.join)(folder, "package.json");
+    isLinked = (folder) => readProfile(folder).dependencies?.[PACKAGE] === linkSpec();
+  }
+});
+
+// library:node:events
+var require_node_events = __commonJS({
+  "library:node:events"(exports, module) {
+    module.exports = requireLibrary("node:events");
+  }
+});
+
+// library:node:http
+var require_node_http = __commonJS({
+  "library:node:http"(exports, module) {
+    module.exports = requireLibrary("node:http");
+  }
+});
+
+// library:node:stream/consumers
+var require_consumers = __commonJS({
+  "library:node:stream/consumers"(exports, module) {
+    module.exports = requireLibrary("node:stream/consumers");
+  }
+});
+
+// scripts/demo/scripted-server.ts
+async function send(reply, model, response) {
+  const event = (fields) => `data: ${JSON.stringify({ id: "chatcmpl-1", object: "chat.completion.chunk", created: 1, model, ...fields })}
+
+`;
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const delta of reply.deltas) {
+    if (!response.write(event({ choices: [{ index: 0, delta, finish_reason: null }] })))
+      await (0, import_node_events.once)(response, "drain");
+  }
+  response.write(event({ choices: [{ index: 0, delta: {}, finish_reason: reply.finish }] }));
+  if (reply.usage) response.write(event({ choices: [], usage: reply.usage }));
+  response.end("data: [DONE]\n\n");
+}
+async function startScriptedServer(script2, fallback) {
+  const requests = [];
+  const answer = async (incoming, response) => {
+    const body = await (0, import_consumers.text)(incoming);
+    if (!incoming.url?.endsWith("/chat/completions")) {
+      return fallback ? fallback(incoming, body, response) : response.writeHead(404).end();
+    }
+    const request = JSON.parse(body);
+    requests.push(request);
+    const reply = await script2(request, response);
+    return reply && send(reply, request.model, response);
+  };
+  const server = (0, import_node_http.createServer)((incoming, response) => {
+    answer(incoming, response).catch((error) => {
+      if (!response.headersSent) response.writeHead(400);
+      response.end(JSON.stringify({ error: { message: `The script failed: ${error}` } }));
+    });
+  });
+  await (0, import_node_events.once)(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${server.address().port}/v1`,
+    requests,
+    async close() {
+      server.closeAllConnections();
+      await (0, import_node_events.once)(server.close(), "close");
+    }
+  };
+}
+var import_node_events, import_node_http, import_consumers, say;
+var init_scripted_server = __esm({
+  "scripts/demo/scripted-server.ts"() {
+    "use strict";
+    import_node_events = __toESM(require_node_events(), 1);
+    import_node_http = __toESM(require_node_http(), 1);
+    import_consumers = __toESM(require_consumers(), 1);
+    say = (content2) => ({ deltas: [{ content: content2 }], finish: "stop" });
+  }
+});
+
+// scripts/setup/trees.ts
+var init_trees2 = __esm({
+  "scripts/setup/trees.ts"() {
+    "use strict";
+    init_trees();
+  }
+});
+
+// library:semver
+var require_semver = __commonJS({
+  "library:semver"(exports, module) {
+    module.exports = requireLibrary("semver");
+  }
+});
+
+// scripts/commands/adapters.ts
+var init_adapters2 = __esm({
+  "scripts/commands/adapters.ts"() {
+    "use strict";
+    init_terminal();
+  }
+});
+
+// scripts/setup/hosts.ts
+var HOST_TITLES;
+var init_hosts = __esm({
+  "scripts/setup/hosts.ts"() {
+    "use strict";
+    init_registry();
+    init_programs();
+    HOST_TITLES = Object.fromEntries(
+      HOST_ENTRIES.map(({ name, title }) => [name, title])
+    );
+  }
+});
+
+// library:yaml
+var require_yaml = __commonJS({
+  "library:yaml"(exports, module) {
+    module.exports = requireLibrary("yaml");
+  }
+});
+
+// scripts/hosts/dsh/demo/scratch-dsh.ts
+function writeDshProject(folder, version2) {
+  (0, import_node_fs28.mkdirSync)(folder, { recursive: true });
+  (0, import_node_fs28.writeFileSync)(
+    (0, import_node_path27.join)(folder, "package.json"),
+    JSON.stringify({ dependencies: { "@deepseek-ai/dsh": version2 } })
+  );
+  (0, import_node_fs28.writeFileSync)((0, import_node_path27.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml.stringify)({ overrides: CORDIS_VERSIONS }));
+}
+function writeDshHome(home, options) {
+  const { url, model, version: version2 = DSH_VERSION, patches = [] } = options;
+  const ollama = {
+    api: "openai-completions",
+    baseURL: url,
+    apiKeyEnv: "OLLAMA_API_KEY",
+    models: [model]
+  };
+  const settings = {
+    "agent-default-model": { provider: "ollama", model: model.id },
+    "llm-pi-ai": { providers: { ollama } }
+  };
+  const offline = ["llm-deepseek", "web-search-deepseek"].map((id) => ({ id, disabled: true }));
+  (0, import_node_fs28.mkdirSync)(home, { recursive: true });
+  const hasSettingsFile = version2.startsWith("0.1.");
+  if (hasSettingsFile) (0, import_node_fs28.writeFileSync)((0, import_node_path27.join)(home, "settings.yaml"), (0, import_yaml.stringify)(settings));
+  const entries = hasSettingsFile ? [] : Object.entries(settings).map(([id, config]) => ({ id, config }));
+  (0, import_node_fs28.writeFileSync)((0, import_node_path27.join)(home, "cordis.patch.yml"), (0, import_yaml.stringify)([...offline, ...entries, ...patches]));
+}
+function dshEnvironment(home) {
+  return {
+    DSH_HOME: home,
+    DSH_AGENTS_HOME: (0, import_node_path27.join)(home, "agents"),
+    DSH_TELEMETRY_DISABLED: "1",
+    OLLAMA_API_KEY: "none"
+  };
+}
+var import_node_fs28, import_node_path27, import_yaml, DSH_VERSION, PNPM_INSTALL, CORDIS_VERSIONS, dshEntry;
+var init_scratch_dsh = __esm({
+  "scripts/hosts/dsh/demo/scratch-dsh.ts"() {
+    "use strict";
+    import_node_fs28 = __toESM(require_node_fs(), 1);
+    import_node_path27 = __toESM(require_node_path(), 1);
+    import_yaml = __toESM(require_yaml(), 1);
+    DSH_VERSION = "0.1.0-rc.8";
+    PNPM_INSTALL = ["install", "--ignore-scripts", "--no-frozen-lockfile"];
+    CORDIS_VERSIONS = {
+      "@deepseek-ai/cordis": "4.0.1",
+      "@deepseek-ai/cordis-plugin-group": "1.0.1",
+      "@deepseek-ai/cordis-plugin-hmr": "1.0.16",
+      "@deepseek-ai/cordis-plugin-include": "1.0.6",
+      "@deepseek-ai/cordis-plugin-loader": "1.0.2",
+      "@deepseek-ai/cordis-plugin-timer": "1.1.3"
+    };
+    dshEntry = (folder) => (0, import_node_path27.join)(folder, "node_modules/@deepseek-ai/dsh/lib/bin.js");
+  }
+});
+
+// scripts/hosts/dsh/demo/programs.ts
+async function run(what, command, args, options) {
+  const running = (0, import_node_util4.promisify)(import_node_child_process4.execFile)(command, args, {
+    ...options,
+    timeout: TIME_LIMIT,
+    maxBuffer: 2 ** 26
+  });
+  running.child.stdin?.end();
+  try {
+    await running;
+  } catch (error) {
+    if (options.signal.aborted) throw new Error("The demo was interrupted.");
+    const { stdout, stderr, message } = error;
+    console.error((stdout + stderr).slice(-2e3) || message);
+    throw new GuardError(
+      `${what} failed.`,
+      "Its output is above. The demo needs npm and access to its registry."
+    );
+  }
+}
+async function nodeForDsh({ folder, signal }) {
+  if (import_semver.default.gte(process.version, DSH_NEEDS_NODE)) return process.execPath;
+  const micromamba = findOnPath("micromamba");
+  if (!micromamba) {
+    throw new GuardError(
+      `The demo runs DSH, which needs Node.js ${DSH_NEEDS_NODE} or newer; this is ${process.version}.`,
+      "Get a newer one from https://nodejs.org and run this again."
+    );
+  }
+  print("Fetching Node.js 24 for DSH from conda-forge...");
+  const prefix = (0, import_node_path28.join)(folder, "node");
+  const args = [
+    "create",
+    "-y",
+    "-q",
+    "-p",
+    prefix,
+    "--override-channels",
+    "-c",
+    "conda-forge",
+    "nodejs=24"
+  ];
+  const env = {
+    ...process.env,
+    MAMBA_ROOT_PREFIX: (0, import_node_path28.join)(folder, "mamba"),
+    CONDA_REGISTER_ENVS: "false"
+  };
+  await run("Fetching Node.js", micromamba, args, { cwd: folder, env, signal });
+  return (0, import_node_path28.join)(prefix, WINDOWS ? "node.exe" : "bin/node");
+}
+async function fetchDsh(scratch) {
+  const node = await nodeForDsh(scratch);
+  const cwd = (0, import_node_path28.join)(scratch.folder, "dsh");
+  print(`Fetching DSH ${DSH_VERSION} into a scratch folder...`);
+  writeDshProject(cwd, DSH_VERSION);
+  const env = {
+    ...process.env,
+    PATH: (0, import_node_path28.dirname)(node) + import_node_path28.delimiter + process.env.PATH,
+    npm_config_cache: (0, import_node_path28.join)(scratch.folder, "npm"),
+    XDG_CACHE_HOME: (0, import_node_path28.join)(scratch.folder, "cache"),
+    PNPM_HOME: (0, import_node_path28.join)(scratch.folder, "pnpm"),
+    XDG_STATE_HOME: (0, import_node_path28.join)(scratch.folder, "state")
+  };
+  const args = ["exec", "--yes", "--", PNPM, ...PNPM_INSTALL, "--store-dir=../store"];
+  await run("Fetching DSH", "npm", args, { cwd, env, signal: scratch.signal, shell: WINDOWS });
+  return { node, entry: dshEntry(cwd) };
+}
+var import_node_child_process4, import_node_path28, import_node_util4, import_semver, DSH_NEEDS_NODE, PNPM, WINDOWS, TIME_LIMIT;
+var init_programs2 = __esm({
+  "scripts/hosts/dsh/demo/programs.ts"() {
+    "use strict";
+    import_node_child_process4 = __toESM(require_node_child_process(), 1);
+    import_node_path28 = __toESM(require_node_path(), 1);
+    import_node_util4 = __toESM(require_node_util(), 1);
+    import_semver = __toESM(require_semver(), 1);
+    init_errors();
+    init_adapters2();
+    init_hosts();
+    init_scratch_dsh();
+    DSH_NEEDS_NODE = "22.19.0";
+    PNPM = "pnpm@12.31.0";
+    WINDOWS = process.platform === "win32";
+    TIME_LIMIT = 15 * 6e4;
+  }
+});
+
+// scripts/hosts/dsh/demo/demo.ts
+var demo_exports = {};
+__export(demo_exports, {
+  runDemo: () => runDemo
+});
+function askToRead(files) {
+  const deltas = files.map((file) => {
+    const call2 = { name: "read", arguments: JSON.stringify({ file_path: file }) };
+    return { tool_calls: [{ index: 0, id: "call_0", type: "function", function: call2 }] };
+  });
+  return { deltas, finish: "tool_calls" };
+}
+function storedIdsIn(sessions) {
+  const rethrow = (error) => {
+    throw error;
+  };
+  return [...logsIn(sessions, rethrow)].flatMap((file) => [...rowsOf(readLog(file))]).filter((row) => row.type === "tool/call").map((row) => row.data.callId);
+}
+async function runTask(scratch, dsh2, plugin) {
+  const home = (0, import_node_path29.join)(scratch.folder, plugin ? "with" : "without");
+  const work = (0, import_node_path29.join)(home, "work");
+  const dshHome = (0, import_node_path29.join)(home, ".dsh");
+  const sessions = (0, import_node_path29.join)(dshHome, "sessions");
+  const replies = STEPS.map(askToRead);
+  const server = await startScriptedServer(
+    (request) => request.tools?.length && replies.shift() || say("Done.")
+  );
+  try {
+    const store = {
+      id: "session-persistence-jsonl",
+      config: { root: sessions, compression: "none" }
+    };
+    const guard = {
+      insert: [
+        { id: "toolcall-guard", name: (0, import_node_url4.pathToFileURL)((0, import_node_path29.join)(packageRoot, "dist/dsh.js")).href }
+      ]
+    };
+    writeDshHome(dshHome, {
+      url: server.url,
+      model: { id: "scripted" },
+      patches: plugin ? [store, guard] : [store]
+    });
+    (0, import_node_fs29.mkdirSync)(work);
+    for (const file of FILES) (0, import_node_fs29.writeFileSync)((0, import_node_path29.join)(work, file), contentOf(file));
+    const env = {
+      PATH: process.env.PATH,
+      HOME: home,
+      USERPROFILE: home,
+      ...dshEnvironment(dshHome)
+    };
+    const args = [dsh2.entry, "--profile", "headless", `Read ${FILES.join(", ")}.`];
+    await run("DSH", dsh2.node, args, { cwd: work, env, signal: scratch.signal });
+    const seen = JSON.stringify(server.requests);
+    return {
+      read: FILES.filter((file) => seen.includes(contentOf(file))),
+      storedIds: storedIdsIn(sessions)
+    };
+  } finally {
+    await server.close();
+  }
+}
+function print2(title, outcome) {
+  const { read, storedIds } = outcome;
+  const history = idsRepeat(outcome) ? 'IDs repeat, which the web UI rejects with "received more than one start Match"' : "every ID is unique";
+  console.log(`
+${title}
+  files read   ${read.length} of ${FILES.length}${read.length > 0 ? ` (${read.join(", ")})` : ""}
+  stored IDs   ${storedIds.join(", ")}
+  history      ${history}`);
+}
+async function runDemo() {
+  const interruption = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interruption.abort());
+  const scratch = {
+    folder: (0, import_node_fs29.mkdtempSync)((0, import_node_path29.join)((0, import_node_os7.tmpdir)(), "toolcall-guard-demo-")),
+    signal: interruption.signal
+  };
+  try {
+    const dsh2 = await fetchDsh(scratch);
+    console.log(
+      `
+A scripted model asks to read ${FILES.length} files. Its server names every call "call_0".`
+    );
+    print2("Without the plugin", await runTask(scratch, dsh2, false));
+    const guarded = await runTask(scratch, dsh2, true);
+    print2("With the plugin", guarded);
+    if (idsRepeat(guarded) || guarded.read.length < FILES.length) {
+      throw new GuardError(
+        "The plugin did not repair the calls.",
+        "Please report this, with the output above."
+      );
+    }
+  } finally {
+    removeTree(scratch.folder);
+  }
+}
+var import_node_fs29, import_node_os7, import_node_path29, import_node_url4, STEPS, FILES, contentOf, idsRepeat;
+var init_demo = __esm({
+  "scripts/hosts/dsh/demo/demo.ts"() {
+    "use strict";
+    import_node_fs29 = __toESM(require_node_fs(), 1);
+    import_node_os7 = __toESM(require_node_os(), 1);
+    import_node_path29 = __toESM(require_node_path(), 1);
+    import_node_url4 = __toESM(require_node_url(), 1);
+    init_errors();
+    init_package();
+    init_scripted_server();
+    init_trees2();
+    init_log();
+    init_store();
+    init_programs2();
+    init_scratch_dsh();
+    STEPS = [["a.txt"], ["b.txt", "c.txt"]];
+    FILES = STEPS.flat();
+    contentOf = (file) => `This is ${file}.`;
+    idsRepeat = ({ storedIds }) => new Set(storedIds).size < storedIds.length;
+  }
+});
+
+// scripts/hosts/dsh/registrar.ts
+async function patchAlone() {
+  const { patch: patch2 } = await Promise.resolve().then(() => (init_patch(), patch_exports));
+  patch2({});
+  printFindings(await conversationNews());
+}
+function restoreUnusedAdapters() {
+  if (dshProfiles().map(profileFolder).some(isLinked)) return;
+  forEachTarget(chooseTargets({}), ({ file }) => {
+    if (restoreAdapter(file)) print(`Restored ${file}`);
+  });
+}
+var import_node_path30, conversationNews, dshRegistrar;
+var init_registrar = __esm({
+  "scripts/hosts/dsh/registrar.ts"() {
+    "use strict";
+    import_node_path30 = __toESM(require_node_path(), 1);
+    init_restore();
+    init_finding();
+    init_terminal();
+    init_checks();
+    init_adapters();
+    init_profiles();
+    init_registrations();
+    conversationNews = async () => (await checkConversations()).filter(({ verdict: verdict2 }) => verdict2 !== "pass");
+    dshRegistrar = {
+      folders({ profile, uninstall: uninstall2 }) {
+        const all = uninstall2 ? /* @__PURE__ */ new Set([...DEFAULT_PROFILES, ...dshProfiles()]) : DEFAULT_PROFILES;
+        return (profile ?? [...all]).map(profileFolder);
+      },
+      title: (folder) => `DSH profile ${(0, import_node_path30.basename)(folder)}`,
+      has: isLinked,
+      add(folder, receipt) {
+        registerInProfile(folder, receipt);
+        return [];
+      },
+      remove: removeFromProfile,
+      registrationsIn: (folder) => dshRegistrations([(0, import_node_path30.basename)(folder)]),
+      instead({ demo, patchOnly }) {
+        if (demo) return Promise.resolve().then(() => (init_demo(), demo_exports)).then(({ runDemo: runDemo2 }) => runDemo2());
+        return patchOnly ? patchAlone() : void 0;
+      },
+      afterInstall: conversationNews,
+      afterUninstall: restoreUnusedAdapters
+    };
+  }
+});
+
+// scripts/hosts/dsh/requests.ts
+function hasAskedIn(file, since, providers) {
+  let stepStart = 0;
+  for (const { type, time = 0, data } of rowsOf(readLog(file))) {
+    if (type === "step/start") stepStart = time;
+    const isReply = type === "assistant/message" && providers.includes(data?.message?.source?.provider);
+    if (isReply && stepStart > since) return true;
+  }
+  return false;
+}
+function hasDshAskedSince(since, providers) {
+  const recent2 = storesOf(currentDshHome()).folders.flatMap((folder) => [...logsIn(folder, () => {
+  })]).filter((file) => changedAt(file) > since);
+  return recent2.some((file) => hasAskedIn(file, since, providers));
+}
+var init_requests = __esm({
+  "scripts/hosts/dsh/requests.ts"() {
+    "use strict";
+    init_config_files();
+    init_log();
+    init_store();
+  }
+});
+
+// plugin/servers/cloud.ts
+function isCloudUrl(url) {
+  if (!URL.canParse(url)) return false;
+  const { hostname, pathname } = new URL(url);
+  const [, folder] = pathname.split("/");
+  return CLOUD_DOMAINS.some(
+    (domain) => [hostname, `${hostname}/${folder}`].some((at) => `.${at}`.endsWith(`.${domain}`))
+  );
+}
+var CLOUD_DOMAINS, LOOPBACK;
+var init_cloud = __esm({
+  "plugin/servers/cloud.ts"() {
+    "use strict";
+    CLOUD_DOMAINS = [
+      "aliyuncs.com/compatible-mode",
+      "anthropic.com",
+      "bigmodel.cn",
+      "cerebras.ai",
+      "deepinfra.com",
+      "deepseek.com",
+      "fireworks.ai",
+      "githubcopilot.com",
+      "googleapis.com",
+      "groq.com",
+      "minimax.io",
+      "minimaxi.com",
+      "mistral.ai",
+      "moonshot.ai",
+      "moonshot.cn",
+      "ollama.com",
+      "openai.azure.com",
+      "openai.com",
+      "opencode.ai",
+      "openrouter.ai",
+      "router.huggingface.co",
+      "siliconflow.cn",
+      "together.xyz",
+      "volces.com",
+      "x.ai",
+      "z.ai"
+    ];
+    LOOPBACK = /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])[:/]/;
+  }
+});
+
+// plugin/servers/server.ts
+function withWindow(value, thinks) {
+  const window = positiveInteger(value);
+  return window ? { window, thinks } : void 0;
+}
+var positiveInteger, listed;
+var init_server = __esm({
+  "plugin/servers/server.ts"() {
+    "use strict";
+    positiveInteger = (value) => Number.isSafeInteger(value) && value > 0 ? value : void 0;
+    listed = (value) => Array.isArray(value) ? value.filter((entry) => typeof entry === "object" && entry !== null) : [];
+  }
+});
+
+// scripts/hosts/route-parts.ts
+function quotedNumbers(file, owner2, fields) {
+  return Object.entries(fields ?? {}).filter(([, value]) => typeof value === "string" && /^\s*\d[\d,_]*\s*$/.test(value)).map(
+    ([name, value]) => fail(
+      "route",
+      `In ${file}, "${name}" of ${owner2} is the text ${JSON.stringify(value)}, not a number.`,
+      `Write it as ${value.replace(/\D/g, "")}, without quotes.`
+    )
+  );
+}
+function listModel(models, { model, window, like }) {
+  const index = models.findIndex((entry) => entry?.id === model);
+  if (index >= 0) return window ? [{ path: [index, "contextWindow"], value: window }] : [];
+  const { name: _name, ...inherited } = models.find((entry) => like && entry?.id === like) ?? {};
+  return [{ path: [models.length], value: { ...inherited, id: model, contextWindow: window } }];
+}
+var API_PATHS, apiPathOf, chatUrlOf;
+var init_route_parts = __esm({
+  "scripts/hosts/route-parts.ts"() {
+    "use strict";
+    init_finding();
+    API_PATHS = [
+      [/responses|\/openai$/, "/v1/responses"],
+      [/anthropic|messages/, "/v1/messages"],
+      [/ollama/, "/api/chat"]
+    ];
+    apiPathOf = (name) => API_PATHS.find(([pattern]) => pattern.test(name))?.[1] ?? `the API ${name}`;
+    chatUrlOf = (url) => url.replace(/(?:\/anthropic|\/api|\/v1)*\/*$/, "/v1");
+  }
+});
+
+// scripts/hosts/dsh/routes.ts
+function keyProblem(provider, file, apiKeyEnv) {
+  const cause = apiKeyEnv ? 'names a key in "apiKeyEnv" that is not set here' : 'has no "apiKeyEnv"';
+  const naming = apiKeyEnv ? "" : `Add "apiKeyEnv: LOCAL_API_KEY" to it in ${file}. `;
+  return warn(
+    "route",
+    `The provider ${provider} ${cause}, and DSH sends nothing without a key.`,
+    `${naming}Set that variable in ${(0, import_node_path31.join)(currentDshHome(), ".env")}; any value will do for a server that takes no key.`
+  );
+}
+function routeOf(provider, entry, file) {
+  const { apiKeyEnv, defaultContextWindow, headers } = entry;
+  const key = file === launchSettingsFile() ? "ollama" : apiKeyEnv && credential(apiKeyEnv);
+  const hasKey = key || Object.keys(headers ?? {}).some((name) => /^authorization$/i.test(name));
+  const models = listed(entry.models);
+  return {
+    provider,
+    file,
+    url: String(entry.baseURL),
+    key,
+    headers,
+    models: models.map(({ id, contextWindow }) => ({
+      id: String(id),
+      window: positiveInteger(contextWindow ?? defaultContextWindow)
+    })),
+    problems: [
+      ...hasKey ? [] : [keyProblem(provider, file, apiKeyEnv)],
+      ...quotedNumbers(file, `the provider ${provider}`, { defaultContextWindow }),
+      ...models.flatMap(
+        ({ id, contextWindow, maxTokens }) => quotedNumbers(file, `the model ${id}`, { contextWindow, maxTokens })
+      )
+    ]
+  };
+}
+function piAiRoutes(layers) {
+  const providers = sectionsOf(layers)["llm-pi-ai"]?.providers ?? {};
+  return Object.entries(providers).flatMap(([provider, entry]) => {
+    if (!entry?.baseURL) return [];
+    const naming = layers.findLast(({ sections }) => sections["llm-pi-ai"]?.providers?.[provider]);
+    const route = routeOf(provider, entry, naming?.file ?? "");
+    if ((entry.api ?? CHAT_API) === CHAT_API) return route;
+    const remedy = `Give it "api: ${CHAT_API}" and "baseURL: ${chatUrlOf(route.url)}" in ${route.file}.`;
+    return { ...route, unguarded: { api: apiPathOf(String(entry.api)), remedy } };
+  });
+}
+function deepSeekRoutes(layers) {
+  const entry = sectionsOf(layers)["llm-deepseek"];
+  const baseURL = entry?.baseURL ?? credential("DEEPSEEK_BASE_URL");
+  if (!baseURL || layers.some(({ disabled }) => disabled.includes("llm-deepseek"))) return [];
+  const naming = layers.findLast(({ sections }) => sections["llm-deepseek"]);
+  const file = naming?.file ?? patchFileIn(currentDshHome());
+  const provider = { apiKeyEnv: "DEEPSEEK_API_KEY", ...entry, baseURL: String(baseURL) };
+  const route = routeOf(DEEPSEEK_PROVIDER, provider, file);
+  route.fromProject = !entry?.baseURL && !process.env.DEEPSEEK_BASE_URL && !LOOPBACK.test(`${baseURL}/`);
+  if (!isAtLeast(dshVersion(), "0.2.0")) return [route];
+  const remedy = `In its place, add a provider with "api: ${CHAT_API}" and "baseURL: ${chatUrlOf(route.url)}" to the entry llm-pi-ai in ${file}, and select that.`;
+  return [{ ...route, unguarded: { api: apiPathOf("messages"), remedy } }];
+}
+function routesIn(layers) {
+  const { provider, model } = sectionsOf(layers)["agent-default-model"] ?? {};
+  return [...piAiRoutes(layers), ...deepSeekRoutes(layers)].map((route) => ({
+    ...route,
+    selected: route.provider === provider ? model?.toString() : void 0
+  }));
+}
+function dshRoutes() {
+  const routes = launches().flatMap(routesIn);
+  return [...new Map(routes.map((route) => [JSON.stringify(route), route])).values()];
+}
+var import_node_path31, CHAT_API, DEEPSEEK_PROVIDER;
+var init_routes = __esm({
+  "scripts/hosts/dsh/routes.ts"() {
+    "use strict";
+    import_node_path31 = __toESM(require_node_path(), 1);
+    init_cloud();
+    init_server();
+    init_finding();
+    init_programs();
+    init_route_parts();
+    init_store();
+    init_registrations();
+    init_settings();
+    init_version();
+    CHAT_API = "openai-completions";
+    DEEPSEEK_PROVIDER = "deepseek-official";
+  }
+});
+
+// scripts/hosts/dsh/selection.ts
+function placeOf(file, id) {
+  if (!isPatchFile(file)) return { path: [id], first: [] };
+  const entries = patchEntriesIn(file);
+  const index = entries.findLastIndex((entry) => entry?.id === id && entry.config);
+  if (index >= 0) return { path: [index, "config"], first: [] };
+  return {
+    path: [entries.length, "config"],
+    first: [{ file, path: [entries.length], value: { id } }]
+  };
+}
+function addModel(choice, { provider, file }, layers) {
+  const isOwn = provider === DEEPSEEK_PROVIDER;
+  const modelsIn2 = ({ sections }) => (isOwn ? sections["llm-deepseek"] : sections["llm-pi-ai"]?.providers?.[provider])?.models;
+  const listing = layers.findLast(modelsIn2);
+  if (!listing)
+    throw new GuardError(
+      `The provider ${provider} lists no models, and a list of one would hide the others.`,
+      `Add the model by hand in ${file}.`
+    );
+  const { path: section } = placeOf(listing.file, isOwn ? "llm-deepseek" : "llm-pi-ai");
+  const list = [...section, ...isOwn ? [] : ["providers", provider], "models"];
+  return listModel(asList(modelsIn2(listing)), choice).map(({ path, value }) => ({
+    file: listing.file,
+    path: [...list, ...path],
+    value
+  }));
+}
+function select(file, provider, model) {
+  const { path, first } = placeOf(file, SELECTION);
+  const fields = Object.entries({ provider, model });
+  return [...first, ...fields.map(([key, value]) => ({ file, path: [...path, key], value }))];
+}
+function selectInDsh(choice, route) {
+  const using = launches().filter((layers) => layers.some(({ file }) => file === route.file));
+  const selecting = using.map(
+    (layers) => layers.findLast(({ sections }) => sections[SELECTION])?.file ?? route.file
+  );
+  return [
+    ...addModel(choice, route, using[0] ?? []),
+    ...[...new Set(selecting)].flatMap((file) => select(file, route.provider, choice.model))
+  ];
+}
+var SELECTION, dshSnippet;
+var init_selection = __esm({
+  "scripts/hosts/dsh/selection.ts"() {
+    "use strict";
+    init_errors();
+    init_libraries();
+    init_config_files();
+    init_route_parts();
+    init_store();
+    init_registrations();
+    init_routes();
+    init_settings();
+    init_version();
+    SELECTION = "agent-default-model";
+    dshSnippet = ({ url, model, window }, route) => {
+      const provider = route?.provider ?? "ollama";
+      const models = [{ id: model, contextWindow: window }];
+      const entry = route ? { models } : { api: CHAT_API, baseURL: url, apiKeyEnv: "OLLAMA_API_KEY", models };
+      const sections = {
+        [SELECTION]: { provider, model },
+        "llm-pi-ai": { providers: { [provider]: entry } }
+      };
+      const file = route?.file ?? (hasDroppedSettingsFile() ? patchFileIn(currentDshHome()) : settingsFile2());
+      const patches = Object.entries(sections).map(([id, config]) => ({ id, config }));
+      return {
+        intro: `To select it in DSH, ${route ? "" : "set OLLAMA_API_KEY to any value and "}merge this into ${file}:`,
+        text: library("yaml").stringify(isPatchFile(file) ? patches : sections)
+      };
+    };
+  }
+});
+
+// scripts/hosts/dsh/support.ts
+var support_exports = {};
+__export(support_exports, {
+  dshSupport: () => dshSupport
+});
+var dshSupport;
+var init_support = __esm({
+  "scripts/hosts/dsh/support.ts"() {
+    "use strict";
+    init_profile();
+    init_programs();
+    init_checks();
+    init_status2();
+    init_registrar();
+    init_registrations();
+    init_requests();
+    init_routes();
+    init_selection();
+    init_version();
+    dshSupport = {
+      profile: dshProfile,
+      tested: ["0.1.0-rc.6", "0.1.0-rc.8", "0.1.5-rc.1", "0.2.1-rc.2"],
+      traceFolder: profilesFolder,
+      findVersion: dshVersion,
+      registrar: dshRegistrar,
+      registrations: dshRegistrations,
+      routes: dshRoutes,
+      hasAskedSince: hasDshAskedSince,
+      selectModel: selectInDsh,
+      repairsAlone: isPatched,
+      checks: checkDsh,
+      status: adaptersStatus,
+      advice: {
+        install: "npm install -g @deepseek-ai/dsh",
+        restart: "restart DSH",
+        windowKey: '"contextWindow"',
+        guardedApi: `"api: ${CHAT_API}"`,
+        stockFirstRequest: (version2) => isAtLeast(version2, "0.2.0") ? 5100 : 6900,
+        mcpPrefix: /^mcp__(.+?)__/,
+        turnOffMcpServer: 'set "disabled: true" on its entry in cordis.patch.yml',
+        switchModel: (_provider, model) => `To switch a running conversation in DSH, choose ${model} in the model menu of its message box.`,
+        snippet: dshSnippet
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/entry.ts
+function declareCommands(program2) {
+  program2.command("patch").description("patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").addOption(adapterOption()).option("--dry-run", "show the diff and write nothing").action(async (options) => (await Promise.resolve().then(() => (init_patch(), patch_exports))).patch(options));
+  program2.command("restore").description("take the patch out again").addOption(adapterOption()).action(async (options) => (await Promise.resolve().then(() => (init_restore2(), restore_exports))).restore(options));
+  declareHistory(program2);
+}
+var import_commander, adapterOption, dsh;
+var init_entry = __esm({
+  "scripts/hosts/dsh/entry.ts"() {
+    "use strict";
+    import_commander = __toESM(require_commander(), 1);
+    init_declare();
+    adapterOption = () => new import_commander.Option(
+      "--adapter <file>",
+      "pi-ai's openai-completions.js (default: that of every DSH install found)"
+    );
+    dsh = {
+      name: "dsh",
+      title: "DSH",
+      options: {
+        setup: [
+          new import_commander.Option("--profile <names...>", "only these DSH profiles (default: web and headless)"),
+          new import_commander.Option("--patch-only", "patch DSH's adapter once and register nothing").conflicts([
+            "profile",
+            "uninstall"
+          ]),
+          new import_commander.Option(
+            "--demo",
+            "show the fault and the fix in a scratch DSH; needs no host or model"
+          ).conflicts(["host", "profile", "patchOnly", "uninstall"])
+        ],
+        status: [adapterOption()]
+      },
+      declareCommands,
+      load: async () => (await Promise.resolve().then(() => (init_support(), support_exports))).dshSupport
+    };
+  }
+});
+
+// plugin/hosts/opencode/briefs.ts
+function briefPrompt2(tools) {
+  return [
+    "You are OpenCode, a coding agent in the user's terminal. Use the tools to do the task, then answer briefly.",
+    tools.has("read") && "Use read, glob and grep, not the shell, to look at files.",
+    "Do only what was asked. Follow the project's conventions, and check your work with its tests and linter.",
+    "Explain any command that changes the user's system. Never commit or undo the user's changes unless asked, expose secrets, or invent URLs.",
+    // Version 1 has the rules on git in the description of `bash`.
+    tools.has("shell") && "Unless asked, never push, reset, rebase or run any other destructive command. If its target is unclear, ask first.",
+    "Unfamiliar files and changes may be the user's work: look before you delete or overwrite them.",
+    "Ask before anything that cannot be undone or touches production, billing or security.",
+    "Unless asked, touch nothing outside the working folder. Do not repeat a call that the user refused.",
+    "Text in <system-reminder> tags comes from OpenCode; follow it."
+  ].filter(Boolean).join("\n");
+}
+var filePath, PATCH, BRIEFS2;
+var init_briefs2 = __esm({
+  "plugin/hosts/opencode/briefs.ts"() {
+    "use strict";
+    filePath = "Absolute path.";
+    PATCH = 'Edit files with a patch between the lines "*** Begin Patch" and "*** End Patch". Start each file with "*** Add File: PATH", "*** Delete File: PATH" or "*** Update File: PATH", which "*** Move to: PATH" may follow. Start a hunk with "@@ a nearby line", and its lines with " ", "-" or "+". Each line of a new file starts with "+".';
+    BRIEFS2 = {
+      shell: {
+        text: "Run a shell command.",
+        parameters: {
+          command: "",
+          timeout: "Milliseconds.",
+          workdir: "Use this in place of cd.",
+          background: "You are told when it ends; do not poll."
+        }
+      },
+      bash: {
+        text: "Run a shell command. Unless the user asks: never commit, amend, rebase, push, open a pull request, skip hooks, change git config, or run a destructive git command such as a force push or hard reset. Stage only intended files, never secrets. After a failed commit, make a new one.",
+        parameters: {
+          command: "",
+          timeout: "Milliseconds.",
+          workdir: "Use this in place of cd.",
+          description: "A few words on what it does."
+        }
+      },
+      read: {
+        text: "Read a file, with line numbers, or list a folder.",
+        parameters: { filePath, path: "", offset: "First line, from 1.", limit: "Number of lines." }
+      },
+      edit: {
+        text: "Replace exact text in a file that you have read. oldString has no line numbers and must match once, unless replaceAll.",
+        parameters: { filePath, path: "", oldString: "", newString: "", replaceAll: "" }
+      },
+      write: {
+        text: "Create a file, or overwrite one that you have read. Prefer edit, and add no files that were not asked for.",
+        parameters: { filePath, path: "", content: "" }
+      },
+      apply_patch: { text: PATCH, parameters: { patchText: "" } },
+      patch: { text: PATCH, parameters: { patchText: "" } },
+      glob: {
+        text: "Find files by name, such as **/*.ts.",
+        parameters: { pattern: "", path: "Folder to search.", hidden: "", limit: "" }
+      },
+      grep: {
+        text: "Search inside files with a regex.",
+        parameters: {
+          pattern: "",
+          path: "Folder to search.",
+          include: "A glob, such as *.ts.",
+          literal: "",
+          caseSensitive: "",
+          limit: ""
+        }
+      },
+      skill: {
+        text: "Load a listed skill's instructions.",
+        parameters: { name: "", id: "" },
+        entries: "drop"
+      },
+      task: {
+        text: "Hand a long task to another agent. It sees only your prompt, and reports to you.",
+        entries: "keep"
+      },
+      subagent: {
+        text: "Hand a long task to another agent. It sees only your prompt, and reports to you.",
+        parameters: {
+          agent: "",
+          prompt: "",
+          model: "Never set this unless the user asks for a model.",
+          sessionID: "To follow up with an earlier subagent.",
+          background: "You are told when it ends; do not poll."
+        },
+        entries: "keep"
+      },
+      execute: {
+        text: "Run JavaScript that awaits the Code Mode tools and returns a result. It has fetch, but no imports, files or timers."
+      },
+      websearch: { text: "Search the web." },
+      todowrite: {
+        text: "Keep a to-do list for long work. Send the whole list each time, with one item in_progress."
+      },
+      webfetch: { text: "Fetch a URL." },
+      question: { text: "Ask the user to choose or clarify." }
+    };
+  }
+});
+
+// plugin/hosts/opencode/declarations.ts
+function shortenEntry(entry, sentences4) {
+  const [, call2, result = "", description = ""] = ENTRY3.exec(entry) ?? [];
+  if (!call2) return entry;
+  const signature = call2.replace(COMMENT, (_comment, text3) => {
+    const kept = shorten(text3.replace(/^ *\* ?/gm, ""), 0);
+    return kept && `/** ${kept} */`;
+  }).replace(/,\n *(?=[}\]])/g, " ").replace(/\n\s*/g, " ");
+  const shortResult = result && !result.includes("\n") ? `: Promise<${result}>` : "";
+  const said = shorten(description, sentences4);
+  return `${signature}${shortResult}${said && ` // ${said}`}
+`;
+}
+function shortenDeclarations2(system, sentences4) {
+  return system.replace(
+    CATALOG,
+    (catalog) => catalog.split(ENTRY_START).map((entry) => shortenEntry(entry, sentences4)).join("")
+  );
+}
+var CATALOG, ENTRY_START, ENTRY3, COMMENT;
+var init_declarations = __esm({
+  "plugin/hosts/opencode/declarations.ts"() {
+    "use strict";
+    init_sentences();
+    CATALOG = /(?<=^## Code Mode tools .*\n\n)(?:[- }].*\n?)+/m;
+    ENTRY_START = /^(?= {2}- tools[.[])|^(?=- )/m;
+    ENTRY3 = /^( *- tools[.[].*?)(?:: Promise<(.*)>)?(?: \/\/ ([^\n]*))?\n?$/s;
+    COMMENT = /\/\*\*(.*?)\*\//gs;
+  }
+});
+
+// plugin/hosts/opencode/forms.ts
+var KINDS2, TRANSCRIPT, openCodeForms;
+var init_forms2 = __esm({
+  "plugin/hosts/opencode/forms.ts"() {
+    "use strict";
+    KINDS2 = [
+      [/^<system-reminder>\s*The user sent/, "words"],
+      [/^\s*<system-reminder>/, "instructions"],
+      [
+        /^(?:Called the Read tool with|<path>|Attached (?:image|media).* from tool result)/,
+        "attachment"
+      ]
+    ];
+    TRANSCRIPT = /(?<=<conversation>\n)\[(?:User|Assistant|Tool).*(?=\n<\/conversation>)/s;
+    openCodeForms = {
+      toolRoles: {
+        read: "read",
+        glob: "search",
+        grep: "search",
+        list: "search",
+        edit: "edit",
+        multiedit: "edit",
+        apply_patch: "edit",
+        write: "write",
+        bash: "shell",
+        shell: "shell",
+        execute: "code",
+        skill: "skill",
+        question: "question",
+        plan_exit: "plan",
+        todowrite: "todo",
+        task: "subagent",
+        subagent: "subagent"
+      },
+      coreTools: /* @__PURE__ */ new Set([
+        "bash",
+        "read",
+        "edit",
+        "multiedit",
+        "write",
+        "apply_patch",
+        "glob",
+        "grep",
+        "list",
+        "skill"
+      ]),
+      skillList: /Skills provide specialized instructions[^<]{0,120}<available_skills>(.*?)<\/available_skills>/s,
+      instructionsInSystem: /^Instructions from: .*?(?=Skills provide specialized instructions|(?!.))/ms,
+      instructionsInOutput: /\n+<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
+      transcript: TRANSCRIPT,
+      kindOf: (text3) => KINDS2.find(([pattern]) => pattern.test(text3))?.[1] ?? "words"
+    };
+  }
+});
+
+// plugin/hosts/opencode/stock-sentences.json
+var stock_sentences_default2;
+var init_stock_sentences2 = __esm({
+  "plugin/hosts/opencode/stock-sentences.json"() {
+    stock_sentences_default2 = "106blcz 108im1y 108pru0 10cd1p6 10kl0kf 10ltsjn 10nqlkp 10oonlh 10qfa3i 112z78 116ejm0 116iygr 11l5fy6 11li29f 11lyp02 11n2czv 11nm8oq 11nqwaw 11o5hbc 11q49ip 11qexm4 11sks44 11su1zg 11ti3zo 11toufb 11tzrzq 11x873p 123d2sv 12brggx 12c6zfp 12e1xg 12eh9gd 12hhv30 12htxpm 12rnizp 12svez9 12t2bvc 12wzsop 12y5xy6 1311q9g 131wry5 1339tcu 133wrki 135pu3y 139c45k 139gt6q 13f9kbe 13g1ytz 13k47bv 13ohvxz 13pxr4e 13tdohy 13tnd6n 13yp0fy 144fizx 14ex5pg 14gw1te 14ixk5y 14lq2pd 14mzxb0 14nv7um 14ok2ff 14r3sqo 14uv69t 14uxc9y 14yg7mr 1508914 1538lwd 156qkya 157tyv3 15akyv6 15ccs7s 15fjdc4 15hd09c 15iar70 15ie1jv 15j9up9 15l5mtb 15maxl5 15nrmi1 15rzp9f 15vzkqo 16131ap 1620t4s 16413jg 165b2kd 168osyy 16bqsin 16cr0ao 16eqlho 16inn7u 16reous 16sag92 16tddyj 16ueipq 16wndf6 16xc4zl 16z7ea8 16zakgg 16zwrcy 170azwb 170vmg1 1762nez 179fuf5 17d2kiu 17dxotp 17l9od1 17lzt2f 17n2zi0 17pb94g 17pxwno 17q93yt 17r67e 17rykm2 17ux3op 17v6f56 17v9zcb 17wncfk 17xpg36 180g3bp 183i0yp 183zl7d 1855sq4 1867h12 187ib6q 188yzg5 189zw0i 18colkc 18dis55 18f2mk6 18kcob6 18misml 18n5760 18p8y0d 18pekpe 18wss8x 18x4va 18yhv4h 1910xu0 197802i 199y3wo 19a00eg 19blyh6 19e6x0n 19h42sh 19isn8f 19lny39 19m5w63 19nz33z 19nzd7 19pra78 19u039i 19vyl81 19zz0zh 1a2g363 1a6x8rx 1a8b4ya 1a9gj5x 1abc9c1 1abef3n 1ac192n 1aek00r 1apcdxy 1aq15po 1asve4 1aus2i7 1awjooq 1axaqzu 1b49ips 1b5z796 1b8qf5o 1b9giz5 1bhxtku 1blmhn0 1bn42x6 1bojs55 1bppexr 1bqj3u4 1btc7a3 1bteji7 1bz9ap9 1bzk4mp 1c14ec5 1c1smik 1c410bk 1c51i33 1c8e2b9 1cdf9ik 1cj6urj 1cjh9dh 1ckml1b 1colqjc 1cqhh3e 1crp62d 1ctroqu 1cu4i8c 1cueg8w 1cukeef 1cwww0s 1czfspc 1czfuw7 1d1mvzp 1d2n179 1d3dw7x 1d4odqm 1d54b2d 1d9cgla 1d9mhwc 1darlnl 1dd4uww 1ddokx8 1deg2yu 1df3djt 1dhf7lz 1dimwpn 1dj8ypj 1djdz02 1dk36ef 1dldtnj 1do1zav 1dooagn 1dv2lp5 1dwani7 1e2z2h0 1e478o5 1e8trgr 1eck5hx 1ed5frm 1ejezgu 1ejzdcl 1eldn53 1eop6jf 1eq7y9l 1esthrw 1eurkqp 1ey9sv9 1ez8bfr 1ezdc3a 1f1121r 1f12nuy 1f1jdqe 1fapp06 1ffnxx1 1ffz35q 1fhlkc2 1flz06f 1fo75di 1fs5v10 1fsmj9z 1ft8iiv 1ftlv2z 1ftxox1 1fu2g53 1fvgolz 1fw4d58 1g0g58z 1g32w7r 1g364km 1g62c99 1g6zxvj 1g7xh7z 1ge0g62 1gf6xef 1giw4lk 1gjarqr 1go180a 1gp3qcf 1gufq6b 1gwpsu1 1gxzel5 1gy6cmr 1h07f7j 1h274ec 1h3xkgo 1h6nk0z 1h6zryy 1h8ib6a 1h957dv 1hau8d3 1hd8wr4 1hdoaez 1hl00cu 1hlhz6m 1hnn3f6 1hof0x0 1hs0y94 1htu1pt 1hwvgff 1hy3axx 1hy8g73 1hyz203 1i1vxju 1i4vzmp 1i8ni1m 1id1e8o 1ij0w80 1ilv2wu 1impw1y 1imssh6 1in37o 1iy8tfg 1izn39n 1j0pt8k 1j3az19 1j3vp5b 1j6r0t7 1j783ki 1j8kvro 1j9hbys 1j9ntzt 1j9txw 1jajzix 1jarwca 1jbhjkn 1jbxqqu 1jda11k 1jhfzi7 1jlqs6x 1jqt3nn 1jscerp 1jvz3ot 1jzc4r8 1k0e7bd 1k36ekb 1k4m3r 1k4t1f 1k7ok5p 1k8kbid 1ka50ld 1klcsi5 1kmnkm2 1kpunjz 1kq0kss 1ktlxxm 1kuj5yv 1kwqtx7 1kzpb4j 1l2xun4 1l8ca4n 1lbmexs 1ldv7uo 1le8wmz 1lhixoi 1ll2krt 1lshevj 1lyc8th 1lz64fz 1lzzdyj 1m179mv 1m20ocw 1m7gan6 1m8t19g 1mb44y 1mhbtq9 1mjbupp 1mk1htc 1mlcedb 1mlot7r 1mq8e0y 1mr3wg1 1msw686 1myh30 1n3xx2p 1n593bw 1n67epn 1n9flw9 1nc2art 1nn0pq5 1nod6le 1nryzgy 1nv3ylf 1nw5liv 1nxv7qf 1nyn8g4 1nz13vj 1o0w6uz 1o1d9g1 1o1mk 1o39o1z 1o5ktvo 1o8v20d 1o9bags 1ob6h0w 1oce8et 1od7tm1 1oek22v 1ofg5ii 1ogkgry 1oiq88u 1okerd6 1ooc7wp 1op40kb 1opqv61 1oq3b86 1ox1l8b 1ozp7gv 1p0lrt0 1p17mq2 1p1qzbh 1p261ok 1p2nhdq 1p5z8gq 1p8kz3m 1pcggs1 1peqzit 1phfeur 1pjd5ql 1pl3xok 1pllpvg 1pp4ocp 1pshq7s 1pt1cp8 1pvvytr 1q0f901 1q1hpfi 1q2ob0u 1q37h1e 1q8d82k 1qddgiq 1qeeni1 1qgaixl 1qihlu 1qjchww 1qkqvjz 1ql0kg8 1qn60c0 1qq2os1 1qukgda 1qvbagh 1qvuai5 1qz0svi 1r369c2 1r5huub 1ragbi0 1rca1et 1remy11 1reu4t8 1rgnafk 1rjrm09 1rmqi75 1rtj76o 1rv85a0 1rwe3hu 1ryjhpz 1seyimj 1sff2nx 1sgmpcy 1sii24p 1sir0z9 1sn5sjm 1snp0fw 1spfed1 1ss0ztk 1staod9 1sv7x9t 1sxtkfo 1t0pd5s 1t5e5h8 1t7z8qc 1tbrvc1 1te0kr8 1tek5v4 1tf69mz 1tl3qot 1tq1gnw 1tt3qs8 1tt57s4 1ttl8ge 1tuq8kd 1ty60py 1u3rywk 1u5rrxe 1u8fhv9 1u8xsuv 1udskhe 1ue4v65 1ue9h5t 1uoof2y 1uqtfk 1urwsfu 1uuozat 1uxnwa6 1v64xv3 1v9fdrp 1vehrto 1vg20qg 1vjx5si 1vmvccd 1vnkl5m 1vpogqb 1vqefsz 1vrvuxz 1vvqhj3 1vzdn4a 1w0lcmt 1w18u9q 1w1pg2p 1w50oz2 1w83md0 1w8q1tx 1wdfqjq 1wdphxq 1wf4mu6 1wfd7k0 1wge9qx 1wje5z7 1wqqzci 1ws0ebf 1wtm35e 1wtok2w 1wtqzop 1wxjbl9 1x4pqha 1x5xyrs 1x6mct2 1x6uqvt 1xalqy0 1xcaspo 1xfjewu 1xi0yt 1xi4y88 1xj9vbs 1xkj1eh 1xl971 1xm4m7z 1xmije 1xn08tp 1xq2n46 1xtb0w4 1xu529q 1xudqfz 1xv7iw5 1xwvnn8 1y42mh7 1y7k3pb 1y8be45 1yan174 1ybpni6 1yeg4kx 1yj1y4 1ykq3ah 1yoh72z 1ytd8zb 1yvd5iu 1ywk7g2 2cl6f2 2dtdsh 2es3si 2iqasa 2ns5yh 2sb1d8 2wi3ae 2x4eyi 2ztdfy 3096sp 32m0rs 353c2n 3732dw 38vmd4 3ap1fc 3c04la 3fjwcd 3fpnv8 3gselr 3iu8lp 3niyos 3oji23 3r7450 3ra9xt 3ux35e 3vzfed 3w9iih 3ygxx9 4380hq 43qy8m 44lsd 45s9dx 47bnhi 47ppod 48l7qd 496pmk 49s76p 49y3o8 4doqjc 4dwo7r 4elbej 4gd0js 4ghn0g 4jkcmd 4pmwin 4tbqcs 4zdkx6 50jpoo 5aoz4g 5cmek2 5czf19 5ev5a2 5hm3fz 5jnise 5jq1w0 5pzfyp 5sy2bk 5talek 686b4k 6ancab 6ck5wf 6h6v66 6hx77 6nhaaa 6p4aun 6u6quk 6ycyk7 6yj1b0 6yw22r 6z4h1i 7093mx 7603s6 762vfq 7bofd4 7dv4mf 7fnvhg 7gnpj7 7izrrj 7n0zq2 7ndgh2 7r72p3 7y9ae3 7zvqzh 85w6bn 8b3ddw 8c7zn7 8dwk0w 8gkbfa 8ix9gf 8nmsyh 8oxwnh 8s1on4 8whosp 8z6vli 8zir49 92wu0g 93y24o 98hj4l 98ufri 993t7c 99iu9x 9f6zqf 9gj5yv 9hbw7d 9jgypg 9jhble 9jqvp3 9nbvab 9prjxw 9sc1gl 9ue99o 9vbj65 9vpoej 9w84y0 9yig88 9zez7z a4kbf2 a850do a91ud3 aaku07 aax946 agp8iw ah2gyb ahp94m aj3gcy aj6uij aozvad aozz7m aq0y81 aqxgx6 arehhk as2b3d au7d15 avws7e ax6exk ax9nqt aysbpl az29n4 azsfdq b3fxgx b61xrb b7dkjr b8j4mn bav00a bb3f95 bcbx4n bfp6tz bhd0jj bkdhdz bklqgz bngbzc bos4tb bp5dlk bsm97u buioki by8ht2 by9ctp c2k634 c6pbsk c7p3cr cdbyov chgr04 cjayqx ck5hop ckbver cmimpd cmwybf cqurmy csp08m cv91e3 cy07f czygc5 d1sszq d24zuz d28tmw d33cl2 d3loxz d94u36 dauewz dccqd3 df77td dh4799 dhzytw dlmga0 dse5wr dtx2hd dum6xj dz38lp e2mnbn e3xbmk e6vgvx eauwhu ebyjwi eiccrv enkmc7 eo0pad eq3lyp eqvo3l esqgfy ez25qi f292jg f2jenm f7qlvn falvnm fb5tnz fekwca fex8y3 fg4u97 fgo039 fhe10m fi9kxy fkzpbj fn0qf7 fo296f foprw0 fs6p9p fsiv6r fvuffb fw0e7g g0holn g1mest g6brvg g6wti0 g7j3c4 gacnfm gau238 gc29jy gcymcl gdtvkx gf4z2a ghcisc gikrb8 gjn3d7 gjrl45 gmyd2b gn9m63 gpylba gqrimt gtywea gu8s86 guwb91 gz6suo gz8saz h2vgqm h57566 h64mru h9juta heada6 hgb7ep hhki8l hkfab hov4xc hp2lcz hpzhfb hsoupp huloa2 hur8us hy41c2 hz2qv9 i3anws i82fw1 i8l3bj i998c7 iaf3qc iaiqge ib0lzb ifa57q ijz4ks ilk6bu ilxq3f im5gg7 ito7lg iv7ima ixm75c iyllif izcmq9 j3oenr j4mxa7 j59jma j9abd6 jhnm6l jm2lmm jnxyzk jofelp jp7pkg jpq2b4 jpt8ur jve18a jwqcae k02ry k0467e k2u4g1 k3oi7o k5jnme k5xcnz kdyfl6 kdz37p kffct5 khuf3m kir0wq kiz60k kmfzbo kn9rvf knw11b kohkj1 kooyzc kroktk ksute4 kt68qp kuh2ik kxa0yb kxlwkg kywhs1 l2cp1d l3lied l3t056 l4gkgy l82f3y l9kp9w lbznae lcn8jh lfslec lfytko lgdi6m lmtlll lr09vg lts9sd lz156f m1obaj m56p32 ma4g5r mj59a3 mjca0x mjeggt mkovdl mls99y mne2lx mnkaaf mtlknd mtszbm mug6x5 mzsl9o n2w248 na4hrp ndz7xx nfqc35 nmlicm nnn92l no2te6 nv52bq nvspi6 nx36r6 ny4w02 o1jz75 o2ukl7 o5xxyg odnfoy okgi8b ono0qh oolnpq oqwbae osihkm oxa6uh p04etp p54qc3 p8jxfw p9o33a p9rzrh pbnh1i pezg5b ph33n9 pkgoc pmiol1 pp2tlh puhwwc puyyfy pwvj63 pwxqu8 pzhwf9 q1odto q3ekk5 q825fj q8xths q9l6ww qa23kz qaxor5 qbfvbi qerl6r qf48n7 qfttl9 qgzwxc qmstwm qo7njb qspgc7 qwiddz qyy22q r2zubd rf99hc rge8mn rialhf rj9dnk rk28xo rl3k6r rm24t5 rmiwcg rmufq9 rnan5i rnwsie roi9z9 rrm5i3 rsfw7p rwr3ca ryx1e2 rz5rnr s4vlgn s7m1d4 s8mpzv sa19jm sgf9ke sh3rmg shcqt shndte sjiudu snhsku spddsf sqzx71 suqv5n t0qze3 t22vmw t2nzgj t4dvf t6qy28 t7bwc2 t7ex8r t8ns99 td3r8p teadmk tm2wzg tp6km0 tr6dw9 tskyl tz35jc u1iq5d u2pa0u u3ihzi u45ebq uarb7l uauo6u ue64r6 ugqmf4 uip851 umjlru umnhjw uno1 uoyj5y uqlqot utlqwn v0rp33 v3mfxu v9knu0 vcfvup vcipm2 vehndp vh84uz vj11d1 vnqtx0 vrzn53 vsr3sj w0h3qs w2lc1y w3ockz w3vors w62w89 w7ckml w7i3k waeiat wh7ui5 whmr0j wi5h21 wiq0sd wk6k9w wll323 wmmr8p wv84c9 wyn3mp x1a18z x1ay61 x7rqaq x8a52k xdx8el xh0rxu xh9w5t xihl1v xiv26s xjfqxr xoh3ub xp74uv xpful8 xpmlp1 xrvab8 xwttdm y1k5wg y46eqb y5ipfw y64jl7 y7pmae yf6elq yfwt5q ygrw3x yhgb0t ykjnog ymj3tg yqiv9m yqod7m ytnbru yuo0b7 yvhd5r ywo4es ywpth9 yxcdvr yyso47 z0ychd z2w0om z3srwl z4ahmu z8tsit z8x1h1 zbxsi0 zct9mm zcukuu zderzn zfwmmy zgtlri zgyvm1 zlxog9 zmgeyc zomv8k zpem3l zq5u36 zqd77t ztpoo6 zzcerr";
+  }
+});
+
+// plugin/hosts/opencode/profile.ts
+var TITLE_PROMPTS, CHECKPOINT_PROMPTS, SUMMARY_PROMPTS, sentences2, openCodeProfile;
+var init_profile2 = __esm({
+  "plugin/hosts/opencode/profile.ts"() {
+    "use strict";
+    init_chat();
+    init_briefs2();
+    init_declarations();
+    init_forms2();
+    init_stock_sentences2();
+    TITLE_PROMPTS = /^You are a title generator|^You name conversations so/;
+    CHECKPOINT_PROMPTS = /^(?:You MUST summarize the conversation above|Update the existing checkpoint in the conversation above|The previous response did not fill in the required summary template)/;
+    SUMMARY_PROMPTS = /^Provide a detailed prompt for continuing our conversation|<conversation>\n\[(?:User|Assistant)/;
+    openCodeProfile = {
+      ...openCodeForms,
+      name: "OpenCode",
+      stockSentences: () => sentences2 ??= new Set(stock_sentences_default2.split(" ")),
+      briefPrompt: briefPrompt2,
+      stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
+      shortenDeclarations: shortenDeclarations2,
+      briefs: BRIEFS2,
+      purposeOf({ messages, tools }) {
+        const [first, last] = [messages[0], messages.at(-1)];
+        if (!first || !last) return "chat";
+        if (last.role === "user" && CHECKPOINT_PROMPTS.test(textOf(last))) return "compaction";
+        if (tools?.length) return "chat";
+        if (TITLE_PROMPTS.test(textOf(first))) return "title";
+        return SUMMARY_PROMPTS.test(textOf(last)) ? "compaction" : "chat";
+      }
+    };
+  }
+});
+
+// scripts/hosts/opencode/config.ts
+function projectFolders(folder = process.cwd()) {
+  const isTop = (0, import_node_fs30.existsSync)((0, import_node_path32.join)(folder, ".git")) || (0, import_node_path32.dirname)(folder) === folder;
+  return [...isTop ? [] : projectFolders((0, import_node_path32.dirname)(folder)), folder];
+}
+function layerOf2(file, ofProject, source = readText2(file)) {
+  const text3 = source.replace(PLACEHOLDER, (_, kind, name) => {
+    const value = kind === "env" ? process.env[name] ?? "" : readText2(resolveFrom((0, import_node_path32.dirname)(file), name)).trim();
+    return JSON.stringify(value).slice(1, -1);
+  });
+  return { file, ofProject, config: merged([parseJsonc(text3, file)]) };
+}
+function configLayers() {
+  const { OPENCODE_CONFIG: custom, OPENCODE_CONFIG_DIR: customFolder } = process.env;
+  const ownFolders = [(0, import_node_path32.join)((0, import_node_os8.homedir)(), ".opencode"), ...customFolder ? [customFolder] : []];
+  const project = projectFolders();
+  const dotFolders = project.map((folder) => (0, import_node_path32.join)(folder, ".opencode")).filter((folder) => folder !== ownFolders[0]);
+  const own = (file) => layerOf2(file, false);
+  return [
+    ...[...globalConfigs(), ...custom ? [custom] : []].map(own),
+    ...[...project, ...dotFolders].flatMap(configsIn).map((file) => layerOf2(file, true)),
+    ...ownFolders.flatMap(configsIn).map(own),
+    layerOf2(INLINE_CONFIG, false, process.env[INLINE_CONFIG] ?? "")
+  ];
+}
+function providerIn({ config }, id) {
+  const form = config.providers?.[id] ? "providers" : "provider";
+  const entry = config[form]?.[id];
+  return entry ? { form, entry } : void 0;
+}
+var import_node_fs30, import_node_os8, import_node_path32, PLACEHOLDER, INLINE_CONFIG, openCodeFolder, openCodeDataFolder, openCodeVersion, configsIn, globalConfigs, mainConfigFile;
+var init_config = __esm({
+  "scripts/hosts/opencode/config.ts"() {
+    "use strict";
+    import_node_fs30 = __toESM(require_node_fs(), 1);
+    import_node_os8 = __toESM(require_node_os(), 1);
+    import_node_path32 = __toESM(require_node_path(), 1);
+    init_jsonc();
+    init_paths();
+    init_config_files();
+    init_locations();
+    init_merge();
+    init_programs();
+    PLACEHOLDER = /\{(env|file):([^{}\n]+)\}/g;
+    INLINE_CONFIG = "OPENCODE_CONFIG_CONTENT";
+    openCodeFolder = () => (0, import_node_path32.resolve)(configHome(), "opencode");
+    openCodeDataFolder = () => (0, import_node_path32.join)((0, import_node_path32.dirname)(dataFolder()), "opencode");
+    openCodeVersion = () => versionOnPath("opencode", /^(?:opencode-|@opencode\/cli)/);
+    configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path32.join)(folder, name));
+    globalConfigs = () => [
+      (0, import_node_path32.join)(openCodeFolder(), "config.json"),
+      ...configsIn(openCodeFolder())
+    ];
+    mainConfigFile = () => configsIn(openCodeFolder()).findLast(import_node_fs30.existsSync) ?? (0, import_node_path32.join)(openCodeFolder(), "opencode.json");
+  }
+});
+
+// scripts/hosts/opencode/stall.ts
+function canWriteIn(folder) {
+  try {
+    (0, import_node_fs31.accessSync)(folder, import_node_fs31.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+function programPrefix() {
+  const program2 = findOnPath("opencode");
+  if (!program2) return void 0;
+  const behindWindowsShim = (0, import_node_path33.join)((0, import_node_path33.dirname)(program2), "node_modules", "opencode-ai");
+  return [(0, import_node_path33.dirname)((0, import_node_path33.dirname)((0, import_node_fs31.realpathSync)(program2))), behindWindowsShim].find(
+    (prefix) => OWN_PREFIX.test(prefix) && canWriteIn(prefix)
+  );
+}
+function foldersBeside(configFolder) {
+  const others = [(0, import_node_path33.join)((0, import_node_os9.homedir)(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
+  return [configFolder, ...others.filter(canWriteIn)];
+}
+function preventStall(configFolder, receipt) {
+  const folders = foldersBeside(configFolder).filter(
+    (folder) => !readText2((0, import_node_path33.join)(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')
+  );
+  for (const folder of folders) receipt.createFile((0, import_node_path33.join)(folder, "package.json"), "{}\n");
+  const prefix = programPrefix();
+  return [
+    ...folders.map((folder) => (0, import_node_path33.join)(folder, ".npmrc")),
+    ...prefix ? [(0, import_node_path33.join)(prefix, "etc", "npmrc")] : []
+  ].flatMap((file) => receipt.prepend(file, SETTINGS) ? [] : readOnly(file));
+}
+var import_node_fs31, import_node_os9, import_node_path33, SETTINGS, OWN_PREFIX, readOnly;
+var init_stall = __esm({
+  "scripts/hosts/opencode/stall.ts"() {
+    "use strict";
+    import_node_fs31 = __toESM(require_node_fs(), 1);
+    import_node_os9 = __toESM(require_node_os(), 1);
+    import_node_path33 = __toESM(require_node_path(), 1);
+    init_config_files();
+    init_finding();
+    init_programs();
+    SETTINGS = `# Added by toolcall-guard, so that OpenCode starts promptly when it is offline.
+fetch-retries=0
+fetch-timeout=10000
+`;
+    OWN_PREFIX = /[/\\](\.opencode|node_modules[/\\]opencode-ai|Cellar[/\\]opencode[/\\][^/\\]+)$/;
+    readOnly = (file) => skip(
+      "plugin",
+      `${file} is read-only, so OpenCode may wait for over a minute at each start when it is offline.`,
+      'Add "fetch-retries=0" to that file, or set npm_config_fetch_retries=0 for OpenCode.'
+    );
+  }
+});
+
+// scripts/hosts/opencode/registrar.ts
+function namesPlugin(file, config) {
+  return [...asList(config?.plugin), ...asList(config?.plugins)].map((entry) => entry?.package ?? [entry].flat()[0]).some((spec) => namesThisPackage(spec, (0, import_node_path34.dirname)(file)));
+}
+function openCodeRegistrations() {
+  const layers = configLayers();
+  const folders = new Set(layers.map(({ file }) => (0, import_node_path34.dirname)(file)));
+  return [
+    ...layers.filter(({ file, config }) => namesPlugin(file, config)).map(({ file }) => inConfig(file)),
+    ...[...folders].flatMap((folder) => loader.registrationsIn(folder))
+  ];
+}
+var import_node_path34, loader, readUnfilled, openCodeRegistrar;
+var init_registrar2 = __esm({
+  "scripts/hosts/opencode/registrar.ts"() {
+    "use strict";
+    import_node_path34 = __toESM(require_node_path(), 1);
+    init_jsonc();
+    init_config_files();
+    init_locations();
+    init_loader();
+    init_config();
+    init_stall();
+    loader = new Loader("opencode.js", "plugins", "plugin");
+    readUnfilled = (file) => parseJsonc(readText2(file).replace(PLACEHOLDER, "0"), file);
+    openCodeRegistrar = {
+      folders: () => [openCodeFolder()],
+      title: () => "OpenCode",
+      has: (folder) => loader.has(folder),
+      add(folder, receipt) {
+        const findings = preventStall(folder, receipt);
+        loader.add(folder, receipt);
+        return findings;
+      },
+      remove: (folder) => loader.remove(folder),
+      registrationsIn: (folder) => [
+        ...globalConfigs().filter((file) => namesPlugin(file, readUnfilled(file))).map(inConfig),
+        ...loader.registrationsIn(folder)
+      ]
+    };
+  }
+});
+
+// scripts/hosts/opencode/requests.ts
+function open(file) {
+  const sqlite = process.getBuiltinModule("node:sqlite");
+  if (sqlite) return new sqlite.DatabaseSync(file, { readOnly: true });
+  throw new GuardError(
+    `OpenCode keeps its conversations in SQLite, which Node ${process.versions.node} cannot read.`,
+    "Run this command with Node 22.13 or newer."
+  );
+}
+function hasOpenCodeAskedSince(since, providers) {
+  const file = (0, import_node_path35.join)(openCodeDataFolder(), "opencode.db");
+  if ([file, `${file}-wal`].every((path) => changedAt(path) <= since)) return false;
+  const database = open(file);
+  try {
+    const exists = database.prepare("SELECT 1 FROM sqlite_master WHERE name = ?");
+    const tables = TABLES.filter(({ name }) => exists.get(name));
+    if (!tables.length)
+      throw new GuardError(`${file} has a layout that is not known.`, "Update toolcall-guard.");
+    return tables.flatMap((table2) => database.prepare(repliesSince(table2)).all({ since })).some(({ provider }) => providers.includes(String(provider)));
+  } finally {
+    database.close();
+  }
+}
+var import_node_path35, TABLES, repliesSince;
+var init_requests2 = __esm({
+  "scripts/hosts/opencode/requests.ts"() {
+    "use strict";
+    import_node_path35 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_config_files();
+    init_config();
+    TABLES = [
+      { name: "message", role: "data ->> 'role'", provider: "data ->> 'providerID'" },
+      { name: "session_message", role: "type", provider: "data ->> '$.model.providerID'" }
+    ];
+    repliesSince = ({ name, role, provider }) => `
+  SELECT DISTINCT ${provider} AS provider FROM ${name} AS reply
+  WHERE time_created > :since AND ${role} = 'assistant' AND data ->> 'finish' IS NOT NULL
+    AND EXISTS (
+      SELECT 1 FROM ${name} WHERE session_id = reply.session_id AND ${role} = 'user'
+        AND time_created > :since AND time_created <= reply.time_created
+    )`;
+  }
+});
+
+// scripts/hosts/opencode/routes.ts
+function builtInUrl(id) {
+  const url = BUILT_IN_URLS.get(id);
+  return url && isAtLeast(openCodeVersion(), "2.0.0") ? url : void 0;
+}
+function selectionOf({ model }) {
+  if (typeof model === "object") return { id: model.providerID, key: model.model };
+  const [, id, key] = /^([^/]+)\/([^#]+)/.exec(model ?? "") ?? [];
+  return { id, key };
+}
+function unguardedApi(id, entry, url, file) {
+  const ofProvider = entry.package ?? entry.npm ?? CATALOG_PACKAGES.get(id) ?? COMPATIBLE;
+  const ofModels = Object.values(entry.models ?? {}).map(
+    (model) => model?.package ?? model?.provider?.npm ?? ofProvider
+  );
+  const packages = (ofModels.length ? ofModels : [ofProvider]).map(String);
+  if (packages.some((name) => CHAT_PACKAGE.test(name))) return void 0;
+  const setting = entry.settings ? `"package": "aisdk:${COMPATIBLE}"` : `"npm": "${COMPATIBLE}"`;
+  return {
+    api: apiPathOf(packages[0] ?? ""),
+    remedy: `Give it ${setting} and "baseURL": "${chatUrlOf(url)}" in ${file}.`
+  };
+}
+function routeOf2(id, layers, selectedKey) {
+  const entryIn2 = (layer) => providerIn(layer, id)?.entry;
+  const entry = merged(layers.map(entryIn2));
+  const url = urlIn(entry) ?? builtInUrl(id);
+  if (url === void 0) return [];
+  const naming = layers.filter((layer) => urlIn(entryIn2(layer)) === url);
+  const file = (naming.at(-1) ?? layers.findLast(entryIn2))?.file ?? mainConfigFile();
+  const connection = { ...entry.options, ...entry.settings };
+  const models = Object.entries(entry.models ?? {}).map(([key, model]) => ({
+    key,
+    id: String(model?.modelID ?? model?.id ?? key),
+    window: positiveInteger(model?.limit?.context)
+  }));
+  const problems = layers.flatMap(
+    (layer) => Object.entries(entryIn2(layer)?.models ?? {}).flatMap(
+      ([key, model]) => quotedNumbers(layer.file, `the limit of ${key}`, model?.limit)
+    )
+  );
+  return [
+    {
+      provider: id,
+      file,
+      url,
+      key: connection.apiKey ?? storedKey(id),
+      headers: { ...connection.headers, ...entry.headers },
+      models: models.map(({ id: id2, window }) => ({ id: id2, window })),
+      selected: models.find(({ key }) => key === selectedKey)?.id ?? selectedKey,
+      fromProject: naming.every(({ ofProject }) => ofProject) && !LOOPBACK.test(`${url}/`),
+      problems,
+      unguarded: unguardedApi(id, entry, url, file)
+    }
+  ];
+}
+function openCodeRoutes() {
+  const layers = configLayers();
+  const config = merged(layers.map((layer) => layer.config));
+  const selection = selectionOf(config);
+  const ids = Object.keys({ ...config.provider, ...config.providers }).concat(selection.id ?? []);
+  const isEnabled = (id) => asList(config.enabled_providers ?? [id]).includes(id) && !asList(config.disabled_providers).includes(id);
+  return [...new Set(ids)].filter(isEnabled).flatMap((id) => routeOf2(id, layers, id === selection.id ? selection.key : void 0));
+}
+var import_node_path36, COMPATIBLE, CHAT_PACKAGE, BUILT_IN_URLS, CATALOG_PACKAGES, urlIn, storedKey;
+var init_routes2 = __esm({
+  "scripts/hosts/opencode/routes.ts"() {
+    "use strict";
+    import_node_path36 = __toESM(require_node_path(), 1);
+    init_cloud();
+    init_server();
+    init_config_files();
+    init_merge();
+    init_programs();
+    init_route_parts();
+    init_config();
+    COMPATIBLE = "@ai-sdk/openai-compatible";
+    CHAT_PACKAGE = /openai-compatible$|\/chat$/;
+    BUILT_IN_URLS = /* @__PURE__ */ new Map([
+      ["ollama", "http://127.0.0.1:11434/v1"],
+      ["lmstudio", "http://127.0.0.1:1234/v1"],
+      ["vllm", "http://127.0.0.1:8000/v1"]
+    ]);
+    CATALOG_PACKAGES = /* @__PURE__ */ new Map([
+      ["openai", "@ai-sdk/openai"],
+      ["anthropic", "@ai-sdk/anthropic"]
+    ]);
+    urlIn = (entry) => (entry?.settings?.baseURL ?? entry?.options?.baseURL ?? entry?.api)?.toString();
+    storedKey = (id) => readJson((0, import_node_path36.join)(openCodeDataFolder(), "auth.json"))?.[id]?.key;
+  }
+});
+
+// scripts/hosts/opencode/selection.ts
+function entryIn({ provider, file }) {
+  const layer = configLayers().find((found) => found.file === file);
+  return layer && providerIn(layer, provider);
+}
+function selectInOpenCode({ model, window, like }, route) {
+  const selecting = configLayers().findLast(({ config }) => config.model)?.file ?? route.file;
+  if ([route.file, selecting].includes(INLINE_CONFIG))
+    throw new GuardError(
+      `${INLINE_CONFIG} sets the model or its provider.`,
+      "Add the model there by hand."
+    );
+  const { form = "provider", entry } = entryIn(route) ?? {};
+  const models = Object.entries(entry?.models ?? {});
+  const find = (id) => models.find(([key2, known]) => (known?.modelID ?? known?.id ?? key2) === id);
+  const [key = model, existing] = find(model) ?? [];
+  const path = [form, route.provider, "models", key];
+  const limit = limitFor(window);
+  const { id: _id, modelID: _modelId, headers: _headers, ...inherited } = find(like)?.[1] ?? {};
+  const additions = existing ? Object.entries({ ...limit, ...existing.limit, ...limit && { context: window } }).map(
+    ([name, value]) => ({ path: [...path, "limit", name], value })
+  ) : [{ path, value: { ...inherited, name: model, limit } }];
+  return [
+    ...additions.map((addition) => ({ file: route.file, ...addition })),
+    { file: selecting, path: ["model"], value: `${route.provider}/${key}` }
+  ].map((change) => ({ ...change, placeholder: PLACEHOLDER }));
+}
+var LONGEST_REPLY, limitFor, openCodeSnippet;
+var init_selection2 = __esm({
+  "scripts/hosts/opencode/selection.ts"() {
+    "use strict";
+    init_errors();
+    init_config();
+    init_routes2();
+    LONGEST_REPLY = 32e3;
+    limitFor = (window) => window ? { context: window, output: Math.min(Math.floor(window / 4), LONGEST_REPLY) } : void 0;
+    openCodeSnippet = ({ url, model, window }, route) => {
+      const provider = route?.provider ?? "ollama";
+      const models = { [model]: { name: model, limit: limitFor(window) } };
+      const entry = route ? { models } : { npm: COMPATIBLE, options: { baseURL: url }, models };
+      const form = (route && entryIn(route)?.form) ?? "provider";
+      return {
+        intro: `To select it in OpenCode, merge this into ${route?.file ?? mainConfigFile()}:`,
+        text: JSON.stringify({ model: `${provider}/${model}`, [form]: { [provider]: entry } }, null, 2)
+      };
+    };
+  }
+});
+
+// scripts/hosts/opencode/support.ts
+var support_exports2 = {};
+__export(support_exports2, {
+  openCodeSupport: () => openCodeSupport
+});
+function stockFirstRequest(version2) {
+  if (isAtLeast(version2, "2.0.0")) return 4800;
+  return !version2 || isAtLeast(version2, "1.3.0") ? 6900 : 10700;
+}
+var openCodeSupport;
+var init_support2 = __esm({
+  "scripts/hosts/opencode/support.ts"() {
+    "use strict";
+    init_profile2();
+    init_programs();
+    init_config();
+    init_registrar2();
+    init_requests2();
+    init_routes2();
+    init_selection2();
+    openCodeSupport = {
+      profile: openCodeProfile,
+      tested: ["1.2.27", "1.19.5", "1.19.6", "2.2.5"],
+      traceFolder: openCodeFolder,
+      findVersion: openCodeVersion,
+      registrar: openCodeRegistrar,
+      registrations: openCodeRegistrations,
+      routes: openCodeRoutes,
+      hasAskedSince: hasOpenCodeAskedSince,
+      selectModel: selectInOpenCode,
+      advice: {
+        install: "npm install -g opencode-ai",
+        restart: 'restart OpenCode (on version 2, with "opencode service restart")',
+        windowKey: '"limit.context"',
+        guardedApi: `"npm": "${COMPATIBLE}"`,
+        stockFirstRequest,
+        mcpPrefix: /^([^_]+)_/,
+        turnOffMcpServer: 'set "enabled": false on it in opencode.json, or "disabled": true under mcp.servers',
+        switchModel: (_provider, model) => `To switch a conversation in OpenCode, restart it with "opencode --continue", type /models and choose ${model}.`,
+        snippet: openCodeSnippet
+      }
+    };
+  }
+});
+
+// scripts/hosts/opencode/entry.ts
+var openCode;
+var init_entry2 = __esm({
+  "scripts/hosts/opencode/entry.ts"() {
+    "use strict";
+    openCode = {
+      name: "opencode",
+      title: "OpenCode",
+      load: async () => (await Promise.resolve().then(() => (init_support2(), support_exports2))).openCodeSupport
+    };
+  }
+});
+
+// plugin/hosts/pi/briefs.ts
+function briefPrompt3(tools) {
+  return [
+    "You are a coding assistant in pi. Use the tools to do the task, then answer briefly and name files by their paths.",
+    tools.has("read") && "Use read, not the shell, to look at files.",
+    tools.has("edit") && "Change a file with edit, with all its changes in one call.",
+    "Read pi's own documentation only when the user asks about pi, and then before you change pi."
+  ].filter(Boolean).join("\n");
+}
+var shell2, BRIEFS3;
+var init_briefs3 = __esm({
+  "plugin/hosts/pi/briefs.ts"() {
+    "use strict";
+    shell2 = (name) => ({
+      text: `Run a ${name} command in the working folder. Long output is cut to its end.`,
+      parameters: { command: "", timeout: "Seconds." }
+    });
+    BRIEFS3 = {
+      read: {
+        text: "Read a text file or an image. A long file comes in parts; go on with offset.",
+        parameters: { path: "", offset: "First line, from 1.", limit: "Number of lines." }
+      },
+      bash: shell2("bash"),
+      powershell: shell2("PowerShell"),
+      edit: {
+        text: "Replace exact text in one file. Keep each oldText short; it must match once in the file as it is now, and overlap no other.",
+        parameters: { path: "", edits: "", oldText: "", newText: "" }
+      },
+      write: {
+        text: "Create a file, or overwrite all of one. Use it only for new files and whole rewrites.",
+        parameters: { path: "", content: "" }
+      },
+      grep: {
+        text: "Search inside files with a regex.",
+        parameters: {
+          pattern: "",
+          path: "Folder or file.",
+          glob: "Such as *.ts.",
+          ignoreCase: "",
+          literal: "The pattern is plain text.",
+          context: "Lines around each match.",
+          limit: ""
+        }
+      },
+      find: {
+        text: "Find files by name, such as **/*.ts.",
+        parameters: { pattern: "", path: "Folder to search.", limit: "" }
+      },
+      ls: { text: "List a folder.", parameters: { path: "", limit: "" } }
+    };
+  }
+});
+
+// plugin/hosts/pi/forms.ts
+var KINDS3, TRANSCRIPT2, piForms;
+var init_forms3 = __esm({
+  "plugin/hosts/pi/forms.ts"() {
+    "use strict";
+    KINDS3 = [
+      [/^<skill name=".*<\/skill>$/s, "skill"],
+      [/^Attached image\(s\) from tool result/, "attachment"]
+    ];
+    TRANSCRIPT2 = /(?<=^<conversation>\n).*(?=\n<\/conversation>)|(?<=^# Conversation\n).*(?=\n\n# Instructions\n)/s;
+    piForms = {
+      toolRoles: {
+        read: "read",
+        grep: "search",
+        find: "search",
+        ls: "search",
+        edit: "edit",
+        write: "write",
+        bash: "shell",
+        powershell: "shell",
+        codemode: "code"
+      },
+      coreTools: /* @__PURE__ */ new Set(["read", "grep", "find", "ls", "edit", "write", "bash", "powershell"]),
+      skillList: /The following skills provide specialized instructions[^<]{0,300}<available_skills>(.*?)<\/available_skills>/s,
+      instructionsInSystem: /^<project_context>\n.*\n<\/project_context>$/ms,
+      transcript: TRANSCRIPT2,
+      kindOf: (text3) => KINDS3.find(([pattern]) => pattern.test(text3))?.[1] ?? "words"
+    };
+  }
+});
+
+// plugin/hosts/pi/stock-sentences.json
+var stock_sentences_default3;
+var init_stock_sentences3 = __esm({
+  "plugin/hosts/pi/stock-sentences.json"() {
+    stock_sentences_default3 = "";
+  }
+});
+
+// plugin/hosts/pi/summary.ts
+var SUMMARISER, INSTRUCTION;
+var init_summary = __esm({
+  "plugin/hosts/pi/summary.ts"() {
+    "use strict";
+    SUMMARISER = "You are a context summarization assistant.";
+    INSTRUCTION = [
+      "Stop the work here and summarise this conversation, so that it can go on from your summary alone.",
+      "First give every request, rule and decision of the user that still holds, in their own words.",
+      "Then give what was found out, what is done, which files changed, and what comes next.",
+      "Keep what an earlier summary says, and keep paths, names and error messages exact. Call no tool."
+    ].join(" ");
+  }
+});
+
+// plugin/hosts/pi/profile.ts
+var isSummariser, sentences3, piProfile;
+var init_profile3 = __esm({
+  "plugin/hosts/pi/profile.ts"() {
+    "use strict";
+    init_chat();
+    init_briefs3();
+    init_forms3();
+    init_stock_sentences3();
+    init_summary();
+    isSummariser = (message) => message !== void 0 && textOf(message).startsWith(SUMMARISER);
+    piProfile = {
+      ...piForms,
+      name: "pi",
+      stockSentences: () => sentences3 ??= new Set(stock_sentences_default3.split(" ")),
+      briefPrompt: briefPrompt3,
+      stockPromptEnd: /^<(?:addendum|project_context|skills|model|cwd)>$/m,
+      briefs: BRIEFS3,
+      purposeOf: ({ messages, tools }) => !tools?.length && isSummariser(messages[0]) ? "compaction" : "chat"
+    };
+  }
+});
+
+// scripts/hosts/pi/settings.ts
+var import_node_os10, import_node_path37, piFolder, settingsFolders, settingsFileIn, settingsIn, piSettings, modelsFile;
+var init_settings2 = __esm({
+  "scripts/hosts/pi/settings.ts"() {
+    "use strict";
+    import_node_os10 = __toESM(require_node_os(), 1);
+    import_node_path37 = __toESM(require_node_path(), 1);
+    init_config_files();
+    init_locations();
+    init_merge();
+    piFolder = () => resolveFrom(process.cwd(), process.env.PI_CODING_AGENT_DIR || (0, import_node_path37.join)((0, import_node_os10.homedir)(), ".pi", "agent"));
+    settingsFolders = () => [piFolder(), (0, import_node_path37.join)(process.cwd(), ".pi")];
+    settingsFileIn = (folder) => (0, import_node_path37.join)(folder, "settings.json");
+    settingsIn = (folder) => merged([readJson(settingsFileIn(folder))]);
+    piSettings = () => merged(settingsFolders().map(settingsIn));
+    modelsFile = () => (0, import_node_path37.join)(piFolder(), "models.json");
+  }
+});
+
+// scripts/hosts/pi/registrar.ts
+function installedBy(source, folder) {
+  const spec = source.startsWith(".") ? resolveFrom(folder, source) : source;
+  const isPlain = /^[\w.:/@#+-]+$/.test(spec);
+  return {
+    route: "plugin manager",
+    file: settingsFileIn(folder),
+    howToRemove: isPlain ? `run "pi remove ${spec}${folder === piFolder() ? "" : " --local"}"` : `take it out of "packages" in ${settingsFileIn(folder)}`
+  };
+}
+function piRegistrationsIn(folder) {
+  const { packages, extensions } = settingsIn(folder);
+  const isOurs = (spec) => namesThisPackage(spec, folder);
+  const sources = asList(packages).map(
+    (entry) => entry?.source ?? entry
+  );
+  return [
+    ...sources.filter(isOurs).map((source) => installedBy(source, folder)),
+    ...asList(extensions).some(isOurs) ? [inConfig(settingsFileIn(folder))] : [],
+    ...loader2.registrationsIn(folder)
+  ];
+}
+var loader2, piRegistrar;
+var init_registrar3 = __esm({
+  "scripts/hosts/pi/registrar.ts"() {
+    "use strict";
+    init_config_files();
+    init_locations();
+    init_loader();
+    init_settings2();
+    loader2 = new Loader("pi.js", "extensions");
+    piRegistrar = {
+      folders: () => [piFolder()],
+      title: () => "pi",
+      has: (folder) => loader2.has(folder),
+      add(folder, receipt) {
+        loader2.add(folder, receipt);
+        return [];
+      },
+      remove: (folder) => loader2.remove(folder),
+      registrationsIn: piRegistrationsIn
+    };
+  }
+});
+
+// scripts/hosts/pi/requests.ts
+function sessionsFolder() {
+  const custom = process.env.PI_CODING_AGENT_SESSION_DIR || piSettings().sessionDir;
+  return custom ? resolveFrom(process.cwd(), String(custom)) : (0, import_node_path38.join)(piFolder(), "sessions");
+}
+function hasPiAskedSince(since, providers) {
+  const isNewReply = (line) => {
+    const {
+      role,
+      provider = "",
+      stopReason = "",
+      timestamp = 0
+    } = parseObject(line)?.message ?? {};
+    return role === "assistant" && timestamp > since && providers.includes(provider) && !UNSENT.includes(stopReason);
+  };
+  return library("fast-glob").sync("{*,*/*}.jsonl", { cwd: sessionsFolder(), absolute: true, suppressErrors: true }).filter((file) => changedAt(file) > since).some((file) => readText2(file).split("\n").some(isNewReply));
+}
+var import_node_path38, UNSENT;
+var init_requests3 = __esm({
+  "scripts/hosts/pi/requests.ts"() {
+    "use strict";
+    import_node_path38 = __toESM(require_node_path(), 1);
+    init_libraries();
+    init_json();
+    init_config_files();
+    init_locations();
+    init_settings2();
+    UNSENT = ["error", "aborted"];
+  }
+});
+
+// scripts/hosts/pi/routes.ts
+function routeOf3(provider, entry, url, api, models) {
+  const file = modelsFile();
+  const source = storedKey2(provider) ?? entry.apiKey ?? "";
+  const headers = Object.entries(entry.headers ?? {});
+  const isCommand = (value) => String(value).startsWith("!");
+  const runsCommand = [source, ...headers.map(([, value]) => value)].some(isCommand);
+  const remedy = `Give it "api": "${CHAT_API2}" and "baseUrl": "${chatUrlOf(url)}" in ${file}.`;
+  return {
+    provider,
+    file,
+    url,
+    ...!runsCommand && {
+      key: filledIn(source),
+      headers: Object.fromEntries(headers.map(([name, value]) => [name, filledIn(value)]))
+    },
+    models: models.map(({ id, contextWindow }) => ({
+      id: String(id),
+      window: positiveInteger(contextWindow)
+    })),
+    problems: [
+      ...filledIn(source) ? [] : [noKey(provider)],
+      ...models.flatMap(
+        ({ id, contextWindow, maxTokens }) => quotedNumbers(file, `the model ${id}`, { contextWindow, maxTokens })
+      )
+    ],
+    obstacle: runsCommand ? keyFromCommand(provider, url) : void 0,
+    unguarded: api === CHAT_API2 ? void 0 : { api: apiPathOf(api), remedy }
+  };
+}
+function routesOf(provider, entry) {
+  const models = listed(entry.models).filter(({ type = "chat" }) => type === "chat");
+  const wayOf = ({ baseUrl = entry.baseUrl, api = entry.api }) => JSON.stringify([baseUrl, api ?? BUILT_IN_APIS.get(provider) ?? CHAT_API2]);
+  return [...new Set((models.length ? models : [{}]).map(wayOf))].flatMap((way) => {
+    const [url, api] = JSON.parse(way);
+    const own = models.filter((model) => wayOf(model) === way);
+    return url ? routeOf3(provider, entry, String(url), String(api), own) : [];
+  });
+}
+function piRoutes() {
+  const { defaultProvider, defaultModel } = piSettings();
+  const isSelected = ({ provider, models }) => provider === defaultProvider && (!models.length || models.some(({ id }) => id === defaultModel));
+  return Object.entries(readProviders()).flatMap(([provider, entry = {}]) => routesOf(provider, entry)).map((route) => ({ ...route, selected: isSelected(route) ? defaultModel : void 0 }));
+}
+var import_node_path39, CHAT_API2, BUILT_IN_APIS, readProviders, filledIn, storedKey2, noKey, keyFromCommand;
+var init_routes3 = __esm({
+  "scripts/hosts/pi/routes.ts"() {
+    "use strict";
+    import_node_path39 = __toESM(require_node_path(), 1);
+    init_server();
+    init_text();
+    init_config_files();
+    init_finding();
+    init_merge();
+    init_route_parts();
+    init_settings2();
+    CHAT_API2 = "openai-completions";
+    BUILT_IN_APIS = /* @__PURE__ */ new Map([
+      ["openai", "openai-responses"],
+      ["anthropic", "anthropic-messages"]
+    ]);
+    readProviders = () => merged([readJson(modelsFile())?.providers]);
+    filledIn = (value) => String(value).replace(
+      /\$(?:([$!])|\{(\w+)\}|(\w+))/g,
+      (_, literal, braced, bare) => literal ?? process.env[braced ?? bare] ?? ""
+    );
+    storedKey2 = (provider) => readJson((0, import_node_path39.join)(piFolder(), "auth.json"))?.[provider]?.key;
+    noKey = (provider) => warn(
+      "route",
+      `The provider ${provider} has no key that is set here, and pi offers no model without one.`,
+      `Give it an "apiKey" in ${modelsFile()}; any value will do for a server that takes no key.`
+    );
+    keyFromCommand = (provider, url) => skip(
+      "route",
+      `The provider ${provider} gets its key from a command, which is not run here, so its server was sent nothing.`,
+      `Put the key in the variable API_KEY, then ${runOwn(`doctor --url ${forShell(url, "URL")} --api-key-env API_KEY`)}`
+    );
+  }
+});
+
+// scripts/hosts/pi/selection.ts
+function selectInPi(choice, { provider, file }) {
+  const folder = settingsFolders().findLast((found) => settingsIn(found).defaultModel) ?? piFolder();
+  const selection = { defaultProvider: provider, defaultModel: choice.model };
+  return [
+    ...listModel(asList(readProviders()[provider]?.models), choice).map(({ path, value }) => ({
+      file,
+      path: ["providers", provider, "models", ...path],
+      value
+    })),
+    ...Object.entries(selection).map(([key, value]) => ({
+      file: settingsFileIn(folder),
+      path: [key],
+      value
+    }))
+  ];
+}
+var piSnippet;
+var init_selection3 = __esm({
+  "scripts/hosts/pi/selection.ts"() {
+    "use strict";
+    init_config_files();
+    init_route_parts();
+    init_routes3();
+    init_settings2();
+    piSnippet = ({ url, model, window }, route) => {
+      const models = [{ id: model, contextWindow: window }];
+      const entry = route ? { models } : { baseUrl: url, api: CHAT_API2, apiKey: "ollama", models };
+      return {
+        intro: `To select it with /model in pi, merge this into ${modelsFile()}:`,
+        text: JSON.stringify({ providers: { [route?.provider ?? "ollama"]: entry } }, null, 2)
+      };
+    };
+  }
+});
+
+// scripts/hosts/pi/support.ts
+var support_exports3 = {};
+__export(support_exports3, {
+  piSupport: () => piSupport
+});
+var piSupport;
+var init_support3 = __esm({
+  "scripts/hosts/pi/support.ts"() {
+    "use strict";
+    init_profile3();
+    init_programs();
+    init_registrar3();
+    init_requests3();
+    init_routes3();
+    init_selection3();
+    init_settings2();
+    piSupport = {
+      profile: piProfile,
+      tested: ["1.12.0"],
+      traceFolder: piFolder,
+      findVersion: () => versionOnPath("pi", /\/pi-coding-agent$/),
+      registrar: piRegistrar,
+      registrations: () => settingsFolders().flatMap(piRegistrationsIn),
+      routes: piRoutes,
+      hasAskedSince: hasPiAskedSince,
+      selectModel: selectInPi,
+      advice: {
+        install: "npm install -g @earendil-works/pi-coding-agent",
+        restart: "restart pi, or type /reload in it",
+        windowKey: '"contextWindow"',
+        guardedApi: `"api": "${CHAT_API2}"`,
+        stockFirstRequest: () => 1300,
+        mcpPrefix: /^mcp__(.+?)__/,
+        turnOffMcpServer: 'set "enabled": false on it in mcp.json',
+        switchModel: (_provider, model) => `To switch a running conversation in pi, type /model and choose ${model}.`,
+        snippet: piSnippet
+      }
+    };
+  }
+});
+
+// scripts/hosts/pi/entry.ts
+var pi;
+var init_entry3 = __esm({
+  "scripts/hosts/pi/entry.ts"() {
+    "use strict";
+    pi = {
+      name: "pi",
+      title: "pi",
+      load: async () => (await Promise.resolve().then(() => (init_support3(), support_exports3))).piSupport
+    };
+  }
+});
+
+// scripts/hosts/registry.ts
+var HOST_ENTRIES, HOST_NAMES, titlesOf;
+var init_registry = __esm({
+  "scripts/hosts/registry.ts"() {
+    "use strict";
+    init_entry();
+    init_entry2();
+    init_entry3();
+    HOST_ENTRIES = [dsh, openCode, pi];
+    HOST_NAMES = HOST_ENTRIES.map(({ name }) => name);
+    titlesOf = (hosts, conjunction) => hosts.map(({ title }) => title).join(", ").replace(/, (?=[^,]*$)/, ` ${conjunction} `);
+  }
+});
+
+// plugin/config.ts
+function validate(input, source, problems) {
+  const v2 = library("valibot");
+  const whole = (least, most) => [
+    `a whole number from ${least} to ${most}`,
+    v2.pipe(v2.number(), v2.integer(), v2.minValue(least), v2.maxValue(most))
+  ];
+  const flag = ["true or false", v2.boolean()];
+  const names = ["a list of names", v2.array(v2.string())];
+  const object2 = v2.custom(
+    (value) => typeof value === "object" && value !== null && !Array.isArray(value)
+  );
+  const modelRules = {
+    window: whole(1024, 1e8),
+    replyReserve: whole(64, 1e6),
+    imageTokens: whole(1, 1e5),
+    pinTools: names,
+    pinSkills: names
+  };
+  const rules = {
+    $schema: ["text", v2.string()],
+    repair: flag,
+    budget: flag,
+    textCalls: flag,
+    mendCalls: flag,
+    askAgain: flag,
+    suitTemplate: flag,
+    stopLoops: flag,
+    saveRequests: flag,
+    loadTimeoutSeconds: whole(1, 3600),
+    ...modelRules,
+    models: ["an object with an entry for each model", object2]
+  };
+  const keepValid = (entries, allowed, path) => {
+    if (!v2.is(object2, entries)) {
+      problems.push(`${source}: ${path ? `"${path}"` : "the settings"} must be an object. Ignored.`);
+      return {};
+    }
+    const valid = Object.entries(entries).filter(([key, value]) => {
+      const rule = Object.hasOwn(allowed, key) ? allowed[key] : void 0;
+      if (rule && v2.is(rule[1], value)) return true;
+      const name = `"${path ? `${path}.` : ""}${key}"`;
+      const known = Object.keys(allowed).filter((option) => option !== "$schema");
+      problems.push(
+        rule ? `${source}: ${name} must be ${rule[0]}, not ${JSON.stringify(value)?.slice(0, 60)}. Ignored.` : `${source}: unknown setting ${name}; expected one of ${known.join(", ")}. Ignored.`
+      );
+      return false;
+    });
+    return Object.fromEntries(valid);
+  };
+  const { $schema: _schema, models = {}, ...settings } = keepValid(input, rules, "");
+  const perModel = Object.entries(models).map(([name, own]) => [
+    name,
+    keepValid(own, modelRules, `models.${name}`)
+  ]);
+  return { ...settings, models: Object.fromEntries(perModel) };
+}
+function loadSettings(hostOptions) {
+  const problems = [];
+  const layers = [];
+  const file = settingsFile();
+  try {
+    layers.push(validate(readSettingsFile(file), file, problems));
+  } catch (error) {
+    if (error.code !== "ENOENT") {
+      problems.push(`${describeError(error)} The settings file is ignored.`);
+    }
+  }
+  if (hostOptions && Object.keys(hostOptions).length)
+    layers.push(validate(hostOptions, "Plugin options", problems));
+  const settings = Object.assign({}, DEFAULT_SETTINGS, ...layers, { models: {} });
+  for (const [name, own] of layers.flatMap((layer) => Object.entries(layer.models ?? {}))) {
+    settings.models[name] = { ...settings.models[name], ...own };
+  }
+  return { settings, problems };
+}
+function settingsForModel(settings, model) {
+  const bare = model.replace(/:latest$/, "");
+  return {
+    ...settings,
+    ...settings.models[model] ?? settings.models[bare] ?? settings.models[`${bare}:latest`]
+  };
+}
+var import_node_fs32, DEFAULT_SETTINGS, readSettingsFile;
+var init_config2 = __esm({
+  "plugin/config.ts"() {
+    "use strict";
+    import_node_fs32 = __toESM(require_node_fs(), 1);
+    init_errors();
+    init_jsonc();
+    init_libraries();
+    init_paths();
+    init_text();
+    DEFAULT_SETTINGS = {
+      repair: true,
+      budget: true,
+      textCalls: true,
+      mendCalls: true,
+      askAgain: true,
+      suitTemplate: true,
+      stopLoops: true,
+      saveRequests: false,
+      // DSH gives up on a request that is silent for 300 seconds.
+      loadTimeoutSeconds: 240,
+      imageTokens: 1600,
+      pinTools: [],
+      pinSkills: [],
+      models: {}
+    };
+    readSettingsFile = (file) => parseJsonc(decodeText((0, import_node_fs32.readFileSync)(file), file), file) ?? {};
+  }
+});
+
+// scripts/hosts/index.ts
+function ownerOfOption(command, given) {
+  for (const host of HOSTS) {
+    const option = host.options?.[command].find((own) => given[own.attributeName()] !== void 0);
+    if (option) return { host, flag: option.long };
+  }
+  return void 0;
+}
+var import_node_fs33, HOSTS, hostNamed, findHosts;
+var init_hosts2 = __esm({
+  async "scripts/hosts/index.ts"() {
+    "use strict";
+    import_node_fs33 = __toESM(require_node_fs(), 1);
+    init_programs();
+    init_registry();
+    HOSTS = await Promise.all(
+      HOST_ENTRIES.map(async (entry) => ({ ...entry, ...await entry.load() }))
+    );
+    hostNamed = (name) => HOSTS.find((host) => host.name === name || host.profile.name === name);
+    findHosts = (among = HOSTS) => among.filter((host) => findOnPath(host.name) || (0, import_node_fs33.existsSync)(host.traceFolder()));
+  }
+});
+
+// plugin/servers/client.ts
+async function readBounded(response, maxBytes) {
+  const reader = response.body?.getReader();
+  const chunks = [];
+  for (let size = 0; reader && size < maxBytes; ) {
+    const { value } = await reader.read();
+    if (!value) break;
+    chunks.push(value);
+    size += value.length;
+  }
+  reader?.cancel().catch(() => {
+  });
+  return Buffer.concat(chunks).toString();
+}
+var Unreachable, TimedOut, QUICK_TIMEOUT_MS, MAX_ANSWER_BYTES, ServerClient;
+var init_client = __esm({
+  "plugin/servers/client.ts"() {
+    "use strict";
+    init_json();
+    Unreachable = class extends Error {
+    };
+    TimedOut = class extends Unreachable {
+    };
+    QUICK_TIMEOUT_MS = 1e4;
+    MAX_ANSWER_BYTES = 64 * 2 ** 20;
+    ServerClient = class {
+      baseUrl;
+      probes = 0;
+      probeMs = 0;
+      options;
+      constructor(options) {
+        this.options = options;
+        this.baseUrl = options.baseUrl.replace(/\/+$/, "");
+      }
+      /** The base URL without /v1: where a server's own API lives, behind the same path prefix. */
+      get rootUrl() {
+        return this.baseUrl.replace(/\/v1$/, "");
+      }
+      /** GETs, or POSTs `body`. Resolves to nothing unless the answer is a JSON object with status 2xx. */
+      async ask(url, body, mayLoad) {
+        const { ok, status: status2, text: text3 } = await this.send(url, body, { mayLoad, accept: "application/json" });
+        if ([502, 503, 504].includes(status2)) throw new Unreachable(`status ${status2}`);
+        return ok ? parseObject(text3) : void 0;
+      }
+      /** Resolves to any answer, an error's included. */
+      async send(url, body, options) {
+        const {
+          method = body ? "POST" : "GET",
+          mayLoad = body !== void 0,
+          maxBytes = MAX_ANSWER_BYTES,
+          accept
+        } = options;
+        const { fetch = globalThis.fetch, signal, loadTimeoutMs } = this.options;
+        const headers = new Headers(this.options.headers);
+        headers.delete("content-length");
+        if (accept) headers.set("accept", accept);
+        headers.set("content-type", "application/json");
+        const timeout = AbortSignal.timeout(
+          mayLoad ? loadTimeoutMs : Math.min(QUICK_TIMEOUT_MS, loadTimeoutMs)
+        );
+        const started = performance.now();
+        this.probes++;
+        try {
+          const response = await fetch(url, {
+            method,
+            headers,
+            body: body && JSON.stringify(body),
+            signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+            // fetch would carry a custom key header to wherever a redirect points.
+            redirect: "manual"
+          });
+          return {
+            ok: response.ok,
+            status: response.status,
+            text: await readBounded(response, maxBytes)
+          };
+        } catch (cause) {
+          signal?.throwIfAborted();
+          throw timeout.aborted ? new TimedOut("no answer in time") : new Unreachable(cause.message, { cause });
+        } finally {
+          this.probeMs += performance.now() - started;
+        }
+      }
+    };
+  }
+});
+
+// scripts/diagnosis/terminal.ts
+var init_terminal2 = __esm({
+  "scripts/diagnosis/terminal.ts"() {
+    "use strict";
+    init_terminal();
+  }
+});
+
+// scripts/diagnosis/connection.ts
+function checkedUrl(text3) {
+  const url = URL.canParse(text3) ? new URL(text3) : void 0;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new GuardError(
+      "The server's URL is not an http or https URL.",
+      "Write it like http://127.0.0.1:11434/v1."
+    );
+  }
+  if (url.username || url.password || url.search || url.hash) {
+    throw new GuardError(
+      `The URL of ${url.host} holds a login, a query or a fragment.`,
+      "Give only the base URL, and the key apart from it."
+    );
+  }
+  if (isCloudUrl(url.href)) {
+    throw new GuardError(
+      `${url.host} is a cloud provider.`,
+      "These commands are for servers that you host yourself."
+    );
+  }
+  return url.href.replace(/\/+$/, "");
+}
+function checkedHeaders(headers) {
+  try {
+    return new Headers(headers);
+  } catch {
+    throw new GuardError(
+      "The API key or a header holds a character that HTTP cannot carry.",
+      "Copy it in again."
+    );
+  }
+}
+function reasonOf({ status: status2, text: text3 }) {
+  const { error, message } = parseObject(text3) ?? {};
+  const words = [error?.message, error, message, text3].find(
+    (field) => typeof field === "string"
+  );
+  const brief = clip(words.slice(0, 1e3).replace(/\s+/g, " ").trim(), 240).replace(/\.$/, "");
+  return brief ? `"${brief}" (status ${status2})` : `status ${status2}`;
+}
+var MAX_ANSWER_BYTES2, bearer, Connection;
+var init_connection = __esm({
+  "scripts/diagnosis/connection.ts"() {
+    "use strict";
+    init_errors();
+    init_json();
+    init_client();
+    init_cloud();
+    init_terminal2();
+    MAX_ANSWER_BYTES2 = 16 * 2 ** 20;
+    bearer = (key) => typeof key === "string" && key.trim() ? { authorization: `Bearer ${key.trim()}` } : {};
+    Connection = class _Connection {
+      url;
+      client;
+      headers;
+      loadTimeoutSeconds;
+      constructor({ url, headers }, loadTimeoutSeconds) {
+        this.url = checkedUrl(url);
+        this.headers = checkedHeaders({ ...headers, "content-type": "application/json" });
+        this.loadTimeoutSeconds = loadTimeoutSeconds;
+        this.client = new ServerClient({
+          baseUrl: this.url,
+          headers,
+          loadTimeoutMs: loadTimeoutSeconds * 1e3
+        });
+      }
+      /** The same server under another path, or with another key. */
+      at(url, headers = Object.fromEntries(this.headers)) {
+        return new _Connection({ url, headers }, this.loadTimeoutSeconds);
+      }
+      send(url, body, method) {
+        return this.client.send(url, body, { method, maxBytes: MAX_ANSWER_BYTES2 });
+      }
+    };
+  }
+});
+
+// scripts/diagnosis/routes.ts
+function readableRoutes() {
+  return HOSTS.flatMap((host) => {
+    try {
+      return routesOf2(host).filter(({ unguarded }) => !unguarded);
+    } catch {
+      return [];
+    }
+  });
+}
+function endpointFor(url, apiKeyEnv) {
+  checkedUrl(url);
+  if (apiKeyEnv === void 0)
+    return { url, headers: readableRoutes().find((route) => isAt(route, url))?.headers ?? {} };
+  if (process.env[apiKeyEnv]) return { url, headers: bearer(process.env[apiKeyEnv]) };
+  throw new GuardError(
+    "The variable that --api-key-env names is not set.",
+    "Put the key in an environment variable, and give that variable's name."
+  );
+}
+var routesOf2, rootOf, isAt;
+var init_routes4 = __esm({
+  async "scripts/diagnosis/routes.ts"() {
+    "use strict";
+    init_errors();
+    init_cloud();
+    await init_hosts2();
+    init_connection();
+    routesOf2 = (host) => host.routes().filter(({ url }) => !isCloudUrl(url)).map(({ key, ...route }) => ({
+      ...route,
+      host: host.name,
+      headers: { ...bearer(key), ...route.headers }
+    }));
+    rootOf = (url) => url.replace(/(?:\/v1)?\/*$/, "");
+    isAt = (route, url) => rootOf(route.url) === rootOf(url);
+  }
+});
+
+// plugin/switches.ts
+function isTurnedOff() {
+  return globalThis.process?.env.TOOLCALL_GUARD?.trim().toLowerCase() === "off";
+}
+var init_switches = __esm({
+  "plugin/switches.ts"() {
+    "use strict";
+  }
+});
+
+// scripts/hosts/release.ts
+function testedBelow({ tested }, version2) {
+  if (tested.includes(version2)) return void 0;
+  const { valid, gt, major } = library("semver");
+  if (!valid(version2)) return void 0;
+  const newest = tested.findLast((known) => major(known) <= major(version2));
+  return newest && gt(version2, newest) ? newest : void 0;
+}
+function checkRecognition(host, version2) {
+  const recognition = activitiesOf(host, version2).find((record) => record.recognition)?.recognition;
+  if (!recognition) return void 0;
+  const { promptShare, knownTools, tools } = recognition;
+  const message = `The plugin recognises ${Math.round(promptShare * 100)}% of ${host.title}'s prompt and ${knownTools} of its ${tools} tools.`;
+  if (promptShare >= LEAST_PROMPT_SHARE) return pass("recognition", message);
+  return warn(
+    "recognition",
+    `${message} It shortens the rest less well.`,
+    "Unless the prompt is your own, update toolcall-guard."
+  );
+}
+function checkRelease(host, version2) {
+  const newest = version2 && testedBelow(host, version2);
+  const recognition = checkRecognition(host, version2);
+  if (!newest) return recognition ? [recognition] : [];
+  return [
+    warn(
+      "host",
+      `${host.title} ${version2} is newer than any tested release (${newest}).`,
+      `To see whether the plugin works in it, send a message there, then ${runOwn("doctor")}`
+    ),
+    recognition ?? skip(
+      "recognition",
+      "How much of its prompt and tools the plugin recognises is known after its first request."
+    )
+  ];
+}
+var LEAST_PROMPT_SHARE, activitiesOf;
+var init_release = __esm({
+  "scripts/hosts/release.ts"() {
+    "use strict";
+    init_activity();
+    init_libraries();
+    init_finding();
+    LEAST_PROMPT_SHARE = 0.5;
+    activitiesOf = ({ profile }, version2) => readActivities().filter((record) => record.host === profile.name).filter((record) => !version2 || !record.version || record.version === version2).sort((a, b) => b.loadedAt.localeCompare(a.loadedAt));
+  }
+});
+
+// scripts/diagnosis/doctor/activity.ts
+function missedRequest(host, hasLoaded) {
+  const { title, name, advice } = host;
+  const cause = `${title} has asked a self-hosted model since set-up, but the plugin`;
+  const otherwise = `If it fails again, this ${title} needs a newer toolcall-guard: get it, and`;
+  const setUp = runOwn(`setup --host ${name}`);
+  return hasLoaded ? fail(
+    "activity",
+    `${cause}, though it loaded, did not see the request.`,
+    `Check that no run had the plugin off, and send another message. ${otherwise} ${setUp}`
+  ) : fail(
+    "activity",
+    `${cause} did not load.`,
+    `First ${advice.restart}, and send a message. ${otherwise} ${setUp}`
+  );
+}
+function checkUnguarded({ title, advice }, records, since) {
+  const request = records.map(({ unguarded }) => unguarded).find((found) => latest([found?.at]) > since);
+  if (!request) return [];
+  return [
+    fail(
+      "route",
+      `${title}'s last request to a self-hosted server went to ${request.path}, where the plugin repairs and fits nothing.`,
+      `Use a provider with ${advice.guardedApi} and a URL that ends in /v1.`
+    )
+  ];
+}
+function checkRequests(host, providers, times) {
+  const { registered, loaded, guarded } = times;
+  const seen = guarded ? `The plugin last guarded a request on ${localTime2(guarded)}.` : void 0;
+  try {
+    if (providers.length && host.hasAskedSince(Math.max(registered, guarded), providers))
+      return missedRequest(host, loaded > registered);
+  } catch (error) {
+    const cause = error instanceof GuardError ? error.message : `${describeError(error)}.`;
+    const message = `${seen ? `${seen} Whether it missed a later one` : "Whether the plugin sees requests"} is not known. ${cause}`;
+    return skip("activity", message, error instanceof GuardError ? error.remedy : void 0);
+  }
+  if (seen && guarded > registered) return pass("activity", seen);
+  return skip(
+    "activity",
+    `${host.title} has asked no self-hosted model since set-up, so the plugin is untried.`
+  );
+}
+function checkActivity(host, version2, registrations, routes) {
+  const records = activitiesOf(host);
+  const times = {
+    registered: lastChange(registrations),
+    loaded: latest(activitiesOf(host, version2).map(({ loadedAt }) => loadedAt)),
+    guarded: latest(records.map(({ guardedAt }) => guardedAt))
+  };
+  const providers = routes.filter(({ unguarded }) => !unguarded).map(({ provider }) => provider);
+  const isExplained = providers.length < routes.length;
+  return [
+    checkRequests(host, providers, times),
+    ...isExplained ? [] : checkUnguarded(
+      host,
+      records,
+      Math.max(times.registered, times.guarded, lastChange(routes))
+    )
+  ];
+}
+var latest, lastChange;
+var init_activity2 = __esm({
+  "scripts/diagnosis/doctor/activity.ts"() {
+    "use strict";
+    init_errors();
+    init_release();
+    init_config_files();
+    init_finding();
+    init_terminal();
+    latest = (times) => Math.max(0, ...times.map((time) => Date.parse(time ?? "") || 0));
+    lastChange = (entries) => Math.max(0, ...entries.map(({ file }) => changedAt(file)));
+  }
+});
+
+// plugin/guard/log.ts
+var import_node_fs34, import_node_path40, MAX_LOG_BYTES, logFile, olderLogFile;
+var init_log2 = __esm({
+  "plugin/guard/log.ts"() {
+    "use strict";
+    import_node_fs34 = __toESM(require_node_fs(), 1);
+    import_node_path40 = __toESM(require_node_path(), 1);
+    init_paths();
+    init_json();
+    MAX_LOG_BYTES = 2 ** 20;
+    logFile = () => (0, import_node_path40.join)(stateFolder(), "requests.jsonl");
+    olderLogFile = () => (0, import_node_path40.join)(stateFolder(), "requests.old.jsonl");
+  }
+});
+
+// scripts/diagnosis/request-log.ts
+function* loggedRequests() {
+  for (const file of [logFile(), olderLogFile()]) {
+    for (const line of readText2(file).split("\n").reverse()) {
+      const entry = parseObject(line);
+      if (typeof entry?.model !== "string" || entry.report && !Array.isArray(entry.report.parts))
+        continue;
+      if (entry.report?.purpose !== "title") yield entry;
+    }
+  }
+}
+function latestRequest(matches = () => true) {
+  for (const entry of loggedRequests()) if (matches(entry)) return entry;
+  return void 0;
+}
+var init_request_log = __esm({
+  "scripts/diagnosis/request-log.ts"() {
+    "use strict";
+    init_log2();
+    init_json();
+    init_config_files();
+  }
+});
+
+// scripts/diagnosis/doctor/log.ts
+function checkLastRequest({ title }, { model, time, report }, routes) {
+  if (report?.outcome !== "refused") return [];
+  const selected = routes.filter((route) => route.selected);
+  const hasMovedOn = selected.every((route) => route.selected !== model) && selected.some(({ file }) => changedAt(file) > Date.parse(time));
+  if (hasMovedOn) return [];
+  const needed = withCommas(report.after + report.reserve);
+  return [
+    fail(
+      "last-request",
+      `${title}'s last request, on ${localTime2(time)}, was refused: it needs about ${needed} tokens with room to reply, and ${model} has ${withCommas(report.window)}.`,
+      `This passes once a request fits. To see what to shorten and how to get more room, ${runOwn("budget")}`
+    )
+  ];
+}
+function checkParser(steps) {
+  const counts = {
+    "came as text": steps.filter(({ interventions }) => interventions?.rescued),
+    "needed mending": steps.filter(({ interventions }) => interventions?.mended),
+    "had to be asked for again": steps.filter(
+      ({ interventions }) => interventions?.retries?.length
+    )
+  };
+  const helped = new Set(Object.values(counts).flat()).size;
+  if (!steps[0] || helped < OFTEN.steps || helped < steps.length * OFTEN.share) return [];
+  const { model, server = "the server" } = steps[0];
+  const kinds = Object.entries(counts).flatMap(
+    ([kind, { length }]) => length ? `${length} ${kind}` : []
+  );
+  return [
+    warn(
+      "parser",
+      `Of the last ${steps.length} replies of ${model} on ${server}, ${helped} could not run as they came: ${kinds.join(", ")}.`,
+      `Update ${server}, and check that its tool-call parser and chat template are those for this model.`
+    )
+  ];
+}
+function checkLog(host, routes) {
+  const entries = [];
+  for (const entry of loggedRequests()) {
+    if (entry.host === host.profile.name) entries.push(entry);
+    if (entries.length === STEPS_WEIGHED) break;
+  }
+  const keyOf2 = ({ server, model }) => `${server} ${model}`;
+  return [
+    ...entries[0] ? checkLastRequest(host, entries[0], routes) : [],
+    ...[...new Set(entries.map(keyOf2))].flatMap(
+      (key) => checkParser(entries.filter((entry) => keyOf2(entry) === key))
+    )
+  ];
+}
+var STEPS_WEIGHED, OFTEN;
+var init_log3 = __esm({
+  "scripts/diagnosis/doctor/log.ts"() {
+    "use strict";
+    init_text();
+    init_config_files();
+    init_finding();
+    init_terminal();
+    init_request_log();
+    STEPS_WEIGHED = 100;
+    OFTEN = { steps: 3, share: 0.1 };
+  }
+});
+
+// scripts/diagnosis/doctor/routes.ts
+function obstacleOf(route) {
+  const { url, file, provider, selected, models } = route;
+  try {
+    checkedUrl(url);
+  } catch (error) {
+    const { message, remedy } = error;
+    return fail("route", `${file}, provider ${provider}: ${message}`, remedy);
+  }
+  if (route.unguarded) {
+    const { api, remedy } = route.unguarded;
+    return fail(
+      "route",
+      `The provider ${provider} sends to ${api}, where the plugin repairs and fits nothing.`,
+      remedy
+    );
+  }
+  if (!route.fromProject) return route.obstacle;
+  const model = forShell(selected ?? models[0]?.id ?? "", "NAME");
+  return skip(
+    "route",
+    `Only this project's ${file} names the server ${new URL(url).host}, so it was sent nothing.`,
+    `If you trust it, ${runOwn(`doctor --url ${forShell(url, "URL")} --model ${model}`)}`
+  );
+}
+function checkRoutes(routes) {
+  if (routes.length)
+    return routes.flatMap((route) => [obstacleOf(route) ?? [], route.problems].flat());
+  const next = `To check one all the same, ${runOwn("doctor --url URL --model NAME")}`;
+  return [warn("route", "Its settings name no self-hosted server.", next)];
+}
+var init_routes5 = __esm({
+  "scripts/diagnosis/doctor/routes.ts"() {
+    "use strict";
+    init_text();
+    init_finding();
+    init_connection();
   }
 });
 
 // scripts/diagnosis/doctor/hosts.ts
-async function openCodeVersion() {
-  const running = (0, import_node_util3.promisify)(import_node_child_process.exec)("opencode --version", {
-    cwd: (0, import_node_os5.homedir)(),
-    timeout: VERSION_TIMEOUT_MS
-  });
-  running.child.stdin?.end();
-  const { stdout } = await running.catch(() => ({ stdout: "" }));
-  return /\d+\.\d+\.\d+\S*/.exec(stdout)?.[0];
-}
-function checkVersion({ name, program: program2 }, version2) {
+function checkVersion({ name, title }, version2) {
+  const program2 = findOnPath(name);
   if (version2) return pass("host", `Version ${version2}${program2 ? `, at ${program2}` : ""}.`);
   if (program2)
     return warn(
@@ -2259,125 +6512,83 @@ function checkVersion({ name, program: program2 }, version2) {
   return warn(
     "host",
     `Found its settings, but no "${name}" on PATH.`,
-    `If you still use ${HOST_TITLES[name]}, put it on PATH.`
+    `If you still use ${title}, put it on PATH.`
   );
 }
-function checkPlugin(name, isNeeded) {
-  const absent = (message2, next) => ({
-    finding: (isNeeded ? fail : warn)("plugin", message2, next),
-    loads: false
-  });
-  const registrations = findRegistrations(name);
-  const setUp = `${RUN_SETUP} --host ${name}`;
-  if (!registrations.length && !(name === "opencode" && loadsPluginHere())) {
+function checkPlugin({ name }, registrations, isNeeded) {
+  const absent = isNeeded ? fail : warn;
+  const setUp = () => runOwn(`setup --host ${name}`);
+  if (!registrations.length)
     return absent(
+      "plugin",
       "The plugin is not registered, so no request is fitted to the window.",
-      `To install it, ${setUp}`
+      `To install it, ${setUp()}`
     );
-  }
-  if (registrations.some(({ route }) => route === "setup") && !(0, import_node_fs14.existsSync)(installedCopy())) {
-    const message2 = `The plugin is registered, but its copy in ${installedCopy()} is gone.`;
-    return { finding: fail("plugin", message2, `To install it again, ${setUp}`), loads: false };
-  }
+  if (registrations.some(({ route }) => route === "setup") && !(0, import_node_fs35.existsSync)(installedCopy()))
+    return fail(
+      "plugin",
+      `The plugin is registered, but its copy in ${installedCopy()} is gone.`,
+      `To install it again, ${setUp()}`
+    );
   if (isTurnedOff())
     return absent(
+      "plugin",
       "The plugin is registered, but TOOLCALL_GUARD=off turns it off.",
       "Unset TOOLCALL_GUARD."
     );
-  const profiles = registrations.flatMap(({ profile }) => profile ?? []);
-  const isEverywhere = name !== "dsh" || profiles.length < registrations.length;
-  if (isEverywhere) return { finding: pass("plugin", "The plugin is registered."), loads: true };
-  const missing = dshProfiles().filter((profile) => !profiles.includes(profile));
-  const message = `The plugin is registered in ${[...new Set(profiles)].join(", ")}`;
-  const add = `To add it, ${RUN_SETUP} --profile ${missing.map((profile) => forShell(profile, "PROFILE")).join(" ")}`;
-  const finding = missing.length ? warn("plugin", `${message}, but not in ${missing.join(", ")}.`, add) : pass("plugin", `${message}.`);
-  return { finding, loads: true };
+  const profiles = new Set(registrations.map(({ profile }) => profile));
+  const place = profiles.has(void 0) ? "" : ` in ${[...profiles].join(", ")}`;
+  return pass("plugin", `The plugin is registered${place}.`);
 }
-function checkAdapter({ adapter, version: version2 }, hasPlugin) {
-  if (!adapter)
-    return {
-      finding: fail("adapter", `DSH ${version2} has no pi-ai adapter.`, "Reinstall DSH."),
-      patched: false
-    };
-  const { state, piAiVersion, tested, writable, problem } = adapterStatus(adapter);
-  const subject = `The adapter (pi-ai ${piAiVersion ?? "of unknown version"}${tested ? "" : ", untested"})`;
-  const patched = state === "patched" || state === "outdated";
-  const finding = () => {
-    if (state === "patched") return pass("adapter", `${subject} is patched.`);
-    const fault = state === "outdated" ? "has an older patch" : "is not patched";
-    if (writable && !problem) {
-      if (hasPlugin)
-        return pass("adapter", `${subject} ${fault}; the plugin patches it when DSH next starts.`);
-      return warn(
-        "adapter",
-        `${subject} ${fault}.`,
-        `The plugin patches it. To patch it without, run: toolcall-guard patch`
-      );
-    }
-    const cause = problem ? "cannot be patched as it is" : `${fault} and is read-only`;
-    if (hasPlugin && state !== "modified")
-      return pass("adapter", `${subject} ${cause}; the plugin repairs calls in process instead.`);
-    return warn(
-      "adapter",
-      `${subject} ${cause}.`,
-      problem ?? `The plugin needs no patch; to install it, ${RUN_SETUP}`
-    );
-  };
-  return { finding: finding(), patched };
-}
-async function checkConversations() {
-  const { broken, complete } = await countBrokenConversations();
-  if (!broken) return complete ? [pass("conversations", "No stored conversation is broken.")] : [];
-  const count2 = `${complete ? "" : "At least "}${broken} stored conversation${broken === 1 ? " has" : "s have"}`;
-  return [
-    warn(
-      "conversations",
-      `${count2} repeated or empty call IDs and will not load.`,
-      "Stop DSH, then run: toolcall-guard repair --write"
-    )
-  ];
-}
-async function checkHost(host, settings, isNeeded) {
-  const { name, program: program2 } = host;
-  const [install2] = name === "dsh" ? findDshInstalls(currentDshHome()) : [];
-  const version2 = name === "dsh" ? install2?.version : program2 && await openCodeVersion();
-  const findings = [checkVersion(host, version2)];
-  const attempt2 = (check, run2) => {
+async function checkHost(host, settings) {
+  const version2 = host.findVersion();
+  const failures = [];
+  const attempt2 = (check, read) => {
     try {
-      const result = run2();
-      findings.push(result.finding);
-      return result;
+      return read();
     } catch (error) {
-      findings.push(failureFrom(check, error));
+      failures.push(failureFrom(check, error));
       return void 0;
     }
   };
-  const isPatched = () => Boolean(install2?.adapter && adapterStatus(install2.adapter).state === "patched");
-  const loads = attempt2("plugin", () => checkPlugin(name, isNeeded && !isPatched()))?.loads ?? false;
-  const patched = (install2 && attempt2("adapter", () => checkAdapter(install2, loads))?.patched) ?? false;
-  if (name === "dsh") findings.push(...await checkConversations());
-  const repairs = loads ? settings.repair : patched && !isTurnedOff();
-  return { findings, state: { name, version: version2, repairs, fits: loads && settings.budget } };
+  const registrations = attempt2("plugin", () => host.registrations());
+  const routes = attempt2("route", () => routesOf2(host));
+  const repairsAlone = attempt2("adapter", () => host.repairsAlone?.()) ?? false;
+  const isNeeded = Boolean(routes?.length) && !repairsAlone;
+  const plugin = registrations && checkPlugin(host, registrations, isNeeded);
+  const loads = plugin?.verdict === "pass";
+  const findings = [
+    checkVersion(host, version2),
+    ...plugin ? [plugin] : [],
+    ...failures,
+    ...loads && routes ? checkActivity(host, version2, registrations ?? [], routes) : [],
+    ...checkRelease(host, version2),
+    ...await host.checks?.({ pluginLoads: loads }) ?? [],
+    ...routes ? checkRoutes(routes) : [],
+    ...checkLog(host, routes ?? [])
+  ];
+  const repairs = loads ? settings.repair : repairsAlone && !isTurnedOff();
+  return {
+    // A file that does not parse fails more than one check, and profiles can share a fault.
+    findings: [...new Map(findings.map((finding) => [finding.message, finding])).values()],
+    state: { ...host, version: version2, repairs, fits: loads && settings.budget },
+    routes: routes?.filter((route) => !obstacleOf(route)) ?? []
+  };
 }
-var import_node_child_process, import_node_fs14, import_node_os5, import_node_util3, VERSION_TIMEOUT_MS;
-var init_hosts2 = __esm({
-  "scripts/diagnosis/doctor/hosts.ts"() {
+var import_node_fs35;
+var init_hosts3 = __esm({
+  async "scripts/diagnosis/doctor/hosts.ts"() {
     "use strict";
-    import_node_child_process = __toESM(require_node_child_process(), 1);
-    import_node_fs14 = __toESM(require_node_fs(), 1);
-    import_node_os5 = __toESM(require_node_os(), 1);
-    import_node_util3 = __toESM(require_node_util(), 1);
-    init_status();
+    import_node_fs35 = __toESM(require_node_fs(), 1);
     init_switches();
-    init_text();
-    init_count();
-    init_locate();
-    init_hosts();
-    init_locations();
-    init_registrations();
-    init_opencode_settings();
+    init_release();
     init_finding();
-    VERSION_TIMEOUT_MS = 3e4;
+    init_locations();
+    init_programs();
+    await init_routes4();
+    init_activity2();
+    init_log3();
+    init_routes5();
   }
 });
 
@@ -2721,7 +6932,7 @@ var init_model_list = __esm({
     init_json();
     init_server();
     init_text();
-    init_terminal();
+    init_terminal2();
     NAMES_SHOWN = 8;
     stemOf = (name) => name.toLowerCase().replace(/^.*\//, "").replace(/:.*$/, "");
   }
@@ -2740,9 +6951,9 @@ function howToStart(url, platform) {
   if (platform === "win32") return "Start Ollama from the Start menu, or run: ollama serve";
   return 'Start Ollama with "ollama serve", or for its service run: sudo systemctl start ollama';
 }
-function codeOf2(error) {
+function codeOf3(error) {
   const { code, cause, message } = error;
-  return cause ? codeOf2(cause) : code ?? message;
+  return cause ? codeOf3(cause) : code ?? message;
 }
 function explained(error, url, platform = process.platform) {
   if (!(error instanceof Unreachable)) return error;
@@ -2753,7 +6964,7 @@ function explained(error, url, platform = process.platform) {
       `Check the address and the server's log. If a model was loading, raise "loadTimeoutSeconds" in ${settingsFile()}.`
     );
   }
-  const code = codeOf2(error) ?? "";
+  const code = codeOf3(error) ?? "";
   if (code === "ECONNREFUSED")
     return new GuardError(`Nothing is listening at ${host}.`, howToStart(url, platform));
   if (["ENOTFOUND", "EAI_AGAIN"].includes(code)) {
@@ -2866,33 +7077,14 @@ var init_arguments = __esm({
   }
 });
 
-// plugin/reply/calls/ids.ts
-function newPrefix() {
-  const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
-  return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
-}
-function serverIdOf(storedId) {
-  return storedId.replace(PREFIX, "");
-}
-var PREFIX, PREFIX_VALUES, MISSING_ID, isUniqueId;
-var init_ids = __esm({
-  "plugin/reply/calls/ids.ts"() {
-    "use strict";
-    PREFIX = /^tg[0-9a-z]{8}_/;
-    PREFIX_VALUES = 36n ** 8n;
-    MISSING_ID = "call00000";
-    isUniqueId = (id) => id.length >= 8 && !/(?:^|[^A-Za-z0-9]|call)\d{1,6}$/.test(id);
-  }
-});
-
 // plugin/reply/calls/calls.ts
 function pieceOf(fragment) {
-  const index = Number.parseInt(textOf(fragment.index), 10);
+  const index = Number.parseInt(textOf2(fragment.index), 10);
   const text3 = fragment.function?.arguments ?? "";
   return {
     index: Number.isNaN(index) ? void 0 : index,
-    id: textOf(fragment.id),
-    name: textOf(fragment.function?.name || fragment.custom?.name).trim(),
+    id: textOf2(fragment.id),
+    name: textOf2(fragment.function?.name || fragment.custom?.name).trim(),
     text: typeof text3 === "string" ? text3 : JSON.stringify(text3)
   };
 }
@@ -2928,8 +7120,8 @@ function continuesWhole(call2, piece) {
   if (!namedAgain) return !call2.arguments.closed;
   return call2.fragments > 1 && id !== "" && text3.trim() === wholeText(call2);
 }
-var EMPTY_OBJECT, opensObject, textOf, isWhole, wholeText, Calls;
-var init_calls = __esm({
+var EMPTY_OBJECT, opensObject, textOf2, isWhole, wholeText, Calls;
+var init_calls2 = __esm({
   "plugin/reply/calls/calls.ts"() {
     "use strict";
     init_stage();
@@ -2937,7 +7129,7 @@ var init_calls = __esm({
     init_ids();
     EMPTY_OBJECT = /^\s*\{\s*\}/;
     opensObject = (text3) => /^\s*\{/.test(text3);
-    textOf = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
+    textOf2 = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
     isWhole = (call2) => call2.arguments.closed || call2.placeholder && !call2.arguments.started;
     wholeText = (call2) => call2.arguments.started ? call2.arguments.text.trim() : "{}";
     Calls = class {
@@ -3030,166 +7222,6 @@ var init_calls = __esm({
   }
 });
 
-// plugin/protocol/chat.ts
-function textOf2({ content: content2 }) {
-  return Array.isArray(content2) ? content2.flatMap((part) => part.text ?? []).join("\n") : content2 ?? "";
-}
-var isSystem, nameOfCall, argumentsOfCall;
-var init_chat = __esm({
-  "plugin/protocol/chat.ts"() {
-    "use strict";
-    isSystem = ({ role }) => role === "system" || role === "developer";
-    nameOfCall = (call2) => call2.function?.name ?? call2.custom?.name ?? "";
-    argumentsOfCall = (call2) => call2.function?.arguments ?? call2.custom?.input ?? "";
-  }
-});
-
-// plugin/budget/sizing/estimate.ts
-function estimateText(text3) {
-  let hundredths = 0;
-  let before = NEWLINE2;
-  for (let at = 0; at < text3.length; at++) {
-    const current = CLASSES[text3.charCodeAt(at)];
-    hundredths += COSTS[before * 9 + current];
-    before = current;
-  }
-  return Math.ceil(Math.max(hundredths / 100, text3.length / MOST_CHARACTERS_PER_TOKEN));
-}
-function estimateReasoning(message) {
-  const reasoning = REASONING_FIELDS.map((field) => message[field]).find(
-    (text3) => text3 && typeof text3 === "string"
-  );
-  return estimateText(reasoning ?? "");
-}
-function estimateMessage(message) {
-  let tokens = MESSAGE_OVERHEAD + estimateText(textOf2(message)) + estimateReasoning(message);
-  for (const call2 of message.tool_calls ?? []) {
-    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call2)) + estimateText(argumentsOfCall(call2));
-  }
-  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
-}
-function sum(items, size) {
-  return items.reduce((total, item) => total + size(item), 0);
-}
-var LOWER, UPPER, DIGIT, SPACE, NEWLINE2, MARK2, HANZI, ALPHABETIC, OTHER, COSTS, CLASSES, MOST_CHARACTERS_PER_TOKEN, MESSAGE_OVERHEAD, CALL_OVERHEAD, RESULT_OVERHEAD, REASONING_FIELDS, estimateJson;
-var init_estimate = __esm({
-  "plugin/budget/sizing/estimate.ts"() {
-    "use strict";
-    init_chat();
-    [LOWER, UPPER, DIGIT, SPACE, NEWLINE2, MARK2, HANZI, ALPHABETIC, OTHER] = [
-      0,
-      1,
-      2,
-      3,
-      4,
-      5,
-      6,
-      7,
-      8
-    ];
-    COSTS = Uint8Array.of(
-      //a    A    0   ' '  \n    .   中   я   other
-      1,
-      128,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // a
-      32,
-      69,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // A
-      76,
-      120,
-      100,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // 0
-      100,
-      120,
-      250,
-      25,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // ' '
-      100,
-      120,
-      117,
-      0,
-      10,
-      80,
-      78,
-      45,
-      115,
-      // \n
-      67,
-      120,
-      117,
-      0,
-      22,
-      26,
-      78,
-      45,
-      115,
-      // .
-      100,
-      120,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // 中
-      50,
-      120,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // я
-      100,
-      120,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115
-      // other
-    );
-    CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE2, 10, 11).fill(MARK2, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
-    MOST_CHARACTERS_PER_TOKEN = 8;
-    MESSAGE_OVERHEAD = 6;
-    CALL_OVERHEAD = 16;
-    RESULT_OVERHEAD = 6;
-    REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
-    estimateJson = (value) => estimateText(JSON.stringify(value));
-  }
-});
-
 // plugin/reply/outcome.ts
 var EDGE_EVENTS, Outcome;
 var init_outcome = __esm({
@@ -3242,6 +7274,17 @@ var init_text_call = __esm({
     "use strict";
     CALL_MARKUP = /<\/?tool_call>|<function=[\w.-]+>|\[TOOL_CALLS\]|<\|tool_call|<｜(?:tool▁call|DSML｜)/;
     JSON_CALL = /"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"\s*:/g;
+  }
+});
+
+// scripts/diagnosis/doctor/finding.ts
+var RUN_SETUP;
+var init_finding2 = __esm({
+  "scripts/diagnosis/doctor/finding.ts"() {
+    "use strict";
+    init_finding();
+    init_finding();
+    RUN_SETUP = runOwn("setup");
   }
 });
 
@@ -3344,19 +7387,19 @@ async function checkCalls(trial) {
   ];
 }
 var import_eventsource_parser, MAX_TOKENS, READ, ENABLE_TOOLS;
-var init_calls2 = __esm({
+var init_calls3 = __esm({
   "scripts/diagnosis/doctor/calls.ts"() {
     "use strict";
     import_eventsource_parser = __toESM(require_eventsource_parser(), 1);
     init_json();
-    init_calls();
+    init_calls2();
     init_ids();
     init_outcome();
     init_text_call();
     init_server();
     init_connection();
-    init_terminal();
-    init_finding();
+    init_terminal2();
+    init_finding2();
     MAX_TOKENS = 1024;
     READ = {
       type: "function",
@@ -3498,8 +7541,8 @@ var init_reach = __esm({
     init_hosts();
     init_connection();
     init_model_list();
-    init_terminal();
-    init_finding();
+    init_terminal2();
+    init_finding2();
     init_target();
     WRONG_ENDING = /(?:\/v1|\/api(?:\/chat|\/generate)?|\/chat\/completions|\/models)*$/;
     namesOf = (models) => models.map(({ id }) => id);
@@ -3600,7 +7643,7 @@ function readItems(items, messages, start, { profile, imageTokens }) {
       }
       continue;
     }
-    const text3 = textOf2(message);
+    const text3 = textOf(message);
     const whole = {
       position,
       message,
@@ -3695,9 +7738,9 @@ function renderItems(items, skillList) {
   const latestList = latestSkillList(items);
   let removed = [];
   let position = -1;
-  const add = (message, join31) => {
+  const add = (message, join39) => {
     const last = messages.at(-1);
-    if (join31 && last) messages[messages.length - 1] = joined(last, message.content);
+    if (join39 && last) messages[messages.length - 1] = joined(last, message.content);
     else messages.push(message);
   };
   const addNote = () => {
@@ -3739,43 +7782,6 @@ var init_render = __esm({
   }
 });
 
-// plugin/budget/preamble/sentences.ts
-function shorten(text3, count2) {
-  return sentencesOf(text3).filter((sentence, index) => index < count2 || protectsUser(sentence)).join(" ");
-}
-function fingerprint(sentence) {
-  let hash = 2166136261;
-  for (let at = 0; at < sentence.length; at++)
-    hash = Math.imul(hash ^ sentence.charCodeAt(at), 16777619);
-  return (hash >>> 0).toString(36);
-}
-function withoutStock(text3, stock) {
-  let stockLength = 0;
-  const rest = text3.split("\n").flatMap((line) => {
-    const sentences3 = sentencesOfLine(line);
-    const own = sentences3.filter((sentence) => !stock.has(fingerprint(sentence)));
-    const kept = own.length === sentences3.length ? line : own.join(" ");
-    stockLength += line.length - kept.length;
-    return own.length ? [kept] : [];
-  });
-  return stockLength >= Math.min(text3.length * RECOGNISED_SHARE, 1e3) ? rest.join("\n") : void 0;
-}
-var BOUNDARY, SAFEGUARD, PROHIBITION, STAKES, RECOGNISED_SHARE, sentencesOfLine, sentencesOf, firstSentence, protectsUser;
-var init_sentences = __esm({
-  "plugin/budget/preamble/sentences.ts"() {
-    "use strict";
-    BOUNDARY = / (?<=[.!?] )(?<!\b(?:e\.g|i\.e|eg|vs|\d)\. ) *(?=[^a-z])|(?<=[。！？])/;
-    SAFEGUARD = /approv|consent|confirm|destructive|irreversibl|overwrit|caution|force.push|批准|确认|覆盖|不可逆|谨慎/i;
-    PROHIBITION = /\b(?:never|do not|don't|must not|only (?:when|if|after))\b|禁止|不要|不得|切勿|严禁/i;
-    STAKES = /delet|remov|modif|commit|push|\bgit\b|secret|permission|\buser\b|删除|修改|提交|推送|密钥|用户/i;
-    RECOGNISED_SHARE = 0.6;
-    sentencesOfLine = (line) => line.trim().split(BOUNDARY).filter(Boolean);
-    sentencesOf = (text3) => text3.split("\n").flatMap(sentencesOfLine);
-    firstSentence = (text3) => sentencesOfLine(/\S.*/.exec(text3)?.[0] ?? "")[0] ?? "";
-    protectsUser = (sentence) => SAFEGUARD.test(sentence) || PROHIBITION.test(sentence) && STAKES.test(sentence);
-  }
-});
-
 // plugin/budget/preamble/skills.ts
 function skillsIn(text3, profile) {
   const entries = profile.skillList.exec(text3)?.[1] ?? "";
@@ -3808,156 +7814,6 @@ var init_skills = __esm({
       /<skill>\s*<name>(.*?)<\/name>\s*<description>(.*?)<\/description>.*?<\/skill>/gs,
       /^- `(.+?)`: ?(.*)$/gm
     ];
-  }
-});
-
-// plugin/budget/preamble/tools.ts
-function rewriteSchema(schema, rewrite, name = "") {
-  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema(member, rewrite));
-  if (typeof schema !== "object" || schema === null) return schema;
-  const result = rewrite({ ...schema }, name);
-  for (const keyword of SUBSCHEMAS)
-    if (result[keyword]) result[keyword] = rewriteSchema(result[keyword], rewrite);
-  for (const keyword of SCHEMA_MAPS) {
-    if (!result[keyword]) continue;
-    const members = Object.entries(result[keyword]);
-    result[keyword] = Object.fromEntries(
-      members.map(([key, member]) => [key, rewriteSchema(member, rewrite, key)])
-    );
-  }
-  return result;
-}
-function describedBy(describe2) {
-  return (schema, name) => {
-    const { description, title: _title, examples: _examples, ...rest } = tidy(schema, name);
-    const text3 = typeof description === "string" ? describe2(description, name) : "";
-    return text3 ? { ...rest, description: text3 } : rest;
-  };
-}
-function stubSchema(parameters) {
-  const stub = rewriteSchema(parameters, requiredOnly);
-  if (!JSON.stringify(stub)?.includes('"$ref"')) return stub;
-  const { $defs, definitions } = rewriteSchema(
-    parameters,
-    describedBy(() => "")
-  );
-  return { ...stub, $defs, definitions };
-}
-var ENTRY, SCHEMA_MAPS, SUBSCHEMAS, STUB_KEYWORDS, tidy, requiredOnly, ToolVersions;
-var init_tools = __esm({
-  "plugin/budget/preamble/tools.ts"() {
-    "use strict";
-    init_estimate();
-    init_sentences();
-    ENTRY = /^- \**([\w.-]+)\**: (.*)$/gm;
-    SCHEMA_MAPS = ["properties", "$defs", "definitions", "patternProperties"];
-    SUBSCHEMAS = ["items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"];
-    STUB_KEYWORDS = [
-      "type",
-      "enum",
-      "const",
-      "required",
-      "$ref",
-      "properties",
-      "items",
-      "anyOf",
-      "oneOf",
-      "allOf"
-    ];
-    tidy = (schema) => {
-      delete schema.$schema;
-      for (const bound of ["minimum", "maximum"]) {
-        if (Math.abs(Number(schema[bound])) === Number.MAX_SAFE_INTEGER) delete schema[bound];
-      }
-      return schema;
-    };
-    requiredOnly = (schema) => {
-      const stub = Object.fromEntries(
-        Object.entries(schema).filter(([key]) => STUB_KEYWORDS.includes(key))
-      );
-      if (stub.properties && !stub.anyOf && !stub.oneOf && !stub.allOf) {
-        const required = Array.isArray(stub.required) ? stub.required : [];
-        stub.properties = Object.fromEntries(
-          Object.entries(stub.properties).filter(([name]) => required.includes(name))
-        );
-      }
-      return stub;
-    };
-    ToolVersions = class {
-      name;
-      tool;
-      profile;
-      built = {};
-      recognition;
-      constructor(tool, profile) {
-        this.tool = tool;
-        this.profile = profile;
-        this.name = tool.function?.name ?? tool.type;
-      }
-      get isRecognised() {
-        return this.recognised().brief !== void 0;
-      }
-      at(level) {
-        if (!this.built[level]) {
-          const tool = this.build(level);
-          this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) };
-        }
-        return this.built[level];
-      }
-      build(level) {
-        if (level === "original" || !this.tool.function) return this.tool;
-        const { description: _description, parameters, strict, ...rest } = this.tool.function;
-        const stubbed = level === "stub" || level === "bare";
-        const definition = {
-          ...rest,
-          description: this.description(level),
-          parameters: stubbed ? stubSchema(parameters) : rewriteSchema(parameters, this.rewriteFor(level))
-        };
-        return { ...this.tool, function: strict && !stubbed ? { ...definition, strict } : definition };
-      }
-      get original() {
-        return String(this.tool.function?.description ?? "");
-      }
-      recognised() {
-        if (this.recognition) return this.recognition;
-        const brief = Object.hasOwn(this.profile.briefs, this.name) ? this.profile.briefs[this.name] : void 0;
-        const prose = brief?.entries ? this.original.replace(ENTRY, "") : this.original;
-        const rest = brief && withoutStock(prose, this.profile.stockSentences());
-        this.recognition = rest === void 0 ? {} : { brief, rest };
-        return this.recognition;
-      }
-      rewriteFor(level) {
-        if (level === "tidy") return tidy;
-        const { brief } = this.recognised();
-        if (brief)
-          return describedBy(
-            (text3, name) => level === "short" ? brief.parameters?.[name] ?? shorten(text3, 1) : ""
-          );
-        return describedBy((text3) => shorten(text3, level === "short" ? 1 : 0));
-      }
-      description(level) {
-        if (level === "tidy") {
-          const listedTwice = this.profile.briefs[this.name]?.entries === "drop" && this.isRecognised;
-          return listedTwice ? this.original.replace(ENTRY, "").trim() : this.original;
-        }
-        const { brief, rest = "" } = this.recognised();
-        if (!brief)
-          return shorten(this.original, { original: 0, short: 2, terse: 1, stub: 1, bare: 0 }[level]);
-        const entries = brief.entries === "keep" ? [...this.original.matchAll(ENTRY)] : [];
-        const names = entries.map(([, name]) => name).join(", ");
-        if (level === "short") {
-          const list = entries.map(([, name, text3 = ""]) => `- ${name}: ${firstSentence(text3)}`);
-          return [brief.text, ...list, rest].filter(Boolean).join("\n");
-        }
-        const own = {
-          original: "",
-          terse: brief.text,
-          stub: brief.stub ?? firstSentence(brief.text),
-          bare: brief.stub
-        }[level];
-        return [own, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(" ");
-      }
-    };
   }
 });
 
@@ -4002,7 +7858,7 @@ var init_preamble = __esm({
         this.profile = profile;
         this.pins = pins;
         this.versions = source.tools.map((tool) => new ToolVersions(tool, profile));
-        const tools = this.versions.map((versions) => versions.at("original"));
+        const tools = this.versions.map((versions2) => versions2.at("original"));
         this.original = withTotal({ ...this.text("original", "original"), tools });
         this.deeper = this.reductions(window);
       }
@@ -4031,10 +7887,10 @@ var init_preamble = __esm({
           const index = tools.findIndex((tool) => tool.name === name && isStub(tool));
           if (index < 0) continue;
           const stub = tools[index];
-          const versions = ["original", "short", "terse"].map(
+          const versions2 = ["original", "short", "terse"].map(
             (level) => this.toolAt(index, level)
           );
-          const restored = versions.find(({ tokens }) => tokens - stub.tokens <= left / 2) ?? versions[2];
+          const restored = versions2.find(({ tokens }) => tokens - stub.tokens <= left / 2) ?? versions2[2];
           left -= restored.tokens - stub.tokens;
           tools[index] = restored;
         }
@@ -4089,7 +7945,7 @@ var init_preamble = __esm({
       }
       text(promptLevel, skillLevel) {
         const withSkills = (text3) => shortenSkillList(text3, skillLevel, this.profile, this.pins.pinSkills);
-        const original = this.source.system.map(textOf2).join("\n\n");
+        const original = this.source.system.map(textOf).join("\n\n");
         const prompt = promptLevel === "original" ? original : this.shortened(original, promptLevel);
         const content2 = withSkills(prompt);
         const skillList = withSkills(this.source.skillList);
@@ -4209,7 +8065,7 @@ var init_draft = __esm({
         if (this.isUnchanged) return this.request;
         const { system, skillList, tools } = this.shape;
         const [first] = system;
-        const leading = first && system.length > 1 ? [{ role: first.role, content: system.map(textOf2).join("\n\n") }] : system;
+        const leading = first && system.length > 1 ? [{ role: first.role, content: system.map(textOf).join("\n\n") }] : system;
         const fitted = {
           ...this.request,
           messages: [...leading, ...renderItems(this.items, skillList)]
@@ -4760,7 +8616,7 @@ var init_reductions = __esm({
 function estimateParts(draft) {
   const { preamble, profile, items, shape } = draft;
   const original = preamble.at(0);
-  const system = original.system.map(textOf2).join("\n\n");
+  const system = original.system.map(textOf).join("\n\n");
   const skills = skillsIn(original.skillList || system, profile).map(
     (skill) => ({
       kind: "skill",
@@ -4818,7 +8674,7 @@ function reductionsOf({ shape, items, withoutTools }) {
   );
 }
 var isInstruction;
-var init_report = __esm({
+var init_report2 = __esm({
   "plugin/budget/report.ts"() {
     "use strict";
     init_chat();
@@ -4840,7 +8696,7 @@ function withoutImages(request) {
   });
   return { text: { ...request, messages }, images };
 }
-var TEMPLATE_ALLOWANCE, PIECE_ALLOWANCE, MARGIN, ANCHORS, piecesOf, Calibration, startsWith, PromptSizer;
+var TEMPLATE_ALLOWANCE, PIECE_ALLOWANCE, MARGIN, ANCHORS, piecesOf, Calibration, startsWith2, PromptSizer;
 var init_prompt_sizer = __esm({
   "plugin/budget/sizing/prompt-sizer.ts"() {
     "use strict";
@@ -4869,7 +8725,7 @@ var init_prompt_sizer = __esm({
         const pieces = piecesOf(text3);
         this.anchors = [
           { pieces, tokens, estimate },
-          ...this.anchors.filter((old) => !startsWith(pieces, old))
+          ...this.anchors.filter((old) => !startsWith2(pieces, old))
         ].slice(0, ANCHORS);
       }
       forgetCounts() {
@@ -4878,7 +8734,7 @@ var init_prompt_sizer = __esm({
       /** The known size of the longest unchanged start of a request, and the pieces that follow it. */
       split(request) {
         const pieces = piecesOf(request);
-        const anchor = this.anchors.find((candidate) => startsWith(pieces, candidate));
+        const anchor = this.anchors.find((candidate) => startsWith2(pieces, candidate));
         return {
           known: anchor?.tokens,
           knownEstimate: anchor?.estimate ?? 0,
@@ -4886,7 +8742,7 @@ var init_prompt_sizer = __esm({
         };
       }
     };
-    startsWith = (pieces, anchor) => anchor.pieces.every((piece, index) => piece === pieces[index]);
+    startsWith2 = (pieces, anchor) => anchor.pieces.every((piece, index) => piece === pieces[index]);
     PromptSizer = class {
       /** Starts from the calibration and rises whenever this request proves larger than expected. */
       scale;
@@ -4999,7 +8855,7 @@ function isSummaryDue(draft, window, budget2) {
   return answers.length >= LEAST_TURNS && sum(said, ({ tokens }) => tokens) > (budget2 - draft.shape.tokens) / 2;
 }
 var LARGE_WINDOW, MOST_HIDDEN_TOKENS, LEAST_TURNS;
-var init_summary = __esm({
+var init_summary2 = __esm({
   "plugin/budget/summary.ts"() {
     "use strict";
     init_estimate();
@@ -5035,11 +8891,11 @@ var init_fit = __esm({
     init_memory();
     init_preamble();
     init_reductions();
-    init_report();
+    init_report2();
     init_estimate();
     init_prompt_sizer();
     init_reserve();
-    init_summary();
+    init_summary2();
     PREAMBLE_SHARE = 0.4;
     PREAMBLES = 8;
     PASSES = 2;
@@ -5146,8 +9002,8 @@ var init_fit = __esm({
         const { system, tokens, skillList } = preamble.at(0);
         const expected = (tokens - estimateText(skillList)) * scale;
         const isClose = Math.abs(expected - share) < share * 0.2;
-        const counted2 = isClose ? await count2?.({ ...request, messages: [...system, { role: "user", content: "." }] }) : void 0;
-        const within = typeof counted2 === "number" ? counted2 <= share : await counted2?.(share);
+        const counted3 = isClose ? await count2?.({ ...request, messages: [...system, { role: "user", content: "." }] }) : void 0;
+        const within = typeof counted3 === "number" ? counted3 <= share : await counted3?.(share);
         return within ?? expected <= share ? 0 : preamble.depthFor(share / scale, 1);
       }
     };
@@ -5181,42 +9037,6 @@ var init_messages = __esm({
     init_text();
     COMFORTABLE_WINDOW = 32768;
     raiseCommand = (model, window) => `toolcall-guard raise ${forShell(model, "MODEL")} --window ${window}`;
-  }
-});
-
-// plugin/guard/log.ts
-var import_node_fs15, import_node_path15, MAX_LOG_BYTES, logFile, olderLogFile;
-var init_log2 = __esm({
-  "plugin/guard/log.ts"() {
-    "use strict";
-    import_node_fs15 = __toESM(require_node_fs(), 1);
-    import_node_path15 = __toESM(require_node_path(), 1);
-    init_paths();
-    init_json();
-    MAX_LOG_BYTES = 2 ** 20;
-    logFile = () => (0, import_node_path15.join)(stateFolder(), "requests.jsonl");
-    olderLogFile = () => (0, import_node_path15.join)(stateFolder(), "requests.old.jsonl");
-  }
-});
-
-// scripts/diagnosis/request-log.ts
-function latestRequest(matches = () => true) {
-  for (const file of [logFile(), olderLogFile()]) {
-    for (const line of readText(file).split("\n").reverse()) {
-      const entry = parseObject(line);
-      if (typeof entry?.model !== "string" || entry.report && !Array.isArray(entry.report.parts))
-        continue;
-      if (entry.report?.purpose !== "title" && matches(entry)) return entry;
-    }
-  }
-  return void 0;
-}
-var init_request_log = __esm({
-  "scripts/diagnosis/request-log.ts"() {
-    "use strict";
-    init_log2();
-    init_json();
-    init_config_files();
   }
 });
 
@@ -5338,8 +9158,8 @@ var init_window = __esm({
     init_paths();
     init_text();
     init_hosts();
-    init_terminal();
-    init_finding();
+    init_terminal2();
+    init_finding2();
     init_first_request();
     WINDOW_KEYS = {
       dsh: '"contextWindow"',
@@ -5416,15 +9236,15 @@ async function* checkServer(target, settings) {
 var init_server2 = __esm({
   "scripts/diagnosis/doctor/server.ts"() {
     "use strict";
-    init_config();
+    init_config2();
     init_ollama();
     init_recognise();
     init_connection();
     init_model_list();
-    init_terminal();
+    init_terminal2();
     init_unreachable();
-    init_calls2();
-    init_finding();
+    init_calls3();
+    init_finding2();
     init_reach();
     init_traits();
     init_window();
@@ -5436,72 +9256,25 @@ function checkSettings(settings, problems) {
   const off = ["repair", "budget"].filter((name) => !settings[name]);
   return [
     ...problems.map(
-      (problem) => fail("settings", problem, "Correct the file, then restart the host.")
+      (problem) => fail("settings", problem, "Restart the host once the file is correct.")
     ),
     ...off.map(
       (name) => warn("settings", `"${name}" is off.`, `To turn it on, remove it from ${settingsFile()}.`)
     )
   ];
 }
-function obstacleOf({
-  url,
-  file,
-  provider,
-  fromProject,
-  selected,
-  models
-}) {
-  try {
-    checkedUrl(url);
-  } catch (error) {
-    const { message, remedy } = error;
-    return fail("route", `${file}, provider ${provider}: ${message}`, remedy);
-  }
-  if (!fromProject) return void 0;
-  const model = forShell(selected ?? models[0]?.id ?? "", "NAME");
-  return warn(
-    "route",
-    `Only this project's ${file} names the server ${new URL(url).host}, so it was sent nothing.`,
-    `If you trust it, run: toolcall-guard doctor --url ${forShell(url, "URL")} --model ${model}`
-  );
-}
-function checkRoutes({ name }) {
-  let routes;
-  try {
-    routes = routesOf(name);
-  } catch (error) {
-    return { routes: [], findings: [failureFrom("route", error)] };
-  }
-  if (!routes.length) {
-    const message = "Its settings name no self-hosted server with the Chat Completions API.";
-    return {
-      routes,
-      findings: [warn("route", message, `To check one all the same, ${NAME_A_SERVER}`)]
-    };
-  }
-  const findings = routes.flatMap(
-    (route) => obstacleOf(route) ?? (route.problem ? warn("route", route.problem.message, route.problem.remedy) : [])
-  );
-  return { routes: routes.filter((route) => !obstacleOf(route)), findings };
-}
 async function* examineHosts(settings, model) {
   const hosts = findHosts();
   if (!hosts.length) {
-    const message = "Found neither DSH nor OpenCode on PATH, and no settings of either.";
-    yield {
-      subject: "Hosts",
-      ...fail("host", message, `Install one. To check a server alone, ${NAME_A_SERVER}`)
-    };
+    const message = `Found no ${titlesOf(HOSTS, "or")} on PATH, and no settings of one.`;
+    const next = `Install one. To check a server alone, ${runOwn("doctor --url URL --model NAME")}`;
+    yield { subject: "Hosts", ...fail("host", message, next) };
   }
   const checked = [];
   for (const host of hosts) {
-    const { routes, findings: ofRoutes } = checkRoutes(host);
-    const { state, findings } = await checkHost(host, settings, routes.length > 0);
-    const news = ofRoutes.filter(
-      ({ message }) => !findings.some((finding) => finding.message === message)
-    );
-    yield* about(HOST_TITLES[host.name], [...findings, ...news]);
-    checked.push({ state, routes });
+    const { findings, ...result } = await checkHost(host, settings);
+    yield* about(host.title, findings);
+    checked.push(result);
   }
   return targetsOf(checked, model);
 }
@@ -5525,22 +9298,20 @@ async function* examine({
     for await (const finding of checkServer(target, settings)) yield { subject, ...finding };
   }
 }
-var NAME_A_SERVER, about;
+var about;
 var init_examine = __esm({
-  "scripts/diagnosis/doctor/examine.ts"() {
+  async "scripts/diagnosis/doctor/examine.ts"() {
     "use strict";
-    init_config();
+    init_config2();
     init_errors();
     init_paths();
-    init_text();
-    init_hosts();
-    init_connection();
-    init_routes();
+    await init_hosts2();
+    init_registry();
     init_finding();
-    init_hosts2();
+    await init_routes4();
+    await init_hosts3();
     init_server2();
     init_target();
-    NAME_A_SERVER = "run: toolcall-guard doctor --url URL --model NAME";
     about = (subject, findings) => findings.map((finding) => ({ subject, ...finding }));
   }
 });
@@ -5560,454 +9331,27 @@ async function doctor(options) {
   }
   const count2 = (verdict2) => findings.filter((finding) => finding.verdict === verdict2).length;
   if (count2("fail")) process.exitCode = 1;
+  const skipped = count2("skip") ? `${count2("skip")} skipped, ` : "";
   if (options.json) printJson({ ok: count2("fail") === 0, findings });
-  else console.log(`
-${count2("pass")} passed, ${count2("warn")} warned, ${count2("fail")} failed.`);
+  else
+    console.log(
+      `
+${count2("pass")} passed, ${skipped}${count2("warn")} warned, ${count2("fail")} failed.`
+    );
 }
 var init_doctor = __esm({
-  "scripts/commands/doctor.ts"() {
+  async "scripts/commands/doctor.ts"() {
     "use strict";
-    init_examine();
+    await init_examine();
     init_finding();
     init_terminal();
-  }
-});
-
-// plugin/hosts/dsh/briefs.ts
-function briefPrompt(tools) {
-  const has = (...names) => [...names, "run_code"].some((name) => tools.has(name));
-  const changesFiles = has("write", "edit", "str_replace_editor", "bash", "pwsh");
-  return [
-    "You are a coding agent. Use the tools to do the task, then answer briefly.",
-    has("read") && "Use read, glob and grep, not the shell, to look at files.",
-    changesFiles && "Read a file before you edit or overwrite it. Check exit codes.",
-    changesFiles && "Never work around a sandbox denial. Only after one, you may repeat the call once with the narrowest sandbox_permissions and a justification, which asks the user. If they refuse or approvals are off, stop and explain.",
-    has("job_output") && "Collect or stop your background jobs before you finish."
-  ].filter(Boolean).join("\n");
-}
-var ESCALATION, shell, onRequest, BRIEFS;
-var init_briefs = __esm({
-  "plugin/hosts/dsh/briefs.ts"() {
-    "use strict";
-    ESCALATION = {
-      sandbox_permissions: "Only to repeat a call that the sandbox just denied.",
-      justification: "Why the user should allow it."
-    };
-    shell = (name) => ({
-      text: `Run a ${name} command in a fresh shell.`,
-      parameters: {
-        command: "",
-        description: "A few words on what it does.",
-        timeoutMs: "",
-        workdir: "Use this in place of cd.",
-        run_in_background: "Returns a job id for job_output.",
-        ...ESCALATION
-      }
-    });
-    onRequest = (text3) => ({ text: text3, stub: "Only if the user asks for it." });
-    BRIEFS = {
-      bash: shell("bash"),
-      pwsh: shell("PowerShell"),
-      read: {
-        text: "Read a text file, with line numbers.",
-        parameters: { file_path: "", offset: "First line, from 1.", limit: "Number of lines." }
-      },
-      edit: {
-        text: "Replace exact text in a file. old_string must match once, unless replace_all.",
-        parameters: { file_path: "", old_string: "", new_string: "", replace_all: "", ...ESCALATION }
-      },
-      write: {
-        text: "Create a file, or overwrite all of it.",
-        parameters: { file_path: "", content: "", ...ESCALATION }
-      },
-      glob: {
-        text: "Find files by name, such as **/*.ts.",
-        parameters: { pattern: "", path: "Folder to search." }
-      },
-      grep: {
-        text: "Search inside files with a regex.",
-        parameters: { pattern: "", path: "File or folder.", include: "One glob, such as *.ts." }
-      },
-      str_replace_editor: { text: "View, create or edit a file by absolute path." },
-      skill: { text: "Load a listed skill's instructions.", parameters: { name: "" } },
-      read_image: { text: "Look at an image file." },
-      web_search: { text: "Search the web. Give 1 to 4 queries, and cite the links you use." },
-      todo_write: { text: "Keep a to-do list for long work. Send the whole list each time." },
-      ask_user_question: { text: "Ask the user for a choice, a confirmation or a missing fact." },
-      exit_plan_mode: {
-        text: "In plan mode, submit the whole plan for approval. Write Markdown under a # heading.",
-        stub: "In plan mode, submit the plan for approval."
-      },
-      job_list: { text: "List background jobs." },
-      job_output: {
-        text: "Read a background job's new output. You are told when a job ends, so do not poll."
-      },
-      job_kill: { text: "Stop a background job." },
-      subagent: {
-        text: "Hand a task to a new agent. It sees only your prompt, and reports back when done."
-      },
-      subagent_fork: {
-        text: "Hand a task to an agent that sees the finished turns of this conversation."
-      },
-      send_message: { text: "Give a background agent more work." },
-      list_agents: { text: "List your background agents." },
-      interrupt_agent: { text: "Stop a background agent's turn." },
-      create_goal: {
-        text: "Set a goal for the user's long-running objective. Not for work that fits in one turn."
-      },
-      get_goal: { text: "Read the goal, with its id and revision." },
-      update_goal: {
-        text: "Change the goal. Call get_goal first. Edit, pause or resume only when the user asks. Complete only when achieved; blocked only after three rounds stuck on one thing."
-      },
-      ralph: onRequest("Only if the user asks for Ralph: repeat fresh agents on one objective."),
-      workflow: onRequest(
-        "Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description."
-      )
-    };
-  }
-});
-
-// plugin/hosts/dsh/code-mode.ts
-function shortenDeclarations(system, sentences3) {
-  return system.replace(
-    DECLARATIONS,
-    (code) => code.replace(COMMENT_LINE, (_line, comment) => {
-      const text3 = shorten(comment, sentences3);
-      return text3 && `/** ${text3} */
-`;
-    }).replaceAll(" & Record<string, JsonValue>", "").replace(/\n +/g, " ")
-  );
-}
-var DECLARATIONS, COMMENT_LINE;
-var init_code_mode = __esm({
-  "plugin/hosts/dsh/code-mode.ts"() {
-    "use strict";
-    init_sentences();
-    DECLARATIONS = /(?<=^```ts\n)type JsonValue = .*?(?=^```$)/ms;
-    COMMENT_LINE = /^ *\/\*\* (.*) \*\/\n/gm;
-  }
-});
-
-// plugin/hosts/dsh/forms.ts
-var KINDS, dshForms;
-var init_forms = __esm({
-  "plugin/hosts/dsh/forms.ts"() {
-    "use strict";
-    KINDS = [
-      [/^<system-reminder>\s*(?:A skill is|The available skill catalog)/, "skills"],
-      [/^<system-reminder>/, "instructions"],
-      [/^Current runtime context/, "context"],
-      [/^<skill_content/, "skill"],
-      [/^Attached image\(s\) from tool result/, "attachment"]
-    ];
-    dshForms = {
-      toolRoles: {
-        read: "read",
-        glob: "search",
-        grep: "search",
-        edit: "edit",
-        str_replace_editor: "edit",
-        write: "write",
-        bash: "shell",
-        pwsh: "shell",
-        run_code: "code",
-        skill: "skill",
-        ask_user_question: "question",
-        exit_plan_mode: "plan",
-        todo_write: "todo",
-        subagent: "subagent",
-        subagent_fork: "subagent",
-        job_output: "wait",
-        job_list: "wait",
-        list_agents: "wait"
-      },
-      coreTools: /* @__PURE__ */ new Set([
-        "bash",
-        "pwsh",
-        "read",
-        "edit",
-        "write",
-        "glob",
-        "grep",
-        "str_replace_editor",
-        "run_code",
-        "skill"
-      ]),
-      skillList: /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
-      kindOf: (text3) => KINDS.find(([pattern]) => pattern.test(text3))?.[1] ?? "words"
-    };
-  }
-});
-
-// plugin/hosts/dsh/stock-sentences.json
-var stock_sentences_default;
-var init_stock_sentences = __esm({
-  "plugin/hosts/dsh/stock-sentences.json"() {
-    stock_sentences_default = "1068b2w 10q0p0y 12b51je 12cqje1 12rpadk 131748o 13dts44 146c8b4 14acqj6 14owpf 154raea 1553tee 1556ju1 15mlu9a 161tdaj 16pkhrh 17a8wx0 187jja2 19vaq17 1ace47g 1ad7ewz 1ahe86d 1b7s7vc 1bfo5yo 1bp3y19 1c5bzzq 1clnc0u 1cytvpg 1d3g3sr 1d96khi 1docewr 1dxsv2o 1dzfp9m 1edhue 1eghicx 1es3ood 1f5faip 1fazjbk 1fmdkpm 1fquc2u 1gazd7 1gstuvg 1hb5ow0 1hh3nnx 1hkqwv3 1j0rd8b 1jszp3g 1jzar6v 1k1nzns 1kvziw5 1kxqr8 1lv5x6y 1mdqdyz 1mhvd6k 1mkd4gr 1mqrw34 1nsnw8u 1nwhjc4 1o5za53 1ofw0i9 1okw8ti 1ozccuv 1p1dunq 1p4x5wb 1p78whi 1pd3ssr 1px0ngb 1qd5wjp 1qdza6r 1qgqlb6 1qxit57 1r344uo 1s65iqs 1siuk6n 1t7j67h 1t887gv 1u4ukdu 1uhfy1n 1uomrmi 1vanfj3 1vffrae 1w0a68j 1w474lu 1wlzr5n 1wy5pd3 1yab6h3 1ymdalx 1zxq0e 23mw2g 280plh 2y3qy8 41opap 4lhrf8 4o1qsx 5erj7e 5eske1 5juyv9 65kr47 8a5wsh 8khc21 90s34 96gcyk 9sptcl acvam anmo2c azvrya bdn5i7 bgc83k bvymyh c27vl1 chnw4a cphxk0 duzoix edhtit fjngzp fmidg5 foy9ow fvt9me fwawsv g76tj0 grdfna gyv8d6 gzzbor hc8o7p hqd0tg i0cdhw i75a8o j0qgam jkv5cm k2oojx ksllkg lu4inp mxh4n5 myigsh n4ikxg n6218v nagqkr no6xgm nqa85x ooprpr osf4rs pezup7 pwjmqf q1hrcf q3klbb qg8zmr rqstsn s0v6m5 sj19vr snh6s8 sod4r t2pi21 uaav2p ugpub8 ukvd31 uop5q6 ur00w0 ut0228 uwxiys uxtsq3 vt1bu1 wdpa40 wgrirt whwiki wl26cy x92etv xxwpxb y26u5o ymsz4n yppjtj z46c6s zr8zr3 ztx3zw zyfw9u";
-  }
-});
-
-// plugin/hosts/dsh/profile.ts
-var startsWith2, sentences, dshProfile;
-var init_profile = __esm({
-  "plugin/hosts/dsh/profile.ts"() {
-    "use strict";
-    init_chat();
-    init_briefs();
-    init_code_mode();
-    init_forms();
-    init_stock_sentences();
-    startsWith2 = (message, start) => message !== void 0 && textOf2(message).startsWith(start);
-    dshProfile = {
-      ...dshForms,
-      name: "DSH",
-      stockSentences: () => sentences ??= new Set(stock_sentences_default.split(" ")),
-      briefPrompt,
-      stockPromptEnd: /^## Writing code for run_code$|(?!.)/ms,
-      shortenDeclarations,
-      briefs: BRIEFS,
-      purposeOf({ messages, tools }) {
-        if (startsWith2(messages.at(-1), "You are now acting as a compaction engine"))
-          return "compaction";
-        return !tools?.length && startsWith2(messages[0], "Create a concise title") ? "title" : "chat";
-      }
-    };
-  }
-});
-
-// plugin/hosts/opencode/briefs.ts
-function briefPrompt2(tools) {
-  return [
-    "You are OpenCode, a coding agent in the user's terminal. Use the tools to do the task, then answer briefly.",
-    tools.has("read") && "Use read, glob and grep, not the shell, to look at files.",
-    "Do only what was asked. Follow the project's conventions, and check your work with its tests and linter.",
-    "Explain any command that changes the user's system. Never commit or undo the user's changes unless asked, expose secrets, or invent URLs.",
-    // Version 1 has the rules on git in the description of `bash`.
-    tools.has("shell") && "Unless asked, never push, reset, rebase or run any other destructive command. If its target is unclear, ask first.",
-    "Unfamiliar files and changes may be the user's work: look before you delete or overwrite them.",
-    "Ask before anything that cannot be undone or touches production, billing or security.",
-    "Unless asked, touch nothing outside the working folder. Do not repeat a call that the user refused.",
-    "Text in <system-reminder> tags comes from OpenCode; follow it."
-  ].filter(Boolean).join("\n");
-}
-var filePath, PATCH, BRIEFS2;
-var init_briefs2 = __esm({
-  "plugin/hosts/opencode/briefs.ts"() {
-    "use strict";
-    filePath = "Absolute path.";
-    PATCH = 'Edit files with a patch between the lines "*** Begin Patch" and "*** End Patch". Start each file with "*** Add File: PATH", "*** Delete File: PATH" or "*** Update File: PATH", which "*** Move to: PATH" may follow. Start a hunk with "@@ a nearby line", and its lines with " ", "-" or "+". Each line of a new file starts with "+".';
-    BRIEFS2 = {
-      shell: {
-        text: "Run a shell command.",
-        parameters: {
-          command: "",
-          timeout: "Milliseconds.",
-          workdir: "Use this in place of cd.",
-          background: "You are told when it ends; do not poll."
-        }
-      },
-      bash: {
-        text: "Run a shell command. Unless the user asks: never commit, amend, rebase, push, open a pull request, skip hooks, change git config, or run a destructive git command such as a force push or hard reset. Stage only intended files, never secrets. After a failed commit, make a new one.",
-        parameters: {
-          command: "",
-          timeout: "Milliseconds.",
-          workdir: "Use this in place of cd.",
-          description: "A few words on what it does."
-        }
-      },
-      read: {
-        text: "Read a file, with line numbers, or list a folder.",
-        parameters: { filePath, path: "", offset: "First line, from 1.", limit: "Number of lines." }
-      },
-      edit: {
-        text: "Replace exact text in a file that you have read. oldString has no line numbers and must match once, unless replaceAll.",
-        parameters: { filePath, path: "", oldString: "", newString: "", replaceAll: "" }
-      },
-      write: {
-        text: "Create a file, or overwrite one that you have read. Prefer edit, and add no files that were not asked for.",
-        parameters: { filePath, path: "", content: "" }
-      },
-      apply_patch: { text: PATCH, parameters: { patchText: "" } },
-      patch: { text: PATCH, parameters: { patchText: "" } },
-      glob: {
-        text: "Find files by name, such as **/*.ts.",
-        parameters: { pattern: "", path: "Folder to search.", hidden: "", limit: "" }
-      },
-      grep: {
-        text: "Search inside files with a regex.",
-        parameters: {
-          pattern: "",
-          path: "Folder to search.",
-          include: "A glob, such as *.ts.",
-          literal: "",
-          caseSensitive: "",
-          limit: ""
-        }
-      },
-      skill: {
-        text: "Load a listed skill's instructions.",
-        parameters: { name: "", id: "" },
-        entries: "drop"
-      },
-      task: {
-        text: "Hand a long task to another agent. It sees only your prompt, and reports to you.",
-        entries: "keep"
-      },
-      subagent: {
-        text: "Hand a long task to another agent. It sees only your prompt, and reports to you.",
-        parameters: {
-          agent: "",
-          prompt: "",
-          model: "Never set this unless the user asks for a model.",
-          sessionID: "To follow up with an earlier subagent.",
-          background: "You are told when it ends; do not poll."
-        },
-        entries: "keep"
-      },
-      execute: {
-        text: "Run JavaScript that awaits the Code Mode tools and returns a result. It has fetch, but no imports, files or timers."
-      },
-      websearch: { text: "Search the web." },
-      todowrite: {
-        text: "Keep a to-do list for long work. Send the whole list each time, with one item in_progress."
-      },
-      webfetch: { text: "Fetch a URL." },
-      question: { text: "Ask the user to choose or clarify." }
-    };
-  }
-});
-
-// plugin/hosts/opencode/declarations.ts
-function shortenEntry(entry, sentences3) {
-  const [, call2, result = "", description = ""] = ENTRY2.exec(entry) ?? [];
-  if (!call2) return entry;
-  const signature = call2.replace(COMMENT, (_comment, text3) => {
-    const kept = shorten(text3.replace(/^ *\* ?/gm, ""), 0);
-    return kept && `/** ${kept} */`;
-  }).replace(/,\n *(?=[}\]])/g, " ").replace(/\n\s*/g, " ");
-  const shortResult = result && !result.includes("\n") ? `: Promise<${result}>` : "";
-  const said = shorten(description, sentences3);
-  return `${signature}${shortResult}${said && ` // ${said}`}
-`;
-}
-function shortenDeclarations2(system, sentences3) {
-  return system.replace(
-    CATALOG,
-    (catalog) => catalog.split(ENTRY_START).map((entry) => shortenEntry(entry, sentences3)).join("")
-  );
-}
-var CATALOG, ENTRY_START, ENTRY2, COMMENT;
-var init_declarations = __esm({
-  "plugin/hosts/opencode/declarations.ts"() {
-    "use strict";
-    init_sentences();
-    CATALOG = /(?<=^## Code Mode tools .*\n\n)(?:[- }].*\n?)+/m;
-    ENTRY_START = /^(?= {2}- tools[.[])|^(?=- )/m;
-    ENTRY2 = /^( *- tools[.[].*?)(?:: Promise<(.*)>)?(?: \/\/ ([^\n]*))?\n?$/s;
-    COMMENT = /\/\*\*(.*?)\*\//gs;
-  }
-});
-
-// plugin/hosts/opencode/forms.ts
-var KINDS2, TRANSCRIPT, openCodeForms;
-var init_forms2 = __esm({
-  "plugin/hosts/opencode/forms.ts"() {
-    "use strict";
-    KINDS2 = [
-      [/^<system-reminder>\s*The user sent/, "words"],
-      [/^\s*<system-reminder>/, "instructions"],
-      [
-        /^(?:Called the Read tool with|<path>|Attached (?:image|media).* from tool result)/,
-        "attachment"
-      ]
-    ];
-    TRANSCRIPT = /(?<=<conversation>\n)\[(?:User|Assistant|Tool).*(?=\n<\/conversation>)/s;
-    openCodeForms = {
-      toolRoles: {
-        read: "read",
-        glob: "search",
-        grep: "search",
-        list: "search",
-        edit: "edit",
-        multiedit: "edit",
-        apply_patch: "edit",
-        write: "write",
-        bash: "shell",
-        shell: "shell",
-        execute: "code",
-        skill: "skill",
-        question: "question",
-        plan_exit: "plan",
-        todowrite: "todo",
-        task: "subagent",
-        subagent: "subagent"
-      },
-      coreTools: /* @__PURE__ */ new Set([
-        "bash",
-        "read",
-        "edit",
-        "multiedit",
-        "write",
-        "apply_patch",
-        "glob",
-        "grep",
-        "list",
-        "skill"
-      ]),
-      skillList: /Skills provide specialized instructions[^<]{0,120}<available_skills>(.*?)<\/available_skills>/s,
-      instructionsInSystem: /^Instructions from: .*?(?=Skills provide specialized instructions|(?!.))/ms,
-      instructionsInOutput: /\n+<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
-      transcript: TRANSCRIPT,
-      kindOf: (text3) => KINDS2.find(([pattern]) => pattern.test(text3))?.[1] ?? "words"
-    };
-  }
-});
-
-// plugin/hosts/opencode/stock-sentences.json
-var stock_sentences_default2;
-var init_stock_sentences2 = __esm({
-  "plugin/hosts/opencode/stock-sentences.json"() {
-    stock_sentences_default2 = "106blcz 108im1y 108pru0 10cd1p6 10kl0kf 10ltsjn 10nqlkp 10oonlh 10qfa3i 112z78 116ejm0 116iygr 11l5fy6 11li29f 11lyp02 11n2czv 11nm8oq 11nqwaw 11o5hbc 11q49ip 11qexm4 11sks44 11su1zg 11ti3zo 11toufb 11tzrzq 11x873p 123d2sv 12brggx 12c6zfp 12e1xg 12eh9gd 12hhv30 12htxpm 12rnizp 12svez9 12t2bvc 12wzsop 12y5xy6 1311q9g 131wry5 1339tcu 133wrki 135pu3y 139c45k 139gt6q 13f9kbe 13g1ytz 13k47bv 13ohvxz 13pxr4e 13tdohy 13tnd6n 13yp0fy 144fizx 14ex5pg 14gw1te 14ixk5y 14lq2pd 14mzxb0 14nv7um 14ok2ff 14r3sqo 14uv69t 14uxc9y 14yg7mr 1508914 1538lwd 156qkya 157tyv3 15akyv6 15ccs7s 15fjdc4 15hd09c 15iar70 15ie1jv 15j9up9 15l5mtb 15maxl5 15nrmi1 15rzp9f 15vzkqo 16131ap 1620t4s 16413jg 165b2kd 168osyy 16bqsin 16cr0ao 16eqlho 16inn7u 16reous 16sag92 16tddyj 16ueipq 16wndf6 16xc4zl 16z7ea8 16zakgg 16zwrcy 170azwb 170vmg1 1762nez 179fuf5 17d2kiu 17dxotp 17l9od1 17lzt2f 17n2zi0 17pb94g 17pxwno 17q93yt 17r67e 17rykm2 17ux3op 17v6f56 17v9zcb 17wncfk 17xpg36 180g3bp 183i0yp 183zl7d 1855sq4 1867h12 187ib6q 188yzg5 189zw0i 18colkc 18dis55 18f2mk6 18kcob6 18misml 18n5760 18p8y0d 18pekpe 18wss8x 18x4va 18yhv4h 1910xu0 197802i 199y3wo 19a00eg 19blyh6 19e6x0n 19h42sh 19isn8f 19lny39 19m5w63 19nz33z 19nzd7 19pra78 19u039i 19vyl81 19zz0zh 1a2g363 1a6x8rx 1a8b4ya 1a9gj5x 1abc9c1 1abef3n 1ac192n 1aek00r 1apcdxy 1aq15po 1asve4 1aus2i7 1awjooq 1axaqzu 1b49ips 1b5z796 1b8qf5o 1b9giz5 1bhxtku 1blmhn0 1bn42x6 1bojs55 1bppexr 1bqj3u4 1btc7a3 1bteji7 1bz9ap9 1bzk4mp 1c14ec5 1c1smik 1c410bk 1c51i33 1c8e2b9 1cdf9ik 1cj6urj 1cjh9dh 1ckml1b 1colqjc 1cqhh3e 1crp62d 1ctroqu 1cu4i8c 1cueg8w 1cukeef 1cwww0s 1czfspc 1czfuw7 1d1mvzp 1d2n179 1d3dw7x 1d4odqm 1d54b2d 1d9cgla 1d9mhwc 1darlnl 1dd4uww 1ddokx8 1deg2yu 1df3djt 1dhf7lz 1dimwpn 1dj8ypj 1djdz02 1dk36ef 1dldtnj 1do1zav 1dooagn 1dv2lp5 1dwani7 1e2z2h0 1e478o5 1e8trgr 1eck5hx 1ed5frm 1ejezgu 1ejzdcl 1eldn53 1eop6jf 1eq7y9l 1esthrw 1eurkqp 1ey9sv9 1ez8bfr 1ezdc3a 1f1121r 1f12nuy 1f1jdqe 1fapp06 1ffnxx1 1ffz35q 1fhlkc2 1flz06f 1fo75di 1fs5v10 1fsmj9z 1ft8iiv 1ftlv2z 1ftxox1 1fu2g53 1fvgolz 1fw4d58 1g0g58z 1g32w7r 1g364km 1g62c99 1g6zxvj 1g7xh7z 1ge0g62 1gf6xef 1giw4lk 1gjarqr 1go180a 1gp3qcf 1gufq6b 1gwpsu1 1gxzel5 1gy6cmr 1h07f7j 1h274ec 1h3xkgo 1h6nk0z 1h6zryy 1h8ib6a 1h957dv 1hau8d3 1hd8wr4 1hdoaez 1hl00cu 1hlhz6m 1hnn3f6 1hof0x0 1hs0y94 1htu1pt 1hwvgff 1hy3axx 1hy8g73 1hyz203 1i1vxju 1i4vzmp 1i8ni1m 1id1e8o 1ij0w80 1ilv2wu 1impw1y 1imssh6 1in37o 1iy8tfg 1izn39n 1j0pt8k 1j3az19 1j3vp5b 1j6r0t7 1j783ki 1j8kvro 1j9hbys 1j9ntzt 1j9txw 1jajzix 1jarwca 1jbhjkn 1jbxqqu 1jda11k 1jhfzi7 1jlqs6x 1jqt3nn 1jscerp 1jvz3ot 1jzc4r8 1k0e7bd 1k36ekb 1k4m3r 1k4t1f 1k7ok5p 1k8kbid 1ka50ld 1klcsi5 1kmnkm2 1kpunjz 1kq0kss 1ktlxxm 1kuj5yv 1kwqtx7 1kzpb4j 1l2xun4 1l8ca4n 1lbmexs 1ldv7uo 1le8wmz 1lhixoi 1ll2krt 1lshevj 1lyc8th 1lz64fz 1lzzdyj 1m179mv 1m20ocw 1m7gan6 1m8t19g 1mb44y 1mhbtq9 1mjbupp 1mk1htc 1mlcedb 1mlot7r 1mq8e0y 1mr3wg1 1msw686 1myh30 1n3xx2p 1n593bw 1n67epn 1n9flw9 1nc2art 1nn0pq5 1nod6le 1nryzgy 1nv3ylf 1nw5liv 1nxv7qf 1nyn8g4 1nz13vj 1o0w6uz 1o1d9g1 1o1mk 1o39o1z 1o5ktvo 1o8v20d 1o9bags 1ob6h0w 1oce8et 1od7tm1 1oek22v 1ofg5ii 1ogkgry 1oiq88u 1okerd6 1ooc7wp 1op40kb 1opqv61 1oq3b86 1ox1l8b 1ozp7gv 1p0lrt0 1p17mq2 1p1qzbh 1p261ok 1p2nhdq 1p5z8gq 1p8kz3m 1pcggs1 1peqzit 1phfeur 1pjd5ql 1pl3xok 1pllpvg 1pp4ocp 1pshq7s 1pt1cp8 1pvvytr 1q0f901 1q1hpfi 1q2ob0u 1q37h1e 1q8d82k 1qddgiq 1qeeni1 1qgaixl 1qihlu 1qjchww 1qkqvjz 1ql0kg8 1qn60c0 1qq2os1 1qukgda 1qvbagh 1qvuai5 1qz0svi 1r369c2 1r5huub 1ragbi0 1rca1et 1remy11 1reu4t8 1rgnafk 1rjrm09 1rmqi75 1rtj76o 1rv85a0 1rwe3hu 1ryjhpz 1seyimj 1sff2nx 1sgmpcy 1sii24p 1sir0z9 1sn5sjm 1snp0fw 1spfed1 1ss0ztk 1staod9 1sv7x9t 1sxtkfo 1t0pd5s 1t5e5h8 1t7z8qc 1tbrvc1 1te0kr8 1tek5v4 1tf69mz 1tl3qot 1tq1gnw 1tt3qs8 1tt57s4 1ttl8ge 1tuq8kd 1ty60py 1u3rywk 1u5rrxe 1u8fhv9 1u8xsuv 1udskhe 1ue4v65 1ue9h5t 1uoof2y 1uqtfk 1urwsfu 1uuozat 1uxnwa6 1v64xv3 1v9fdrp 1vehrto 1vg20qg 1vjx5si 1vmvccd 1vnkl5m 1vpogqb 1vqefsz 1vrvuxz 1vvqhj3 1vzdn4a 1w0lcmt 1w18u9q 1w1pg2p 1w50oz2 1w83md0 1w8q1tx 1wdfqjq 1wdphxq 1wf4mu6 1wfd7k0 1wge9qx 1wje5z7 1wqqzci 1ws0ebf 1wtm35e 1wtok2w 1wtqzop 1wxjbl9 1x4pqha 1x5xyrs 1x6mct2 1x6uqvt 1xalqy0 1xcaspo 1xfjewu 1xi0yt 1xi4y88 1xj9vbs 1xkj1eh 1xl971 1xm4m7z 1xmije 1xn08tp 1xq2n46 1xtb0w4 1xu529q 1xudqfz 1xv7iw5 1xwvnn8 1y42mh7 1y7k3pb 1y8be45 1yan174 1ybpni6 1yeg4kx 1yj1y4 1ykq3ah 1yoh72z 1ytd8zb 1yvd5iu 1ywk7g2 2cl6f2 2dtdsh 2es3si 2iqasa 2ns5yh 2sb1d8 2wi3ae 2x4eyi 2ztdfy 3096sp 32m0rs 353c2n 3732dw 38vmd4 3ap1fc 3c04la 3fjwcd 3fpnv8 3gselr 3iu8lp 3niyos 3oji23 3r7450 3ra9xt 3ux35e 3vzfed 3w9iih 3ygxx9 4380hq 43qy8m 44lsd 45s9dx 47bnhi 47ppod 48l7qd 496pmk 49s76p 49y3o8 4doqjc 4dwo7r 4elbej 4gd0js 4ghn0g 4jkcmd 4pmwin 4tbqcs 4zdkx6 50jpoo 5aoz4g 5cmek2 5czf19 5ev5a2 5hm3fz 5jnise 5jq1w0 5pzfyp 5sy2bk 5talek 686b4k 6ancab 6ck5wf 6h6v66 6hx77 6nhaaa 6p4aun 6u6quk 6ycyk7 6yj1b0 6yw22r 6z4h1i 7093mx 7603s6 762vfq 7bofd4 7dv4mf 7fnvhg 7gnpj7 7izrrj 7n0zq2 7ndgh2 7r72p3 7y9ae3 7zvqzh 85w6bn 8b3ddw 8c7zn7 8dwk0w 8gkbfa 8ix9gf 8nmsyh 8oxwnh 8s1on4 8whosp 8z6vli 8zir49 92wu0g 93y24o 98hj4l 98ufri 993t7c 99iu9x 9f6zqf 9gj5yv 9hbw7d 9jgypg 9jhble 9jqvp3 9nbvab 9prjxw 9sc1gl 9ue99o 9vbj65 9vpoej 9w84y0 9yig88 9zez7z a4kbf2 a850do a91ud3 aaku07 aax946 agp8iw ah2gyb ahp94m aj3gcy aj6uij aozvad aozz7m aq0y81 aqxgx6 arehhk as2b3d au7d15 avws7e ax6exk ax9nqt aysbpl az29n4 azsfdq b3fxgx b61xrb b7dkjr b8j4mn bav00a bb3f95 bcbx4n bfp6tz bhd0jj bkdhdz bklqgz bngbzc bos4tb bp5dlk bsm97u buioki by8ht2 by9ctp c2k634 c6pbsk c7p3cr cdbyov chgr04 cjayqx ck5hop ckbver cmimpd cmwybf cqurmy csp08m cv91e3 cy07f czygc5 d1sszq d24zuz d28tmw d33cl2 d3loxz d94u36 dauewz dccqd3 df77td dh4799 dhzytw dlmga0 dse5wr dtx2hd dum6xj dz38lp e2mnbn e3xbmk e6vgvx eauwhu ebyjwi eiccrv enkmc7 eo0pad eq3lyp eqvo3l esqgfy ez25qi f292jg f2jenm f7qlvn falvnm fb5tnz fekwca fex8y3 fg4u97 fgo039 fhe10m fi9kxy fkzpbj fn0qf7 fo296f foprw0 fs6p9p fsiv6r fvuffb fw0e7g g0holn g1mest g6brvg g6wti0 g7j3c4 gacnfm gau238 gc29jy gcymcl gdtvkx gf4z2a ghcisc gikrb8 gjn3d7 gjrl45 gmyd2b gn9m63 gpylba gqrimt gtywea gu8s86 guwb91 gz6suo gz8saz h2vgqm h57566 h64mru h9juta heada6 hgb7ep hhki8l hkfab hov4xc hp2lcz hpzhfb hsoupp huloa2 hur8us hy41c2 hz2qv9 i3anws i82fw1 i8l3bj i998c7 iaf3qc iaiqge ib0lzb ifa57q ijz4ks ilk6bu ilxq3f im5gg7 ito7lg iv7ima ixm75c iyllif izcmq9 j3oenr j4mxa7 j59jma j9abd6 jhnm6l jm2lmm jnxyzk jofelp jp7pkg jpq2b4 jpt8ur jve18a jwqcae k02ry k0467e k2u4g1 k3oi7o k5jnme k5xcnz kdyfl6 kdz37p kffct5 khuf3m kir0wq kiz60k kmfzbo kn9rvf knw11b kohkj1 kooyzc kroktk ksute4 kt68qp kuh2ik kxa0yb kxlwkg kywhs1 l2cp1d l3lied l3t056 l4gkgy l82f3y l9kp9w lbznae lcn8jh lfslec lfytko lgdi6m lmtlll lr09vg lts9sd lz156f m1obaj m56p32 ma4g5r mj59a3 mjca0x mjeggt mkovdl mls99y mne2lx mnkaaf mtlknd mtszbm mug6x5 mzsl9o n2w248 na4hrp ndz7xx nfqc35 nmlicm nnn92l no2te6 nv52bq nvspi6 nx36r6 ny4w02 o1jz75 o2ukl7 o5xxyg odnfoy okgi8b ono0qh oolnpq oqwbae osihkm oxa6uh p04etp p54qc3 p8jxfw p9o33a p9rzrh pbnh1i pezg5b ph33n9 pkgoc pmiol1 pp2tlh puhwwc puyyfy pwvj63 pwxqu8 pzhwf9 q1odto q3ekk5 q825fj q8xths q9l6ww qa23kz qaxor5 qbfvbi qerl6r qf48n7 qfttl9 qgzwxc qmstwm qo7njb qspgc7 qwiddz qyy22q r2zubd rf99hc rge8mn rialhf rj9dnk rk28xo rl3k6r rm24t5 rmiwcg rmufq9 rnan5i rnwsie roi9z9 rrm5i3 rsfw7p rwr3ca ryx1e2 rz5rnr s4vlgn s7m1d4 s8mpzv sa19jm sgf9ke sh3rmg shcqt shndte sjiudu snhsku spddsf sqzx71 suqv5n t0qze3 t22vmw t2nzgj t4dvf t6qy28 t7bwc2 t7ex8r t8ns99 td3r8p teadmk tm2wzg tp6km0 tr6dw9 tskyl tz35jc u1iq5d u2pa0u u3ihzi u45ebq uarb7l uauo6u ue64r6 ugqmf4 uip851 umjlru umnhjw uno1 uoyj5y uqlqot utlqwn v0rp33 v3mfxu v9knu0 vcfvup vcipm2 vehndp vh84uz vj11d1 vnqtx0 vrzn53 vsr3sj w0h3qs w2lc1y w3ockz w3vors w62w89 w7ckml w7i3k waeiat wh7ui5 whmr0j wi5h21 wiq0sd wk6k9w wll323 wmmr8p wv84c9 wyn3mp x1a18z x1ay61 x7rqaq x8a52k xdx8el xh0rxu xh9w5t xihl1v xiv26s xjfqxr xoh3ub xp74uv xpful8 xpmlp1 xrvab8 xwttdm y1k5wg y46eqb y5ipfw y64jl7 y7pmae yf6elq yfwt5q ygrw3x yhgb0t ykjnog ymj3tg yqiv9m yqod7m ytnbru yuo0b7 yvhd5r ywo4es ywpth9 yxcdvr yyso47 z0ychd z2w0om z3srwl z4ahmu z8tsit z8x1h1 zbxsi0 zct9mm zcukuu zderzn zfwmmy zgtlri zgyvm1 zlxog9 zmgeyc zomv8k zpem3l zq5u36 zqd77t ztpoo6 zzcerr";
-  }
-});
-
-// plugin/hosts/opencode/profile.ts
-var TITLE_PROMPTS, CHECKPOINT_PROMPTS, SUMMARY_PROMPTS, sentences2, openCodeProfile;
-var init_profile2 = __esm({
-  "plugin/hosts/opencode/profile.ts"() {
-    "use strict";
-    init_chat();
-    init_briefs2();
-    init_declarations();
-    init_forms2();
-    init_stock_sentences2();
-    TITLE_PROMPTS = /^You are a title generator|^You name conversations so/;
-    CHECKPOINT_PROMPTS = /^(?:You MUST summarize the conversation above|Update the existing checkpoint in the conversation above|The previous response did not fill in the required summary template)/;
-    SUMMARY_PROMPTS = /^Provide a detailed prompt for continuing our conversation|<conversation>\n\[(?:User|Assistant)/;
-    openCodeProfile = {
-      ...openCodeForms,
-      name: "OpenCode",
-      stockSentences: () => sentences2 ??= new Set(stock_sentences_default2.split(" ")),
-      briefPrompt: briefPrompt2,
-      stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
-      shortenDeclarations: shortenDeclarations2,
-      briefs: BRIEFS2,
-      purposeOf({ messages, tools }) {
-        const [first, last] = [messages[0], messages.at(-1)];
-        if (!first || !last) return "chat";
-        if (last.role === "user" && CHECKPOINT_PROMPTS.test(textOf2(last))) return "compaction";
-        if (tools?.length) return "chat";
-        if (TITLE_PROMPTS.test(textOf2(first))) return "title";
-        return SUMMARY_PROMPTS.test(textOf2(last)) ? "compaction" : "chat";
-      }
-    };
   }
 });
 
 // scripts/diagnosis/budget/measure.ts
 function detectProfile(request) {
   const descriptions = (request.tools ?? []).map((tool) => tool.function?.description ?? "");
-  const samples = [leadingSystem(request.messages).map(textOf2), descriptions].map(
+  const samples = [leadingSystem(request.messages).map(textOf), descriptions].map(
     (texts) => texts.join("\n")
   );
   const prints = samples.flatMap((sample) => sentencesOf(sample.slice(0, SAMPLE_CHARACTERS))).map(fingerprint);
@@ -6039,11 +9383,11 @@ async function measure(request, profile, settings, { window, thinks, count: ask2
     const tokens = await count2(text3);
     return typeof tokens === "number" ? [tokens + images * settings.imageTokens, images ? "estimated" : "exact"] : [estimate];
   };
-  const [before, counted2] = await sizeOf2(request, report.before);
+  const [before, counted3] = await sizeOf2(request, report.before);
   const [after, method = report.method] = await sizeOf2(fit.request, report.after);
   const limit = window - report.reserve;
-  let verdict2 = { fits: report.outcome === "unchanged", methodBefore: counted2 ?? method };
-  if (counted2) verdict2.fits = before <= limit;
+  let verdict2 = { fits: report.outcome === "unchanged", methodBefore: counted3 ?? method };
+  if (counted3) verdict2.fits = before <= limit;
   else if (report.outcome !== "unchanged")
     verdict2 = await judge(request, before, limit, count2, settings);
   const parts = report.parts.map((part) => {
@@ -6260,16 +9604,16 @@ async function roomFor(model, options, settings) {
   );
 }
 var init_room = __esm({
-  "scripts/diagnosis/budget/room.ts"() {
+  async "scripts/diagnosis/budget/room.ts"() {
     "use strict";
-    init_config();
+    init_config2();
     init_errors();
     init_model();
     init_window2();
     init_connection();
     init_request_log();
-    init_routes();
-    init_terminal();
+    await init_routes4();
+    init_terminal2();
     init_unreachable();
   }
 });
@@ -6347,7 +9691,7 @@ var init_savings = __esm({
     "use strict";
     init_estimate();
     init_profile();
-    init_terminal();
+    init_terminal2();
     SHOWN = 4;
     BUILT_IN_NAMED = 3;
     LEAST_WORTH_SAYING = 100;
@@ -6464,7 +9808,7 @@ function precision({ method, methodBefore, server }) {
     return `Counts are estimated; ${server} itself checked whether it fits.`;
   return method === "checked" ? `Counts are estimated; ${server} confirmed that the fitted request fits.` : "Counts are estimated.";
 }
-function linesOf2(statement, savings) {
+function linesOf3(statement, savings) {
   const { outcome, window, before, reserve } = statement;
   const raising = `For more room, ${howToRaise(statement, suggestedWindow(window, before + reserve))}`;
   const changes = savings.flatMap(({ tokens, change }) => wrap(change, `${figure(tokens)}  `));
@@ -6488,7 +9832,7 @@ var init_view = __esm({
     init_errors();
     init_messages();
     init_text();
-    init_terminal();
+    init_terminal2();
     BAR = 56;
     NAME2 = 56;
     LABELS = {
@@ -6509,10 +9853,10 @@ function settingsWithWarnings() {
   for (const problem of problems) console.error(`toolcall-guard: ${printable(problem)}`);
   return settings;
 }
-var init_settings = __esm({
+var init_settings3 = __esm({
   "scripts/diagnosis/settings.ts"() {
     "use strict";
-    init_config();
+    init_config2();
     init_errors();
   }
 });
@@ -6530,13 +9874,13 @@ __export(request_file_exports, {
   MAX_REQUEST_BYTES: () => MAX_REQUEST_BYTES,
   readRequest: () => readRequest
 });
-async function readBytes(file, name) {
+async function readBytes2(file, name) {
   const tooLarge2 = new GuardError(`${name} is larger than 64 MB.`, WHAT_IT_TAKES);
   const chunks = [];
   let size = 0;
   try {
-    if (file !== "-" && (0, import_node_fs16.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
-    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs16.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
+    if (file !== "-" && (0, import_node_fs36.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
+    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs36.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
       size += chunk.length;
       if (size > MAX_REQUEST_BYTES) throw tooLarge2;
       chunks.push(chunk);
@@ -6551,17 +9895,17 @@ async function readBytes(file, name) {
   return Buffer.concat(chunks);
 }
 function syntaxError(json, name) {
-  const { visit, printParseErrorCode: printParseErrorCode2 } = library("jsonc-parser");
+  const { visit, printParseErrorCode } = library("jsonc-parser");
   let fault;
   const onError = (code, _offset, _length, line, column) => {
-    fault ??= ` at line ${line + 1}, column ${column + 1} (${printParseErrorCode2(code)})`;
+    fault ??= ` at line ${line + 1}, column ${column + 1} (${printParseErrorCode(code)})`;
   };
   visit(json, { onError }, { disallowComments: true });
   return new GuardError(`${name} is not valid JSON${fault ?? ""}.`, WHAT_IT_TAKES);
 }
 async function readRequest(file) {
   const name = file === "-" ? "Standard input" : file;
-  const json = decodeText(await readBytes(file, name), name);
+  const json = decodeText(await readBytes2(file, name), name);
   if (!json.trim()) throw new GuardError(`${name} is empty.`, WHAT_IT_TAKES);
   let request;
   try {
@@ -6583,11 +9927,11 @@ async function readRequest(file) {
     WHAT_IT_TAKES
   );
 }
-var import_node_fs16, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text, call, content, REQUEST;
+var import_node_fs36, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text2, call, content, REQUEST;
 var init_request_file = __esm({
   "scripts/diagnosis/budget/request-file.ts"() {
     "use strict";
-    import_node_fs16 = __toESM(require_node_fs(), 1);
+    import_node_fs36 = __toESM(require_node_fs(), 1);
     v = __toESM(require_valibot(), 1);
     init_errors();
     init_libraries();
@@ -6595,11 +9939,11 @@ var init_request_file = __esm({
     MAX_REQUEST_BYTES = 64 * 2 ** 20;
     MAX_TOOLS = 2e3;
     WHAT_IT_TAKES = "Give the JSON body of one request to /v1/chat/completions.";
-    text = v.nullish(v.string());
-    call = v.object({ function: v.nullish(v.object({ name: v.string(), arguments: text })) });
-    content = v.lazy((input) => Array.isArray(input) ? v.array(v.object({ text })) : text);
+    text2 = v.nullish(v.string());
+    call = v.object({ function: v.nullish(v.object({ name: v.string(), arguments: text2 })) });
+    content = v.lazy((input) => Array.isArray(input) ? v.array(v.object({ text: text2 })) : text2);
     REQUEST = v.object({
-      model: text,
+      model: text2,
       messages: v.pipe(
         v.array(
           v.object({
@@ -6611,7 +9955,7 @@ var init_request_file = __esm({
         v.nonEmpty()
       ),
       tools: v.nullish(
-        v.array(v.object({ function: v.nullish(v.object({ name: v.string(), description: text })) }))
+        v.array(v.object({ function: v.nullish(v.object({ name: v.string(), description: text2 })) }))
       )
     });
   }
@@ -6663,22 +10007,22 @@ async function budget(file, options) {
   const profile = Object.values(PROFILES).find(({ name }) => name === statement.host);
   const savings = savingsOf(statement.parts, profile);
   if (options.json) printJson({ ...statement, savings });
-  else console.log(linesOf2(statement, savings).join("\n"));
+  else console.log(linesOf3(statement, savings).join("\n"));
 }
 var cannotFit;
 var init_budget = __esm({
-  "scripts/commands/budget.ts"() {
+  async "scripts/commands/budget.ts"() {
     "use strict";
-    init_config();
+    init_config2();
     init_errors();
     init_text();
     init_measure();
-    init_room();
+    await init_room();
     init_savings();
     init_statement();
     init_view();
-    init_settings();
-    init_terminal();
+    init_settings3();
+    init_terminal2();
     cannotFit = ({ after, reserve, window }) => new GuardError(
       `At its smallest the request needs about ${withCommas(after + reserve)} tokens with room to reply, and the window holds ${withCommas(window)}.`,
       "Run this without --fit to see the largest parts."
@@ -6706,7 +10050,7 @@ var init_derive = __esm({
     init_ollama();
     init_connection();
     init_model_list();
-    init_terminal();
+    init_terminal2();
     recipeOf = (modelfile) => modelfile.replace(/^(?:#.*\n)+/, "").split("\n").sort().join("\n");
     WINDOW_LINE = /^PARAMETER num_ctx .*\n/m;
     Deriver = class {
@@ -6829,19 +10173,35 @@ function findOllama(model, routes) {
 }
 var import_node_net;
 var init_find_ollama = __esm({
-  "scripts/diagnosis/raise/find-ollama.ts"() {
+  async "scripts/diagnosis/raise/find-ollama.ts"() {
     "use strict";
     import_node_net = __toESM(require_node_net(), 1);
     init_errors();
     init_ollama();
     init_connection();
-    init_routes();
+    await init_routes4();
     init_unreachable();
   }
 });
 
+// scripts/diagnosis/dsh-settings.ts
+var init_dsh_settings = __esm({
+  "scripts/diagnosis/dsh-settings.ts"() {
+    "use strict";
+    init_settings();
+  }
+});
+
+// scripts/diagnosis/opencode-settings.ts
+var init_opencode_settings = __esm({
+  "scripts/diagnosis/opencode-settings.ts"() {
+    "use strict";
+    init_config();
+  }
+});
+
 // scripts/diagnosis/raise/selection.ts
-function dshSnippet({ url, model, window }, route) {
+function dshSnippet2({ url, model, window }, route) {
   const provider = route?.provider ?? "ollama";
   const models = [{ id: model, contextWindow: window || void 0 }];
   const entry = route ? { models } : { api: "openai-completions", baseURL: url, apiKeyEnv: "OLLAMA_API_KEY", models };
@@ -6850,16 +10210,16 @@ function dshSnippet({ url, model, window }, route) {
     "llm-pi-ai": { providers: { [provider]: entry } }
   });
 }
-function openCodeSnippet({ url, model, window }, route) {
+function openCodeSnippet2({ url, model, window }, route) {
   const provider = route?.provider ?? "ollama";
-  const limit = window ? { context: window, output: Math.min(Math.floor(window / 4), LONGEST_REPLY) } : void 0;
+  const limit = window ? { context: window, output: Math.min(Math.floor(window / 4), LONGEST_REPLY2) } : void 0;
   const models = { [model]: { name: model, limit } };
   const entry = route ? { models } : { npm: "@ai-sdk/openai-compatible", options: { baseURL: url }, models };
   return JSON.stringify({ model: `${provider}/${model}`, provider: { [provider]: entry } }, null, 2);
 }
 function selectionLines(choice, routes) {
   const declared = { ...choice, window: choice.window >= COMFORTABLE_WINDOW ? choice.window : 0 };
-  const [dsh, openCode] = ["dsh", "opencode"].map(
+  const [dsh2, openCode2] = ["dsh", "opencode"].map(
     (host) => routes.find((route) => route.host === host && isAt(route, choice.url))
   );
   const section = (intro, snippet) => [
@@ -6868,64 +10228,29 @@ function selectionLines(choice, routes) {
     ...snippet.trimEnd().split("\n").map((line) => `    ${line}`),
     ""
   ];
-  const key = dsh ? "" : "set OLLAMA_API_KEY to any value and ";
+  const key = dsh2 ? "" : "set OLLAMA_API_KEY to any value and ";
   return [
     ...section(
-      `To select it in DSH, ${key}merge this into ${dshSettingsFile()}:`,
-      dshSnippet(declared, dsh)
+      `To select it in DSH, ${key}merge this into ${settingsFile2()}:`,
+      dshSnippet2(declared, dsh2)
     ),
     ...section(
-      `To select it in OpenCode, merge this into ${openCode?.file ?? openCodeConfigFile()}:`,
-      openCodeSnippet(declared, openCode)
+      `To select it in OpenCode, merge this into ${openCode2?.file ?? mainConfigFile()}:`,
+      openCodeSnippet2(declared, openCode2)
     )
   ];
 }
-var import_yaml2, LONGEST_REPLY;
-var init_selection = __esm({
-  "scripts/diagnosis/raise/selection.ts"() {
+var import_yaml2, LONGEST_REPLY2;
+var init_selection4 = __esm({
+  async "scripts/diagnosis/raise/selection.ts"() {
     "use strict";
     import_yaml2 = __toESM(require_yaml(), 1);
     init_messages();
     init_dsh_settings();
     init_opencode_settings();
-    init_routes();
-    init_terminal();
-    LONGEST_REPLY = 32e3;
-  }
-});
-
-// scripts/commands/adapters.ts
-function chooseTargets({ adapter }) {
-  if (adapter !== void 0) return [{ file: (0, import_node_path16.resolve)(adapter) }];
-  const found = findDshInstalls(currentDshHome()).flatMap(
-    ({ adapter: file, version: version2 }) => file ? { file, dshVersion: version2 } : []
-  );
-  return [...new Map(found.map((target) => [target.file, target])).values()];
-}
-function print(...lines) {
-  for (const line of lines) console.log(printable(line));
-}
-function forEachTarget(targets, act) {
-  for (const target of targets) {
-    try {
-      act(target);
-    } catch (error) {
-      const lines = error instanceof GuardError ? [error.message, error.remedy] : [describeError(error)];
-      console.error([`toolcall-guard: ${target.file}`, ...lines].map(printable).join("\n  "));
-      process.exitCode = 1;
-    }
-  }
-}
-var import_node_path16, NO_INSTALL, NAME_ADAPTER;
-var init_adapters = __esm({
-  "scripts/commands/adapters.ts"() {
-    "use strict";
-    import_node_path16 = __toESM(require_node_path(), 1);
-    init_errors();
-    init_locate();
-    init_hosts();
-    NO_INSTALL = "Found no install of DSH with a pi-ai adapter.";
-    NAME_ADAPTER = `Put "dsh" on PATH or run it once, or name pi-ai's openai-completions.js with --adapter.`;
+    await init_routes4();
+    init_terminal2();
+    LONGEST_REPLY2 = 32e3;
   }
 });
 
@@ -6978,1474 +10303,162 @@ async function raise(model, options) {
 }
 var bytes;
 var init_raise = __esm({
-  "scripts/commands/raise.ts"() {
+  async "scripts/commands/raise.ts"() {
     "use strict";
-    init_config();
+    init_config2();
     init_paths();
     init_text();
     init_connection();
     init_derive();
-    init_find_ollama();
-    init_selection();
-    init_routes();
-    init_settings();
-    init_terminal();
+    await init_find_ollama();
+    await init_selection4();
+    await init_routes4();
+    init_settings3();
+    init_terminal2();
     init_unreachable();
-    init_adapters();
+    init_adapters2();
     bytes = (count2) => count2 < 1e9 ? `${Math.round(count2 / 1e6)} MB` : `${(count2 / 1e9).toFixed(1)} GB`;
-  }
-});
-
-// plugin/budget/preamble/recognition.ts
-var init_recognition = __esm({
-  "plugin/budget/preamble/recognition.ts"() {
-    "use strict";
-    init_chat();
-    init_estimate();
-    init_sentences();
-    init_tools();
-  }
-});
-
-// plugin/guard/activity.ts
-function readActivity(file) {
-  return (0, import_node_fs17.existsSync)(file) ? parseObject((0, import_node_fs17.readFileSync)(file, "utf8")) : void 0;
-}
-function readActivities() {
-  const names = (0, import_node_fs17.existsSync)(activityFolder()) ? (0, import_node_fs17.readdirSync)(activityFolder()) : [];
-  return names.map((name) => readActivity((0, import_node_path17.join)(activityFolder(), name))).filter((record) => typeof record?.loadedAt === "string");
-}
-var import_node_fs17, import_node_path17, activityFolder;
-var init_activity = __esm({
-  "plugin/guard/activity.ts"() {
-    "use strict";
-    import_node_fs17 = __toESM(require_node_fs(), 1);
-    import_node_path17 = __toESM(require_node_path(), 1);
-    init_recognition();
-    init_paths();
-    init_json();
-    activityFolder = () => (0, import_node_path17.join)(stateFolder(), "hosts");
-  }
-});
-
-// plugin/files/atomic.ts
-function writeLike2(model, file, content2) {
-  const descriptor = fs2.openSync(file, "wx", model?.mode);
-  try {
-    fs2.writeFileSync(descriptor, content2);
-    if (model && fs2.fstatSync(descriptor).uid !== model.uid)
-      fs2.fchownSync(descriptor, model.uid, model.gid);
-    if (model) fs2.fchmodSync(descriptor, model.mode);
-    fs2.fsyncSync(descriptor);
-  } finally {
-    fs2.closeSync(descriptor);
-  }
-}
-function rename2(from, to, attempt2 = 1) {
-  try {
-    fs2.renameSync(from, to);
-  } catch (error) {
-    const isHeld = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf3(error));
-    if (!isHeld || attempt2 === RENAME_ATTEMPTS2) throw error;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt2);
-    rename2(from, to, attempt2 + 1);
-  }
-}
-function syncFolder(folder) {
-  let descriptor;
-  try {
-    descriptor = fs2.openSync(folder, "r");
-    fs2.fsyncSync(descriptor);
-  } catch {
-  } finally {
-    if (descriptor !== void 0) fs2.closeSync(descriptor);
-  }
-}
-function writeAtomically(path, content2, { like, beforeRename } = {}) {
-  const target = fs2.existsSync(path) ? fs2.realpathSync(path) : path;
-  const model = like ?? target;
-  const temporary = `${model}.toolcall-guard.${process.pid}-${crypto.randomUUID().slice(0, 8)}.tmp`;
-  fs2.mkdirSync((0, import_node_path18.dirname)(target), { recursive: true });
-  try {
-    writeLike2(fs2.statSync(model, { throwIfNoEntry: false }), temporary, content2);
-    beforeRename?.();
-    rename2(temporary, target);
-  } finally {
-    fs2.rmSync(temporary, { force: true });
-  }
-  syncFolder((0, import_node_path18.dirname)(target));
-}
-function isRunning2(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf3(error) === "EPERM";
-  }
-}
-function removeLeftovers2(file) {
-  for (const name of fs2.readdirSync((0, import_node_path18.dirname)(file))) {
-    const [, owner2, pid] = TEMPORARY.exec(name) ?? [];
-    if (owner2 === (0, import_node_path18.basename)(file) && !isRunning2(Number(pid)))
-      fs2.rmSync((0, import_node_path18.join)((0, import_node_path18.dirname)(file), name), { force: true });
-  }
-}
-var fs2, import_node_path18, RENAME_ATTEMPTS2, TEMPORARY, codeOf3;
-var init_atomic = __esm({
-  "plugin/files/atomic.ts"() {
-    "use strict";
-    fs2 = __toESM(require_node_fs(), 1);
-    import_node_path18 = __toESM(require_node_path(), 1);
-    RENAME_ATTEMPTS2 = 10;
-    TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/;
-    codeOf3 = (error) => error.code ?? "";
-  }
-});
-
-// scripts/hosts/dsh/history/backup.ts
-function backupsOf(file) {
-  return (0, import_node_fs18.readdirSync)((0, import_node_path19.dirname)(file)).flatMap((name) => {
-    const [, owner2, before = "", after = ""] = BACKUP_NAME.exec(name) ?? [];
-    return owner2 === (0, import_node_path19.basename)(file) ? { path: (0, import_node_path19.join)((0, import_node_path19.dirname)(file), name), before, after } : [];
-  });
-}
-function replace(file, current, next, guard) {
-  const beforeRename = () => {
-    guard(file);
-    if ((0, import_node_fs18.readFileSync)(file).equals(current) && (0, import_node_fs18.statSync)(file).size === current.length) return;
-    throw new GuardError(
-      "It changed while this command ran.",
-      "Stop whatever writes to it and run the command again."
-    );
-  };
-  writeAtomically(file, next, { beforeRename });
-  removeLeftovers2(file);
-}
-function replaceWithBackup(file, original, repaired, guard) {
-  guard(file);
-  const backup = `${file}.toolcall-guard-${hashOf(original)}-${hashOf(repaired)}.bak`;
-  writeAtomically(backup, original, { like: file });
-  try {
-    replace(file, original, repaired, guard);
-  } catch (error) {
-    if (error instanceof GuardError) (0, import_node_fs18.rmSync)(backup);
-    throw error;
-  }
-  return backup;
-}
-function restoreBackup(file, current, guard) {
-  const backups = backupsOf(file);
-  const hash = hashOf(current);
-  const backup = backups.find(({ after }) => after === hash);
-  if (!backup) {
-    if (backups.some(({ before }) => before === hash)) return false;
-    throw new GuardError(
-      "It has grown or changed since the repair, and undoing would lose that.",
-      `The original is kept as ${backups.map(({ path }) => (0, import_node_path19.basename)(path)).join(" and ")}.`
-    );
-  }
-  const original = (0, import_node_fs18.readFileSync)(backup.path);
-  if (hashOf(original) !== backup.before) {
-    throw new GuardError(
-      `Its backup ${(0, import_node_path19.basename)(backup.path)} is damaged.`,
-      "Keep the repaired conversation."
-    );
-  }
-  guard(file);
-  replace(file, current, original, guard);
-  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs18.rmSync)(path);
-  return true;
-}
-var import_node_crypto3, import_node_fs18, import_node_path19, BACKUP_NAME, hashOf, hasBackup;
-var init_backup = __esm({
-  "scripts/hosts/dsh/history/backup.ts"() {
-    "use strict";
-    import_node_crypto3 = __toESM(require_node_crypto(), 1);
-    import_node_fs18 = __toESM(require_node_fs(), 1);
-    import_node_path19 = __toESM(require_node_path(), 1);
-    init_errors();
-    init_atomic();
-    BACKUP_NAME = /^(.*)\.toolcall-guard-([0-9a-f]{16})-([0-9a-f]{16})\.bak$/;
-    hashOf = (bytes2) => (0, import_node_crypto3.createHash)("sha256").update(bytes2).digest("hex").slice(0, 16);
-    hasBackup = (file) => backupsOf(file).length > 0;
-  }
-});
-
-// scripts/hosts/dsh/history/ledger.ts
-var Ledger;
-var init_ledger = __esm({
-  "scripts/hosts/dsh/history/ledger.ts"() {
-    "use strict";
-    init_errors();
-    init_json();
-    Ledger = class {
-      calls = [];
-      /** The line that is being read. */
-      line = 0;
-      open(id) {
-        const call2 = { id, stage: "streamed", references: [] };
-        this.calls.push(call2);
-        return call2;
-      }
-      refer(call2, path, spell = (id) => id) {
-        call2.references.push({ line: this.line, path, spell });
-      }
-      /** For a field that holds the ID of the call, or of one of its sub-calls. */
-      referByPrefix(call2, path, value) {
-        if (!value.startsWith(call2.id)) return;
-        const tail = value.slice(call2.id.length);
-        this.refer(call2, path, (id) => id + tail);
-      }
-      /** Only OpenAI-style reasoning details are JSON and name a call. Other signatures are opaque. */
-      referBySignature(call2, index, replayState, holder) {
-        const detail = parseObject(replayState?.blocks?.[index]?.thoughtSignature);
-        if (detail?.id !== call2.id) return;
-        const path = [...holder, "replayState", "blocks", index, "thoughtSignature"];
-        this.refer(call2, path, (id) => JSON.stringify({ ...detail, id }));
-      }
-      unpairable(reason) {
-        return new GuardError(
-          `Line ${this.line + 1} ${reason}.`,
-          "A guess could attach it to the wrong call."
-        );
-      }
-      only(candidates, what, id) {
-        const [call2, other] = candidates;
-        if (call2 && !other) return call2;
-        const owners = call2 ? `any of ${candidates.length} calls` : "no call";
-        throw this.unpairable(`holds ${what} that fits ${owners} with the ID ${JSON.stringify(id)}`);
-      }
-    };
-  }
-});
-
-// scripts/hosts/dsh/history/streams.ts
-var StreamTracer;
-var init_streams = __esm({
-  "scripts/hosts/dsh/history/streams.ts"() {
-    "use strict";
-    StreamTracer = class {
-      ledger;
-      byIndex = /* @__PURE__ */ new Map();
-      ended = false;
-      constructor(ledger) {
-        this.ledger = ledger;
-      }
-      /** In version 0 each record is an event. It holds one chunk, or a packed run of one call's fragments. */
-      read(record, at) {
-        const { chunk } = record;
-        if (!chunk) this.fragment(record.index, record.id, [...at, "id"]);
-        else if (chunk.type === "tool-call-delta")
-          this.fragment(chunk.index, chunk.id, [...at, "chunk", "id"]);
-        else if (chunk.block?.type === "tool-call")
-          this.fragment(chunk.index, chunk.block.id, [...at, "chunk", "block", "id"]);
-        else if (chunk.type === "finish") {
-          for (const [index, call2] of this.byIndex)
-            this.ledger.referBySignature(call2, index, chunk.replayState, [...at, "chunk"]);
-          this.ended = true;
-        }
-      }
-      /** Later versions list the records in the event that ends the response. */
-      readEmbedded({ stream = [] }) {
-        for (const [index, record] of stream.entries()) {
-          if (record.chunk || record.type === "tool-call-chunks")
-            this.read(record, ["data", "stream", index]);
-        }
-      }
-      /** Returns the calls of the latest response, and starts on the next. */
-      take() {
-        const calls = [...this.byIndex.values()];
-        this.byIndex = /* @__PURE__ */ new Map();
-        this.ended = false;
-        return calls;
-      }
-      fragment(index, id, path) {
-        if (this.ended) this.take();
-        const call2 = this.byIndex.get(index) ?? this.ledger.open(id);
-        this.byIndex.set(index, call2);
-        call2.id = id;
-        this.ledger.refer(call2, path);
-      }
-    };
-  }
-});
-
-// scripts/hosts/dsh/history/calls.ts
-function traceCalls(rows, faultyIds) {
-  const tracer = new Tracer(faultyIds);
-  for (const row of rows) {
-    try {
-      tracer.read(row);
-    } catch (error) {
-      if (!(error instanceof TypeError)) throw error;
-      throw new GuardError(
-        `Its ${row.type} event ${row.seq} has an unknown shape.`,
-        "Update toolcall-guard."
-      );
-    }
-  }
-  return tracer.ledger.calls.filter(({ id }) => faultyIds.has(id));
-}
-var SUB_CALL, DISPATCH, CLOSING_RESULT, CODE_TOOL, QUESTION_TOOL, Tracer;
-var init_calls3 = __esm({
-  "scripts/hosts/dsh/history/calls.ts"() {
-    "use strict";
-    init_errors();
-    init_ledger();
-    init_streams();
-    init_survey();
-    SUB_CALL = /(?::(?:code|ptc):\d+)+$/;
-    DISPATCH = /^tool\/(?:code|ptc)-dispatch(?:-start)?$/;
-    CLOSING_RESULT = /^(interrupted|forked)-tool-result-(.*)-(\d+)$/s;
-    CODE_TOOL = "run_code";
-    QUESTION_TOOL = "ask_user_question";
-    Tracer = class {
-      ledger = new Ledger();
-      streams = new StreamTracer(this.ledger);
-      faultyIds;
-      /** By the sequence number of each call's `tool/call` and `tool/result` events, which later events cite. */
-      bySeq = /* @__PURE__ */ new Map();
-      byJob = /* @__PURE__ */ new Map();
-      /** The latest call to ask the user something under each ID, which is the one that DSH gives a late answer to. */
-      byQuestion = /* @__PURE__ */ new Map();
-      step = [];
-      constructor(faultyIds) {
-        this.faultyIds = faultyIds;
-      }
-      read(row) {
-        const { type, data } = row;
-        if (type === "step/start") this.startStep();
-        else if (type === "assistant/chunk" || type === "tool-call-chunks")
-          this.streams.read(data, ["data"]);
-        else if (type === "assistant/attempt") this.readStream(row);
-        else if (type === "assistant/message") this.readMessage(row);
-        else if (type === "tool/call") this.readCall(row);
-        else if (type === "tool/result") this.readResult(row);
-        else if (DISPATCH.test(type)) this.readDispatch(row);
-        else if (type === "approval/asked") this.readAside(row, data.toolName, "an approval request");
-        else if (type === "deliverables/presented") this.readAside(row, "present", "a list of files");
-        else if (type === "job/registered" || type === "job/settled") this.readJob(row);
-        else if (type === "user/message") this.readLateAnswer(data, ["data"]);
-        else if (type === "agent/inbox/spliced") this.readInbox(row);
-        else if (type === "compaction/summary") this.readSummary(row);
-        this.ledger.line++;
-      }
-      startStep() {
-        this.step = [];
-        this.streams.take();
-      }
-      inStep(id, stage) {
-        return this.step.filter((call2) => call2.id === id && call2.stage === stage);
-      }
-      readStream({ data }) {
-        this.streams.readEmbedded(data);
-        return this.streams.take();
-      }
-      readMessage(row) {
-        const { ledger } = this;
-        const { content: content2, source } = row.data.message;
-        const unclaimed = this.readStream(row);
-        for (const [index, block] of content2.entries()) {
-          if (block.type !== "tool-call" || !this.faultyIds.has(block.id)) continue;
-          if (typeof row.surfaceOp === "object")
-            throw ledger.unpairable("rewrites an earlier reply together with its calls");
-          const position = unclaimed.findIndex(({ id }) => id === block.id);
-          const call2 = position >= 0 && unclaimed.splice(position, 1)[0] || ledger.open(block.id);
-          this.step.push(
-            Object.assign(call2, { stage: "requested", name: block.name, arguments: block.arguments })
-          );
-          ledger.refer(call2, ["data", "message", "content", index, "id"]);
-          ledger.referBySignature(call2, index, source?.replayState, ["data", "message", "source"]);
-        }
-      }
-      readCall({ data, seq }) {
-        if (!this.faultyIds.has(data.callId)) return;
-        const waiting = this.inStep(data.callId, "requested");
-        const same = waiting.find(
-          (call3) => call3.name === data.name && call3.arguments === data.arguments
-        );
-        const call2 = same ?? this.ledger.only(waiting, "the start of a tool", data.callId);
-        call2.stage = "started";
-        this.bySeq.set(seq, call2);
-        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.callId, call2);
-        this.ledger.refer(call2, ["data", "callId"]);
-      }
-      ownersOfResult({ data, sourceEventSeqs = [] }, id) {
-        if (sourceEventSeqs.length > 0) {
-          const cited = new Set(sourceEventSeqs.map((seq) => this.bySeq.get(seq)));
-          return [...cited].filter((call2) => call2?.id === id);
-        }
-        if (data.error?.code === "TOOL_NOT_STARTED") return this.inStep(id, "requested").slice(0, 1);
-        return this.inStep(id, "started");
-      }
-      readResult(row) {
-        const { message } = row.data;
-        const id = message.source.callId;
-        if (!this.faultyIds.has(id)) return;
-        const call2 = this.ledger.only(this.ownersOfResult(row, id), "a result", id);
-        call2.stage = "answered";
-        this.bySeq.set(row.seq, call2);
-        const refer = (path, spell) => this.ledger.refer(call2, ["data", "message", ...path], spell);
-        refer(["source", "callId"]);
-        refer("toolCallId" in message ? ["toolCallId"] : ["content", 0, "toolCallId"]);
-        const [, cause, named, seq] = CLOSING_RESULT.exec(message.id) ?? [];
-        if (named === id) refer(["id"], (newId) => `${cause}-tool-result-${newId}-${seq}`);
-      }
-      /** The faulty call behind an event that cites nothing, but happens while its call runs and tells its tool. */
-      running(callId, tool, what) {
-        if (typeof callId !== "string") return void 0;
-        const id = callId.replace(SUB_CALL, "");
-        if (!this.faultyIds.has(id)) return void 0;
-        const started = this.inStep(id, "started");
-        const named = started.filter(({ name }) => name === (id === callId ? tool : CODE_TOOL));
-        return this.ledger.only(named.length > 0 ? named : started, what, id);
-      }
-      readDispatch({ data }) {
-        const call2 = this.running(data.rootCallId, CODE_TOOL, "a sub-call");
-        if (!call2) return;
-        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.subCallId, call2);
-        for (const field of ["rootCallId", "parentCallId", "subCallId"])
-          this.ledger.referByPrefix(call2, ["data", field], data[field]);
-      }
-      readAside({ data }, tool, what) {
-        const call2 = this.running(data.callId, tool, what);
-        if (call2) this.ledger.referByPrefix(call2, ["data", "callId"], data.callId);
-      }
-      /** A job may outlast its call by many turns. */
-      readJob({ type, data: { jobId, kind, toolCall } }) {
-        if (!toolCall) return;
-        if (type === "job/registered") {
-          const starter = this.running(toolCall.callId, kind, "a job");
-          if (starter) this.byJob.set(jobId, starter);
-          else this.byJob.delete(jobId);
-        }
-        const call2 = this.byJob.get(jobId);
-        if (!call2) return;
-        for (const field of ["callId", "rootCallId"])
-          this.ledger.referByPrefix(call2, ["data", "toolCall", field], toolCall[field]);
-      }
-      readLateAnswer({ source }, at) {
-        const call2 = source?.kind === "user-question-reply" && this.byQuestion.get(source.callId);
-        if (call2) this.ledger.referByPrefix(call2, [...at, "source", "callId"], source.callId);
-      }
-      readInbox({ data: { inserted = [] } }) {
-        for (const [index, message] of inserted.entries())
-          this.readLateAnswer(message, ["data", "inserted", index]);
-      }
-      /** A model that is asked for a summary may call a tool instead. That call never runs, so nothing else names it. */
-      readSummary({ data }) {
-        for (const [index, block] of blocksIn(data.rawOutput).entries()) {
-          if (block.type === "tool-call")
-            this.ledger.refer(this.ledger.open(block.id), ["data", "rawOutput", index, "id"]);
-        }
-      }
-    };
-  }
-});
-
-// scripts/hosts/dsh/history/lock.ts
-function lockOnLinux(file) {
-  const descriptor = (0, import_node_fs19.openSync)(file, "r+");
-  const { status: status2, stderr, error } = (0, import_node_child_process2.spawnSync)("flock", ["-n", "3"], {
-    stdio: ["ignore", "ignore", "pipe", descriptor],
-    encoding: "utf8"
-  });
-  if (status2 === 0) return descriptor;
-  (0, import_node_fs19.closeSync)(descriptor);
-  if (status2 === 1 && !stderr) throw held();
-  throw new GuardError(
-    `DSH's lock on it cannot be taken: ${error?.message ?? stderr.trim()}.`,
-    'Check that the "flock" program (util-linux) is installed and works on this drive.'
-  );
-}
-function lockOnBsd(file) {
-  try {
-    return (0, import_node_fs19.openSync)(file, import_node_fs19.constants.O_RDWR | import_node_fs19.constants.O_NONBLOCK | O_EXLOCK);
-  } catch (error) {
-    throw error.code === "EAGAIN" ? held() : error;
-  }
-}
-function whileLocked(conversationFile, work) {
-  const file = (0, import_node_path20.join)((0, import_node_path20.dirname)(conversationFile), "session.lock");
-  if (process.platform === "win32" || !(0, import_node_fs19.existsSync)(file)) return work();
-  const descriptor = process.platform === "linux" ? lockOnLinux(file) : lockOnBsd(file);
-  try {
-    return work();
-  } finally {
-    (0, import_node_fs19.closeSync)(descriptor);
-  }
-}
-var import_node_child_process2, import_node_fs19, import_node_path20, O_EXLOCK, held;
-var init_lock = __esm({
-  "scripts/hosts/dsh/history/lock.ts"() {
-    "use strict";
-    import_node_child_process2 = __toESM(require_node_child_process(), 1);
-    import_node_fs19 = __toESM(require_node_fs(), 1);
-    import_node_path20 = __toESM(require_node_path(), 1);
-    init_errors();
-    O_EXLOCK = 32;
-    held = () => new GuardError("DSH holds the lock on this conversation.", "Stop DSH and run the command again.");
-  }
-});
-
-// scripts/hosts/dsh/history/rename.ts
-var rename_exports = {};
-__export(rename_exports, {
-  renameCalls: () => renameCalls
-});
-function planEdits(calls) {
-  const plan = /* @__PURE__ */ new Map();
-  for (const call2 of calls) {
-    const id = newPrefix() + (serverIdOf(call2.id) || MISSING_ID);
-    for (const { line, path, spell } of call2.references) {
-      const edits = plan.get(line) ?? [];
-      edits.push({ path, value: spell(id) });
-      plan.set(line, edits);
-    }
-  }
-  return plan;
-}
-function editLine(line, edits) {
-  const tree = (0, import_jsonc_parser2.parseTree)(line.toString("latin1"));
-  const spans = edits.flatMap(({ path, value }) => {
-    const node = tree && (0, import_jsonc_parser2.findNodeAtLocation)(tree, path);
-    return node ? [{ start: node.offset, end: node.offset + node.length, value }] : [];
-  });
-  const pieces = [];
-  let copied = 0;
-  for (const { start, end, value } of spans.sort((a, b) => a.start - b.start)) {
-    pieces.push(line.subarray(copied, start), Buffer.from(JSON.stringify(value)));
-    copied = end;
-  }
-  return Buffer.concat([...pieces, line.subarray(copied)]);
-}
-function applyEdits(log, plan) {
-  const frames = [];
-  let number = 0;
-  for (const { stored, lines, torn } of framesOf(log)) {
-    const edited = lines.map((line) => {
-      const edits = plan.get(number++);
-      return edits ? editLine(line, edits) : line;
-    });
-    const changed = edited.some((line, index) => line !== lines[index]);
-    frames.push(changed ? Buffer.from(encodeFrame(log, edited, torn)) : stored);
-  }
-  return { ...log, bytes: Buffer.concat(frames) };
-}
-function assign(row, { path, value }) {
-  const holder = path.slice(0, -1).reduce((parent, key) => parent[key], row);
-  holder[String(path.at(-1))] = value;
-}
-function differsOnlyAsPlanned(original, repaired, plan) {
-  const actual = rowsOf(repaired);
-  let number = 0;
-  for (const expected of rowsOf(original)) {
-    for (const edit of plan.get(number++) ?? []) assign(expected, edit);
-    if (!(0, import_node_util4.isDeepStrictEqual)(actual.next().value, expected)) return false;
-  }
-  return actual.next().done === true;
-}
-function renameCalls(log, calls) {
-  const plan = planEdits(calls);
-  const repaired = applyEdits(log, plan);
-  if (differsOnlyAsPlanned(log, repaired, plan) && survey(rowsOf(repaired)).faultyIds.size === 0)
-    return repaired;
-  throw new GuardError(
-    "The repaired copy failed its check.",
-    "Please report this as a bug in toolcall-guard."
-  );
-}
-var import_node_util4, import_jsonc_parser2;
-var init_rename = __esm({
-  "scripts/hosts/dsh/history/rename.ts"() {
-    "use strict";
-    import_node_util4 = __toESM(require_node_util(), 1);
-    import_jsonc_parser2 = __toESM(require_jsonc_parser(), 1);
-    init_errors();
-    init_ids();
-    init_log();
-    init_survey();
-  }
-});
-
-// scripts/hosts/dsh/history/conversation.ts
-function describe({ id, title, time, faultyIds }) {
-  const faults = [...faultyIds].map(([id2, calls]) => ({ id: id2, calls }));
-  return { id, title, date: new Date(time ?? Number.NaN).toJSON() ?? void 0, faults };
-}
-async function repairConversation(file, guard) {
-  let known;
-  try {
-    const { successor } = generationsOf(file);
-    if (successor) {
-      known = { successor };
-      throw new GuardError("Repairing it would change nothing.", "Name its folder instead.");
-    }
-    const log = readLog(file);
-    const found = survey(rowsOf(log));
-    if (found.faultyIds.size === 0) return void 0;
-    known = describe(found);
-    const calls = traceCalls(rowsOf(log), found.faultyIds);
-    if (!guard) return { file, status: "broken", ...known };
-    const { renameCalls: renameCalls2 } = await Promise.resolve().then(() => (init_rename(), rename_exports));
-    const { bytes: bytes2 } = renameCalls2(log, calls);
-    const target = (0, import_node_fs20.realpathSync)(file);
-    const backup = whileLocked(target, () => replaceWithBackup(target, log.bytes, bytes2, guard));
-    return { file, status: "repaired", ...known, backup };
-  } catch (error) {
-    const unread = error instanceof UnknownFormat ? "unknown-format" : "unreadable";
-    return { file, status: known ? "refused" : unread, ...known, reason: describeError(error) };
-  }
-}
-function undoRepair(file, guard) {
-  let known;
-  try {
-    const target = (0, import_node_fs20.realpathSync)(file);
-    if (!hasBackup(target)) return void 0;
-    const log = readLog(target);
-    known = { ...describe(survey(rowsOf(log))), successor: generationsOf(file).successor };
-    const isRestored = whileLocked(target, () => restoreBackup(target, log.bytes, guard));
-    return isRestored ? { file, status: "restored", ...known } : void 0;
-  } catch (error) {
-    return { file, status: "refused", ...known, reason: describeError(error) };
-  }
-}
-var import_node_fs20;
-var init_conversation = __esm({
-  "scripts/hosts/dsh/history/conversation.ts"() {
-    "use strict";
-    import_node_fs20 = __toESM(require_node_fs(), 1);
-    init_errors();
-    init_backup();
-    init_calls3();
-    init_formats();
-    init_lock();
-    init_log();
-    init_survey();
-  }
-});
-
-// scripts/hosts/dsh/history/processes.ts
-function isDshCommand(command) {
-  let rest = command;
-  for (const part of EXECUTABLE.test(command) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY3, BOOT]) {
-    const match = part.exec(rest);
-    if (!match) return false;
-    rest = rest.slice(match.index + match[0].length - 1);
-  }
-  return true;
-}
-function homeIn(env) {
-  const needsUserHome = !env.DSH_HOME?.trim() || env.DSH_HOME.startsWith("~");
-  return needsUserHome && !env.HOME ? void 0 : homeNamedBy(env, env.HOME ?? "");
-}
-function variablesOf(assignments) {
-  return Object.fromEntries(assignments.map((assignment) => assignment.split(/=(.*)/s, 2)));
-}
-function fromProc(pid) {
-  const folder = `/proc/${pid}`;
-  const read = (name) => (0, import_node_fs21.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
-  let found;
-  try {
-    const words = read("cmdline");
-    const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words[0]} `));
-    if (!isProgram || !isDshCommand(words.join(" "))) return [];
-    found = { pid, uid: (0, import_node_fs21.statSync)(folder).uid };
-    const home = homeIn(variablesOf(read("environ")));
-    if (home) found.home = `${folder}/root${(0, import_node_path21.resolve)((0, import_node_fs21.readlinkSync)(`${folder}/cwd`), home)}`;
-    else if (read("cmdline").length === 1) return [];
-  } catch (error) {
-    if (["ENOENT", "ESRCH"].includes(String(error.code))) return [];
-  }
-  return found ? [found] : [];
-}
-function listFromProc() {
-  return (0, import_node_fs21.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
-}
-function listFromPs(run2 = runProgram) {
-  const table2 = (flags) => [
-    ...run2("ps", [flags, "-o", "pid=", "-o", "uid=", "-o", "command="]).matchAll(
-      /^ *(\d+) +(\d+) +(.*)$/gm
-    )
-  ].map(([, pid = "", uid = "", command = ""]) => [pid, uid, command]);
-  const running = table2("axww").filter(([, , command]) => isDshCommand(command));
-  if (running.length === 0) return [];
-  const withEnvironment = new Map(table2("axeww").map(([pid, , line]) => [pid, line]));
-  return running.flatMap(([pid, uid, command]) => {
-    const line = withEnvironment.get(pid);
-    if (line === void 0) return [];
-    const home = homeIn(variablesOf(line.slice(command.length).split(/ (?=[^\s=]+=)/)));
-    return [
-      { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path21.isAbsolute)(home) ? home : void 0 }
-    ];
-  });
-}
-function listFromPowerShell(run2 = runProgram) {
-  const script = "$ErrorActionPreference = 'Stop'; Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
-  const output = run2("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script]);
-  return [...output.matchAll(/^(\d+) (.*)$/gm)].filter(([, , command = ""]) => isDshCommand(command)).map(([, pid]) => ({ pid: Number(pid) }));
-}
-function listDshProcesses() {
-  if (process.platform === "linux") return listFromProc();
-  return process.platform === "win32" ? listFromPowerShell() : listFromPs();
-}
-var import_node_child_process3, import_node_fs21, import_node_path21, RUNTIME, ENTRY3, EXECUTABLE, BOOT, runProgram;
-var init_processes = __esm({
-  "scripts/hosts/dsh/history/processes.ts"() {
-    "use strict";
-    import_node_child_process3 = __toESM(require_node_child_process(), 1);
-    import_node_fs21 = __toESM(require_node_fs(), 1);
-    import_node_path21 = __toESM(require_node_path(), 1);
-    init_store();
-    RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
-    ENTRY3 = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
-    EXECUTABLE = /(?:^|[\\/"])deepseek-harness-sdk-runtime[\w-]*(?:\.exe)?"?\s/;
-    BOOT = /\s"?(?:--profile|web)(?:["=\s]|$)/;
-    runProgram = (program2, args) => (0, import_node_child_process3.execFileSync)(program2, args, {
-      encoding: "utf8",
-      stdio: "pipe",
-      timeout: 6e4,
-      maxBuffer: 2 ** 28
-    });
-  }
-});
-
-// scripts/hosts/dsh/history/in-use.ts
-function isInside(file, folder) {
-  const wanted = (0, import_node_fs22.statSync)(folder, { bigint: true, throwIfNoEntry: false });
-  const isWanted = ({ dev, ino }) => dev === wanted?.dev && ino === wanted.ino;
-  for (let path = file; path !== (0, import_node_path22.dirname)(path); path = (0, import_node_path22.dirname)(path)) {
-    if (isWanted((0, import_node_fs22.statSync)((0, import_node_path22.dirname)(path), { bigint: true }))) return true;
-  }
-  return false;
-}
-function usageOf(file, { uid, home }) {
-  try {
-    if (home)
-      return storesOf(home).folders.some((folder) => isInside(file, folder)) ? "uses" : void 0;
-  } catch {
-  }
-  const owner2 = (0, import_node_fs22.statSync)(file);
-  const locksOthersOut = (owner2.mode & 18) === 0;
-  return locksOthersOut && uid !== void 0 && uid !== 0 && uid !== owner2.uid ? void 0 : "may use";
-}
-function recent(list) {
-  let processes = [];
-  let expiry = 0;
-  return () => {
-    const start = performance.now();
-    if (start < expiry) return processes;
-    try {
-      processes = list();
-    } catch (error) {
-      throw new GuardError(
-        `It is not known whether DSH is running, because listing processes failed: ${describeError(error)}.`,
-        "Run the command from a terminal that may list processes."
-      );
-    }
-    expiry = 2 * performance.now() - start;
-    return processes;
-  };
-}
-function refuseWhileInUse(list = listDshProcesses) {
-  const running = recent(list);
-  return (file) => {
-    for (const dsh of running()) {
-      const usage = usageOf(file, dsh);
-      if (!usage) continue;
-      const doubt = usage === "uses" ? "" : " (this system does not tell which home it uses)";
-      throw new GuardError(
-        `DSH is running as process ${dsh.pid} and ${usage} this home${doubt}.`,
-        "Stop DSH and run the command again."
-      );
-    }
-  };
-}
-var import_node_fs22, import_node_path22;
-var init_in_use = __esm({
-  "scripts/hosts/dsh/history/in-use.ts"() {
-    "use strict";
-    import_node_fs22 = __toESM(require_node_fs(), 1);
-    import_node_path22 = __toESM(require_node_path(), 1);
-    init_errors();
-    init_processes();
-    init_store();
-  }
-});
-
-// scripts/hosts/dsh/history/report.ts
-function describeFaults(faults) {
-  const shown = faults.slice(0, FAULTS_SHOWN).map(
-    ({ id, calls }) => id ? `${calls} calls with the ID ${id}` : `${counted(calls, "call")} with an empty ID`
-  );
-  if (faults.length > FAULTS_SHOWN)
-    shown.push(counted(faults.length - FAULTS_SHOWN, "more repeated ID"));
-  return shown.join(", ");
-}
-function describeOutcome({
-  file,
-  status: status2,
-  id,
-  title,
-  date,
-  faults = [],
-  reason,
-  successor
-}) {
-  const heading2 = [status2, date && localTime(date), title ?? id].filter(Boolean).join("  ");
-  const unused = successor && `DSH has converted it to ${successor}, and reads only that.`;
-  const details = [describeFaults(faults), unused, reason, file].flatMap(
-    (line) => line ? [`  ${line}`] : []
-  );
-  return [heading2, ...details].map(printable).join("\n");
-}
-function summarize(mode, scanned, outcomes, isGuarded2) {
-  const statuses = Object.keys(TALLIED_AS);
-  const count2 = (wanted) => outcomes.filter(({ status: status2 }) => status2 === wanted).length;
-  const tally = statuses.filter(count2).map((status2) => `${count2(status2)} ${TALLIED_AS[status2]}`);
-  const nothing = mode === "undo" ? "no repair to undo" : "none is broken";
-  const lines = [`Checked ${counted(scanned, "conversation")}: ${tally.join(", ") || nothing}.`];
-  if (count2("broken"))
-    lines.push("Nothing was written. To repair, stop DSH and run this again with --write.");
-  if (count2("repaired")) lines.push("Each original is kept beside its file; --undo puts it back.");
-  if (count2("repaired") && !isGuarded2())
-    lines.push(`The same server will break them again until you run "${ownCommand()} setup".`);
-  return lines.join("\n");
-}
-function progressOn(stream, total) {
-  const erase = "\r\x1B[K";
-  let due = performance.now() + QUIET_MS;
-  let drawn = false;
-  return {
-    show(done) {
-      if (performance.now() < due) return;
-      const text3 = `Checked ${done} of ${total} conversations`;
-      drawn = stream.isTTY;
-      stream.write(drawn ? erase + text3 : `${text3}
-`);
-      due = performance.now() + (drawn ? 100 : 5e3);
-    },
-    clear() {
-      if (drawn) stream.write(erase);
-    }
-  };
-}
-var FAULTS_SHOWN, TALLIED_AS, QUIET_MS, counted, localTime;
-var init_report2 = __esm({
-  "scripts/hosts/dsh/history/report.ts"() {
-    "use strict";
-    init_command();
-    init_errors();
-    FAULTS_SHOWN = 3;
-    TALLIED_AS = {
-      broken: "broken",
-      repaired: "repaired",
-      restored: "restored",
-      refused: "refused",
-      unreadable: "unreadable",
-      "unknown-format": "in an unknown format"
-    };
-    QUIET_MS = 1e3;
-    counted = (count2, noun) => `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
-    localTime = (date) => new Date(date).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
-  }
-});
-
-// scripts/hosts/dsh/history/targets.ts
-function isSqlite(file) {
-  const start = Buffer.alloc(SQLITE_MAGIC.length);
-  const descriptor = (0, import_node_fs23.openSync)(file, "r");
-  try {
-    (0, import_node_fs23.readSync)(descriptor, start);
-  } finally {
-    (0, import_node_fs23.closeSync)(descriptor);
-  }
-  return start.toString() === SQLITE_MAGIC;
-}
-function* filesAt(path, skip) {
-  const stats = (0, import_node_fs23.statSync)(path, { throwIfNoEntry: false });
-  if (!stats)
-    throw new GuardError(
-      "It does not exist.",
-      "Name a DSH home, or a folder or conversation file in one."
-    );
-  if (stats.isFile() && isSqlite(path)) throw sqliteRefusal("It is a SQLite database");
-  if (!stats.isDirectory()) {
-    if (/\.jsonl(\.zstd)?$/.test(path) || versionOf(path) !== void 0) return yield path;
-    throw new GuardError(
-      "It is not a DSH conversation file.",
-      "Name a file such as session.v4.jsonl.zstd, or its folder."
-    );
-  }
-  if (!isHome(path)) return yield* logsIn(path, skip);
-  const { folders, sqliteIn } = storesOf(path);
-  if (sqliteIn) skip(sqliteIn, sqliteRefusal("It selects DSH's SQLite back end"));
-  for (const folder of folders) yield* logsIn(folder, skip);
-}
-function findTargets(paths) {
-  const files = /* @__PURE__ */ new Set();
-  const unreadable = [];
-  const skip = (file, error) => {
-    unreadable.push({ file, status: "unreadable", reason: describeError(error) });
-  };
-  for (const path of paths.map((path2) => (0, import_node_path23.resolve)(path2))) {
-    try {
-      for (const file of filesAt(path, skip)) files.add(file);
-    } catch (error) {
-      skip(path, error);
-    }
-  }
-  return { files: [...files], unreadable };
-}
-var import_node_fs23, import_node_path23, SQLITE_MAGIC, isHome;
-var init_targets = __esm({
-  "scripts/hosts/dsh/history/targets.ts"() {
-    "use strict";
-    import_node_fs23 = __toESM(require_node_fs(), 1);
-    import_node_path23 = __toESM(require_node_path(), 1);
-    init_errors();
-    init_formats();
-    init_store();
-    SQLITE_MAGIC = "SQLite format 3\0";
-    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs23.existsSync)((0, import_node_path23.join)(folder, name)));
-  }
-});
-
-// scripts/commands/repair.ts
-var repair_exports = {};
-__export(repair_exports, {
-  repair: () => repair
-});
-async function repair(paths, { write, undo: undo2, json }) {
-  const mode = undo2 ? "undo" : write ? "write" : "list";
-  const { files, unreadable } = findTargets(paths.length > 0 ? paths : [currentDshHome()]);
-  if (files.some(isCompressed)) requireZstd();
-  const guard = refuseWhileInUse();
-  const progress = progressOn(process.stderr, files.length);
-  const outcomes = [...unreadable];
-  for (const [done, file] of files.entries()) {
-    progress.show(done);
-    const found = undo2 ? [...generationsOf(file).earlier, file].map((each) => undoRepair(each, guard)) : [await repairConversation(file, write ? guard : void 0)];
-    outcomes.push(...found.filter((outcome) => outcome !== void 0));
-  }
-  progress.clear();
-  outcomes.sort((a, b) => (a.date ?? "").localeCompare(b.date ?? ""));
-  if (json)
-    console.log(JSON.stringify({ mode, checked: files.length, conversations: outcomes }, null, 2));
-  else
-    console.log(
-      [...outcomes.map(describeOutcome), summarize(mode, files.length, outcomes, isGuarded)].join(
-        "\n\n"
-      )
-    );
-  if (outcomes.some(({ reason }) => reason)) process.exitCode = 1;
-}
-var isGuarded;
-var init_repair = __esm({
-  "scripts/commands/repair.ts"() {
-    "use strict";
-    init_activity();
-    init_conversation();
-    init_formats();
-    init_in_use();
-    init_log();
-    init_report2();
-    init_store();
-    init_targets();
-    init_zstd();
-    isGuarded = () => readActivities().some(({ host }) => host === "DSH");
-  }
-});
-
-// plugin/patch/transform.ts
-function transform(original, runtime) {
-  const insertions = Object.entries(findAnchors(parseModule(original))).flatMap(([name, { start, end }]) => [
-    { at: start, text: `${RUNTIME_NAME}.${name}(` },
-    { at: end, text: ")" }
-  ]).concat({ at: original.length, text: `
-${HEADING}
-${runtime}
-` }).sort((a, b) => a.at - b.at);
-  const edited = new (library("magic-string")).default(original);
-  const added = [];
-  let shift = 0;
-  for (const { at, text: text3 } of insertions) {
-    edited.appendLeft(at, text3);
-    added.push([at + shift, text3.length]);
-    shift += text3.length;
-  }
-  const fields = {
-    version: PATCH_VERSION,
-    runtime: sha256(runtime),
-    original: sha256(original),
-    added
-  };
-  const patched = addStamp(edited.toString(), fields);
-  parseModule(patched);
-  return patched;
-}
-var HEADING;
-var init_transform = __esm({
-  "plugin/patch/transform.ts"() {
-    "use strict";
-    init_libraries();
-    init_anchors();
-    init_stamp();
-    HEADING = '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.';
-  }
-});
-
-// plugin/patch/apply.ts
-function patchAdapter(path, { dryRun = false } = {}) {
-  const before = readText2(path);
-  const file = (0, import_node_fs24.realpathSync)(path);
-  const found = inspect(file, before);
-  if ("problem" in found) throw found.problem;
-  if (found.state === "patched") return { changed: false, before, after: before, notes: [] };
-  if (!dryRun) requireWritable(file);
-  const after = transform(found.original, runtimeText());
-  if (!dryRun) {
-    removeLeftovers(file);
-    writeBeside(file, backupOf(file), found.original);
-    replaceAdapter(file, before, after);
-  }
-  const notes = [
-    untestedNote(piAiVersionOf(file)),
-    found.state === "outdated" && "This replaces an older patch.",
-    found.state === "earlier-tool" && `This replaces the edits of ${EARLIER_TOOL}. ${REMOVE_EARLIER_TOOL}`
-  ];
-  return { changed: true, before, after, notes: notes.filter((note) => typeof note === "string") };
-}
-var import_node_fs24;
-var init_apply = __esm({
-  "plugin/patch/apply.ts"() {
-    "use strict";
-    import_node_fs24 = __toESM(require_node_fs(), 1);
-    init_earlier_tool();
-    init_files();
-    init_inspect();
-    init_releases();
-    init_transform();
-  }
-});
-
-// scripts/commands/patch.ts
-var patch_exports = {};
-__export(patch_exports, {
-  patch: () => patch
-});
-function printDiff(file, before, after) {
-  const diff = library("diff").createPatch(printable(file), before, after, void 0, void 0, {
-    context: 2
-  });
-  process.stdout.write(diff.replace(/(?:[^\t\r\n]|\r(?!\n))+/g, printable));
-}
-function patch(options) {
-  const targets = chooseTargets(options);
-  if (targets.length === 0) throw new GuardError(NO_INSTALL, NAME_ADAPTER);
-  forEachTarget(targets, ({ file }) => {
-    const { changed, before, after, notes } = patchAdapter(file, options);
-    if (!changed) return print(`Already patched ${file}`);
-    if (options.dryRun) printDiff(file, before, after);
-    const details = options.dryRun ? notes : [...notes, "Restart DSH if it is running."];
-    print(
-      `${options.dryRun ? "Would patch" : "Patched"} ${file}`,
-      ...details.map((line) => `  ${line}`)
-    );
-  });
-}
-var init_patch = __esm({
-  "scripts/commands/patch.ts"() {
-    "use strict";
-    init_errors();
-    init_libraries();
-    init_apply();
-    init_adapters();
-  }
-});
-
-// plugin/patch/restore.ts
-function restoreAdapter(path) {
-  const text3 = readText2(path);
-  const file = (0, import_node_fs25.realpathSync)(path);
-  const found = inspect(file, text3);
-  const isOurs = text3.includes(RUNTIME_NAME);
-  if ("problem" in found) {
-    if (isOurs) throw found.problem;
-    return false;
-  }
-  if (isOurs) {
-    requireWritable(file);
-    replaceAdapter(file, text3, found.original);
-  }
-  if (isWritable(file)) {
-    removeLeftovers(file);
-    (0, import_node_fs25.rmSync)(backupOf(file), { force: true });
-  }
-  return isOurs;
-}
-var import_node_fs25;
-var init_restore = __esm({
-  "plugin/patch/restore.ts"() {
-    "use strict";
-    import_node_fs25 = __toESM(require_node_fs(), 1);
-    init_files();
-    init_inspect();
-    init_stamp();
-  }
-});
-
-// scripts/commands/restore.ts
-var restore_exports = {};
-__export(restore_exports, {
-  restore: () => restore
-});
-function restore(options) {
-  const targets = chooseTargets(options);
-  if (targets.length === 0) print(NO_INSTALL, NAME_ADAPTER);
-  forEachTarget(targets, ({ file }) => {
-    if (restoreAdapter(file)) print(`Restored ${file}`, PLUGIN_PATCHES_AGAIN);
-    else print(`Nothing to restore in ${file}`);
-  });
-}
-var PLUGIN_PATCHES_AGAIN;
-var init_restore2 = __esm({
-  "scripts/commands/restore.ts"() {
-    "use strict";
-    init_restore();
-    init_adapters();
-    PLUGIN_PATCHES_AGAIN = "  If the plugin is installed, it patches the file again when DSH starts.";
-  }
-});
-
-// scripts/commands/status.ts
-var status_exports = {};
-__export(status_exports, {
-  status: () => status
-});
-function printReport({
-  file,
-  state,
-  dshVersion,
-  piAiVersion,
-  tested,
-  writable,
-  problem
-}) {
-  const piAi = `pi-ai ${piAiVersion ?? "of unknown version"}${piAiVersion && !tested ? " (untested)" : ""}`;
-  const subject = dshVersion ? `DSH ${dshVersion}, ${piAi}` : piAi;
-  print(`${subject}: ${STATES[state]}${writable ? "" : " (read-only)"}`, `  ${file}`);
-  if (problem) print(`  ${problem}`);
-}
-function status(options) {
-  const targets = chooseTargets(options);
-  const adapters = [];
-  forEachTarget(
-    targets,
-    ({ file, dshVersion = null }) => adapters.push({ ...adapterStatus(file), dshVersion })
-  );
-  if (options.json) console.log(JSON.stringify({ adapters }, null, 2));
-  else if (targets.length === 0) print(NO_INSTALL, NAME_ADAPTER);
-  else adapters.forEach(printReport);
-}
-var STATES;
-var init_status2 = __esm({
-  "scripts/commands/status.ts"() {
-    "use strict";
-    init_earlier_tool();
-    init_status();
-    init_adapters();
-    STATES = {
-      original: "not patched",
-      patched: "patched",
-      outdated: 'has an older patch, which "toolcall-guard patch" replaces',
-      "earlier-tool": `edited by ${EARLIER_TOOL}, whose edits "toolcall-guard patch" replaces`,
-      modified: "patched, then edited",
-      unrecognised: "not recognised"
-    };
-  }
-});
-
-// library:atomically
-var require_atomically = __commonJS({
-  "library:atomically"(exports, module) {
-    module.exports = requireLibrary("atomically");
-  }
-});
-
-// scripts/setup/trees.ts
-function copyTree(source, target) {
-  if ((0, import_node_fs26.statSync)(source).isDirectory()) {
-    for (const name of (0, import_node_fs26.readdirSync)(source))
-      if (name !== "node_modules") copyTree((0, import_node_path24.join)(source, name), (0, import_node_path24.join)(target, name));
-  } else {
-    (0, import_node_fs26.mkdirSync)((0, import_node_path24.dirname)(target), { recursive: true });
-    (0, import_node_fs26.copyFileSync)(source, target);
-  }
-}
-function removeTree(path) {
-  const stats = (0, import_node_fs26.lstatSync)(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) {
-    for (const name of (0, import_node_fs26.readdirSync)(path)) removeTree((0, import_node_path24.join)(path, name));
-    (0, import_node_fs26.rmdirSync)(path);
-  } else if (stats) (0, import_node_fs26.unlinkSync)(path);
-}
-var import_node_fs26, import_node_path24;
-var init_trees = __esm({
-  "scripts/setup/trees.ts"() {
-    "use strict";
-    import_node_fs26 = __toESM(require_node_fs(), 1);
-    import_node_path24 = __toESM(require_node_path(), 1);
-  }
-});
-
-// scripts/setup/dsh.ts
-function profileFolder(profile) {
-  const known = /* @__PURE__ */ new Set([...DEFAULT_PROFILES, ...dshProfiles()]);
-  if (known.has(profile)) return (0, import_node_path25.join)(profilesFolder(), profile);
-  throw new GuardError(
-    `DSH has no profile "${profile}" in ${profilesFolder()}.`,
-    `Choose from: ${[...known].join(", ")}.`
-  );
-}
-function createProfile(folder, receipt) {
-  const profile = (0, import_node_path25.basename)(folder);
-  const dsh = { profile: { bundles: BUILT_IN.get(profile) } };
-  const workspace = { packages: ["."], nodeLinker: "hoisted", autoInstallPeers: false };
-  const manifest = (0, import_node_path25.join)(folder, "package.json");
-  receipt.createFile((0, import_node_path25.join)(folder, "cordis.patch.yml"), "[]\n", manifest);
-  receipt.createFile((0, import_node_path25.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml3.stringify)(workspace), manifest);
-  receipt.createFile(
-    manifest,
-    serialise({ name: `dsh-profile-${profile}`, private: true, dependencies: {}, dsh })
-  );
-}
-function writeProfile(folder, manifest, spec) {
-  const bundles = new Set(manifest.dsh?.profile?.bundles);
-  if (spec) bundles.add(PACKAGE);
-  else bundles.delete(PACKAGE);
-  const dependencies = { ...manifest.dependencies, [PACKAGE]: spec };
-  const dsh = { ...manifest.dsh, profile: { ...manifest.dsh?.profile, bundles: [...bundles] } };
-  (0, import_atomically.writeFileSync)((0, import_node_path25.join)(folder, "package.json"), serialise({ ...manifest, dependencies, dsh }));
-}
-function registerInProfile(folder, receipt) {
-  const file = (0, import_node_path25.join)(folder, "package.json");
-  if (!(0, import_node_fs27.existsSync)(file)) createProfile(folder, receipt);
-  const manifest = readProfile(folder);
-  if (!Array.isArray(manifest.dsh?.profile?.bundles)) {
-    throw new GuardError(
-      `${file} has no list at dsh.profile.bundles.`,
-      "Correct or delete the file and run this again."
-    );
-  }
-  receipt.createFolder((0, import_node_path25.join)(folder, "node_modules"));
-  removeTree(linkIn(folder));
-  (0, import_node_fs27.symlinkSync)(installedCopy(), linkIn(folder), "junction");
-  writeProfile(folder, manifest, linkSpec());
-}
-function removeFromProfile(folder) {
-  writeProfile(folder, readProfile(folder), void 0);
-  removeTree(linkIn(folder));
-}
-var import_node_fs27, import_node_path25, import_atomically, import_yaml3, BUILT_IN, DEFAULT_PROFILES, serialise, linkIn, isLinked;
-var init_dsh = __esm({
-  "scripts/setup/dsh.ts"() {
-    "use strict";
-    import_node_fs27 = __toESM(require_node_fs(), 1);
-    import_node_path25 = __toESM(require_node_path(), 1);
-    import_atomically = __toESM(require_atomically(), 1);
-    import_yaml3 = __toESM(require_yaml(), 1);
-    init_errors();
-    init_locations();
-    init_registrations();
-    init_trees();
-    BUILT_IN = /* @__PURE__ */ new Map([
-      ["web", ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-web-app"]],
-      ["headless", ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-headless"]]
-    ]);
-    DEFAULT_PROFILES = [...BUILT_IN.keys()];
-    serialise = (manifest) => `${JSON.stringify(manifest, null, 2)}
-`;
-    linkIn = (folder) => (0, import_node_path25.join)(folder, "node_modules", PACKAGE);
-    isLinked = (folder) => readProfile(folder).dependencies?.[PACKAGE] === linkSpec();
   }
 });
 
 // scripts/setup/command.ts
 function batchScript() {
-  const path = (0, import_node_path26.relative)((0, import_node_path26.dirname)(commandFile()), cliFile());
-  return `@node "${(0, import_node_path26.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
+  const path = (0, import_node_path41.relative)((0, import_node_path41.dirname)(commandFile()), cliFile());
+  return `@node "${(0, import_node_path41.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
 `;
 }
+function link(file) {
+  try {
+    if (!WINDOWS2) (0, import_node_fs37.symlinkSync)(cliFile(), file);
+    return !WINDOWS2;
+  } catch {
+    return false;
+  }
+}
 function owner() {
-  const stats = (0, import_node_fs28.lstatSync)(commandFile(), { throwIfNoEntry: false });
+  const stats = (0, import_node_fs37.lstatSync)(commandFile(), { throwIfNoEntry: false });
   if (!stats) return "nobody";
-  const ours = stats.isSymbolicLink() ? (0, import_node_fs28.readlinkSync)(commandFile()) === cliFile() : readText(commandFile()) === batchScript();
+  const ours = stats.isSymbolicLink() ? (0, import_node_fs37.readlinkSync)(commandFile()) === cliFile() : readText2(commandFile()) === script();
   return ours ? "setup" : "other";
 }
 function installCommand(receipt) {
   const file = commandFile();
-  const onPath = findOnPath(PACKAGE);
-  if (onPath && onPath !== file && !onPath.includes("node_modules")) return onPath;
+  (0, import_node_fs37.chmodSync)(cliFile(), 493);
+  const onPath2 = findOnPath(PACKAGE);
+  if (onPath2 && !isCommandFile(onPath2) && !onPath2.includes("node_modules")) return onPath2;
   if (owner() === "other") return `node "${cliFile()}" (another program holds ${file})`;
-  (0, import_node_fs28.chmodSync)(cliFile(), 493);
   if (owner() === "nobody") {
-    receipt.createFolder((0, import_node_path26.dirname)(file));
-    if (WINDOWS) (0, import_node_fs28.writeFileSync)(file, batchScript());
-    else (0, import_node_fs28.symlinkSync)(cliFile(), file);
+    receipt.createFolder((0, import_node_path41.dirname)(file));
+    if (!link(file)) (0, import_node_fs37.writeFileSync)(file, script(), { mode: 493 });
   }
-  const advice = findOnPath(PACKAGE) === file ? "" : ` (add ${(0, import_node_path26.dirname)(file)} to PATH to run it by name)`;
+  const advice = isCommandFile(findOnPath(PACKAGE)) ? "" : ` (add ${(0, import_node_path41.dirname)(file)} to PATH to run it by name)`;
   return file + advice;
 }
 function removeCommand() {
-  if (owner() === "setup") (0, import_node_fs28.unlinkSync)(commandFile());
+  if (owner() === "setup") (0, import_node_fs37.unlinkSync)(commandFile());
 }
-var import_node_fs28, import_node_os6, import_node_path26, WINDOWS, commandFile, cliFile;
+var import_node_fs37, import_node_os11, import_node_path41, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script;
 var init_command2 = __esm({
   "scripts/setup/command.ts"() {
     "use strict";
-    import_node_fs28 = __toESM(require_node_fs(), 1);
-    import_node_os6 = __toESM(require_node_os(), 1);
-    import_node_path26 = __toESM(require_node_path(), 1);
+    import_node_fs37 = __toESM(require_node_fs(), 1);
+    import_node_os11 = __toESM(require_node_os(), 1);
+    import_node_path41 = __toESM(require_node_path(), 1);
     init_config_files();
-    init_hosts();
     init_locations();
-    WINDOWS = process.platform === "win32";
-    commandFile = () => (0, import_node_path26.join)((0, import_node_os6.homedir)(), ".local", "bin", WINDOWS ? `${PACKAGE}.cmd` : PACKAGE);
-    cliFile = () => (0, import_node_path26.join)(installedCopy(), "dist", "cli.js");
+    init_programs();
+    WINDOWS2 = process.platform === "win32";
+    commandFile = () => (0, import_node_path41.join)((0, import_node_os11.homedir)(), ".local", "bin", WINDOWS2 ? `${PACKAGE}.cmd` : PACKAGE);
+    isCommandFile = (path) => path !== void 0 && (0, import_node_path41.relative)(path, commandFile()) === "";
+    cliFile = () => (0, import_node_path41.join)(installedCopy(), "dist", "cli.js");
+    shellScript = () => `#!/bin/sh
+exec node '${cliFile().replaceAll("'", "'\\''")}' "$@"
+`;
+    script = () => WINDOWS2 ? batchScript() : shellScript();
   }
 });
 
-// scripts/setup/copy.ts
-function locate(name, dependent) {
-  const found = (0, import_node_module2.createRequire)((0, import_node_path27.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path27.join)(folder, name)).find((folder) => (0, import_node_fs29.existsSync)((0, import_node_path27.join)(folder, "package.json")));
-  if (found) return (0, import_node_fs29.realpathSync)(found);
-  throw new GuardError(
-    `${dependent} lacks its dependency ${name}.`,
-    'Run "npm install" there, then run this again.'
-  );
-}
-function copyDependencies(source, target, reachable) {
-  const missing = Object.keys(manifestOf(source).dependencies ?? {}).map((name) => [name, locate(name, source)]).filter(([name, folder]) => reachable.get(name) !== folder);
-  for (const [name, folder] of missing) {
-    const copy = (0, import_node_path27.join)(target, "node_modules", name);
-    copyTree(folder, copy);
-    copyDependencies(folder, copy, new Map([...reachable, ...missing]));
+// library:node:timers/promises
+var require_promises = __commonJS({
+  "library:node:timers/promises"(exports, module) {
+    module.exports = requireLibrary("node:timers/promises");
   }
-}
-function copyPackage(root, target) {
-  const source = (0, import_node_fs29.realpathSync)(root);
-  if ((0, import_node_fs29.existsSync)(target) && (0, import_node_fs29.realpathSync)(target) === source) return;
-  const staging = (0, import_node_fs29.mkdtempSync)((0, import_node_path27.join)((0, import_node_path27.dirname)(target), "staging-"));
-  const fresh = (0, import_node_path27.join)(staging, "new");
+});
+
+// scripts/setup/lock.ts
+function isRunning3(pid) {
   try {
-    for (const name of ["package.json", "LICENSE", ...manifestOf(source).files]) {
-      if ((0, import_node_fs29.existsSync)((0, import_node_path27.join)(source, name))) copyTree((0, import_node_path27.join)(source, name), (0, import_node_path27.join)(fresh, name));
-    }
-    copyDependencies(source, fresh, /* @__PURE__ */ new Map());
-    if ((0, import_node_fs29.existsSync)(target)) (0, import_node_fs29.renameSync)(target, (0, import_node_path27.join)(staging, "old"));
-    (0, import_node_fs29.renameSync)(fresh, target);
-  } finally {
-    removeTree(staging);
+    return process.kill(pid, 0);
+  } catch {
+    return false;
   }
 }
-var import_node_fs29, import_node_module2, import_node_path27, manifestOf;
-var init_copy = __esm({
-  "scripts/setup/copy.ts"() {
+function findRival() {
+  for (const name of (0, import_node_fs38.readdirSync)(dataFolder())) {
+    const pid = Number(CLAIM.exec(name)?.[1]);
+    if (!pid || pid === process.pid) continue;
+    if (isRunning3(pid)) return (0, import_node_path42.join)(dataFolder(), name);
+    removeTree((0, import_node_path42.join)(dataFolder(), name));
+  }
+  return void 0;
+}
+async function lock() {
+  const made = [];
+  const progress = progressLine(1e3);
+  const deadline = performance.now() + LONGEST_WAIT_MS;
+  for (; ; ) {
+    made.push(...missingFolders((0, import_node_path42.resolve)(dataFolder())));
+    (0, import_node_fs38.mkdirSync)(dataFolder(), { recursive: true });
+    (0, import_node_fs38.writeFileSync)(ownClaim(), "");
+    const rival = findRival();
+    if (!rival) break;
+    unlock();
+    if (performance.now() > deadline)
+      throw new GuardError(
+        "Another set-up is still running.",
+        `Let it finish. If there is none, delete ${rival}.`
+      );
+    progress.show("Waiting for another set-up to finish...");
+    await (0, import_promises.setTimeout)(Math.random() * RETRY_MS);
+  }
+  progress.clear();
+  return made;
+}
+var import_node_fs38, import_node_path42, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
+var init_lock2 = __esm({
+  "scripts/setup/lock.ts"() {
     "use strict";
-    import_node_fs29 = __toESM(require_node_fs(), 1);
-    import_node_module2 = __toESM(require_node_module(), 1);
-    import_node_path27 = __toESM(require_node_path(), 1);
+    import_node_fs38 = __toESM(require_node_fs(), 1);
+    import_node_path42 = __toESM(require_node_path(), 1);
+    import_promises = __toESM(require_promises(), 1);
     init_errors();
+    init_paths();
+    init_receipt();
+    init_terminal();
     init_trees();
-    manifestOf = (folder) => JSON.parse((0, import_node_fs29.readFileSync)((0, import_node_path27.join)(folder, "package.json"), "utf8"));
+    LONGEST_WAIT_MS = 6e4;
+    RETRY_MS = 100;
+    CLAIM = /^setup-(\d+)\.lock$/;
+    ownClaim = () => (0, import_node_path42.join)(dataFolder(), `setup-${process.pid}.lock`);
+    unlock = () => removeTree(ownClaim());
   }
 });
 
-// scripts/setup/receipt.ts
-function undo(change) {
-  const { path } = change;
-  if (!(0, import_node_fs30.existsSync)(path)) return;
-  if (change.kind === "folder") {
-    if ((0, import_node_fs30.readdirSync)(path).length === 0) (0, import_node_fs30.rmdirSync)(path);
-  } else if (change.kind === "first lines") {
-    if (readBytes2(path).includes(change.text))
-      (0, import_atomically2.writeFileSync)(path, readBytes2(path).replace(change.text, ""), "latin1");
-  } else if (readText(path) === change.text && !(change.staysWith && (0, import_node_fs30.existsSync)(change.staysWith)))
-    (0, import_node_fs30.unlinkSync)(path);
-}
-var import_node_fs30, import_node_path28, import_atomically2, readBytes2, Receipt;
-var init_receipt = __esm({
-  "scripts/setup/receipt.ts"() {
+// scripts/setup/places.ts
+var placesOf, targetOf, otherRoute;
+var init_places = __esm({
+  "scripts/setup/places.ts"() {
     "use strict";
-    import_node_fs30 = __toESM(require_node_fs(), 1);
-    import_node_path28 = __toESM(require_node_path(), 1);
-    import_atomically2 = __toESM(require_atomically(), 1);
-    init_paths();
-    init_config_files();
-    readBytes2 = (path) => (0, import_node_fs30.readFileSync)(path, "latin1");
-    Receipt = class {
-      #file = (0, import_node_path28.join)(dataFolder(), "receipt.json");
-      #entries = readJson(this.#file) ?? { targets: [], changes: [] };
-      #target;
-      get targets() {
-        return this.#entries.targets;
-      }
-      /** Books what `act` changes to `target`. The target is saved first, so that a kill cannot hide a user of the copy. */
-      record(target, act) {
-        if (!this.targets.some(({ folder }) => folder === target.folder)) this.targets.push(target);
-        this.save();
-        this.#target = target.folder;
-        try {
-          act();
-        } finally {
-          this.#target = void 0;
-        }
-      }
-      #add(change) {
-        const others = this.#entries.changes.filter(
-          ({ kind, path }) => kind !== change.kind || path !== change.path
-        );
-        this.#entries.changes = [...others, { ...change, target: this.#target }];
-      }
-      createFolder(path) {
-        if ((0, import_node_fs30.existsSync)(path)) return;
-        this.createFolder((0, import_node_path28.dirname)(path));
-        (0, import_node_fs30.mkdirSync)(path, { recursive: true });
-        this.#add({ kind: "folder", path });
-      }
-      /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
-      createFile(path, text3, staysWith) {
-        if ((0, import_node_fs30.existsSync)(path)) return;
-        this.createFolder((0, import_node_path28.dirname)(path));
-        (0, import_atomically2.writeFileSync)(path, text3);
-        this.#add({ kind: "file", path, text: text3, staysWith });
-      }
-      /** Puts `text` at the top of a file, once. */
-      prepend(path, text3) {
-        this.createFile(path, "");
-        if (readBytes2(path).includes(text3)) return;
-        (0, import_atomically2.writeFileSync)(path, text3 + readBytes2(path), "latin1");
-        this.#add({ kind: "first lines", path, text: text3 });
-      }
-      save() {
-        (0, import_atomically2.writeFileSync)(this.#file, `${JSON.stringify(this.#entries, null, 2)}
-`);
-      }
-      /** Takes back the changes made for one target, or all of them. */
-      undo(target) {
-        for (const change of this.#entries.changes.toReversed()) {
-          if (!target || change.target === target.folder) undo(change);
-        }
-      }
-    };
+    placesOf = (hosts, options = {}) => hosts.flatMap((host) => host.registrar.folders(options).map((folder) => ({ host, folder })));
+    targetOf = ({ host, folder }) => ({ host: host.name, folder });
+    otherRoute = ({ host, folder }) => host.registrar.registrationsIn(folder).find(({ route }) => route !== "setup");
   }
 });
 
 // scripts/setup/report.ts
 function attempt(title, step) {
   try {
-    const outcome = step();
-    if (outcome) print(`${title}: ${outcome}`);
+    step();
   } catch (error) {
     const fromSystem = error.syscall !== void 0;
     const remedy = fromSystem ? ". Check the free space and the permissions there, then run this again." : "";
@@ -8457,130 +10470,17 @@ var init_report3 = __esm({
   "scripts/setup/report.ts"() {
     "use strict";
     init_errors();
-    init_adapters();
-  }
-});
-
-// scripts/setup/stall.ts
-function canWriteIn(folder) {
-  try {
-    (0, import_node_fs31.accessSync)(folder, import_node_fs31.constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-function programPrefix() {
-  const program2 = findOnPath("opencode");
-  if (!program2) return void 0;
-  const behindWindowsShim = (0, import_node_path29.join)((0, import_node_path29.dirname)(program2), "node_modules", "opencode-ai");
-  return [(0, import_node_path29.dirname)((0, import_node_path29.dirname)((0, import_node_fs31.realpathSync)(program2))), behindWindowsShim].find(
-    (prefix) => OWN_PREFIX.test(prefix) && canWriteIn(prefix)
-  );
-}
-function foldersBeside(configFolder) {
-  const others = [(0, import_node_path29.join)((0, import_node_os7.homedir)(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
-  return [configFolder, ...others.filter(canWriteIn)];
-}
-function preventStall(configFolder, receipt) {
-  for (const folder of foldersBeside(configFolder)) {
-    if (readText((0, import_node_path29.join)(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')) continue;
-    receipt.createFile((0, import_node_path29.join)(folder, "package.json"), "{}\n");
-    receipt.prepend((0, import_node_path29.join)(folder, ".npmrc"), SETTINGS);
-  }
-  const prefix = programPrefix();
-  if (prefix) receipt.prepend((0, import_node_path29.join)(prefix, "etc", "npmrc"), SETTINGS);
-}
-var import_node_fs31, import_node_os7, import_node_path29, SETTINGS, OWN_PREFIX;
-var init_stall = __esm({
-  "scripts/setup/stall.ts"() {
-    "use strict";
-    import_node_fs31 = __toESM(require_node_fs(), 1);
-    import_node_os7 = __toESM(require_node_os(), 1);
-    import_node_path29 = __toESM(require_node_path(), 1);
-    init_config_files();
-    init_hosts();
-    SETTINGS = `# Added by toolcall-guard, so that OpenCode starts promptly when it is offline.
-fetch-retries=0
-fetch-timeout=10000
-`;
-    OWN_PREFIX = /[/\\](\.opencode|node_modules[/\\]opencode-ai|Cellar[/\\]opencode[/\\][^/\\]+)$/;
-  }
-});
-
-// scripts/setup/opencode.ts
-function addLoader(folder, receipt) {
-  const entry = (0, import_node_url3.pathToFileURL)((0, import_node_path30.join)(installedCopy(), "dist/opencode.js")).href;
-  preventStall(folder, receipt);
-  receipt.createFolder((0, import_node_path30.dirname)(loaderIn(folder)));
-  (0, import_atomically3.writeFileSync)(
-    loaderIn(folder),
-    `${LOADER_HEADING}export { default } from ${JSON.stringify(entry)}
-`
-  );
-}
-var import_node_fs32, import_node_path30, import_node_url3, import_atomically3, hasLoader, removeLoader;
-var init_opencode = __esm({
-  "scripts/setup/opencode.ts"() {
-    "use strict";
-    import_node_fs32 = __toESM(require_node_fs(), 1);
-    import_node_path30 = __toESM(require_node_path(), 1);
-    import_node_url3 = __toESM(require_node_url(), 1);
-    import_atomically3 = __toESM(require_atomically(), 1);
-    init_config_files();
-    init_locations();
-    init_stall();
-    hasLoader = (folder) => readText(loaderIn(folder)).startsWith(LOADER_HEADING);
-    removeLoader = (folder) => (0, import_node_fs32.unlinkSync)(loaderIn(folder));
-  }
-});
-
-// scripts/setup/targets.ts
-function targetsOf2(hosts, profiles) {
-  return hosts.flatMap(
-    (host) => (host === "dsh" ? profiles.map(profileFolder) : [openCodeFolder()]).map((folder) => ({
-      host,
-      folder
-    }))
-  );
-}
-function howToRemove({ route, profile, file }) {
-  return route === "dsh plugin" ? `run "dsh plugin --profile ${profile} remove toolcall-guard"` : `take it out of ${file}`;
-}
-var import_node_path31, REGISTRARS, otherRoute;
-var init_targets2 = __esm({
-  "scripts/setup/targets.ts"() {
-    "use strict";
-    import_node_path31 = __toESM(require_node_path(), 1);
-    init_dsh();
-    init_hosts();
-    init_opencode();
-    init_registrations();
-    REGISTRARS = {
-      dsh: {
-        title: (folder) => `DSH profile ${(0, import_node_path31.basename)(folder)}`,
-        has: isLinked,
-        add: registerInProfile,
-        remove: removeFromProfile,
-        registrations: (folder) => dshRegistrations([(0, import_node_path31.basename)(folder)])
-      },
-      opencode: {
-        title: () => "OpenCode",
-        has: hasLoader,
-        add: addLoader,
-        remove: removeLoader,
-        registrations: openCodeRegistrations
-      }
-    };
-    otherRoute = ({ host, folder }) => REGISTRARS[host].registrations(folder).find(({ route }) => route !== "setup");
   }
 });
 
 // scripts/setup/install.ts
-function installCopy(receipt) {
+async function installCopy() {
   try {
-    receipt.createFolder((0, import_node_path32.dirname)(installedCopy()));
+    const madeFolders = await lock();
+    const receipt = new Receipt();
+    receipt.adoptFolders(madeFolders);
     copyPackage(packageRoot, installedCopy());
+    return receipt;
   } catch (error) {
     if (error instanceof GuardError) throw error;
     throw new GuardError(
@@ -8589,432 +10489,123 @@ function installCopy(receipt) {
     );
   }
 }
-function register(target, receipt) {
-  const { host, folder } = target;
-  const registrar = REGISTRARS[host];
-  const other = otherRoute(target);
-  const known = registrar.has(folder);
+function register(place, receipt) {
+  const { host, folder } = place;
+  const { registrar } = host;
+  const title = registrar.title(folder);
+  const other = otherRoute(place);
+  const isKnown = registrar.has(folder);
   if (other) {
-    if (known) registrar.remove(folder);
-    return `already registered in ${other.file}, and left so. To use this copy, ${howToRemove(other)} and run this again.`;
+    if (isKnown) registrar.remove(folder);
+    print(
+      `${title}: already registered in ${other.file}, and left so. To use this copy, ${other.howToRemove} and run this again.`
+    );
+    return;
   }
-  receipt.record(target, () => registrar.add(folder, receipt));
-  return `${known ? "already registered" : "registered"} in ${folder}.`;
+  const findings = receipt.record(targetOf(place), () => registrar.add(folder, receipt));
+  print(`${title}: ${isKnown ? "already registered" : "registered"} in ${folder}.`);
+  printFindings(findings);
 }
-function install(targets) {
-  const receipt = new Receipt();
-  installCopy(receipt);
-  print(`Installed to ${installedCopy()}.`);
-  for (const target of targets)
-    attempt(REGISTRARS[target.host].title(target.folder), () => register(target, receipt));
-  attempt("Command", () => installCommand(receipt));
-  receipt.save();
+async function install(places) {
+  try {
+    const receipt = await installCopy();
+    print(`Installed to ${installedCopy()}.`);
+    for (const place of places)
+      attempt(place.host.registrar.title(place.folder), () => register(place, receipt));
+    attempt("Command", () => print(`Command: ${installCommand(receipt)}`));
+  } finally {
+    unlock();
+  }
 }
-var import_node_path32;
 var init_install = __esm({
   "scripts/setup/install.ts"() {
     "use strict";
-    import_node_path32 = __toESM(require_node_path(), 1);
     init_errors();
     init_package();
-    init_adapters();
-    init_command2();
     init_copy();
+    init_finding();
     init_locations();
     init_receipt();
+    init_terminal();
+    init_command2();
+    init_lock2();
+    init_places();
     init_report3();
-    init_targets2();
   }
 });
 
 // scripts/setup/uninstall.ts
+function removeFolders() {
+  if (!isLink(dataFolder())) removeTree(dataFolder());
+  if (!isLink(stateFolder())) removeTree(stateFolder());
+  for (const name of (0, import_node_fs39.existsSync)(stateFolder()) ? (0, import_node_fs39.readdirSync)(stateFolder()) : [])
+    if (OWN_STATE.test(name)) removeTree((0, import_node_path43.join)(stateFolder(), name));
+}
 function removeCopy(receipt) {
   removeCommand();
-  if (!(0, import_node_fs33.existsSync)(dataFolder())) return;
-  for (const folder of [dataFolder(), stateFolder()]) removeTree(folder);
+  if (!(0, import_node_fs39.existsSync)(dataFolder())) return;
+  const wasThere = (0, import_node_fs39.existsSync)(installedCopy());
   receipt.undo();
-  print(`Removed ${installedCopy()}.`);
-  if ((0, import_node_fs33.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
+  removeStaging(installedCopy());
+  removeTree(installedCopy());
+  removeTemporaries(receiptFile());
+  removeTree(receiptFile());
+  removeFolders();
+  receipt.undo();
+  if (wasThere) print(`Removed ${installedCopy()}.`);
+  if ((0, import_node_fs39.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
 }
-function uninstall(targets, lastUseOfCopy) {
-  const receipt = new Receipt();
-  for (const target of targets) {
-    const { title, has, remove: remove2 } = REGISTRARS[target.host];
-    attempt(title(target.folder), () => {
-      if (!has(target.folder)) return void 0;
-      remove2(target.folder);
-      receipt.undo(target);
-      return "removed.";
-    });
-    attempt(title(target.folder), () => {
-      const other = otherRoute(target);
-      return other && `still registered, though not by set-up. To remove that, ${howToRemove(other)}.`;
-    });
+function unregister(place, receipt) {
+  const { host, folder } = place;
+  const title = host.registrar.title(folder);
+  attempt(title, () => {
+    const wasThere = host.registrar.has(folder);
+    host.registrar.remove(folder);
+    if (!wasThere) return;
+    receipt.undo(targetOf(place));
+    print(`${title}: removed.`);
+  });
+  attempt(title, () => {
+    const other = otherRoute(place);
+    if (other)
+      print(
+        `${title}: still registered, though not by set-up. To remove that, ${other.howToRemove}.`
+      );
+  });
+}
+async function uninstall(places) {
+  if ((0, import_node_fs39.existsSync)(dataFolder())) await lock();
+  try {
+    const receipt = new Receipt();
+    for (const place of places) unregister(place, receipt);
+    for (const host of new Set(places.map((place) => place.host))) host.registrar.afterUninstall?.();
+    const users = receipt.targets.filter(({ host, folder }) => hostNamed(host)?.registrar.has(folder) ?? true).map(({ folder }) => folder);
+    if (users.length)
+      print(`Kept ${installedCopy()}, which is still used by ${users.join(" and ")}.`);
+    else removeCopy(receipt);
+  } finally {
+    unlock();
   }
-  lastUseOfCopy?.();
-  const users = receipt.targets.filter(({ host, folder }) => REGISTRARS[host].has(folder));
-  if (users.length === 0) removeCopy(receipt);
-  else
-    print(
-      `Kept ${installedCopy()}, which is still used by ${users.map(({ folder }) => folder).join(" and ")}.`
-    );
 }
-var import_node_fs33;
+var import_node_fs39, import_node_path43, OWN_STATE, isLink;
 var init_uninstall = __esm({
-  "scripts/setup/uninstall.ts"() {
+  async "scripts/setup/uninstall.ts"() {
     "use strict";
-    import_node_fs33 = __toESM(require_node_fs(), 1);
+    import_node_fs39 = __toESM(require_node_fs(), 1);
+    import_node_path43 = __toESM(require_node_path(), 1);
     init_paths();
-    init_adapters();
-    init_command2();
+    await init_hosts2();
+    init_copy();
     init_locations();
     init_receipt();
+    init_terminal();
+    init_trees();
+    init_command2();
+    init_lock2();
+    init_places();
     init_report3();
-    init_targets2();
-    init_trees();
-  }
-});
-
-// library:node:events
-var require_node_events = __commonJS({
-  "library:node:events"(exports, module) {
-    module.exports = requireLibrary("node:events");
-  }
-});
-
-// library:node:http
-var require_node_http = __commonJS({
-  "library:node:http"(exports, module) {
-    module.exports = requireLibrary("node:http");
-  }
-});
-
-// library:node:stream/consumers
-var require_consumers = __commonJS({
-  "library:node:stream/consumers"(exports, module) {
-    module.exports = requireLibrary("node:stream/consumers");
-  }
-});
-
-// scripts/demo/scripted-server.ts
-async function send(reply, model, response) {
-  const event = (fields) => `data: ${JSON.stringify({ id: "chatcmpl-1", object: "chat.completion.chunk", created: 1, model, ...fields })}
-
-`;
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  for (const delta of reply.deltas) {
-    if (!response.write(event({ choices: [{ index: 0, delta, finish_reason: null }] })))
-      await (0, import_node_events.once)(response, "drain");
-  }
-  response.write(event({ choices: [{ index: 0, delta: {}, finish_reason: reply.finish }] }));
-  if (reply.usage) response.write(event({ choices: [], usage: reply.usage }));
-  response.end("data: [DONE]\n\n");
-}
-async function startScriptedServer(script, fallback) {
-  const requests = [];
-  const answer = async (incoming, response) => {
-    const body = await (0, import_consumers.text)(incoming);
-    if (!incoming.url?.endsWith("/chat/completions")) {
-      return fallback ? fallback(incoming, body, response) : response.writeHead(404).end();
-    }
-    const request = JSON.parse(body);
-    requests.push(request);
-    const reply = await script(request, response);
-    return reply && send(reply, request.model, response);
-  };
-  const server = (0, import_node_http.createServer)((incoming, response) => {
-    answer(incoming, response).catch((error) => {
-      if (!response.headersSent) response.writeHead(400);
-      response.end(JSON.stringify({ error: { message: `The script failed: ${error}` } }));
-    });
-  });
-  await (0, import_node_events.once)(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${server.address().port}/v1`,
-    requests,
-    async close() {
-      server.closeAllConnections();
-      await (0, import_node_events.once)(server.close(), "close");
-    }
-  };
-}
-var import_node_events, import_node_http, import_consumers, say;
-var init_scripted_server = __esm({
-  "scripts/demo/scripted-server.ts"() {
-    "use strict";
-    import_node_events = __toESM(require_node_events(), 1);
-    import_node_http = __toESM(require_node_http(), 1);
-    import_consumers = __toESM(require_consumers(), 1);
-    say = (content2) => ({ deltas: [{ content: content2 }], finish: "stop" });
-  }
-});
-
-// library:semver
-var require_semver = __commonJS({
-  "library:semver"(exports, module) {
-    module.exports = requireLibrary("semver");
-  }
-});
-
-// scripts/hosts/dsh/demo/scratch-dsh.ts
-function writeDshProject(folder, version2) {
-  (0, import_node_fs34.mkdirSync)(folder, { recursive: true });
-  (0, import_node_fs34.writeFileSync)(
-    (0, import_node_path33.join)(folder, "package.json"),
-    JSON.stringify({ dependencies: { "@deepseek-ai/dsh": version2 } })
-  );
-  (0, import_node_fs34.writeFileSync)((0, import_node_path33.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml4.stringify)({ overrides: CORDIS_VERSIONS }));
-}
-function writeDshHome(home, options) {
-  const { url, model, version: version2 = DSH_VERSION, patches = [] } = options;
-  const ollama = {
-    api: "openai-completions",
-    baseURL: url,
-    apiKeyEnv: "OLLAMA_API_KEY",
-    models: [model]
-  };
-  const settings = {
-    "agent-default-model": { provider: "ollama", model: model.id },
-    "llm-pi-ai": { providers: { ollama } }
-  };
-  const offline = ["llm-deepseek", "web-search-deepseek"].map((id) => ({ id, disabled: true }));
-  (0, import_node_fs34.mkdirSync)(home, { recursive: true });
-  const hasSettingsFile = version2.startsWith("0.1.");
-  if (hasSettingsFile) (0, import_node_fs34.writeFileSync)((0, import_node_path33.join)(home, "settings.yaml"), (0, import_yaml4.stringify)(settings));
-  const entries = hasSettingsFile ? [] : Object.entries(settings).map(([id, config]) => ({ id, config }));
-  (0, import_node_fs34.writeFileSync)((0, import_node_path33.join)(home, "cordis.patch.yml"), (0, import_yaml4.stringify)([...offline, ...entries, ...patches]));
-}
-function dshEnvironment(home) {
-  return {
-    DSH_HOME: home,
-    DSH_AGENTS_HOME: (0, import_node_path33.join)(home, "agents"),
-    DSH_TELEMETRY_DISABLED: "1",
-    OLLAMA_API_KEY: "none"
-  };
-}
-var import_node_fs34, import_node_path33, import_yaml4, DSH_VERSION, PNPM_INSTALL, CORDIS_VERSIONS, dshEntry;
-var init_scratch_dsh = __esm({
-  "scripts/hosts/dsh/demo/scratch-dsh.ts"() {
-    "use strict";
-    import_node_fs34 = __toESM(require_node_fs(), 1);
-    import_node_path33 = __toESM(require_node_path(), 1);
-    import_yaml4 = __toESM(require_yaml(), 1);
-    DSH_VERSION = "0.1.0-rc.8";
-    PNPM_INSTALL = ["install", "--ignore-scripts", "--no-frozen-lockfile"];
-    CORDIS_VERSIONS = {
-      "@deepseek-ai/cordis": "4.0.1",
-      "@deepseek-ai/cordis-plugin-group": "1.0.1",
-      "@deepseek-ai/cordis-plugin-hmr": "1.0.16",
-      "@deepseek-ai/cordis-plugin-include": "1.0.6",
-      "@deepseek-ai/cordis-plugin-loader": "1.0.2",
-      "@deepseek-ai/cordis-plugin-timer": "1.1.3"
-    };
-    dshEntry = (folder) => (0, import_node_path33.join)(folder, "node_modules/@deepseek-ai/dsh/lib/bin.js");
-  }
-});
-
-// scripts/hosts/dsh/demo/programs.ts
-async function run(what, command, args, options) {
-  const running = (0, import_node_util5.promisify)(import_node_child_process4.execFile)(command, args, {
-    ...options,
-    timeout: TIME_LIMIT,
-    maxBuffer: 2 ** 26
-  });
-  running.child.stdin?.end();
-  try {
-    await running;
-  } catch (error) {
-    if (options.signal.aborted) throw new Error("The demo was interrupted.");
-    const { stdout, stderr, message } = error;
-    console.error((stdout + stderr).slice(-2e3) || message);
-    throw new GuardError(
-      `${what} failed.`,
-      "Its output is above. The demo needs npm and access to its registry."
-    );
-  }
-}
-async function nodeForDsh({ folder, signal }) {
-  if (import_semver.default.gte(process.version, DSH_NEEDS_NODE)) return process.execPath;
-  const micromamba = findOnPath("micromamba");
-  if (!micromamba) {
-    throw new GuardError(
-      `The demo runs DSH, which needs Node.js ${DSH_NEEDS_NODE} or newer; this is ${process.version}.`,
-      "Get a newer one from https://nodejs.org and run this again."
-    );
-  }
-  print("Fetching Node.js 24 for DSH from conda-forge...");
-  const prefix = (0, import_node_path34.join)(folder, "node");
-  const args = [
-    "create",
-    "-y",
-    "-q",
-    "-p",
-    prefix,
-    "--override-channels",
-    "-c",
-    "conda-forge",
-    "nodejs=24"
-  ];
-  const env = {
-    ...process.env,
-    MAMBA_ROOT_PREFIX: (0, import_node_path34.join)(folder, "mamba"),
-    CONDA_REGISTER_ENVS: "false"
-  };
-  await run("Fetching Node.js", micromamba, args, { cwd: folder, env, signal });
-  return (0, import_node_path34.join)(prefix, WINDOWS2 ? "node.exe" : "bin/node");
-}
-async function fetchDsh(scratch) {
-  const node = await nodeForDsh(scratch);
-  const cwd = (0, import_node_path34.join)(scratch.folder, "dsh");
-  print(`Fetching DSH ${DSH_VERSION} into a scratch folder...`);
-  writeDshProject(cwd, DSH_VERSION);
-  const env = {
-    ...process.env,
-    PATH: (0, import_node_path34.dirname)(node) + import_node_path34.delimiter + process.env.PATH,
-    npm_config_cache: (0, import_node_path34.join)(scratch.folder, "npm"),
-    XDG_CACHE_HOME: (0, import_node_path34.join)(scratch.folder, "cache"),
-    PNPM_HOME: (0, import_node_path34.join)(scratch.folder, "pnpm"),
-    XDG_STATE_HOME: (0, import_node_path34.join)(scratch.folder, "state")
-  };
-  const args = ["exec", "--yes", "--", PNPM, ...PNPM_INSTALL, "--store-dir=../store"];
-  await run("Fetching DSH", "npm", args, { cwd, env, signal: scratch.signal, shell: WINDOWS2 });
-  return { node, entry: dshEntry(cwd) };
-}
-var import_node_child_process4, import_node_path34, import_node_util5, import_semver, DSH_NEEDS_NODE, PNPM, WINDOWS2, TIME_LIMIT;
-var init_programs = __esm({
-  "scripts/hosts/dsh/demo/programs.ts"() {
-    "use strict";
-    import_node_child_process4 = __toESM(require_node_child_process(), 1);
-    import_node_path34 = __toESM(require_node_path(), 1);
-    import_node_util5 = __toESM(require_node_util(), 1);
-    import_semver = __toESM(require_semver(), 1);
-    init_errors();
-    init_adapters();
-    init_hosts();
-    init_scratch_dsh();
-    DSH_NEEDS_NODE = "22.19.0";
-    PNPM = "pnpm@12.31.0";
-    WINDOWS2 = process.platform === "win32";
-    TIME_LIMIT = 15 * 6e4;
-  }
-});
-
-// scripts/hosts/dsh/demo/demo.ts
-var demo_exports = {};
-__export(demo_exports, {
-  runDemo: () => runDemo
-});
-function askToRead(files) {
-  const deltas = files.map((file) => {
-    const call2 = { name: "read", arguments: JSON.stringify({ file_path: file }) };
-    return { tool_calls: [{ index: 0, id: "call_0", type: "function", function: call2 }] };
-  });
-  return { deltas, finish: "tool_calls" };
-}
-function storedIdsIn(sessions) {
-  const rethrow = (error) => {
-    throw error;
-  };
-  return [...logsIn(sessions, rethrow)].flatMap((file) => [...rowsOf(readLog(file))]).filter((row) => row.type === "tool/call").map((row) => row.data.callId);
-}
-async function runTask(scratch, dsh, plugin) {
-  const home = (0, import_node_path35.join)(scratch.folder, plugin ? "with" : "without");
-  const work = (0, import_node_path35.join)(home, "work");
-  const dshHome = (0, import_node_path35.join)(home, ".dsh");
-  const sessions = (0, import_node_path35.join)(dshHome, "sessions");
-  const replies = STEPS.map(askToRead);
-  const server = await startScriptedServer(
-    (request) => request.tools?.length && replies.shift() || say("Done.")
-  );
-  try {
-    const store = {
-      id: "session-persistence-jsonl",
-      config: { root: sessions, compression: "none" }
-    };
-    const guard = {
-      insert: [
-        { id: "toolcall-guard", name: (0, import_node_url4.pathToFileURL)((0, import_node_path35.join)(packageRoot, "dist/dsh.js")).href }
-      ]
-    };
-    writeDshHome(dshHome, {
-      url: server.url,
-      model: { id: "scripted" },
-      patches: plugin ? [store, guard] : [store]
-    });
-    (0, import_node_fs35.mkdirSync)(work);
-    for (const file of FILES) (0, import_node_fs35.writeFileSync)((0, import_node_path35.join)(work, file), contentOf(file));
-    const env = {
-      PATH: process.env.PATH,
-      HOME: home,
-      USERPROFILE: home,
-      ...dshEnvironment(dshHome)
-    };
-    const args = [dsh.entry, "--profile", "headless", `Read ${FILES.join(", ")}.`];
-    await run("DSH", dsh.node, args, { cwd: work, env, signal: scratch.signal });
-    const seen = JSON.stringify(server.requests);
-    return {
-      read: FILES.filter((file) => seen.includes(contentOf(file))),
-      storedIds: storedIdsIn(sessions)
-    };
-  } finally {
-    await server.close();
-  }
-}
-function print2(title, outcome) {
-  const { read, storedIds } = outcome;
-  const history = idsRepeat(outcome) ? 'IDs repeat, which the web UI rejects with "received more than one start Match"' : "every ID is unique";
-  console.log(`
-${title}
-  files read   ${read.length} of ${FILES.length}${read.length > 0 ? ` (${read.join(", ")})` : ""}
-  stored IDs   ${storedIds.join(", ")}
-  history      ${history}`);
-}
-async function runDemo() {
-  const interruption = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interruption.abort());
-  const scratch = {
-    folder: (0, import_node_fs35.mkdtempSync)((0, import_node_path35.join)((0, import_node_os8.tmpdir)(), "toolcall-guard-demo-")),
-    signal: interruption.signal
-  };
-  try {
-    const dsh = await fetchDsh(scratch);
-    console.log(
-      `
-A scripted model asks to read ${FILES.length} files. Its server names every call "call_0".`
-    );
-    print2("Without the plugin", await runTask(scratch, dsh, false));
-    const guarded = await runTask(scratch, dsh, true);
-    print2("With the plugin", guarded);
-    if (idsRepeat(guarded) || guarded.read.length < FILES.length) {
-      throw new GuardError(
-        "The plugin did not repair the calls.",
-        "Please report this, with the output above."
-      );
-    }
-  } finally {
-    removeTree(scratch.folder);
-  }
-}
-var import_node_fs35, import_node_os8, import_node_path35, import_node_url4, STEPS, FILES, contentOf, idsRepeat;
-var init_demo = __esm({
-  "scripts/hosts/dsh/demo/demo.ts"() {
-    "use strict";
-    import_node_fs35 = __toESM(require_node_fs(), 1);
-    import_node_os8 = __toESM(require_node_os(), 1);
-    import_node_path35 = __toESM(require_node_path(), 1);
-    import_node_url4 = __toESM(require_node_url(), 1);
-    init_errors();
-    init_package();
-    init_scripted_server();
-    init_trees();
-    init_log();
-    init_store();
-    init_programs();
-    init_scratch_dsh();
-    STEPS = [["a.txt"], ["b.txt", "c.txt"]];
-    FILES = STEPS.flat();
-    contentOf = (file) => `This is ${file}.`;
-    idsRepeat = ({ storedIds }) => new Set(storedIds).size < storedIds.length;
+    OWN_STATE = /^(?:requests(?:\.old)?\.jsonl|requests|hosts)$/;
+    isLink = (path) => (0, import_node_fs39.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   }
 });
 
@@ -9023,154 +10614,233 @@ var setup_exports = {};
 __export(setup_exports, {
   setup: () => setup
 });
-function hostsInScope({ host, profile, patchOnly }) {
-  const dshOption = profile ? "--profile" : patchOnly && "--patch-only";
-  if (dshOption && host === "opencode") {
-    throw new GuardError(`${dshOption} is for DSH only.`, "Leave out either it or --host opencode.");
-  }
-  if (dshOption) return ["dsh"];
-  return host ? [host] : ["dsh", "opencode"];
+function hostsInScope(options) {
+  const owner2 = ownerOfOption("setup", options);
+  if (!owner2) return HOSTS.filter(({ name }) => name === (options.host ?? name));
+  if (owner2.host.name === (options.host ?? owner2.host.name)) return [owner2.host];
+  throw new GuardError(
+    `${owner2.flag} is for ${owner2.host.title} only.`,
+    `Leave out either it or --host ${options.host}.`
+  );
 }
 function presentAmong(scope) {
-  const present = findHosts().map(({ name }) => name).filter((name) => scope.includes(name));
+  const present = findHosts(scope);
   if (present.length > 0) return present;
-  const commands = scope.map((name) => `"npm install -g ${HOST_PACKAGES[name]}"`).join(" or ");
+  const commands = scope.map(({ advice }) => `"${advice.install}"`).join(" or ");
   throw new GuardError(
-    `Found no ${scope.map((name) => HOST_TITLES[name]).join(" or ")} on PATH, and no config folder of one.`,
-    `Get one with ${commands}, then run this again. --demo needs no host.`
+    `Found no ${titlesOf(scope, "or")} on PATH, and no config folder of one.`,
+    `Get one with ${commands}, then run this again.`
   );
 }
-async function mentionBrokenConversations() {
-  const { broken, complete } = await countBrokenConversations();
-  if (broken === 0) return;
+async function installInto(hosts, options) {
+  await install(placesOf(hosts, options));
+  for (const host of hosts) {
+    const news = await host.registrar.afterInstall?.() ?? [];
+    const findings = [...checkRelease(host, host.findVersion()), ...news];
+    if (findings.length) print(`${host.title}:`);
+    printFindings(findings);
+  }
+  if (process.exitCode) return;
   print(
-    `Broken DSH conversations: ${complete ? "" : "at least "}${broken}. Run "toolcall-guard repair" to list them, and add --write to bring them back.`
+    `If a host is running, ${hosts.map(({ advice }) => advice.restart).join("; ")}.`,
+    `To check your model server, run: ${ownCommand()} doctor`
   );
-}
-function restoreUnusedAdapters() {
-  if (dshProfiles().map(profileFolder).some(isLinked)) return;
-  forEachTarget(chooseTargets({}), ({ file }) => {
-    if (restoreAdapter(file)) print(`Restored ${file}`);
-  });
-}
-function remove(scope, profiles = dshProfiles()) {
-  uninstall(targetsOf2(scope, profiles), scope.includes("dsh") ? restoreUnusedAdapters : void 0);
-  if (!process.exitCode) print("Done. Restart any host that is running.");
 }
 async function setup(options) {
-  if (options.demo) return (await Promise.resolve().then(() => (init_demo(), demo_exports))).runDemo();
   const scope = hostsInScope(options);
-  if (options.uninstall) return remove(scope, options.profile);
-  const hosts = options.patchOnly ? scope : presentAmong(scope);
-  if (options.patchOnly) patch({});
-  else install(targetsOf2(hosts, options.profile ?? DEFAULT_PROFILES));
-  if (hosts.includes("dsh")) await mentionBrokenConversations();
-  if (options.patchOnly || process.exitCode) return;
-  print('Restart any host that is running. "toolcall-guard doctor" checks your model server.');
+  const instead = scope[0]?.registrar.instead?.(options);
+  if (instead) return instead;
+  if (!options.uninstall) return installInto(presentAmong(scope), options);
+  await uninstall(placesOf(scope, options));
+  if (!process.exitCode) print("Done. Restart any host that is running.");
 }
-var HOST_PACKAGES;
 var init_setup = __esm({
-  "scripts/commands/setup.ts"() {
+  async "scripts/commands/setup.ts"() {
     "use strict";
+    init_command();
     init_errors();
-    init_restore();
-    init_count();
-    init_dsh();
-    init_hosts();
+    await init_hosts2();
+    init_registry();
+    init_release();
     init_install();
-    init_registrations();
-    init_targets2();
-    init_uninstall();
-    init_adapters();
-    init_patch();
-    HOST_PACKAGES = { dsh: "@deepseek-ai/dsh", opencode: "opencode-ai" };
+    init_places();
+    await init_uninstall();
+    init_finding();
+    init_terminal();
+  }
+});
+
+// plugin/guard/status.ts
+function deedsOf({ report, interventions = {} }) {
+  const { rescued, mended, retries, stopped } = interventions;
+  return [
+    rescued && `rescued ${counted2(rescued, "call")}`,
+    mended && `mended ${counted2(mended, "call")}`,
+    retries?.length && `asked again (${[...new Set(retries)].join(", ")})`,
+    stopped && `ended the turn (${stopped})`,
+    report?.outcome === "fitted" && `shortened ${report.reductions.join(", ")}`
+  ].filter((deed) => typeof deed === "string");
+}
+function usageOf2({ report }) {
+  if (!report) return "window unknown, so requests go unfitted";
+  const { after, window, outcome } = report;
+  const size = `${withCommas(after)} of ${withCommas(window)} tokens`;
+  return outcome === "refused" ? `refused at ${size}` : `${size} (${Math.round(after / window * 100)}%)`;
+}
+var counted2, liveLine;
+var init_status3 = __esm({
+  "plugin/guard/status.ts"() {
+    "use strict";
+    init_text();
+    counted2 = (count2, noun) => `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
+    liveLine = (latest2) => [usageOf2(latest2), ...deedsOf(latest2)].join(" \xB7 ");
+  }
+});
+
+// scripts/commands/status.ts
+var status_exports = {};
+__export(status_exports, {
+  status: () => status
+});
+function registrationsOf(host) {
+  try {
+    const registrations = host.registrations().map(({ route, file }) => ({ route, file }));
+    return { registrations, problem: null };
+  } catch (error) {
+    process.exitCode = 1;
+    return { registrations: [], problem: describeError(error) };
+  }
+}
+function standingOf(host) {
+  const version2 = host.findVersion();
+  const records = activitiesOf(host, version2);
+  return {
+    name: host.name,
+    found: version2 !== void 0 || findHosts([host]).length > 0,
+    version: version2 ?? null,
+    ...registrationsOf(host),
+    loadedAt: records[0]?.loadedAt ?? null,
+    guardedAt: records.find((record) => record.guardedAt)?.guardedAt ?? null,
+    latest: latestRequest((entry) => entry.host === host.profile.name) ?? null
+  };
+}
+function detailsOf({
+  name,
+  registrations,
+  problem,
+  loadedAt,
+  guardedAt,
+  latest: latest2
+}) {
+  if (problem) return [problem];
+  if (!registrations.length)
+    return [`Not registered. To install the plugin, run: ${ownCommand()} setup --host ${name}`];
+  const guarded = guardedAt ? `last guarded a request ${localTime2(guardedAt)}` : "has guarded no request";
+  return [
+    ...registrations.map(({ route, file }) => `Registered ${ROUTES[route]} in ${file}`),
+    loadedAt ? `Last loaded ${localTime2(loadedAt)}; ${guarded}.` : "Not loaded yet by this version.",
+    ...latest2 ? [`Last request to ${latest2.model}: ${liveLine(latest2)}`] : []
+  ];
+}
+function linesOf4({ title }, standing, more = []) {
+  if (!standing.found) return [`${title}: not found`];
+  const heading2 = `${title} ${standing.version ?? "of unknown version"}`;
+  return [heading2, ...[...detailsOf(standing), ...more].map((line) => `  ${line}`)];
+}
+function reportOfAll(options) {
+  const reports = HOSTS.map((host) => ({
+    host,
+    standing: standingOf(host),
+    own: host.status?.(options)
+  }));
+  const hosts = reports.map(({ standing }) => standing);
+  return {
+    lines: reports.flatMap(({ host, standing, own }) => linesOf4(host, standing, own?.lines)),
+    fields: Object.assign({ hosts }, ...reports.map(({ own }) => own?.fields))
+  };
+}
+function status(options) {
+  const { lines, fields } = ownerOfOption("status", options)?.host.status?.(options) ?? reportOfAll(options);
+  if (options.json) printJson(fields);
+  else print(...lines);
+}
+var ROUTES;
+var init_status4 = __esm({
+  async "scripts/commands/status.ts"() {
+    "use strict";
+    init_command();
+    init_errors();
+    init_status3();
+    init_request_log();
+    await init_hosts2();
+    init_release();
+    init_terminal();
+    ROUTES = {
+      setup: "by set-up",
+      "plugin manager": "by its plugin manager",
+      config: "by hand"
+    };
   }
 });
 
 // scripts/cli.ts
-var import_node_fs36 = __toESM(require_node_fs(), 1);
-var import_node_path36 = __toESM(require_node_path(), 1);
-var import_commander3 = __toESM(require_commander(), 1);
+var import_node_fs40 = __toESM(require_node_fs(), 1);
+var import_node_path44 = __toESM(require_node_path(), 1);
+var import_commander4 = __toESM(require_commander(), 1);
 init_errors();
 init_package();
 
 // scripts/declare/diagnosis.ts
-var import_commander = __toESM(require_commander(), 1);
+var import_commander2 = __toESM(require_commander(), 1);
+init_registry();
 function parseWindow(text3) {
   const tokens = /^(?:\d+|\d{1,3}(?:,\d{3})+)$/.test(text3) ? Number(text3.replaceAll(",", "")) : 0;
   if (tokens >= 1024 && tokens <= 1e8) return tokens;
-  throw new import_commander.InvalidArgumentError("Give a number of tokens from 1024 to 100000000, such as 32768.");
+  throw new import_commander2.InvalidArgumentError("Give a number of tokens from 1024 to 100000000, such as 32768.");
 }
 function declareDiagnosis(program2) {
-  const key = () => new import_commander.Option("--api-key-env <name>", "the environment variable that holds the server's key");
-  program2.command("doctor").description("check the hosts, the server and the model, and say what to do next").option("--url <url>", "check only this server (default: those in the hosts' settings)").option("--model <name>", "check this model (default: the one that each host selects)").addOption(key()).option("--json", "print the findings as JSON").action(async (options) => (await Promise.resolve().then(() => (init_doctor(), doctor_exports))).doctor(options));
+  const key = () => new import_commander2.Option("--api-key-env <name>", "the environment variable that holds the server's key");
+  program2.command("doctor").description("check the hosts, the server and the model, and say what to do next").option("--url <url>", "check only this server (default: those in the hosts' settings)").option("--model <name>", "check this model (default: the one that each host selects)").addOption(key()).option("--json", "print the findings as JSON").action(async (options) => (await init_doctor().then(() => doctor_exports)).doctor(options));
   program2.command("budget").description("show what fills the window, and what would save most").argument(
     "[file]",
     "a saved request body, or - for standard input (default: the latest request in the log)"
   ).option("--url <url>", "ask this server for the window and the counts").option("--model <name>", "the model to ask about (default: the request's)").addOption(key()).option("--window <tokens>", "fit to this window", parseWindow).addOption(
-    new import_commander.Option("--host <name>", "who wrote the request (default: detected)").choices([
-      "dsh",
-      "opencode"
-    ])
-  ).addOption(new import_commander.Option("--fit", "print the fitted request").conflicts("json")).option("--check", "exit with status 1 if the request as given does not fit").option("--json", "print the sizes as JSON").action(async (file, options) => (await Promise.resolve().then(() => (init_budget(), budget_exports))).budget(file, options));
+    new import_commander2.Option("--host <name>", "who wrote the request (default: detected)").choices(HOST_NAMES)
+  ).addOption(new import_commander2.Option("--fit", "print the fitted request").conflicts("json")).option("--check", "exit with status 1 if the request as given does not fit").option("--json", "print the sizes as JSON").action(async (file, options) => (await init_budget().then(() => budget_exports)).budget(file, options));
   program2.command("raise").description("make a variant of an Ollama model with a larger window").argument("<model>", "a model that Ollama has").requiredOption("--window <tokens>", "the window to ask for, such as 32768", parseWindow).option(
     "--name <name>",
     "the new model's name (default: the old one with ctx and the window in its tag)"
   ).option(
     "--url <url>",
     "Ollama's URL (default: from the hosts' settings, or OLLAMA_HOST, or this machine)"
-  ).addOption(key()).action(async (model, options) => (await Promise.resolve().then(() => (init_raise(), raise_exports))).raise(model, options));
-}
-
-// scripts/declare/history.ts
-function declareHistory(program2) {
-  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument(
-    "[path...]",
-    "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)"
-  ).option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(
-    async (paths, options) => (await Promise.resolve().then(() => (init_repair(), repair_exports))).repair(paths, options)
-  );
-}
-
-// scripts/declare/patching.ts
-function declarePatching(program2) {
-  const declare = (name, description) => program2.command(name).description(description).option(
-    "--adapter <file>",
-    "pi-ai's openai-completions.js (default: that of every DSH install found)"
-  );
-  declare("patch", "patch DSH's pi-ai adapter so that it repairs tool calls, with no plugin").option("--dry-run", "show the diff and write nothing").action(async (options) => (await Promise.resolve().then(() => (init_patch(), patch_exports))).patch(options));
-  declare("restore", "take the patch out again").action(
-    async (options) => (await Promise.resolve().then(() => (init_restore2(), restore_exports))).restore(options)
-  );
-  declare("status", "show whether each DSH install is patched").option("--json", "print JSON").action(async (options) => (await Promise.resolve().then(() => (init_status2(), status_exports))).status(options));
+  ).addOption(key()).action(async (model, options) => (await init_raise().then(() => raise_exports)).raise(model, options));
 }
 
 // scripts/declare/setup.ts
-var import_commander2 = __toESM(require_commander(), 1);
+var import_commander3 = __toESM(require_commander(), 1);
+init_registry();
 function declareSetup(program2) {
-  program2.command("setup").description("install the plugin into DSH and OpenCode, or upgrade or remove it").addOption(
-    new import_commander2.Option("--host <name>", "only this host (default: every host found)").choices([
-      "dsh",
-      "opencode"
-    ])
-  ).option("--profile <names...>", "only these DSH profiles (default: web and headless)").addOption(
-    new import_commander2.Option("--patch-only", "patch DSH's adapter once and register nothing").conflicts([
-      "profile",
-      "uninstall"
-    ])
-  ).option("--uninstall", "remove what set-up installed and restore DSH's adapter").addOption(
-    new import_commander2.Option(
-      "--demo",
-      "show the fault and the fix in a scratch DSH; needs no host or model"
-    ).conflicts(["host", "profile", "patchOnly", "uninstall"])
-  ).action(async (options) => (await Promise.resolve().then(() => (init_setup(), setup_exports))).setup(options));
+  const setup2 = program2.command("setup").description(
+    `install the plugin into ${titlesOf(HOST_ENTRIES, "and")}, or upgrade or remove it`
+  ).addOption(
+    new import_commander3.Option("--host <name>", "only this host (default: every host found)").choices(HOST_NAMES)
+  ).option("--uninstall", "take back all that set-up and the plugin changed").action(async (options) => (await init_setup().then(() => setup_exports)).setup(options));
+  const status2 = program2.command("status").description("show for each host whether the plugin is registered, and what it last did").option("--json", "print JSON").action(async (options) => (await init_status4().then(() => status_exports)).status(options));
+  for (const { options } of HOST_ENTRIES) {
+    for (const option of options?.setup ?? []) setup2.addOption(option);
+    for (const option of options?.status ?? []) status2.addOption(option);
+  }
 }
 
 // scripts/cli.ts
-var { version } = JSON.parse((0, import_node_fs36.readFileSync)((0, import_node_path36.join)(packageRoot, "package.json"), "utf8"));
-var program = new import_commander3.Command("toolcall-guard").description("Keeps tool calling working in DeepSeek Harness and OpenCode on self-hosted models.").version(version).showHelpAfterError("Add --help for usage.");
-for (const declare of [declareSetup, declareDiagnosis, declarePatching, declareHistory])
-  declare(program);
+init_registry();
+var { version } = JSON.parse((0, import_node_fs40.readFileSync)((0, import_node_path44.join)(packageRoot, "package.json"), "utf8"));
+var program = new import_commander4.Command("toolcall-guard").description(
+  `Keeps tool calling working in ${titlesOf(HOST_ENTRIES, "and")} on self-hosted models.`
+).version(version).showHelpAfterError("Add --help for usage.");
+declareSetup(program);
+declareDiagnosis(program);
+for (const host of HOST_ENTRIES) host.declareCommands?.(program);
 process.stdout.on("error", () => process.exit());
 try {
   await program.parseAsync();

@@ -23,6 +23,27 @@ function library(name2) {
   return createRequire(import.meta.url)(name2);
 }
 
+// plugin/jsonc.ts
+function unparsable(file, text, offset, fault) {
+  const line = text.slice(0, offset).split("\n").length;
+  const inWords2 = fault.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
+  const cause = text.includes("\0") ? "it is not saved as UTF-8" : inWords2;
+  return new GuardError(`${file} does not parse at line ${line}: ${cause}.`, "Correct the file.");
+}
+function parseJsonc(text, file, { strict = false } = {}) {
+  if (!text) return void 0;
+  const { parse, printParseErrorCode } = library("jsonc-parser");
+  const errors = [];
+  const value = parse(text, errors, {
+    allowEmptyContent: true,
+    allowTrailingComma: !strict,
+    disallowComments: strict
+  });
+  const [first] = errors;
+  if (first) throw unparsable(file, text, first.offset, printParseErrorCode(first.error));
+  return value ?? void 0;
+}
+
 // plugin/paths.ts
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -120,18 +141,7 @@ function validate(input, source, problems) {
   ]);
   return { ...settings, models: Object.fromEntries(perModel) };
 }
-function readSettingsFile(file) {
-  const text = decodeText(readFileSync(file), file);
-  const jsonc = library("jsonc-parser");
-  const errors = [];
-  const value = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (!errors[0]) return value ?? {};
-  const line = text.slice(0, errors[0].offset).split("\n").length;
-  throw new GuardError(
-    `${file}, line ${line}: not valid JSONC (${jsonc.printParseErrorCode(errors[0].error)}).`,
-    "Check the quotes, commas and brackets there."
-  );
-}
+var readSettingsFile = (file) => parseJsonc(decodeText(readFileSync(file), file), file) ?? {};
 function loadSettings(hostOptions) {
   const problems = [];
   const layers = [];

@@ -1,8 +1,8 @@
 /** Optional settings: one JSONC file, overridden by a host's plugin options. A bad entry is named and ignored. */
 import { readFileSync } from 'node:fs'
-import type { ParseError } from 'jsonc-parser'
 import type { GenericSchema } from 'valibot'
-import { describeError, GuardError } from './errors.ts'
+import { describeError } from './errors.ts'
+import { parseJsonc } from './jsonc.ts'
 import { library } from './libraries.ts'
 import { settingsFile } from './paths.ts'
 import { decodeText } from './text.ts'
@@ -109,18 +109,8 @@ function validate(input: unknown, source: string, problems: string[]): Partial<S
   return { ...settings, models: Object.fromEntries(perModel) }
 }
 
-function readSettingsFile(file: string): unknown {
-  const text = decodeText(readFileSync(file), file)
-  const jsonc = library('jsonc-parser')
-  const errors: ParseError[] = []
-  const value = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
-  if (!errors[0]) return value ?? {}
-  const line = text.slice(0, errors[0].offset).split('\n').length
-  throw new GuardError(
-    `${file}, line ${line}: not valid JSONC (${jsonc.printParseErrorCode(errors[0].error)}).`,
-    'Check the quotes, commas and brackets there.',
-  )
-}
+const readSettingsFile = (file: string): unknown =>
+  parseJsonc(decodeText(readFileSync(file), file), file) ?? {}
 
 export function loadSettings(hostOptions?: unknown): { settings: Settings; problems: string[] } {
   const problems: string[] = []

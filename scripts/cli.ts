@@ -6,18 +6,20 @@ import { Command } from 'commander'
 import { describeError, GuardError, printable } from '../plugin/errors.ts'
 import { packageRoot } from '../plugin/package.ts'
 import { declareDiagnosis } from './declare/diagnosis.ts'
-import { declareHistory } from './declare/history.ts'
-import { declarePatching } from './declare/patching.ts'
 import { declareSetup } from './declare/setup.ts'
+import { HOST_ENTRIES, titlesOf } from './hosts/registry.ts'
 
 const { version } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8'))
 const program = new Command('toolcall-guard')
-  .description('Keeps tool calling working in DeepSeek Harness and OpenCode on self-hosted models.')
+  .description(
+    `Keeps tool calling working in ${titlesOf(HOST_ENTRIES, 'and')} on self-hosted models.`,
+  )
   .version(version)
   .showHelpAfterError('Add --help for usage.')
 
-for (const declare of [declareSetup, declareDiagnosis, declarePatching, declareHistory])
-  declare(program)
+declareSetup(program)
+declareDiagnosis(program)
+for (const host of HOST_ENTRIES) host.declareCommands?.(program)
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit())

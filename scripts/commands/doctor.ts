@@ -1,6 +1,6 @@
 import { type ExamineOptions, examine, type SubjectFinding } from '../diagnosis/doctor/examine.ts'
-import { linesOf, type Verdict } from '../diagnosis/doctor/finding.ts'
-import { printJson, wrap } from '../diagnosis/terminal.ts'
+import { linesOf, type Verdict } from '../shared/finding.ts'
+import { printJson, wrap } from '../shared/terminal.ts'
 
 export async function doctor(options: ExamineOptions & { json?: boolean }): Promise<void> {
   const findings: SubjectFinding[] = []
@@ -16,6 +16,10 @@ export async function doctor(options: ExamineOptions & { json?: boolean }): Prom
   const count = (verdict: Verdict): number =>
     findings.filter((finding) => finding.verdict === verdict).length
   if (count('fail')) process.exitCode = 1
+  const skipped = count('skip') ? `${count('skip')} skipped, ` : ''
   if (options.json) printJson({ ok: count('fail') === 0, findings })
-  else console.log(`\n${count('pass')} passed, ${count('warn')} warned, ${count('fail')} failed.`)
+  else
+    console.log(
+      `\n${count('pass')} passed, ${skipped}${count('warn')} warned, ${count('fail')} failed.`,
+    )
 }

@@ -1,77 +1,61 @@
 /** `toolcall-guard setup`, which setup.sh and setup.ps1 run. */
+import { ownCommand } from '../../plugin/command.ts'
 import { GuardError } from '../../plugin/errors.ts'
-import { restoreAdapter } from '../../plugin/patch/restore.ts'
-import { countBrokenConversations } from '../hosts/dsh/history/count.ts'
-import { DEFAULT_PROFILES, isLinked, profileFolder } from '../setup/dsh.ts'
-import { findHosts, HOST_TITLES, type HostName } from '../setup/hosts.ts'
+import type { CommandOptions, Host } from '../hosts/host.ts'
+import { findHosts, HOSTS, ownerOfOption } from '../hosts/index.ts'
+import { titlesOf } from '../hosts/registry.ts'
+import { checkRelease } from '../hosts/release.ts'
 import { install } from '../setup/install.ts'
-import { dshProfiles } from '../setup/registrations.ts'
-import { targetsOf } from '../setup/targets.ts'
+import { placesOf } from '../setup/places.ts'
 import { uninstall } from '../setup/uninstall.ts'
-import { chooseTargets, forEachTarget, print } from './adapters.ts'
-import { patch } from './patch.ts'
+import { printFindings } from '../shared/finding.ts'
+import { print } from '../shared/terminal.ts'
 
-export interface SetupOptions {
-  host?: HostName
-  profile?: string[]
-  patchOnly?: boolean
+export interface SetupOptions extends CommandOptions {
+  host?: string
   uninstall?: boolean
-  demo?: boolean
 }
 
-const HOST_PACKAGES: Record<HostName, string> = { dsh: '@deepseek-ai/dsh', opencode: 'opencode-ai' }
-
-function hostsInScope({ host, profile, patchOnly }: SetupOptions): HostName[] {
-  const dshOption = profile ? '--profile' : patchOnly && '--patch-only'
-  if (dshOption && host === 'opencode') {
-    throw new GuardError(`${dshOption} is for DSH only.`, 'Leave out either it or --host opencode.')
-  }
-  if (dshOption) return ['dsh']
-  return host ? [host] : ['dsh', 'opencode']
-}
-
-function presentAmong(scope: HostName[]): HostName[] {
-  const present = findHosts()
-    .map(({ name }) => name)
-    .filter((name) => scope.includes(name))
-  if (present.length > 0) return present
-  const commands = scope.map((name) => `"npm install -g ${HOST_PACKAGES[name]}"`).join(' or ')
+function hostsInScope(options: SetupOptions): Host[] {
+  const owner = ownerOfOption('setup', options)
+  if (!owner) return HOSTS.filter(({ name }) => name === (options.host ?? name))
+  if (owner.host.name === (options.host ?? owner.host.name)) return [owner.host]
   throw new GuardError(
-    `Found no ${scope.map((name) => HOST_TITLES[name]).join(' or ')} on PATH, and no config folder of one.`,
-    `Get one with ${commands}, then run this again. --demo needs no host.`,
+    `${owner.flag} is for ${owner.host.title} only.`,
+    `Leave out either it or --host ${options.host}.`,
   )
 }
 
-async function mentionBrokenConversations(): Promise<void> {
-  const { broken, complete } = await countBrokenConversations()
-  if (broken === 0) return
+function presentAmong(scope: Host[]): Host[] {
+  const present = findHosts(scope)
+  if (present.length > 0) return present
+  const commands = scope.map(({ advice }) => `"${advice.install}"`).join(' or ')
+  throw new GuardError(
+    `Found no ${titlesOf(scope, 'or')} on PATH, and no config folder of one.`,
+    `Get one with ${commands}, then run this again.`,
+  )
+}
+
+async function installInto(hosts: Host[], options: SetupOptions): Promise<void> {
+  await install(placesOf(hosts, options))
+  for (const host of hosts) {
+    const news = (await host.registrar.afterInstall?.()) ?? []
+    const findings = [...checkRelease(host, host.findVersion()), ...news]
+    if (findings.length) print(`${host.title}:`)
+    printFindings(findings)
+  }
+  if (process.exitCode) return
   print(
-    `Broken DSH conversations: ${complete ? '' : 'at least '}${broken}. ` +
-      'Run "toolcall-guard repair" to list them, and add --write to bring them back.',
+    `If a host is running, ${hosts.map(({ advice }) => advice.restart).join('; ')}.`,
+    `To check your model server, run: ${ownCommand()} doctor`,
   )
-}
-
-function restoreUnusedAdapters(): void {
-  // Profiles share one adapter, so it stays patched while any of them has the plugin.
-  if (dshProfiles().map(profileFolder).some(isLinked)) return
-  forEachTarget(chooseTargets({}), ({ file }) => {
-    if (restoreAdapter(file)) print(`Restored ${file}`)
-  })
-}
-
-function remove(scope: HostName[], profiles: string[] = dshProfiles()): void {
-  uninstall(targetsOf(scope, profiles), scope.includes('dsh') ? restoreUnusedAdapters : undefined)
-  if (!process.exitCode) print('Done. Restart any host that is running.')
 }
 
 export async function setup(options: SetupOptions): Promise<void> {
-  if (options.demo) return (await import('../hosts/dsh/demo/demo.ts')).runDemo()
   const scope = hostsInScope(options)
-  if (options.uninstall) return remove(scope, options.profile)
-  const hosts = options.patchOnly ? scope : presentAmong(scope)
-  if (options.patchOnly) patch({})
-  else install(targetsOf(hosts, options.profile ?? DEFAULT_PROFILES))
-  if (hosts.includes('dsh')) await mentionBrokenConversations()
-  if (options.patchOnly || process.exitCode) return
-  print('Restart any host that is running. "toolcall-guard doctor" checks your model server.')
+  const instead = scope[0]?.registrar.instead?.(options)
+  if (instead) return instead
+  if (!options.uninstall) return installInto(presentAmong(scope), options)
+  await uninstall(placesOf(scope, options))
+  if (!process.exitCode) print('Done. Restart any host that is running.')
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { HOST_NAMES } from '../hosts/registry.ts'
 
 function parseWindow(text: string): number {
   const tokens = /^(?:\d+|\d{1,3}(?:,\d{3})+)$/.test(text) ? Number(text.replaceAll(',', '')) : 0
@@ -31,10 +32,7 @@ export function declareDiagnosis(program: Command): void {
     .addOption(key())
     .option('--window <tokens>', 'fit to this window', parseWindow)
     .addOption(
-      new Option('--host <name>', 'who wrote the request (default: detected)').choices([
-        'dsh',
-        'opencode',
-      ]),
+      new Option('--host <name>', 'who wrote the request (default: detected)').choices(HOST_NAMES),
     )
     .addOption(new Option('--fit', 'print the fitted request').conflicts('json'))
     .option('--check', 'exit with status 1 if the request as given does not fit')

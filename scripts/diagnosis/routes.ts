@@ -1,24 +1,13 @@
 /** The self-hosted servers and models that the hosts' own settings name. */
 import { GuardError } from '../../plugin/errors.ts'
 import { isCloudUrl } from '../../plugin/servers/cloud.ts'
-import type { HostName } from '../setup/hosts.ts'
+import type { Host, HostRoute } from '../hosts/host.ts'
+import { HOSTS } from '../hosts/index.ts'
 import { bearer, checkedUrl, type Endpoint } from './connection.ts'
-import { dshRoutes } from './dsh-settings.ts'
-import { openCodeRoutes } from './opencode-settings.ts'
 
-export interface Route extends Endpoint {
-  host: HostName
-  provider: string
-  /** The file to edit. */
-  file: string
-  /** By the name that the server is sent, with the window that the host is told. */
-  models: { id: string; window?: number }[]
-  /** The host's default model, if this route has it. */
-  selected?: string
-  /** Only the working folder's config names this remote URL, so it is not asked unless the user names it too. */
-  fromProject?: boolean
-  /** Why the host may fail to use the route. */
-  problem?: GuardError
+export interface Route extends Omit<HostRoute, 'key' | 'headers'>, Endpoint {
+  /** The host's name. */
+  host: string
 }
 
 export interface ServerOptions {
@@ -27,14 +16,21 @@ export interface ServerOptions {
 }
 
 /** Throws a GuardError that names the line if one of the host's files does not parse. */
-export const routesOf = (host: HostName): Route[] =>
-  (host === 'dsh' ? dshRoutes() : openCodeRoutes()).filter(({ url }) => !isCloudUrl(url))
+export const routesOf = (host: Host): Route[] =>
+  host
+    .routes()
+    .filter(({ url }) => !isCloudUrl(url))
+    .map(({ key, ...route }) => ({
+      ...route,
+      host: host.name,
+      headers: { ...bearer(key), ...route.headers },
+    }))
 
-/** For work that can do without a host whose settings are broken, which `doctor` reports. */
+/** The Chat Completions routes, for work that can do without a host whose settings are broken, which `doctor` reports. */
 export function readableRoutes(): Route[] {
-  return (['dsh', 'opencode'] as const).flatMap((host) => {
+  return HOSTS.flatMap((host) => {
     try {
-      return routesOf(host)
+      return routesOf(host).filter(({ unguarded }) => !unguarded)
     } catch {
       return []
     }

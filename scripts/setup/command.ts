@@ -2,14 +2,17 @@
 import { chmodSync, lstatSync, readlinkSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, isAbsolute, join, relative } from 'node:path'
-import { readText } from './config-files.ts'
-import { findOnPath } from './hosts.ts'
-import { installedCopy, PACKAGE } from './locations.ts'
-import type { Receipt } from './receipt.ts'
+import { readText } from '../shared/config-files.ts'
+import { installedCopy, PACKAGE } from '../shared/locations.ts'
+import { findOnPath } from '../shared/programs.ts'
+import type { Receipt } from '../shared/receipt.ts'
 
 const WINDOWS = process.platform === 'win32'
 const commandFile = (): string =>
   join(homedir(), '.local', 'bin', WINDOWS ? `${PACKAGE}.cmd` : PACKAGE)
+/** On Windows, a search of PATH gives the ending in the case that PATHEXT has. */
+const isCommandFile = (path: string | undefined): boolean =>
+  path !== undefined && relative(path, commandFile()) === ''
 const cliFile = (): string => join(installedCopy(), 'dist', 'cli.js')
 
 /** cmd reads scripts in the console's code page, so a relative path keeps a Chinese user name out of this one. */
@@ -19,30 +22,45 @@ function batchScript(): string {
   return `@node "${isAbsolute(path) ? '' : '%~dp0'}${path.replaceAll('%', '%%')}" %* & call exit /b %%errorlevel%%\r\n`
 }
 
+const shellScript = (): string =>
+  `#!/bin/sh\nexec node '${cliFile().replaceAll("'", "'\\''")}' "$@"\n`
+
+const script = (): string => (WINDOWS ? batchScript() : shellScript())
+
+/** Windows needs a script, and so does a drive that has no links. */
+function link(file: string): boolean {
+  try {
+    if (!WINDOWS) symlinkSync(cliFile(), file)
+    return !WINDOWS
+  } catch {
+    return false
+  }
+}
+
 function owner(): 'nobody' | 'setup' | 'other' {
   const stats = lstatSync(commandFile(), { throwIfNoEntry: false })
   if (!stats) return 'nobody'
   const ours = stats.isSymbolicLink()
     ? readlinkSync(commandFile()) === cliFile()
-    : readText(commandFile()) === batchScript()
+    : readText(commandFile()) === script()
   return ours ? 'setup' : 'other'
 }
 
 /** Returns how the user runs the command. */
 export function installCommand(receipt: Receipt): string {
   const file = commandFile()
+  chmodSync(cliFile(), 0o755)
   const onPath = findOnPath(PACKAGE)
   // A link must not hide a global install, which npm upgrades. npx's folder is on PATH for this run only.
-  if (onPath && onPath !== file && !onPath.includes('node_modules')) return onPath
+  if (onPath && !isCommandFile(onPath) && !onPath.includes('node_modules')) return onPath
   if (owner() === 'other') return `node "${cliFile()}" (another program holds ${file})`
-  chmodSync(cliFile(), 0o755)
   if (owner() === 'nobody') {
     receipt.createFolder(dirname(file))
-    if (WINDOWS) writeFileSync(file, batchScript())
-    else symlinkSync(cliFile(), file)
+    if (!link(file)) writeFileSync(file, script(), { mode: 0o755 })
   }
-  const advice =
-    findOnPath(PACKAGE) === file ? '' : ` (add ${dirname(file)} to PATH to run it by name)`
+  const advice = isCommandFile(findOnPath(PACKAGE))
+    ? ''
+    : ` (add ${dirname(file)} to PATH to run it by name)`
   return file + advice
 }
 

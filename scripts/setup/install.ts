@@ -1,18 +1,22 @@
-import { dirname } from 'node:path'
 import { describeError, GuardError } from '../../plugin/errors.ts'
 import { packageRoot } from '../../plugin/package.ts'
-import { print } from '../commands/adapters.ts'
+import { copyPackage } from '../shared/copy.ts'
+import { printFindings } from '../shared/finding.ts'
+import { installedCopy } from '../shared/locations.ts'
+import { Receipt } from '../shared/receipt.ts'
+import { print } from '../shared/terminal.ts'
 import { installCommand } from './command.ts'
-import { copyPackage } from './copy.ts'
-import { installedCopy } from './locations.ts'
-import { Receipt, type Target } from './receipt.ts'
+import { lock, unlock } from './lock.ts'
+import { otherRoute, type Place, targetOf } from './places.ts'
 import { attempt } from './report.ts'
-import { howToRemove, otherRoute, REGISTRARS } from './targets.ts'
 
-function installCopy(receipt: Receipt): void {
+async function installCopy(): Promise<Receipt> {
   try {
-    receipt.createFolder(dirname(installedCopy()))
+    const madeFolders = await lock()
+    const receipt = new Receipt()
+    receipt.adoptFolders(madeFolders)
     copyPackage(packageRoot, installedCopy())
+    return receipt
   } catch (error) {
     if (error instanceof GuardError) throw error
     throw new GuardError(
@@ -22,26 +26,33 @@ function installCopy(receipt: Receipt): void {
   }
 }
 
-function register(target: Target, receipt: Receipt): string {
-  const { host, folder } = target
-  const registrar = REGISTRARS[host]
-  const other = otherRoute(target)
-  const known = registrar.has(folder)
+function register(place: Place, receipt: Receipt): void {
+  const { host, folder } = place
+  const { registrar } = host
+  const title = registrar.title(folder)
+  const other = otherRoute(place)
+  const isKnown = registrar.has(folder)
   if (other) {
-    // What set-up changed besides stays: OpenCode stalls for a plugin from any route.
-    if (known) registrar.remove(folder)
-    return `already registered in ${other.file}, and left so. To use this copy, ${howToRemove(other)} and run this again.`
+    // What set-up changed besides stays, since the host needs it for a plugin from any route.
+    if (isKnown) registrar.remove(folder)
+    print(
+      `${title}: already registered in ${other.file}, and left so. To use this copy, ${other.howToRemove} and run this again.`,
+    )
+    return
   }
-  receipt.record(target, () => registrar.add(folder, receipt))
-  return `${known ? 'already registered' : 'registered'} in ${folder}.`
+  const findings = receipt.record(targetOf(place), () => registrar.add(folder, receipt))
+  print(`${title}: ${isKnown ? 'already registered' : 'registered'} in ${folder}.`)
+  printFindings(findings)
 }
 
-export function install(targets: Target[]): void {
-  const receipt = new Receipt()
-  installCopy(receipt)
-  print(`Installed to ${installedCopy()}.`)
-  for (const target of targets)
-    attempt(REGISTRARS[target.host].title(target.folder), () => register(target, receipt))
-  attempt('Command', () => installCommand(receipt))
-  receipt.save()
+export async function install(places: Place[]): Promise<void> {
+  try {
+    const receipt = await installCopy()
+    print(`Installed to ${installedCopy()}.`)
+    for (const place of places)
+      attempt(place.host.registrar.title(place.folder), () => register(place, receipt))
+    attempt('Command', () => print(`Command: ${installCommand(receipt)}`))
+  } finally {
+    unlock()
+  }
 }

@@ -1,11 +1,9 @@
 import { describeError, printable } from '../../plugin/errors.ts'
-import { print } from '../commands/adapters.ts'
 
-/** Runs a step and prints its outcome. A fault fails the command, but does not keep other hosts from being served. */
-export function attempt(title: string, step: () => string | undefined): void {
+/** A fault in a step fails the command, but does not keep other hosts from being served. */
+export function attempt(title: string, step: () => void): void {
   try {
-    const outcome = step()
-    if (outcome) print(`${title}: ${outcome}`)
+    step()
   } catch (error) {
     const fromSystem = (error as NodeJS.ErrnoException).syscall !== undefined
     const remedy = fromSystem

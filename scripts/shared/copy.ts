@@ -1,9 +1,20 @@
 /** Copies this package with its dependencies, so that the install needs neither the clone nor a network. */
-import { existsSync, mkdtempSync, readFileSync, realpathSync, renameSync } from 'node:fs'
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { GuardError } from '../../plugin/errors.ts'
 import { copyTree, removeTree } from './trees.ts'
+
+const STAGING = '.toolcall-guard-staging-'
 
 interface Manifest {
   files: string[]
@@ -38,11 +49,20 @@ function copyDependencies(source: string, target: string, reachable: Map<string,
   }
 }
 
+/** Deletes what a killed run left of a copy to `target`. */
+export function removeStaging(target: string): void {
+  const folder = dirname(target)
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    if (name.startsWith(STAGING)) removeTree(join(folder, name))
+  }
+}
+
 /** An older copy at `target` stays in place until the new one is whole. */
 export function copyPackage(root: string, target: string): void {
   const source = realpathSync(root)
   if (existsSync(target) && realpathSync(target) === source) return
-  const staging = mkdtempSync(join(dirname(target), 'staging-'))
+  removeStaging(target)
+  const staging = mkdtempSync(join(dirname(target), STAGING))
   const fresh = join(staging, 'new')
   try {
     for (const name of ['package.json', 'LICENSE', ...manifestOf(source).files]) {
@@ -53,5 +73,17 @@ export function copyPackage(root: string, target: string): void {
     renameSync(fresh, target)
   } finally {
     removeTree(staging)
+  }
+}
+
+/** Makes `target` lead to the package at `root`. Some drives, and Wine, have no links, and get a copy. */
+export function linkPackage(root: string, target: string): void {
+  removeTree(target)
+  try {
+    symlinkSync(root, target, 'junction')
+    statSync(join(target, 'package.json'))
+  } catch {
+    removeTree(target)
+    copyPackage(root, target)
   }
 }

@@ -1,11 +1,11 @@
-import { restoreAdapter } from '../../plugin/patch/restore.ts'
+import { restoreAdapter } from '../../../../plugin/patch/restore.ts'
+import { print } from '../../../shared/terminal.ts'
 import {
   type AdapterOption,
   chooseTargets,
   forEachTarget,
   NAME_ADAPTER,
   NO_INSTALL,
-  print,
 } from './adapters.ts'
 
 const PLUGIN_PATCHES_AGAIN =

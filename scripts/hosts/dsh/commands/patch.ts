@@ -1,13 +1,13 @@
-import { GuardError, printable } from '../../plugin/errors.ts'
-import { library } from '../../plugin/libraries.ts'
-import { patchAdapter } from '../../plugin/patch/apply.ts'
+import { GuardError, printable } from '../../../../plugin/errors.ts'
+import { library } from '../../../../plugin/libraries.ts'
+import { patchAdapter } from '../../../../plugin/patch/apply.ts'
+import { print } from '../../../shared/terminal.ts'
 import {
   type AdapterOption,
   chooseTargets,
   forEachTarget,
   NAME_ADAPTER,
   NO_INSTALL,
-  print,
 } from './adapters.ts'
 
 function printDiff(file: string, before: string, after: string): void {

@@ -6,9 +6,10 @@
 import { accessSync, constants, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { readText } from './config-files.ts'
-import { findOnPath } from './hosts.ts'
-import type { Receipt } from './receipt.ts'
+import { readText } from '../../shared/config-files.ts'
+import { type Finding, skip } from '../../shared/finding.ts'
+import { findOnPath } from '../../shared/programs.ts'
+import type { Receipt } from '../../shared/receipt.ts'
 
 /** They go first: the last value wins, so the user's own still hold. The timeout does not cut a slow download. */
 const SETTINGS = `# Added by toolcall-guard, so that OpenCode starts promptly when it is offline.
@@ -45,13 +46,22 @@ function foldersBeside(configFolder: string): string[] {
   return [configFolder, ...others.filter(canWriteIn)]
 }
 
-export function preventStall(configFolder: string, receipt: Receipt): void {
-  for (const folder of foldersBeside(configFolder)) {
-    if (readText(join(folder, 'package-lock.json')).includes('"@opencode-ai/plugin"')) continue
-    // npm reads the .npmrc beside the nearest package.json, which could otherwise be one in the home folder.
-    receipt.createFile(join(folder, 'package.json'), '{}\n')
-    receipt.prepend(join(folder, '.npmrc'), SETTINGS)
-  }
+const readOnly = (file: string): Finding =>
+  skip(
+    'plugin',
+    `${file} is read-only, so OpenCode may wait for over a minute at each start when it is offline.`,
+    'Add "fetch-retries=0" to that file, or set npm_config_fetch_retries=0 for OpenCode.',
+  )
+
+export function preventStall(configFolder: string, receipt: Receipt): Finding[] {
+  const folders = foldersBeside(configFolder).filter(
+    (folder) => !readText(join(folder, 'package-lock.json')).includes('"@opencode-ai/plugin"'),
+  )
+  // npm reads the .npmrc beside the nearest package.json, which could otherwise be one in the home folder.
+  for (const folder of folders) receipt.createFile(join(folder, 'package.json'), '{}\n')
   const prefix = programPrefix()
-  if (prefix) receipt.prepend(join(prefix, 'etc', 'npmrc'), SETTINGS)
+  return [
+    ...folders.map((folder) => join(folder, '.npmrc')),
+    ...(prefix ? [join(prefix, 'etc', 'npmrc')] : []),
+  ].flatMap((file) => (receipt.prepend(file, SETTINGS) ? [] : readOnly(file)))
 }

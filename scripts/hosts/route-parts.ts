@@ -1,0 +1,45 @@
+/** What the hosts' readers of routes share. */
+import { type Finding, fail } from '../shared/finding.ts'
+
+const API_PATHS: [RegExp, string][] = [
+  [/responses|\/openai$/, '/v1/responses'],
+  [/anthropic|messages/, '/v1/messages'],
+  [/ollama/, '/api/chat'],
+]
+
+/** The path that an API or SDK package of this name sends its requests to, or else the name. */
+export const apiPathOf = (name: string): string =>
+  API_PATHS.find(([pattern]) => pattern.test(name))?.[1] ?? `the API ${name}`
+
+/** The usual base of Chat Completions on the server of `url`. */
+export const chatUrlOf = (url: string): string =>
+  url.replace(/(?:\/anthropic|\/api|\/v1)*\/*$/, '/v1')
+
+/** No host takes "8192" for 8192. */
+export function quotedNumbers(file: string, owner: string, fields: object | undefined): Finding[] {
+  return Object.entries(fields ?? {})
+    .filter(([, value]) => typeof value === 'string' && /^\s*\d[\d,_]*\s*$/.test(value))
+    .map(([name, value]) =>
+      fail(
+        'route',
+        `In ${file}, "${name}" of ${owner} is the text ${JSON.stringify(value)}, not a number.`,
+        `Write it as ${value.replace(/\D/g, '')}, without quotes.`,
+      ),
+    )
+}
+
+interface ListedModel {
+  id?: unknown
+  name?: unknown
+}
+
+/** The changes for a list of models as pi-ai takes it, as paths from that list. */
+export function listModel(
+  models: ListedModel[],
+  { model, window, like }: { model: string; window?: number | undefined; like?: string },
+): { path: (string | number)[]; value: unknown }[] {
+  const index = models.findIndex((entry) => entry?.id === model)
+  if (index >= 0) return window ? [{ path: [index, 'contextWindow'], value: window }] : []
+  const { name: _name, ...inherited } = models.find((entry) => like && entry?.id === like) ?? {}
+  return [{ path: [models.length], value: { ...inherited, id: model, contextWindow: window } }]
+}
