@@ -38,6 +38,14 @@ await build({
   },
 })
 
+// The plugin's half in DSH's web page.
+await build({
+  ...common,
+  entryPoints: { 'dsh-client': 'plugin/hosts/dsh/web/client.ts' },
+  format: 'iife',
+  target: 'es2022',
+})
+
 // The text that the patcher appends to pi-ai's adapter.
 await build({
   ...common,

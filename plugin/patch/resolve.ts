@@ -1,8 +1,7 @@
-/** Follows packages as Node does, to the one copy of pi-ai's adapter that a DSH will load. */
+/** Follows packages as Node does, and finds the adapter in a copy of pi-ai. */
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
-export const DSH = '@deepseek-ai/dsh'
 export const PI_AI = '@earendil-works/pi-ai'
 
 /** Newest first: the adapter moved in pi-ai 0.80. */
@@ -28,11 +27,6 @@ export function versionOf(folder: string, name: string): string | undefined {
   }
 }
 
-/** Goes by way of DSH's own pi-ai plugin, because a profile may hold another pi-ai that DSH never loads. */
-export function adapterSeenFrom(folder: string): string | undefined {
-  const plugin = findPackage(folder, `${DSH}-llm-pi-ai`)
-  const piAi = plugin && findPackage(plugin, PI_AI)
-  return piAi
-    ? ADAPTER_PATHS.map((path) => join(piAi, path)).find((file) => existsSync(file))
-    : undefined
-}
+/** The adapter of the pi-ai package in `folder`. */
+export const adapterIn = (folder: string): string | undefined =>
+  ADAPTER_PATHS.map((path) => join(folder, path)).find((file) => existsSync(file))

@@ -12,48 +12,87 @@ export interface ProviderEntry {
   modelOverrides?: Record<string, ModelEntry>
   defaultContextWindow?: number
   defaultMaxTokens?: number
+  /** DeepSeek's name for `defaultMaxTokens`. */
+  maxTokens?: number
 }
 
-export interface StreamOptions {
+export interface Target {
   provider: string
+  model: string
+}
+
+export interface StreamOptions extends Target {
   sessionId?: string
   maxTokens?: number
 }
 
-export interface Step {
-  agent: { session: { id: string } }
-  step: number
-  signal: AbortSignal
+export interface StreamChunk {
+  type: string
+  reason?: { failure?: { message?: string } }
+}
+
+export interface RequestContext extends Target {
+  contextWindow?: number
+}
+
+export interface Session {
+  id: string
+  requestHeader(): { config: Target } | undefined
+  requestContext(): RequestContext | undefined
+  append(type: 'request/context', data: RequestContext): void
+}
+
+export interface Agent {
+  session: Session
 }
 
 export interface Llm {
-  resolveModelInfo(
-    provider: string,
-    model: string,
-    signal?: AbortSignal,
-  ): Promise<{ context?: object }>
+  /** Where each provider's settings are: a section, and a path within it. */
+  listConfigurableProviders(): { provider: string; settingsNs: string; settingsPath: string[] }[]
+  prepareCall(...call: unknown[]): Promise<{ config: Target; context?: object }>
+}
+
+export interface Loader {
+  entries(): Iterable<{ options: { id: string; name: string }; fiber?: { config?: object } }>
+  create(entry: { name: string; config: object }): Promise<string>
 }
 
 interface Command {
   name: string
   description: string
-  handler(): { kind: 'success'; text: string }
+  handler(invocation?: { agent?: Agent }): { kind: 'success'; text: string }
+}
+
+interface FetchRoute {
+  path: string
+  methods: string[]
+  requestBody: 'buffered'
+  fetch(request: Request): Promise<Response>
 }
 
 export interface Services {
-  settings: { get(section: 'llm-pi-ai'): { providers?: Record<string, ProviderEntry> } | undefined }
+  /** `get` is gone in 0.2. */
+  settings: { get?(section: string): object | undefined }
   llm: Llm
-  tokenMeter: { measure(session: object): { totalTokens: number; surfaceTokens: number } }
+  loader: Loader
+  sessions: { get(id: string): Session | undefined }
   commands: { register(command: Command): () => void }
+  /** The web UI's API. `fetch` came with its authentication, after 0.1.0. */
+  connection: { fetch?: { register(route: FetchRoute): unknown } }
 }
 
 interface Events {
-  'llm/stream'(options: StreamOptions, next: () => AsyncIterable<unknown>): AsyncIterable<unknown>
-  'agent/pre-step'(step: Step, next: () => unknown): unknown
+  'llm/stream'(
+    options: StreamOptions,
+    next: () => AsyncIterable<StreamChunk>,
+  ): AsyncIterable<StreamChunk>
+  'agent/pre-step'(step: { agent: Agent; step: number }, next: () => unknown): unknown
 }
 
 export interface Context {
   baseUrl: string
+  /** Every plugin in use, as its function or class. */
+  registry: { values(): Iterable<{ callback: { prototype?: object } }> }
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   on<Name extends keyof Events>(
     event: Name,
@@ -68,5 +107,4 @@ export interface Context {
   effect(start: () => () => void): void
 }
 
-export const providersOf = (context: Context): Record<string, ProviderEntry> =>
-  context.get('settings')?.get('llm-pi-ai')?.providers ?? {}
+export const modelKey = ({ provider, model }: Target): string => `${provider}/${model}`

@@ -1,8 +1,11 @@
-/** Ties each outgoing request to its route in DSH's settings, which users may edit while DSH runs. */
-import { AsyncLocalStorage } from 'node:async_hooks'
+/** Ties each outgoing request to its provider in DSH. */
 import type { Route } from '../../guard/guard.ts'
+import type { Declared } from '../../guard/model.ts'
 import type { Summaries } from '../../guard/summaries.ts'
-import { type Context, providersOf, type StreamOptions } from './context.ts'
+import { isCloudUrl } from '../../servers/cloud.ts'
+import { type Context, modelKey, type ProviderEntry, type StreamOptions } from './context.ts'
+import { type Provider, providersOf } from './providers.ts'
+import { streaming } from './streams.ts'
 
 /** DSH's cap for a model that declares none. */
 const DEFAULT_MAX_TOKENS = 32_768
@@ -12,53 +15,57 @@ const sameUrl = (a: string | undefined, b: string): boolean =>
   URL.canParse(a) &&
   new URL(`${a.replace(/\/+$/, '')}/`).href === new URL(`${b}/`).href
 
-export function dshRoutes(
-  context: Context,
-  summaries: Summaries,
-): (baseUrl: string) => Route | undefined {
-  const streaming = new AsyncLocalStorage<StreamOptions>()
+function declaredFor(settings: ProviderEntry, model: string, call?: StreamOptions): Declared {
+  const entry = settings.models?.find(({ id }) => id === model) ?? settings.modelOverrides?.[model]
+  const defaultCap = settings.defaultMaxTokens ?? settings.maxTokens ?? DEFAULT_MAX_TOKENS
+  return {
+    window: entry?.contextWindow ?? settings.defaultContextWindow,
+    // pi-ai lowers the cap that it sends, down to one token, by its own guess at the prompt.
+    replyCap: call?.maxTokens ?? entry?.maxTokens ?? defaultCap,
+  }
+}
 
-  // The request is made during the first read, so later chunks need no wrapping.
-  context.on('llm/stream', (options, next) => ({
-    [Symbol.asyncIterator]() {
-      const chunks = next()[Symbol.asyncIterator]()
-      let started = false
-      return {
-        next() {
-          if (started) return chunks.next()
-          started = true
-          return streaming.run(options, () => chunks.next())
-        },
-        return: chunks.return?.bind(chunks),
-        throw: chunks.throw?.bind(chunks),
-      }
-    },
-  }))
+export class Routes {
+  private readonly context: Context
+  private readonly summaries: Summaries
+  /** Where providers last sent a request. DeepSeek's address may come from the environment. */
+  private readonly addresses = new Map<string, string>()
 
-  return (baseUrl) => {
-    const options = streaming.getStore()
-    const providers = providersOf(context)
-    const name =
-      options?.provider ??
-      Object.keys(providers).find((key) => sameUrl(providers[key]?.baseURL, baseUrl))
-    const provider = name === undefined ? undefined : providers[name]
+  constructor(context: Context, summaries: Summaries) {
+    this.context = context
+    this.summaries = summaries
+  }
+
+  /** Throws if DSH's providers cannot be read. */
+  of(baseUrl: string): Route | undefined {
+    const call = streaming.getStore()
+    const provider = call
+      ? this.named(call.provider)
+      : providersOf(this.context).find(({ settings }) => sameUrl(settings.baseURL, baseUrl))
     if (!provider) return undefined
-    return {
-      selfHosted: Boolean(provider.baseURL),
-      declared(model) {
-        const entry =
-          provider.models?.find(({ id }) => id === model) ?? provider.modelOverrides?.[model]
-        return {
-          window: entry?.contextWindow ?? provider.defaultContextWindow,
-          // pi-ai lowers the cap that it sends, down to one token, by its own guess at the prompt.
-          replyCap:
-            options?.maxTokens ??
-            entry?.maxTokens ??
-            provider.defaultMaxTokens ??
-            DEFAULT_MAX_TOKENS,
-        }
-      },
-      onFit: (fit, model) => summaries.note(`${name}/${model}`, options?.sessionId, fit),
+    const { name, usesPiAi, settings } = provider
+    if (!usesPiAi) {
+      this.addresses.set(name, baseUrl)
+      if (isCloudUrl(baseUrl)) return undefined
     }
+    const route = {
+      selfHosted: !usesPiAi || Boolean(settings.baseURL),
+      skipsAdapter: !usesPiAi,
+      session: call?.sessionId,
+      declared: (model) => declaredFor(settings, model, call),
+      onFit: (fit, model) =>
+        this.summaries.note(modelKey({ provider: name, model }), call?.sessionId, fit),
+    } satisfies Route & { skipsAdapter: boolean }
+    return route
+  }
+
+  /** Missing for one of pi-ai's built-in cloud providers. */
+  addressOf(provider: string): string | undefined {
+    return this.named(provider).settings.baseURL ?? this.addresses.get(provider)
+  }
+
+  private named(name: string): Provider {
+    const listed = providersOf(this.context).find((provider) => provider.name === name)
+    return listed ?? { name, usesPiAi: false, settings: {} }
   }
 }

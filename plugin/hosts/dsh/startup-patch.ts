@@ -3,10 +3,24 @@ import { fileURLToPath } from 'node:url'
 import { printable } from '../../errors.ts'
 import { patchAdapter } from '../../patch/apply.ts'
 import { readText } from '../../patch/files.ts'
-import { adapterSeenFrom } from '../../patch/resolve.ts'
+import { findPackage } from '../../patch/resolve.ts'
 import { RUNTIME_NAME } from '../../patch/stamp.ts'
+import { adapterOfInstall, adapterSeenFrom, DSH, type Install } from './install.ts'
 
 const IN_PROCESS = 'Calls are repaired in process instead.'
+
+export interface Launch {
+  /** The plugin context's, which is the profile's folder. */
+  baseUrl: string
+  install?: Install
+  isExecutable?: boolean
+}
+
+export interface StartupPatch {
+  changed: boolean
+  /** For the user. */
+  line: string
+}
 
 /** An adapter that keeps an earlier patch of ours does the repair itself. */
 function whoRepairs(adapter: string | undefined): string {
@@ -19,20 +33,33 @@ function whoRepairs(adapter: string | undefined): string {
   }
 }
 
-function patchAndDescribe(baseUrl: string): string {
+/** DSH 0.1 loads its plugins through links beside the profile. 0.2 makes none, and ignores those that 0.1 left. */
+function adapterInUse({ baseUrl, install }: Launch): string | undefined {
+  const profile = fileURLToPath(baseUrl)
+  const isLinked = !install || findPackage(profile, DSH) === install.folder
+  return isLinked ? adapterSeenFrom(profile) : adapterOfInstall(install)
+}
+
+function tryPatch(launch: Launch): StartupPatch {
   let adapter: string | undefined
+  const skipped = (cause: string): StartupPatch => ({
+    changed: false,
+    line: `skipped ${adapter ?? 'the patch'}: ${cause.replace(/\.?$/, '.')} ${whoRepairs(adapter)}`,
+  })
+  if (launch.isExecutable) return skipped('this DSH is a single executable')
   try {
-    adapter = adapterSeenFrom(fileURLToPath(baseUrl))
-    if (!adapter) return `skipped the patch: found no pi-ai adapter in this DSH. ${IN_PROCESS}`
+    adapter = adapterInUse(launch)
+    if (!adapter) return skipped('found no pi-ai adapter in this DSH')
     const { changed, notes } = patchAdapter(adapter)
-    return changed
-      ? [`patched ${adapter}`, notes.join(' ')].filter(Boolean).join('. ')
-      : `already patched ${adapter}`
+    const done = changed ? `patched ${adapter}` : `already patched ${adapter}`
+    return { changed, line: [done, notes.join(' ')].filter(Boolean).join('. ') }
   } catch (error) {
-    const cause = String((error as Error).message).replace(/\.?$/, '.')
-    return `skipped ${adapter ?? 'the patch'}: ${cause} ${whoRepairs(adapter)}`
+    return skipped(String((error as Error).message))
   }
 }
 
-/** Returns the line to print, and never throws. `baseUrl` is the plugin context's. */
-export const patchAtStartup = (baseUrl: string): string => printable(patchAndDescribe(baseUrl))
+/** Never throws. Call it only once the fetch wrapper is in place, since the line relies on that. */
+export function patchAtStartup(launch: Launch): StartupPatch {
+  const { changed, line } = tryPatch(launch)
+  return { changed, line: printable(line) }
+}

@@ -2,15 +2,23 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
+import {
+  adapterOfInstall,
+  DSH,
+  installAt,
+  patchedInstalls,
+} from '../../../plugin/hosts/dsh/install.ts'
 import { library } from '../../../plugin/libraries.ts'
-import { adapterSeenFrom, DSH, findPackage, versionOf } from '../../../plugin/patch/resolve.ts'
+import { findPackage, versionOf } from '../../../plugin/patch/resolve.ts'
 
 export interface DshInstall {
-  /** The real folder of the package @deepseek-ai/dsh. */
+  /** The real folder of the package @deepseek-ai/dsh, or of the Python package with the single executable. */
   folder: string
   version: string
-  /** The pi-ai adapter that it loads. Absent when the install is incomplete. */
+  /** The pi-ai adapter that it loads. Absent when the install is incomplete, or a single executable. */
   adapter?: string
+  /** The single executable has nothing to patch; the plugin repairs its calls in process. */
+  isExecutable?: true
 }
 
 export interface Machine {
@@ -22,6 +30,12 @@ export interface Machine {
 }
 
 const LARGEST_SHIM = 65_536
+const WHEEL = 'deepseek_harness_runtime'
+
+/** Python's 0.2.1rc2 is DSH's 0.2.1-rc.2. */
+const PRERELEASE = /(a|b|rc)(\d+)$/
+const semverTag = (_match: string, tag: string, number: string): string =>
+  `-${{ a: 'alpha', b: 'beta' }[tag] ?? tag}.${number}`
 
 /** The path to DSH in a launcher script for sh or cmd: from the script's own folder, in quotes, or bare. */
 const SHIM_TARGET =
@@ -86,13 +100,29 @@ function expand(base: string | undefined, pattern: string): string[] {
 }
 
 function describeInstall(candidate: string): DshInstall | undefined {
-  const version = versionOf(candidate, DSH)
-  if (!version) return undefined
-  const folder = realpathSync(candidate)
-  return { folder, version, adapter: adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder) }
+  const install = installAt(candidate)
+  return install && { ...install, adapter: adapterOfInstall(install) }
 }
 
-/** Each install once: those on PATH, the one that last ran in `dshHome`, the working folder's, then npm's and pnpm's. */
+/** The wheel that a `dsh` command from pip belongs to: in an environment, a user's folder or a --target. */
+function wheelBehind(command: string): DshInstall | undefined {
+  if (!existsSync(command)) return undefined
+  const cwd = dirname(dirname(realpathSync(command)))
+  const places = '{.,site-packages,Lib/site-packages,lib/python*/*-packages}'
+  const options = { cwd, absolute: true, onlyDirectories: true, suppressErrors: true }
+  const [record] = library('fast-glob').sync(`${places}/${WHEEL}_bin-*.dist-info`, options)
+  const version = record && /_bin-([^-]+)\.dist-info$/.exec(record)?.[1]
+  if (!version) return undefined
+  const folder = join(dirname(record), WHEEL)
+  return { folder, version: version.replace(PRERELEASE, semverTag), isExecutable: true }
+}
+
+function installOfCommand(command: string): DshInstall | undefined {
+  const folder = folderBehind(command)
+  return folder ? describeInstall(folder) : wheelBehind(command)
+}
+
+/** Each install once: those on PATH, those that have run, the working folder's, then npm's and pnpm's. */
 export function findDshInstalls(dshHome: string, machine: Partial<Machine> = {}): DshInstall[] {
   const {
     env = process.env,
@@ -103,19 +133,20 @@ export function findDshInstalls(dshHome: string, machine: Partial<Machine> = {})
   const commands = (env.PATH ?? '')
     .split(delimiter)
     .filter(Boolean)
-    .flatMap((folder) => ['dsh', 'dsh.cmd'].map((name) => resolve(cwd, folder, name)))
+    .flatMap((folder) => ['dsh', 'dsh.cmd', 'dsh.exe'].map((name) => resolve(cwd, folder, name)))
   const candidates = [
-    ...commands.map((command) => unlessUnreadable(() => folderBehind(command))),
-    // DSH links itself here at each launch, which reveals an install made in any other way.
+    // These two reveal an install made in any other way. DSH 0.1 links itself here at each launch.
     join(dshHome, 'profiles', 'node_modules', DSH),
+    ...(unlessUnreadable(patchedInstalls) ?? []),
     findPackage(cwd, DSH),
     ...packageManagerFolders({ env, home, cwd, node }).flatMap(([base, pattern]) =>
       expand(base, pattern),
     ),
   ]
-  const installs = candidates.flatMap(
-    (candidate) => (candidate && describeInstall(candidate)) || [],
-  )
+  const installs = [
+    ...commands.flatMap((command) => unlessUnreadable(() => installOfCommand(command)) ?? []),
+    ...candidates.flatMap((candidate) => (candidate && describeInstall(candidate)) || []),
+  ]
   return [...new Map(installs.map((install) => [install.folder, install])).values()]
 }
 

@@ -35,7 +35,7 @@ test('the commands find the DSH on PATH, patch it and restore it', async () => {
     return stdout
   }
 
-  expect(await output('status')).toBe(`DSH 0.1.0-rc.8, pi-ai 0.82.1: not patched\n  ${file}\n`)
+  expect(await output('status')).toBe(`DSH 0.2.1-rc.2, pi-ai 1.3.0: not patched\n  ${file}\n`)
   const diff = (await output('patch', '--dry-run')).replace(`Would patch ${file}\n`, '')
   expect([read(file), applyPatch(ORIGINAL, diff)]).toEqual([ORIGINAL, PATCHED])
 
@@ -44,13 +44,13 @@ test('the commands find the DSH on PATH, patch it and restore it', async () => {
   expect([read(file), read(adapterOf(stockDsh()))]).toEqual([PATCHED, ORIGINAL])
   const status = {
     state: 'patched',
-    piAiVersion: '0.82.1',
+    piAiVersion: '1.3.0',
     tested: true,
     writable: true,
     problem: null,
   }
   expect(JSON.parse(await output('status', '--json'))).toEqual({
-    adapters: [{ file, dshVersion: '0.1.0-rc.8', ...status }],
+    adapters: [{ file, dshVersion: '0.2.1-rc.2', ...status }],
   })
 
   expect(await output('restore')).toContain(`Restored ${file}`)

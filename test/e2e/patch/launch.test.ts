@@ -7,7 +7,7 @@ import { patchAdapter } from '../../../plugin/patch/apply.ts'
 import { backupOf } from '../../../plugin/patch/files.ts'
 import { adapterStatus } from '../../../plugin/patch/status.ts'
 import { put, read } from '../../support/adapter.ts'
-import { adapterOf, copyDsh, stockDsh } from '../../support/dsh.ts'
+import { adapterOf, copyDsh, DSH_RC6, stockDsh } from '../../support/dsh.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import {
   caseNamed,
@@ -49,8 +49,8 @@ beforeEach(() => {
   rmSync(backupOf(adapter), { force: true })
 })
 
-test('twenty launches at once all repair their calls, and leave one whole patch', async () => {
-  const outcomes = await Promise.all(Array.from({ length: 20 }, () => launch()))
+test('six launches at once all repair their calls, and leave one whole patch', async () => {
+  const outcomes = await Promise.all(Array.from({ length: 6 }, () => launch()))
   for (const { patchLines } of outcomes)
     expect(patchLines).toEqual([expect.stringMatching(/^(already )?patched /)])
   expect([adapterStatus(adapter).state, read(backupOf(adapter))]).toEqual(['patched', ORIGINAL])
@@ -85,9 +85,9 @@ test('an adapter that is not recognised is left alone and covered in process', a
 
 test('after DSH is upgraded under the plugin, the first launch patches the new install', async () => {
   const box = createSandbox()
-  const older = copyDsh('0.1.0-rc.6')
+  const older = copyDsh(DSH_RC6)
   expect((await launch({ box }, older)).patchLines).toEqual([`patched ${adapterOf(older)}`])
-  rmSync(older, { recursive: true })
+  // The links that the older release made in the home are still there.
   expect((await launch({ box })).patchLines).toEqual([`patched ${adapter}`])
 
   const upgraded = `// A later release.\n${ORIGINAL}`

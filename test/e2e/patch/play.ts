@@ -1,5 +1,5 @@
 /** Plays wire cases to real DSH, and judges what came of them. */
-import { chmodSync } from 'node:fs'
+import { chmodSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import glob from 'fast-glob'
 import { expect } from 'vitest'
@@ -15,6 +15,9 @@ export const CASES = wireCases('dsh')
 export const caseNamed = (name: string) => CASES.find((one) => one.name === name)
 export const REPEATED = caseNamed('repeated-across-responses')
 
+/** One case for each kind of fault. */
+export const FEW = [REPEATED, caseNamed('same-id-same-index'), caseNamed('arguments-cut-short')]
+
 /** Root ignores file modes, unless it gives up that power. */
 export const OBEYING_MODES =
   process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : []
@@ -28,34 +31,39 @@ export function lock(folder: string) {
 /** By its folder, since the file itself is a hard link into the cache. */
 export const lockAdapter = (adapter: string) => lock(dirname(adapter))
 
-/** One headless run. `under` is a command that starts Node, and `node` are Node's own options. */
+/**
+ * One headless run of an install, or of the single executable. `under` is a command that starts Node, and `node` are
+ * Node's own options. `patchesFor` gives entries for cordis.patch.yml from the server's URL.
+ */
 export async function play(install: string, { responses }, options = {}) {
-  const { plugin = false, box = createSandbox(), under = [], node = [], env } = options
+  const { plugin = false, box = createSandbox(), under = [], node = [], env, version } = options
+  const { patchesFor = () => [] } = options
   const server = await startScriptedServer(playResponses(responses))
   try {
     // Uncompressed, so that Node 20 can read what DSH stored.
     const root = join(box.root, `sessions-${crypto.randomUUID()}`)
     const store = { id: 'session-persistence-jsonl', config: { root, compression: 'none' } }
-    configureDsh(box, { url: server.url, plugin, patches: [store] })
+    configureDsh(box, {
+      url: server.url,
+      plugin,
+      version,
+      patches: [store, ...patchesFor(server.url)],
+    })
     writeWireFiles(box)
-    const [command, ...args] = [
-      ...under,
-      program('node'),
-      ...node,
-      dshEntry(install),
-      '--profile',
-      'headless',
-      'Read.',
-    ]
+    const dsh = statSync(install).isFile()
+      ? [install]
+      : [program('node'), ...node, dshEntry(install)]
+    const [command, ...args] = [...under, ...dsh, '--profile', 'headless', 'Read.']
     const result = await box.run(command, args, { env })
     if (server.requests.length === 0) throw new Error(`DSH sent no request: ${result.stderr}`)
     const rows = glob
-      .sync('**/session.jsonl', { cwd: root, absolute: true })
+      .sync('**/session*.jsonl', { cwd: root, absolute: true })
       .flatMap((file) => read(file).trim().split('\n'))
       .map((line) => JSON.parse(line))
     return {
       ...result,
       ...serverView(server.requests),
+      requests: server.requests,
       storedIds: rows.filter(({ type }) => type === 'tool/call').map(({ data }) => data.callId),
       patchLines:
         result.stderr.match(/(?<=^toolcall-guard: )(patched|already patched|skipped) .*/gm) ?? [],

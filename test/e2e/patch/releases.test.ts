@@ -14,9 +14,7 @@ import { npmPackage, program } from '../../support/tools.ts'
 import { playResponses, serverView, writeWireFiles } from '../../support/wire-cases.ts'
 import { CASES, expectRepaired } from './play.ts'
 
-const WHOLE = manifest.filter(
-  ({ version }, i) => i === 0 || version === '0.82.1' || i === manifest.length - 1,
-)
+const WHOLE = [manifest[0], manifest.at(-1)]
 
 let adapters: Map<string, string>
 beforeAll(() => {

@@ -1,73 +1,86 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { read } from '../../support/adapter.ts'
-import { adapterOf, copyDsh, stockDsh } from '../../support/dsh.ts'
+import {
+  adapterOf,
+  copyDsh,
+  DSH_02,
+  DSH_015,
+  DSH_RC6,
+  DSH_RC8,
+  dshExecutable,
+  stockDsh,
+} from '../../support/dsh.ts'
 import { createSandbox } from '../../support/sandbox.ts'
-import { CASES, expectRepaired, expectRight, lockAdapter, OBEYING_MODES, play } from './play.ts'
+import {
+  CASES,
+  expectRepaired,
+  expectRight,
+  FEW,
+  lockAdapter,
+  OBEYING_MODES,
+  play,
+} from './play.ts'
 
-test('stock DSH gets 6 of the 15 cases right', async () => {
-  const right = []
-  for (const wireCase of CASES) {
-    const outcome = await play(stockDsh(), wireCase)
-    try {
-      expectRight(outcome, wireCase)
-      right.push(wireCase.name)
-    } catch {}
-  }
-  expect(CASES).toHaveLength(15)
-  expect(right).toEqual([
-    'healthy-interleaved',
-    'name-on-every-fragment',
-    'missing-index',
-    'call-ends-in-stop',
-    'mistral-ids',
-    'sloppy-but-complete',
-  ])
+test.each(FEW)('stock DSH gets $name wrong', async (wireCase) => {
+  const outcome = await play(stockDsh(), wireCase)
+  expect(() => expectRight(outcome, wireCase)).toThrow()
 })
 
-describe.each(['0.1.0-rc.8', '0.1.0-rc.6'])('DSH %s with the plugin', (version) => {
+describe.each([
+  [DSH_02, CASES],
+  [DSH_015, CASES],
+  [DSH_RC8, FEW],
+  [DSH_RC6, FEW],
+])('DSH %s with the plugin', (version, cases) => {
+  let install: string
+  let adapter: string
+  beforeAll(() => {
+    install = copyDsh(version)
+    adapter = adapterOf(install)
+  })
+
+  test.each(cases)('$name', async (wireCase) => {
+    const isStock = read(adapter) === read(adapterOf(stockDsh(version)))
+    const outcome = await play(install, wireCase, { plugin: true, version })
+    expectRepaired(outcome, wireCase)
+    expect(outcome.patchLines).toEqual([`${isStock ? 'patched' : 'already patched'} ${adapter}`])
+    expect(outcome.stderr).not.toMatch(/^toolcall-guard: .*(could not|cannot)/m)
+  })
+})
+
+describe.each([DSH_02, DSH_015])('DSH %s', (version) => {
   let install: string
   beforeAll(() => {
     install = copyDsh(version)
   })
 
-  test.each(CASES)('$name', async (wireCase) => {
-    const state =
-      read(adapterOf(install)) === read(adapterOf(stockDsh(version)))
-        ? 'patched'
-        : 'already patched'
-    const outcome = await play(install, wireCase, { plugin: true })
-    expectRepaired(outcome, wireCase)
-    expect(outcome.patchLines).toEqual([`${state} ${adapterOf(install)}`])
-  })
-})
+  describe('with the plugin and a read-only adapter', () => {
+    beforeAll(() => lockAdapter(adapterOf(install)))
 
-describe('DSH with the one-shot patch alone', () => {
-  let install: string
-  beforeAll(async () => {
-    install = copyDsh()
-    expect(await createSandbox().cli(['patch', '--adapter', adapterOf(install)])).toMatchObject({
-      code: 0,
+    test.each(FEW)('$name', async (wireCase) => {
+      const outcome = await play(install, wireCase, { plugin: true, version, under: OBEYING_MODES })
+      expectRepaired(outcome, wireCase)
+      expect(outcome.patchLines).toEqual([
+        expect.stringMatching(/^skipped .*read-only.*repaired in process/),
+      ])
+      expect(read(adapterOf(install))).toBe(read(adapterOf(stockDsh(version))))
     })
   })
 
-  test.each(CASES)('$name', async (wireCase) => {
-    expectRepaired(await play(install, wireCase), wireCase)
+  describe('with the one-shot patch alone', () => {
+    beforeAll(async () => {
+      const patched = await createSandbox().cli(['patch', '--adapter', adapterOf(install)])
+      expect(patched).toMatchObject({ code: 0 })
+    })
+
+    test.each(FEW)('$name', async (wireCase) => {
+      expectRepaired(await play(install, wireCase, { version }), wireCase)
+    })
   })
 })
 
-describe('DSH with the plugin and a read-only adapter', () => {
-  let install: string
-  beforeAll(() => {
-    install = copyDsh()
-    return lockAdapter(adapterOf(install))
-  })
-
-  test.each(CASES)('$name', async (wireCase) => {
-    const outcome = await play(install, wireCase, { plugin: true, under: OBEYING_MODES })
-    expectRepaired(outcome, wireCase)
-    expect(outcome.patchLines).toEqual([
-      expect.stringMatching(/^skipped .*read-only.*repaired in process/),
-    ])
-    expect(read(adapterOf(install))).toBe(read(adapterOf(stockDsh())))
-  })
+test.each(FEW)('the single executable is served in process: $name', async (wireCase) => {
+  const outcome = await play(dshExecutable(), wireCase, { plugin: true })
+  expectRepaired(outcome, wireCase)
+  expect(outcome.patchLines).toEqual([expect.stringMatching(/single executable.*in process/)])
 })

@@ -1,18 +1,24 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
+import { installAt } from '../../../plugin/hosts/dsh/install.ts'
 import { patchAtStartup } from '../../../plugin/hosts/dsh/startup-patch.ts'
 import { ADAPTER, link, put, putDsh, putPiAi, read, scratchFolder } from '../../support/adapter.ts'
 
 function home(name = 'install') {
   const root = scratchFolder()
-  const { plugin, adapter } = putDsh(join(root, name))
+  const { folder, plugin, adapter } = putDsh(join(root, name))
+  link(folder, join(root, 'profiles/node_modules/@deepseek-ai/dsh'))
   link(plugin, join(root, 'profiles/node_modules/@deepseek-ai/dsh-llm-pi-ai'))
   const decoy = putPiAi(join(root, 'profiles/web'))
   return {
     adapter,
     decoy,
-    launch: () => patchAtStartup(pathToFileURL(join(root, 'profiles/web/')).href),
+    launch: (running = folder) =>
+      patchAtStartup({
+        baseUrl: pathToFileURL(join(root, 'profiles/web/')).href,
+        install: installAt(running),
+      }).line,
   }
 }
 
@@ -20,6 +26,12 @@ test('a launch patches the copy that DSH loads, and not one in the profile', () 
   const { adapter, decoy, launch } = home('我的 DSH')
   expect([launch(), launch()]).toEqual([`patched ${adapter}`, `already patched ${adapter}`])
   expect(read(decoy)).toBe(ADAPTER)
+})
+
+test('links that another install left in the home are not followed', () => {
+  const { adapter, launch } = home()
+  const running = putDsh(scratchFolder())
+  expect([launch(running.folder), read(adapter)]).toEqual([`patched ${running.adapter}`, ADAPTER])
 })
 
 test('the first launch after an upgrade patches again, and the backup follows', () => {
@@ -54,6 +66,8 @@ test('a path cannot break the line or act on the terminal', () => {
 test.each([undefined, 'not a URL', 'file:///no/such/profile/'])(
   'the base URL %s gives a line, not an error',
   (url) => {
-    expect(patchAtStartup(url)).toMatch(/^skipped the patch: .*in process instead\.$/)
+    expect(patchAtStartup({ baseUrl: url }).line).toMatch(
+      /^skipped the patch: .*in process instead\.$/,
+    )
   },
 )

@@ -1,8 +1,13 @@
-import { mkdirSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { beforeEach, expect, test, vi } from 'vitest'
+import { installAt, rememberPatched } from '../../../../plugin/hosts/dsh/install.ts'
 import { findDshInstalls } from '../../../../scripts/hosts/dsh/locate.ts'
 import { link, put, putDsh, putPackage, putPiAi, scratchFolder } from '../../../support/adapter.ts'
+
+beforeEach(() => {
+  vi.stubEnv('XDG_STATE_HOME', scratchFolder())
+})
 
 /** Searches a machine that lies wholly inside `root`. */
 function find(root, variables = {}) {
@@ -107,4 +112,27 @@ test('with isolated packages, the pi-ai that DSH depends on is chosen over a nea
   link(plugin, join(root, 'store/base/node_modules/@deepseek-ai/dsh-llm-pi-ai'))
   const used = putPiAi(join(root, 'store/plugin'), { version: '0.79.0', folder: 'providers' })
   expect(adaptersIn(root, {})).toEqual([used])
+})
+
+test('an install that the plugin has patched is found wherever it is, until it is deleted', () => {
+  const root = scratchFolder()
+  const { folder, adapter } = putDsh(join(root, 'a checkout'))
+  expect(find(root)).toEqual([])
+  rememberPatched(installAt(folder))
+  expect(adaptersIn(root)).toEqual([adapter])
+  rmSync(folder, { recursive: true })
+  expect(find(root)).toEqual([])
+})
+
+test.each([
+  ['an environment', 'bin/dsh', 'lib/python3.12/site-packages', '0.2.1rc2', '0.2.1-rc.2'],
+  ['an environment on Windows', 'Scripts/dsh.exe', 'Lib/site-packages', '0.1.2a3', '0.1.2-alpha.3'],
+  ['a target folder', 'bin/dsh', '.', '0.3.0', '0.3.0'],
+])('the single executable that pip put in %s is found', (_name, command, site, wheel, version) => {
+  const root = scratchFolder()
+  put(join(root, 'py', command), 'from deepseek_harness_runtime import main')
+  put(join(root, 'py', site, `deepseek_harness_runtime_bin-${wheel}.dist-info/METADATA`), '')
+  expect(find(root, { PATH: dirname(join('py', command)) })).toEqual([
+    { folder: join(root, 'py', site, 'deepseek_harness_runtime'), version, isExecutable: true },
+  ])
 })
