@@ -1,14 +1,8 @@
 /** Patches one adapter on disk. Whatever fails, and whenever the process dies, the file is whole. */
 import { realpathSync } from 'node:fs'
+import { removeLeftovers } from '../files/atomic.ts'
 import { EARLIER_TOOL, REMOVE_EARLIER_TOOL } from './earlier-tool.ts'
-import {
-  backupOf,
-  readText,
-  removeLeftovers,
-  replaceAdapter,
-  requireWritable,
-  writeBeside,
-} from './files.ts'
+import { backupOf, readText, replaceAdapter, requireWritable, writeBeside } from './files.ts'
 import { inspect, runtimeText } from './inspect.ts'
 import { piAiVersionOf, untestedNote } from './releases.ts'
 import { transform } from './transform.ts'

@@ -1,16 +1,12 @@
-/**
- * Reads and replaces the adapter. This runs inside DSH, which rules out `atomically`: that installs signal handlers
- * that end the process, and takes a short write on a full disk for a whole one.
- */
+/** Reads and replaces the adapter, and says what to do when that fails. */
 import { isUtf8 } from 'node:buffer'
-import { randomBytes } from 'node:crypto'
 import * as fs from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import { describeError, GuardError } from '../errors.ts'
+import { writeAtomically } from '../files/atomic.ts'
 
 /** Real adapters are under 100 KB. */
 const LARGEST_ADAPTER = 2 * 1024 * 1024
-const RENAME_ATTEMPTS = 10
 
 const CHECK_PATH =
   'Give the path of pi-ai\'s openai-completions.js; "toolcall-guard status" lists those it finds.'
@@ -54,49 +50,16 @@ export function requireWritable(file: string): void {
   if (!isWritable(file)) throw new GuardError('The adapter is read-only.', GET_ACCESS)
 }
 
-/** On Windows a virus scanner or another launch may hold the target for a moment. */
-function rename(from: string, to: string, attempt = 1): void {
-  try {
-    fs.renameSync(from, to)
-  } catch (error) {
-    const isHeld =
-      process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error))
-    if (!isHeld || attempt === RENAME_ATTEMPTS) throw error
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt)
-    rename(from, to, attempt + 1)
-  }
-}
-
-function writeLike(model: fs.Stats, file: string, text: string): void {
-  const descriptor = fs.openSync(file, 'wx')
-  try {
-    fs.writeFileSync(descriptor, text)
-    // Only root may give a file away, and it must, or "sudo" would lock the owner out.
-    if (process.getuid?.() === 0 && model.uid !== 0) fs.fchownSync(descriptor, model.uid, model.gid)
-    fs.fchmodSync(descriptor, model.mode)
-    fs.fsyncSync(descriptor)
-  } finally {
-    fs.closeSync(descriptor)
-  }
-}
-
-/**
- * Puts `text` at `target` in one step, with the adapter's mode and owner. A rename never writes through a hard link,
- * so pnpm's shared store stays as it is. `beforeRename` may throw to call it off.
- */
+/** Puts `text` at `target` in one step, with the adapter's mode and owner. `beforeRename` may throw to call it off. */
 export function writeBeside(
   adapter: string,
   target: string,
   text: string,
   beforeRename?: () => void,
 ): void {
-  const temporary = `${adapter}.toolcall-guard.${process.pid}-${randomBytes(4).toString('hex')}.tmp`
   try {
-    writeLike(fs.statSync(adapter), temporary, text)
-    beforeRename?.()
-    rename(temporary, target)
+    writeAtomically(target, text, { like: adapter, beforeRename })
   } catch (error) {
-    fs.rmSync(temporary, { force: true })
     if (error instanceof GuardError) throw error
     const remedy = ['EACCES', 'EPERM', 'EROFS'].includes(codeOf(error))
       ? GET_ACCESS
@@ -118,21 +81,4 @@ export function replaceAdapter(adapter: string, before: string, after: string): 
       )
     }
   })
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return codeOf(error) === 'EPERM'
-  }
-}
-
-/** Deletes the temporary files of runs that were killed. */
-export function removeLeftovers(adapter: string): void {
-  for (const name of fs.readdirSync(dirname(adapter))) {
-    const [, owner, pid] = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/.exec(name) ?? []
-    if (owner === basename(adapter) && !isRunning(Number(pid)))
-      fs.rmSync(join(dirname(adapter), name), { force: true })
-  }
 }

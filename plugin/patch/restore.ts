@@ -1,13 +1,7 @@
 /** Takes our patch out of one adapter. The original comes from the patched text itself, never from a stale backup. */
 import { realpathSync, rmSync } from 'node:fs'
-import {
-  backupOf,
-  isWritable,
-  readText,
-  removeLeftovers,
-  replaceAdapter,
-  requireWritable,
-} from './files.ts'
+import { removeLeftovers } from '../files/atomic.ts'
+import { backupOf, isWritable, readText, replaceAdapter, requireWritable } from './files.ts'
 import { inspect } from './inspect.ts'
 import { RUNTIME_NAME } from './stamp.ts'
 

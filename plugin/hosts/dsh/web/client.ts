@@ -90,7 +90,7 @@ function watch(session: string, show: (view: View) => void): () => void {
 }
 
 function dockFor({ createElement: element, useState, useEffect }: React) {
-  return function Dock({ session }: { session: string }): unknown {
+  return function Dock({ sessionId: session }: { sessionId: string }): unknown {
     const [{ line, notices }, show] = useState(EMPTY)
     useEffect(() => watch(session, show), [session])
     if (!line && notices.length === 0) return null
@@ -114,7 +114,7 @@ function dockFor({ createElement: element, useState, useEffect }: React) {
 }
 
 function fillSlot(slots: Slots, react: React): void {
-  const entry = { name: SLOT, id: NAME, order: -10, inject: (session: string) => ({ session }) }
+  const entry = { name: SLOT, id: NAME, order: -10, inject: (sessionId: string) => ({ sessionId }) }
   slots.inject(SLOT, () => slots.register(entry, dockFor(react)))
 }
 
