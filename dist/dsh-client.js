@@ -64,7 +64,7 @@
     };
   }
   function dockFor({ createElement: element, useState, useEffect }) {
-    return function Dock({ session }) {
+    return function Dock({ sessionId: session }) {
       const [{ line, notices }, show] = useState(EMPTY);
       useEffect(() => watch(session, show), [session]);
       if (!line && notices.length === 0) return null;
@@ -86,7 +86,7 @@
     };
   }
   function fillSlot(slots, react) {
-    const entry = { name: SLOT, id: NAME, order: -10, inject: (session) => ({ session }) };
+    const entry = { name: SLOT, id: NAME, order: -10, inject: (sessionId) => ({ sessionId }) };
     slots.inject(SLOT, () => slots.register(entry, dockFor(react)));
   }
   function unlessBroken(work) {

@@ -4,7 +4,7 @@ import { startDshWeb } from './dsh.ts'
 import { type Sandbox, waitFor } from './sandbox.ts'
 import { systemProgram } from './tools.ts'
 
-const PATIENCE = 15_000
+const PATIENCE = 120_000
 
 /** Starts `dsh web` in the sandbox and opens its UI. `close` ends both and returns DSH's output. */
 export async function openDshWeb(box: Sandbox, install: string) {

@@ -12,6 +12,7 @@ export interface ProviderEntry {
   modelOverrides?: Record<string, ModelEntry>
   defaultContextWindow?: number
   defaultMaxTokens?: number
+  streamIdleTimeoutMs?: number
   /** DeepSeek's name for `defaultMaxTokens`. */
   maxTokens?: number
 }

@@ -1,6 +1,7 @@
 /** Ties each outgoing request to its provider in DSH. */
-import type { Route } from '../../guard/guard.ts'
+
 import type { Declared } from '../../guard/model.ts'
+import type { Route } from '../../guard/route.ts'
 import type { Summaries } from '../../guard/summaries.ts'
 import { isCloudUrl } from '../../servers/cloud.ts'
 import { type Context, modelKey, type ProviderEntry, type StreamOptions } from './context.ts'
@@ -48,15 +49,15 @@ export class Routes {
       this.addresses.set(name, baseUrl)
       if (isCloudUrl(baseUrl)) return undefined
     }
-    const route = {
+    return {
       selfHosted: !usesPiAi || Boolean(settings.baseURL),
       skipsAdapter: !usesPiAi,
+      idleTimeoutMs: settings.streamIdleTimeoutMs,
       session: call?.sessionId,
       declared: (model) => declaredFor(settings, model, call),
       onFit: (fit, model) =>
         this.summaries.note(modelKey({ provider: name, model }), call?.sessionId, fit),
-    } satisfies Route & { skipsAdapter: boolean }
-    return route
+    }
   }
 
   /** Missing for one of pi-ai's built-in cloud providers. */

@@ -6,14 +6,17 @@ import { openDshWeb } from '../../support/dsh-web.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { writeWireFiles } from '../../support/wire-cases.ts'
 
-const USAGE = { prompt_tokens: 2048, completion_tokens: 5, total_tokens: 2053 }
 const FITTING = /fitting requests to the 4,096-token window/
 
+const tokensIn = (request) => Math.round(JSON.stringify(request).length / 4)
+
 /** Reads each file in turn, and names every call `call_0`. */
-function script({ tools, messages }) {
+function script(request) {
+  const { tools, messages } = request
   if (!tools?.length) return say('A title')
   const file = ['a.txt', 'b.txt'][messages.filter(({ role }) => role === 'tool').length]
-  return { ...(file ? callTool('read', { file_path: file }) : say('Finished.')), usage: USAGE }
+  const usage = { prompt_tokens: tokensIn(request), completion_tokens: 5 }
+  return { ...(file ? callTool('read', { file_path: file }) : say('Finished.')), usage }
 }
 
 async function openConversation(version: string) {
@@ -46,14 +49,15 @@ describe.each([DSH_02, DSH_015])('DSH %s', (version) => {
 
   test('shows notices and the live line, but not the routine line on the patch', async () => {
     await web.waitForText(/toolcall-guard: [\d,]+ of 4,096 tokens \(\d+%\)/)
-    await web.page.screenshot({ path: `/tmp/dshw/shot-${version}.png` })
     expect(await dock().innerText()).toMatch(FITTING)
     expect(await web.text()).not.toContain('openai-completions.js')
   })
 
   test("gives DSH's own meter the real window", async () => {
     const meter = web.page.getByRole('button', { name: /of context used/i })
-    expect(await meter.getAttribute('aria-label')).toMatch(/\b5[01]%/)
+    const shown = Number(/(\d+)%/.exec(await meter.getAttribute('aria-label'))?.[1])
+    const counted = tokensIn(web.server.requests.findLast(({ tools }) => tools))
+    expect(Math.abs(shown - (100 * counted) / 4096)).toBeLessThan(2)
   })
 
   test('tells nothing to a request without the token', async () => {
@@ -84,7 +88,6 @@ describe.each([DSH_02, DSH_015])('DSH %s', (version) => {
     await web.page.getByText('Finished.').waitFor({ state: 'detached' })
     const text = await web.send('Go on.', /nothing was sent/)
     await web.waitForText(/refused at [\d,]+ of 4,096/)
-    await web.page.screenshot({ path: `/tmp/dshw/refusal-${version}.png` })
     expect(text).not.toMatch(/[{}]|invalid_request_error/)
   })
 })

@@ -63,6 +63,7 @@ export async function play(install: string, { responses }, options = {}) {
     return {
       ...result,
       ...serverView(server.requests),
+      hasPlugin: Boolean(plugin),
       requests: server.requests,
       storedIds: rows.filter(({ type }) => type === 'tool/call').map(({ data }) => data.callId),
       patchLines:
@@ -81,12 +82,13 @@ export function expectRight({ runs, ids, storedIds }, expected) {
   for (const id of ids) expect(id).toMatch(new RegExp(expected.serverSees ?? '.'))
 }
 
-/** Also that the repair ran exactly once, and that the user hears why a call did not run. */
+/** Also that the repair ran exactly once, and that the turn went on or the user heard why not. */
 export function expectRepaired(outcome, expected) {
   expectRight(outcome, expected)
   for (const id of outcome.storedIds) expect(id).toMatch(/^tg[0-9a-z]{8}_(?!tg)/)
   for (const id of outcome.ids) expect(id).not.toMatch(/^tg/)
-  if (expected.runs.length === 0)
+  // The plugin asks again for a call that was cut; the patch alone cannot.
+  if (expected.runs.length === 0 && !outcome.hasPlugin)
     expect(outcome.stdout + outcome.stderr).toContain('was cut short and did not run')
   else expect(outcome.stdout).toContain('Finished.')
 }
