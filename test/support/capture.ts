@@ -3,36 +3,47 @@ import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { configureDsh, runDsh, stockDsh } from './dsh.ts'
 import { openDshWeb } from './dsh-web.ts'
 import { configureOpenCode, runOpenCode } from './opencode.ts'
+import { configurePi, runPi } from './pi.ts'
 import { createSandbox, type Sandbox } from './sandbox.ts'
 
 export interface Capture {
-  /** 'dsh', 'dsh-web' or an OpenCode version. */
+  /** 'dsh', 'dsh-web', 'pi' or an OpenCode version. */
   host: string
   dshVersion?: string
   model?: string
+  /** Further arguments for pi. */
+  args?: string[]
   prepare?: (box: Sandbox) => void
 }
 
-export async function captureRequest({ host, dshVersion, model = 'tiny', prepare }: Capture) {
+const TASK = 'Say hello.'
+
+async function takeTurn(box: Sandbox, url: string, capture: Capture) {
+  const { host, dshVersion: version, model = 'tiny', args = [] } = capture
+  const options = { url, model: { id: model } }
+  if (host === 'pi') {
+    configurePi(box, options)
+    return runPi(box, ['--approve', ...args, '--print', TASK])
+  }
+  if (!host.startsWith('dsh')) {
+    configureOpenCode(box, options)
+    return runOpenCode(box, host, ['run', TASK])
+  }
+  configureDsh(box, { ...options, version })
+  if (host === 'dsh') return runDsh(box, stockDsh(version), TASK)
+  const web = await openDshWeb(box, stockDsh(version))
+  await web
+    .startConversation()
+    .then(() => web.send(TASK, 'Captured.'))
+    .finally(web.close)
+}
+
+export async function captureRequest(capture: Capture) {
   const box = createSandbox()
   const server = await startScriptedServer(() => say('Captured.'))
-  prepare?.(box)
-  const options = { url: server.url, model: { id: model } }
-  try {
-    if (host.startsWith('dsh')) configureDsh(box, options)
-    else configureOpenCode(box, options)
-    if (host === 'dsh') await runDsh(box, stockDsh(dshVersion), 'Say hello.')
-    else if (host === 'dsh-web') {
-      const web = await openDshWeb(box, stockDsh(dshVersion))
-      await web
-        .startConversation()
-        .then(() => web.send('Say hello.', 'Captured.'))
-        .finally(web.close)
-    } else await runOpenCode(box, host, ['run', 'Say hello.'])
-  } finally {
-    await server.close()
-  }
+  capture.prepare?.(box)
+  const output = await takeTurn(box, server.url, capture).finally(server.close)
   const request = server.requests.find(({ tools }) => tools?.length)
-  if (!request) throw new Error(`${host} sent no request with tools`)
+  if (!request) throw new Error(`${capture.host} sent no request with tools: ${output?.stderr}`)
   return request
 }

@@ -1,60 +1,62 @@
 /**
- * Rewrites the fingerprints of the hosts' stock sentences. Each request is captured twice, in different folders and
- * under different model names, so that sentences with a path or a name are never taken for stock.
+ * Rewrites the fingerprints of the hosts' stock sentences, or only those of the folders that are named.
+ * The budget drops a stock sentence in favour of a brief, so each new one is printed for review. None is stored.
  */
 import { writeFileSync } from 'node:fs'
-import { fingerprint, sentencesOf } from '../../plugin/budget/preamble/sentences.ts'
-import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
-import { openCodeProfile } from '../../plugin/hosts/opencode/profile.ts'
-import { captureRequest } from './capture.ts'
-import { OPENCODE_VERSIONS } from './opencode.ts'
+import { recognitionOf } from '../../plugin/budget/preamble/recognition.ts'
+import { fingerprint } from '../../plugin/budget/preamble/sentences.ts'
+import { printable } from '../../plugin/errors.ts'
 import { removeSandboxes } from './sandbox.ts'
+import { captureStock, recordOf, STOCK } from './stock.ts'
+import records from './stock-records.json' with { type: 'json' }
 
-/** Facts that happen to be equal in both captures, but differ between machines. */
-const LOCAL_FACT = /node_modules|\blinux\b|\/tmp\//i
+async function refresh(folder: string) {
+  const { profile, runs } = STOCK[folder]
+  const before = profile.stockSentences()
+  const found = new Set<string>()
+  const requests = new Map()
+  for (const [label, run] of Object.entries(runs)) {
+    const { request, sentences } = await captureStock(profile, run).finally(removeSandboxes)
+    requests.set(label, request)
+    console.log(`\n${profile.name} ${label}`)
+    for (const sentence of sentences) {
+      const print = fingerprint(sentence)
+      if (!before.has(print) && !found.has(print)) console.log(`  + ${printable(sentence)}`)
+      found.add(print)
+    }
+  }
 
-/** OpenCode picks its prompt by the model's name. */
-const OPENCODE_MODELS = ['tiny', 'gpt-oss', 'kimi', 'gemini-', 'trinity']
-
-const skill = (box) =>
-  box.write('.agents/skills/one/SKILL.md', '---\nname: one\ndescription: One.\n---\nBody.\n')
-
-async function stockOf(profile, capture) {
-  const [first, second] = await Promise.all(
-    ['a', 'b'].map(async (suffix) => {
-      const { messages, tools } = await captureRequest({
-        ...capture,
-        model: `${capture.model ?? 'tiny'}-${suffix}`,
-      })
-      const [prompt] = messages[0].content.split(profile.stockPromptEnd)
-      const descriptions = tools.filter((tool) => profile.briefs[tool.function.name])
-      return sentencesOf(
-        [prompt, ...descriptions.map((tool) => tool.function.description)].join('\n'),
-      )
-    }),
+  const sorted = [...found].sort()
+  writeFileSync(
+    `plugin/hosts/${folder}/stock-sentences.json`,
+    `${JSON.stringify(sorted.join(' '))}\n`,
   )
-  return first
-    .filter((sentence) => second.includes(sentence) && !LOCAL_FACT.test(sentence))
-    .map(fingerprint)
+  records[folder] = recordOf(STOCK[folder], sorted)
+  writeFileSync('test/support/stock-records.json', `${JSON.stringify(records, null, 2)}\n`)
+
+  const [added, gone] = [
+    sorted.filter((print) => !before.has(print)),
+    [...before].filter((print) => !found.has(print)),
+  ]
+  console.log(
+    `\n${profile.name}: ${found.size} sentences, ${added.length} new, ${gone.length} gone.`,
+  )
+  for (const [label, request] of requests) {
+    const { promptShare, knownTools, tools } = recognitionOf(
+      { ...profile, stockSentences: () => found },
+      request,
+    )
+    console.log(
+      `  ${label}: ${Math.round(promptShare * 100)}% of the prompt, ${knownTools} of ${tools} tools`,
+    )
+  }
 }
 
-async function refresh(file, profile, captures) {
-  const found = []
-  for (const capture of captures) found.push(...(await stockOf(profile, capture)))
-  writeFileSync(file, `${JSON.stringify([...new Set(found)].sort().join(' '))}\n`)
-}
-
-await refresh('plugin/hosts/dsh/stock-sentences.json', dshProfile, [
-  { host: 'dsh' },
-  { host: 'dsh', dshVersion: '0.1.0-rc.6' },
-  { host: 'dsh-web' },
-])
-await refresh(
-  'plugin/hosts/opencode/stock-sentences.json',
-  openCodeProfile,
-  OPENCODE_VERSIONS.flatMap((host) => [
-    { host, prepare: skill },
-    ...OPENCODE_MODELS.map((model) => ({ host, model })),
-  ]),
+const named = process.argv.slice(2)
+const unknown = named.find((folder) => !Object.hasOwn(STOCK, folder))
+if (unknown)
+  throw new Error(`There is no host "${unknown}". Name any of: ${Object.keys(STOCK).join(', ')}.`)
+for (const folder of named.length ? named : Object.keys(STOCK)) await refresh(folder)
+console.log(
+  '\nCheck that the briefs keep each new rule that protects the user. Then run "npm run format" and "npm run bundle".',
 )
-removeSandboxes()

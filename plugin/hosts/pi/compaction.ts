@@ -41,8 +41,10 @@ export function timeCompaction(pi: Pi, { summaries, notices, display, isBudgeted
       const isOver = end.outcome === 'completed' && !end.continue
       if (!model || !isOver || !summaries.take(context.sessionManager.getSessionId())) return
       if (pi.getSettings().compaction?.enabled === false || !mayGoOn(end, context)) return
-      display.live('summarising the conversation')
-      return { entries: [...end.entries, await compactionEntry(end.context, model, context)] }
+      const entry = await display.during('summarising the conversation', () =>
+        compactionEntry(end.context, model, context),
+      )
+      return { entries: [...end.entries, entry] }
     } catch (error) {
       if (!signal?.aborted) notices.failure('the conversation could not be compacted', error)
     }

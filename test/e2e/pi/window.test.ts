@@ -54,7 +54,7 @@ test("the user's own cap holds", async () => {
 })
 
 test('an answer that is cut at the end of the window still reaches the user', async () => {
-  const cut = { ...say('The first half'), finish: 'length' }
+  const cut = { ...say(`${prose(250)}The first half`), finish: 'length' }
   const { run } = await staged([cut, cut, cut])
   const { stdout, stderr } = await run()
   expect(stdout).toContain('The first half')

@@ -18,7 +18,7 @@ test.each(CASES)('pi gets $name right', async (expected) => {
   expect(stored).toHaveLength(runs.length)
   for (const list of [ids, stored]) expect([...new Set(list)].filter(Boolean)).toEqual(list)
   for (const id of ids) expect(id).toMatch(new RegExp(expected.serverSees ?? '^(?!tg)'))
-  expect(stdout).toMatch(runs.length ? /Finished\./ : /Finished\.|did not run/)
+  expect(stdout).toContain('Finished.')
   expect(requests.length).toBeLessThanOrEqual(expected.responses.length + 2)
 })
 
