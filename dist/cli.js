@@ -102,428 +102,114 @@ var init_package = __esm({
   }
 });
 
-// plugin/protocol/chat.ts
-function textOf({ content: content2 }) {
-  return Array.isArray(content2) ? content2.flatMap((part) => part.text ?? []).join("\n") : content2 ?? "";
-}
-var isSystem, nameOfCall, argumentsOfCall;
-var init_chat = __esm({
-  "plugin/protocol/chat.ts"() {
-    "use strict";
-    isSystem = ({ role }) => role === "system" || role === "developer";
-    nameOfCall = (call2) => call2.function?.name ?? call2.custom?.name ?? "";
-    argumentsOfCall = (call2) => call2.function?.arguments ?? call2.custom?.input ?? "";
+// library:node:util
+var require_node_util = __commonJS({
+  "library:node:util"(exports, module) {
+    module.exports = requireLibrary("node:util");
   }
 });
 
-// plugin/budget/sizing/estimate.ts
-function estimateText(text3) {
-  let hundredths = 0;
-  let before = NEWLINE;
-  for (let at = 0; at < text3.length; at++) {
-    const current = CLASSES[text3.charCodeAt(at)];
-    hundredths += COSTS[before * 9 + current];
-    before = current;
+// library:node:module
+var require_node_module = __commonJS({
+  "library:node:module"(exports, module) {
+    module.exports = requireLibrary("node:module");
   }
-  return Math.ceil(Math.max(hundredths / 100, text3.length / MOST_CHARACTERS_PER_TOKEN));
+});
+
+// plugin/libraries.ts
+function library(name) {
+  return (0, import_node_module.createRequire)(import.meta.url)(name);
 }
-function estimateReasoning(message) {
-  const reasoning = REASONING_FIELDS.map((field) => message[field]).find(
-    (text3) => text3 && typeof text3 === "string"
+var import_node_module;
+var init_libraries = __esm({
+  "plugin/libraries.ts"() {
+    "use strict";
+    import_node_module = __toESM(require_node_module(), 1);
+  }
+});
+
+// scripts/shared/terminal.ts
+function clip(text3, width) {
+  const start = text3.slice(0, width * 16);
+  if (start === text3 && widthOf(text3) <= width) return text3;
+  let kept = "";
+  for (const { segment } of new Intl.Segmenter().segment(start)) {
+    if (widthOf(kept + segment) > width - 3) break;
+    kept += segment;
+  }
+  return `${kept}...`;
+}
+function wrap(text3, prefix = "") {
+  return library("fast-wrap-ansi").wrapAnsi(printable(text3), COLUMNS - prefix.length).split("\n").map((line, index) => (index ? " ".repeat(prefix.length) : prefix) + line);
+}
+function print(...lines) {
+  for (const line of lines) console.log(printable(line));
+}
+function wrapAdvice(advice, prefix = "") {
+  const [, words = advice, command] = /^(.*\b[Rr]un:) (.*)$/s.exec(advice) ?? [];
+  return [
+    ...wrap(words, prefix),
+    ...command ? [`${" ".repeat(prefix.length + 2)}${printable(command)}`] : []
+  ];
+}
+function printJson(value) {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  console.log(
+    JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, escaped)
   );
-  return estimateText(reasoning ?? "");
 }
-function estimateMessage(message) {
-  let tokens = MESSAGE_OVERHEAD + estimateText(textOf(message)) + estimateReasoning(message);
-  for (const call2 of message.tool_calls ?? []) {
-    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call2)) + estimateText(argumentsOfCall(call2));
-  }
-  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
-}
-function sum(items, size) {
-  return items.reduce((total, item) => total + size(item), 0);
-}
-var LOWER, UPPER, DIGIT, SPACE, NEWLINE, MARK, HANZI, ALPHABETIC, OTHER, COSTS, CLASSES, MOST_CHARACTERS_PER_TOKEN, MESSAGE_OVERHEAD, CALL_OVERHEAD, RESULT_OVERHEAD, REASONING_FIELDS, estimateJson;
-var init_estimate = __esm({
-  "plugin/budget/sizing/estimate.ts"() {
-    "use strict";
-    init_chat();
-    [LOWER, UPPER, DIGIT, SPACE, NEWLINE, MARK, HANZI, ALPHABETIC, OTHER] = [
-      0,
-      1,
-      2,
-      3,
-      4,
-      5,
-      6,
-      7,
-      8
-    ];
-    COSTS = Uint8Array.of(
-      //a    A    0   ' '  \n    .   中   я   other
-      1,
-      128,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // a
-      32,
-      69,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // A
-      76,
-      120,
-      100,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // 0
-      100,
-      120,
-      250,
-      25,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // ' '
-      100,
-      120,
-      117,
-      0,
-      10,
-      80,
-      78,
-      45,
-      115,
-      // \n
-      67,
-      120,
-      117,
-      0,
-      22,
-      26,
-      78,
-      45,
-      115,
-      // .
-      100,
-      120,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // 中
-      50,
-      120,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115,
-      // я
-      100,
-      120,
-      117,
-      0,
-      22,
-      80,
-      78,
-      45,
-      115
-      // other
-    );
-    CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE, 10, 11).fill(MARK, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
-    MOST_CHARACTERS_PER_TOKEN = 8;
-    MESSAGE_OVERHEAD = 6;
-    CALL_OVERHEAD = 16;
-    RESULT_OVERHEAD = 6;
-    REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
-    estimateJson = (value) => estimateText(JSON.stringify(value));
-  }
-});
-
-// plugin/budget/preamble/sentences.ts
-function shorten(text3, count2) {
-  return sentencesOf(text3).filter((sentence, index) => index < count2 || protectsUser(sentence)).join(" ");
-}
-function fingerprint(sentence) {
-  let hash = 2166136261;
-  for (let at = 0; at < sentence.length; at++)
-    hash = Math.imul(hash ^ sentence.charCodeAt(at), 16777619);
-  return (hash >>> 0).toString(36);
-}
-function withoutStock(text3, stock) {
-  let stockLength = 0;
-  const rest = text3.split("\n").flatMap((line) => {
-    const sentences4 = sentencesOfLine(line);
-    const own = sentences4.filter((sentence) => !stock.has(fingerprint(sentence)));
-    const kept = own.length === sentences4.length ? line : own.join(" ");
-    stockLength += line.length - kept.length;
-    return own.length ? [kept] : [];
-  });
-  return stockLength >= Math.min(text3.length * RECOGNISED_SHARE, 1e3) ? rest.join("\n") : void 0;
-}
-var BOUNDARY, SAFEGUARD, PROHIBITION, STAKES, RECOGNISED_SHARE, sentencesOfLine, sentencesOf, firstSentence, protectsUser;
-var init_sentences = __esm({
-  "plugin/budget/preamble/sentences.ts"() {
-    "use strict";
-    BOUNDARY = / (?<=[.!?] )(?<!\b(?:e\.g|i\.e|eg|vs|\d)\. ) *(?=[^a-z])|(?<=[。！？])/;
-    SAFEGUARD = /approv|consent|confirm|destructive|irreversibl|overwrit|caution|force.push|批准|确认|覆盖|不可逆|谨慎/i;
-    PROHIBITION = /\b(?:never|do not|don't|must not|only (?:when|if|after))\b|禁止|不要|不得|切勿|严禁/i;
-    STAKES = /delet|remov|modif|commit|push|\bgit\b|secret|permission|\buser\b|删除|修改|提交|推送|密钥|用户/i;
-    RECOGNISED_SHARE = 0.6;
-    sentencesOfLine = (line) => line.trim().split(BOUNDARY).filter(Boolean);
-    sentencesOf = (text3) => text3.split("\n").flatMap(sentencesOfLine);
-    firstSentence = (text3) => sentencesOfLine(/\S.*/.exec(text3)?.[0] ?? "")[0] ?? "";
-    protectsUser = (sentence) => SAFEGUARD.test(sentence) || PROHIBITION.test(sentence) && STAKES.test(sentence);
-  }
-});
-
-// plugin/budget/preamble/tools.ts
-function rewriteSchema(schema, rewrite, name = "") {
-  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema(member, rewrite));
-  if (typeof schema !== "object" || schema === null) return schema;
-  const result = rewrite({ ...schema }, name);
-  for (const keyword of SUBSCHEMAS)
-    if (result[keyword]) result[keyword] = rewriteSchema(result[keyword], rewrite);
-  for (const keyword of SCHEMA_MAPS) {
-    if (!result[keyword]) continue;
-    const members = Object.entries(result[keyword]);
-    result[keyword] = Object.fromEntries(
-      members.map(([key, member]) => [key, rewriteSchema(member, rewrite, key)])
-    );
-  }
-  return result;
-}
-function describedBy(describe2) {
-  return (schema, name) => {
-    const { description, title: _title, examples: _examples, ...rest } = tidy(schema, name);
-    const text3 = typeof description === "string" ? describe2(description, name) : "";
-    return text3 ? { ...rest, description: text3 } : rest;
+function progressLine(quietMs = 0, stream = process.stderr) {
+  const redraws = stream.isTTY && process.env.TERM !== "dumb";
+  let due = performance.now() + quietMs;
+  let isDrawn = false;
+  return {
+    show(text3) {
+      if (performance.now() < due) return;
+      stream.write(redraws ? ERASE_LINE + text3 : `${text3}
+`);
+      isDrawn = redraws;
+      due = performance.now() + (redraws ? REDRAW_MS : PIPED_PROGRESS_MS);
+    },
+    clear() {
+      if (isDrawn) stream.write(ERASE_LINE);
+    }
   };
 }
-function stubSchema(parameters) {
-  const stub = rewriteSchema(parameters, requiredOnly);
-  if (!JSON.stringify(stub)?.includes('"$ref"')) return stub;
-  const { $defs, definitions } = rewriteSchema(
-    parameters,
-    describedBy(() => "")
-  );
-  return { ...stub, $defs, definitions };
-}
-var ENTRY, SCHEMA_MAPS, SUBSCHEMAS, STUB_KEYWORDS, tidy, requiredOnly, ToolVersions;
-var init_tools = __esm({
-  "plugin/budget/preamble/tools.ts"() {
-    "use strict";
-    init_estimate();
-    init_sentences();
-    ENTRY = /^- \**([\w.-]+)\**: (.*)$/gm;
-    SCHEMA_MAPS = ["properties", "$defs", "definitions", "patternProperties"];
-    SUBSCHEMAS = ["items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"];
-    STUB_KEYWORDS = [
-      "type",
-      "enum",
-      "const",
-      "required",
-      "$ref",
-      "properties",
-      "items",
-      "anyOf",
-      "oneOf",
-      "allOf"
-    ];
-    tidy = (schema) => {
-      delete schema.$schema;
-      for (const bound of ["minimum", "maximum"]) {
-        if (Math.abs(Number(schema[bound])) === Number.MAX_SAFE_INTEGER) delete schema[bound];
-      }
-      return schema;
-    };
-    requiredOnly = (schema) => {
-      const stub = Object.fromEntries(
-        Object.entries(schema).filter(([key]) => STUB_KEYWORDS.includes(key))
-      );
-      if (stub.properties && !stub.anyOf && !stub.oneOf && !stub.allOf) {
-        const required = Array.isArray(stub.required) ? stub.required : [];
-        stub.properties = Object.fromEntries(
-          Object.entries(stub.properties).filter(([name]) => required.includes(name))
-        );
-      }
-      return stub;
-    };
-    ToolVersions = class {
-      name;
-      tool;
-      profile;
-      built = {};
-      recognition;
-      constructor(tool, profile) {
-        this.tool = tool;
-        this.profile = profile;
-        this.name = tool.function?.name ?? tool.type;
-      }
-      get isRecognised() {
-        return this.recognised().brief !== void 0;
-      }
-      at(level) {
-        if (!this.built[level]) {
-          const tool = this.build(level);
-          this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) };
-        }
-        return this.built[level];
-      }
-      build(level) {
-        if (level === "original" || !this.tool.function) return this.tool;
-        const { description: _description, parameters, strict, ...rest } = this.tool.function;
-        const stubbed = level === "stub" || level === "bare";
-        const definition = {
-          ...rest,
-          description: this.description(level),
-          parameters: stubbed ? stubSchema(parameters) : rewriteSchema(parameters, this.rewriteFor(level))
-        };
-        return { ...this.tool, function: strict && !stubbed ? { ...definition, strict } : definition };
-      }
-      get original() {
-        return String(this.tool.function?.description ?? "");
-      }
-      recognised() {
-        if (this.recognition) return this.recognition;
-        const brief = Object.hasOwn(this.profile.briefs, this.name) ? this.profile.briefs[this.name] : void 0;
-        const prose = brief?.entries ? this.original.replace(ENTRY, "") : this.original;
-        const rest = brief && withoutStock(prose, this.profile.stockSentences());
-        this.recognition = rest === void 0 ? {} : { brief, rest };
-        return this.recognition;
-      }
-      rewriteFor(level) {
-        if (level === "tidy") return tidy;
-        const { brief } = this.recognised();
-        if (brief)
-          return describedBy(
-            (text3, name) => level === "short" ? brief.parameters?.[name] ?? shorten(text3, 1) : ""
-          );
-        return describedBy((text3) => shorten(text3, level === "short" ? 1 : 0));
-      }
-      description(level) {
-        if (level === "tidy") {
-          const listedTwice = this.profile.briefs[this.name]?.entries === "drop" && this.isRecognised;
-          return listedTwice ? this.original.replace(ENTRY, "").trim() : this.original;
-        }
-        const { brief, rest = "" } = this.recognised();
-        if (!brief)
-          return shorten(this.original, { original: 0, short: 2, terse: 1, stub: 1, bare: 0 }[level]);
-        const entries = brief.entries === "keep" ? [...this.original.matchAll(ENTRY)] : [];
-        const names = entries.map(([, name]) => name).join(", ");
-        if (level === "short") {
-          const list = entries.map(([, name, text3 = ""]) => `- ${name}: ${firstSentence(text3)}`);
-          return [brief.text, ...list, rest].filter(Boolean).join("\n");
-        }
-        const own = {
-          original: "",
-          terse: brief.text,
-          stub: brief.stub ?? firstSentence(brief.text),
-          bare: brief.stub
-        }[level];
-        return [own, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(" ");
-      }
-    };
-  }
-});
-
-// plugin/budget/preamble/recognition.ts
-var init_recognition = __esm({
-  "plugin/budget/preamble/recognition.ts"() {
-    "use strict";
-    init_chat();
-    init_estimate();
-    init_sentences();
-    init_tools();
-  }
-});
-
-// library:node:os
-var require_node_os = __commonJS({
-  "library:node:os"(exports, module) {
-    module.exports = requireLibrary("node:os");
-  }
-});
-
-// plugin/paths.ts
-function xdgFolder(variable, ...fallback) {
-  return process.env[variable] || (0, import_node_path.join)((0, import_node_os.homedir)(), ...fallback);
-}
-var import_node_os, import_node_path, configHome, settingsFile, dataFolder, stateFolder;
-var init_paths = __esm({
-  "plugin/paths.ts"() {
-    "use strict";
-    import_node_os = __toESM(require_node_os(), 1);
-    import_node_path = __toESM(require_node_path(), 1);
-    configHome = () => xdgFolder("XDG_CONFIG_HOME", ".config");
-    settingsFile = () => (0, import_node_path.join)(configHome(), "toolcall-guard", "config.jsonc");
-    dataFolder = () => (0, import_node_path.join)(xdgFolder("XDG_DATA_HOME", ".local", "share"), "toolcall-guard");
-    stateFolder = () => (0, import_node_path.join)(xdgFolder("XDG_STATE_HOME", ".local", "state"), "toolcall-guard");
-  }
-});
-
-// plugin/protocol/json.ts
-function parseObject(text3) {
+async function withProgress(label, work) {
+  const progress = progressLine();
+  const start = `${clip(printable(label), COLUMNS - 12)}...`;
+  let seconds = 0;
+  progress.show(start);
+  const clock = setInterval(() => progress.show(`${start} ${++seconds} s`), 1e3);
   try {
-    const value = JSON.parse(text3);
-    return typeof value === "object" && value !== null ? value : void 0;
-  } catch {
-    return void 0;
+    return await work();
+  } finally {
+    clearInterval(clock);
+    progress.clear();
   }
 }
-var init_json = __esm({
-  "plugin/protocol/json.ts"() {
+var import_node_util, COLUMNS, REDRAW_MS, PIPED_PROGRESS_MS, ERASE_LINE, widthOf, localTime, capitalised, paint;
+var init_terminal = __esm({
+  "scripts/shared/terminal.ts"() {
     "use strict";
+    import_node_util = __toESM(require_node_util(), 1);
+    init_errors();
+    init_libraries();
+    COLUMNS = 80;
+    REDRAW_MS = 100;
+    PIPED_PROGRESS_MS = 15e3;
+    ERASE_LINE = "\r\x1B[K";
+    widthOf = (text3) => library("fast-string-width").default(text3);
+    localTime = (time) => new Date(time).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
+    capitalised = (text3) => text3.charAt(0).toUpperCase() + text3.slice(1);
+    paint = (colour, text3) => process.stdout.isTTY && process.stdout.hasColors() ? (0, import_node_util.styleText)(colour, text3) : text3;
   }
 });
 
-// plugin/guard/activity.ts
-function readActivity(file) {
-  return (0, import_node_fs.existsSync)(file) ? parseObject((0, import_node_fs.readFileSync)(file, "utf8")) : void 0;
-}
-function readActivities() {
-  const names = (0, import_node_fs.existsSync)(activityFolder()) ? (0, import_node_fs.readdirSync)(activityFolder()) : [];
-  return names.map((name) => readActivity((0, import_node_path2.join)(activityFolder(), name))).filter((record) => typeof record?.loadedAt === "string");
-}
-var import_node_fs, import_node_path2, activityFolder;
-var init_activity = __esm({
-  "plugin/guard/activity.ts"() {
-    "use strict";
-    import_node_fs = __toESM(require_node_fs(), 1);
-    import_node_path2 = __toESM(require_node_path(), 1);
-    init_recognition();
-    init_paths();
-    init_json();
-    activityFolder = () => (0, import_node_path2.join)(stateFolder(), "hosts");
-  }
-});
-
-// library:node:crypto
-var require_node_crypto = __commonJS({
-  "library:node:crypto"(exports, module) {
-    module.exports = requireLibrary("node:crypto");
+// library:node:buffer
+var require_node_buffer = __commonJS({
+  "library:node:buffer"(exports, module) {
+    module.exports = requireLibrary("node:buffer");
   }
 });
 
@@ -564,7 +250,7 @@ function writeAtomically(path, content2, { like, beforeRename } = {}) {
   const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
   const model = like ?? target;
   const temporary = `${model}.toolcall-guard.${process.pid}-${crypto.randomUUID().slice(0, 8)}.tmp`;
-  fs.mkdirSync((0, import_node_path3.dirname)(target), { recursive: true });
+  fs.mkdirSync((0, import_node_path.dirname)(target), { recursive: true });
   try {
     writeLike(fs.statSync(model, { throwIfNoEntry: false }), temporary, content2);
     beforeRename?.();
@@ -572,7 +258,7 @@ function writeAtomically(path, content2, { like, beforeRename } = {}) {
   } finally {
     fs.rmSync(temporary, { force: true });
   }
-  syncFolder((0, import_node_path3.dirname)(target));
+  syncFolder((0, import_node_path.dirname)(target));
 }
 function isRunning(pid) {
   try {
@@ -582,1279 +268,90 @@ function isRunning(pid) {
   }
 }
 function removeLeftovers(file) {
-  for (const name of fs.readdirSync((0, import_node_path3.dirname)(file))) {
+  const names = fs.existsSync((0, import_node_path.dirname)(file)) ? fs.readdirSync((0, import_node_path.dirname)(file)) : [];
+  for (const name of names) {
     const [, owner2, pid] = TEMPORARY.exec(name) ?? [];
-    if (owner2 === (0, import_node_path3.basename)(file) && !isRunning(Number(pid)))
-      fs.rmSync((0, import_node_path3.join)((0, import_node_path3.dirname)(file), name), { force: true });
+    if (owner2 === (0, import_node_path.basename)(file) && !isRunning(Number(pid)))
+      fs.rmSync((0, import_node_path.join)((0, import_node_path.dirname)(file), name), { force: true });
   }
 }
-var fs, import_node_path3, RENAME_ATTEMPTS, TEMPORARY, codeOf;
+var fs, import_node_path, RENAME_ATTEMPTS, TEMPORARY, codeOf;
 var init_atomic = __esm({
   "plugin/files/atomic.ts"() {
     "use strict";
     fs = __toESM(require_node_fs(), 1);
-    import_node_path3 = __toESM(require_node_path(), 1);
+    import_node_path = __toESM(require_node_path(), 1);
     RENAME_ATTEMPTS = 10;
     TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/;
     codeOf = (error) => error.code ?? "";
   }
 });
 
-// scripts/hosts/dsh/history/backup.ts
-function backupsOf(file) {
-  return (0, import_node_fs2.readdirSync)((0, import_node_path4.dirname)(file)).flatMap((name) => {
-    const [, owner2, before = "", after = ""] = BACKUP_NAME.exec(name) ?? [];
-    return owner2 === (0, import_node_path4.basename)(file) ? { path: (0, import_node_path4.join)((0, import_node_path4.dirname)(file), name), before, after } : [];
+// plugin/patch/files.ts
+function readText(file) {
+  let bytes2;
+  try {
+    const stats = fs2.statSync(file);
+    if (stats.isFile() && stats.size <= LARGEST_ADAPTER) bytes2 = fs2.readFileSync(file);
+  } catch (error) {
+    throw new GuardError(
+      `Cannot read the adapter: ${describeError(error)}.`,
+      codeOf2(error) === "EACCES" ? GET_ACCESS : CHECK_PATH
+    );
+  }
+  if (!bytes2) throw new GuardError("The adapter is not a file of at most 2 MiB.", CHECK_PATH);
+  if (!(0, import_node_buffer.isUtf8)(bytes2))
+    throw new GuardError("The adapter is not UTF-8 text.", "Save it as UTF-8, or reinstall DSH.");
+  return bytes2.toString();
+}
+function isWritable(file) {
+  try {
+    const real = fs2.realpathSync(file);
+    for (const path of [real, (0, import_node_path2.dirname)(real)]) fs2.accessSync(path, fs2.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+function requireWritable(file) {
+  if (!isWritable(file)) throw new GuardError("The adapter is read-only.", GET_ACCESS);
+}
+function writeBeside(adapter, target, text3, beforeRename) {
+  try {
+    writeAtomically(target, text3, { like: adapter, beforeRename });
+  } catch (error) {
+    if (error instanceof GuardError) throw error;
+    const remedy = ["EACCES", "EPERM", "EROFS"].includes(codeOf2(error)) ? GET_ACCESS : "Check that the disk has free space, and try again.";
+    throw new GuardError(
+      `Cannot write beside the adapter (${codeOf2(error) || describeError(error)}), so it is unchanged.`,
+      remedy
+    );
+  }
+}
+function replaceAdapter(adapter, before, after) {
+  writeBeside(adapter, adapter, after, () => {
+    if (![before, after].includes(readText(adapter))) {
+      throw new GuardError(
+        "Another program changed the adapter just now.",
+        "Let it finish, and try again."
+      );
+    }
   });
 }
-function replace(file, current, next, guard) {
-  const beforeRename = () => {
-    guard(file);
-    if ((0, import_node_fs2.readFileSync)(file).equals(current) && (0, import_node_fs2.statSync)(file).size === current.length) return;
-    throw new GuardError(
-      "It changed while this command ran.",
-      "Stop whatever writes to it and run the command again."
-    );
-  };
-  writeAtomically(file, next, { beforeRename });
-  removeLeftovers(file);
-}
-function replaceWithBackup(file, original, repaired, guard) {
-  guard(file);
-  const backup = `${file}.toolcall-guard-${hashOf(original)}-${hashOf(repaired)}.bak`;
-  writeAtomically(backup, original, { like: file });
-  try {
-    replace(file, original, repaired, guard);
-  } catch (error) {
-    if (error instanceof GuardError) (0, import_node_fs2.rmSync)(backup);
-    throw error;
-  }
-  return backup;
-}
-function restoreBackup(file, current, guard) {
-  const backups = backupsOf(file);
-  const hash = hashOf(current);
-  const backup = backups.find(({ after }) => after === hash);
-  if (!backup) {
-    if (backups.some(({ before }) => before === hash)) return false;
-    throw new GuardError(
-      "It has grown or changed since the repair, and undoing would lose that.",
-      `The original is kept as ${backups.map(({ path }) => (0, import_node_path4.basename)(path)).join(" and ")}.`
-    );
-  }
-  const original = (0, import_node_fs2.readFileSync)(backup.path);
-  if (hashOf(original) !== backup.before) {
-    throw new GuardError(
-      `Its backup ${(0, import_node_path4.basename)(backup.path)} is damaged.`,
-      "Keep the repaired conversation."
-    );
-  }
-  guard(file);
-  replace(file, current, original, guard);
-  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs2.rmSync)(path);
-  return true;
-}
-var import_node_crypto, import_node_fs2, import_node_path4, BACKUP_NAME, hashOf, hasBackup;
-var init_backup = __esm({
-  "scripts/hosts/dsh/history/backup.ts"() {
+var import_node_buffer, fs2, import_node_path2, LARGEST_ADAPTER, CHECK_PATH, GET_ACCESS, backupOf, codeOf2;
+var init_files = __esm({
+  "plugin/patch/files.ts"() {
     "use strict";
-    import_node_crypto = __toESM(require_node_crypto(), 1);
-    import_node_fs2 = __toESM(require_node_fs(), 1);
-    import_node_path4 = __toESM(require_node_path(), 1);
+    import_node_buffer = __toESM(require_node_buffer(), 1);
+    fs2 = __toESM(require_node_fs(), 1);
+    import_node_path2 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
-    BACKUP_NAME = /^(.*)\.toolcall-guard-([0-9a-f]{16})-([0-9a-f]{16})\.bak$/;
-    hashOf = (bytes2) => (0, import_node_crypto.createHash)("sha256").update(bytes2).digest("hex").slice(0, 16);
-    hasBackup = (file) => backupsOf(file).length > 0;
-  }
-});
-
-// scripts/hosts/dsh/history/ledger.ts
-var Ledger;
-var init_ledger = __esm({
-  "scripts/hosts/dsh/history/ledger.ts"() {
-    "use strict";
-    init_errors();
-    init_json();
-    Ledger = class {
-      calls = [];
-      /** The line that is being read. */
-      line = 0;
-      open(id) {
-        const call2 = { id, stage: "streamed", references: [] };
-        this.calls.push(call2);
-        return call2;
-      }
-      refer(call2, path, spell = (id) => id) {
-        call2.references.push({ line: this.line, path, spell });
-      }
-      /** For a field that holds the ID of the call, or of one of its sub-calls. */
-      referByPrefix(call2, path, value) {
-        if (!value.startsWith(call2.id)) return;
-        const tail = value.slice(call2.id.length);
-        this.refer(call2, path, (id) => id + tail);
-      }
-      /** Only OpenAI-style reasoning details are JSON and name a call. Other signatures are opaque. */
-      referBySignature(call2, index, replayState, holder) {
-        const detail = parseObject(replayState?.blocks?.[index]?.thoughtSignature);
-        if (detail?.id !== call2.id) return;
-        const path = [...holder, "replayState", "blocks", index, "thoughtSignature"];
-        this.refer(call2, path, (id) => JSON.stringify({ ...detail, id }));
-      }
-      unpairable(reason) {
-        return new GuardError(
-          `Line ${this.line + 1} ${reason}.`,
-          "A guess could attach it to the wrong call."
-        );
-      }
-      only(candidates, what, id) {
-        const [call2, other] = candidates;
-        if (call2 && !other) return call2;
-        const owners = call2 ? `any of ${candidates.length} calls` : "no call";
-        throw this.unpairable(`holds ${what} that fits ${owners} with the ID ${JSON.stringify(id)}`);
-      }
-    };
-  }
-});
-
-// scripts/hosts/dsh/history/streams.ts
-var StreamTracer;
-var init_streams = __esm({
-  "scripts/hosts/dsh/history/streams.ts"() {
-    "use strict";
-    StreamTracer = class {
-      ledger;
-      byIndex = /* @__PURE__ */ new Map();
-      ended = false;
-      constructor(ledger) {
-        this.ledger = ledger;
-      }
-      /** In version 0 each record is an event. It holds one chunk, or a packed run of one call's fragments. */
-      read(record, at) {
-        const { chunk } = record;
-        if (!chunk) this.fragment(record.index, record.id, [...at, "id"]);
-        else if (chunk.type === "tool-call-delta")
-          this.fragment(chunk.index, chunk.id, [...at, "chunk", "id"]);
-        else if (chunk.block?.type === "tool-call")
-          this.fragment(chunk.index, chunk.block.id, [...at, "chunk", "block", "id"]);
-        else if (chunk.type === "finish") {
-          for (const [index, call2] of this.byIndex)
-            this.ledger.referBySignature(call2, index, chunk.replayState, [...at, "chunk"]);
-          this.ended = true;
-        }
-      }
-      /** Later versions list the records in the event that ends the response. */
-      readEmbedded({ stream = [] }) {
-        for (const [index, record] of stream.entries()) {
-          if (record.chunk || record.type === "tool-call-chunks")
-            this.read(record, ["data", "stream", index]);
-        }
-      }
-      /** Returns the calls of the latest response, and starts on the next. */
-      take() {
-        const calls = [...this.byIndex.values()];
-        this.byIndex = /* @__PURE__ */ new Map();
-        this.ended = false;
-        return calls;
-      }
-      fragment(index, id, path) {
-        if (this.ended) this.take();
-        const call2 = this.byIndex.get(index) ?? this.ledger.open(id);
-        this.byIndex.set(index, call2);
-        call2.id = id;
-        this.ledger.refer(call2, path);
-      }
-    };
-  }
-});
-
-// scripts/hosts/dsh/history/survey.ts
-function count(counts, id) {
-  if (typeof id === "string") counts.set(id, (counts.get(id) ?? 0) + 1);
-}
-function survey(rows) {
-  const found = { id: void 0, title: void 0, time: void 0, faultyIds: /* @__PURE__ */ new Map() };
-  const requested = /* @__PURE__ */ new Map();
-  const started = /* @__PURE__ */ new Map();
-  for (const { type, id, time, data, surfaceOp } of rows) {
-    if (typeof time === "number") found.time = time;
-    if (type === "session") found.id = String(id);
-    else if (type === "session/title") found.title = String(data?.title);
-    else if (type === "user/message")
-      found.title ??= blocksIn(data?.content)[0]?.text?.slice(0, TITLE_LENGTH);
-    else if (type === "tool/call") count(started, data?.callId);
-    else if (type === "assistant/message" && typeof surfaceOp !== "object") {
-      for (const block of blocksIn(data?.message?.content))
-        if (block.type === "tool-call") count(requested, block.id);
-    }
-  }
-  for (const [id, calls] of [...started, ...requested]) {
-    if (id === "" || calls > 1)
-      found.faultyIds.set(id, Math.max(calls, found.faultyIds.get(id) ?? 0));
-  }
-  return found;
-}
-var TITLE_LENGTH, blocksIn;
-var init_survey = __esm({
-  "scripts/hosts/dsh/history/survey.ts"() {
-    "use strict";
-    TITLE_LENGTH = 60;
-    blocksIn = (content2) => Array.isArray(content2) ? content2 : [];
-  }
-});
-
-// scripts/hosts/dsh/history/calls.ts
-function traceCalls(rows, faultyIds) {
-  const tracer = new Tracer(faultyIds);
-  for (const row of rows) {
-    try {
-      tracer.read(row);
-    } catch (error) {
-      if (!(error instanceof TypeError)) throw error;
-      throw new GuardError(
-        `Its ${row.type} event ${row.seq} has an unknown shape.`,
-        "Update toolcall-guard."
-      );
-    }
-  }
-  return tracer.ledger.calls.filter(({ id }) => faultyIds.has(id));
-}
-var SUB_CALL, DISPATCH, CLOSING_RESULT, CODE_TOOL, QUESTION_TOOL, Tracer;
-var init_calls = __esm({
-  "scripts/hosts/dsh/history/calls.ts"() {
-    "use strict";
-    init_errors();
-    init_ledger();
-    init_streams();
-    init_survey();
-    SUB_CALL = /(?::(?:code|ptc):\d+)+$/;
-    DISPATCH = /^tool\/(?:code|ptc)-dispatch(?:-start)?$/;
-    CLOSING_RESULT = /^(interrupted|forked)-tool-result-(.*)-(\d+)$/s;
-    CODE_TOOL = "run_code";
-    QUESTION_TOOL = "ask_user_question";
-    Tracer = class {
-      ledger = new Ledger();
-      streams = new StreamTracer(this.ledger);
-      faultyIds;
-      /** By the sequence number of each call's `tool/call` and `tool/result` events, which later events cite. */
-      bySeq = /* @__PURE__ */ new Map();
-      byJob = /* @__PURE__ */ new Map();
-      /** The latest call to ask the user something under each ID, which is the one that DSH gives a late answer to. */
-      byQuestion = /* @__PURE__ */ new Map();
-      step = [];
-      constructor(faultyIds) {
-        this.faultyIds = faultyIds;
-      }
-      read(row) {
-        const { type, data } = row;
-        if (type === "step/start") this.startStep();
-        else if (type === "assistant/chunk" || type === "tool-call-chunks")
-          this.streams.read(data, ["data"]);
-        else if (type === "assistant/attempt") this.readStream(row);
-        else if (type === "assistant/message") this.readMessage(row);
-        else if (type === "tool/call") this.readCall(row);
-        else if (type === "tool/result") this.readResult(row);
-        else if (DISPATCH.test(type)) this.readDispatch(row);
-        else if (type === "approval/asked") this.readAside(row, data.toolName, "an approval request");
-        else if (type === "deliverables/presented") this.readAside(row, "present", "a list of files");
-        else if (type === "job/registered" || type === "job/settled") this.readJob(row);
-        else if (type === "user/message") this.readLateAnswer(data, ["data"]);
-        else if (type === "agent/inbox/spliced") this.readInbox(row);
-        else if (type === "compaction/summary") this.readSummary(row);
-        this.ledger.line++;
-      }
-      startStep() {
-        this.step = [];
-        this.streams.take();
-      }
-      inStep(id, stage) {
-        return this.step.filter((call2) => call2.id === id && call2.stage === stage);
-      }
-      readStream({ data }) {
-        this.streams.readEmbedded(data);
-        return this.streams.take();
-      }
-      readMessage(row) {
-        const { ledger } = this;
-        const { content: content2, source } = row.data.message;
-        const unclaimed = this.readStream(row);
-        for (const [index, block] of content2.entries()) {
-          if (block.type !== "tool-call" || !this.faultyIds.has(block.id)) continue;
-          if (typeof row.surfaceOp === "object")
-            throw ledger.unpairable("rewrites an earlier reply together with its calls");
-          const position = unclaimed.findIndex(({ id }) => id === block.id);
-          const call2 = position >= 0 && unclaimed.splice(position, 1)[0] || ledger.open(block.id);
-          this.step.push(
-            Object.assign(call2, { stage: "requested", name: block.name, arguments: block.arguments })
-          );
-          ledger.refer(call2, ["data", "message", "content", index, "id"]);
-          ledger.referBySignature(call2, index, source?.replayState, ["data", "message", "source"]);
-        }
-      }
-      readCall({ data, seq }) {
-        if (!this.faultyIds.has(data.callId)) return;
-        const waiting = this.inStep(data.callId, "requested");
-        const same = waiting.find(
-          (call3) => call3.name === data.name && call3.arguments === data.arguments
-        );
-        const call2 = same ?? this.ledger.only(waiting, "the start of a tool", data.callId);
-        call2.stage = "started";
-        this.bySeq.set(seq, call2);
-        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.callId, call2);
-        this.ledger.refer(call2, ["data", "callId"]);
-      }
-      ownersOfResult({ data, sourceEventSeqs = [] }, id) {
-        if (sourceEventSeqs.length > 0) {
-          const cited = new Set(sourceEventSeqs.map((seq) => this.bySeq.get(seq)));
-          return [...cited].filter((call2) => call2?.id === id);
-        }
-        if (data.error?.code === "TOOL_NOT_STARTED") return this.inStep(id, "requested").slice(0, 1);
-        return this.inStep(id, "started");
-      }
-      readResult(row) {
-        const { message } = row.data;
-        const id = message.source.callId;
-        if (!this.faultyIds.has(id)) return;
-        const call2 = this.ledger.only(this.ownersOfResult(row, id), "a result", id);
-        call2.stage = "answered";
-        this.bySeq.set(row.seq, call2);
-        const refer = (path, spell) => this.ledger.refer(call2, ["data", "message", ...path], spell);
-        refer(["source", "callId"]);
-        refer("toolCallId" in message ? ["toolCallId"] : ["content", 0, "toolCallId"]);
-        const [, cause, named, seq] = CLOSING_RESULT.exec(message.id) ?? [];
-        if (named === id) refer(["id"], (newId) => `${cause}-tool-result-${newId}-${seq}`);
-      }
-      /** The faulty call behind an event that cites nothing, but happens while its call runs and tells its tool. */
-      running(callId, tool, what) {
-        if (typeof callId !== "string") return void 0;
-        const id = callId.replace(SUB_CALL, "");
-        if (!this.faultyIds.has(id)) return void 0;
-        const started = this.inStep(id, "started");
-        const named = started.filter(({ name }) => name === (id === callId ? tool : CODE_TOOL));
-        return this.ledger.only(named.length > 0 ? named : started, what, id);
-      }
-      readDispatch({ data }) {
-        const call2 = this.running(data.rootCallId, CODE_TOOL, "a sub-call");
-        if (!call2) return;
-        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.subCallId, call2);
-        for (const field of ["rootCallId", "parentCallId", "subCallId"])
-          this.ledger.referByPrefix(call2, ["data", field], data[field]);
-      }
-      readAside({ data }, tool, what) {
-        const call2 = this.running(data.callId, tool, what);
-        if (call2) this.ledger.referByPrefix(call2, ["data", "callId"], data.callId);
-      }
-      /** A job may outlast its call by many turns. */
-      readJob({ type, data: { jobId, kind, toolCall } }) {
-        if (!toolCall) return;
-        if (type === "job/registered") {
-          const starter = this.running(toolCall.callId, kind, "a job");
-          if (starter) this.byJob.set(jobId, starter);
-          else this.byJob.delete(jobId);
-        }
-        const call2 = this.byJob.get(jobId);
-        if (!call2) return;
-        for (const field of ["callId", "rootCallId"])
-          this.ledger.referByPrefix(call2, ["data", "toolCall", field], toolCall[field]);
-      }
-      readLateAnswer({ source }, at) {
-        const call2 = source?.kind === "user-question-reply" && this.byQuestion.get(source.callId);
-        if (call2) this.ledger.referByPrefix(call2, [...at, "source", "callId"], source.callId);
-      }
-      readInbox({ data: { inserted = [] } }) {
-        for (const [index, message] of inserted.entries())
-          this.readLateAnswer(message, ["data", "inserted", index]);
-      }
-      /** A model that is asked for a summary may call a tool instead. That call never runs, so nothing else names it. */
-      readSummary({ data }) {
-        for (const [index, block] of blocksIn(data.rawOutput).entries()) {
-          if (block.type === "tool-call")
-            this.ledger.refer(this.ledger.open(block.id), ["data", "rawOutput", index, "id"]);
-        }
-      }
-    };
-  }
-});
-
-// scripts/hosts/dsh/history/formats.ts
-function requireKnown(version2) {
-  if (!KNOWN_VERSIONS.some((known) => known === version2)) throw new UnknownFormat(version2);
-}
-function versionOf(file) {
-  const usual = LOG_NAME.exec((0, import_node_path5.basename)(file));
-  if (usual) return Number(usual[1] ?? 0);
-  const later = Number(LATER_NAME.exec((0, import_node_path5.basename)(file))?.[1]);
-  return later > NEWEST ? later : void 0;
-}
-function liveAmong(names) {
-  const newest = Math.max(...names.flatMap((name) => versionOf(name) ?? []));
-  return names.filter((name) => versionOf(name) === newest);
-}
-function generationsOf(file) {
-  const own = versionOf(file);
-  if (own === void 0) return { earlier: [] };
-  const names = (0, import_node_fs3.readdirSync)((0, import_node_path5.dirname)(file));
-  const live = liveAmong(names);
-  return {
-    earlier: names.filter((name) => (versionOf(name) ?? own) < own).map((name) => (0, import_node_path5.join)((0, import_node_path5.dirname)(file), name)),
-    successor: live.includes((0, import_node_path5.basename)(file)) ? void 0 : live[0]
-  };
-}
-var import_node_fs3, import_node_path5, KNOWN_VERSIONS, NEWEST, LOG_NAME, LATER_NAME, UnknownFormat;
-var init_formats = __esm({
-  "scripts/hosts/dsh/history/formats.ts"() {
-    "use strict";
-    import_node_fs3 = __toESM(require_node_fs(), 1);
-    import_node_path5 = __toESM(require_node_path(), 1);
-    init_errors();
-    KNOWN_VERSIONS = [0, 3, 4];
-    NEWEST = Math.max(...KNOWN_VERSIONS);
-    LOG_NAME = /^session(?:\.v([1-9]\d*))?\.jsonl(?:\.zstd)?$/;
-    LATER_NAME = /^session\.v([1-9]\d*)(?:\.[a-z]\w*){1,2}$/;
-    UnknownFormat = class extends GuardError {
-      version;
-      constructor(version2) {
-        const named = JSON.stringify(version2) ?? "none";
-        super(
-          `It has format version ${named}, and this release knows only ${KNOWN_VERSIONS.join(", ")}.`,
-          Number(version2) < NEWEST ? "Continue it once in the newest DSH, which converts it." : "Update toolcall-guard."
-        );
-        this.version = named;
-      }
-    };
-  }
-});
-
-// library:node:child_process
-var require_node_child_process = __commonJS({
-  "library:node:child_process"(exports, module) {
-    module.exports = requireLibrary("node:child_process");
-  }
-});
-
-// scripts/hosts/dsh/history/lock.ts
-function lockOnLinux(file) {
-  const descriptor = (0, import_node_fs4.openSync)(file, "r+");
-  const { status: status2, stderr, error } = (0, import_node_child_process.spawnSync)("flock", ["-n", "3"], {
-    stdio: ["ignore", "ignore", "pipe", descriptor],
-    encoding: "utf8"
-  });
-  if (status2 === 0) return descriptor;
-  (0, import_node_fs4.closeSync)(descriptor);
-  if (status2 === 1 && !stderr) throw held();
-  throw new GuardError(
-    `DSH's lock on it cannot be taken: ${error?.message ?? stderr.trim()}.`,
-    'Check that the "flock" program (util-linux) is installed and works on this drive.'
-  );
-}
-function lockOnBsd(file) {
-  try {
-    return (0, import_node_fs4.openSync)(file, import_node_fs4.constants.O_RDWR | import_node_fs4.constants.O_NONBLOCK | O_EXLOCK);
-  } catch (error) {
-    throw error.code === "EAGAIN" ? held() : error;
-  }
-}
-function whileLocked(conversationFile, work) {
-  const file = (0, import_node_path6.join)((0, import_node_path6.dirname)(conversationFile), "session.lock");
-  if (process.platform === "win32" || !(0, import_node_fs4.existsSync)(file)) return work();
-  const descriptor = process.platform === "linux" ? lockOnLinux(file) : lockOnBsd(file);
-  try {
-    return work();
-  } finally {
-    (0, import_node_fs4.closeSync)(descriptor);
-  }
-}
-var import_node_child_process, import_node_fs4, import_node_path6, O_EXLOCK, held;
-var init_lock = __esm({
-  "scripts/hosts/dsh/history/lock.ts"() {
-    "use strict";
-    import_node_child_process = __toESM(require_node_child_process(), 1);
-    import_node_fs4 = __toESM(require_node_fs(), 1);
-    import_node_path6 = __toESM(require_node_path(), 1);
-    init_errors();
-    O_EXLOCK = 32;
-    held = () => new GuardError("DSH holds the lock on this conversation.", "Stop DSH and run the command again.");
-  }
-});
-
-// library:node:zlib
-var require_node_zlib = __commonJS({
-  "library:node:zlib"(exports, module) {
-    module.exports = requireLibrary("node:zlib");
-  }
-});
-
-// library:node:module
-var require_node_module = __commonJS({
-  "library:node:module"(exports, module) {
-    module.exports = requireLibrary("node:module");
-  }
-});
-
-// plugin/libraries.ts
-function library(name) {
-  return (0, import_node_module.createRequire)(import.meta.url)(name);
-}
-var import_node_module;
-var init_libraries = __esm({
-  "plugin/libraries.ts"() {
-    "use strict";
-    import_node_module = __toESM(require_node_module(), 1);
-  }
-});
-
-// plugin/command.ts
-function quoted(path) {
-  if (/^[\w./:-]+$/.test(path)) return path;
-  if (!/["$`%!]/.test(path)) return `"${path}"`;
-  return `'${path.replaceAll("'", process.platform === "win32" ? "''" : "'\\''")}'`;
-}
-function ownCommand() {
-  const found = library("which").sync(NAME, { nothrow: true });
-  const lasts = found && !found.includes("node_modules");
-  return lasts ? NAME : `node ${quoted((0, import_node_path7.join)(packageRoot, "dist", "cli.js"))}`;
-}
-var import_node_path7, NAME;
-var init_command = __esm({
-  "plugin/command.ts"() {
-    "use strict";
-    import_node_path7 = __toESM(require_node_path(), 1);
-    init_libraries();
-    init_package();
-    NAME = "toolcall-guard";
-  }
-});
-
-// scripts/hosts/dsh/history/zstd.ts
-function requireZstd() {
-  if (typeof import_node_zlib.default.zstdDecompressSync === "function") return;
-  noZstd ??= new NoZstd(
-    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
-    `Use Node 22.15 or newer, as this command does: npx --yes --package node@24 ${ownCommand()} repair`
-  );
-  throw noZstd;
-}
-function headerLength(descriptor) {
-  const window = descriptor & SINGLE_SEGMENT_FLAG ? 0 : 1;
-  const dictionaryId = [0, 1, 2, 4][descriptor & 3] ?? 0;
-  const contentSize = [1 - window, 2, 4, 8][descriptor >> 6] ?? 0;
-  return MAGIC_BYTES + 1 + window + dictionaryId + contentSize;
-}
-function firstFrame(bytes2) {
-  const descriptor = bytes2[MAGIC_BYTES];
-  if (descriptor === void 0) return bytes2;
-  if (bytes2.readUInt32LE() !== MAGIC) throw new Error("it lacks the zstd signature");
-  for (let end = headerLength(descriptor); end + BLOCK_HEADER_BYTES <= bytes2.length; ) {
-    const block = bytes2.readUIntLE(end, BLOCK_HEADER_BYTES);
-    const [isLast, type, size] = [block & 1, block >> 1 & 3, block >> 3];
-    end += BLOCK_HEADER_BYTES + (type === RUN_LENGTH_BLOCK ? 1 : size);
-    if (isLast) return bytes2.subarray(0, descriptor & CHECKSUM_FLAG ? end + CHECKSUM_BYTES : end);
-  }
-  return bytes2;
-}
-var import_node_zlib, NoZstd, noZstd, MAGIC, MAGIC_BYTES, BLOCK_HEADER_BYTES, CHECKSUM_BYTES, SINGLE_SEGMENT_FLAG, CHECKSUM_FLAG, RUN_LENGTH_BLOCK;
-var init_zstd = __esm({
-  "scripts/hosts/dsh/history/zstd.ts"() {
-    "use strict";
-    import_node_zlib = __toESM(require_node_zlib(), 1);
-    init_command();
-    init_errors();
-    NoZstd = class extends GuardError {
-    };
-    MAGIC = 4247762216;
-    MAGIC_BYTES = 4;
-    BLOCK_HEADER_BYTES = 3;
-    CHECKSUM_BYTES = 4;
-    SINGLE_SEGMENT_FLAG = 32;
-    CHECKSUM_FLAG = 4;
-    RUN_LENGTH_BLOCK = 1;
-  }
-});
-
-// scripts/hosts/dsh/history/log.ts
-function readLog(file) {
-  requireKnown(versionOf(file) ?? 0);
-  if (isCompressed(file)) requireZstd();
-  const stats = (0, import_node_fs5.statSync)(file);
-  if (!stats.isFile()) throw damaged("It is not a regular file.");
-  if (stats.size > MAX_BYTES) throw tooLarge();
-  return { bytes: (0, import_node_fs5.readFileSync)(file), compressed: isCompressed(file) };
-}
-function splitLines(stored, text3) {
-  const lines = [];
-  let start = 0;
-  for (let end = text3.indexOf(NEWLINE2); end >= 0; end = text3.indexOf(NEWLINE2, start)) {
-    lines.push(text3.subarray(start, end + 1));
-    start = end + 1;
-  }
-  return { stored, lines, torn: text3.subarray(start) };
-}
-function decompressFrame(bytes2, start, room) {
-  const options = { maxOutputLength: Math.max(room, 1), finishFlush: import_node_zlib2.default.constants.ZSTD_e_flush };
-  try {
-    const stored = firstFrame(bytes2.subarray(start));
-    return { text: import_node_zlib2.default.zstdDecompressSync(stored, options), end: start + stored.length };
-  } catch (error) {
-    if (error instanceof RangeError) throw tooLarge();
-    throw damaged(`The zstd frame at byte ${start} is damaged (${error.message}).`);
-  }
-}
-function* framesOf({ bytes: bytes2, compressed }) {
-  if (!compressed) return yield splitLines(bytes2, bytes2);
-  for (let start = 0, room = MAX_BYTES; start < bytes2.length; ) {
-    const { text: text3, end } = decompressFrame(bytes2, start, room);
-    const frame = splitLines(bytes2.subarray(start, end), text3);
-    if (start === 0 && frame.lines.length > 1)
-      throw damaged("Its first zstd frame holds more than the header.");
-    if (frame.torn.length > 0 && end < bytes2.length)
-      throw damaged(`The zstd frame at byte ${start} ends mid-line.`);
-    yield frame;
-    room -= text3.length;
-    start = end;
-  }
-}
-function encodeFrame({ compressed }, lines, torn) {
-  if (!compressed) return Buffer.concat([...lines, torn]);
-  return import_node_zlib2.default.zstdCompressSync(Buffer.concat(lines), {
-    params: { [import_node_zlib2.default.constants.ZSTD_c_checksumFlag]: 1 }
-  });
-}
-function parseRow(line) {
-  try {
-    const row = JSON.parse(line.toString());
-    return typeof row.type === "string" ? row : void 0;
-  } catch {
-    return void 0;
-  }
-}
-function badLine(line, number) {
-  if (!line.toString().startsWith("\uFEFF"))
-    return damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`);
-  return new GuardError(
-    "It starts with a byte order mark, which DSH rejects.",
-    "Save it as UTF-8 without one."
-  );
-}
-function checkHeader({ type, version: version2 }) {
-  if (type !== "session") throw damaged("It does not start with the header of a DSH conversation.");
-  requireKnown(version2);
-}
-function* rowsOf(log) {
-  let number = 0;
-  for (const { lines } of framesOf(log)) {
-    for (const line of lines) {
-      const row = parseRow(line);
-      number++;
-      if (!row) {
-        const mayBeTail = !log.compressed && number > 1;
-        if (mayBeTail && !lines.slice(number).some((later) => parseRow(later)?.type === "turn/end"))
-          return;
-        throw badLine(line, number);
-      }
-      if (number === 1) checkHeader(row);
-      yield row;
-    }
-  }
-  if (number === 0) throw damaged("It has no header line.");
-}
-var import_node_fs5, import_node_zlib2, MAX_MIB, MAX_BYTES, NEWLINE2, damaged, tooLarge, isCompressed;
-var init_log = __esm({
-  "scripts/hosts/dsh/history/log.ts"() {
-    "use strict";
-    import_node_fs5 = __toESM(require_node_fs(), 1);
-    import_node_zlib2 = __toESM(require_node_zlib(), 1);
-    init_errors();
-    init_formats();
-    init_zstd();
-    MAX_MIB = 256;
-    MAX_BYTES = MAX_MIB * 2 ** 20;
-    NEWLINE2 = 10;
-    damaged = (cause) => new GuardError(cause, "This is not an ID fault; restore the file from a copy if you have one.");
-    tooLarge = () => new GuardError(
-      `It holds more than ${MAX_MIB} MiB of text, which is the limit.`,
-      "Start a new conversation instead."
-    );
-    isCompressed = (file) => file.endsWith(".zstd");
-  }
-});
-
-// library:node:util
-var require_node_util = __commonJS({
-  "library:node:util"(exports, module) {
-    module.exports = requireLibrary("node:util");
-  }
-});
-
-// library:jsonc-parser
-var require_jsonc_parser = __commonJS({
-  "library:jsonc-parser"(exports, module) {
-    module.exports = requireLibrary("jsonc-parser");
-  }
-});
-
-// plugin/reply/calls/ids.ts
-function newPrefix() {
-  const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
-  return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
-}
-function serverIdOf(storedId) {
-  return storedId.replace(PREFIX, "");
-}
-var PREFIX, PREFIX_VALUES, MISSING_ID, isUniqueId;
-var init_ids = __esm({
-  "plugin/reply/calls/ids.ts"() {
-    "use strict";
-    PREFIX = /^tg[0-9a-z]{8}_/;
-    PREFIX_VALUES = 36n ** 8n;
-    MISSING_ID = "call00000";
-    isUniqueId = (id) => id.length >= 8 && !/(?:^|[^A-Za-z0-9]|call)\d{1,6}$/.test(id);
-  }
-});
-
-// scripts/hosts/dsh/history/rename.ts
-var rename_exports = {};
-__export(rename_exports, {
-  renameCalls: () => renameCalls
-});
-function planEdits(calls) {
-  const plan = /* @__PURE__ */ new Map();
-  for (const call2 of calls) {
-    const id = newPrefix() + (serverIdOf(call2.id) || MISSING_ID);
-    for (const { line, path, spell } of call2.references) {
-      const edits = plan.get(line) ?? [];
-      edits.push({ path, value: spell(id) });
-      plan.set(line, edits);
-    }
-  }
-  return plan;
-}
-function editLine(line, edits) {
-  const tree = (0, import_jsonc_parser.parseTree)(line.toString("latin1"));
-  const spans = edits.flatMap(({ path, value }) => {
-    const node = tree && (0, import_jsonc_parser.findNodeAtLocation)(tree, path);
-    return node ? [{ start: node.offset, end: node.offset + node.length, value }] : [];
-  });
-  const pieces = [];
-  let copied = 0;
-  for (const { start, end, value } of spans.sort((a, b) => a.start - b.start)) {
-    pieces.push(line.subarray(copied, start), Buffer.from(JSON.stringify(value)));
-    copied = end;
-  }
-  return Buffer.concat([...pieces, line.subarray(copied)]);
-}
-function applyEdits(log, plan) {
-  const frames = [];
-  let number = 0;
-  for (const { stored, lines, torn } of framesOf(log)) {
-    const edited = lines.map((line) => {
-      const edits = plan.get(number++);
-      return edits ? editLine(line, edits) : line;
-    });
-    const changed = edited.some((line, index) => line !== lines[index]);
-    frames.push(changed ? Buffer.from(encodeFrame(log, edited, torn)) : stored);
-  }
-  return { ...log, bytes: Buffer.concat(frames) };
-}
-function assign(row, { path, value }) {
-  const holder = path.slice(0, -1).reduce((parent, key) => parent[key], row);
-  holder[String(path.at(-1))] = value;
-}
-function differsOnlyAsPlanned(original, repaired, plan) {
-  const actual = rowsOf(repaired);
-  let number = 0;
-  for (const expected of rowsOf(original)) {
-    for (const edit of plan.get(number++) ?? []) assign(expected, edit);
-    if (!(0, import_node_util.isDeepStrictEqual)(actual.next().value, expected)) return false;
-  }
-  return actual.next().done === true;
-}
-function renameCalls(log, calls) {
-  const plan = planEdits(calls);
-  const repaired = applyEdits(log, plan);
-  if (differsOnlyAsPlanned(log, repaired, plan) && survey(rowsOf(repaired)).faultyIds.size === 0)
-    return repaired;
-  throw new GuardError(
-    "The repaired copy failed its check.",
-    "Please report this as a bug in toolcall-guard."
-  );
-}
-var import_node_util, import_jsonc_parser;
-var init_rename = __esm({
-  "scripts/hosts/dsh/history/rename.ts"() {
-    "use strict";
-    import_node_util = __toESM(require_node_util(), 1);
-    import_jsonc_parser = __toESM(require_jsonc_parser(), 1);
-    init_errors();
-    init_ids();
-    init_log();
-    init_survey();
-  }
-});
-
-// scripts/hosts/dsh/history/conversation.ts
-function describe({ id, title, time, faultyIds }) {
-  const faults = [...faultyIds].map(([id2, calls]) => ({ id: id2, calls }));
-  return { id, title, date: new Date(time ?? Number.NaN).toJSON() ?? void 0, faults };
-}
-async function repairConversation(file, guard) {
-  let known;
-  try {
-    const { successor } = generationsOf(file);
-    if (successor) {
-      known = { successor };
-      throw new GuardError("Repairing it would change nothing.", "Name its folder instead.");
-    }
-    const log = readLog(file);
-    const found = survey(rowsOf(log));
-    if (found.faultyIds.size === 0) return void 0;
-    known = describe(found);
-    const calls = traceCalls(rowsOf(log), found.faultyIds);
-    if (!guard) return { file, status: "broken", ...known };
-    const { renameCalls: renameCalls2 } = await Promise.resolve().then(() => (init_rename(), rename_exports));
-    const { bytes: bytes2 } = renameCalls2(log, calls);
-    const target = (0, import_node_fs6.realpathSync)(file);
-    const backup = whileLocked(target, () => replaceWithBackup(target, log.bytes, bytes2, guard));
-    return { file, status: "repaired", ...known, backup };
-  } catch (error) {
-    const unread = error instanceof UnknownFormat ? "unknown-format" : "unreadable";
-    return { file, status: known ? "refused" : unread, ...known, reason: describeError(error) };
-  }
-}
-function undoRepair(file, guard) {
-  let known;
-  try {
-    const target = (0, import_node_fs6.realpathSync)(file);
-    if (!hasBackup(target)) return void 0;
-    const log = readLog(target);
-    known = { ...describe(survey(rowsOf(log))), successor: generationsOf(file).successor };
-    const isRestored = whileLocked(target, () => restoreBackup(target, log.bytes, guard));
-    return isRestored ? { file, status: "restored", ...known } : void 0;
-  } catch (error) {
-    return { file, status: "refused", ...known, reason: describeError(error) };
-  }
-}
-var import_node_fs6;
-var init_conversation = __esm({
-  "scripts/hosts/dsh/history/conversation.ts"() {
-    "use strict";
-    import_node_fs6 = __toESM(require_node_fs(), 1);
-    init_errors();
-    init_backup();
-    init_calls();
-    init_formats();
-    init_lock();
-    init_log();
-    init_survey();
-  }
-});
-
-// scripts/hosts/dsh/history/store.ts
-function homeNamedBy(env, userHome) {
-  if (!env.DSH_HOME?.trim()) return (0, import_node_path8.join)(userHome, ".dsh");
-  return env.DSH_HOME.replace(/^~(?=$|[\\/])/, () => userHome);
-}
-function patchFilesOf(home) {
-  const profiles = (0, import_node_path8.join)(home, "profiles");
-  const folders = (0, import_node_fs7.existsSync)(profiles) ? (0, import_node_fs7.readdirSync)(profiles).map((name) => (0, import_node_path8.join)(profiles, name)) : [];
-  return [home, ...folders].map((folder) => (0, import_node_path8.join)(folder, "cordis.patch.yml")).filter((file) => (0, import_node_fs7.existsSync)(file));
-}
-function persistenceEntries(patchFile) {
-  const text3 = new TextDecoder().decode((0, import_node_fs7.readFileSync)(patchFile));
-  if (!text3.includes("session-persistence")) return [];
-  const { parseDocument } = library("yaml");
-  return [parseDocument(text3).toJS()].flat().flatMap((entry) => entry?.insert ?? entry).filter(
-    (entry) => entry && entry.disabled !== true && `${entry.id} ${entry.name}`.includes("session-persistence")
-  );
-}
-function storesOf(home) {
-  const stores = { folders: [(0, import_node_path8.join)(home, "sessions")], sqliteIn: void 0 };
-  for (const file of patchFilesOf(home)) {
-    for (const { name, config } of persistenceEntries(file)) {
-      if (String(name).includes("session-persistence-sqlite")) stores.sqliteIn = file;
-      const root = String(config?.root);
-      const inHome = /^dshHomePath\(['"]([^'"]+)['"]\)$/.exec(root)?.[1];
-      if (inHome) stores.folders.push((0, import_node_path8.join)(home, inHome));
-      else if ((0, import_node_path8.isAbsolute)(root)) stores.folders.push(root);
-    }
-  }
-  return { ...stores, folders: [...new Set(stores.folders)] };
-}
-function* logsIn(folder, onUnreadable, depth = STORE_DEPTH) {
-  let entries = [];
-  try {
-    entries = (0, import_node_fs7.readdirSync)(folder, { withFileTypes: true });
-  } catch (error) {
-    if (error.code !== "ENOENT") onUnreadable(folder, error);
-  }
-  for (const name of liveAmong(entries.map((entry) => entry.name))) yield (0, import_node_path8.join)(folder, name);
-  for (const entry of entries) {
-    if (depth > 0 && entry.isDirectory())
-      yield* logsIn((0, import_node_path8.join)(folder, entry.name), onUnreadable, depth - 1);
-  }
-}
-var import_node_fs7, import_node_os2, import_node_path8, STORE_DEPTH, sqliteRefusal, currentDshHome;
-var init_store = __esm({
-  "scripts/hosts/dsh/history/store.ts"() {
-    "use strict";
-    import_node_fs7 = __toESM(require_node_fs(), 1);
-    import_node_os2 = __toESM(require_node_os(), 1);
-    import_node_path8 = __toESM(require_node_path(), 1);
-    init_errors();
-    init_libraries();
-    init_formats();
-    STORE_DEPTH = 2;
-    sqliteRefusal = (cause) => new GuardError(
-      `${cause}, which repair does not support.`,
-      "Only DSH's default JSONL files can be repaired."
-    );
-    currentDshHome = () => (0, import_node_path8.resolve)(homeNamedBy(process.env, (0, import_node_os2.homedir)()));
-  }
-});
-
-// scripts/hosts/dsh/history/processes.ts
-function isDshCommand(command) {
-  let rest = command;
-  for (const part of EXECUTABLE.test(command) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY2, BOOT]) {
-    const match = part.exec(rest);
-    if (!match) return false;
-    rest = rest.slice(match.index + match[0].length - 1);
-  }
-  return true;
-}
-function homeIn(env) {
-  const needsUserHome = !env.DSH_HOME?.trim() || env.DSH_HOME.startsWith("~");
-  return needsUserHome && !env.HOME ? void 0 : homeNamedBy(env, env.HOME ?? "");
-}
-function variablesOf(assignments) {
-  return Object.fromEntries(assignments.map((assignment) => assignment.split(/=(.*)/s, 2)));
-}
-function fromProc(pid) {
-  const folder = `/proc/${pid}`;
-  const read = (name) => (0, import_node_fs8.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
-  let found;
-  try {
-    const words = read("cmdline");
-    const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words[0]} `));
-    if (!isProgram || !isDshCommand(words.join(" "))) return [];
-    found = { pid, uid: (0, import_node_fs8.statSync)(folder).uid };
-    const home = homeIn(variablesOf(read("environ")));
-    if (home) found.home = `${folder}/root${(0, import_node_path9.resolve)((0, import_node_fs8.readlinkSync)(`${folder}/cwd`), home)}`;
-    else if (read("cmdline").length === 1) return [];
-  } catch (error) {
-    if (["ENOENT", "ESRCH"].includes(String(error.code))) return [];
-  }
-  return found ? [found] : [];
-}
-function listFromProc() {
-  return (0, import_node_fs8.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
-}
-function listFromPs(run2 = runProgram) {
-  const table2 = (flags) => [
-    ...run2("ps", [flags, "-o", "pid=", "-o", "uid=", "-o", "command="]).matchAll(
-      /^ *(\d+) +(\d+) +(.*)$/gm
-    )
-  ].map(([, pid = "", uid = "", command = ""]) => [pid, uid, command]);
-  const running = table2("axww").filter(([, , command]) => isDshCommand(command));
-  if (running.length === 0) return [];
-  const withEnvironment = new Map(table2("axeww").map(([pid, , line]) => [pid, line]));
-  return running.flatMap(([pid, uid, command]) => {
-    const line = withEnvironment.get(pid);
-    if (line === void 0) return [];
-    const home = homeIn(variablesOf(line.slice(command.length).split(/ (?=[^\s=]+=)/)));
-    return [
-      { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path9.isAbsolute)(home) ? home : void 0 }
-    ];
-  });
-}
-function listFromPowerShell(run2 = runProgram) {
-  const script2 = "$ErrorActionPreference = 'Stop'; Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
-  const output = run2("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script2]);
-  return [...output.matchAll(/^(\d+) (.*)$/gm)].filter(([, , command = ""]) => isDshCommand(command)).map(([, pid]) => ({ pid: Number(pid) }));
-}
-function listDshProcesses() {
-  if (process.platform === "linux") return listFromProc();
-  return process.platform === "win32" ? listFromPowerShell() : listFromPs();
-}
-var import_node_child_process2, import_node_fs8, import_node_path9, RUNTIME, ENTRY2, EXECUTABLE, BOOT, runProgram;
-var init_processes = __esm({
-  "scripts/hosts/dsh/history/processes.ts"() {
-    "use strict";
-    import_node_child_process2 = __toESM(require_node_child_process(), 1);
-    import_node_fs8 = __toESM(require_node_fs(), 1);
-    import_node_path9 = __toESM(require_node_path(), 1);
-    init_store();
-    RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
-    ENTRY2 = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
-    EXECUTABLE = /(?:^|[\\/"])deepseek-harness-sdk-runtime[\w-]*(?:\.exe)?"?\s/;
-    BOOT = /\s"?(?:--profile|web)(?:["=\s]|$)/;
-    runProgram = (program2, args) => (0, import_node_child_process2.execFileSync)(program2, args, {
-      encoding: "utf8",
-      stdio: "pipe",
-      timeout: 6e4,
-      maxBuffer: 2 ** 28
-    });
-  }
-});
-
-// scripts/hosts/dsh/history/in-use.ts
-function isInside(file, folder) {
-  const wanted = (0, import_node_fs9.statSync)(folder, { bigint: true, throwIfNoEntry: false });
-  const isWanted = ({ dev, ino }) => dev === wanted?.dev && ino === wanted.ino;
-  for (let path = file; path !== (0, import_node_path10.dirname)(path); path = (0, import_node_path10.dirname)(path)) {
-    if (isWanted((0, import_node_fs9.statSync)((0, import_node_path10.dirname)(path), { bigint: true }))) return true;
-  }
-  return false;
-}
-function usageOf(file, { uid, home }) {
-  try {
-    if (home)
-      return storesOf(home).folders.some((folder) => isInside(file, folder)) ? "uses" : void 0;
-  } catch {
-  }
-  const owner2 = (0, import_node_fs9.statSync)(file);
-  const locksOthersOut = (owner2.mode & 18) === 0;
-  return locksOthersOut && uid !== void 0 && uid !== 0 && uid !== owner2.uid ? void 0 : "may use";
-}
-function recent(list) {
-  let processes = [];
-  let expiry = 0;
-  return () => {
-    const start = performance.now();
-    if (start < expiry) return processes;
-    try {
-      processes = list();
-    } catch (error) {
-      throw new GuardError(
-        `It is not known whether DSH is running, because listing processes failed: ${describeError(error)}.`,
-        "Run the command from a terminal that may list processes."
-      );
-    }
-    expiry = 2 * performance.now() - start;
-    return processes;
-  };
-}
-function refuseWhileInUse(list = listDshProcesses) {
-  const running = recent(list);
-  return (file) => {
-    for (const dsh2 of running()) {
-      const usage = usageOf(file, dsh2);
-      if (!usage) continue;
-      const doubt = usage === "uses" ? "" : " (this system does not tell which home it uses)";
-      throw new GuardError(
-        `DSH is running as process ${dsh2.pid} and ${usage} this home${doubt}.`,
-        "Stop DSH and run the command again."
-      );
-    }
-  };
-}
-var import_node_fs9, import_node_path10;
-var init_in_use = __esm({
-  "scripts/hosts/dsh/history/in-use.ts"() {
-    "use strict";
-    import_node_fs9 = __toESM(require_node_fs(), 1);
-    import_node_path10 = __toESM(require_node_path(), 1);
-    init_errors();
-    init_processes();
-    init_store();
-  }
-});
-
-// scripts/hosts/dsh/history/report.ts
-function describeFaults(faults) {
-  const shown = faults.slice(0, FAULTS_SHOWN).map(
-    ({ id, calls }) => id ? `${calls} calls with the ID ${id}` : `${counted(calls, "call")} with an empty ID`
-  );
-  if (faults.length > FAULTS_SHOWN)
-    shown.push(counted(faults.length - FAULTS_SHOWN, "more repeated ID"));
-  return shown.join(", ");
-}
-function describeOutcome({
-  file,
-  status: status2,
-  id,
-  title,
-  date,
-  faults = [],
-  reason,
-  successor
-}) {
-  const heading2 = [status2, date && localTime(date), title ?? id].filter(Boolean).join("  ");
-  const unused = successor && `DSH has converted it to ${successor}, and reads only that.`;
-  const details = [describeFaults(faults), unused, reason, file].flatMap(
-    (line) => line ? [`  ${line}`] : []
-  );
-  return [heading2, ...details].map(printable).join("\n");
-}
-function summarize(mode, scanned, outcomes, isGuarded2) {
-  const statuses = Object.keys(TALLIED_AS);
-  const count2 = (wanted) => outcomes.filter(({ status: status2 }) => status2 === wanted).length;
-  const tally = statuses.filter(count2).map((status2) => `${count2(status2)} ${TALLIED_AS[status2]}`);
-  const nothing = mode === "undo" ? "no repair to undo" : "none is broken";
-  const lines = [`Checked ${counted(scanned, "conversation")}: ${tally.join(", ") || nothing}.`];
-  if (count2("broken"))
-    lines.push("Nothing was written. To repair, stop DSH and run this again with --write.");
-  if (count2("repaired")) lines.push("Each original is kept beside its file; --undo puts it back.");
-  if (count2("repaired") && !isGuarded2())
-    lines.push(`The same server will break them again until you run "${ownCommand()} setup".`);
-  return lines.join("\n");
-}
-function progressOn(stream, total) {
-  const erase = "\r\x1B[K";
-  let due = performance.now() + QUIET_MS;
-  let drawn = false;
-  return {
-    show(done) {
-      if (performance.now() < due) return;
-      const text3 = `Checked ${done} of ${total} conversations`;
-      drawn = stream.isTTY;
-      stream.write(drawn ? erase + text3 : `${text3}
-`);
-      due = performance.now() + (drawn ? 100 : 5e3);
-    },
-    clear() {
-      if (drawn) stream.write(erase);
-    }
-  };
-}
-var FAULTS_SHOWN, TALLIED_AS, QUIET_MS, counted, localTime;
-var init_report = __esm({
-  "scripts/hosts/dsh/history/report.ts"() {
-    "use strict";
-    init_command();
-    init_errors();
-    FAULTS_SHOWN = 3;
-    TALLIED_AS = {
-      broken: "broken",
-      repaired: "repaired",
-      restored: "restored",
-      refused: "refused",
-      unreadable: "unreadable",
-      "unknown-format": "in an unknown format"
-    };
-    QUIET_MS = 1e3;
-    counted = (count2, noun) => `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
-    localTime = (date) => new Date(date).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
-  }
-});
-
-// scripts/hosts/dsh/history/targets.ts
-function isSqlite(file) {
-  const start = Buffer.alloc(SQLITE_MAGIC.length);
-  const descriptor = (0, import_node_fs10.openSync)(file, "r");
-  try {
-    (0, import_node_fs10.readSync)(descriptor, start);
-  } finally {
-    (0, import_node_fs10.closeSync)(descriptor);
-  }
-  return start.toString() === SQLITE_MAGIC;
-}
-function* filesAt(path, skip2) {
-  const stats = (0, import_node_fs10.statSync)(path, { throwIfNoEntry: false });
-  if (!stats)
-    throw new GuardError(
-      "It does not exist.",
-      "Name a DSH home, or a folder or conversation file in one."
-    );
-  if (stats.isFile() && isSqlite(path)) throw sqliteRefusal("It is a SQLite database");
-  if (!stats.isDirectory()) {
-    if (/\.jsonl(\.zstd)?$/.test(path) || versionOf(path) !== void 0) return yield path;
-    throw new GuardError(
-      "It is not a DSH conversation file.",
-      "Name a file such as session.v4.jsonl.zstd, or its folder."
-    );
-  }
-  if (!isHome(path)) return yield* logsIn(path, skip2);
-  const { folders, sqliteIn } = storesOf(path);
-  if (sqliteIn) skip2(sqliteIn, sqliteRefusal("It selects DSH's SQLite back end"));
-  for (const folder of folders) yield* logsIn(folder, skip2);
-}
-function findTargets(paths) {
-  const files = /* @__PURE__ */ new Set();
-  const unreadable = [];
-  const skip2 = (file, error) => {
-    unreadable.push({ file, status: "unreadable", reason: describeError(error) });
-  };
-  for (const path of paths.map((path2) => (0, import_node_path11.resolve)(path2))) {
-    try {
-      for (const file of filesAt(path, skip2)) files.add(file);
-    } catch (error) {
-      skip2(path, error);
-    }
-  }
-  return { files: [...files], unreadable };
-}
-var import_node_fs10, import_node_path11, SQLITE_MAGIC, isHome;
-var init_targets = __esm({
-  "scripts/hosts/dsh/history/targets.ts"() {
-    "use strict";
-    import_node_fs10 = __toESM(require_node_fs(), 1);
-    import_node_path11 = __toESM(require_node_path(), 1);
-    init_errors();
-    init_formats();
-    init_store();
-    SQLITE_MAGIC = "SQLite format 3\0";
-    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs10.existsSync)((0, import_node_path11.join)(folder, name)));
-  }
-});
-
-// scripts/commands/repair.ts
-var repair_exports = {};
-__export(repair_exports, {
-  repair: () => repair
-});
-async function repair(paths, { write, undo: undo2, json }) {
-  const mode = undo2 ? "undo" : write ? "write" : "list";
-  const { files, unreadable } = findTargets(paths.length > 0 ? paths : [currentDshHome()]);
-  if (files.some(isCompressed)) requireZstd();
-  const guard = refuseWhileInUse();
-  const progress = progressOn(process.stderr, files.length);
-  const outcomes = [...unreadable];
-  for (const [done, file] of files.entries()) {
-    progress.show(done);
-    const found = undo2 ? [...generationsOf(file).earlier, file].map((each) => undoRepair(each, guard)) : [await repairConversation(file, write ? guard : void 0)];
-    outcomes.push(...found.filter((outcome) => outcome !== void 0));
-  }
-  progress.clear();
-  outcomes.sort((a, b) => (a.date ?? "").localeCompare(b.date ?? ""));
-  if (json)
-    console.log(JSON.stringify({ mode, checked: files.length, conversations: outcomes }, null, 2));
-  else
-    console.log(
-      [...outcomes.map(describeOutcome), summarize(mode, files.length, outcomes, isGuarded)].join(
-        "\n\n"
-      )
-    );
-  if (outcomes.some(({ reason }) => reason)) process.exitCode = 1;
-}
-var isGuarded;
-var init_repair = __esm({
-  "scripts/commands/repair.ts"() {
-    "use strict";
-    init_activity();
-    init_conversation();
-    init_formats();
-    init_in_use();
-    init_log();
-    init_report();
-    init_store();
-    init_targets();
-    init_zstd();
-    isGuarded = () => readActivities().some(({ host }) => host === "DSH");
-  }
-});
-
-// scripts/hosts/dsh/history/declare.ts
-function declareHistory(program2) {
-  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument(
-    "[path...]",
-    "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)"
-  ).option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(
-    async (paths, options) => (await Promise.resolve().then(() => (init_repair(), repair_exports))).repair(paths, options)
-  );
-}
-var init_declare = __esm({
-  "scripts/hosts/dsh/history/declare.ts"() {
-    "use strict";
+    LARGEST_ADAPTER = 2 * 1024 * 1024;
+    CHECK_PATH = `Give the path of pi-ai's openai-completions.js; "toolcall-guard status" lists those it finds.`;
+    GET_ACCESS = "Run the command as the owner of the install: with sudo, or in an administrator's terminal.";
+    backupOf = (file) => `${file}.toolcall-guard.bak`;
+    codeOf2 = (error) => error.code ?? "";
   }
 });
 
@@ -1925,81 +422,6 @@ var init_anchors = __esm({
   }
 });
 
-// library:node:buffer
-var require_node_buffer = __commonJS({
-  "library:node:buffer"(exports, module) {
-    module.exports = requireLibrary("node:buffer");
-  }
-});
-
-// plugin/patch/files.ts
-function readText(file) {
-  let bytes2;
-  try {
-    const stats = fs2.statSync(file);
-    if (stats.isFile() && stats.size <= LARGEST_ADAPTER) bytes2 = fs2.readFileSync(file);
-  } catch (error) {
-    throw new GuardError(
-      `Cannot read the adapter: ${describeError(error)}.`,
-      codeOf2(error) === "EACCES" ? GET_ACCESS : CHECK_PATH
-    );
-  }
-  if (!bytes2) throw new GuardError("The adapter is not a file of at most 2 MiB.", CHECK_PATH);
-  if (!(0, import_node_buffer.isUtf8)(bytes2))
-    throw new GuardError("The adapter is not UTF-8 text.", "Save it as UTF-8, or reinstall DSH.");
-  return bytes2.toString();
-}
-function isWritable(file) {
-  try {
-    const real = fs2.realpathSync(file);
-    for (const path of [real, (0, import_node_path12.dirname)(real)]) fs2.accessSync(path, fs2.constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-function requireWritable(file) {
-  if (!isWritable(file)) throw new GuardError("The adapter is read-only.", GET_ACCESS);
-}
-function writeBeside(adapter, target, text3, beforeRename) {
-  try {
-    writeAtomically(target, text3, { like: adapter, beforeRename });
-  } catch (error) {
-    if (error instanceof GuardError) throw error;
-    const remedy = ["EACCES", "EPERM", "EROFS"].includes(codeOf2(error)) ? GET_ACCESS : "Check that the disk has free space, and try again.";
-    throw new GuardError(
-      `Cannot write beside the adapter (${codeOf2(error) || describeError(error)}), so it is unchanged.`,
-      remedy
-    );
-  }
-}
-function replaceAdapter(adapter, before, after) {
-  writeBeside(adapter, adapter, after, () => {
-    if (![before, after].includes(readText(adapter))) {
-      throw new GuardError(
-        "Another program changed the adapter just now.",
-        "Let it finish, and try again."
-      );
-    }
-  });
-}
-var import_node_buffer, fs2, import_node_path12, LARGEST_ADAPTER, CHECK_PATH, GET_ACCESS, backupOf, codeOf2;
-var init_files = __esm({
-  "plugin/patch/files.ts"() {
-    "use strict";
-    import_node_buffer = __toESM(require_node_buffer(), 1);
-    fs2 = __toESM(require_node_fs(), 1);
-    import_node_path12 = __toESM(require_node_path(), 1);
-    init_errors();
-    init_atomic();
-    LARGEST_ADAPTER = 2 * 1024 * 1024;
-    CHECK_PATH = `Give the path of pi-ai's openai-completions.js; "toolcall-guard status" lists those it finds.`;
-    GET_ACCESS = "Run the command as the owner of the install: with sudo, or in an administrator's terminal.";
-    backupOf = (file) => `${file}.toolcall-guard.bak`;
-    codeOf2 = (error) => error.code ?? "";
-  }
-});
-
 // plugin/patch/earlier-tool.ts
 function hasEarlierEdits(program2) {
   let found = false;
@@ -2025,7 +447,7 @@ function isSourceOf(backup, edited) {
 }
 function textBeforeEarlierTool(file, edited) {
   const backupFile = `${file}.dsh-call-id.bak`;
-  const backup = (0, import_node_fs11.existsSync)(backupFile) ? readText(backupFile) : void 0;
+  const backup = (0, import_node_fs.existsSync)(backupFile) ? readText(backupFile) : void 0;
   if (backup !== void 0 && !backup.includes(ITS_VARIABLE) && isSourceOf(backup, edited))
     return backup;
   throw new GuardError(
@@ -2033,11 +455,11 @@ function textBeforeEarlierTool(file, edited) {
     `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${REINSTALL}`
   );
 }
-var import_node_fs11, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
+var import_node_fs, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
 var init_earlier_tool = __esm({
   "plugin/patch/earlier-tool.ts"() {
     "use strict";
-    import_node_fs11 = __toESM(require_node_fs(), 1);
+    import_node_fs = __toESM(require_node_fs(), 1);
     init_errors();
     init_libraries();
     init_anchors();
@@ -2327,44 +749,51 @@ var init_manifest = __esm({
 
 // plugin/patch/resolve.ts
 function findPackage(folder, name) {
-  const candidate = (0, import_node_path13.join)(folder, "node_modules", name);
-  if ((0, import_node_fs12.existsSync)((0, import_node_path13.join)(candidate, "package.json"))) return (0, import_node_fs12.realpathSync)(candidate);
-  return (0, import_node_path13.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path13.dirname)(folder), name);
+  const candidate = (0, import_node_path3.join)(folder, "node_modules", name);
+  if ((0, import_node_fs2.existsSync)((0, import_node_path3.join)(candidate, "package.json"))) return (0, import_node_fs2.realpathSync)(candidate);
+  return (0, import_node_path3.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path3.dirname)(folder), name);
 }
-function versionOf2(folder, name) {
+function versionOf(folder, name) {
   try {
-    const manifest = JSON.parse((0, import_node_fs12.readFileSync)((0, import_node_path13.join)(folder, "package.json"), "utf8"));
+    const manifest = JSON.parse((0, import_node_fs2.readFileSync)((0, import_node_path3.join)(folder, "package.json"), "utf8"));
     return manifest.name === name ? String(manifest.version) : void 0;
   } catch {
     return void 0;
   }
 }
-var import_node_fs12, import_node_path13, PI_AI, ADAPTER_PATHS, adapterIn;
+var import_node_fs2, import_node_path3, PI_AI, ADAPTER_PATHS, adapterIn;
 var init_resolve = __esm({
   "plugin/patch/resolve.ts"() {
     "use strict";
-    import_node_fs12 = __toESM(require_node_fs(), 1);
-    import_node_path13 = __toESM(require_node_path(), 1);
+    import_node_fs2 = __toESM(require_node_fs(), 1);
+    import_node_path3 = __toESM(require_node_path(), 1);
     PI_AI = "@earendil-works/pi-ai";
     ADAPTER_PATHS = [
       "dist/api/openai-completions.js",
       "dist/providers/openai-completions.js"
     ];
-    adapterIn = (folder) => ADAPTER_PATHS.map((path) => (0, import_node_path13.join)(folder, path)).find((file) => (0, import_node_fs12.existsSync)(file));
+    adapterIn = (folder) => ADAPTER_PATHS.map((path) => (0, import_node_path3.join)(folder, path)).find((file) => (0, import_node_fs2.existsSync)(file));
+  }
+});
+
+// library:node:crypto
+var require_node_crypto = __commonJS({
+  "library:node:crypto"(exports, module) {
+    module.exports = requireLibrary("node:crypto");
   }
 });
 
 // plugin/patch/stamp.ts
 function addStamp(body, fields) {
   const { version: version2, runtime, original, added } = fields;
-  return `${body}${MARK2}${JSON.stringify({ version: version2, runtime, original, patched: sha256(body), added })}
+  return `${body}${MARK}${JSON.stringify({ version: version2, runtime, original, patched: sha256(body), added })}
 `;
 }
 function readStamp(text3) {
-  const start = text3.lastIndexOf(MARK2);
+  const start = text3.lastIndexOf(MARK);
   if (start < 0) return void 0;
   try {
-    const stamp = JSON.parse(text3.slice(start + MARK2.length));
+    const stamp = JSON.parse(text3.slice(start + MARK.length));
     const body = text3.slice(0, start);
     const original = stamp.added.reduceRight(
       (rest, [at, length]) => rest.slice(0, at) + rest.slice(at + length),
@@ -2375,15 +804,15 @@ function readStamp(text3) {
     return void 0;
   }
 }
-var import_node_crypto2, PATCH_VERSION, RUNTIME_NAME, MARK2, sha256;
+var import_node_crypto, PATCH_VERSION, RUNTIME_NAME, MARK, sha256;
 var init_stamp = __esm({
   "plugin/patch/stamp.ts"() {
     "use strict";
-    import_node_crypto2 = __toESM(require_node_crypto(), 1);
+    import_node_crypto = __toESM(require_node_crypto(), 1);
     PATCH_VERSION = 1;
     RUNTIME_NAME = "__toolcallGuard";
-    MARK2 = "// toolcall-guard patch ";
-    sha256 = (content2) => (0, import_node_crypto2.createHash)("sha256").update(content2).digest("hex");
+    MARK = "// toolcall-guard patch ";
+    sha256 = (content2) => (0, import_node_crypto.createHash)("sha256").update(content2).digest("hex");
   }
 });
 
@@ -2401,16 +830,16 @@ function untestedNote(version2) {
   if (valid(version2) && versions2.every((tested) => lt(version2, tested))) place = "older than";
   return `pi-ai ${version2} is ${place} the tested releases (${versions2[0]} to ${versions2.at(-1)}), but both anchors match.`;
 }
-var import_node_path14, piAiVersionOf, isTested;
+var import_node_path4, piAiVersionOf, isTested;
 var init_releases = __esm({
   "plugin/patch/releases.ts"() {
     "use strict";
-    import_node_path14 = __toESM(require_node_path(), 1);
+    import_node_path4 = __toESM(require_node_path(), 1);
     init_manifest();
     init_libraries();
     init_resolve();
     init_stamp();
-    piAiVersionOf = (adapter) => versionOf2((0, import_node_path14.resolve)(adapter, "../../.."), PI_AI);
+    piAiVersionOf = (adapter) => versionOf((0, import_node_path4.resolve)(adapter, "../../.."), PI_AI);
     isTested = (version2) => manifest_default.some((release) => release.version === version2);
   }
 });
@@ -2448,12 +877,12 @@ function inspect(file, text3) {
     throw problem;
   }
 }
-var import_node_fs13, import_node_path15, runtimeText;
+var import_node_fs3, import_node_path5, runtimeText;
 var init_inspect = __esm({
   "plugin/patch/inspect.ts"() {
     "use strict";
-    import_node_fs13 = __toESM(require_node_fs(), 1);
-    import_node_path15 = __toESM(require_node_path(), 1);
+    import_node_fs3 = __toESM(require_node_fs(), 1);
+    import_node_path5 = __toESM(require_node_path(), 1);
     init_errors();
     init_package();
     init_anchors();
@@ -2461,195 +890,965 @@ var init_inspect = __esm({
     init_files();
     init_releases();
     init_stamp();
-    runtimeText = () => (0, import_node_fs13.readFileSync)((0, import_node_path15.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
+    runtimeText = () => (0, import_node_fs3.readFileSync)((0, import_node_path5.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
   }
 });
 
-// plugin/patch/transform.ts
-function transform(original, runtime) {
-  const insertions = Object.entries(findAnchors(parseModule(original))).flatMap(([name, { start, end }]) => [
-    { at: start, text: `${RUNTIME_NAME}.${name}(` },
-    { at: end, text: ")" }
-  ]).concat({ at: original.length, text: `
-${HEADING}
-${runtime}
-` }).sort((a, b) => a.at - b.at);
-  const edited = new (library("magic-string")).default(original);
-  const added = [];
-  let shift = 0;
-  for (const { at, text: text3 } of insertions) {
-    edited.appendLeft(at, text3);
-    added.push([at + shift, text3.length]);
-    shift += text3.length;
-  }
-  const fields = {
-    version: PATCH_VERSION,
-    runtime: sha256(runtime),
-    original: sha256(original),
-    added
+// plugin/patch/status.ts
+function adapterStatus(path) {
+  const text3 = readText(path);
+  const file = (0, import_node_fs4.realpathSync)(path);
+  const found = inspect(file, text3);
+  const version2 = piAiVersionOf(file);
+  return {
+    file,
+    state: found.state,
+    piAiVersion: version2 ?? null,
+    tested: isTested(version2),
+    writable: isWritable(file),
+    problem: "problem" in found ? describeError(found.problem) : null
   };
-  const patched = addStamp(edited.toString(), fields);
-  parseModule(patched);
-  return patched;
 }
-var HEADING;
-var init_transform = __esm({
-  "plugin/patch/transform.ts"() {
+var import_node_fs4;
+var init_status = __esm({
+  "plugin/patch/status.ts"() {
     "use strict";
-    init_libraries();
-    init_anchors();
-    init_stamp();
-    HEADING = '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.';
-  }
-});
-
-// plugin/patch/apply.ts
-function patchAdapter(path, { dryRun = false } = {}) {
-  const before = readText(path);
-  const file = (0, import_node_fs14.realpathSync)(path);
-  const found = inspect(file, before);
-  if ("problem" in found) throw found.problem;
-  if (found.state === "patched") return { changed: false, before, after: before, notes: [] };
-  if (!dryRun) requireWritable(file);
-  const after = transform(found.original, runtimeText());
-  if (!dryRun) {
-    removeLeftovers(file);
-    writeBeside(file, backupOf(file), found.original);
-    replaceAdapter(file, before, after);
-  }
-  const notes = [
-    untestedNote(piAiVersionOf(file)),
-    found.state === "outdated" && "This replaces an older patch.",
-    found.state === "earlier-tool" && `This replaces the edits of ${EARLIER_TOOL}. ${REMOVE_EARLIER_TOOL}`
-  ];
-  return { changed: true, before, after, notes: notes.filter((note) => typeof note === "string") };
-}
-var import_node_fs14;
-var init_apply = __esm({
-  "plugin/patch/apply.ts"() {
-    "use strict";
-    import_node_fs14 = __toESM(require_node_fs(), 1);
-    init_atomic();
-    init_earlier_tool();
+    import_node_fs4 = __toESM(require_node_fs(), 1);
+    init_errors();
     init_files();
     init_inspect();
     init_releases();
-    init_transform();
   }
 });
 
-// scripts/shared/terminal.ts
-function clip(text3, width) {
-  const start = text3.slice(0, width * 16);
-  if (start === text3 && widthOf(text3) <= width) return text3;
-  let kept = "";
-  for (const { segment } of new Intl.Segmenter().segment(start)) {
-    if (widthOf(kept + segment) > width - 3) break;
-    kept += segment;
+// plugin/text.ts
+function decodeText(bytes2, name) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes2);
+  } catch {
+    throw new GuardError(
+      `${name} is not UTF-8 text.`,
+      "Save it as UTF-8 (not UTF-16, GBK or ANSI)."
+    );
   }
-  return `${kept}...`;
 }
-function wrap(text3, prefix = "") {
-  return library("fast-wrap-ansi").wrapAnsi(printable(text3), COLUMNS - prefix.length).split("\n").map((line, index) => (index ? " ".repeat(prefix.length) : prefix) + line);
+var withCommas, forShell;
+var init_text = __esm({
+  "plugin/text.ts"() {
+    "use strict";
+    init_errors();
+    withCommas = (count2) => String(Math.round(count2)).replace(/\B(?=(\d{3})+$)/g, ",");
+    forShell = (word, placeholder) => /^\w[\w.:/-]*$/.test(word) ? word : placeholder;
+  }
+});
+
+// plugin/command.ts
+function quoted(path) {
+  if (/^[\w./:-]+$/.test(path)) return path;
+  if (!/["$`%!]/.test(path)) return `"${path}"`;
+  return `'${path.replaceAll("'", process.platform === "win32" ? "''" : "'\\''")}'`;
 }
-function print(...lines) {
-  for (const line of lines) console.log(printable(line));
+function ownCommand() {
+  const found = library("which").sync(NAME, { nothrow: true });
+  const lasts = found && !found.includes("node_modules");
+  return lasts ? NAME : `node ${quoted((0, import_node_path6.join)(packageRoot, "dist", "cli.js"))}`;
 }
-function wrapAdvice(advice, prefix = "") {
-  const [, words = advice, command] = /^(.*\b[Rr]un:) (.*)$/s.exec(advice) ?? [];
+var import_node_path6, NAME;
+var init_command = __esm({
+  "plugin/command.ts"() {
+    "use strict";
+    import_node_path6 = __toESM(require_node_path(), 1);
+    init_libraries();
+    init_package();
+    NAME = "toolcall-guard";
+  }
+});
+
+// scripts/shared/finding.ts
+function linesOf({ verdict: verdict2, message, next }) {
+  const [first = "", ...rest] = wrap(message, INDENT);
+  const label = paint(COLOURS[verdict2], verdict2 === "fail" ? "FAIL" : verdict2);
   return [
-    ...wrap(words, prefix),
-    ...command ? [`${" ".repeat(prefix.length + 2)}${printable(command)}`] : []
+    `  ${label}  ${first.slice(INDENT.length)}`,
+    ...rest,
+    ...next ? wrapAdvice(next, `${INDENT}-> `) : []
   ];
 }
-function printJson(value) {
-  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  console.log(
-    JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, escaped)
-  );
+function printFindings(findings) {
+  for (const finding of findings) console.log(linesOf(finding).join("\n"));
 }
-function progressLine(quietMs = 0, stream = process.stderr) {
-  const redraws = stream.isTTY && process.env.TERM !== "dumb";
-  let due = performance.now() + quietMs;
-  let isDrawn = false;
+var pass, skip, warn, fail, failureFrom, runOwn, COLOURS, INDENT;
+var init_finding = __esm({
+  "scripts/shared/finding.ts"() {
+    "use strict";
+    init_command();
+    init_errors();
+    init_terminal();
+    pass = (check, message) => ({
+      check,
+      verdict: "pass",
+      message
+    });
+    skip = (check, message, next) => ({
+      check,
+      verdict: "skip",
+      message,
+      ...next && { next }
+    });
+    warn = (check, message, next) => ({
+      check,
+      verdict: "warn",
+      message,
+      next
+    });
+    fail = (check, message, next) => ({
+      check,
+      verdict: "fail",
+      message,
+      next
+    });
+    failureFrom = (check, error) => error instanceof GuardError ? fail(check, error.message, error.remedy) : fail(check, describeError(error), "Correct that and run this again.");
+    runOwn = (words) => `run: ${ownCommand()} ${words}`;
+    COLOURS = { pass: "green", skip: "gray", warn: "yellow", fail: "red" };
+    INDENT = " ".repeat(8);
+  }
+});
+
+// scripts/hosts/dsh/history/formats.ts
+function requireKnown(version2) {
+  if (!KNOWN_VERSIONS.some((known) => known === version2)) throw new UnknownFormat(version2);
+}
+function versionOf2(file) {
+  const usual = LOG_NAME.exec((0, import_node_path7.basename)(file));
+  if (usual) return Number(usual[1] ?? 0);
+  const later = Number(LATER_NAME.exec((0, import_node_path7.basename)(file))?.[1]);
+  return later > NEWEST ? later : void 0;
+}
+function liveAmong(names) {
+  const newest = Math.max(...names.flatMap((name) => versionOf2(name) ?? []));
+  return names.filter((name) => versionOf2(name) === newest);
+}
+function generationsOf(file) {
+  const own = versionOf2(file);
+  if (own === void 0) return { earlier: [] };
+  const names = (0, import_node_fs5.readdirSync)((0, import_node_path7.dirname)(file));
+  const live = liveAmong(names);
   return {
-    show(text3) {
-      if (performance.now() < due) return;
-      stream.write(redraws ? ERASE_LINE + text3 : `${text3}
-`);
-      isDrawn = redraws;
-      due = performance.now() + (redraws ? REDRAW_MS : PIPED_PROGRESS_MS);
-    },
-    clear() {
-      if (isDrawn) stream.write(ERASE_LINE);
-    }
+    earlier: names.filter((name) => (versionOf2(name) ?? own) < own).map((name) => (0, import_node_path7.join)((0, import_node_path7.dirname)(file), name)),
+    successor: live.includes((0, import_node_path7.basename)(file)) ? void 0 : live[0]
   };
 }
-async function withProgress(label, work) {
-  const progress = progressLine();
-  const start = `${clip(printable(label), COLUMNS - 12)}...`;
-  let seconds = 0;
-  progress.show(start);
-  const clock = setInterval(() => progress.show(`${start} ${++seconds} s`), 1e3);
+var import_node_fs5, import_node_path7, KNOWN_VERSIONS, NEWEST, LOG_NAME, LATER_NAME, UnknownFormat;
+var init_formats = __esm({
+  "scripts/hosts/dsh/history/formats.ts"() {
+    "use strict";
+    import_node_fs5 = __toESM(require_node_fs(), 1);
+    import_node_path7 = __toESM(require_node_path(), 1);
+    init_errors();
+    KNOWN_VERSIONS = [0, 3, 4];
+    NEWEST = Math.max(...KNOWN_VERSIONS);
+    LOG_NAME = /^session(?:\.v([1-9]\d*))?\.jsonl(?:\.zstd)?$/;
+    LATER_NAME = /^session\.v([1-9]\d*)(?:\.[a-z]\w*){1,2}$/;
+    UnknownFormat = class extends GuardError {
+      version;
+      constructor(version2) {
+        const named = JSON.stringify(version2) ?? "none";
+        super(
+          `It has format version ${named}, and this release knows only ${KNOWN_VERSIONS.join(", ")}.`,
+          Number(version2) < NEWEST ? "Continue it once in the newest DSH, which converts it." : "Update toolcall-guard."
+        );
+        this.version = named;
+      }
+    };
+  }
+});
+
+// library:node:zlib
+var require_node_zlib = __commonJS({
+  "library:node:zlib"(exports, module) {
+    module.exports = requireLibrary("node:zlib");
+  }
+});
+
+// scripts/hosts/dsh/history/zstd.ts
+function requireZstd() {
+  if (typeof import_node_zlib.default.zstdDecompressSync === "function") return;
+  noZstd ??= new NoZstd(
+    `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
+    `Use Node 22.15 or newer, as this command does: npx --yes --package node@24 ${ownCommand()} repair`
+  );
+  throw noZstd;
+}
+function headerLength(descriptor) {
+  const window = descriptor & SINGLE_SEGMENT_FLAG ? 0 : 1;
+  const dictionaryId = [0, 1, 2, 4][descriptor & 3] ?? 0;
+  const contentSize = [1 - window, 2, 4, 8][descriptor >> 6] ?? 0;
+  return MAGIC_BYTES + 1 + window + dictionaryId + contentSize;
+}
+function firstFrame(bytes2) {
+  const descriptor = bytes2[MAGIC_BYTES];
+  if (descriptor === void 0) return bytes2;
+  if (bytes2.readUInt32LE() !== MAGIC) throw new Error("it lacks the zstd signature");
+  for (let end = headerLength(descriptor); end + BLOCK_HEADER_BYTES <= bytes2.length; ) {
+    const block = bytes2.readUIntLE(end, BLOCK_HEADER_BYTES);
+    const [isLast, type, size] = [block & 1, block >> 1 & 3, block >> 3];
+    end += BLOCK_HEADER_BYTES + (type === RUN_LENGTH_BLOCK ? 1 : size);
+    if (isLast) return bytes2.subarray(0, descriptor & CHECKSUM_FLAG ? end + CHECKSUM_BYTES : end);
+  }
+  return bytes2;
+}
+var import_node_zlib, NoZstd, noZstd, MAGIC, MAGIC_BYTES, BLOCK_HEADER_BYTES, CHECKSUM_BYTES, SINGLE_SEGMENT_FLAG, CHECKSUM_FLAG, RUN_LENGTH_BLOCK;
+var init_zstd = __esm({
+  "scripts/hosts/dsh/history/zstd.ts"() {
+    "use strict";
+    import_node_zlib = __toESM(require_node_zlib(), 1);
+    init_command();
+    init_errors();
+    NoZstd = class extends GuardError {
+    };
+    MAGIC = 4247762216;
+    MAGIC_BYTES = 4;
+    BLOCK_HEADER_BYTES = 3;
+    CHECKSUM_BYTES = 4;
+    SINGLE_SEGMENT_FLAG = 32;
+    CHECKSUM_FLAG = 4;
+    RUN_LENGTH_BLOCK = 1;
+  }
+});
+
+// scripts/hosts/dsh/history/log.ts
+function readLog(file) {
+  requireKnown(versionOf2(file) ?? 0);
+  if (isCompressed(file)) requireZstd();
+  const stats = (0, import_node_fs6.statSync)(file);
+  if (!stats.isFile()) throw damaged("It is not a regular file.");
+  if (stats.size > MAX_BYTES) throw tooLarge();
+  return { bytes: (0, import_node_fs6.readFileSync)(file), compressed: isCompressed(file) };
+}
+function splitLines(stored, text3) {
+  const lines = [];
+  let start = 0;
+  for (let end = text3.indexOf(NEWLINE); end >= 0; end = text3.indexOf(NEWLINE, start)) {
+    lines.push(text3.subarray(start, end + 1));
+    start = end + 1;
+  }
+  return { stored, lines, torn: text3.subarray(start) };
+}
+function decompressFrame(bytes2, start, room) {
+  const options = { maxOutputLength: Math.max(room, 1), finishFlush: import_node_zlib2.default.constants.ZSTD_e_flush };
   try {
-    return await work();
-  } finally {
-    clearInterval(clock);
-    progress.clear();
+    const stored = firstFrame(bytes2.subarray(start));
+    return { text: import_node_zlib2.default.zstdDecompressSync(stored, options), end: start + stored.length };
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge();
+    throw damaged(`The zstd frame at byte ${start} is damaged (${error.message}).`);
   }
 }
-var import_node_util2, COLUMNS, REDRAW_MS, PIPED_PROGRESS_MS, ERASE_LINE, widthOf, localTime2, capitalised, paint;
-var init_terminal = __esm({
-  "scripts/shared/terminal.ts"() {
+function* framesOf({ bytes: bytes2, compressed }) {
+  if (!compressed) return yield splitLines(bytes2, bytes2);
+  for (let start = 0, room = MAX_BYTES; start < bytes2.length; ) {
+    const { text: text3, end } = decompressFrame(bytes2, start, room);
+    const frame = splitLines(bytes2.subarray(start, end), text3);
+    if (start === 0 && frame.lines.length > 1)
+      throw damaged("Its first zstd frame holds more than the header.");
+    if (frame.torn.length > 0 && end < bytes2.length)
+      throw damaged(`The zstd frame at byte ${start} ends mid-line.`);
+    yield frame;
+    room -= text3.length;
+    start = end;
+  }
+}
+function encodeFrame({ compressed }, lines, torn) {
+  if (!compressed) return Buffer.concat([...lines, torn]);
+  return import_node_zlib2.default.zstdCompressSync(Buffer.concat(lines), {
+    params: { [import_node_zlib2.default.constants.ZSTD_c_checksumFlag]: 1 }
+  });
+}
+function parseRow(line) {
+  try {
+    const row = JSON.parse(line.toString());
+    return typeof row.type === "string" ? row : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function badLine(line, number) {
+  if (!line.toString().startsWith("\uFEFF"))
+    return damaged(`Line ${number} is not a DSH record in UTF-8 JSON.`);
+  return new GuardError(
+    "It starts with a byte order mark, which DSH rejects.",
+    "Save it as UTF-8 without one."
+  );
+}
+function checkHeader({ type, version: version2 }) {
+  if (type !== "session") throw damaged("It does not start with the header of a DSH conversation.");
+  requireKnown(version2);
+}
+function* rowsOf(log) {
+  let number = 0;
+  for (const { lines } of framesOf(log)) {
+    for (const line of lines) {
+      const row = parseRow(line);
+      number++;
+      if (!row) {
+        const mayBeTail = !log.compressed && number > 1;
+        if (mayBeTail && !lines.slice(number).some((later) => parseRow(later)?.type === "turn/end"))
+          return;
+        throw badLine(line, number);
+      }
+      if (number === 1) checkHeader(row);
+      yield row;
+    }
+  }
+  if (number === 0) throw damaged("It has no header line.");
+}
+var import_node_fs6, import_node_zlib2, MAX_MIB, MAX_BYTES, NEWLINE, damaged, tooLarge, isCompressed;
+var init_log = __esm({
+  "scripts/hosts/dsh/history/log.ts"() {
     "use strict";
-    import_node_util2 = __toESM(require_node_util(), 1);
+    import_node_fs6 = __toESM(require_node_fs(), 1);
+    import_node_zlib2 = __toESM(require_node_zlib(), 1);
+    init_errors();
+    init_formats();
+    init_zstd();
+    MAX_MIB = 256;
+    MAX_BYTES = MAX_MIB * 2 ** 20;
+    NEWLINE = 10;
+    damaged = (cause) => new GuardError(cause, "This is not an ID fault; restore the file from a copy if you have one.");
+    tooLarge = () => new GuardError(
+      `It holds more than ${MAX_MIB} MiB of text, which is the limit.`,
+      "Start a new conversation instead."
+    );
+    isCompressed = (file) => file.endsWith(".zstd");
+  }
+});
+
+// library:node:os
+var require_node_os = __commonJS({
+  "library:node:os"(exports, module) {
+    module.exports = requireLibrary("node:os");
+  }
+});
+
+// scripts/hosts/dsh/history/store.ts
+function homeNamedBy(env, userHome) {
+  if (!env.DSH_HOME?.trim()) return (0, import_node_path8.join)(userHome, ".dsh");
+  return env.DSH_HOME.replace(/^~(?=$|[\\/])/, () => userHome);
+}
+function patchFilesOf(home) {
+  const profiles = (0, import_node_path8.join)(home, "profiles");
+  const folders = (0, import_node_fs7.existsSync)(profiles) ? (0, import_node_fs7.readdirSync)(profiles).map((name) => (0, import_node_path8.join)(profiles, name)) : [];
+  return [home, ...folders].map((folder) => (0, import_node_path8.join)(folder, "cordis.patch.yml")).filter((file) => (0, import_node_fs7.existsSync)(file));
+}
+function persistenceEntries(patchFile) {
+  const text3 = new TextDecoder().decode((0, import_node_fs7.readFileSync)(patchFile));
+  if (!text3.includes("session-persistence")) return [];
+  const { parseDocument } = library("yaml");
+  return [parseDocument(text3).toJS()].flat().flatMap((entry) => entry?.insert ?? entry).filter(
+    (entry) => entry && entry.disabled !== true && `${entry.id} ${entry.name}`.includes("session-persistence")
+  );
+}
+function storesOf(home) {
+  const stores = { folders: [(0, import_node_path8.join)(home, "sessions")], sqliteIn: void 0 };
+  for (const file of patchFilesOf(home)) {
+    for (const { name, config } of persistenceEntries(file)) {
+      if (String(name).includes("session-persistence-sqlite")) stores.sqliteIn = file;
+      const root = String(config?.root);
+      const inHome = /^dshHomePath\(['"]([^'"]+)['"]\)$/.exec(root)?.[1];
+      if (inHome) stores.folders.push((0, import_node_path8.join)(home, inHome));
+      else if ((0, import_node_path8.isAbsolute)(root)) stores.folders.push(root);
+    }
+  }
+  return { ...stores, folders: [...new Set(stores.folders)] };
+}
+function* logsIn(folder, onUnreadable, depth = STORE_DEPTH) {
+  let entries = [];
+  try {
+    entries = (0, import_node_fs7.readdirSync)(folder, { withFileTypes: true });
+  } catch (error) {
+    if (error.code !== "ENOENT") onUnreadable(folder, error);
+  }
+  for (const name of liveAmong(entries.map((entry) => entry.name))) yield (0, import_node_path8.join)(folder, name);
+  for (const entry of entries) {
+    if (depth > 0 && entry.isDirectory())
+      yield* logsIn((0, import_node_path8.join)(folder, entry.name), onUnreadable, depth - 1);
+  }
+}
+var import_node_fs7, import_node_os, import_node_path8, STORE_DEPTH, sqliteRefusal, currentDshHome;
+var init_store = __esm({
+  "scripts/hosts/dsh/history/store.ts"() {
+    "use strict";
+    import_node_fs7 = __toESM(require_node_fs(), 1);
+    import_node_os = __toESM(require_node_os(), 1);
+    import_node_path8 = __toESM(require_node_path(), 1);
     init_errors();
     init_libraries();
-    COLUMNS = 80;
-    REDRAW_MS = 100;
-    PIPED_PROGRESS_MS = 15e3;
-    ERASE_LINE = "\r\x1B[K";
-    widthOf = (text3) => library("fast-string-width").default(text3);
-    localTime2 = (time) => new Date(time).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
-    capitalised = (text3) => text3.charAt(0).toUpperCase() + text3.slice(1);
-    paint = (colour, text3) => process.stdout.isTTY && process.stdout.hasColors() ? (0, import_node_util2.styleText)(colour, text3) : text3;
+    init_formats();
+    STORE_DEPTH = 2;
+    sqliteRefusal = (cause) => new GuardError(
+      `${cause}, which repair does not support.`,
+      "Only DSH's default JSONL files can be repaired."
+    );
+    currentDshHome = () => (0, import_node_path8.resolve)(homeNamedBy(process.env, (0, import_node_os.homedir)()));
+  }
+});
+
+// scripts/hosts/dsh/history/survey.ts
+function count(counts, id) {
+  if (typeof id === "string") counts.set(id, (counts.get(id) ?? 0) + 1);
+}
+function survey(rows) {
+  const found = { id: void 0, title: void 0, time: void 0, faultyIds: /* @__PURE__ */ new Map() };
+  const requested = /* @__PURE__ */ new Map();
+  const started = /* @__PURE__ */ new Map();
+  for (const { type, id, time, data, surfaceOp } of rows) {
+    if (typeof time === "number") found.time = time;
+    if (type === "session") found.id = String(id);
+    else if (type === "session/title") found.title = String(data?.title);
+    else if (type === "user/message")
+      found.title ??= blocksIn(data?.content)[0]?.text?.slice(0, TITLE_LENGTH);
+    else if (type === "tool/call") count(started, data?.callId);
+    else if (type === "assistant/message" && typeof surfaceOp !== "object") {
+      for (const block of blocksIn(data?.message?.content))
+        if (block.type === "tool-call") count(requested, block.id);
+    }
+  }
+  for (const [id, calls] of [...started, ...requested]) {
+    if (id === "" || calls > 1)
+      found.faultyIds.set(id, Math.max(calls, found.faultyIds.get(id) ?? 0));
+  }
+  return found;
+}
+var TITLE_LENGTH, blocksIn;
+var init_survey = __esm({
+  "scripts/hosts/dsh/history/survey.ts"() {
+    "use strict";
+    TITLE_LENGTH = 60;
+    blocksIn = (content2) => Array.isArray(content2) ? content2 : [];
+  }
+});
+
+// scripts/hosts/dsh/history/count.ts
+function* until(deadline, rows) {
+  for (const row of rows) {
+    if (performance.now() >= deadline) throw new OutOfTime();
+    yield row;
+  }
+}
+function explain(files, stores) {
+  const lookCloser = () => `Run "${ownCommand()} repair" to see.`;
+  const conversations = ({ length }) => length === 1 ? "1 conversation was" : `${length} conversations were`;
+  const compressed = files.filter((error) => error instanceof NoZstd);
+  if (compressed[0]) {
+    const { message, remedy } = compressed[0];
+    return { cause: `${conversations(compressed)} not checked. ${message}`, next: remedy };
+  }
+  const unknown = files.filter((error) => error instanceof UnknownFormat);
+  if (unknown[0]) {
+    const versions2 = [...new Set(unknown.map(({ version: version2 }) => version2))].join(", ");
+    const cause = `${conversations(unknown)} not checked, being in an unknown format (version ${versions2}).`;
+    return { cause, next: unknown[0].remedy };
+  }
+  if (files.some((error) => error instanceof OutOfTime))
+    return { cause: "There are too many conversations to check quickly.", next: lookCloser() };
+  if (files.length) return { cause: `${conversations(files)} not readable.`, next: lookCloser() };
+  const [store] = stores;
+  if (store instanceof GuardError) return { cause: store.message, next: store.remedy };
+  return store ? { cause: `${describeError(store)}.`, next: lookCloser() } : void 0;
+}
+async function countBrokenConversations(home, milliseconds = 2e3) {
+  const deadline = performance.now() + milliseconds;
+  const failures = { files: [], stores: [] };
+  let broken = 0;
+  function* files() {
+    try {
+      const { folders, sqliteIn } = storesOf(home ?? currentDshHome());
+      if (sqliteIn) failures.stores.push(sqliteRefusal(`${sqliteIn} selects DSH's SQLite back end`));
+      for (const folder of folders) yield* logsIn(folder, (_, error) => failures.stores.push(error));
+    } catch (error) {
+      failures.stores.push(error);
+    }
+  }
+  for (const file of files()) {
+    try {
+      if (survey(until(deadline, rowsOf(readLog(file)))).faultyIds.size > 0) broken++;
+    } catch (error) {
+      failures.files.push(error);
+      if (error instanceof OutOfTime) break;
+    }
+  }
+  const skipped = explain(failures.files, failures.stores);
+  return { broken, complete: !skipped, ...skipped && { skipped } };
+}
+var OutOfTime;
+var init_count = __esm({
+  "scripts/hosts/dsh/history/count.ts"() {
+    "use strict";
+    init_command();
+    init_errors();
+    init_formats();
+    init_log();
+    init_store();
+    init_survey();
+    init_zstd();
+    OutOfTime = class extends Error {
+    };
+  }
+});
+
+// plugin/jsonc.ts
+function unparsable(file, text3, offset, fault) {
+  const line = text3.slice(0, offset).split("\n").length;
+  const inWords = fault.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
+  const cause = text3.includes("\0") ? "it is not saved as UTF-8" : inWords;
+  return new GuardError(`${file} does not parse at line ${line}: ${cause}.`, "Correct the file.");
+}
+function parseJsonc(text3, file, { strict = false } = {}) {
+  if (!text3) return void 0;
+  const { parse, printParseErrorCode } = library("jsonc-parser");
+  const errors = [];
+  const value = parse(text3, errors, {
+    allowEmptyContent: true,
+    allowTrailingComma: !strict,
+    disallowComments: strict
+  });
+  const [first] = errors;
+  if (first) throw unparsable(file, text3, first.offset, printParseErrorCode(first.error));
+  return value ?? void 0;
+}
+var init_jsonc = __esm({
+  "plugin/jsonc.ts"() {
+    "use strict";
+    init_errors();
+    init_libraries();
+  }
+});
+
+// scripts/shared/config-files.ts
+function parseYaml(text3, file) {
+  const source = text3.replace(/\r(?!\n)/g, "\n");
+  const document = library("yaml").parseDocument(source);
+  const [first] = document.errors;
+  if (first) throw unparsable(file, source, first.pos[0], first.code);
+  return document;
+}
+function readYaml(file) {
+  const text3 = readText2(file);
+  return text3 ? parseYaml(text3, file).toJS() : void 0;
+}
+var import_node_fs8, readText2, readJson, asList, changedAt;
+var init_config_files = __esm({
+  "scripts/shared/config-files.ts"() {
+    "use strict";
+    import_node_fs8 = __toESM(require_node_fs(), 1);
+    init_jsonc();
+    init_libraries();
+    readText2 = (file) => (0, import_node_fs8.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs8.readFileSync)(file)) : "";
+    readJson = (file, { strict = false } = {}) => parseJsonc(readText2(file), file, { strict });
+    asList = (value) => Array.isArray(value) ? value : [];
+    changedAt = (file) => (0, import_node_fs8.existsSync)(file) ? (0, import_node_fs8.statSync)(file).mtimeMs : 0;
+  }
+});
+
+// plugin/paths.ts
+function xdgFolder(variable, ...fallback) {
+  return process.env[variable] || (0, import_node_path9.join)((0, import_node_os2.homedir)(), ...fallback);
+}
+var import_node_os2, import_node_path9, configHome, settingsFile, dataFolder, stateFolder;
+var init_paths = __esm({
+  "plugin/paths.ts"() {
+    "use strict";
+    import_node_os2 = __toESM(require_node_os(), 1);
+    import_node_path9 = __toESM(require_node_path(), 1);
+    configHome = () => xdgFolder("XDG_CONFIG_HOME", ".config");
+    settingsFile = () => (0, import_node_path9.join)(configHome(), "toolcall-guard", "config.jsonc");
+    dataFolder = () => (0, import_node_path9.join)(xdgFolder("XDG_DATA_HOME", ".local", "share"), "toolcall-guard");
+    stateFolder = () => (0, import_node_path9.join)(xdgFolder("XDG_STATE_HOME", ".local", "state"), "toolcall-guard");
+  }
+});
+
+// scripts/shared/locations.ts
+function namesThisPackage(spec, base) {
+  if (typeof spec !== "string") return false;
+  if (PACKAGE_SPEC.test(spec)) return true;
+  try {
+    const path = spec.startsWith("file://") ? (0, import_node_url2.fileURLToPath)(spec) : resolveFrom(base, spec);
+    const root = (0, import_node_path10.basename)((0, import_node_path10.dirname)(path)) === "dist" ? (0, import_node_path10.dirname)((0, import_node_path10.dirname)(path)) : path;
+    return readJson((0, import_node_path10.join)(root, "package.json"))?.name === PACKAGE;
+  } catch {
+    return false;
+  }
+}
+var import_node_os3, import_node_path10, import_node_url2, PACKAGE, installedCopy, resolveFrom, PACKAGE_SPEC;
+var init_locations = __esm({
+  "scripts/shared/locations.ts"() {
+    "use strict";
+    import_node_os3 = __toESM(require_node_os(), 1);
+    import_node_path10 = __toESM(require_node_path(), 1);
+    import_node_url2 = __toESM(require_node_url(), 1);
+    init_paths();
+    init_config_files();
+    PACKAGE = "toolcall-guard";
+    installedCopy = () => (0, import_node_path10.resolve)(dataFolder(), "package");
+    resolveFrom = (base, path) => (0, import_node_path10.resolve)(base, path.replace(/^~(?=$|[\\/])/, import_node_os3.homedir));
+    PACKAGE_SPEC = /(^|[/\\:])toolcall-guard((\.git)?([@#].*)?|(-\d[^/\\]*)?\.tgz|\/|(?<=^toolcall-guard)\/\w+)$/;
+  }
+});
+
+// scripts/shared/trees.ts
+function copyTree(source, target) {
+  if ((0, import_node_fs9.statSync)(source).isDirectory()) {
+    for (const name of (0, import_node_fs9.readdirSync)(source))
+      if (name !== "node_modules") copyTree((0, import_node_path11.join)(source, name), (0, import_node_path11.join)(target, name));
+  } else {
+    (0, import_node_fs9.mkdirSync)((0, import_node_path11.dirname)(target), { recursive: true });
+    (0, import_node_fs9.copyFileSync)(source, target);
+  }
+}
+function removeTree(path) {
+  const stats = (0, import_node_fs9.existsSync)((0, import_node_path11.dirname)(path)) ? (0, import_node_fs9.lstatSync)(path, { throwIfNoEntry: false }) : void 0;
+  if (stats?.isDirectory()) {
+    for (const name of (0, import_node_fs9.readdirSync)(path)) removeTree((0, import_node_path11.join)(path, name));
+    (0, import_node_fs9.rmdirSync)(path);
+  } else if (stats) (0, import_node_fs9.unlinkSync)(path);
+}
+function removeTemporaries(file) {
+  if ((0, import_node_fs9.existsSync)((0, import_node_path11.dirname)(file))) removeLeftovers(file);
+}
+var import_node_fs9, import_node_path11;
+var init_trees = __esm({
+  "scripts/shared/trees.ts"() {
+    "use strict";
+    import_node_fs9 = __toESM(require_node_fs(), 1);
+    import_node_path11 = __toESM(require_node_path(), 1);
+    init_atomic();
+  }
+});
+
+// scripts/shared/receipt.ts
+function undo(change) {
+  const { path } = change;
+  removeTemporaries(path);
+  if (!(0, import_node_fs10.existsSync)(path)) return;
+  if (change.kind === "folder") {
+    if ((0, import_node_fs10.lstatSync)(path).isDirectory() && (0, import_node_fs10.readdirSync)(path).length === 0) (0, import_node_fs10.rmdirSync)(path);
+  } else if (change.kind === "first lines") {
+    if (readBytes(path).includes(change.text) && isWritable(path))
+      writeBytes(path, readBytes(path).replace(change.text, ""));
+  } else if ((0, import_node_fs10.readFileSync)(path, "utf8") === change.text) {
+    if (change.kind === "layout") writeAtomically(path, change.original);
+    else if (!(change.staysWith && (0, import_node_fs10.existsSync)(change.staysWith))) (0, import_node_fs10.unlinkSync)(path);
+  }
+}
+function replaceFile(path, content2) {
+  if ((0, import_node_fs10.existsSync)(path) && !isWritable(path))
+    throw new GuardError(`${path} is read-only.`, "Allow writing to it, and run this again.");
+  removeTemporaries(path);
+  writeAtomically(path, content2);
+}
+var import_node_fs10, import_node_path12, receiptFile, readBytes, writeBytes, missingFolders, Receipt;
+var init_receipt = __esm({
+  "scripts/shared/receipt.ts"() {
+    "use strict";
+    import_node_fs10 = __toESM(require_node_fs(), 1);
+    import_node_path12 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_atomic();
+    init_files();
+    init_paths();
+    init_config_files();
+    init_trees();
+    receiptFile = () => (0, import_node_path12.join)(dataFolder(), "receipt.json");
+    readBytes = (path) => (0, import_node_fs10.readFileSync)(path, "latin1");
+    writeBytes = (path, bytes2) => writeAtomically(path, Buffer.from(bytes2, "latin1"));
+    missingFolders = (path) => (0, import_node_fs10.existsSync)(path) ? [] : [...missingFolders((0, import_node_path12.dirname)(path)), path];
+    Receipt = class {
+      #entries = readJson(receiptFile()) ?? { targets: [], changes: [] };
+      #target;
+      get targets() {
+        return this.#entries.targets;
+      }
+      /** Books what `act` changes to `target`. */
+      record(target, act) {
+        if (!this.targets.some(({ folder }) => folder === target.folder)) this.targets.push(target);
+        this.#save();
+        this.#target = target.folder;
+        try {
+          return act();
+        } finally {
+          this.#target = void 0;
+        }
+      }
+      #add(change) {
+        const others = this.#entries.changes.filter(
+          ({ kind, path }) => kind !== change.kind || path !== change.path
+        );
+        this.#entries.changes = [...others, { ...change, target: this.#target }];
+        this.#save();
+      }
+      #save() {
+        replaceFile(receiptFile(), `${JSON.stringify(this.#entries, null, 2)}
+`);
+      }
+      /** Books folders that had to be made before the receipt could be saved. */
+      adoptFolders(paths) {
+        for (const path of paths) this.#add({ kind: "folder", path });
+      }
+      createFolder(path) {
+        this.adoptFolders(missingFolders(path));
+        (0, import_node_fs10.mkdirSync)(path, { recursive: true });
+      }
+      /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
+      createFile(path, text3, staysWith) {
+        if ((0, import_node_fs10.lstatSync)(path, { throwIfNoEntry: false })) return;
+        this.createFolder((0, import_node_path12.dirname)(path));
+        this.#add({ kind: "file", path, text: text3, staysWith });
+        replaceFile(path, text3);
+      }
+      /** Puts `text` at the top of a file, once. Returns false if the file is read-only. */
+      prepend(path, text3) {
+        this.createFile(path, "");
+        if ((0, import_node_fs10.existsSync)(path) && readBytes(path).includes(text3)) return true;
+        if (!isWritable(path)) return false;
+        this.#add({ kind: "first lines", path, text: text3 });
+        writeBytes(path, text3 + readBytes(path));
+        return true;
+      }
+      /** Brings `original` back if taking our entries out of a file leaves it as `text`. */
+      keepLayout(path, original, text3) {
+        if (text3 !== original) this.#add({ kind: "layout", path, text: text3, original });
+      }
+      /** Takes back the changes made for one target, or all of them. Folders go last, the deepest first. */
+      undo(target) {
+        const changes = this.#entries.changes.filter((change) => !target || change.target === target.folder).reverse();
+        const files = changes.filter(({ kind }) => kind !== "folder");
+        const folders = changes.filter(({ kind }) => kind === "folder");
+        folders.sort((a, b) => b.path.length - a.path.length);
+        for (const change of [...files, ...folders]) undo(change);
+      }
+    };
+  }
+});
+
+// scripts/hosts/loader.ts
+var import_node_fs11, import_node_path13, import_node_url3, HEADING, inConfig, Loader;
+var init_loader = __esm({
+  "scripts/hosts/loader.ts"() {
+    "use strict";
+    import_node_fs11 = __toESM(require_node_fs(), 1);
+    import_node_path13 = __toESM(require_node_path(), 1);
+    import_node_url3 = __toESM(require_node_url(), 1);
+    init_config_files();
+    init_locations();
+    init_receipt();
+    init_trees();
+    HEADING = '// Written by "toolcall-guard setup". "toolcall-guard setup --uninstall" removes it.\n';
+    inConfig = (file) => ({
+      route: "config",
+      file,
+      howToRemove: `take it out of ${file}`
+    });
+    Loader = class {
+      #entry;
+      #subfolders;
+      /** `entry` is a file of dist/. The host loads from all `subfolders`; the script goes into the first. */
+      constructor(entry, ...subfolders) {
+        this.#entry = entry;
+        this.#subfolders = subfolders;
+      }
+      #fileIn(folder) {
+        return (0, import_node_path13.join)(folder, this.#subfolders[0], `${PACKAGE}.js`);
+      }
+      has(folder) {
+        return readText2(this.#fileIn(folder)).startsWith(HEADING);
+      }
+      add(folder, receipt) {
+        const url = (0, import_node_url3.pathToFileURL)((0, import_node_path13.join)(installedCopy(), "dist", this.#entry)).href;
+        receipt.createFolder((0, import_node_path13.dirname)(this.#fileIn(folder)));
+        replaceFile(this.#fileIn(folder), `${HEADING}export { default } from ${JSON.stringify(url)}
+`);
+      }
+      remove(folder) {
+        removeTemporaries(this.#fileIn(folder));
+        if (this.has(folder)) (0, import_node_fs11.unlinkSync)(this.#fileIn(folder));
+      }
+      /** Set-up's script, and any of the user's own with the package's name. */
+      registrationsIn(folder) {
+        return this.#subfolders.flatMap((name) => ["js", "ts"].map((ending) => (0, import_node_path13.join)(folder, name, `${PACKAGE}.${ending}`))).filter((file) => (0, import_node_fs11.existsSync)(file)).map((file) => ({
+          route: readText2(file).startsWith(HEADING) ? "setup" : "config",
+          file,
+          howToRemove: `delete ${file}`
+        }));
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/registrations.ts
+function dshProfiles() {
+  const names = (0, import_node_fs12.existsSync)(profilesFolder()) ? (0, import_node_fs12.readdirSync)(profilesFolder()) : [];
+  return names.filter((name) => (0, import_node_fs12.existsSync)((0, import_node_path14.join)(profilesFolder(), name, "package.json")));
+}
+function insertedBy(folder, profile) {
+  const file = patchFileIn(folder);
+  const isInserted = asList(readYaml(file)).flatMap((patch2) => asList(patch2?.insert)).some((entry) => entry?.id === PACKAGE || namesThisPackage(entry?.name, folder));
+  return isInserted ? [{ ...inConfig(file), profile }] : [];
+}
+function registeredInProfile(profile) {
+  const folder = (0, import_node_path14.join)(profilesFolder(), profile);
+  const { dependencies, dsh: dsh2 } = readProfile(folder);
+  const inserted = insertedBy(folder, profile);
+  if (!asList(dsh2?.profile?.bundles).includes(PACKAGE)) return inserted;
+  const bundle = {
+    route: dependencies?.[PACKAGE] === linkSpec() ? "setup" : "plugin manager",
+    file: (0, import_node_path14.join)(folder, "package.json"),
+    howToRemove: `run "dsh plugin --profile ${forShell(profile, "PROFILE")} remove ${PACKAGE}"`,
+    profile
+  };
+  return [bundle, ...inserted];
+}
+function dshRegistrations(profiles = dshProfiles()) {
+  return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
+}
+var import_node_fs12, import_node_path14, profilesFolder, patchFileIn, linkSpec, readProfile;
+var init_registrations = __esm({
+  "scripts/hosts/dsh/registrations.ts"() {
+    "use strict";
+    import_node_fs12 = __toESM(require_node_fs(), 1);
+    import_node_path14 = __toESM(require_node_path(), 1);
+    init_text();
+    init_config_files();
+    init_locations();
+    init_loader();
+    init_store();
+    profilesFolder = () => (0, import_node_path14.join)(currentDshHome(), "profiles");
+    patchFileIn = (folder) => (0, import_node_path14.join)(folder, "cordis.patch.yml");
+    linkSpec = () => `link:${installedCopy().replaceAll("\\", "/")}`;
+    readProfile = (folder) => readJson((0, import_node_path14.join)(folder, "package.json"), { strict: true }) ?? {};
+  }
+});
+
+// scripts/shared/merge.ts
+function merged(layers) {
+  const result = /* @__PURE__ */ new Map();
+  for (const [key, value] of layers.filter(isObject).flatMap(Object.entries)) {
+    if (value !== null) result.set(key, isObject(value) ? merged([result.get(key), value]) : value);
+  }
+  return Object.fromEntries(result);
+}
+var isObject;
+var init_merge = __esm({
+  "scripts/shared/merge.ts"() {
+    "use strict";
+    isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+  }
+});
+
+// library:node:child_process
+var require_node_child_process = __commonJS({
+  "library:node:child_process"(exports, module) {
+    module.exports = requireLibrary("node:child_process");
+  }
+});
+
+// plugin/protocol/json.ts
+function parseObject(text3) {
+  try {
+    const value = JSON.parse(text3);
+    return typeof value === "object" && value !== null ? value : void 0;
+  } catch {
+    return void 0;
+  }
+}
+var init_json = __esm({
+  "plugin/protocol/json.ts"() {
+    "use strict";
+  }
+});
+
+// scripts/shared/programs.ts
+function findOnPath(command) {
+  const found = library("which").sync(command, { nothrow: true });
+  return found ? (0, import_node_path15.resolve)(found) : void 0;
+}
+function versionInManifest(program2, packageName) {
+  const file = (0, import_node_fs13.realpathSync)(program2);
+  return ["../..", "../../.."].map((up) => readText2((0, import_node_path15.join)(file, up, "package.json"))).map((text3) => parseObject(text3)).find((manifest) => packageName.test(String(manifest?.name)))?.version;
+}
+function versionTold(command, env) {
+  try {
+    const output = (0, import_node_child_process.execSync)(`${command} --version`, {
+      cwd: (0, import_node_os4.homedir)(),
+      env: { ...process.env, ...env },
+      stdio: ["ignore", "pipe", "ignore"],
+      timeout: VERSION_TIMEOUT_MS
+    });
+    return /\d+\.\d+\.\d+\S*/.exec(output.toString())?.[0];
+  } catch {
+    return void 0;
+  }
+}
+function versionOnPath(command, packageName, env = {}) {
+  const program2 = findOnPath(command);
+  if (!program2) return void 0;
+  if (!versions.has(program2))
+    versions.set(program2, versionInManifest(program2, packageName) ?? versionTold(command, env));
+  return versions.get(program2);
+}
+function isAtLeast(version2, least) {
+  const release = version2?.split("-")[0];
+  return release !== void 0 && release.localeCompare(least, "en", { numeric: true }) >= 0;
+}
+var import_node_child_process, import_node_fs13, import_node_os4, import_node_path15, VERSION_TIMEOUT_MS, versions;
+var init_programs = __esm({
+  "scripts/shared/programs.ts"() {
+    "use strict";
+    import_node_child_process = __toESM(require_node_child_process(), 1);
+    import_node_fs13 = __toESM(require_node_fs(), 1);
+    import_node_os4 = __toESM(require_node_os(), 1);
+    import_node_path15 = __toESM(require_node_path(), 1);
+    init_libraries();
+    init_json();
+    init_config_files();
+    VERSION_TIMEOUT_MS = 3e4;
+    versions = /* @__PURE__ */ new Map();
   }
 });
 
 // plugin/hosts/dsh/install.ts
 function installAt(folder) {
-  const version2 = folder && versionOf2(folder, DSH);
-  return version2 ? { folder: (0, import_node_fs15.realpathSync)(folder), version: version2 } : void 0;
+  const version2 = folder && versionOf(folder, DSH);
+  return version2 ? { folder: (0, import_node_fs14.realpathSync)(folder), version: version2 } : void 0;
 }
 function adapterSeenFrom(folder) {
   const plugin = findPackage(folder, `${DSH}-llm-pi-ai`);
   const piAi = plugin && findPackage(plugin, PI_AI);
   return piAi && adapterIn(piAi);
 }
-var import_node_fs15, import_node_path16, DSH, adapterOfInstall, patchedList, patchedInstalls;
+var import_node_fs14, import_node_path16, DSH, adapterOfInstall, patchedList, patchedInstalls;
 var init_install = __esm({
   "plugin/hosts/dsh/install.ts"() {
     "use strict";
-    import_node_fs15 = __toESM(require_node_fs(), 1);
+    import_node_fs14 = __toESM(require_node_fs(), 1);
     import_node_path16 = __toESM(require_node_path(), 1);
     init_resolve();
     init_paths();
     DSH = "@deepseek-ai/dsh";
     adapterOfInstall = ({ folder }) => adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder);
     patchedList = () => (0, import_node_path16.join)(stateFolder(), "dsh-installs.txt");
-    patchedInstalls = () => (0, import_node_fs15.existsSync)(patchedList()) ? (0, import_node_fs15.readFileSync)(patchedList(), "utf8").split("\n").filter(Boolean) : [];
+    patchedInstalls = () => (0, import_node_fs14.existsSync)(patchedList()) ? (0, import_node_fs14.readFileSync)(patchedList(), "utf8").split("\n").filter(Boolean) : [];
   }
 });
 
 // scripts/hosts/dsh/locate.ts
 function folderBehind(command) {
-  if (!(0, import_node_fs16.existsSync)(command)) return void 0;
-  const file = (0, import_node_fs16.realpathSync)(command);
+  if (!(0, import_node_fs15.existsSync)(command)) return void 0;
+  const file = (0, import_node_fs15.realpathSync)(command);
   const linked = (0, import_node_path17.dirname)((0, import_node_path17.dirname)(file));
-  if (versionOf2(linked, DSH)) return linked;
-  const stats = (0, import_node_fs16.statSync)(file);
+  if (versionOf(linked, DSH)) return linked;
+  const stats = (0, import_node_fs15.statSync)(file);
   if (!stats.isFile() || stats.size > LARGEST_SHIM) return void 0;
-  const target = SHIM_TARGET.exec((0, import_node_fs16.readFileSync)(file, "utf8"))?.[1];
+  const target = SHIM_TARGET.exec((0, import_node_fs15.readFileSync)(file, "utf8"))?.[1];
   return target && (0, import_node_path17.resolve)((0, import_node_path17.dirname)(file), target.replaceAll("\\", "/"));
 }
 function packageManagerFolders({
@@ -2685,7 +1884,7 @@ function packageManagerFolders({
   ];
 }
 function expand(base, pattern) {
-  if (!base || !(0, import_node_fs16.existsSync)(base)) return [];
+  if (!base || !(0, import_node_fs15.existsSync)(base)) return [];
   const options = { cwd: base, absolute: true, onlyDirectories: true, suppressErrors: true };
   const projects = pattern ? library("fast-glob").sync(pattern, options).sort() : [base];
   return projects.map((project) => (0, import_node_path17.join)(project, "node_modules", DSH));
@@ -2695,8 +1894,8 @@ function describeInstall(candidate) {
   return install2 && { ...install2, adapter: adapterOfInstall(install2) };
 }
 function wheelBehind(command) {
-  if (!(0, import_node_fs16.existsSync)(command)) return void 0;
-  const cwd = (0, import_node_path17.dirname)((0, import_node_path17.dirname)((0, import_node_fs16.realpathSync)(command)));
+  if (!(0, import_node_fs15.existsSync)(command)) return void 0;
+  const cwd = (0, import_node_path17.dirname)((0, import_node_path17.dirname)((0, import_node_fs15.realpathSync)(command)));
   const places = "{.,site-packages,Lib/site-packages,lib/python*/*-packages}";
   const options = { cwd, absolute: true, onlyDirectories: true, suppressErrors: true };
   const [record] = library("fast-glob").sync(`${places}/${WHEEL}_bin-*.dist-info`, options);
@@ -2712,7 +1911,7 @@ function installOfCommand(command) {
 function findDshInstalls(dshHome, machine = {}) {
   const {
     env = process.env,
-    home = (0, import_node_os3.homedir)(),
+    home = (0, import_node_os5.homedir)(),
     cwd = process.cwd(),
     node = process.execPath
   } = machine;
@@ -2739,12 +1938,12 @@ function unlessUnreadable(read) {
     return void 0;
   }
 }
-var import_node_fs16, import_node_os3, import_node_path17, LARGEST_SHIM, WHEEL, PRERELEASE, semverTag, SHIM_TARGET;
+var import_node_fs15, import_node_os5, import_node_path17, LARGEST_SHIM, WHEEL, PRERELEASE, semverTag, SHIM_TARGET;
 var init_locate = __esm({
   "scripts/hosts/dsh/locate.ts"() {
     "use strict";
-    import_node_fs16 = __toESM(require_node_fs(), 1);
-    import_node_os3 = __toESM(require_node_os(), 1);
+    import_node_fs15 = __toESM(require_node_fs(), 1);
+    import_node_os5 = __toESM(require_node_os(), 1);
     import_node_path17 = __toESM(require_node_path(), 1);
     init_install();
     init_libraries();
@@ -2757,9 +1956,1119 @@ var init_locate = __esm({
   }
 });
 
+// scripts/hosts/dsh/version.ts
+function currentInstall() {
+  const version2 = onPath();
+  return findDshInstalls(currentDshHome()).find((found) => !version2 || found.version === version2);
+}
+var onPath, dshVersion, hasDroppedSettingsFile;
+var init_version = __esm({
+  "scripts/hosts/dsh/version.ts"() {
+    "use strict";
+    init_programs();
+    init_store();
+    init_locate();
+    onPath = () => versionOnPath("dsh", /^@deepseek-ai\/dsh$/, { DSH_HOME: currentDshHome() });
+    dshVersion = () => onPath() ?? currentInstall()?.version;
+    hasDroppedSettingsFile = () => isAtLeast(dshVersion(), "0.1.7");
+  }
+});
+
+// scripts/hosts/dsh/settings.ts
+function layerOf(file) {
+  if (!isPatchFile(file)) return { file, sections: merged([readYaml(file)]), disabled: [] };
+  const entries = patchEntriesIn(file).flatMap((entry) => entry ?? []);
+  const configs = entries.filter(({ config }) => config).map(({ id, config }) => [id, config]);
+  const disabled = entries.filter((entry) => entry.disabled === true).map(({ id }) => String(id));
+  return { file, sections: Object.fromEntries(configs), disabled };
+}
+function launches() {
+  const home = layerOf(patchFileIn(currentDshHome()));
+  const settings = layerOf(settingsFile2());
+  const profiles = dshProfiles().map((name) => [layerOf(patchFileIn((0, import_node_path18.join)(profilesFolder(), name)))]);
+  const own = (profiles.length ? profiles : [[]]).map((profile) => [...profile, home, settings]);
+  const isLaunched = (0, import_node_fs16.existsSync)(launchSettingsFile()) && !hasDroppedSettingsFile();
+  return isLaunched ? [...own, [home, layerOf(launchSettingsFile())]] : own;
+}
+function sectionsOf(layers) {
+  let result = {};
+  for (const { file, sections } of layers)
+    result = isPatchFile(file) ? { ...result, ...sections } : merged([result, sections]);
+  return result;
+}
+function credential(name) {
+  const inDotEnv = (folder) => merged([(0, import_node_util2.parseEnv)(readText2((0, import_node_path18.join)(folder, ".env")))])[name];
+  const stored = () => {
+    const file = readYaml((0, import_node_path18.join)(currentDshHome(), ".credentials.yaml"));
+    return merged([file?.refs ?? file])[name];
+  };
+  return process.env[name] || stored() || inDotEnv(process.cwd()) || inDotEnv(currentDshHome());
+}
+var import_node_fs16, import_node_os6, import_node_path18, import_node_util2, settingsFile2, launchSettingsFile, isPatchFile, patchEntriesIn;
+var init_settings = __esm({
+  "scripts/hosts/dsh/settings.ts"() {
+    "use strict";
+    import_node_fs16 = __toESM(require_node_fs(), 1);
+    import_node_os6 = __toESM(require_node_os(), 1);
+    import_node_path18 = __toESM(require_node_path(), 1);
+    import_node_util2 = __toESM(require_node_util(), 1);
+    init_config_files();
+    init_merge();
+    init_store();
+    init_registrations();
+    init_version();
+    settingsFile2 = () => (0, import_node_path18.join)(currentDshHome(), "settings.yaml");
+    launchSettingsFile = () => (0, import_node_path18.join)((0, import_node_os6.homedir)(), ".ollama", "launch", "dsh", "settings.yaml");
+    isPatchFile = (file) => file.endsWith(".patch.yml");
+    patchEntriesIn = (file) => asList(readYaml(file));
+  }
+});
+
+// scripts/hosts/dsh/checks.ts
+function checkProfiles() {
+  const served = dshRegistrations().map(({ profile }) => profile);
+  const missing = dshProfiles().filter((profile) => !served.includes(profile));
+  if (served.includes(void 0) || !missing.length) return [];
+  const names = missing.map((profile) => forShell(profile, "PROFILE")).join(" ");
+  const next = `To add it, ${runOwn(`setup --profile ${names}`)}`;
+  return [warn("plugin", `The plugin is not in ${missing.join(", ")}.`, next)];
+}
+function checkSettingsFiles() {
+  const fates = [
+    [settingsFile2(), "moves it into the next profile that starts, and no other"],
+    [launchSettingsFile(), 'ignores it, though "ollama launch dsh" writes it']
+  ];
+  const next = `For all profiles, give each section an entry in ${patchFileIn(currentDshHome())}, as in "- { id: llm-pi-ai, config: { providers: ... } }", and delete the file.`;
+  return fates.filter(([file]) => (0, import_node_fs17.existsSync)(file) && hasDroppedSettingsFile()).map(([file, fate]) => warn("route", `There is a ${file}. This DSH ${fate}.`, next));
+}
+function isPatched() {
+  const adapter = currentInstall()?.adapter;
+  return adapter !== void 0 && ["patched", "outdated"].includes(adapterStatus(adapter).state);
+}
+function checkAdapter(hasPlugin) {
+  const install2 = currentInstall();
+  if (!install2) {
+    const cause2 = dshVersion() ? "This DSH has no adapter on disk" : "Found no install of DSH";
+    return skip("adapter", `${cause2}, so there is none to check. The plugin needs no patch.`);
+  }
+  if (!install2.adapter)
+    return fail("adapter", `DSH ${install2.version} has no pi-ai adapter.`, "Reinstall DSH.");
+  const { state, piAiVersion, tested, writable, problem } = adapterStatus(install2.adapter);
+  const subject = `The adapter (pi-ai ${piAiVersion ?? "of unknown version"}${tested ? "" : ", untested"})`;
+  if (state === "patched") return pass("adapter", `${subject} is patched.`);
+  const fault = state === "outdated" ? "has an older patch" : "is not patched";
+  if (writable && !problem) {
+    return hasPlugin ? pass("adapter", `${subject} ${fault}; the plugin patches it when DSH next starts.`) : warn(
+      "adapter",
+      `${subject} ${fault}.`,
+      `The plugin patches it. To patch it without, ${runOwn("patch")}`
+    );
+  }
+  const cause = problem ? "cannot be patched as it is" : `${fault} and is read-only`;
+  if (hasPlugin && state !== "modified")
+    return pass("adapter", `${subject} ${cause}; the plugin needs no patch.`);
+  const next = problem ?? `The plugin needs no patch; to install it, ${runOwn("setup")}`;
+  return warn("adapter", `${subject} ${cause}.`, next);
+}
+async function checkConversations() {
+  const { broken, skipped } = await countBrokenConversations();
+  const unchecked = skipped ? [skip("conversations", skipped.cause, skipped.next)] : [];
+  if (!broken)
+    return skipped ? unchecked : [pass("conversations", "No stored conversation is broken.")];
+  const count2 = `${broken} stored conversation${broken === 1 ? " has" : "s have"}`;
+  const message = `${count2} repeated or empty call IDs and will not load whole.`;
+  return [
+    ...unchecked,
+    warn("conversations", message, `Stop DSH, then ${runOwn("repair --write")}`)
+  ];
+}
+async function checkDsh({ pluginLoads }) {
+  const findings = [...pluginLoads ? checkProfiles() : [], ...checkSettingsFiles()];
+  try {
+    findings.push(checkAdapter(pluginLoads));
+  } catch (error) {
+    findings.push(failureFrom("adapter", error));
+  }
+  return [...findings, ...await checkConversations()];
+}
+var import_node_fs17;
+var init_checks = __esm({
+  "scripts/hosts/dsh/checks.ts"() {
+    "use strict";
+    import_node_fs17 = __toESM(require_node_fs(), 1);
+    init_status();
+    init_text();
+    init_finding();
+    init_count();
+    init_store();
+    init_registrations();
+    init_settings();
+    init_version();
+  }
+});
+
+// scripts/hosts/dsh/history/backup.ts
+function backupsOf(file) {
+  return (0, import_node_fs18.readdirSync)((0, import_node_path19.dirname)(file)).flatMap((name) => {
+    const [, owner2, before = "", after = ""] = BACKUP_NAME.exec(name) ?? [];
+    return owner2 === (0, import_node_path19.basename)(file) ? { path: (0, import_node_path19.join)((0, import_node_path19.dirname)(file), name), before, after } : [];
+  });
+}
+function replace(file, current, next, guard) {
+  const beforeRename = () => {
+    guard(file);
+    if ((0, import_node_fs18.readFileSync)(file).equals(current) && (0, import_node_fs18.statSync)(file).size === current.length) return;
+    throw new GuardError(
+      "It changed while this command ran.",
+      "Stop whatever writes to it and run the command again."
+    );
+  };
+  writeAtomically(file, next, { beforeRename });
+  removeLeftovers(file);
+}
+function replaceWithBackup(file, original, repaired, guard) {
+  guard(file);
+  const backup = `${file}.toolcall-guard-${hashOf(original)}-${hashOf(repaired)}.bak`;
+  writeAtomically(backup, original, { like: file });
+  try {
+    replace(file, original, repaired, guard);
+  } catch (error) {
+    if (error instanceof GuardError) (0, import_node_fs18.rmSync)(backup);
+    throw error;
+  }
+  return backup;
+}
+function restoreBackup(file, current, guard) {
+  const backups = backupsOf(file);
+  const hash = hashOf(current);
+  const backup = backups.find(({ after }) => after === hash);
+  if (!backup) {
+    if (backups.some(({ before }) => before === hash)) return false;
+    throw new GuardError(
+      "It has grown or changed since the repair, and undoing would lose that.",
+      `The original is kept as ${backups.map(({ path }) => (0, import_node_path19.basename)(path)).join(" and ")}.`
+    );
+  }
+  const original = (0, import_node_fs18.readFileSync)(backup.path);
+  if (hashOf(original) !== backup.before) {
+    throw new GuardError(
+      `Its backup ${(0, import_node_path19.basename)(backup.path)} is damaged.`,
+      "Keep the repaired conversation."
+    );
+  }
+  guard(file);
+  replace(file, current, original, guard);
+  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs18.rmSync)(path);
+  return true;
+}
+var import_node_crypto2, import_node_fs18, import_node_path19, BACKUP_NAME, hashOf, hasBackup;
+var init_backup = __esm({
+  "scripts/hosts/dsh/history/backup.ts"() {
+    "use strict";
+    import_node_crypto2 = __toESM(require_node_crypto(), 1);
+    import_node_fs18 = __toESM(require_node_fs(), 1);
+    import_node_path19 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_atomic();
+    BACKUP_NAME = /^(.*)\.toolcall-guard-([0-9a-f]{16})-([0-9a-f]{16})\.bak$/;
+    hashOf = (bytes2) => (0, import_node_crypto2.createHash)("sha256").update(bytes2).digest("hex").slice(0, 16);
+    hasBackup = (file) => backupsOf(file).length > 0;
+  }
+});
+
+// scripts/hosts/dsh/history/ledger.ts
+var Ledger;
+var init_ledger = __esm({
+  "scripts/hosts/dsh/history/ledger.ts"() {
+    "use strict";
+    init_errors();
+    init_json();
+    Ledger = class {
+      calls = [];
+      /** The line that is being read. */
+      line = 0;
+      open(id) {
+        const call2 = { id, stage: "streamed", references: [] };
+        this.calls.push(call2);
+        return call2;
+      }
+      refer(call2, path, spell = (id) => id) {
+        call2.references.push({ line: this.line, path, spell });
+      }
+      /** For a field that holds the ID of the call, or of one of its sub-calls. */
+      referByPrefix(call2, path, value) {
+        if (!value.startsWith(call2.id)) return;
+        const tail = value.slice(call2.id.length);
+        this.refer(call2, path, (id) => id + tail);
+      }
+      /** Only OpenAI-style reasoning details are JSON and name a call. Other signatures are opaque. */
+      referBySignature(call2, index, replayState, holder) {
+        const detail = parseObject(replayState?.blocks?.[index]?.thoughtSignature);
+        if (detail?.id !== call2.id) return;
+        const path = [...holder, "replayState", "blocks", index, "thoughtSignature"];
+        this.refer(call2, path, (id) => JSON.stringify({ ...detail, id }));
+      }
+      unpairable(reason) {
+        return new GuardError(
+          `Line ${this.line + 1} ${reason}.`,
+          "A guess could attach it to the wrong call."
+        );
+      }
+      only(candidates, what, id) {
+        const [call2, other] = candidates;
+        if (call2 && !other) return call2;
+        const owners = call2 ? `any of ${candidates.length} calls` : "no call";
+        throw this.unpairable(`holds ${what} that fits ${owners} with the ID ${JSON.stringify(id)}`);
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/history/streams.ts
+var StreamTracer;
+var init_streams = __esm({
+  "scripts/hosts/dsh/history/streams.ts"() {
+    "use strict";
+    StreamTracer = class {
+      ledger;
+      byIndex = /* @__PURE__ */ new Map();
+      ended = false;
+      constructor(ledger) {
+        this.ledger = ledger;
+      }
+      /** In version 0 each record is an event. It holds one chunk, or a packed run of one call's fragments. */
+      read(record, at) {
+        const { chunk } = record;
+        if (!chunk) this.fragment(record.index, record.id, [...at, "id"]);
+        else if (chunk.type === "tool-call-delta")
+          this.fragment(chunk.index, chunk.id, [...at, "chunk", "id"]);
+        else if (chunk.block?.type === "tool-call")
+          this.fragment(chunk.index, chunk.block.id, [...at, "chunk", "block", "id"]);
+        else if (chunk.type === "finish") {
+          for (const [index, call2] of this.byIndex)
+            this.ledger.referBySignature(call2, index, chunk.replayState, [...at, "chunk"]);
+          this.ended = true;
+        }
+      }
+      /** Later versions list the records in the event that ends the response. */
+      readEmbedded({ stream = [] }) {
+        for (const [index, record] of stream.entries()) {
+          if (record.chunk || record.type === "tool-call-chunks")
+            this.read(record, ["data", "stream", index]);
+        }
+      }
+      /** Returns the calls of the latest response, and starts on the next. */
+      take() {
+        const calls = [...this.byIndex.values()];
+        this.byIndex = /* @__PURE__ */ new Map();
+        this.ended = false;
+        return calls;
+      }
+      fragment(index, id, path) {
+        if (this.ended) this.take();
+        const call2 = this.byIndex.get(index) ?? this.ledger.open(id);
+        this.byIndex.set(index, call2);
+        call2.id = id;
+        this.ledger.refer(call2, path);
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/history/calls.ts
+function traceCalls(rows, faultyIds) {
+  const tracer = new Tracer(faultyIds);
+  for (const row of rows) {
+    try {
+      tracer.read(row);
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      throw new GuardError(
+        `Its ${row.type} event ${row.seq} has an unknown shape.`,
+        "Update toolcall-guard."
+      );
+    }
+  }
+  return tracer.ledger.calls.filter(({ id }) => faultyIds.has(id));
+}
+var SUB_CALL, DISPATCH, CLOSING_RESULT, CODE_TOOL, QUESTION_TOOL, Tracer;
+var init_calls = __esm({
+  "scripts/hosts/dsh/history/calls.ts"() {
+    "use strict";
+    init_errors();
+    init_ledger();
+    init_streams();
+    init_survey();
+    SUB_CALL = /(?::(?:code|ptc):\d+)+$/;
+    DISPATCH = /^tool\/(?:code|ptc)-dispatch(?:-start)?$/;
+    CLOSING_RESULT = /^(interrupted|forked)-tool-result-(.*)-(\d+)$/s;
+    CODE_TOOL = "run_code";
+    QUESTION_TOOL = "ask_user_question";
+    Tracer = class {
+      ledger = new Ledger();
+      streams = new StreamTracer(this.ledger);
+      faultyIds;
+      /** By the sequence number of each call's `tool/call` and `tool/result` events, which later events cite. */
+      bySeq = /* @__PURE__ */ new Map();
+      byJob = /* @__PURE__ */ new Map();
+      /** The latest call to ask the user something under each ID, which is the one that DSH gives a late answer to. */
+      byQuestion = /* @__PURE__ */ new Map();
+      step = [];
+      constructor(faultyIds) {
+        this.faultyIds = faultyIds;
+      }
+      read(row) {
+        const { type, data } = row;
+        if (type === "step/start") this.startStep();
+        else if (type === "assistant/chunk" || type === "tool-call-chunks")
+          this.streams.read(data, ["data"]);
+        else if (type === "assistant/attempt") this.readStream(row);
+        else if (type === "assistant/message") this.readMessage(row);
+        else if (type === "tool/call") this.readCall(row);
+        else if (type === "tool/result") this.readResult(row);
+        else if (DISPATCH.test(type)) this.readDispatch(row);
+        else if (type === "approval/asked") this.readAside(row, data.toolName, "an approval request");
+        else if (type === "deliverables/presented") this.readAside(row, "present", "a list of files");
+        else if (type === "job/registered" || type === "job/settled") this.readJob(row);
+        else if (type === "user/message") this.readLateAnswer(data, ["data"]);
+        else if (type === "agent/inbox/spliced") this.readInbox(row);
+        else if (type === "compaction/summary") this.readSummary(row);
+        this.ledger.line++;
+      }
+      startStep() {
+        this.step = [];
+        this.streams.take();
+      }
+      inStep(id, stage) {
+        return this.step.filter((call2) => call2.id === id && call2.stage === stage);
+      }
+      readStream({ data }) {
+        this.streams.readEmbedded(data);
+        return this.streams.take();
+      }
+      readMessage(row) {
+        const { ledger } = this;
+        const { content: content2, source } = row.data.message;
+        const unclaimed = this.readStream(row);
+        for (const [index, block] of content2.entries()) {
+          if (block.type !== "tool-call" || !this.faultyIds.has(block.id)) continue;
+          if (typeof row.surfaceOp === "object")
+            throw ledger.unpairable("rewrites an earlier reply together with its calls");
+          const position = unclaimed.findIndex(({ id }) => id === block.id);
+          const call2 = position >= 0 && unclaimed.splice(position, 1)[0] || ledger.open(block.id);
+          this.step.push(
+            Object.assign(call2, { stage: "requested", name: block.name, arguments: block.arguments })
+          );
+          ledger.refer(call2, ["data", "message", "content", index, "id"]);
+          ledger.referBySignature(call2, index, source?.replayState, ["data", "message", "source"]);
+        }
+      }
+      readCall({ data, seq }) {
+        if (!this.faultyIds.has(data.callId)) return;
+        const waiting = this.inStep(data.callId, "requested");
+        const same = waiting.find(
+          (call3) => call3.name === data.name && call3.arguments === data.arguments
+        );
+        const call2 = same ?? this.ledger.only(waiting, "the start of a tool", data.callId);
+        call2.stage = "started";
+        this.bySeq.set(seq, call2);
+        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.callId, call2);
+        this.ledger.refer(call2, ["data", "callId"]);
+      }
+      ownersOfResult({ data, sourceEventSeqs = [] }, id) {
+        if (sourceEventSeqs.length > 0) {
+          const cited = new Set(sourceEventSeqs.map((seq) => this.bySeq.get(seq)));
+          return [...cited].filter((call2) => call2?.id === id);
+        }
+        if (data.error?.code === "TOOL_NOT_STARTED") return this.inStep(id, "requested").slice(0, 1);
+        return this.inStep(id, "started");
+      }
+      readResult(row) {
+        const { message } = row.data;
+        const id = message.source.callId;
+        if (!this.faultyIds.has(id)) return;
+        const call2 = this.ledger.only(this.ownersOfResult(row, id), "a result", id);
+        call2.stage = "answered";
+        this.bySeq.set(row.seq, call2);
+        const refer = (path, spell) => this.ledger.refer(call2, ["data", "message", ...path], spell);
+        refer(["source", "callId"]);
+        refer("toolCallId" in message ? ["toolCallId"] : ["content", 0, "toolCallId"]);
+        const [, cause, named, seq] = CLOSING_RESULT.exec(message.id) ?? [];
+        if (named === id) refer(["id"], (newId) => `${cause}-tool-result-${newId}-${seq}`);
+      }
+      /** The faulty call behind an event that cites nothing, but happens while its call runs and tells its tool. */
+      running(callId, tool, what) {
+        if (typeof callId !== "string") return void 0;
+        const id = callId.replace(SUB_CALL, "");
+        if (!this.faultyIds.has(id)) return void 0;
+        const started = this.inStep(id, "started");
+        const named = started.filter(({ name }) => name === (id === callId ? tool : CODE_TOOL));
+        return this.ledger.only(named.length > 0 ? named : started, what, id);
+      }
+      readDispatch({ data }) {
+        const call2 = this.running(data.rootCallId, CODE_TOOL, "a sub-call");
+        if (!call2) return;
+        if (data.name === QUESTION_TOOL) this.byQuestion.set(data.subCallId, call2);
+        for (const field of ["rootCallId", "parentCallId", "subCallId"])
+          this.ledger.referByPrefix(call2, ["data", field], data[field]);
+      }
+      readAside({ data }, tool, what) {
+        const call2 = this.running(data.callId, tool, what);
+        if (call2) this.ledger.referByPrefix(call2, ["data", "callId"], data.callId);
+      }
+      /** A job may outlast its call by many turns. */
+      readJob({ type, data: { jobId, kind, toolCall } }) {
+        if (!toolCall) return;
+        if (type === "job/registered") {
+          const starter = this.running(toolCall.callId, kind, "a job");
+          if (starter) this.byJob.set(jobId, starter);
+          else this.byJob.delete(jobId);
+        }
+        const call2 = this.byJob.get(jobId);
+        if (!call2) return;
+        for (const field of ["callId", "rootCallId"])
+          this.ledger.referByPrefix(call2, ["data", "toolCall", field], toolCall[field]);
+      }
+      readLateAnswer({ source }, at) {
+        const call2 = source?.kind === "user-question-reply" && this.byQuestion.get(source.callId);
+        if (call2) this.ledger.referByPrefix(call2, [...at, "source", "callId"], source.callId);
+      }
+      readInbox({ data: { inserted = [] } }) {
+        for (const [index, message] of inserted.entries())
+          this.readLateAnswer(message, ["data", "inserted", index]);
+      }
+      /** A model that is asked for a summary may call a tool instead. That call never runs, so nothing else names it. */
+      readSummary({ data }) {
+        for (const [index, block] of blocksIn(data.rawOutput).entries()) {
+          if (block.type === "tool-call")
+            this.ledger.refer(this.ledger.open(block.id), ["data", "rawOutput", index, "id"]);
+        }
+      }
+    };
+  }
+});
+
+// scripts/hosts/dsh/history/lock.ts
+function lockOnLinux(file) {
+  const descriptor = (0, import_node_fs19.openSync)(file, "r+");
+  const { status: status2, stderr, error } = (0, import_node_child_process2.spawnSync)("flock", ["-n", "3"], {
+    stdio: ["ignore", "ignore", "pipe", descriptor],
+    encoding: "utf8"
+  });
+  if (status2 === 0) return descriptor;
+  (0, import_node_fs19.closeSync)(descriptor);
+  if (status2 === 1 && !stderr) throw held();
+  throw new GuardError(
+    `DSH's lock on it cannot be taken: ${error?.message ?? stderr.trim()}.`,
+    'Check that the "flock" program (util-linux) is installed and works on this drive.'
+  );
+}
+function lockOnBsd(file) {
+  try {
+    return (0, import_node_fs19.openSync)(file, import_node_fs19.constants.O_RDWR | import_node_fs19.constants.O_NONBLOCK | O_EXLOCK);
+  } catch (error) {
+    throw error.code === "EAGAIN" ? held() : error;
+  }
+}
+function whileLocked(conversationFile, work) {
+  const file = (0, import_node_path20.join)((0, import_node_path20.dirname)(conversationFile), "session.lock");
+  if (process.platform === "win32" || !(0, import_node_fs19.existsSync)(file)) return work();
+  const descriptor = process.platform === "linux" ? lockOnLinux(file) : lockOnBsd(file);
+  try {
+    return work();
+  } finally {
+    (0, import_node_fs19.closeSync)(descriptor);
+  }
+}
+var import_node_child_process2, import_node_fs19, import_node_path20, O_EXLOCK, held;
+var init_lock = __esm({
+  "scripts/hosts/dsh/history/lock.ts"() {
+    "use strict";
+    import_node_child_process2 = __toESM(require_node_child_process(), 1);
+    import_node_fs19 = __toESM(require_node_fs(), 1);
+    import_node_path20 = __toESM(require_node_path(), 1);
+    init_errors();
+    O_EXLOCK = 32;
+    held = () => new GuardError("DSH holds the lock on this conversation.", "Stop DSH and run the command again.");
+  }
+});
+
+// library:jsonc-parser
+var require_jsonc_parser = __commonJS({
+  "library:jsonc-parser"(exports, module) {
+    module.exports = requireLibrary("jsonc-parser");
+  }
+});
+
+// plugin/reply/calls/ids.ts
+function newPrefix() {
+  const [random = 0n] = crypto.getRandomValues(new BigUint64Array(1));
+  return `tg${(random % PREFIX_VALUES).toString(36).padStart(8, "0")}_`;
+}
+function serverIdOf(storedId) {
+  return storedId.replace(PREFIX, "");
+}
+var PREFIX, PREFIX_VALUES, MISSING_ID, isUniqueId;
+var init_ids = __esm({
+  "plugin/reply/calls/ids.ts"() {
+    "use strict";
+    PREFIX = /^tg[0-9a-z]{8}_/;
+    PREFIX_VALUES = 36n ** 8n;
+    MISSING_ID = "call00000";
+    isUniqueId = (id) => id.length >= 8 && !/(?:^|[^A-Za-z0-9]|call)\d{1,6}$/.test(id);
+  }
+});
+
+// scripts/hosts/dsh/history/rename.ts
+var rename_exports = {};
+__export(rename_exports, {
+  renameCalls: () => renameCalls
+});
+function planEdits(calls) {
+  const plan = /* @__PURE__ */ new Map();
+  for (const call2 of calls) {
+    const id = newPrefix() + (serverIdOf(call2.id) || MISSING_ID);
+    for (const { line, path, spell } of call2.references) {
+      const edits = plan.get(line) ?? [];
+      edits.push({ path, value: spell(id) });
+      plan.set(line, edits);
+    }
+  }
+  return plan;
+}
+function editLine(line, edits) {
+  const tree = (0, import_jsonc_parser.parseTree)(line.toString("latin1"));
+  const spans = edits.flatMap(({ path, value }) => {
+    const node = tree && (0, import_jsonc_parser.findNodeAtLocation)(tree, path);
+    return node ? [{ start: node.offset, end: node.offset + node.length, value }] : [];
+  });
+  const pieces = [];
+  let copied = 0;
+  for (const { start, end, value } of spans.sort((a, b) => a.start - b.start)) {
+    pieces.push(line.subarray(copied, start), Buffer.from(JSON.stringify(value)));
+    copied = end;
+  }
+  return Buffer.concat([...pieces, line.subarray(copied)]);
+}
+function applyEdits(log, plan) {
+  const frames = [];
+  let number = 0;
+  for (const { stored, lines, torn } of framesOf(log)) {
+    const edited = lines.map((line) => {
+      const edits = plan.get(number++);
+      return edits ? editLine(line, edits) : line;
+    });
+    const changed = edited.some((line, index) => line !== lines[index]);
+    frames.push(changed ? Buffer.from(encodeFrame(log, edited, torn)) : stored);
+  }
+  return { ...log, bytes: Buffer.concat(frames) };
+}
+function assign(row, { path, value }) {
+  const holder = path.slice(0, -1).reduce((parent, key) => parent[key], row);
+  holder[String(path.at(-1))] = value;
+}
+function differsOnlyAsPlanned(original, repaired, plan) {
+  const actual = rowsOf(repaired);
+  let number = 0;
+  for (const expected of rowsOf(original)) {
+    for (const edit of plan.get(number++) ?? []) assign(expected, edit);
+    if (!(0, import_node_util3.isDeepStrictEqual)(actual.next().value, expected)) return false;
+  }
+  return actual.next().done === true;
+}
+function renameCalls(log, calls) {
+  const plan = planEdits(calls);
+  const repaired = applyEdits(log, plan);
+  if (differsOnlyAsPlanned(log, repaired, plan) && survey(rowsOf(repaired)).faultyIds.size === 0)
+    return repaired;
+  throw new GuardError(
+    "The repaired copy failed its check.",
+    "Please report this as a bug in toolcall-guard."
+  );
+}
+var import_node_util3, import_jsonc_parser;
+var init_rename = __esm({
+  "scripts/hosts/dsh/history/rename.ts"() {
+    "use strict";
+    import_node_util3 = __toESM(require_node_util(), 1);
+    import_jsonc_parser = __toESM(require_jsonc_parser(), 1);
+    init_errors();
+    init_ids();
+    init_log();
+    init_survey();
+  }
+});
+
+// scripts/hosts/dsh/history/conversation.ts
+function describe({ id, title, time, faultyIds }) {
+  const faults = [...faultyIds].map(([id2, calls]) => ({ id: id2, calls }));
+  return { id, title, date: new Date(time ?? Number.NaN).toJSON() ?? void 0, faults };
+}
+async function repairConversation(file, guard) {
+  let known;
+  try {
+    const { successor } = generationsOf(file);
+    if (successor) {
+      known = { successor };
+      throw new GuardError("Repairing it would change nothing.", "Name its folder instead.");
+    }
+    const log = readLog(file);
+    const found = survey(rowsOf(log));
+    if (found.faultyIds.size === 0) return void 0;
+    known = describe(found);
+    const calls = traceCalls(rowsOf(log), found.faultyIds);
+    if (!guard) return { file, status: "broken", ...known };
+    const { renameCalls: renameCalls2 } = await Promise.resolve().then(() => (init_rename(), rename_exports));
+    const { bytes: bytes2 } = renameCalls2(log, calls);
+    const target = (0, import_node_fs20.realpathSync)(file);
+    const backup = whileLocked(target, () => replaceWithBackup(target, log.bytes, bytes2, guard));
+    return { file, status: "repaired", ...known, backup };
+  } catch (error) {
+    const unread = error instanceof UnknownFormat ? "unknown-format" : "unreadable";
+    return { file, status: known ? "refused" : unread, ...known, reason: describeError(error) };
+  }
+}
+function undoRepair(file, guard) {
+  let known;
+  try {
+    const target = (0, import_node_fs20.realpathSync)(file);
+    if (!hasBackup(target)) return void 0;
+    const log = readLog(target);
+    known = { ...describe(survey(rowsOf(log))), successor: generationsOf(file).successor };
+    const isRestored = whileLocked(target, () => restoreBackup(target, log.bytes, guard));
+    return isRestored ? { file, status: "restored", ...known } : void 0;
+  } catch (error) {
+    return { file, status: "refused", ...known, reason: describeError(error) };
+  }
+}
+var import_node_fs20;
+var init_conversation = __esm({
+  "scripts/hosts/dsh/history/conversation.ts"() {
+    "use strict";
+    import_node_fs20 = __toESM(require_node_fs(), 1);
+    init_errors();
+    init_backup();
+    init_calls();
+    init_formats();
+    init_lock();
+    init_log();
+    init_survey();
+  }
+});
+
+// scripts/hosts/dsh/history/processes.ts
+function isDshCommand(command) {
+  let rest = command;
+  for (const part of EXECUTABLE.test(command) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY, BOOT]) {
+    const match = part.exec(rest);
+    if (!match) return false;
+    rest = rest.slice(match.index + match[0].length - 1);
+  }
+  return true;
+}
+function homeIn(env) {
+  const needsUserHome = !env.DSH_HOME?.trim() || env.DSH_HOME.startsWith("~");
+  return needsUserHome && !env.HOME ? void 0 : homeNamedBy(env, env.HOME ?? "");
+}
+function variablesOf(assignments) {
+  return Object.fromEntries(assignments.map((assignment) => assignment.split(/=(.*)/s, 2)));
+}
+function fromProc(pid) {
+  const folder = `/proc/${pid}`;
+  const read = (name) => (0, import_node_fs21.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
+  let found;
+  try {
+    const words = read("cmdline");
+    const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words[0]} `));
+    if (!isProgram || !isDshCommand(words.join(" "))) return [];
+    found = { pid, uid: (0, import_node_fs21.statSync)(folder).uid };
+    const home = homeIn(variablesOf(read("environ")));
+    if (home) found.home = `${folder}/root${(0, import_node_path21.resolve)((0, import_node_fs21.readlinkSync)(`${folder}/cwd`), home)}`;
+    else if (read("cmdline").length === 1) return [];
+  } catch (error) {
+    if (["ENOENT", "ESRCH"].includes(String(error.code))) return [];
+  }
+  return found ? [found] : [];
+}
+function listFromProc() {
+  return (0, import_node_fs21.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
+}
+function listFromPs(run2 = runProgram) {
+  const table2 = (flags) => [
+    ...run2("ps", [flags, "-o", "pid=", "-o", "uid=", "-o", "command="]).matchAll(
+      /^ *(\d+) +(\d+) +(.*)$/gm
+    )
+  ].map(([, pid = "", uid = "", command = ""]) => [pid, uid, command]);
+  const running = table2("axww").filter(([, , command]) => isDshCommand(command));
+  if (running.length === 0) return [];
+  const withEnvironment = new Map(table2("axeww").map(([pid, , line]) => [pid, line]));
+  return running.flatMap(([pid, uid, command]) => {
+    const line = withEnvironment.get(pid);
+    if (line === void 0) return [];
+    const home = homeIn(variablesOf(line.slice(command.length).split(/ (?=[^\s=]+=)/)));
+    return [
+      { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path21.isAbsolute)(home) ? home : void 0 }
+    ];
+  });
+}
+function listFromPowerShell(run2 = runProgram) {
+  const script2 = "$ErrorActionPreference = 'Stop'; Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
+  const output = run2("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script2]);
+  return [...output.matchAll(/^(\d+) (.*)$/gm)].filter(([, , command = ""]) => isDshCommand(command)).map(([, pid]) => ({ pid: Number(pid) }));
+}
+function listDshProcesses() {
+  if (process.platform === "linux") return listFromProc();
+  return process.platform === "win32" ? listFromPowerShell() : listFromPs();
+}
+var import_node_child_process3, import_node_fs21, import_node_path21, RUNTIME, ENTRY, EXECUTABLE, BOOT, runProgram;
+var init_processes = __esm({
+  "scripts/hosts/dsh/history/processes.ts"() {
+    "use strict";
+    import_node_child_process3 = __toESM(require_node_child_process(), 1);
+    import_node_fs21 = __toESM(require_node_fs(), 1);
+    import_node_path21 = __toESM(require_node_path(), 1);
+    init_store();
+    RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
+    ENTRY = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
+    EXECUTABLE = /(?:^|[\\/"])deepseek-harness-sdk-runtime[\w-]*(?:\.exe)?"?\s/;
+    BOOT = /\s"?(?:--profile|web)(?:["=\s]|$)/;
+    runProgram = (program2, args) => (0, import_node_child_process3.execFileSync)(program2, args, {
+      encoding: "utf8",
+      stdio: "pipe",
+      timeout: 6e4,
+      maxBuffer: 2 ** 28
+    });
+  }
+});
+
+// scripts/hosts/dsh/history/in-use.ts
+function isInside(file, folder) {
+  const wanted = (0, import_node_fs22.statSync)(folder, { bigint: true, throwIfNoEntry: false });
+  const isWanted = ({ dev, ino }) => dev === wanted?.dev && ino === wanted.ino;
+  for (let path = file; path !== (0, import_node_path22.dirname)(path); path = (0, import_node_path22.dirname)(path)) {
+    if (isWanted((0, import_node_fs22.statSync)((0, import_node_path22.dirname)(path), { bigint: true }))) return true;
+  }
+  return false;
+}
+function usageOf(file, { uid, home }) {
+  try {
+    if (home)
+      return storesOf(home).folders.some((folder) => isInside(file, folder)) ? "uses" : void 0;
+  } catch {
+  }
+  const owner2 = (0, import_node_fs22.statSync)(file);
+  const locksOthersOut = (owner2.mode & 18) === 0;
+  return locksOthersOut && uid !== void 0 && uid !== 0 && uid !== owner2.uid ? void 0 : "may use";
+}
+function recent(list) {
+  let processes = [];
+  let expiry = 0;
+  return () => {
+    const start = performance.now();
+    if (start < expiry) return processes;
+    try {
+      processes = list();
+    } catch (error) {
+      throw new GuardError(
+        `It is not known whether DSH is running, because listing processes failed: ${describeError(error)}.`,
+        "Run the command from a terminal that may list processes."
+      );
+    }
+    expiry = 2 * performance.now() - start;
+    return processes;
+  };
+}
+function refuseWhileInUse(list = listDshProcesses) {
+  const running = recent(list);
+  return (file) => {
+    for (const dsh2 of running()) {
+      const usage = usageOf(file, dsh2);
+      if (!usage) continue;
+      const doubt = usage === "uses" ? "" : " (this system does not tell which home it uses)";
+      throw new GuardError(
+        `DSH is running as process ${dsh2.pid} and ${usage} this home${doubt}.`,
+        "Stop DSH and run the command again."
+      );
+    }
+  };
+}
+var import_node_fs22, import_node_path22;
+var init_in_use = __esm({
+  "scripts/hosts/dsh/history/in-use.ts"() {
+    "use strict";
+    import_node_fs22 = __toESM(require_node_fs(), 1);
+    import_node_path22 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_processes();
+    init_store();
+  }
+});
+
+// scripts/hosts/dsh/history/report.ts
+function describeFaults(faults) {
+  const shown = faults.slice(0, FAULTS_SHOWN).map(
+    ({ id, calls }) => id ? `${calls} calls with the ID ${id}` : `${counted(calls, "call")} with an empty ID`
+  );
+  if (faults.length > FAULTS_SHOWN)
+    shown.push(counted(faults.length - FAULTS_SHOWN, "more repeated ID"));
+  return shown.join(", ");
+}
+function describeOutcome({
+  file,
+  status: status2,
+  id,
+  title,
+  date,
+  faults = [],
+  reason,
+  successor
+}) {
+  const heading2 = [status2, date && localTime(date), title ?? id].filter(Boolean).join("  ");
+  const unused = successor && `DSH has converted it to ${successor}, and reads only that.`;
+  const details = [describeFaults(faults), unused, reason, file].flatMap(
+    (line) => line ? [`  ${line}`] : []
+  );
+  return [heading2, ...details].map(printable).join("\n");
+}
+function summarize(mode, scanned, outcomes, isGuarded2) {
+  const statuses = Object.keys(TALLIED_AS);
+  const count2 = (wanted) => outcomes.filter(({ status: status2 }) => status2 === wanted).length;
+  const tally = statuses.filter(count2).map((status2) => `${count2(status2)} ${TALLIED_AS[status2]}`);
+  const nothing = mode === "undo" ? "no repair to undo" : "none is broken";
+  const lines = [`Checked ${counted(scanned, "conversation")}: ${tally.join(", ") || nothing}.`];
+  if (count2("broken"))
+    lines.push("Nothing was written. To repair, stop DSH and run this again with --write.");
+  if (count2("repaired")) lines.push("Each original is kept beside its file; --undo puts it back.");
+  if (count2("repaired") && !isGuarded2())
+    lines.push(`The same server will break them again until you run "${ownCommand()} setup".`);
+  return lines.join("\n");
+}
+var FAULTS_SHOWN, TALLIED_AS, counted;
+var init_report = __esm({
+  "scripts/hosts/dsh/history/report.ts"() {
+    "use strict";
+    init_command();
+    init_errors();
+    init_terminal();
+    FAULTS_SHOWN = 3;
+    TALLIED_AS = {
+      broken: "broken",
+      repaired: "repaired",
+      restored: "restored",
+      refused: "refused",
+      unreadable: "unreadable",
+      "unknown-format": "in an unknown format"
+    };
+    counted = (count2, noun) => `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
+  }
+});
+
+// scripts/hosts/dsh/history/targets.ts
+function isSqlite(file) {
+  const start = Buffer.alloc(SQLITE_MAGIC.length);
+  const descriptor = (0, import_node_fs23.openSync)(file, "r");
+  try {
+    (0, import_node_fs23.readSync)(descriptor, start);
+  } finally {
+    (0, import_node_fs23.closeSync)(descriptor);
+  }
+  return start.toString() === SQLITE_MAGIC;
+}
+function* filesAt(path, skip2) {
+  const stats = (0, import_node_fs23.statSync)(path, { throwIfNoEntry: false });
+  if (!stats)
+    throw new GuardError(
+      "It does not exist.",
+      "Name a DSH home, or a folder or conversation file in one."
+    );
+  if (stats.isFile() && isSqlite(path)) throw sqliteRefusal("It is a SQLite database");
+  if (!stats.isDirectory()) {
+    if (/\.jsonl(\.zstd)?$/.test(path) || versionOf2(path) !== void 0) return yield path;
+    throw new GuardError(
+      "It is not a DSH conversation file.",
+      "Name a file such as session.v4.jsonl.zstd, or its folder."
+    );
+  }
+  if (!isHome(path)) return yield* logsIn(path, skip2);
+  const { folders, sqliteIn } = storesOf(path);
+  if (sqliteIn) skip2(sqliteIn, sqliteRefusal("It selects DSH's SQLite back end"));
+  for (const folder of folders) yield* logsIn(folder, skip2);
+}
+function findTargets(paths) {
+  const files = /* @__PURE__ */ new Set();
+  const unreadable = [];
+  const skip2 = (file, error) => {
+    unreadable.push({ file, status: "unreadable", reason: describeError(error) });
+  };
+  for (const path of paths.map((path2) => (0, import_node_path23.resolve)(path2))) {
+    try {
+      for (const file of filesAt(path, skip2)) files.add(file);
+    } catch (error) {
+      skip2(path, error);
+    }
+  }
+  return { files: [...files], unreadable };
+}
+var import_node_fs23, import_node_path23, SQLITE_MAGIC, isHome;
+var init_targets = __esm({
+  "scripts/hosts/dsh/history/targets.ts"() {
+    "use strict";
+    import_node_fs23 = __toESM(require_node_fs(), 1);
+    import_node_path23 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_formats();
+    init_store();
+    SQLITE_MAGIC = "SQLite format 3\0";
+    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs23.existsSync)((0, import_node_path23.join)(folder, name)));
+  }
+});
+
+// scripts/hosts/dsh/commands/repair.ts
+var repair_exports = {};
+__export(repair_exports, {
+  repair: () => repair
+});
+function isGuarded() {
+  try {
+    return dshRegistrations().length > 0 || isPatched();
+  } catch {
+    return false;
+  }
+}
+async function repair(paths, { write, undo: undo2, json }) {
+  const mode = undo2 ? "undo" : write ? "write" : "list";
+  const { files, unreadable } = findTargets(paths.length > 0 ? paths : [currentDshHome()]);
+  if (files.some(isCompressed)) requireZstd();
+  const guard = refuseWhileInUse();
+  const progress = progressLine(QUIET_MS);
+  const outcomes = [...unreadable];
+  for (const [done, file] of files.entries()) {
+    progress.show(`Checked ${done} of ${files.length} conversations`);
+    const found = undo2 ? [...generationsOf(file).earlier, file].map((each) => undoRepair(each, guard)) : [await repairConversation(file, write ? guard : void 0)];
+    outcomes.push(...found.filter((outcome) => outcome !== void 0));
+  }
+  progress.clear();
+  outcomes.sort((a, b) => (a.date ?? "").localeCompare(b.date ?? ""));
+  if (json)
+    console.log(JSON.stringify({ mode, checked: files.length, conversations: outcomes }, null, 2));
+  else
+    console.log(
+      [...outcomes.map(describeOutcome), summarize(mode, files.length, outcomes, isGuarded)].join(
+        "\n\n"
+      )
+    );
+  if (outcomes.some(({ reason }) => reason)) process.exitCode = 1;
+}
+var QUIET_MS;
+var init_repair = __esm({
+  "scripts/hosts/dsh/commands/repair.ts"() {
+    "use strict";
+    init_terminal();
+    init_checks();
+    init_conversation();
+    init_formats();
+    init_in_use();
+    init_log();
+    init_report();
+    init_store();
+    init_targets();
+    init_zstd();
+    init_registrations();
+    QUIET_MS = 1e3;
+  }
+});
+
+// scripts/hosts/dsh/history/declare.ts
+function declareHistory(program2) {
+  program2.command("repair").description("find DSH conversations that repeated or empty call IDs broke, and repair them").argument(
+    "[path...]",
+    "DSH homes, folders in them or conversation files (default: $DSH_HOME or ~/.dsh)"
+  ).option("--write", "repair them, keeping a backup of each; without this they are only listed").option("--undo", "put the backups back, unless a conversation has grown since").option("--json", "print the result as JSON").action(
+    async (paths, options) => (await Promise.resolve().then(() => (init_repair(), repair_exports))).repair(paths, options)
+  );
+}
+var init_declare = __esm({
+  "scripts/hosts/dsh/history/declare.ts"() {
+    "use strict";
+  }
+});
+
+// plugin/patch/transform.ts
+function transform(original, runtime) {
+  const insertions = Object.entries(findAnchors(parseModule(original))).flatMap(([name, { start, end }]) => [
+    { at: start, text: `${RUNTIME_NAME}.${name}(` },
+    { at: end, text: ")" }
+  ]).concat({ at: original.length, text: `
+${HEADING2}
+${runtime}
+` }).sort((a, b) => a.at - b.at);
+  const edited = new (library("magic-string")).default(original);
+  const added = [];
+  let shift = 0;
+  for (const { at, text: text3 } of insertions) {
+    edited.appendLeft(at, text3);
+    added.push([at + shift, text3.length]);
+    shift += text3.length;
+  }
+  const fields = {
+    version: PATCH_VERSION,
+    runtime: sha256(runtime),
+    original: sha256(original),
+    added
+  };
+  const patched = addStamp(edited.toString(), fields);
+  parseModule(patched);
+  return patched;
+}
+var HEADING2;
+var init_transform = __esm({
+  "plugin/patch/transform.ts"() {
+    "use strict";
+    init_libraries();
+    init_anchors();
+    init_stamp();
+    HEADING2 = '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.';
+  }
+});
+
+// plugin/patch/apply.ts
+function patchAdapter(path, { dryRun = false } = {}) {
+  const before = readText(path);
+  const file = (0, import_node_fs24.realpathSync)(path);
+  const found = inspect(file, before);
+  if ("problem" in found) throw found.problem;
+  if (found.state === "patched") return { changed: false, before, after: before, notes: [] };
+  if (!dryRun) requireWritable(file);
+  const after = transform(found.original, runtimeText());
+  if (!dryRun) {
+    removeLeftovers(file);
+    writeBeside(file, backupOf(file), found.original);
+    replaceAdapter(file, before, after);
+  }
+  const notes = [
+    untestedNote(piAiVersionOf(file)),
+    found.state === "outdated" && "This replaces an older patch.",
+    found.state === "earlier-tool" && `This replaces the edits of ${EARLIER_TOOL}. ${REMOVE_EARLIER_TOOL}`
+  ];
+  return { changed: true, before, after, notes: notes.filter((note) => typeof note === "string") };
+}
+var import_node_fs24;
+var init_apply = __esm({
+  "plugin/patch/apply.ts"() {
+    "use strict";
+    import_node_fs24 = __toESM(require_node_fs(), 1);
+    init_atomic();
+    init_earlier_tool();
+    init_files();
+    init_inspect();
+    init_releases();
+    init_transform();
+  }
+});
+
 // scripts/hosts/dsh/commands/adapters.ts
 function chooseTargets({ adapter }) {
-  if (adapter !== void 0) return [{ file: (0, import_node_path18.resolve)(adapter) }];
+  if (adapter !== void 0) return [{ file: (0, import_node_path24.resolve)(adapter) }];
   const found = findDshInstalls(currentDshHome()).flatMap(
     ({ adapter: file, version: version2 }) => file ? { file, dshVersion: version2 } : []
   );
@@ -2776,11 +3085,11 @@ function forEachTarget(targets, act) {
     }
   }
 }
-var import_node_path18, NO_INSTALL, NAME_ADAPTER;
+var import_node_path24, NO_INSTALL, NAME_ADAPTER;
 var init_adapters = __esm({
   "scripts/hosts/dsh/commands/adapters.ts"() {
     "use strict";
-    import_node_path18 = __toESM(require_node_path(), 1);
+    import_node_path24 = __toESM(require_node_path(), 1);
     init_errors();
     init_store();
     init_locate();
@@ -2828,7 +3137,7 @@ var init_patch = __esm({
 // plugin/patch/restore.ts
 function restoreAdapter(path) {
   const text3 = readText(path);
-  const file = (0, import_node_fs17.realpathSync)(path);
+  const file = (0, import_node_fs25.realpathSync)(path);
   const found = inspect(file, text3);
   const isOurs = text3.includes(RUNTIME_NAME);
   if ("problem" in found) {
@@ -2841,15 +3150,15 @@ function restoreAdapter(path) {
   }
   if (isWritable(file)) {
     removeLeftovers(file);
-    (0, import_node_fs17.rmSync)(backupOf(file), { force: true });
+    (0, import_node_fs25.rmSync)(backupOf(file), { force: true });
   }
   return isOurs;
 }
-var import_node_fs17;
+var import_node_fs25;
 var init_restore = __esm({
   "plugin/patch/restore.ts"() {
     "use strict";
-    import_node_fs17 = __toESM(require_node_fs(), 1);
+    import_node_fs25 = __toESM(require_node_fs(), 1);
     init_atomic();
     init_files();
     init_inspect();
@@ -2878,6 +3187,20 @@ var init_restore2 = __esm({
     init_terminal();
     init_adapters();
     PLUGIN_PATCHES_AGAIN = "  If the plugin is installed, it patches the file again when DSH starts.";
+  }
+});
+
+// plugin/protocol/chat.ts
+function textOf({ content: content2 }) {
+  return Array.isArray(content2) ? content2.flatMap((part) => part.text ?? []).join("\n") : content2 ?? "";
+}
+var isSystem, nameOfCall, argumentsOfCall;
+var init_chat = __esm({
+  "plugin/protocol/chat.ts"() {
+    "use strict";
+    isSystem = ({ role }) => role === "system" || role === "developer";
+    nameOfCall = (call2) => call2.function?.name ?? call2.custom?.name ?? "";
+    argumentsOfCall = (call2) => call2.function?.arguments ?? call2.custom?.input ?? "";
   }
 });
 
@@ -2989,6 +3312,43 @@ var init_briefs = __esm({
   }
 });
 
+// plugin/budget/preamble/sentences.ts
+function shorten(text3, count2) {
+  return sentencesOf(text3).filter((sentence, index) => index < count2 || protectsUser(sentence)).join(" ");
+}
+function fingerprint(sentence) {
+  let hash = 2166136261;
+  for (let at = 0; at < sentence.length; at++)
+    hash = Math.imul(hash ^ sentence.charCodeAt(at), 16777619);
+  return (hash >>> 0).toString(36);
+}
+function withoutStock(text3, stock) {
+  let stockLength = 0;
+  const rest = text3.split("\n").flatMap((line) => {
+    const sentences4 = sentencesOfLine(line);
+    const own = sentences4.filter((sentence) => !stock.has(fingerprint(sentence)));
+    const kept = own.length === sentences4.length ? line : own.join(" ");
+    stockLength += line.length - kept.length;
+    return own.length ? [kept] : [];
+  });
+  return stockLength >= Math.min(text3.length * RECOGNISED_SHARE, 1e3) ? rest.join("\n") : void 0;
+}
+var BOUNDARY, SAFEGUARD, PROHIBITION, STAKES, RECOGNISED_SHARE, sentencesOfLine, sentencesOf, firstSentence, protectsUser;
+var init_sentences = __esm({
+  "plugin/budget/preamble/sentences.ts"() {
+    "use strict";
+    BOUNDARY = / (?<=[.!?] )(?<!\b(?:e\.g|i\.e|eg|vs|\d)\. ) *(?=[^a-z])|(?<=[。！？])/;
+    SAFEGUARD = /approv|consent|confirm|destructive|irreversibl|overwrit|caution|force.push|批准|确认|覆盖|不可逆|谨慎/i;
+    PROHIBITION = /\b(?:never|do not|don't|must not|only (?:when|if|after))\b|禁止|不要|不得|切勿|严禁/i;
+    STAKES = /delet|remov|modif|commit|push|\bgit\b|secret|permission|\buser\b|删除|修改|提交|推送|密钥|用户/i;
+    RECOGNISED_SHARE = 0.6;
+    sentencesOfLine = (line) => line.trim().split(BOUNDARY).filter(Boolean);
+    sentencesOf = (text3) => text3.split("\n").flatMap(sentencesOfLine);
+    firstSentence = (text3) => sentencesOfLine(/\S.*/.exec(text3)?.[0] ?? "")[0] ?? "";
+    protectsUser = (sentence) => SAFEGUARD.test(sentence) || PROHIBITION.test(sentence) && STAKES.test(sentence);
+  }
+});
+
 // plugin/hosts/dsh/code-mode.ts
 function shortenDeclarations(system, sentences4) {
   return system.replace(
@@ -3097,703 +3457,6 @@ var init_profile = __esm({
   }
 });
 
-// plugin/jsonc.ts
-function unparsable(file, text3, offset, fault) {
-  const line = text3.slice(0, offset).split("\n").length;
-  const inWords = fault.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
-  const cause = text3.includes("\0") ? "it is not saved as UTF-8" : inWords;
-  return new GuardError(`${file} does not parse at line ${line}: ${cause}.`, "Correct the file.");
-}
-function parseJsonc(text3, file, { strict = false } = {}) {
-  if (!text3) return void 0;
-  const { parse, printParseErrorCode } = library("jsonc-parser");
-  const errors = [];
-  const value = parse(text3, errors, {
-    allowEmptyContent: true,
-    allowTrailingComma: !strict,
-    disallowComments: strict
-  });
-  const [first] = errors;
-  if (first) throw unparsable(file, text3, first.offset, printParseErrorCode(first.error));
-  return value ?? void 0;
-}
-var init_jsonc = __esm({
-  "plugin/jsonc.ts"() {
-    "use strict";
-    init_errors();
-    init_libraries();
-  }
-});
-
-// scripts/shared/config-files.ts
-function parseYaml(text3, file) {
-  const source = text3.replace(/\r(?!\n)/g, "\n");
-  const document = library("yaml").parseDocument(source);
-  const [first] = document.errors;
-  if (first) throw unparsable(file, source, first.pos[0], first.code);
-  return document;
-}
-function readYaml(file) {
-  const text3 = readText2(file);
-  return text3 ? parseYaml(text3, file).toJS() : void 0;
-}
-var import_node_fs18, readText2, readJson, asList, changedAt;
-var init_config_files = __esm({
-  "scripts/shared/config-files.ts"() {
-    "use strict";
-    import_node_fs18 = __toESM(require_node_fs(), 1);
-    init_jsonc();
-    init_libraries();
-    readText2 = (file) => (0, import_node_fs18.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs18.readFileSync)(file)) : "";
-    readJson = (file, { strict = false } = {}) => parseJsonc(readText2(file), file, { strict });
-    asList = (value) => Array.isArray(value) ? value : [];
-    changedAt = (file) => (0, import_node_fs18.existsSync)(file) ? (0, import_node_fs18.statSync)(file).mtimeMs : 0;
-  }
-});
-
-// scripts/shared/programs.ts
-function findOnPath(command) {
-  const found = library("which").sync(command, { nothrow: true });
-  return found ? (0, import_node_path19.resolve)(found) : void 0;
-}
-function versionInManifest(program2, packageName) {
-  const file = (0, import_node_fs19.realpathSync)(program2);
-  return ["../..", "../../.."].map((up) => readText2((0, import_node_path19.join)(file, up, "package.json"))).map((text3) => parseObject(text3)).find((manifest) => packageName.test(String(manifest?.name)))?.version;
-}
-function versionTold(command, env) {
-  try {
-    const output = (0, import_node_child_process3.execSync)(`${command} --version`, {
-      cwd: (0, import_node_os4.homedir)(),
-      env: { ...process.env, ...env },
-      stdio: ["ignore", "pipe", "ignore"],
-      timeout: VERSION_TIMEOUT_MS
-    });
-    return /\d+\.\d+\.\d+\S*/.exec(output.toString())?.[0];
-  } catch {
-    return void 0;
-  }
-}
-function versionOnPath(command, packageName, env = {}) {
-  const program2 = findOnPath(command);
-  if (!program2) return void 0;
-  if (!versions.has(program2))
-    versions.set(program2, versionInManifest(program2, packageName) ?? versionTold(command, env));
-  return versions.get(program2);
-}
-function isAtLeast(version2, least) {
-  const release = version2?.split("-")[0];
-  return release !== void 0 && release.localeCompare(least, "en", { numeric: true }) >= 0;
-}
-var import_node_child_process3, import_node_fs19, import_node_os4, import_node_path19, VERSION_TIMEOUT_MS, versions;
-var init_programs = __esm({
-  "scripts/shared/programs.ts"() {
-    "use strict";
-    import_node_child_process3 = __toESM(require_node_child_process(), 1);
-    import_node_fs19 = __toESM(require_node_fs(), 1);
-    import_node_os4 = __toESM(require_node_os(), 1);
-    import_node_path19 = __toESM(require_node_path(), 1);
-    init_libraries();
-    init_json();
-    init_config_files();
-    VERSION_TIMEOUT_MS = 3e4;
-    versions = /* @__PURE__ */ new Map();
-  }
-});
-
-// plugin/patch/status.ts
-function adapterStatus(path) {
-  const text3 = readText(path);
-  const file = (0, import_node_fs20.realpathSync)(path);
-  const found = inspect(file, text3);
-  const version2 = piAiVersionOf(file);
-  return {
-    file,
-    state: found.state,
-    piAiVersion: version2 ?? null,
-    tested: isTested(version2),
-    writable: isWritable(file),
-    problem: "problem" in found ? describeError(found.problem) : null
-  };
-}
-var import_node_fs20;
-var init_status = __esm({
-  "plugin/patch/status.ts"() {
-    "use strict";
-    import_node_fs20 = __toESM(require_node_fs(), 1);
-    init_errors();
-    init_files();
-    init_inspect();
-    init_releases();
-  }
-});
-
-// plugin/text.ts
-function decodeText(bytes2, name) {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes2);
-  } catch {
-    throw new GuardError(
-      `${name} is not UTF-8 text.`,
-      "Save it as UTF-8 (not UTF-16, GBK or ANSI)."
-    );
-  }
-}
-var withCommas, forShell;
-var init_text = __esm({
-  "plugin/text.ts"() {
-    "use strict";
-    init_errors();
-    withCommas = (count2) => String(Math.round(count2)).replace(/\B(?=(\d{3})+$)/g, ",");
-    forShell = (word, placeholder) => /^\w[\w.:/-]*$/.test(word) ? word : placeholder;
-  }
-});
-
-// scripts/shared/finding.ts
-function linesOf({ verdict: verdict2, message, next }) {
-  const [first = "", ...rest] = wrap(message, INDENT);
-  const label = paint(COLOURS[verdict2], verdict2 === "fail" ? "FAIL" : verdict2);
-  return [
-    `  ${label}  ${first.slice(INDENT.length)}`,
-    ...rest,
-    ...next ? wrapAdvice(next, `${INDENT}-> `) : []
-  ];
-}
-function printFindings(findings) {
-  for (const finding of findings) console.log(linesOf(finding).join("\n"));
-}
-var pass, skip, warn, fail, failureFrom, runOwn, COLOURS, INDENT;
-var init_finding = __esm({
-  "scripts/shared/finding.ts"() {
-    "use strict";
-    init_command();
-    init_errors();
-    init_terminal();
-    pass = (check, message) => ({
-      check,
-      verdict: "pass",
-      message
-    });
-    skip = (check, message, next) => ({
-      check,
-      verdict: "skip",
-      message,
-      ...next && { next }
-    });
-    warn = (check, message, next) => ({
-      check,
-      verdict: "warn",
-      message,
-      next
-    });
-    fail = (check, message, next) => ({
-      check,
-      verdict: "fail",
-      message,
-      next
-    });
-    failureFrom = (check, error) => error instanceof GuardError ? fail(check, error.message, error.remedy) : fail(check, describeError(error), "Correct that and run this again.");
-    runOwn = (words) => `run: ${ownCommand()} ${words}`;
-    COLOURS = { pass: "green", skip: "gray", warn: "yellow", fail: "red" };
-    INDENT = " ".repeat(8);
-  }
-});
-
-// scripts/hosts/dsh/history/count.ts
-function* until(deadline, rows) {
-  for (const row of rows) {
-    if (performance.now() >= deadline) throw new OutOfTime();
-    yield row;
-  }
-}
-function explain(files, stores) {
-  const lookCloser = () => `Run "${ownCommand()} repair" to see.`;
-  const conversations = ({ length }) => length === 1 ? "1 conversation was" : `${length} conversations were`;
-  const compressed = files.filter((error) => error instanceof NoZstd);
-  if (compressed[0]) {
-    const { message, remedy } = compressed[0];
-    return { cause: `${conversations(compressed)} not checked. ${message}`, next: remedy };
-  }
-  const unknown = files.filter((error) => error instanceof UnknownFormat);
-  if (unknown[0]) {
-    const versions2 = [...new Set(unknown.map(({ version: version2 }) => version2))].join(", ");
-    const cause = `${conversations(unknown)} not checked, being in an unknown format (version ${versions2}).`;
-    return { cause, next: unknown[0].remedy };
-  }
-  if (files.some((error) => error instanceof OutOfTime))
-    return { cause: "There are too many conversations to check quickly.", next: lookCloser() };
-  if (files.length) return { cause: `${conversations(files)} not readable.`, next: lookCloser() };
-  const [store] = stores;
-  if (store instanceof GuardError) return { cause: store.message, next: store.remedy };
-  return store ? { cause: `${describeError(store)}.`, next: lookCloser() } : void 0;
-}
-async function countBrokenConversations(home, milliseconds = 2e3) {
-  const deadline = performance.now() + milliseconds;
-  const failures = { files: [], stores: [] };
-  let broken = 0;
-  function* files() {
-    try {
-      const { folders, sqliteIn } = storesOf(home ?? currentDshHome());
-      if (sqliteIn) failures.stores.push(sqliteRefusal(`${sqliteIn} selects DSH's SQLite back end`));
-      for (const folder of folders) yield* logsIn(folder, (_, error) => failures.stores.push(error));
-    } catch (error) {
-      failures.stores.push(error);
-    }
-  }
-  for (const file of files()) {
-    try {
-      if (survey(until(deadline, rowsOf(readLog(file)))).faultyIds.size > 0) broken++;
-    } catch (error) {
-      failures.files.push(error);
-      if (error instanceof OutOfTime) break;
-    }
-  }
-  const skipped = explain(failures.files, failures.stores);
-  return { broken, complete: !skipped, ...skipped && { skipped } };
-}
-var OutOfTime;
-var init_count = __esm({
-  "scripts/hosts/dsh/history/count.ts"() {
-    "use strict";
-    init_command();
-    init_errors();
-    init_formats();
-    init_log();
-    init_store();
-    init_survey();
-    init_zstd();
-    OutOfTime = class extends Error {
-    };
-  }
-});
-
-// scripts/shared/locations.ts
-function namesThisPackage(spec, base) {
-  if (typeof spec !== "string") return false;
-  if (PACKAGE_SPEC.test(spec)) return true;
-  try {
-    const path = spec.startsWith("file://") ? (0, import_node_url2.fileURLToPath)(spec) : resolveFrom(base, spec);
-    const root = (0, import_node_path20.basename)((0, import_node_path20.dirname)(path)) === "dist" ? (0, import_node_path20.dirname)((0, import_node_path20.dirname)(path)) : path;
-    return readJson((0, import_node_path20.join)(root, "package.json"))?.name === PACKAGE;
-  } catch {
-    return false;
-  }
-}
-var import_node_os5, import_node_path20, import_node_url2, PACKAGE, installedCopy, resolveFrom, PACKAGE_SPEC;
-var init_locations = __esm({
-  "scripts/shared/locations.ts"() {
-    "use strict";
-    import_node_os5 = __toESM(require_node_os(), 1);
-    import_node_path20 = __toESM(require_node_path(), 1);
-    import_node_url2 = __toESM(require_node_url(), 1);
-    init_paths();
-    init_config_files();
-    PACKAGE = "toolcall-guard";
-    installedCopy = () => (0, import_node_path20.resolve)(dataFolder(), "package");
-    resolveFrom = (base, path) => (0, import_node_path20.resolve)(base, path.replace(/^~(?=$|[\\/])/, import_node_os5.homedir));
-    PACKAGE_SPEC = /(^|[/\\:])toolcall-guard((\.git)?([@#].*)?|(-\d[^/\\]*)?\.tgz|\/|(?<=^toolcall-guard)\/\w+)$/;
-  }
-});
-
-// scripts/shared/trees.ts
-function copyTree(source, target) {
-  if ((0, import_node_fs21.statSync)(source).isDirectory()) {
-    for (const name of (0, import_node_fs21.readdirSync)(source))
-      if (name !== "node_modules") copyTree((0, import_node_path21.join)(source, name), (0, import_node_path21.join)(target, name));
-  } else {
-    (0, import_node_fs21.mkdirSync)((0, import_node_path21.dirname)(target), { recursive: true });
-    (0, import_node_fs21.copyFileSync)(source, target);
-  }
-}
-function removeTree(path) {
-  const stats = (0, import_node_fs21.existsSync)((0, import_node_path21.dirname)(path)) ? (0, import_node_fs21.lstatSync)(path, { throwIfNoEntry: false }) : void 0;
-  if (stats?.isDirectory()) {
-    for (const name of (0, import_node_fs21.readdirSync)(path)) removeTree((0, import_node_path21.join)(path, name));
-    (0, import_node_fs21.rmdirSync)(path);
-  } else if (stats) (0, import_node_fs21.unlinkSync)(path);
-}
-function removeTemporaries(file) {
-  if ((0, import_node_fs21.existsSync)((0, import_node_path21.dirname)(file))) removeLeftovers(file);
-}
-var import_node_fs21, import_node_path21;
-var init_trees = __esm({
-  "scripts/shared/trees.ts"() {
-    "use strict";
-    import_node_fs21 = __toESM(require_node_fs(), 1);
-    import_node_path21 = __toESM(require_node_path(), 1);
-    init_atomic();
-  }
-});
-
-// scripts/shared/receipt.ts
-function undo(change) {
-  const { path } = change;
-  removeTemporaries(path);
-  if (!(0, import_node_fs22.existsSync)(path)) return;
-  if (change.kind === "folder") {
-    if ((0, import_node_fs22.lstatSync)(path).isDirectory() && (0, import_node_fs22.readdirSync)(path).length === 0) (0, import_node_fs22.rmdirSync)(path);
-  } else if (change.kind === "first lines") {
-    if (readBytes(path).includes(change.text) && isWritable(path))
-      writeBytes(path, readBytes(path).replace(change.text, ""));
-  } else if ((0, import_node_fs22.readFileSync)(path, "utf8") === change.text) {
-    if (change.kind === "layout") writeAtomically(path, change.original);
-    else if (!(change.staysWith && (0, import_node_fs22.existsSync)(change.staysWith))) (0, import_node_fs22.unlinkSync)(path);
-  }
-}
-function replaceFile(path, content2) {
-  if ((0, import_node_fs22.existsSync)(path) && !isWritable(path))
-    throw new GuardError(`${path} is read-only.`, "Allow writing to it, and run this again.");
-  removeTemporaries(path);
-  writeAtomically(path, content2);
-}
-var import_node_fs22, import_node_path22, receiptFile, readBytes, writeBytes, missingFolders, Receipt;
-var init_receipt = __esm({
-  "scripts/shared/receipt.ts"() {
-    "use strict";
-    import_node_fs22 = __toESM(require_node_fs(), 1);
-    import_node_path22 = __toESM(require_node_path(), 1);
-    init_errors();
-    init_atomic();
-    init_files();
-    init_paths();
-    init_config_files();
-    init_trees();
-    receiptFile = () => (0, import_node_path22.join)(dataFolder(), "receipt.json");
-    readBytes = (path) => (0, import_node_fs22.readFileSync)(path, "latin1");
-    writeBytes = (path, bytes2) => writeAtomically(path, Buffer.from(bytes2, "latin1"));
-    missingFolders = (path) => (0, import_node_fs22.existsSync)(path) ? [] : [...missingFolders((0, import_node_path22.dirname)(path)), path];
-    Receipt = class {
-      #entries = readJson(receiptFile()) ?? { targets: [], changes: [] };
-      #target;
-      get targets() {
-        return this.#entries.targets;
-      }
-      /** Books what `act` changes to `target`. */
-      record(target, act) {
-        if (!this.targets.some(({ folder }) => folder === target.folder)) this.targets.push(target);
-        this.#save();
-        this.#target = target.folder;
-        try {
-          return act();
-        } finally {
-          this.#target = void 0;
-        }
-      }
-      #add(change) {
-        const others = this.#entries.changes.filter(
-          ({ kind, path }) => kind !== change.kind || path !== change.path
-        );
-        this.#entries.changes = [...others, { ...change, target: this.#target }];
-        this.#save();
-      }
-      #save() {
-        replaceFile(receiptFile(), `${JSON.stringify(this.#entries, null, 2)}
-`);
-      }
-      /** Books folders that had to be made before the receipt could be saved. */
-      adoptFolders(paths) {
-        for (const path of paths) this.#add({ kind: "folder", path });
-      }
-      createFolder(path) {
-        this.adoptFolders(missingFolders(path));
-        (0, import_node_fs22.mkdirSync)(path, { recursive: true });
-      }
-      /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
-      createFile(path, text3, staysWith) {
-        if ((0, import_node_fs22.lstatSync)(path, { throwIfNoEntry: false })) return;
-        this.createFolder((0, import_node_path22.dirname)(path));
-        this.#add({ kind: "file", path, text: text3, staysWith });
-        replaceFile(path, text3);
-      }
-      /** Puts `text` at the top of a file, once. Returns false if the file is read-only. */
-      prepend(path, text3) {
-        this.createFile(path, "");
-        if ((0, import_node_fs22.existsSync)(path) && readBytes(path).includes(text3)) return true;
-        if (!isWritable(path)) return false;
-        this.#add({ kind: "first lines", path, text: text3 });
-        writeBytes(path, text3 + readBytes(path));
-        return true;
-      }
-      /** Brings `original` back if taking our entries out of a file leaves it as `text`. */
-      keepLayout(path, original, text3) {
-        if (text3 !== original) this.#add({ kind: "layout", path, text: text3, original });
-      }
-      /** Takes back the changes made for one target, or all of them. Folders go last, the deepest first. */
-      undo(target) {
-        const changes = this.#entries.changes.filter((change) => !target || change.target === target.folder).reverse();
-        const files = changes.filter(({ kind }) => kind !== "folder");
-        const folders = changes.filter(({ kind }) => kind === "folder");
-        folders.sort((a, b) => b.path.length - a.path.length);
-        for (const change of [...files, ...folders]) undo(change);
-      }
-    };
-  }
-});
-
-// scripts/hosts/loader.ts
-var import_node_fs23, import_node_path23, import_node_url3, HEADING2, inConfig, Loader;
-var init_loader = __esm({
-  "scripts/hosts/loader.ts"() {
-    "use strict";
-    import_node_fs23 = __toESM(require_node_fs(), 1);
-    import_node_path23 = __toESM(require_node_path(), 1);
-    import_node_url3 = __toESM(require_node_url(), 1);
-    init_config_files();
-    init_locations();
-    init_receipt();
-    init_trees();
-    HEADING2 = '// Written by "toolcall-guard setup". "toolcall-guard setup --uninstall" removes it.\n';
-    inConfig = (file) => ({
-      route: "config",
-      file,
-      howToRemove: `take it out of ${file}`
-    });
-    Loader = class {
-      #entry;
-      #subfolders;
-      /** `entry` is a file of dist/. The host loads from all `subfolders`; the script goes into the first. */
-      constructor(entry, ...subfolders) {
-        this.#entry = entry;
-        this.#subfolders = subfolders;
-      }
-      #fileIn(folder) {
-        return (0, import_node_path23.join)(folder, this.#subfolders[0], `${PACKAGE}.js`);
-      }
-      has(folder) {
-        return readText2(this.#fileIn(folder)).startsWith(HEADING2);
-      }
-      add(folder, receipt) {
-        const url = (0, import_node_url3.pathToFileURL)((0, import_node_path23.join)(installedCopy(), "dist", this.#entry)).href;
-        receipt.createFolder((0, import_node_path23.dirname)(this.#fileIn(folder)));
-        replaceFile(this.#fileIn(folder), `${HEADING2}export { default } from ${JSON.stringify(url)}
-`);
-      }
-      remove(folder) {
-        removeTemporaries(this.#fileIn(folder));
-        if (this.has(folder)) (0, import_node_fs23.unlinkSync)(this.#fileIn(folder));
-      }
-      /** Set-up's script, and any of the user's own with the package's name. */
-      registrationsIn(folder) {
-        return this.#subfolders.flatMap((name) => ["js", "ts"].map((ending) => (0, import_node_path23.join)(folder, name, `${PACKAGE}.${ending}`))).filter((file) => (0, import_node_fs23.existsSync)(file)).map((file) => ({
-          route: readText2(file).startsWith(HEADING2) ? "setup" : "config",
-          file,
-          howToRemove: `delete ${file}`
-        }));
-      }
-    };
-  }
-});
-
-// scripts/hosts/dsh/registrations.ts
-function dshProfiles() {
-  const names = (0, import_node_fs24.existsSync)(profilesFolder()) ? (0, import_node_fs24.readdirSync)(profilesFolder()) : [];
-  return names.filter((name) => (0, import_node_fs24.existsSync)((0, import_node_path24.join)(profilesFolder(), name, "package.json")));
-}
-function insertedBy(folder, profile) {
-  const file = patchFileIn(folder);
-  const isInserted = asList(readYaml(file)).flatMap((patch2) => asList(patch2?.insert)).some((entry) => entry?.id === PACKAGE || namesThisPackage(entry?.name, folder));
-  return isInserted ? [{ ...inConfig(file), profile }] : [];
-}
-function registeredInProfile(profile) {
-  const folder = (0, import_node_path24.join)(profilesFolder(), profile);
-  const { dependencies, dsh: dsh2 } = readProfile(folder);
-  const inserted = insertedBy(folder, profile);
-  if (!asList(dsh2?.profile?.bundles).includes(PACKAGE)) return inserted;
-  const bundle = {
-    route: dependencies?.[PACKAGE] === linkSpec() ? "setup" : "plugin manager",
-    file: (0, import_node_path24.join)(folder, "package.json"),
-    howToRemove: `run "dsh plugin --profile ${forShell(profile, "PROFILE")} remove ${PACKAGE}"`,
-    profile
-  };
-  return [bundle, ...inserted];
-}
-function dshRegistrations(profiles = dshProfiles()) {
-  return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
-}
-var import_node_fs24, import_node_path24, profilesFolder, patchFileIn, linkSpec, readProfile;
-var init_registrations = __esm({
-  "scripts/hosts/dsh/registrations.ts"() {
-    "use strict";
-    import_node_fs24 = __toESM(require_node_fs(), 1);
-    import_node_path24 = __toESM(require_node_path(), 1);
-    init_text();
-    init_config_files();
-    init_locations();
-    init_loader();
-    init_store();
-    profilesFolder = () => (0, import_node_path24.join)(currentDshHome(), "profiles");
-    patchFileIn = (folder) => (0, import_node_path24.join)(folder, "cordis.patch.yml");
-    linkSpec = () => `link:${installedCopy().replaceAll("\\", "/")}`;
-    readProfile = (folder) => readJson((0, import_node_path24.join)(folder, "package.json"), { strict: true }) ?? {};
-  }
-});
-
-// scripts/shared/merge.ts
-function merged(layers) {
-  const result = /* @__PURE__ */ new Map();
-  for (const [key, value] of layers.filter(isObject).flatMap(Object.entries)) {
-    if (value !== null) result.set(key, isObject(value) ? merged([result.get(key), value]) : value);
-  }
-  return Object.fromEntries(result);
-}
-var isObject;
-var init_merge = __esm({
-  "scripts/shared/merge.ts"() {
-    "use strict";
-    isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-  }
-});
-
-// scripts/hosts/dsh/version.ts
-function currentInstall() {
-  const version2 = onPath();
-  return findDshInstalls(currentDshHome()).find((found) => !version2 || found.version === version2);
-}
-var onPath, dshVersion, hasDroppedSettingsFile;
-var init_version = __esm({
-  "scripts/hosts/dsh/version.ts"() {
-    "use strict";
-    init_programs();
-    init_store();
-    init_locate();
-    onPath = () => versionOnPath("dsh", /^@deepseek-ai\/dsh$/, { DSH_HOME: currentDshHome() });
-    dshVersion = () => onPath() ?? currentInstall()?.version;
-    hasDroppedSettingsFile = () => isAtLeast(dshVersion(), "0.1.7");
-  }
-});
-
-// scripts/hosts/dsh/settings.ts
-function layerOf(file) {
-  if (!isPatchFile(file)) return { file, sections: merged([readYaml(file)]), disabled: [] };
-  const entries = patchEntriesIn(file).flatMap((entry) => entry ?? []);
-  const configs = entries.filter(({ config }) => config).map(({ id, config }) => [id, config]);
-  const disabled = entries.filter((entry) => entry.disabled === true).map(({ id }) => String(id));
-  return { file, sections: Object.fromEntries(configs), disabled };
-}
-function launches() {
-  const home = layerOf(patchFileIn(currentDshHome()));
-  const settings = layerOf(settingsFile2());
-  const profiles = dshProfiles().map((name) => [layerOf(patchFileIn((0, import_node_path25.join)(profilesFolder(), name)))]);
-  const own = (profiles.length ? profiles : [[]]).map((profile) => [...profile, home, settings]);
-  const isLaunched = (0, import_node_fs25.existsSync)(launchSettingsFile()) && !hasDroppedSettingsFile();
-  return isLaunched ? [...own, [home, layerOf(launchSettingsFile())]] : own;
-}
-function sectionsOf(layers) {
-  let result = {};
-  for (const { file, sections } of layers)
-    result = isPatchFile(file) ? { ...result, ...sections } : merged([result, sections]);
-  return result;
-}
-function credential(name) {
-  const inDotEnv = (folder) => merged([(0, import_node_util3.parseEnv)(readText2((0, import_node_path25.join)(folder, ".env")))])[name];
-  const stored = () => {
-    const file = readYaml((0, import_node_path25.join)(currentDshHome(), ".credentials.yaml"));
-    return merged([file?.refs ?? file])[name];
-  };
-  return process.env[name] || stored() || inDotEnv(process.cwd()) || inDotEnv(currentDshHome());
-}
-var import_node_fs25, import_node_os6, import_node_path25, import_node_util3, settingsFile2, launchSettingsFile, isPatchFile, patchEntriesIn;
-var init_settings = __esm({
-  "scripts/hosts/dsh/settings.ts"() {
-    "use strict";
-    import_node_fs25 = __toESM(require_node_fs(), 1);
-    import_node_os6 = __toESM(require_node_os(), 1);
-    import_node_path25 = __toESM(require_node_path(), 1);
-    import_node_util3 = __toESM(require_node_util(), 1);
-    init_config_files();
-    init_merge();
-    init_store();
-    init_registrations();
-    init_version();
-    settingsFile2 = () => (0, import_node_path25.join)(currentDshHome(), "settings.yaml");
-    launchSettingsFile = () => (0, import_node_path25.join)((0, import_node_os6.homedir)(), ".ollama", "launch", "dsh", "settings.yaml");
-    isPatchFile = (file) => file.endsWith(".patch.yml");
-    patchEntriesIn = (file) => asList(readYaml(file));
-  }
-});
-
-// scripts/hosts/dsh/checks.ts
-function checkProfiles() {
-  const served = dshRegistrations().map(({ profile }) => profile);
-  const missing = dshProfiles().filter((profile) => !served.includes(profile));
-  if (served.includes(void 0) || !missing.length) return [];
-  const names = missing.map((profile) => forShell(profile, "PROFILE")).join(" ");
-  const next = `To add it, ${runOwn(`setup --profile ${names}`)}`;
-  return [warn("plugin", `The plugin is not in ${missing.join(", ")}.`, next)];
-}
-function checkSettingsFiles() {
-  const fates = [
-    [settingsFile2(), "moves it into the next profile that starts, and no other"],
-    [launchSettingsFile(), 'ignores it, though "ollama launch dsh" writes it']
-  ];
-  const next = `For all profiles, give each section an entry in ${patchFileIn(currentDshHome())}, as in "- { id: llm-pi-ai, config: { providers: ... } }", and delete the file.`;
-  return fates.filter(([file]) => (0, import_node_fs26.existsSync)(file) && hasDroppedSettingsFile()).map(([file, fate]) => warn("route", `There is a ${file}. This DSH ${fate}.`, next));
-}
-function isPatched() {
-  const adapter = currentInstall()?.adapter;
-  return adapter !== void 0 && ["patched", "outdated"].includes(adapterStatus(adapter).state);
-}
-function checkAdapter(hasPlugin) {
-  const install2 = currentInstall();
-  if (!install2) {
-    const cause2 = dshVersion() ? "This DSH has no adapter on disk" : "Found no install of DSH";
-    return skip("adapter", `${cause2}, so there is none to check. The plugin needs no patch.`);
-  }
-  if (!install2.adapter)
-    return fail("adapter", `DSH ${install2.version} has no pi-ai adapter.`, "Reinstall DSH.");
-  const { state, piAiVersion, tested, writable, problem } = adapterStatus(install2.adapter);
-  const subject = `The adapter (pi-ai ${piAiVersion ?? "of unknown version"}${tested ? "" : ", untested"})`;
-  if (state === "patched") return pass("adapter", `${subject} is patched.`);
-  const fault = state === "outdated" ? "has an older patch" : "is not patched";
-  if (writable && !problem) {
-    return hasPlugin ? pass("adapter", `${subject} ${fault}; the plugin patches it when DSH next starts.`) : warn(
-      "adapter",
-      `${subject} ${fault}.`,
-      `The plugin patches it. To patch it without, ${runOwn("patch")}`
-    );
-  }
-  const cause = problem ? "cannot be patched as it is" : `${fault} and is read-only`;
-  if (hasPlugin && state !== "modified")
-    return pass("adapter", `${subject} ${cause}; the plugin needs no patch.`);
-  const next = problem ?? `The plugin needs no patch; to install it, ${runOwn("setup")}`;
-  return warn("adapter", `${subject} ${cause}.`, next);
-}
-async function checkConversations() {
-  const { broken, skipped } = await countBrokenConversations();
-  const unchecked = skipped ? [skip("conversations", skipped.cause, skipped.next)] : [];
-  if (!broken)
-    return skipped ? unchecked : [pass("conversations", "No stored conversation is broken.")];
-  const count2 = `${broken} stored conversation${broken === 1 ? " has" : "s have"}`;
-  const message = `${count2} repeated or empty call IDs and will not load whole.`;
-  return [
-    ...unchecked,
-    warn("conversations", message, `Stop DSH, then ${runOwn("repair --write")}`)
-  ];
-}
-async function checkDsh({ pluginLoads }) {
-  const findings = [...pluginLoads ? checkProfiles() : [], ...checkSettingsFiles()];
-  try {
-    findings.push(checkAdapter(pluginLoads));
-  } catch (error) {
-    findings.push(failureFrom("adapter", error));
-  }
-  return [...findings, ...await checkConversations()];
-}
-var import_node_fs26;
-var init_checks = __esm({
-  "scripts/hosts/dsh/checks.ts"() {
-    "use strict";
-    import_node_fs26 = __toESM(require_node_fs(), 1);
-    init_status();
-    init_text();
-    init_finding();
-    init_count();
-    init_store();
-    init_registrations();
-    init_settings();
-    init_version();
-  }
-});
-
 // scripts/hosts/dsh/commands/status.ts
 function linesOf2({
   file,
@@ -3844,8 +3507,8 @@ var init_status2 = __esm({
 
 // scripts/shared/copy.ts
 function locate(name, dependent) {
-  const found = (0, import_node_module2.createRequire)((0, import_node_path26.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path26.join)(folder, name)).find((folder) => (0, import_node_fs27.existsSync)((0, import_node_path26.join)(folder, "package.json")));
-  if (found) return (0, import_node_fs27.realpathSync)(found);
+  const found = (0, import_node_module2.createRequire)((0, import_node_path25.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path25.join)(folder, name)).find((folder) => (0, import_node_fs26.existsSync)((0, import_node_path25.join)(folder, "package.json")));
+  if (found) return (0, import_node_fs26.realpathSync)(found);
   throw new GuardError(
     `${dependent} lacks its dependency ${name}.`,
     'Run "npm install" there, then run this again.'
@@ -3854,30 +3517,30 @@ function locate(name, dependent) {
 function copyDependencies(source, target, reachable) {
   const missing = Object.keys(manifestOf(source).dependencies ?? {}).map((name) => [name, locate(name, source)]).filter(([name, folder]) => reachable.get(name) !== folder);
   for (const [name, folder] of missing) {
-    const copy = (0, import_node_path26.join)(target, "node_modules", name);
+    const copy = (0, import_node_path25.join)(target, "node_modules", name);
     copyTree(folder, copy);
     copyDependencies(folder, copy, new Map([...reachable, ...missing]));
   }
 }
 function removeStaging(target) {
-  const folder = (0, import_node_path26.dirname)(target);
-  for (const name of (0, import_node_fs27.existsSync)(folder) ? (0, import_node_fs27.readdirSync)(folder) : []) {
-    if (name.startsWith(STAGING)) removeTree((0, import_node_path26.join)(folder, name));
+  const folder = (0, import_node_path25.dirname)(target);
+  for (const name of (0, import_node_fs26.existsSync)(folder) ? (0, import_node_fs26.readdirSync)(folder) : []) {
+    if (name.startsWith(STAGING)) removeTree((0, import_node_path25.join)(folder, name));
   }
 }
 function copyPackage(root, target) {
-  const source = (0, import_node_fs27.realpathSync)(root);
-  if ((0, import_node_fs27.existsSync)(target) && (0, import_node_fs27.realpathSync)(target) === source) return;
+  const source = (0, import_node_fs26.realpathSync)(root);
+  if ((0, import_node_fs26.existsSync)(target) && (0, import_node_fs26.realpathSync)(target) === source) return;
   removeStaging(target);
-  const staging = (0, import_node_fs27.mkdtempSync)((0, import_node_path26.join)((0, import_node_path26.dirname)(target), STAGING));
-  const fresh = (0, import_node_path26.join)(staging, "new");
+  const staging = (0, import_node_fs26.mkdtempSync)((0, import_node_path25.join)((0, import_node_path25.dirname)(target), STAGING));
+  const fresh = (0, import_node_path25.join)(staging, "new");
   try {
     for (const name of ["package.json", "LICENSE", ...manifestOf(source).files]) {
-      if ((0, import_node_fs27.existsSync)((0, import_node_path26.join)(source, name))) copyTree((0, import_node_path26.join)(source, name), (0, import_node_path26.join)(fresh, name));
+      if ((0, import_node_fs26.existsSync)((0, import_node_path25.join)(source, name))) copyTree((0, import_node_path25.join)(source, name), (0, import_node_path25.join)(fresh, name));
     }
     copyDependencies(source, fresh, /* @__PURE__ */ new Map());
-    if ((0, import_node_fs27.existsSync)(target)) (0, import_node_fs27.renameSync)(target, (0, import_node_path26.join)(staging, "old"));
-    (0, import_node_fs27.renameSync)(fresh, target);
+    if ((0, import_node_fs26.existsSync)(target)) (0, import_node_fs26.renameSync)(target, (0, import_node_path25.join)(staging, "old"));
+    (0, import_node_fs26.renameSync)(fresh, target);
   } finally {
     removeTree(staging);
   }
@@ -3885,24 +3548,24 @@ function copyPackage(root, target) {
 function linkPackage(root, target) {
   removeTree(target);
   try {
-    (0, import_node_fs27.symlinkSync)(root, target, "junction");
-    (0, import_node_fs27.statSync)((0, import_node_path26.join)(target, "package.json"));
+    (0, import_node_fs26.symlinkSync)(root, target, "junction");
+    (0, import_node_fs26.statSync)((0, import_node_path25.join)(target, "package.json"));
   } catch {
     removeTree(target);
     copyPackage(root, target);
   }
 }
-var import_node_fs27, import_node_module2, import_node_path26, STAGING, manifestOf;
+var import_node_fs26, import_node_module2, import_node_path25, STAGING, manifestOf;
 var init_copy = __esm({
   "scripts/shared/copy.ts"() {
     "use strict";
-    import_node_fs27 = __toESM(require_node_fs(), 1);
+    import_node_fs26 = __toESM(require_node_fs(), 1);
     import_node_module2 = __toESM(require_node_module(), 1);
-    import_node_path26 = __toESM(require_node_path(), 1);
+    import_node_path25 = __toESM(require_node_path(), 1);
     init_errors();
     init_trees();
     STAGING = ".toolcall-guard-staging-";
-    manifestOf = (folder) => JSON.parse((0, import_node_fs27.readFileSync)((0, import_node_path26.join)(folder, "package.json"), "utf8"));
+    manifestOf = (folder) => JSON.parse((0, import_node_fs26.readFileSync)((0, import_node_path25.join)(folder, "package.json"), "utf8"));
   }
 });
 
@@ -3982,20 +3645,20 @@ var init_json2 = __esm({
 // scripts/hosts/dsh/profiles.ts
 function profileFolder(profile) {
   const known = /* @__PURE__ */ new Set([...DEFAULT_PROFILES, ...dshProfiles()]);
-  if (known.has(profile)) return (0, import_node_path27.join)(profilesFolder(), profile);
+  if (known.has(profile)) return (0, import_node_path26.join)(profilesFolder(), profile);
   throw new GuardError(
     `DSH has no profile "${profile}" in ${profilesFolder()}.`,
     `Choose from: ${[...known].join(", ")}.`
   );
 }
 function createProfile(folder, receipt) {
-  const name = (0, import_node_path27.basename)(folder);
+  const name = (0, import_node_path26.basename)(folder);
   const needsReload = dshVersion()?.startsWith("0.1.5");
   const patchReload = needsReload ? name === "web" ? "live" : "startup" : void 0;
   const dsh2 = { profile: { bundles: BUILT_IN.get(name), patchReload } };
   const manifest = { name: `dsh-profile-${name}`, private: true, dependencies: {}, dsh: dsh2 };
   receipt.createFile(patchFileIn(folder), "[]\n", manifestIn(folder));
-  receipt.createFile((0, import_node_path27.join)(folder, "pnpm-workspace.yaml"), WORKSPACE, manifestIn(folder));
+  receipt.createFile((0, import_node_path26.join)(folder, "pnpm-workspace.yaml"), WORKSPACE, manifestIn(folder));
   receipt.createFile(manifestIn(folder), `${JSON.stringify(manifest, null, 2)}
 `);
 }
@@ -4004,7 +3667,7 @@ function withoutPlugin(text3, bundleIndex) {
 }
 function registerInProfile(folder, receipt) {
   const file = manifestIn(folder);
-  if (!(0, import_node_fs28.existsSync)(file)) createProfile(folder, receipt);
+  if (!(0, import_node_fs27.existsSync)(file)) createProfile(folder, receipt);
   const bundles = readProfile(folder).dsh?.profile?.bundles;
   if (!Array.isArray(bundles)) {
     throw new GuardError(
@@ -4012,12 +3675,12 @@ function registerInProfile(folder, receipt) {
       "Correct or delete the file and run this again."
     );
   }
-  const before = (0, import_node_fs28.readFileSync)(file, "utf8");
+  const before = (0, import_node_fs27.readFileSync)(file, "utf8");
   const isNew = !bundles.includes(PACKAGE);
   const index = isNew ? bundles.length : bundles.indexOf(PACKAGE);
   const after = setInJson(setInJson(before, DEPENDENCY, linkSpec()), [...BUNDLES, index], PACKAGE);
   if (isNew) receipt.keepLayout(file, before, withoutPlugin(after, index));
-  receipt.createFolder((0, import_node_path27.join)(folder, "node_modules"));
+  receipt.createFolder((0, import_node_path26.join)(folder, "node_modules"));
   linkPackage(installedCopy(), linkIn(folder));
   replaceFile(file, after);
 }
@@ -4026,18 +3689,18 @@ function removeFromProfile(folder) {
   const file = manifestIn(folder);
   if (isLinked(folder)) {
     const index = asList(dsh2?.profile?.bundles).indexOf(PACKAGE);
-    replaceFile(file, withoutPlugin((0, import_node_fs28.readFileSync)(file, "utf8"), index));
+    replaceFile(file, withoutPlugin((0, import_node_fs27.readFileSync)(file, "utf8"), index));
   } else if (dependencies?.[PACKAGE]) return;
   removeTemporaries(file);
   removeStaging(linkIn(folder));
   removeTree(linkIn(folder));
 }
-var import_node_fs28, import_node_path27, BUILT_IN, WORKSPACE, BUNDLES, DEPENDENCY, DEFAULT_PROFILES, linkIn, manifestIn, isLinked;
+var import_node_fs27, import_node_path26, BUILT_IN, WORKSPACE, BUNDLES, DEPENDENCY, DEFAULT_PROFILES, linkIn, manifestIn, isLinked;
 var init_profiles = __esm({
   "scripts/hosts/dsh/profiles.ts"() {
     "use strict";
-    import_node_fs28 = __toESM(require_node_fs(), 1);
-    import_node_path27 = __toESM(require_node_path(), 1);
+    import_node_fs27 = __toESM(require_node_fs(), 1);
+    import_node_path26 = __toESM(require_node_path(), 1);
     init_errors();
     init_config_files();
     init_copy();
@@ -4055,8 +3718,8 @@ var init_profiles = __esm({
     BUNDLES = ["dsh", "profile", "bundles"];
     DEPENDENCY = ["dependencies", PACKAGE];
     DEFAULT_PROFILES = [...BUILT_IN.keys()];
-    linkIn = (folder) => (0, import_node_path27.join)(folder, "node_modules", PACKAGE);
-    manifestIn = (folder) => (0, import_node_path27.join)(folder, "package.json");
+    linkIn = (folder) => (0, import_node_path26.join)(folder, "node_modules", PACKAGE);
+    manifestIn = (folder) => (0, import_node_path26.join)(folder, "package.json");
     isLinked = (folder) => readProfile(folder).dependencies?.[PACKAGE] === linkSpec();
   }
 });
@@ -4180,12 +3843,12 @@ var require_yaml = __commonJS({
 
 // scripts/hosts/dsh/demo/scratch-dsh.ts
 function writeDshProject(folder, version2) {
-  (0, import_node_fs29.mkdirSync)(folder, { recursive: true });
-  (0, import_node_fs29.writeFileSync)(
-    (0, import_node_path28.join)(folder, "package.json"),
+  (0, import_node_fs28.mkdirSync)(folder, { recursive: true });
+  (0, import_node_fs28.writeFileSync)(
+    (0, import_node_path27.join)(folder, "package.json"),
     JSON.stringify({ dependencies: { "@deepseek-ai/dsh": version2 } })
   );
-  (0, import_node_fs29.writeFileSync)((0, import_node_path28.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml.stringify)({ overrides: CORDIS_VERSIONS }));
+  (0, import_node_fs28.writeFileSync)((0, import_node_path27.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml.stringify)({ overrides: CORDIS_VERSIONS }));
 }
 function writeDshHome(home, options) {
   const { url, model, version: version2 = DSH_VERSION, patches = [] } = options;
@@ -4200,26 +3863,26 @@ function writeDshHome(home, options) {
     "llm-pi-ai": { providers: { ollama } }
   };
   const offline = ["llm-deepseek", "web-search-deepseek"].map((id) => ({ id, disabled: true }));
-  (0, import_node_fs29.mkdirSync)(home, { recursive: true });
+  (0, import_node_fs28.mkdirSync)(home, { recursive: true });
   const hasSettingsFile = version2.startsWith("0.1.");
-  if (hasSettingsFile) (0, import_node_fs29.writeFileSync)((0, import_node_path28.join)(home, "settings.yaml"), (0, import_yaml.stringify)(settings));
+  if (hasSettingsFile) (0, import_node_fs28.writeFileSync)((0, import_node_path27.join)(home, "settings.yaml"), (0, import_yaml.stringify)(settings));
   const entries = hasSettingsFile ? [] : Object.entries(settings).map(([id, config]) => ({ id, config }));
-  (0, import_node_fs29.writeFileSync)((0, import_node_path28.join)(home, "cordis.patch.yml"), (0, import_yaml.stringify)([...offline, ...entries, ...patches]));
+  (0, import_node_fs28.writeFileSync)((0, import_node_path27.join)(home, "cordis.patch.yml"), (0, import_yaml.stringify)([...offline, ...entries, ...patches]));
 }
 function dshEnvironment(home) {
   return {
     DSH_HOME: home,
-    DSH_AGENTS_HOME: (0, import_node_path28.join)(home, "agents"),
+    DSH_AGENTS_HOME: (0, import_node_path27.join)(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     OLLAMA_API_KEY: "none"
   };
 }
-var import_node_fs29, import_node_path28, import_yaml, DSH_VERSION, PNPM_INSTALL, CORDIS_VERSIONS, dshEntry;
+var import_node_fs28, import_node_path27, import_yaml, DSH_VERSION, PNPM_INSTALL, CORDIS_VERSIONS, dshEntry;
 var init_scratch_dsh = __esm({
   "scripts/hosts/dsh/demo/scratch-dsh.ts"() {
     "use strict";
-    import_node_fs29 = __toESM(require_node_fs(), 1);
-    import_node_path28 = __toESM(require_node_path(), 1);
+    import_node_fs28 = __toESM(require_node_fs(), 1);
+    import_node_path27 = __toESM(require_node_path(), 1);
     import_yaml = __toESM(require_yaml(), 1);
     DSH_VERSION = "0.1.0-rc.8";
     PNPM_INSTALL = ["install", "--ignore-scripts", "--no-frozen-lockfile"];
@@ -4231,7 +3894,7 @@ var init_scratch_dsh = __esm({
       "@deepseek-ai/cordis-plugin-loader": "1.0.2",
       "@deepseek-ai/cordis-plugin-timer": "1.1.3"
     };
-    dshEntry = (folder) => (0, import_node_path28.join)(folder, "node_modules/@deepseek-ai/dsh/lib/bin.js");
+    dshEntry = (folder) => (0, import_node_path27.join)(folder, "node_modules/@deepseek-ai/dsh/lib/bin.js");
   }
 });
 
@@ -4265,7 +3928,7 @@ async function nodeForDsh({ folder, signal }) {
     );
   }
   print("Fetching Node.js 24 for DSH from conda-forge...");
-  const prefix = (0, import_node_path29.join)(folder, "node");
+  const prefix = (0, import_node_path28.join)(folder, "node");
   const args = [
     "create",
     "-y",
@@ -4279,35 +3942,35 @@ async function nodeForDsh({ folder, signal }) {
   ];
   const env = {
     ...process.env,
-    MAMBA_ROOT_PREFIX: (0, import_node_path29.join)(folder, "mamba"),
+    MAMBA_ROOT_PREFIX: (0, import_node_path28.join)(folder, "mamba"),
     CONDA_REGISTER_ENVS: "false"
   };
   await run("Fetching Node.js", micromamba, args, { cwd: folder, env, signal });
-  return (0, import_node_path29.join)(prefix, WINDOWS ? "node.exe" : "bin/node");
+  return (0, import_node_path28.join)(prefix, WINDOWS ? "node.exe" : "bin/node");
 }
 async function fetchDsh(scratch) {
   const node = await nodeForDsh(scratch);
-  const cwd = (0, import_node_path29.join)(scratch.folder, "dsh");
+  const cwd = (0, import_node_path28.join)(scratch.folder, "dsh");
   print(`Fetching DSH ${DSH_VERSION} into a scratch folder...`);
   writeDshProject(cwd, DSH_VERSION);
   const env = {
     ...process.env,
-    PATH: (0, import_node_path29.dirname)(node) + import_node_path29.delimiter + process.env.PATH,
-    npm_config_cache: (0, import_node_path29.join)(scratch.folder, "npm"),
-    XDG_CACHE_HOME: (0, import_node_path29.join)(scratch.folder, "cache"),
-    PNPM_HOME: (0, import_node_path29.join)(scratch.folder, "pnpm"),
-    XDG_STATE_HOME: (0, import_node_path29.join)(scratch.folder, "state")
+    PATH: (0, import_node_path28.dirname)(node) + import_node_path28.delimiter + process.env.PATH,
+    npm_config_cache: (0, import_node_path28.join)(scratch.folder, "npm"),
+    XDG_CACHE_HOME: (0, import_node_path28.join)(scratch.folder, "cache"),
+    PNPM_HOME: (0, import_node_path28.join)(scratch.folder, "pnpm"),
+    XDG_STATE_HOME: (0, import_node_path28.join)(scratch.folder, "state")
   };
   const args = ["exec", "--yes", "--", PNPM, ...PNPM_INSTALL, "--store-dir=../store"];
   await run("Fetching DSH", "npm", args, { cwd, env, signal: scratch.signal, shell: WINDOWS });
   return { node, entry: dshEntry(cwd) };
 }
-var import_node_child_process4, import_node_path29, import_node_util4, import_semver, DSH_NEEDS_NODE, PNPM, WINDOWS, TIME_LIMIT;
+var import_node_child_process4, import_node_path28, import_node_util4, import_semver, DSH_NEEDS_NODE, PNPM, WINDOWS, TIME_LIMIT;
 var init_programs2 = __esm({
   "scripts/hosts/dsh/demo/programs.ts"() {
     "use strict";
     import_node_child_process4 = __toESM(require_node_child_process(), 1);
-    import_node_path29 = __toESM(require_node_path(), 1);
+    import_node_path28 = __toESM(require_node_path(), 1);
     import_node_util4 = __toESM(require_node_util(), 1);
     import_semver = __toESM(require_semver(), 1);
     init_errors();
@@ -4340,10 +4003,10 @@ function storedIdsIn(sessions) {
   return [...logsIn(sessions, rethrow)].flatMap((file) => [...rowsOf(readLog(file))]).filter((row) => row.type === "tool/call").map((row) => row.data.callId);
 }
 async function runTask(scratch, dsh2, plugin) {
-  const home = (0, import_node_path30.join)(scratch.folder, plugin ? "with" : "without");
-  const work = (0, import_node_path30.join)(home, "work");
-  const dshHome = (0, import_node_path30.join)(home, ".dsh");
-  const sessions = (0, import_node_path30.join)(dshHome, "sessions");
+  const home = (0, import_node_path29.join)(scratch.folder, plugin ? "with" : "without");
+  const work = (0, import_node_path29.join)(home, "work");
+  const dshHome = (0, import_node_path29.join)(home, ".dsh");
+  const sessions = (0, import_node_path29.join)(dshHome, "sessions");
   const replies = STEPS.map(askToRead);
   const server = await startScriptedServer(
     (request) => request.tools?.length && replies.shift() || say("Done.")
@@ -4355,7 +4018,7 @@ async function runTask(scratch, dsh2, plugin) {
     };
     const guard = {
       insert: [
-        { id: "toolcall-guard", name: (0, import_node_url4.pathToFileURL)((0, import_node_path30.join)(packageRoot, "dist/dsh.js")).href }
+        { id: "toolcall-guard", name: (0, import_node_url4.pathToFileURL)((0, import_node_path29.join)(packageRoot, "dist/dsh.js")).href }
       ]
     };
     writeDshHome(dshHome, {
@@ -4363,8 +4026,8 @@ async function runTask(scratch, dsh2, plugin) {
       model: { id: "scripted" },
       patches: plugin ? [store, guard] : [store]
     });
-    (0, import_node_fs30.mkdirSync)(work);
-    for (const file of FILES) (0, import_node_fs30.writeFileSync)((0, import_node_path30.join)(work, file), contentOf(file));
+    (0, import_node_fs29.mkdirSync)(work);
+    for (const file of FILES) (0, import_node_fs29.writeFileSync)((0, import_node_path29.join)(work, file), contentOf(file));
     const env = {
       PATH: process.env.PATH,
       HOME: home,
@@ -4395,7 +4058,7 @@ async function runDemo() {
   const interruption = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interruption.abort());
   const scratch = {
-    folder: (0, import_node_fs30.mkdtempSync)((0, import_node_path30.join)((0, import_node_os7.tmpdir)(), "toolcall-guard-demo-")),
+    folder: (0, import_node_fs29.mkdtempSync)((0, import_node_path29.join)((0, import_node_os7.tmpdir)(), "toolcall-guard-demo-")),
     signal: interruption.signal
   };
   try {
@@ -4417,13 +4080,13 @@ A scripted model asks to read ${FILES.length} files. Its server names every call
     removeTree(scratch.folder);
   }
 }
-var import_node_fs30, import_node_os7, import_node_path30, import_node_url4, STEPS, FILES, contentOf, idsRepeat;
+var import_node_fs29, import_node_os7, import_node_path29, import_node_url4, STEPS, FILES, contentOf, idsRepeat;
 var init_demo = __esm({
   "scripts/hosts/dsh/demo/demo.ts"() {
     "use strict";
-    import_node_fs30 = __toESM(require_node_fs(), 1);
+    import_node_fs29 = __toESM(require_node_fs(), 1);
     import_node_os7 = __toESM(require_node_os(), 1);
-    import_node_path30 = __toESM(require_node_path(), 1);
+    import_node_path29 = __toESM(require_node_path(), 1);
     import_node_url4 = __toESM(require_node_url(), 1);
     init_errors();
     init_package();
@@ -4452,11 +4115,11 @@ function restoreUnusedAdapters() {
     if (restoreAdapter(file)) print(`Restored ${file}`);
   });
 }
-var import_node_path31, conversationNews, dshRegistrar;
+var import_node_path30, conversationNews, dshRegistrar;
 var init_registrar = __esm({
   "scripts/hosts/dsh/registrar.ts"() {
     "use strict";
-    import_node_path31 = __toESM(require_node_path(), 1);
+    import_node_path30 = __toESM(require_node_path(), 1);
     init_restore();
     init_finding();
     init_terminal();
@@ -4470,14 +4133,14 @@ var init_registrar = __esm({
         const all = uninstall2 ? /* @__PURE__ */ new Set([...DEFAULT_PROFILES, ...dshProfiles()]) : DEFAULT_PROFILES;
         return (profile ?? [...all]).map(profileFolder);
       },
-      title: (folder) => `DSH profile ${(0, import_node_path31.basename)(folder)}`,
+      title: (folder) => `DSH profile ${(0, import_node_path30.basename)(folder)}`,
       has: isLinked,
       add(folder, receipt) {
         registerInProfile(folder, receipt);
         return [];
       },
       remove: removeFromProfile,
-      registrationsIn: (folder) => dshRegistrations([(0, import_node_path31.basename)(folder)]),
+      registrationsIn: (folder) => dshRegistrations([(0, import_node_path30.basename)(folder)]),
       instead({ demo, patchOnly }) {
         if (demo) return Promise.resolve().then(() => (init_demo(), demo_exports)).then(({ runDemo: runDemo2 }) => runDemo2());
         return patchOnly ? patchAlone() : void 0;
@@ -4609,7 +4272,7 @@ function keyProblem(provider, file, apiKeyEnv) {
   return warn(
     "route",
     `The provider ${provider} ${cause}, and DSH sends nothing without a key.`,
-    `${naming}Set that variable in ${(0, import_node_path32.join)(currentDshHome(), ".env")}; any value will do for a server that takes no key.`
+    `${naming}Set that variable in ${(0, import_node_path31.join)(currentDshHome(), ".env")}; any value will do for a server that takes no key.`
   );
 }
 function routeOf(provider, entry, file) {
@@ -4671,11 +4334,11 @@ function dshRoutes() {
   const routes = launches().flatMap(routesIn);
   return [...new Map(routes.map((route) => [JSON.stringify(route), route])).values()];
 }
-var import_node_path32, CHAT_API, DEEPSEEK_PROVIDER;
+var import_node_path31, CHAT_API, DEEPSEEK_PROVIDER;
 var init_routes = __esm({
   "scripts/hosts/dsh/routes.ts"() {
     "use strict";
-    import_node_path32 = __toESM(require_node_path(), 1);
+    import_node_path31 = __toESM(require_node_path(), 1);
     init_cloud();
     init_server();
     init_finding();
@@ -4955,7 +4618,7 @@ var init_briefs2 = __esm({
 
 // plugin/hosts/opencode/declarations.ts
 function shortenEntry(entry, sentences4) {
-  const [, call2, result = "", description = ""] = ENTRY3.exec(entry) ?? [];
+  const [, call2, result = "", description = ""] = ENTRY2.exec(entry) ?? [];
   if (!call2) return entry;
   const signature = call2.replace(COMMENT, (_comment, text3) => {
     const kept = shorten(text3.replace(/^ *\* ?/gm, ""), 0);
@@ -4972,14 +4635,14 @@ function shortenDeclarations2(system, sentences4) {
     (catalog) => catalog.split(ENTRY_START).map((entry) => shortenEntry(entry, sentences4)).join("")
   );
 }
-var CATALOG, ENTRY_START, ENTRY3, COMMENT;
+var CATALOG, ENTRY_START, ENTRY2, COMMENT;
 var init_declarations = __esm({
   "plugin/hosts/opencode/declarations.ts"() {
     "use strict";
     init_sentences();
     CATALOG = /(?<=^## Code Mode tools .*\n\n)(?:[- }].*\n?)+/m;
     ENTRY_START = /^(?= {2}- tools[.[])|^(?=- )/m;
-    ENTRY3 = /^( *- tools[.[].*?)(?:: Promise<(.*)>)?(?: \/\/ ([^\n]*))?\n?$/s;
+    ENTRY2 = /^( *- tools[.[].*?)(?:: Promise<(.*)>)?(?: \/\/ ([^\n]*))?\n?$/s;
     COMMENT = /\/\*\*(.*?)\*\//gs;
   }
 });
@@ -5082,21 +4745,21 @@ var init_profile2 = __esm({
 
 // scripts/hosts/opencode/config.ts
 function projectFolders(folder = process.cwd()) {
-  const isTop = (0, import_node_fs31.existsSync)((0, import_node_path33.join)(folder, ".git")) || (0, import_node_path33.dirname)(folder) === folder;
-  return [...isTop ? [] : projectFolders((0, import_node_path33.dirname)(folder)), folder];
+  const isTop = (0, import_node_fs30.existsSync)((0, import_node_path32.join)(folder, ".git")) || (0, import_node_path32.dirname)(folder) === folder;
+  return [...isTop ? [] : projectFolders((0, import_node_path32.dirname)(folder)), folder];
 }
 function layerOf2(file, ofProject, source = readText2(file)) {
   const text3 = source.replace(PLACEHOLDER, (_, kind, name) => {
-    const value = kind === "env" ? process.env[name] ?? "" : readText2(resolveFrom((0, import_node_path33.dirname)(file), name)).trim();
+    const value = kind === "env" ? process.env[name] ?? "" : readText2(resolveFrom((0, import_node_path32.dirname)(file), name)).trim();
     return JSON.stringify(value).slice(1, -1);
   });
   return { file, ofProject, config: merged([parseJsonc(text3, file)]) };
 }
 function configLayers() {
   const { OPENCODE_CONFIG: custom, OPENCODE_CONFIG_DIR: customFolder } = process.env;
-  const ownFolders = [(0, import_node_path33.join)((0, import_node_os8.homedir)(), ".opencode"), ...customFolder ? [customFolder] : []];
+  const ownFolders = [(0, import_node_path32.join)((0, import_node_os8.homedir)(), ".opencode"), ...customFolder ? [customFolder] : []];
   const project = projectFolders();
-  const dotFolders = project.map((folder) => (0, import_node_path33.join)(folder, ".opencode")).filter((folder) => folder !== ownFolders[0]);
+  const dotFolders = project.map((folder) => (0, import_node_path32.join)(folder, ".opencode")).filter((folder) => folder !== ownFolders[0]);
   const own = (file) => layerOf2(file, false);
   return [
     ...[...globalConfigs(), ...custom ? [custom] : []].map(own),
@@ -5110,13 +4773,13 @@ function providerIn({ config }, id) {
   const entry = config[form]?.[id];
   return entry ? { form, entry } : void 0;
 }
-var import_node_fs31, import_node_os8, import_node_path33, PLACEHOLDER, INLINE_CONFIG, openCodeFolder, openCodeDataFolder, openCodeVersion, configsIn, globalConfigs, mainConfigFile;
+var import_node_fs30, import_node_os8, import_node_path32, PLACEHOLDER, INLINE_CONFIG, openCodeFolder, openCodeDataFolder, openCodeVersion, configsIn, globalConfigs, mainConfigFile;
 var init_config = __esm({
   "scripts/hosts/opencode/config.ts"() {
     "use strict";
-    import_node_fs31 = __toESM(require_node_fs(), 1);
+    import_node_fs30 = __toESM(require_node_fs(), 1);
     import_node_os8 = __toESM(require_node_os(), 1);
-    import_node_path33 = __toESM(require_node_path(), 1);
+    import_node_path32 = __toESM(require_node_path(), 1);
     init_jsonc();
     init_paths();
     init_config_files();
@@ -5125,22 +4788,22 @@ var init_config = __esm({
     init_programs();
     PLACEHOLDER = /\{(env|file):([^{}\n]+)\}/g;
     INLINE_CONFIG = "OPENCODE_CONFIG_CONTENT";
-    openCodeFolder = () => (0, import_node_path33.resolve)(configHome(), "opencode");
-    openCodeDataFolder = () => (0, import_node_path33.join)((0, import_node_path33.dirname)(dataFolder()), "opencode");
+    openCodeFolder = () => (0, import_node_path32.resolve)(configHome(), "opencode");
+    openCodeDataFolder = () => (0, import_node_path32.join)((0, import_node_path32.dirname)(dataFolder()), "opencode");
     openCodeVersion = () => versionOnPath("opencode", /^(?:opencode-|@opencode\/cli)/);
-    configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path33.join)(folder, name));
+    configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path32.join)(folder, name));
     globalConfigs = () => [
-      (0, import_node_path33.join)(openCodeFolder(), "config.json"),
+      (0, import_node_path32.join)(openCodeFolder(), "config.json"),
       ...configsIn(openCodeFolder())
     ];
-    mainConfigFile = () => configsIn(openCodeFolder()).findLast(import_node_fs31.existsSync) ?? (0, import_node_path33.join)(openCodeFolder(), "opencode.json");
+    mainConfigFile = () => configsIn(openCodeFolder()).findLast(import_node_fs30.existsSync) ?? (0, import_node_path32.join)(openCodeFolder(), "opencode.json");
   }
 });
 
 // scripts/hosts/opencode/stall.ts
 function canWriteIn(folder) {
   try {
-    (0, import_node_fs32.accessSync)(folder, import_node_fs32.constants.W_OK);
+    (0, import_node_fs31.accessSync)(folder, import_node_fs31.constants.W_OK);
     return true;
   } catch {
     return false;
@@ -5149,33 +4812,33 @@ function canWriteIn(folder) {
 function programPrefix() {
   const program2 = findOnPath("opencode");
   if (!program2) return void 0;
-  const behindWindowsShim = (0, import_node_path34.join)((0, import_node_path34.dirname)(program2), "node_modules", "opencode-ai");
-  return [(0, import_node_path34.dirname)((0, import_node_path34.dirname)((0, import_node_fs32.realpathSync)(program2))), behindWindowsShim].find(
+  const behindWindowsShim = (0, import_node_path33.join)((0, import_node_path33.dirname)(program2), "node_modules", "opencode-ai");
+  return [(0, import_node_path33.dirname)((0, import_node_path33.dirname)((0, import_node_fs31.realpathSync)(program2))), behindWindowsShim].find(
     (prefix) => OWN_PREFIX.test(prefix) && canWriteIn(prefix)
   );
 }
 function foldersBeside(configFolder) {
-  const others = [(0, import_node_path34.join)((0, import_node_os9.homedir)(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
+  const others = [(0, import_node_path33.join)((0, import_node_os9.homedir)(), ".opencode"), process.env.OPENCODE_CONFIG_DIR ?? ""];
   return [configFolder, ...others.filter(canWriteIn)];
 }
 function preventStall(configFolder, receipt) {
   const folders = foldersBeside(configFolder).filter(
-    (folder) => !readText2((0, import_node_path34.join)(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')
+    (folder) => !readText2((0, import_node_path33.join)(folder, "package-lock.json")).includes('"@opencode-ai/plugin"')
   );
-  for (const folder of folders) receipt.createFile((0, import_node_path34.join)(folder, "package.json"), "{}\n");
+  for (const folder of folders) receipt.createFile((0, import_node_path33.join)(folder, "package.json"), "{}\n");
   const prefix = programPrefix();
   return [
-    ...folders.map((folder) => (0, import_node_path34.join)(folder, ".npmrc")),
-    ...prefix ? [(0, import_node_path34.join)(prefix, "etc", "npmrc")] : []
+    ...folders.map((folder) => (0, import_node_path33.join)(folder, ".npmrc")),
+    ...prefix ? [(0, import_node_path33.join)(prefix, "etc", "npmrc")] : []
   ].flatMap((file) => receipt.prepend(file, SETTINGS) ? [] : readOnly(file));
 }
-var import_node_fs32, import_node_os9, import_node_path34, SETTINGS, OWN_PREFIX, readOnly;
+var import_node_fs31, import_node_os9, import_node_path33, SETTINGS, OWN_PREFIX, readOnly;
 var init_stall = __esm({
   "scripts/hosts/opencode/stall.ts"() {
     "use strict";
-    import_node_fs32 = __toESM(require_node_fs(), 1);
+    import_node_fs31 = __toESM(require_node_fs(), 1);
     import_node_os9 = __toESM(require_node_os(), 1);
-    import_node_path34 = __toESM(require_node_path(), 1);
+    import_node_path33 = __toESM(require_node_path(), 1);
     init_config_files();
     init_finding();
     init_programs();
@@ -5194,21 +4857,21 @@ fetch-timeout=10000
 
 // scripts/hosts/opencode/registrar.ts
 function namesPlugin(file, config) {
-  return [...asList(config?.plugin), ...asList(config?.plugins)].map((entry) => entry?.package ?? [entry].flat()[0]).some((spec) => namesThisPackage(spec, (0, import_node_path35.dirname)(file)));
+  return [...asList(config?.plugin), ...asList(config?.plugins)].map((entry) => entry?.package ?? [entry].flat()[0]).some((spec) => namesThisPackage(spec, (0, import_node_path34.dirname)(file)));
 }
 function openCodeRegistrations() {
   const layers = configLayers();
-  const folders = new Set(layers.map(({ file }) => (0, import_node_path35.dirname)(file)));
+  const folders = new Set(layers.map(({ file }) => (0, import_node_path34.dirname)(file)));
   return [
     ...layers.filter(({ file, config }) => namesPlugin(file, config)).map(({ file }) => inConfig(file)),
     ...[...folders].flatMap((folder) => loader.registrationsIn(folder))
   ];
 }
-var import_node_path35, loader, readUnfilled, openCodeRegistrar;
+var import_node_path34, loader, readUnfilled, openCodeRegistrar;
 var init_registrar2 = __esm({
   "scripts/hosts/opencode/registrar.ts"() {
     "use strict";
-    import_node_path35 = __toESM(require_node_path(), 1);
+    import_node_path34 = __toESM(require_node_path(), 1);
     init_jsonc();
     init_config_files();
     init_locations();
@@ -5245,7 +4908,7 @@ function open(file) {
   );
 }
 function hasOpenCodeAskedSince(since, providers) {
-  const file = (0, import_node_path36.join)(openCodeDataFolder(), "opencode.db");
+  const file = (0, import_node_path35.join)(openCodeDataFolder(), "opencode.db");
   if ([file, `${file}-wal`].every((path) => changedAt(path) <= since)) return false;
   const database = open(file);
   try {
@@ -5258,11 +4921,11 @@ function hasOpenCodeAskedSince(since, providers) {
     database.close();
   }
 }
-var import_node_path36, TABLES, repliesSince;
+var import_node_path35, TABLES, repliesSince;
 var init_requests2 = __esm({
   "scripts/hosts/opencode/requests.ts"() {
     "use strict";
-    import_node_path36 = __toESM(require_node_path(), 1);
+    import_node_path35 = __toESM(require_node_path(), 1);
     init_errors();
     init_config_files();
     init_config();
@@ -5344,11 +5007,11 @@ function openCodeRoutes() {
   const isEnabled = (id) => asList(config.enabled_providers ?? [id]).includes(id) && !asList(config.disabled_providers).includes(id);
   return [...new Set(ids)].filter(isEnabled).flatMap((id) => routeOf2(id, layers, id === selection.id ? selection.key : void 0));
 }
-var import_node_path37, COMPATIBLE, CHAT_PACKAGE, BUILT_IN_URLS, CATALOG_PACKAGES, urlIn, storedKey;
+var import_node_path36, COMPATIBLE, CHAT_PACKAGE, BUILT_IN_URLS, CATALOG_PACKAGES, urlIn, storedKey;
 var init_routes2 = __esm({
   "scripts/hosts/opencode/routes.ts"() {
     "use strict";
-    import_node_path37 = __toESM(require_node_path(), 1);
+    import_node_path36 = __toESM(require_node_path(), 1);
     init_cloud();
     init_server();
     init_config_files();
@@ -5368,7 +5031,7 @@ var init_routes2 = __esm({
       ["anthropic", "@ai-sdk/anthropic"]
     ]);
     urlIn = (entry) => (entry?.settings?.baseURL ?? entry?.options?.baseURL ?? entry?.api)?.toString();
-    storedKey = (id) => readJson((0, import_node_path37.join)(openCodeDataFolder(), "auth.json"))?.[id]?.key;
+    storedKey = (id) => readJson((0, import_node_path36.join)(openCodeDataFolder(), "auth.json"))?.[id]?.key;
   }
 });
 
@@ -5567,7 +5230,7 @@ var init_forms3 = __esm({
 var stock_sentences_default3;
 var init_stock_sentences3 = __esm({
   "plugin/hosts/pi/stock-sentences.json"() {
-    stock_sentences_default3 = "";
+    stock_sentences_default3 = "10jk8o8 14wfu7e 1664s1a 16qrru3 16y2cbp 179njq4 17m99d2 18y5oee 19g5gdl 1du8skh 1dwrn68 1f04let 1f3lnwt 1fe6m0v 1fgfn5d 1flj61q 1fmjbht 1g8ajr1 1gmi6t6 1h5vowp 1l53dmo 1latobj 1rgvla8 1scgxyf 1vqcs5f 1xqabs4 1yq53nn 2y3253 39h93 3u8ba0 4qag5g 585nct 5shpub 66zecm 6mt8z9 77c7xx 7ome30 7r2b7p 8ufgoe anlxo7 c8pxi3 db319b dokxw7 dz2ums e0owsa fu4sdc gxusgs hvh2u0 j5mrvl jduggy m3b30 misa90 n9xmuh nbeabe obgpmu qogx2x qwztzr rbiy5w rk50ca t4sown u1mxv8 yr55mv yxdlpk zgpd9z";
   }
 });
 
@@ -5610,21 +5273,21 @@ var init_profile3 = __esm({
 });
 
 // scripts/hosts/pi/settings.ts
-var import_node_os10, import_node_path38, piFolder, settingsFolders, settingsFileIn, settingsIn, piSettings, modelsFile;
+var import_node_os10, import_node_path37, piFolder, settingsFolders, settingsFileIn, settingsIn, piSettings, modelsFile;
 var init_settings2 = __esm({
   "scripts/hosts/pi/settings.ts"() {
     "use strict";
     import_node_os10 = __toESM(require_node_os(), 1);
-    import_node_path38 = __toESM(require_node_path(), 1);
+    import_node_path37 = __toESM(require_node_path(), 1);
     init_config_files();
     init_locations();
     init_merge();
-    piFolder = () => resolveFrom(process.cwd(), process.env.PI_CODING_AGENT_DIR || (0, import_node_path38.join)((0, import_node_os10.homedir)(), ".pi", "agent"));
-    settingsFolders = () => [piFolder(), (0, import_node_path38.join)(process.cwd(), ".pi")];
-    settingsFileIn = (folder) => (0, import_node_path38.join)(folder, "settings.json");
+    piFolder = () => resolveFrom(process.cwd(), process.env.PI_CODING_AGENT_DIR || (0, import_node_path37.join)((0, import_node_os10.homedir)(), ".pi", "agent"));
+    settingsFolders = () => [piFolder(), (0, import_node_path37.join)(process.cwd(), ".pi")];
+    settingsFileIn = (folder) => (0, import_node_path37.join)(folder, "settings.json");
     settingsIn = (folder) => merged([readJson(settingsFileIn(folder))]);
     piSettings = () => merged(settingsFolders().map(settingsIn));
-    modelsFile = () => (0, import_node_path38.join)(piFolder(), "models.json");
+    modelsFile = () => (0, import_node_path37.join)(piFolder(), "models.json");
   }
 });
 
@@ -5676,7 +5339,7 @@ var init_registrar3 = __esm({
 // scripts/hosts/pi/requests.ts
 function sessionsFolder() {
   const custom = process.env.PI_CODING_AGENT_SESSION_DIR || piSettings().sessionDir;
-  return custom ? resolveFrom(process.cwd(), String(custom)) : (0, import_node_path39.join)(piFolder(), "sessions");
+  return custom ? resolveFrom(process.cwd(), String(custom)) : (0, import_node_path38.join)(piFolder(), "sessions");
 }
 function hasPiAskedSince(since, providers) {
   const isNewReply = (line) => {
@@ -5690,11 +5353,11 @@ function hasPiAskedSince(since, providers) {
   };
   return library("fast-glob").sync("{*,*/*}.jsonl", { cwd: sessionsFolder(), absolute: true, suppressErrors: true }).filter((file) => changedAt(file) > since).some((file) => readText2(file).split("\n").some(isNewReply));
 }
-var import_node_path39, UNSENT;
+var import_node_path38, UNSENT;
 var init_requests3 = __esm({
   "scripts/hosts/pi/requests.ts"() {
     "use strict";
-    import_node_path39 = __toESM(require_node_path(), 1);
+    import_node_path38 = __toESM(require_node_path(), 1);
     init_libraries();
     init_json();
     init_config_files();
@@ -5748,11 +5411,11 @@ function piRoutes() {
   const isSelected = ({ provider, models }) => provider === defaultProvider && (!models.length || models.some(({ id }) => id === defaultModel));
   return Object.entries(readProviders()).flatMap(([provider, entry = {}]) => routesOf(provider, entry)).map((route) => ({ ...route, selected: isSelected(route) ? defaultModel : void 0 }));
 }
-var import_node_path40, CHAT_API2, BUILT_IN_APIS, readProviders, filledIn, storedKey2, noKey, keyFromCommand;
+var import_node_path39, CHAT_API2, BUILT_IN_APIS, readProviders, filledIn, storedKey2, noKey, keyFromCommand;
 var init_routes3 = __esm({
   "scripts/hosts/pi/routes.ts"() {
     "use strict";
-    import_node_path40 = __toESM(require_node_path(), 1);
+    import_node_path39 = __toESM(require_node_path(), 1);
     init_server();
     init_text();
     init_config_files();
@@ -5770,7 +5433,7 @@ var init_routes3 = __esm({
       /\$(?:([$!])|\{(\w+)\}|(\w+))/g,
       (_, literal, braced, bare) => literal ?? process.env[braced ?? bare] ?? ""
     );
-    storedKey2 = (provider) => readJson((0, import_node_path40.join)(piFolder(), "auth.json"))?.[provider]?.key;
+    storedKey2 = (provider) => readJson((0, import_node_path39.join)(piFolder(), "auth.json"))?.[provider]?.key;
     noKey = (provider) => warn(
       "route",
       `The provider ${provider} has no key that is set here, and pi offers no model without one.`,
@@ -5971,11 +5634,11 @@ function settingsForModel(settings, model) {
     ...settings.models[model] ?? settings.models[bare] ?? settings.models[`${bare}:latest`]
   };
 }
-var import_node_fs33, DEFAULT_SETTINGS, readSettingsFile;
+var import_node_fs32, DEFAULT_SETTINGS, readSettingsFile;
 var init_config2 = __esm({
   "plugin/config.ts"() {
     "use strict";
-    import_node_fs33 = __toESM(require_node_fs(), 1);
+    import_node_fs32 = __toESM(require_node_fs(), 1);
     init_errors();
     init_jsonc();
     init_libraries();
@@ -5997,7 +5660,7 @@ var init_config2 = __esm({
       pinSkills: [],
       models: {}
     };
-    readSettingsFile = (file) => parseJsonc(decodeText((0, import_node_fs33.readFileSync)(file), file), file) ?? {};
+    readSettingsFile = (file) => parseJsonc(decodeText((0, import_node_fs32.readFileSync)(file), file), file) ?? {};
   }
 });
 
@@ -6009,18 +5672,18 @@ function ownerOfOption(command, given) {
   }
   return void 0;
 }
-var import_node_fs34, HOSTS, hostNamed, findHosts;
+var import_node_fs33, HOSTS, hostNamed, findHosts;
 var init_hosts2 = __esm({
   async "scripts/hosts/index.ts"() {
     "use strict";
-    import_node_fs34 = __toESM(require_node_fs(), 1);
+    import_node_fs33 = __toESM(require_node_fs(), 1);
     init_programs();
     init_registry();
     HOSTS = await Promise.all(
       HOST_ENTRIES.map(async (entry) => ({ ...entry, ...await entry.load() }))
     );
     hostNamed = (name) => HOSTS.find((host) => host.name === name || host.profile.name === name);
-    findHosts = (among = HOSTS) => among.filter((host) => findOnPath(host.name) || (0, import_node_fs34.existsSync)(host.traceFolder()));
+    findHosts = (among = HOSTS) => among.filter((host) => findOnPath(host.name) || (0, import_node_fs33.existsSync)(host.traceFolder()));
   }
 });
 
@@ -6245,6 +5908,334 @@ var init_switches = __esm({
   }
 });
 
+// plugin/budget/sizing/estimate.ts
+function estimateText(text3) {
+  let hundredths = 0;
+  let before = NEWLINE2;
+  for (let at = 0; at < text3.length; at++) {
+    const current = CLASSES[text3.charCodeAt(at)];
+    hundredths += COSTS[before * 9 + current];
+    before = current;
+  }
+  return Math.ceil(Math.max(hundredths / 100, text3.length / MOST_CHARACTERS_PER_TOKEN));
+}
+function estimateReasoning(message) {
+  const reasoning = REASONING_FIELDS.map((field) => message[field]).find(
+    (text3) => text3 && typeof text3 === "string"
+  );
+  return estimateText(reasoning ?? "");
+}
+function estimateMessage(message) {
+  let tokens = MESSAGE_OVERHEAD + estimateText(textOf(message)) + estimateReasoning(message);
+  for (const call2 of message.tool_calls ?? []) {
+    tokens += CALL_OVERHEAD + estimateText(nameOfCall(call2)) + estimateText(argumentsOfCall(call2));
+  }
+  return tokens + (message.role === "tool" ? RESULT_OVERHEAD : 0);
+}
+function sum(items, size) {
+  return items.reduce((total, item) => total + size(item), 0);
+}
+var LOWER, UPPER, DIGIT, SPACE, NEWLINE2, MARK2, HANZI, ALPHABETIC, OTHER, COSTS, CLASSES, MOST_CHARACTERS_PER_TOKEN, MESSAGE_OVERHEAD, CALL_OVERHEAD, RESULT_OVERHEAD, REASONING_FIELDS, estimateJson;
+var init_estimate = __esm({
+  "plugin/budget/sizing/estimate.ts"() {
+    "use strict";
+    init_chat();
+    [LOWER, UPPER, DIGIT, SPACE, NEWLINE2, MARK2, HANZI, ALPHABETIC, OTHER] = [
+      0,
+      1,
+      2,
+      3,
+      4,
+      5,
+      6,
+      7,
+      8
+    ];
+    COSTS = Uint8Array.of(
+      //a    A    0   ' '  \n    .   中   я   other
+      1,
+      128,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // a
+      32,
+      69,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // A
+      76,
+      120,
+      100,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // 0
+      100,
+      120,
+      250,
+      25,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // ' '
+      100,
+      120,
+      117,
+      0,
+      10,
+      80,
+      78,
+      45,
+      115,
+      // \n
+      67,
+      120,
+      117,
+      0,
+      22,
+      26,
+      78,
+      45,
+      115,
+      // .
+      100,
+      120,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // 中
+      50,
+      120,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115,
+      // я
+      100,
+      120,
+      117,
+      0,
+      22,
+      80,
+      78,
+      45,
+      115
+      // other
+    );
+    CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE2, 10, 11).fill(MARK2, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
+    MOST_CHARACTERS_PER_TOKEN = 8;
+    MESSAGE_OVERHEAD = 6;
+    CALL_OVERHEAD = 16;
+    RESULT_OVERHEAD = 6;
+    REASONING_FIELDS = ["reasoning", "reasoning_content", "reasoning_text"];
+    estimateJson = (value) => estimateText(JSON.stringify(value));
+  }
+});
+
+// plugin/budget/preamble/tools.ts
+function rewriteSchema(schema, rewrite, name = "") {
+  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema(member, rewrite));
+  if (typeof schema !== "object" || schema === null) return schema;
+  const result = rewrite({ ...schema }, name);
+  for (const keyword of SUBSCHEMAS)
+    if (result[keyword]) result[keyword] = rewriteSchema(result[keyword], rewrite);
+  for (const keyword of SCHEMA_MAPS) {
+    if (!result[keyword]) continue;
+    const members = Object.entries(result[keyword]);
+    result[keyword] = Object.fromEntries(
+      members.map(([key, member]) => [key, rewriteSchema(member, rewrite, key)])
+    );
+  }
+  return result;
+}
+function describedBy(describe2) {
+  return (schema, name) => {
+    const { description, title: _title, examples: _examples, ...rest } = tidy(schema, name);
+    const text3 = typeof description === "string" ? describe2(description, name) : "";
+    return text3 ? { ...rest, description: text3 } : rest;
+  };
+}
+function stubSchema(parameters) {
+  const stub = rewriteSchema(parameters, requiredOnly);
+  if (!JSON.stringify(stub)?.includes('"$ref"')) return stub;
+  const { $defs, definitions } = rewriteSchema(
+    parameters,
+    describedBy(() => "")
+  );
+  return { ...stub, $defs, definitions };
+}
+var ENTRY3, SCHEMA_MAPS, SUBSCHEMAS, STUB_KEYWORDS, tidy, requiredOnly, ToolVersions;
+var init_tools = __esm({
+  "plugin/budget/preamble/tools.ts"() {
+    "use strict";
+    init_estimate();
+    init_sentences();
+    ENTRY3 = /^- \**([\w.-]+)\**: (.*)$/gm;
+    SCHEMA_MAPS = ["properties", "$defs", "definitions", "patternProperties"];
+    SUBSCHEMAS = ["items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"];
+    STUB_KEYWORDS = [
+      "type",
+      "enum",
+      "const",
+      "required",
+      "$ref",
+      "properties",
+      "items",
+      "anyOf",
+      "oneOf",
+      "allOf"
+    ];
+    tidy = (schema) => {
+      delete schema.$schema;
+      for (const bound of ["minimum", "maximum"]) {
+        if (Math.abs(Number(schema[bound])) === Number.MAX_SAFE_INTEGER) delete schema[bound];
+      }
+      return schema;
+    };
+    requiredOnly = (schema) => {
+      const stub = Object.fromEntries(
+        Object.entries(schema).filter(([key]) => STUB_KEYWORDS.includes(key))
+      );
+      if (stub.properties && !stub.anyOf && !stub.oneOf && !stub.allOf) {
+        const required = Array.isArray(stub.required) ? stub.required : [];
+        stub.properties = Object.fromEntries(
+          Object.entries(stub.properties).filter(([name]) => required.includes(name))
+        );
+      }
+      return stub;
+    };
+    ToolVersions = class {
+      name;
+      tool;
+      profile;
+      built = {};
+      recognition;
+      constructor(tool, profile) {
+        this.tool = tool;
+        this.profile = profile;
+        this.name = tool.function?.name ?? tool.type;
+      }
+      get isRecognised() {
+        return this.recognised().brief !== void 0;
+      }
+      at(level) {
+        if (!this.built[level]) {
+          const tool = this.build(level);
+          this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) };
+        }
+        return this.built[level];
+      }
+      build(level) {
+        if (level === "original" || !this.tool.function) return this.tool;
+        const { description: _description, parameters, strict, ...rest } = this.tool.function;
+        const stubbed = level === "stub" || level === "bare";
+        const definition = {
+          ...rest,
+          description: this.description(level),
+          parameters: stubbed ? stubSchema(parameters) : rewriteSchema(parameters, this.rewriteFor(level))
+        };
+        return { ...this.tool, function: strict && !stubbed ? { ...definition, strict } : definition };
+      }
+      get original() {
+        return String(this.tool.function?.description ?? "");
+      }
+      recognised() {
+        if (this.recognition) return this.recognition;
+        const brief = Object.hasOwn(this.profile.briefs, this.name) ? this.profile.briefs[this.name] : void 0;
+        const prose = brief?.entries ? this.original.replace(ENTRY3, "") : this.original;
+        const rest = brief && withoutStock(prose, this.profile.stockSentences());
+        this.recognition = rest === void 0 ? {} : { brief, rest };
+        return this.recognition;
+      }
+      rewriteFor(level) {
+        if (level === "tidy") return tidy;
+        const { brief } = this.recognised();
+        if (brief)
+          return describedBy(
+            (text3, name) => level === "short" ? brief.parameters?.[name] ?? shorten(text3, 1) : ""
+          );
+        return describedBy((text3) => shorten(text3, level === "short" ? 1 : 0));
+      }
+      description(level) {
+        if (level === "tidy") {
+          const listedTwice = this.profile.briefs[this.name]?.entries === "drop" && this.isRecognised;
+          return listedTwice ? this.original.replace(ENTRY3, "").trim() : this.original;
+        }
+        const { brief, rest = "" } = this.recognised();
+        if (!brief)
+          return shorten(this.original, { original: 0, short: 2, terse: 1, stub: 1, bare: 0 }[level]);
+        const entries = brief.entries === "keep" ? [...this.original.matchAll(ENTRY3)] : [];
+        const names = entries.map(([, name]) => name).join(", ");
+        if (level === "short") {
+          const list = entries.map(([, name, text3 = ""]) => `- ${name}: ${firstSentence(text3)}`);
+          return [brief.text, ...list, rest].filter(Boolean).join("\n");
+        }
+        const own = {
+          original: "",
+          terse: brief.text,
+          stub: brief.stub ?? firstSentence(brief.text),
+          bare: brief.stub
+        }[level];
+        return [own, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(" ");
+      }
+    };
+  }
+});
+
+// plugin/budget/preamble/recognition.ts
+var init_recognition = __esm({
+  "plugin/budget/preamble/recognition.ts"() {
+    "use strict";
+    init_chat();
+    init_estimate();
+    init_sentences();
+    init_tools();
+  }
+});
+
+// plugin/guard/activity.ts
+function readActivity(file) {
+  return (0, import_node_fs34.existsSync)(file) ? parseObject((0, import_node_fs34.readFileSync)(file, "utf8")) : void 0;
+}
+function readActivities() {
+  const names = (0, import_node_fs34.existsSync)(activityFolder()) ? (0, import_node_fs34.readdirSync)(activityFolder()) : [];
+  return names.map((name) => readActivity((0, import_node_path40.join)(activityFolder(), name))).filter((record) => typeof record?.loadedAt === "string");
+}
+var import_node_fs34, import_node_path40, activityFolder;
+var init_activity = __esm({
+  "plugin/guard/activity.ts"() {
+    "use strict";
+    import_node_fs34 = __toESM(require_node_fs(), 1);
+    import_node_path40 = __toESM(require_node_path(), 1);
+    init_recognition();
+    init_paths();
+    init_json();
+    activityFolder = () => (0, import_node_path40.join)(stateFolder(), "hosts");
+  }
+});
+
 // scripts/hosts/release.ts
 function testedBelow({ tested }, version2) {
   if (tested.includes(version2)) return void 0;
@@ -6322,7 +6313,7 @@ function checkUnguarded({ title, advice }, records, since) {
 }
 function checkRequests(host, providers, times) {
   const { registered, loaded, guarded } = times;
-  const seen = guarded ? `The plugin last guarded a request on ${localTime2(guarded)}.` : void 0;
+  const seen = guarded ? `The plugin last guarded a request on ${localTime(guarded)}.` : void 0;
   try {
     if (providers.length && host.hasAskedSince(Math.max(registered, guarded), providers))
       return missedRequest(host, loaded > registered);
@@ -6418,7 +6409,7 @@ function checkLastRequest({ title }, { model, time, report }, routes) {
   return [
     fail(
       "last-request",
-      `${title}'s last request, on ${localTime2(time)}, was refused: it needs about ${needed} tokens with room to reply, and ${model} has ${withCommas(report.window)}.`,
+      `${title}'s last request, on ${localTime(time)}, was refused: it needs about ${needed} tokens with room to reply, and ${model} has ${withCommas(report.window)}.`,
       `This passes once a request fits. To see what to shorten and how to get more room, ${runOwn("budget")}`
     )
   ];
@@ -10749,10 +10740,10 @@ function detailsOf({
   if (problem) return [problem];
   if (!registrations.length)
     return [`Not registered. To install the plugin, run: ${ownCommand()} setup --host ${name}`];
-  const guarded = guardedAt ? `last guarded a request ${localTime2(guardedAt)}` : "has guarded no request";
+  const guarded = guardedAt ? `last guarded a request ${localTime(guardedAt)}` : "has guarded no request";
   return [
     ...registrations.map(({ route, file }) => `Registered ${ROUTES[route]} in ${file}`),
-    loadedAt ? `Last loaded ${localTime2(loadedAt)}; ${guarded}.` : "Not loaded yet by this version.",
+    loadedAt ? `Last loaded ${localTime(loadedAt)}; ${guarded}.` : "Not loaded yet by this version.",
     ...latest2 ? [`Last request to ${latest2.model}: ${liveLine(latest2)}`] : []
   ];
 }

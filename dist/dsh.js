@@ -4853,7 +4853,8 @@ function isRunning(pid) {
   }
 }
 function removeLeftovers(file) {
-  for (const name2 of fs.readdirSync(dirname3(file))) {
+  const names = fs.existsSync(dirname3(file)) ? fs.readdirSync(dirname3(file)) : [];
+  for (const name2 of names) {
     const [, owner, pid] = TEMPORARY.exec(name2) ?? [];
     if (owner === basename(file) && !isRunning(Number(pid)))
       fs.rmSync(join7(dirname3(file), name2), { force: true });

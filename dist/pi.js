@@ -4546,8 +4546,11 @@ function timeCompaction(pi, { summaries, notices, display, isBudgeted }) {
       const isOver = end.outcome === "completed" && !end.continue;
       if (!model || !isOver || !summaries.take(context.sessionManager.getSessionId())) return;
       if (pi.getSettings().compaction?.enabled === false || !mayGoOn(end, context)) return;
-      display.live("summarising the conversation");
-      return { entries: [...end.entries, await compactionEntry(end.context, model, context)] };
+      const entry = await display.during(
+        "summarising the conversation",
+        () => compactionEntry(end.context, model, context)
+      );
+      return { entries: [...end.entries, entry] };
     } catch (error) {
       if (!signal?.aborted) notices.failure("the conversation could not be compacted", error);
     }
@@ -4559,6 +4562,7 @@ var NAME2 = "toolcall-guard";
 var Display = class {
   /** Missing before pi has started the session, and after it has ended it. */
   context;
+  task;
   /** This never throws, since it is how failures are told. */
   show(line, level = "warning") {
     const { context } = this;
@@ -4573,7 +4577,19 @@ var Display = class {
   }
   /** Sets our line in the footer. */
   live(text) {
-    if (this.context?.hasUI) this.context.ui.setStatus(NAME2, text && `${NAME2}: ${text}`);
+    const shown = this.task ?? text;
+    if (this.context?.hasUI) this.context.ui.setStatus(NAME2, shown && `${NAME2}: ${shown}`);
+  }
+  /** Shows `task` in place of the live line for as long as `work` takes. */
+  async during(task, work) {
+    try {
+      this.task = task;
+      this.live(task);
+      return await work();
+    } finally {
+      this.task = void 0;
+      this.live(void 0);
+    }
   }
   /** The TUI writes a status message over one that it has just shown. */
   clearHostStatus() {
@@ -4680,7 +4696,7 @@ var piForms = {
 };
 
 // plugin/hosts/pi/stock-sentences.json
-var stock_sentences_default = "";
+var stock_sentences_default = "10jk8o8 14wfu7e 1664s1a 16qrru3 16y2cbp 179njq4 17m99d2 18y5oee 19g5gdl 1du8skh 1dwrn68 1f04let 1f3lnwt 1fe6m0v 1fgfn5d 1flj61q 1fmjbht 1g8ajr1 1gmi6t6 1h5vowp 1l53dmo 1latobj 1rgvla8 1scgxyf 1vqcs5f 1xqabs4 1yq53nn 2y3253 39h93 3u8ba0 4qag5g 585nct 5shpub 66zecm 6mt8z9 77c7xx 7ome30 7r2b7p 8ufgoe anlxo7 c8pxi3 db319b dokxw7 dz2ums e0owsa fu4sdc gxusgs hvh2u0 j5mrvl jduggy m3b30 misa90 n9xmuh nbeabe obgpmu qogx2x qwztzr rbiy5w rk50ca t4sown u1mxv8 yr55mv yxdlpk zgpd9z";
 
 // plugin/hosts/pi/profile.ts
 var isSummariser = (message) => message !== void 0 && textOf(message).startsWith(SUMMARISER);

@@ -80,7 +80,7 @@ export function writeAtomically(
   syncFolder(dirname(target))
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {
@@ -90,7 +90,8 @@ function isRunning(pid: number): boolean {
 
 /** Deletes the temporary files that killed runs left beside `file`. */
 export function removeLeftovers(file: string): void {
-  for (const name of fs.readdirSync(dirname(file))) {
+  const names = fs.existsSync(dirname(file)) ? fs.readdirSync(dirname(file)) : []
+  for (const name of names) {
     const [, owner, pid] = TEMPORARY.exec(name) ?? []
     if (owner === basename(file) && !isRunning(Number(pid)))
       fs.rmSync(join(dirname(file), name), { force: true })

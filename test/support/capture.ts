@@ -13,13 +13,18 @@ export interface Capture {
   model?: string
   /** Further arguments for pi. */
   args?: string[]
+  /** Further variables for DSH. */
+  env?: object
   prepare?: (box: Sandbox) => void
 }
+
+/** The value of DSH_TOOLS_MODE under which DSH runs its tools from code. */
+export const codeModeOf = (version: string) => (version.startsWith('0.1.0') ? 'code' : 'ptc')
 
 const TASK = 'Say hello.'
 
 async function takeTurn(box: Sandbox, url: string, capture: Capture) {
-  const { host, dshVersion: version, model = 'tiny', args = [] } = capture
+  const { host, dshVersion: version, model = 'tiny', args = [], env } = capture
   const options = { url, model: { id: model } }
   if (host === 'pi') {
     configurePi(box, options)
@@ -30,7 +35,7 @@ async function takeTurn(box: Sandbox, url: string, capture: Capture) {
     return runOpenCode(box, host, ['run', TASK])
   }
   configureDsh(box, { ...options, version })
-  if (host === 'dsh') return runDsh(box, stockDsh(version), TASK)
+  if (host === 'dsh') return runDsh(box, stockDsh(version), TASK, { env })
   const web = await openDshWeb(box, stockDsh(version))
   await web
     .startConversation()

@@ -2,7 +2,8 @@
 
 import { DSH, patchableDsh } from './dsh.ts'
 import { openDshWeb } from './dsh-web.ts'
-import { NO_INSTALLS, openCodeBinary } from './opencode.ts'
+import { NO_INSTALLS, OPENCODE_2, openCodeBinary } from './opencode.ts'
+import { openCode2Session } from './opencode-session.ts'
 import { PI } from './pi.ts'
 import { piSession } from './pi-session.ts'
 import { freePort, waitFor } from './sandbox.ts'
@@ -67,6 +68,7 @@ async function openCodeSession(box, version: string) {
 /** `send` waits until the host shows `reply`, and returns all that it shows. `close` returns the host's output. */
 export function openSession(host, box, settings) {
   host.configure(box, settings)
+  if (host === OPENCODE_2) return openCode2Session(box)
   if (host === PI) return piSession(box)
   return host === DSH ? dshSession(box) : openCodeSession(box, host.version)
 }

@@ -5,7 +5,7 @@ import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
 import { openCodeProfile } from '../../plugin/hosts/opencode/profile.ts'
 import { piProfile } from '../../plugin/hosts/pi/profile.ts'
 import { isSystem, textOf } from '../../plugin/protocol/chat.ts'
-import { captureRequest } from './capture.ts'
+import { captureRequest, codeModeOf } from './capture.ts'
 import { DSH_RC6, DSH_VERSIONS } from './dsh.ts'
 import { OLD_OPENCODE, OPENCODE, OPENCODE_2, PREVIOUS_OPENCODE } from './opencode.ts'
 import { PI_VERSION } from './pi.ts'
@@ -19,7 +19,16 @@ const isLocal = (sentence: string) =>
 
 /** OpenCode picks its prompt, and some tools, by a word in the model's name. */
 const OLD_MODEL_WORDS = ['gpt-oss', 'kimi', 'gemini-', 'trinity', 'claude']
-const MODEL_WORDS = [...OLD_MODEL_WORDS, 'muse', 'codex', 'gpt-codex', 'gpt-4', 'gpt-6']
+const MODEL_WORDS = [
+  ...OLD_MODEL_WORDS,
+  'muse',
+  'muse-glimmer',
+  'codex',
+  'gpt-codex',
+  'gpt-4',
+  'gpt-6',
+  'gpt-6-astra',
+]
 
 const skill = (box) =>
   box.write('.agents/skills/one/SKILL.md', '---\nname: one\ndescription: One.\n---\nBody.\n')
@@ -41,6 +50,10 @@ export const STOCK = {
     runs: Object.fromEntries(
       DSH_VERSIONS.flatMap((dshVersion) => [
         [dshVersion, { host: 'dsh', dshVersion }],
+        [
+          `${dshVersion} code`,
+          { host: 'dsh', dshVersion, env: { DSH_TOOLS_MODE: codeModeOf(dshVersion) } },
+        ],
         ...(dshVersion === DSH_RC6 ? [] : [[`${dshVersion} web`, { host: 'dsh-web', dshVersion }]]),
       ]),
     ),

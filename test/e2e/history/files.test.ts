@@ -5,8 +5,10 @@ import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
 import { brokenText, store } from '../../support/conversation.ts'
+import { configureDsh } from '../../support/dsh.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { decompress, repair, withZstd } from '../../support/stored-conversations.ts'
+import released from './released-backup.json' with { type: 'json' }
 
 const NAME = 'session.jsonl.zstd'
 const frame = (text) =>
@@ -148,3 +150,32 @@ test.each(['--write', '--undo'])(
     expect([finished, seen.size]).toEqual([true, 2])
   },
 )
+
+test('--write advises set-up only while DSH lacks the plugin', async () => {
+  const box = createSandbox()
+  const advice = async (plugin) => {
+    configureDsh(box, { url: 'http://127.0.0.1:9/v1', plugin })
+    store(box.dshHome, 'a', whole, NAME)
+    const { stdout } = await box.cli(['repair', '--write'])
+    expect(stdout).toContain('1 repaired')
+    return stdout.includes(' setup')
+  }
+  expect([await advice(false), await advice(true)]).toEqual([true, false])
+})
+
+test('a backup that 0.1.0 of this package wrote is put back, also after DSH has converted the file', async () => {
+  const box = createSandbox()
+  for (const id of ['a', 'converted'])
+    for (const [name, text] of Object.entries(released)) store(box.dshHome, id, text, name)
+  const live = store(box.dshHome, 'converted', brokenText({ version: 4 }), 'session.v4.jsonl')
+  const [, original] = Object.entries(released).find(([name]) => name.endsWith('.bak'))
+
+  const { code, conversations } = await repair(box, '--undo')
+  expect(code).toBe(0)
+  expect(conversations.map(({ status, successor }) => [status, successor])).toEqual([
+    ['restored', undefined],
+    ['restored', 'session.v4.jsonl'],
+  ])
+  for (const { file } of conversations) expect(readFileSync(file, 'utf8')).toBe(original)
+  expect(readFileSync(live, 'utf8')).toBe(brokenText({ version: 4 }))
+})

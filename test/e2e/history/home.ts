@@ -4,6 +4,7 @@ import { dirname } from 'node:path'
 import { expect } from 'vitest'
 import { callTool, say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { dshEntry } from '../../../scripts/hosts/dsh/demo/scratch-dsh.ts'
+import { codeModeOf } from '../../support/capture.ts'
 import { configureDsh, stockDsh } from '../../support/dsh.ts'
 import { openDshWeb } from '../../support/dsh-web.ts'
 import { createSandbox } from '../../support/sandbox.ts'
@@ -111,10 +112,9 @@ export async function startHome() {
 
     async perform(version: string, names: string[]) {
       configure(version)
-      const mode = version.startsWith('0.1.0') ? 'code' : 'ptc'
       for (const task of names) {
         const args = [dshEntry(stockDsh(version)), '--profile', 'headless', task]
-        const env = task === 'task-code' ? { DSH_TOOLS_MODE: mode } : {}
+        const env = task === 'task-code' ? { DSH_TOOLS_MODE: codeModeOf(version) } : {}
         running = box.start(program('node'), args, { env, cwd: folderFor(task) })
         const { stdout, stderr } = await running.finished
         if (task !== 'task-killed') expect(stdout + stderr).toContain(`Finished ${task}`)
@@ -127,6 +127,8 @@ export async function startHome() {
         const more = ui.page.getByRole('button', { name: /^Show \d+ more/ })
         await ui.page.addLocatorHandler(more, () => more.click())
         await use(ui)
+      } catch (error) {
+        throw new Error(`${error.message}\nThe page shows:\n${await ui.text()}`, { cause: error })
       } finally {
         await ui.close()
       }

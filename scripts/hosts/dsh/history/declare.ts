@@ -12,6 +12,6 @@ export function declareHistory(program: Command): void {
     .option('--undo', 'put the backups back, unless a conversation has grown since')
     .option('--json', 'print the result as JSON')
     .action(async (paths, options) =>
-      (await import('../../../commands/repair.ts')).repair(paths, options),
+      (await import('../commands/repair.ts')).repair(paths, options),
     )
 }

@@ -1,6 +1,7 @@
 /** The text that `repair` prints. */
 import { ownCommand } from '../../../../plugin/command.ts'
 import { printable } from '../../../../plugin/errors.ts'
+import { localTime } from '../../../shared/terminal.ts'
 import type { Outcome } from './conversation.ts'
 
 export type Mode = 'list' | 'write' | 'undo'
@@ -14,7 +15,6 @@ const TALLIED_AS: Record<Outcome['status'], string> = {
   unreadable: 'unreadable',
   'unknown-format': 'in an unknown format',
 }
-const QUIET_MS = 1000
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
@@ -28,10 +28,6 @@ function describeFaults(faults: NonNullable<Outcome['faults']>): string {
     shown.push(counted(faults.length - FAULTS_SHOWN, 'more repeated ID'))
   return shown.join(', ')
 }
-
-/** Local time; Sweden writes it in ISO order. */
-const localTime = (date: string): string =>
-  new Date(date).toLocaleString('sv-SE', { dateStyle: 'short', timeStyle: 'short' })
 
 export function describeOutcome({
   file,
@@ -51,7 +47,7 @@ export function describeOutcome({
   return [heading, ...details].map(printable).join('\n')
 }
 
-/** `isGuarded` tells whether the plugin is set up in DSH. */
+/** `isGuarded` tells whether DSH has the plugin or the patch. */
 export function summarize(
   mode: Mode,
   scanned: number,
@@ -70,26 +66,4 @@ export function summarize(
   if (count('repaired') && !isGuarded())
     lines.push(`The same server will break them again until you run "${ownCommand()} setup".`)
   return lines.join('\n')
-}
-
-/** Silent for the first second. Then one line that redraws on a terminal, and a line every few seconds in a log. */
-export function progressOn(
-  stream: NodeJS.WriteStream,
-  total: number,
-): { show(done: number): void; clear(): void } {
-  const erase = '\r\x1b[K'
-  let due = performance.now() + QUIET_MS
-  let drawn = false
-  return {
-    show(done) {
-      if (performance.now() < due) return
-      const text = `Checked ${done} of ${total} conversations`
-      drawn = stream.isTTY
-      stream.write(drawn ? erase + text : `${text}\n`)
-      due = performance.now() + (drawn ? 100 : 5000)
-    },
-    clear() {
-      if (drawn) stream.write(erase)
-    },
-  }
 }

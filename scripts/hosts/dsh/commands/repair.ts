@@ -1,14 +1,16 @@
 /** `toolcall-guard repair`: lists, repairs or restores DSH conversations with repeated or empty call IDs. */
 
-import { readActivities } from '../../plugin/guard/activity.ts'
-import { repairConversation, undoRepair } from '../hosts/dsh/history/conversation.ts'
-import { generationsOf } from '../hosts/dsh/history/formats.ts'
-import { refuseWhileInUse } from '../hosts/dsh/history/in-use.ts'
-import { isCompressed } from '../hosts/dsh/history/log.ts'
-import { describeOutcome, type Mode, progressOn, summarize } from '../hosts/dsh/history/report.ts'
-import { currentDshHome } from '../hosts/dsh/history/store.ts'
-import { findTargets } from '../hosts/dsh/history/targets.ts'
-import { requireZstd } from '../hosts/dsh/history/zstd.ts'
+import { progressLine } from '../../../shared/terminal.ts'
+import { isPatched } from '../checks.ts'
+import { repairConversation, undoRepair } from '../history/conversation.ts'
+import { generationsOf } from '../history/formats.ts'
+import { refuseWhileInUse } from '../history/in-use.ts'
+import { isCompressed } from '../history/log.ts'
+import { describeOutcome, type Mode, summarize } from '../history/report.ts'
+import { currentDshHome } from '../history/store.ts'
+import { findTargets } from '../history/targets.ts'
+import { requireZstd } from '../history/zstd.ts'
+import { dshRegistrations } from '../registrations.ts'
 
 export interface RepairOptions {
   write?: boolean
@@ -16,7 +18,16 @@ export interface RepairOptions {
   json?: boolean
 }
 
-const isGuarded = (): boolean => readActivities().some(({ host }) => host === 'DSH')
+const QUIET_MS = 1000
+
+function isGuarded(): boolean {
+  try {
+    return dshRegistrations().length > 0 || isPatched()
+  } catch {
+    // Set-up names the file that does not parse, and the repair's own report must not be lost to it.
+    return false
+  }
+}
 
 export async function repair(paths: string[], { write, undo, json }: RepairOptions): Promise<void> {
   const mode: Mode = undo ? 'undo' : write ? 'write' : 'list'
@@ -24,10 +35,10 @@ export async function repair(paths: string[], { write, undo, json }: RepairOptio
   if (files.some(isCompressed)) requireZstd()
 
   const guard = refuseWhileInUse()
-  const progress = progressOn(process.stderr, files.length)
+  const progress = progressLine(QUIET_MS)
   const outcomes = [...unreadable]
   for (const [done, file] of files.entries()) {
-    progress.show(done)
+    progress.show(`Checked ${done} of ${files.length} conversations`)
     // A file may have been repaired before DSH converted it.
     const found = undo
       ? [...generationsOf(file).earlier, file].map((each) => undoRepair(each, guard))
