@@ -140,7 +140,9 @@ function clip(text3, width) {
   return `${kept}...`;
 }
 function wrap(text3, prefix = "") {
-  return library("fast-wrap-ansi").wrapAnsi(printable(text3), COLUMNS - prefix.length).split("\n").map((line, index) => (index ? " ".repeat(prefix.length) : prefix) + line);
+  const safe = printable(text3);
+  const words = safe.matchAll(/\S+/g);
+  return library("fast-wrap-ansi").wrapAnsi(safe, COLUMNS - prefix.length).replace(/\S+/g, (word) => words.next().value?.[0] ?? word).split("\n").map((line, index) => (index ? " ".repeat(prefix.length) : prefix) + line);
 }
 function print(...lines) {
   for (const line of lines) console.log(printable(line));
@@ -2048,8 +2050,8 @@ function isPatched() {
 function checkAdapter(hasPlugin) {
   const install2 = currentInstall();
   if (!install2) {
-    const cause2 = dshVersion() ? "This DSH has no adapter on disk" : "Found no install of DSH";
-    return skip("adapter", `${cause2}, so there is none to check. The plugin needs no patch.`);
+    const cause2 = dshVersion() ? "This DSH has none on disk" : "No install of DSH was found";
+    return skip("adapter", `The adapter was not checked. ${cause2}, and the plugin needs no patch.`);
   }
   if (!install2.adapter)
     return fail("adapter", `DSH ${install2.version} has no pi-ai adapter.`, "Reinstall DSH.");
@@ -4462,7 +4464,7 @@ var init_support = __esm({
       status: adaptersStatus,
       advice: {
         install: "npm install -g @deepseek-ai/dsh",
-        restart: "restart DSH",
+        restart: "restart it",
         windowKey: '"contextWindow"',
         guardedApi: `"api: ${CHAT_API}"`,
         stockFirstRequest: (version2) => isAtLeast(version2, "0.2.0") ? 5100 : 6900,
@@ -4773,7 +4775,7 @@ function providerIn({ config }, id) {
   const entry = config[form]?.[id];
   return entry ? { form, entry } : void 0;
 }
-var import_node_fs30, import_node_os8, import_node_path32, PLACEHOLDER, INLINE_CONFIG, openCodeFolder, openCodeDataFolder, openCodeVersion, configsIn, globalConfigs, mainConfigFile;
+var import_node_fs30, import_node_os8, import_node_path32, PLACEHOLDER, INLINE_CONFIG, openCodeFolder, openCodeDataFolder, openCodeVersion, isVersion2, configsIn, globalConfigs, mainConfigFile;
 var init_config = __esm({
   "scripts/hosts/opencode/config.ts"() {
     "use strict";
@@ -4791,6 +4793,7 @@ var init_config = __esm({
     openCodeFolder = () => (0, import_node_path32.resolve)(configHome(), "opencode");
     openCodeDataFolder = () => (0, import_node_path32.join)((0, import_node_path32.dirname)(dataFolder()), "opencode");
     openCodeVersion = () => versionOnPath("opencode", /^(?:opencode-|@opencode\/cli)/);
+    isVersion2 = () => isAtLeast(openCodeVersion(), "2.0.0");
     configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => (0, import_node_path32.join)(folder, name));
     globalConfigs = () => [
       (0, import_node_path32.join)(openCodeFolder(), "config.json"),
@@ -4885,7 +4888,7 @@ var init_registrar2 = __esm({
       title: () => "OpenCode",
       has: (folder) => loader.has(folder),
       add(folder, receipt) {
-        const findings = preventStall(folder, receipt);
+        const findings = isVersion2() ? [] : preventStall(folder, receipt);
         loader.add(folder, receipt);
         return findings;
       },
@@ -4946,7 +4949,7 @@ var init_requests2 = __esm({
 // scripts/hosts/opencode/routes.ts
 function builtInUrl(id) {
   const url = BUILT_IN_URLS.get(id);
-  return url && isAtLeast(openCodeVersion(), "2.0.0") ? url : void 0;
+  return url && isVersion2() ? url : void 0;
 }
 function selectionOf({ model }) {
   if (typeof model === "object") return { id: model.providerID, key: model.model };
@@ -5016,7 +5019,6 @@ var init_routes2 = __esm({
     init_server();
     init_config_files();
     init_merge();
-    init_programs();
     init_route_parts();
     init_config();
     COMPATIBLE = "@ai-sdk/openai-compatible";
@@ -5116,7 +5118,7 @@ var init_support2 = __esm({
       selectModel: selectInOpenCode,
       advice: {
         install: "npm install -g opencode-ai",
-        restart: 'restart OpenCode (on version 2, with "opencode service restart")',
+        restart: "restart it",
         windowKey: '"limit.context"',
         guardedApi: `"npm": "${COMPATIBLE}"`,
         stockFirstRequest,
@@ -5511,7 +5513,7 @@ var init_support3 = __esm({
       selectModel: selectInPi,
       advice: {
         install: "npm install -g @earendil-works/pi-coding-agent",
-        restart: "restart pi, or type /reload in it",
+        restart: "restart it or type /reload",
         windowKey: '"contextWindow"',
         guardedApi: `"api": "${CHAT_API2}"`,
         stockFirstRequest: () => 1300,
@@ -6297,7 +6299,7 @@ function missedRequest(host, hasLoaded) {
   ) : fail(
     "activity",
     `${cause} did not load.`,
-    `First ${advice.restart}, and send a message. ${otherwise} ${setUp}`
+    `If ${title} is running, ${advice.restart}. Then send a message. ${otherwise} ${setUp}`
   );
 }
 function checkUnguarded({ title, advice }, records, since) {
@@ -10647,13 +10649,13 @@ async function installInto(hosts, options) {
   }
   if (process.exitCode) return;
   print(
-    `If a host is running, ${hosts.map(({ advice }) => advice.restart).join("; ")}.`,
+    ...hosts.map(({ title, advice }) => `If ${title} is running, ${advice.restart}.`),
     `To check your model server, run: ${ownCommand()} doctor`
   );
 }
 async function setup(options) {
   const scope = hostsInScope(options);
-  const instead = scope[0]?.registrar.instead?.(options);
+  const instead = ownerOfOption("setup", options)?.host.registrar.instead?.(options);
   if (instead) return instead;
   if (!options.uninstall) return installInto(presentAmong(scope), options);
   await uninstall(placesOf(scope, options));

@@ -37,7 +37,7 @@ test.each([
 })
 
 test.each([
-  ['{\n"window": 8192\n"budget": false}', /line 3: not valid JSONC/],
+  ['{\n"window": 8192\n"budget": false}', /does not parse at line 3: comma expected/],
   [Buffer.from([...Buffer.from('{"pinSkills":["'), 0xb7, 0xa2, ...Buffer.from('"]}')]), /UTF-8/],
 ])('a file that cannot be read gives the cause, and the defaults', (content, message) => {
   expect(load(content)).toEqual({

@@ -46,14 +46,14 @@ async function installInto(hosts: Host[], options: SetupOptions): Promise<void> 
   }
   if (process.exitCode) return
   print(
-    `If a host is running, ${hosts.map(({ advice }) => advice.restart).join('; ')}.`,
+    ...hosts.map(({ title, advice }) => `If ${title} is running, ${advice.restart}.`),
     `To check your model server, run: ${ownCommand()} doctor`,
   )
 }
 
 export async function setup(options: SetupOptions): Promise<void> {
   const scope = hostsInScope(options)
-  const instead = scope[0]?.registrar.instead?.(options)
+  const instead = ownerOfOption('setup', options)?.host.registrar.instead?.(options)
   if (instead) return instead
   if (!options.uninstall) return installInto(presentAmong(scope), options)
   await uninstall(placesOf(scope, options))

@@ -117,7 +117,7 @@ export interface ModelChoice {
 export interface Advice {
   /** The command that installs the host. */
   install: string
-  /** Completes "To load the plugin, ...". */
+  /** Completes "If HOST is running, ...". */
   restart: string
   /** The setting, in quotes, that declares a model's window. */
   windowKey: string

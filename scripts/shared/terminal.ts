@@ -24,8 +24,12 @@ export function clip(text: string, width: number): string {
 
 /** Breaks between words only, so that a path or URL can be copied. Later lines line up behind `prefix`. */
 export function wrap(text: string, prefix = ''): string[] {
+  const safe = printable(text)
+  const words = safe.matchAll(/\S+/g)
+  // The library composes accents, which would make a path name another file.
   return library('fast-wrap-ansi')
-    .wrapAnsi(printable(text), COLUMNS - prefix.length)
+    .wrapAnsi(safe, COLUMNS - prefix.length)
+    .replace(/\S+/g, (word) => words.next().value?.[0] ?? word)
     .split('\n')
     .map((line, index) => (index ? ' '.repeat(prefix.length) : prefix) + line)
 }

@@ -31,7 +31,7 @@ function missedRequest(host: Host, hasLoaded: boolean): Finding {
     : fail(
         'activity',
         `${cause} did not load.`,
-        `First ${advice.restart}, and send a message. ${otherwise} ${setUp}`,
+        `If ${title} is running, ${advice.restart}. Then send a message. ${otherwise} ${setUp}`,
       )
 }
 

@@ -37,8 +37,8 @@ export function isPatched(): boolean {
 function checkAdapter(hasPlugin: boolean): Finding {
   const install = currentInstall()
   if (!install) {
-    const cause = dshVersion() ? 'This DSH has no adapter on disk' : 'Found no install of DSH'
-    return skip('adapter', `${cause}, so there is none to check. The plugin needs no patch.`)
+    const cause = dshVersion() ? 'This DSH has none on disk' : 'No install of DSH was found'
+    return skip('adapter', `The adapter was not checked. ${cause}, and the plugin needs no patch.`)
   }
   if (!install.adapter)
     return fail('adapter', `DSH ${install.version} has no pi-ai adapter.`, 'Reinstall DSH.')

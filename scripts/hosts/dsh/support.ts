@@ -25,7 +25,7 @@ export const dshSupport: HostSupport = {
   status: adaptersStatus,
   advice: {
     install: 'npm install -g @deepseek-ai/dsh',
-    restart: 'restart DSH',
+    restart: 'restart it',
     windowKey: '"contextWindow"',
     guardedApi: `"api: ${CHAT_API}"`,
     stockFirstRequest: (version) => (isAtLeast(version, '0.2.0') ? 5100 : 6900),

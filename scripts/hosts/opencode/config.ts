@@ -7,7 +7,7 @@ import { configHome, dataFolder } from '../../../plugin/paths.ts'
 import { readText } from '../../shared/config-files.ts'
 import { resolveFrom } from '../../shared/locations.ts'
 import { merged } from '../../shared/merge.ts'
-import { versionOnPath } from '../../shared/programs.ts'
+import { isAtLeast, versionOnPath } from '../../shared/programs.ts'
 
 interface Connection {
   baseURL?: string
@@ -64,6 +64,8 @@ export const openCodeDataFolder = (): string => join(dirname(dataFolder()), 'ope
 
 export const openCodeVersion = (): string | undefined =>
   versionOnPath('opencode', /^(?:opencode-|@opencode\/cli)/)
+
+export const isVersion2 = (): boolean => isAtLeast(openCodeVersion(), '2.0.0')
 
 const configsIn = (folder: string): string[] =>
   ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name))

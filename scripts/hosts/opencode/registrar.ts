@@ -5,7 +5,14 @@ import { asList, readText } from '../../shared/config-files.ts'
 import { namesThisPackage } from '../../shared/locations.ts'
 import type { Registrar, Registration } from '../host.ts'
 import { inConfig, Loader } from '../loader.ts'
-import { type Config, configLayers, globalConfigs, openCodeFolder, PLACEHOLDER } from './config.ts'
+import {
+  type Config,
+  configLayers,
+  globalConfigs,
+  isVersion2,
+  openCodeFolder,
+  PLACEHOLDER,
+} from './config.ts'
 import { preventStall } from './stall.ts'
 
 const loader = new Loader('opencode.js', 'plugins', 'plugin')
@@ -37,7 +44,8 @@ export const openCodeRegistrar: Registrar = {
   title: () => 'OpenCode',
   has: (folder) => loader.has(folder),
   add(folder, receipt) {
-    const findings = preventStall(folder, receipt)
+    // Version 2 installs no SDK.
+    const findings = isVersion2() ? [] : preventStall(folder, receipt)
     loader.add(folder, receipt)
     return findings
   },

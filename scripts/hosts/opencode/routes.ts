@@ -4,16 +4,15 @@ import { LOOPBACK } from '../../../plugin/servers/cloud.ts'
 import { positiveInteger } from '../../../plugin/servers/server.ts'
 import { asList, readJson } from '../../shared/config-files.ts'
 import { merged } from '../../shared/merge.ts'
-import { isAtLeast } from '../../shared/programs.ts'
 import type { HostRoute } from '../host.ts'
 import { apiPathOf, chatUrlOf, quotedNumbers } from '../route-parts.ts'
 import {
   type Config,
   configLayers,
+  isVersion2,
   type Layer,
   mainConfigFile,
   openCodeDataFolder,
-  openCodeVersion,
   type Provider,
   providerIn,
 } from './config.ts'
@@ -39,7 +38,7 @@ const urlIn = (entry: Provider | undefined): string | undefined =>
 
 function builtInUrl(id: string): string | undefined {
   const url = BUILT_IN_URLS.get(id)
-  return url && isAtLeast(openCodeVersion(), '2.0.0') ? url : undefined
+  return url && isVersion2() ? url : undefined
 }
 
 /** Where version 1's "opencode auth login" keeps keys. */

@@ -1,5 +1,5 @@
 /**
- * With any plugin registered, OpenCode waits at start-up until npm has put its plugin SDK into each config folder.
+ * With any plugin registered, OpenCode 1 waits at start-up until npm has put its plugin SDK into each config folder.
  * Offline, npm's two retries make that 70 seconds at every start. These settings make npm give up at once.
  * Marking the SDK as installed would be quicker still, but would break the user's own tools that import it.
  */

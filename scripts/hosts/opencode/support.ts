@@ -24,7 +24,7 @@ export const openCodeSupport: HostSupport = {
   selectModel: selectInOpenCode,
   advice: {
     install: 'npm install -g opencode-ai',
-    restart: 'restart OpenCode (on version 2, with "opencode service restart")',
+    restart: 'restart it',
     windowKey: '"limit.context"',
     guardedApi: `"npm": "${COMPATIBLE}"`,
     stockFirstRequest,

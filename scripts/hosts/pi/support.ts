@@ -19,7 +19,7 @@ export const piSupport: HostSupport = {
   selectModel: selectInPi,
   advice: {
     install: 'npm install -g @earendil-works/pi-coding-agent',
-    restart: 'restart pi, or type /reload in it',
+    restart: 'restart it or type /reload',
     windowKey: '"contextWindow"',
     guardedApi: `"api": "${CHAT_API}"`,
     stockFirstRequest: () => 1300,

@@ -1,8 +1,9 @@
 /** Edits YAML as text. Printing the parsed document would change its indents, quotes and line ends. */
-import type { Node, Pair, YAMLMap, YAMLSeq } from 'yaml'
+import type { Node, YAMLMap, YAMLSeq } from 'yaml'
 import { GuardError } from '../../../plugin/errors.ts'
 import { library } from '../../../plugin/libraries.ts'
 import { parseYaml } from '../config-files.ts'
+import { isObject } from '../merge.ts'
 import {
   appendInBrackets,
   insertAt,
@@ -15,18 +16,19 @@ import {
   splice,
 } from './splice.ts'
 
-const inFlow = (value: unknown): string =>
-  library('yaml')
-    .stringify([value], {
-      collectionStyle: 'flow',
-      lineWidth: 0,
-      blockQuote: false,
-      doubleQuotedAsJSON: true,
-    })
-    .replace(/\n */g, ' ')
-    .trim()
-    .slice(1, -1)
-    .trim()
+const PLAIN = /^[a-z][\w./-]*(?::[\w.-]+)?$/i
+
+/** On one line, which the library's own flow style is not. */
+function inFlow(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inFlow).join(', ')}]`
+  if (isObject(value)) {
+    const entries = Object.entries(value).filter(([, inner]) => inner !== undefined)
+    return `{ ${entries.map(([key, inner]) => `${inFlow(key)}: ${inFlow(inner)}`).join(', ')} }`
+  }
+  const isPlain =
+    typeof value === 'string' && PLAIN.test(value) && library('yaml').parse(value) === value
+  return isPlain ? value : JSON.stringify(value)
+}
 
 const inBlock = (value: unknown): string[] =>
   library('yaml').stringify(value, { lineWidth: 0 }).trimEnd().split('\n')
@@ -40,18 +42,22 @@ function spanOf(item: unknown): Span {
   return { start, end: isCollection(item) && !item.flow ? spanOf(item.items.at(-1)).end : end }
 }
 
+/** A block of text ends after its line break. */
+const trimmed = (text: string, { start, end }: Span): Span => ({
+  start,
+  end: start + text.slice(start, end).trimEnd().length,
+})
+
 function append(text: string, parent: YAMLMap | YAMLSeq, addition: unknown): string {
-  const { start, end } = spanOf(parent)
+  const { start, end } = trimmed(text, spanOf(parent))
   if (parent.flow) {
     const entry = inFlow(addition).slice(1, -1).trim()
-    const last: Pair | unknown = parent.items.at(-1)
+    const last = parent.items.at(-1)
     return last ? appendInBrackets(text, spanOf(last), entry) : insertAt(text, start + 1, entry)
   }
   const indent = ' '.repeat(lineBefore(text, start).replace('\uFEFF', '').length)
-  // A block of text ends after its line break.
-  const lastCharacter = text.slice(0, end).replace(/[\r\n]+$/, '').length
   const lines = inBlock(addition).map((line) => lineEndOf(text) + indent + line)
-  return insertAt(text, lastCharacter + restOfLine(text, lastCharacter).length, lines.join(''))
+  return insertAt(text, end + restOfLine(text, end).length, lines.join(''))
 }
 
 export function setInYaml(text: string, path: Path, value: unknown, file: string): string {
@@ -64,7 +70,9 @@ export function setInYaml(text: string, path: Path, value: unknown, file: string
   }
   let depth = path.length
   while (depth > 0 && !document.hasIn(path.slice(0, depth))) depth--
-  const found = depth ? document.getIn(path.slice(0, depth), true) : document.contents
+  const [parent, found] = [depth - 1, depth].map((steps) =>
+    document.getIn(path.slice(0, steps), true),
+  )
   const rest = path.slice(depth)
   const addition = nested(rest, value)
   if (rest.length && (typeof rest[0] === 'number' ? isSeq(found) : isMap(found)))
@@ -75,12 +83,9 @@ export function setInYaml(text: string, path: Path, value: unknown, file: string
       `In ${file}, "${path.slice(0, depth).join('.')}" is an alias or is computed.`,
       'Make the change by hand.',
     )
-  const span = spanOf(found)
-  // A key with no value may have no space after its colon, and none before a comment.
-  const before =
-    /\S$/.test(lineBefore(text, span.start).replace('\uFEFF', '')) && span.start === span.end
-      ? ' '
-      : ''
+  const span = trimmed(text, spanOf(found))
+  // A key with no value may have no space after its colon, and a list may stand as far left as its key.
+  const lacksSpace = text[span.start - 1] === ':' || (isSeq(found) && !found.flow && isMap(parent))
   const after = text[span.end] === '#' ? ' ' : ''
-  return splice(text, span, before + inFlow(addition) + after)
+  return splice(text, span, (lacksSpace ? ' ' : '') + inFlow(addition) + after)
 }

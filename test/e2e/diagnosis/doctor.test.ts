@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { packageRoot } from '../../../plugin/package.ts'
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
-import { adapterOf, copyDsh, stockDsh } from '../../support/dsh.ts'
+import { adapterOf, copyDsh, DSH_02, stockDsh } from '../../support/dsh.ts'
+import { OPENCODE_VERSIONS } from '../../support/opencode.ts'
 import { createSandbox, freePort, waitFor } from '../../support/sandbox.ts'
 import { forwardTo, postJson, startLlamaServer, startOllama } from '../../support/servers.ts'
 import { tinyModel } from '../../support/tiny-model.ts'
@@ -40,8 +41,8 @@ describe('with the hosts', () => {
     const { code, faults, of, stderr } = await doctor(box)
     expect({ code, faults }).toEqual({ code: 0, faults: [] })
     expect(of('host').map(({ message }) => message)).toEqual([
-      expect.stringContaining('0.1.0-rc.8'),
-      expect.stringContaining('1.19.5'),
+      expect.stringContaining(DSH_02),
+      expect.stringContaining(OPENCODE_VERSIONS[0]),
     ])
     expect(of('window')).toMatchObject([
       { message: 'The window is 32,768 tokens; the model was trained on 131,072.' },
@@ -69,7 +70,7 @@ describe('with the hosts', () => {
       ...Array(2).fill(['fail declared-window', 'fail first-request']).flat(),
     ])
     expect(of('first-request')).toMatchObject(
-      ['6,900', '10,700'].map((size) => ({
+      ['5,100', '10,700'].map((size) => ({
         message: expect.stringContaining(size),
         next: 'For more room, run: toolcall-guard raise small:8b --window 32768',
       })),

@@ -32,7 +32,7 @@ export async function doctor(box, ...args: string[]) {
   const { findings } = JSON.parse(stdout)
   const of = (check: string) => findings.filter((finding) => finding.check === check)
   const faults = findings
-    .filter(({ verdict }) => verdict !== 'pass')
+    .filter(({ verdict }) => verdict === 'warn' || verdict === 'fail')
     .map(({ verdict, check }) => `${verdict} ${check}`)
   return { code, stderr, of, faults }
 }

@@ -3,14 +3,20 @@ import { execFileSync } from 'node:child_process'
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { writeFileSync as replaceFile } from 'atomically'
 import { expect, onTestFinished } from 'vitest'
 import manifest from '../../../package.json' with { type: 'json' }
+import { writeAtomically } from '../../../plugin/files/atomic.ts'
 import { packageRoot } from '../../../plugin/package.ts'
 import { say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { dshEntry } from '../../../scripts/hosts/dsh/demo/scratch-dsh.ts'
 import { adapterOf, configureDsh, copyDsh, runDsh, stockDsh } from '../../support/dsh.ts'
-import { configureOpenCode, OPENCODE_VERSIONS, openCodeBinary } from '../../support/opencode.ts'
+import {
+  configureOpenCode,
+  OPENCODE_VERSIONS,
+  openCodeBinary,
+  standalone,
+} from '../../support/opencode.ts'
+import { configurePi, PI_OFFLINE, piEntry, runPi } from '../../support/pi.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { cacheFolder, pnpm } from '../../support/tools.ts'
 import { serverView, writeWireFiles } from '../../support/wire-cases.ts'
@@ -20,10 +26,11 @@ export const BOTH_FILES = ['a.txt', 'b.txt']
 export const stockAdapter = () => readFileSync(adapterOf(stockDsh()), 'utf8')
 
 /** Two calls at one index, of which a stock host loses at least one. */
-function askForBothFiles(request) {
+export function askForBothFiles(request) {
   if (!request.tools?.length || request.messages.some(({ role }) => role === 'tool'))
     return say('Done.')
-  const key = JSON.stringify(request.tools).includes('"filePath"') ? 'filePath' : 'file_path'
+  const read = request.tools.find((tool) => tool.function.name === 'read')
+  const [key] = read.function.parameters.required
   const deltas = BOTH_FILES.map((file, n) => {
     const call = { name: 'read', arguments: JSON.stringify({ [key]: file }) }
     return { tool_calls: [{ index: 0, id: `call_${n}`, type: 'function', function: call }] }
@@ -36,7 +43,7 @@ let sharedDsh: string
 export async function createMachine({ homeName = 'home', withPnpm = false } = {}) {
   sharedDsh ??= copyDsh()
   const dsh = sharedDsh
-  const resetAdapter = () => replaceFile(adapterOf(dsh), stockAdapter())
+  const resetAdapter = () => writeAtomically(adapterOf(dsh), stockAdapter())
   resetAdapter()
   const box = createSandbox()
   box.home = join(box.root, homeName)
@@ -45,10 +52,11 @@ export async function createMachine({ homeName = 'home', withPnpm = false } = {}
   mkdirSync(bin)
   symlinkSync(dshEntry(dsh), join(bin, 'dsh'))
   symlinkSync(openCodeBinary(OPENCODE_VERSIONS[0]), join(bin, 'opencode'))
+  symlinkSync(piEntry(), join(bin, 'pi'))
   const path = box.env.PATH.split(delimiter).filter(
     (folder) => withPnpm || folder !== dirname(pnpm()),
   )
-  Object.assign(box.env, {
+  Object.assign(box.env, PI_OFFLINE, {
     HOME: box.home,
     DSH_HOME: box.dshHome,
     PATH: [bin, ...path].join(delimiter),
@@ -61,6 +69,7 @@ export async function createMachine({ homeName = 'home', withPnpm = false } = {}
   onTestFinished(registry.close)
   configureDsh(box, server)
   configureOpenCode(box, server)
+  configurePi(box, server)
   writeWireFiles(box)
 
   async function succeed(command: string, args: string[], options = {}) {
@@ -90,12 +99,13 @@ export async function createMachine({ homeName = 'home', withPnpm = false } = {}
       if (!asItIs) resetAdapter()
       return filesRead(runDsh(box, dsh, 'Read the files.'))
     },
+    readByPi: () => filesRead(runPi(box, ['--print', 'Read the files.'])),
     /** Always offline. */
     readByOpenCode(version: string, { env = {}, program = openCodeBinary(version) } = {}) {
       // The older release cannot open the newer one's database.
       const ownData = { XDG_DATA_HOME: join(box.root, version) }
       return filesRead(
-        box.run(program, ['run', 'Read the files.'], {
+        box.run(program, standalone(version, ['run', 'Read the files.']), {
           env: { ...registry.env, ...ownData, ...env },
         }),
       )

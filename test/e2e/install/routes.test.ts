@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
+import { packageRoot } from '../../../plugin/package.ts'
 import { configureOpenCode, OPENCODE_VERSIONS } from '../../support/opencode.ts'
 import { BOTH_FILES, createMachine, freshClone, gitUrl, tarball } from './machine.ts'
 
@@ -10,7 +11,7 @@ const NO_RETRIES = { env: { npm_config_fetch_retries: '0' } }
 
 const dshPlugin = (...args) => ['dsh', ['plugin', '--profile', 'headless', ...args]] as const
 
-test('a global npm install of the tarball sets up both hosts', async () => {
+test('a global npm install of the tarball sets up the hosts', async () => {
   const { box, succeed, readByDsh, readByOpenCode } = await createMachine()
   const prefix = join(box.root, 'global')
   box.env.PATH = join(prefix, 'bin') + delimiter + box.env.PATH
@@ -90,4 +91,16 @@ test.each([
   rmSync(fileURLToPath(source.replace('git+', '')), { recursive: true })
   expect((await box.cli(['setup', '--host', 'opencode'])).stdout).toContain('and left so')
   expect(await readByOpenCode(OPENCODE_VERSIONS[0], NO_RETRIES)).toEqual(BOTH_FILES)
+})
+
+test('set-up gives way to "pi install", and the command that it names removes that', async () => {
+  const { box, succeed, readByPi } = await createMachine()
+  const setup = async () => (await box.cli(['setup', '--host', 'pi'])).stdout
+  await setup()
+  await succeed('pi', ['install', packageRoot])
+  const [, removal] = /and left so.* run "(.*)"/.exec(await setup())
+  expect(existsSync(join(box.home, '.pi/agent/extensions/toolcall-guard.js'))).toBe(false)
+  expect(await readByPi()).toEqual(BOTH_FILES)
+  await succeed('sh', ['-c', removal])
+  expect(await setup()).toContain('pi: registered in')
 })

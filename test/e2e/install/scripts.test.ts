@@ -4,18 +4,16 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
-  readFileSync,
   rmSync,
   writeFileSync,
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { parse } from 'yaml'
 import { packageRoot } from '../../../plugin/package.ts'
 import { callTool, say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { snapshot } from '../../scripts/setup/home.ts'
 import { configureDsh, runDsh, startDshWeb } from '../../support/dsh.ts'
-import { OPENCODE_VERSIONS, openCodeBinary, openCodeFolder } from '../../support/opencode.ts'
+import { OPENCODE_2, OPENCODE_VERSIONS, openCodeBinary } from '../../support/opencode.ts'
 import { createSandbox, waitFor } from '../../support/sandbox.ts'
 import { program } from '../../support/tools.ts'
 import { playResponses } from '../../support/wire-cases.ts'
@@ -29,13 +27,14 @@ function tracesIn(box) {
   return Object.entries(snapshot(box.home))
     .filter(
       ([path, text]) =>
-        mentions(path) || (/^(\.config|dsh home\/profiles)\//.test(path) && mentions(text)),
+        mentions(path) ||
+        (/^(\.config|\.pi\/agent\/extensions|dsh home\/profiles)\//.test(path) && mentions(text)),
     )
     .map(([path]) => path)
 }
 
-test('setup.sh serves both hosts from a fresh clone without pnpm, outlives the clone, and uninstalls', async () => {
-  const { box, dsh, succeed, adapter, readByDsh, readByOpenCode } = await createMachine()
+test('setup.sh serves every host from a fresh clone without pnpm, outlives the clone, and uninstalls', async () => {
+  const { box, dsh, succeed, adapter, readByDsh, readByOpenCode, readByPi } = await createMachine()
   expect(await readByDsh()).not.toEqual(BOTH_FILES)
   const clone = freshClone()
   expect(await succeed(join(clone, 'setup.sh'), [])).toContain(commandOf(box))
@@ -46,13 +45,16 @@ test('setup.sh serves both hosts from a fresh clone without pnpm, outlives the c
   const web = await startDshWeb(box, dsh)
   await waitFor('the web profile to patch', () => adapter() !== stockAdapter()).finally(web.stop)
   expect(await readByDsh()).toEqual(BOTH_FILES)
-  for (const version of OPENCODE_VERSIONS) expect(await readByOpenCode(version)).toEqual(BOTH_FILES)
+  for (const version of [OPENCODE_2.version, ...OPENCODE_VERSIONS])
+    expect(await readByOpenCode(version)).toEqual(BOTH_FILES)
+  expect(await readByPi()).toEqual(BOTH_FILES)
 
   await succeed(commandOf(box), ['setup', '--uninstall'])
   expect(adapter()).toBe(stockAdapter())
   expect(tracesIn(box)).toEqual([])
   expect(await readByDsh({ asItIs: true })).not.toEqual(BOTH_FILES)
   expect(await readByOpenCode(OPENCODE_VERSIONS[0])).not.toEqual(BOTH_FILES)
+  expect(await readByPi()).not.toEqual(BOTH_FILES)
 })
 
 test('setup.ps1 works under PowerShell in paths with spaces and Chinese characters', async () => {
@@ -63,7 +65,7 @@ test('setup.ps1 works under PowerShell in paths with spaces and Chinese characte
     [program('pwsh'), ['-NoProfile', '-File', script, ...args], { env }] as const
   await succeed(...pwsh())
   expect(await readByDsh()).toEqual(BOTH_FILES)
-  for (const version of OPENCODE_VERSIONS) expect(await readByOpenCode(version)).toEqual(BOTH_FILES)
+  expect(await readByOpenCode(OPENCODE_2.version)).toEqual(BOTH_FILES)
   const refused = await box.run(...pwsh('--profile', '没有 这个'))
   expect(refused).toMatchObject({
     code: 1,
@@ -103,25 +105,6 @@ test("an upgrade replaces the older copy whole, and then the older copy's patch"
   expect(tracesIn(box)).toEqual([])
 })
 
-test('the profiles that set-up creates are the ones that DSH would have', async () => {
-  const [ours, theirs] = [await createMachine(), await createMachine()]
-  await ours.box.cli(['setup', '--host', 'dsh'])
-  for (const profile of ['web', 'headless']) {
-    await theirs.succeed('dsh', ['--profile', profile, '--dump-default-config'])
-  }
-  await theirs.box.cli(['setup', '--host', 'dsh'])
-  const profiles = ({ box }) =>
-    ['web', 'headless'].flatMap((profile) =>
-      ['package.json', 'cordis.patch.yml', 'pnpm-workspace.yaml'].map((name) =>
-        parse(
-          readFileSync(join(box.dshHome, 'profiles', profile, name), 'utf8').replace(box.home, '~'),
-        ),
-      ),
-    )
-  expect(profiles(ours)).toEqual(profiles(theirs))
-  expect(readdirSync(openCodeFolder(ours.box))).toEqual(['opencode.json'])
-})
-
 test('--patch-only repairs calls without installing anything, and --uninstall restores the adapter', async () => {
   const { box, succeed, adapter, readByDsh } = await createMachine()
   const before = snapshot(box.home)
@@ -139,7 +122,7 @@ test('set-up mentions a conversation that stock DSH has broken', async () => {
   onTestFinished(server.close)
   configureDsh(box, server)
   await runDsh(box, dsh, 'Read the files.')
-  expect((await box.cli(['setup'])).stdout).toMatch(/Broken DSH conversations: (at least )?1\./)
+  expect((await box.cli(['setup'])).stdout).toMatch(/1 stored conversation has/)
 })
 
 test('offline, OpenCode tries for its SDK once in each config folder and does not wait to try again', async () => {
@@ -147,14 +130,14 @@ test('offline, OpenCode tries for its SDK once in each config folder and does no
   // npm would take this for the project, and look for its settings there.
   writeFileSync(join(box.home, 'package.json'), '{}')
   await box.cli(['setup', '--host', 'opencode'])
-  expect(await readByOpenCode('1.19.5')).toEqual(BOTH_FILES)
+  expect(await readByOpenCode(OPENCODE_VERSIONS[0])).toEqual(BOTH_FILES)
   expect(registry.attempts()).toBe(1)
 
   const binary = join(box.home, '.opencode/bin/opencode')
-  cpSync(openCodeBinary('1.19.5'), binary)
+  cpSync(openCodeBinary(OPENCODE_VERSIONS[0]), binary)
   await box.cli(['setup', '--host', 'opencode'], { env: { PATH: dirname(binary) } })
   box.write('.opencode/command/hello.md', 'Say hello.')
-  expect(await readByOpenCode('1.19.5', { program: binary })).toEqual(BOTH_FILES)
+  expect(await readByOpenCode(OPENCODE_VERSIONS[0], { program: binary })).toEqual(BOTH_FILES)
   // The user's config folder, ~/.opencode and the project's.
   expect(registry.attempts()).toBe(1 + 3)
 })

@@ -5,6 +5,7 @@ import { Command } from 'commander'
 import { vi } from 'vitest'
 import { describeError } from '../../../plugin/errors.ts'
 import { declareDiagnosis } from '../../../scripts/declare/diagnosis.ts'
+import { declareSetup } from '../../../scripts/declare/setup.ts'
 import { scratchHome } from '../setup/home.ts'
 
 const HOST_VARIABLES = [
@@ -26,6 +27,7 @@ export function desk() {
   async function run(...args: string[]) {
     const program = new Command().exitOverride()
     declareDiagnosis(program)
+    declareSetup(program)
     process.exitCode = undefined
     const error = await program
       .parseAsync(args, { from: 'user' })

@@ -48,7 +48,7 @@ describe('hosts', () => {
   test('no host is a failure that says how to check a server alone', async () => {
     expect(await desk().run('doctor')).toMatchObject({
       code: 1,
-      output: expect.stringContaining('doctor --url URL --model NAME'),
+      output: expect.stringContaining('cli.js doctor --url URL --model NAME'),
     })
   })
 
@@ -87,7 +87,7 @@ describe('hosts', () => {
     openCode('{\n\n"model" 1}')
     const failures = (await json('doctor')).findings.filter(({ verdict }) => verdict === 'fail')
     expect(failures).toMatchObject([
-      saying('fail', /config\.jsonc, line 2/),
+      saying('fail', /config\.jsonc does not parse at line 2/),
       saying('fail', /opencode\.json does not parse at line 3/),
     ])
   })
@@ -98,7 +98,7 @@ describe('hosts', () => {
     openCode({})
     write('project/opencode.json', { provider: { theirs: provider('http://gpu.invalid/v1') } })
     expect(finding(await json('doctor'), 'route')).toMatchObject(
-      saying('warn', /sent nothing/, /--url http:\/\/gpu.invalid\/v1 --model qwen/),
+      saying('skip', /sent nothing/, /--url http:\/\/gpu.invalid\/v1 --model qwen/),
     )
     expect(sent).not.toHaveBeenCalled()
   })

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { copyPackage } from '../../../scripts/setup/copy.ts'
+import { copyPackage } from '../../../scripts/shared/copy.ts'
 import { scratchHome, snapshot } from './home.ts'
 
 /** Hoisted as npm leaves a package, with two versions of `b` and a cycle between `a` and `c`. */

@@ -1,9 +1,23 @@
 /** A scratch home for set-up's unit tests, which also run on Windows. */
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import glob from 'fast-glob'
 import { onTestFinished, vi } from 'vitest'
+
+const PACKAGES = {
+  dsh: '@deepseek-ai/dsh',
+  opencode: 'opencode-ai',
+  pi: '@earendil-works/pi-coding-agent',
+}
 
 /** Every entry under `root`, with each file's bytes. */
 export function snapshot(root: string) {
@@ -28,6 +42,9 @@ export function scratchHome() {
   for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home)
   for (const name of [
     'DSH_HOME',
+    'DEEPSEEK_BASE_URL',
+    'PI_CODING_AGENT_DIR',
+    'PI_CODING_AGENT_SESSION_DIR',
     'OPENCODE_CONFIG_DIR',
     'XDG_CONFIG_HOME',
     'XDG_DATA_HOME',
@@ -44,7 +61,7 @@ export function scratchHome() {
     process.exitCode = undefined
     rmSync(home, { recursive: true, force: true })
   })
-  return {
+  const scratch = {
     home,
     output: () => printed.splice(0).join('\n'),
     read: (path: string) => readFileSync(join(home, path), 'utf8'),
@@ -55,5 +72,21 @@ export function scratchHome() {
       writeFileSync(file, raw ? content : `${JSON.stringify(content, null, 2)}\n`)
       return file
     },
+    /** Puts an empty program in `folder`, which is on PATH by default. */
+    program(name: string, folder = 'bin') {
+      const file = scratch.write(
+        `${folder}/${name}${process.platform === 'win32' ? '.CMD' : ''}`,
+        '',
+      )
+      chmodSync(file, 0o755)
+      return file
+    },
+    /** Puts a host on PATH as npm would. */
+    installHost(name: keyof typeof PACKAGES, version: string) {
+      scratch.write(`npm/${name}/package.json`, { name: PACKAGES[name], version })
+      const folder = dirname(scratch.program(name, `npm/${name}/bin`))
+      vi.stubEnv('PATH', folder + delimiter + process.env.PATH)
+    },
   }
+  return scratch
 }

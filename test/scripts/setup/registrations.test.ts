@@ -1,9 +1,11 @@
+import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
-import { findRegistrations } from '../../../scripts/setup/registrations.ts'
+import { hostNamed } from '../../../scripts/hosts/index.ts'
 import { scratchHome } from './home.ts'
 
 const CONFIG = '.config/opencode/opencode.jsonc'
+const findRegistrations = (host) => hostNamed(host).registrations()
 
 test.each([
   'toolcall-guard',
@@ -14,7 +16,7 @@ test.each([
   ['/src/toolcall-guard', {}],
 ])('OpenCode plugin entry %j counts as a registration', (entry) => {
   const file = scratchHome().write(CONFIG, { plugin: ['other', entry] })
-  expect(findRegistrations('opencode')).toEqual([{ host: 'opencode', route: 'config', file }])
+  expect(findRegistrations('opencode')).toMatchObject([{ route: 'config', file }])
 })
 
 test('a clone under another name is known by its package.json', () => {
@@ -39,11 +41,11 @@ test('comments, look-alike names and odd entries are not registrations', () => {
 })
 
 test("OpenCode's own placeholders are no fault, even outside quotes", () => {
-  scratchHome().write(
+  const file = scratchHome().write(
     CONFIG,
     '{"server": {"port": {env:PORT}}, "plugin": ["{env:HOME}/toolcall-guard"]}',
   )
-  expect(findRegistrations('opencode')).toHaveLength(1)
+  expect(hostNamed('opencode').registrar.registrationsIn(dirname(file))).toHaveLength(1)
 })
 
 test('DSH bundles and inserted entries are told apart', () => {
@@ -56,9 +58,9 @@ test('DSH bundles and inserted entries are told apart', () => {
     dependencies: { 'toolcall-guard': 'file:x.tgz' },
     dsh: { profile: { bundles: ['toolcall-guard'] } },
   })
-  expect(findRegistrations('dsh')).toEqual([
-    { host: 'dsh', route: 'config', file: patch },
-    { host: 'dsh', route: 'dsh plugin', file: manifest, profile: 'web' },
+  expect(findRegistrations('dsh')).toMatchObject([
+    { route: 'config', file: patch },
+    { route: 'plugin manager', file: manifest, profile: 'web' },
   ])
 })
 
@@ -71,4 +73,23 @@ test.each([
   const file = scratchHome().write(path, content)
   expect(() => findRegistrations(host)).toThrow(file)
   expect(() => findRegistrations(host)).toThrow(cause)
+})
+
+test("OpenCode 2's list of plugins counts too", () => {
+  scratchHome().write(CONFIG, { plugins: ['other', { package: 'toolcall-guard', options: {} }] })
+  expect(findRegistrations('opencode')).toHaveLength(1)
+})
+
+test.each([
+  [{ packages: ['npm:other', 'npm:toolcall-guard@0.2.0'] }, 'pi remove npm:toolcall-guard@0.2.0'],
+  [{ packages: [{ source: 'git:example.com/me/toolcall-guard.git@v1' }] }, 'pi remove git:'],
+  [{ packages: ['../../my clone'] }, 'take it out of "packages"'],
+  [{ extensions: ['~/my clone/dist/pi.js'] }, `take it out of`],
+])("pi's settings %j count as a registration", (settings, step) => {
+  const { write, home } = scratchHome()
+  write('my clone/package.json', { name: 'toolcall-guard' })
+  write('.pi/agent/settings.json', settings)
+  expect(findRegistrations('pi')).toMatchObject([
+    { file: join(home, '.pi/agent/settings.json'), howToRemove: expect.stringContaining(step) },
+  ])
 })
