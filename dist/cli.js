@@ -1497,73 +1497,42 @@ var init_locations = __esm({
   }
 });
 
-// scripts/shared/trees.ts
-function copyTree(source, target) {
-  if ((0, import_node_fs9.statSync)(source).isDirectory()) {
-    for (const name of (0, import_node_fs9.readdirSync)(source))
-      if (name !== "node_modules") copyTree((0, import_node_path11.join)(source, name), (0, import_node_path11.join)(target, name));
-  } else {
-    (0, import_node_fs9.mkdirSync)((0, import_node_path11.dirname)(target), { recursive: true });
-    (0, import_node_fs9.copyFileSync)(source, target);
-  }
-}
-function removeTree(path) {
-  const stats = (0, import_node_fs9.existsSync)((0, import_node_path11.dirname)(path)) ? (0, import_node_fs9.lstatSync)(path, { throwIfNoEntry: false }) : void 0;
-  if (stats?.isDirectory()) {
-    for (const name of (0, import_node_fs9.readdirSync)(path)) removeTree((0, import_node_path11.join)(path, name));
-    (0, import_node_fs9.rmdirSync)(path);
-  } else if (stats) (0, import_node_fs9.unlinkSync)(path);
-}
-function removeTemporaries(file) {
-  if ((0, import_node_fs9.existsSync)((0, import_node_path11.dirname)(file))) removeLeftovers(file);
-}
-var import_node_fs9, import_node_path11;
-var init_trees = __esm({
-  "scripts/shared/trees.ts"() {
-    "use strict";
-    import_node_fs9 = __toESM(require_node_fs(), 1);
-    import_node_path11 = __toESM(require_node_path(), 1);
-    init_atomic();
-  }
-});
-
 // scripts/shared/receipt.ts
 function undo(change) {
   const { path } = change;
-  removeTemporaries(path);
-  if (!(0, import_node_fs10.existsSync)(path)) return;
+  removeLeftovers(path);
+  if (!(0, import_node_fs9.existsSync)(path)) return;
   if (change.kind === "folder") {
-    if ((0, import_node_fs10.lstatSync)(path).isDirectory() && (0, import_node_fs10.readdirSync)(path).length === 0) (0, import_node_fs10.rmdirSync)(path);
+    if ((0, import_node_fs9.lstatSync)(path).isDirectory() && (0, import_node_fs9.readdirSync)(path).length === 0) (0, import_node_fs9.rmdirSync)(path);
   } else if (change.kind === "first lines") {
     if (readBytes(path).includes(change.text) && isWritable(path))
       writeBytes(path, readBytes(path).replace(change.text, ""));
-  } else if ((0, import_node_fs10.readFileSync)(path, "utf8") === change.text) {
+  } else if ((0, import_node_fs9.readFileSync)(path, "utf8") === change.text) {
     if (change.kind === "layout") writeAtomically(path, change.original);
-    else if (!(change.staysWith && (0, import_node_fs10.existsSync)(change.staysWith))) (0, import_node_fs10.unlinkSync)(path);
+    else if (!(change.staysWith && (0, import_node_fs9.existsSync)(change.staysWith))) (0, import_node_fs9.unlinkSync)(path);
   }
 }
 function replaceFile(path, content2) {
-  if ((0, import_node_fs10.existsSync)(path) && !isWritable(path))
+  if ((0, import_node_fs9.existsSync)(path) && !isWritable(path))
     throw new GuardError(`${path} is read-only.`, "Allow writing to it, and run this again.");
-  removeTemporaries(path);
+  removeLeftovers(path);
   writeAtomically(path, content2);
 }
-var import_node_fs10, import_node_path12, receiptFile, readBytes, writeBytes, missingFolders, Receipt;
+var import_node_fs9, import_node_path11, receiptFile, readBytes, writeBytes, missingFolders, Receipt;
 var init_receipt = __esm({
   "scripts/shared/receipt.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require_node_fs(), 1);
-    import_node_path12 = __toESM(require_node_path(), 1);
+    import_node_fs9 = __toESM(require_node_fs(), 1);
+    import_node_path11 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
     init_files();
     init_paths();
     init_config_files();
-    init_trees();
-    receiptFile = () => (0, import_node_path12.join)(dataFolder(), "receipt.json");
-    readBytes = (path) => (0, import_node_fs10.readFileSync)(path, "latin1");
+    receiptFile = () => (0, import_node_path11.join)(dataFolder(), "receipt.json");
+    readBytes = (path) => (0, import_node_fs9.readFileSync)(path, "latin1");
     writeBytes = (path, bytes2) => writeAtomically(path, Buffer.from(bytes2, "latin1"));
-    missingFolders = (path) => (0, import_node_fs10.existsSync)(path) ? [] : [...missingFolders((0, import_node_path12.dirname)(path)), path];
+    missingFolders = (path) => (0, import_node_fs9.existsSync)(path) ? [] : [...missingFolders((0, import_node_path11.dirname)(path)), path];
     Receipt = class {
       #entries = readJson(receiptFile()) ?? { targets: [], changes: [] };
       #target;
@@ -1598,19 +1567,19 @@ var init_receipt = __esm({
       }
       createFolder(path) {
         this.adoptFolders(missingFolders(path));
-        (0, import_node_fs10.mkdirSync)(path, { recursive: true });
+        (0, import_node_fs9.mkdirSync)(path, { recursive: true });
       }
       /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
       createFile(path, text3, staysWith) {
-        if ((0, import_node_fs10.lstatSync)(path, { throwIfNoEntry: false })) return;
-        this.createFolder((0, import_node_path12.dirname)(path));
+        if ((0, import_node_fs9.lstatSync)(path, { throwIfNoEntry: false })) return;
+        this.createFolder((0, import_node_path11.dirname)(path));
         this.#add({ kind: "file", path, text: text3, staysWith });
         replaceFile(path, text3);
       }
       /** Puts `text` at the top of a file, once. Returns false if the file is read-only. */
       prepend(path, text3) {
         this.createFile(path, "");
-        if ((0, import_node_fs10.existsSync)(path) && readBytes(path).includes(text3)) return true;
+        if ((0, import_node_fs9.existsSync)(path) && readBytes(path).includes(text3)) return true;
         if (!isWritable(path)) return false;
         this.#add({ kind: "first lines", path, text: text3 });
         writeBytes(path, text3 + readBytes(path));
@@ -1633,17 +1602,17 @@ var init_receipt = __esm({
 });
 
 // scripts/hosts/loader.ts
-var import_node_fs11, import_node_path13, import_node_url3, HEADING, inConfig, Loader;
+var import_node_fs10, import_node_path12, import_node_url3, HEADING, inConfig, Loader;
 var init_loader = __esm({
   "scripts/hosts/loader.ts"() {
     "use strict";
-    import_node_fs11 = __toESM(require_node_fs(), 1);
-    import_node_path13 = __toESM(require_node_path(), 1);
+    import_node_fs10 = __toESM(require_node_fs(), 1);
+    import_node_path12 = __toESM(require_node_path(), 1);
     import_node_url3 = __toESM(require_node_url(), 1);
+    init_atomic();
     init_config_files();
     init_locations();
     init_receipt();
-    init_trees();
     HEADING = '// Written by "toolcall-guard setup". "toolcall-guard setup --uninstall" removes it.\n';
     inConfig = (file) => ({
       route: "config",
@@ -1659,24 +1628,24 @@ var init_loader = __esm({
         this.#subfolders = subfolders;
       }
       #fileIn(folder) {
-        return (0, import_node_path13.join)(folder, this.#subfolders[0], `${PACKAGE}.js`);
+        return (0, import_node_path12.join)(folder, this.#subfolders[0], `${PACKAGE}.js`);
       }
       has(folder) {
         return readText2(this.#fileIn(folder)).startsWith(HEADING);
       }
       add(folder, receipt) {
-        const url = (0, import_node_url3.pathToFileURL)((0, import_node_path13.join)(installedCopy(), "dist", this.#entry)).href;
-        receipt.createFolder((0, import_node_path13.dirname)(this.#fileIn(folder)));
+        const url = (0, import_node_url3.pathToFileURL)((0, import_node_path12.join)(installedCopy(), "dist", this.#entry)).href;
+        receipt.createFolder((0, import_node_path12.dirname)(this.#fileIn(folder)));
         replaceFile(this.#fileIn(folder), `${HEADING}export { default } from ${JSON.stringify(url)}
 `);
       }
       remove(folder) {
-        removeTemporaries(this.#fileIn(folder));
-        if (this.has(folder)) (0, import_node_fs11.unlinkSync)(this.#fileIn(folder));
+        removeLeftovers(this.#fileIn(folder));
+        if (this.has(folder)) (0, import_node_fs10.unlinkSync)(this.#fileIn(folder));
       }
       /** Set-up's script, and any of the user's own with the package's name. */
       registrationsIn(folder) {
-        return this.#subfolders.flatMap((name) => ["js", "ts"].map((ending) => (0, import_node_path13.join)(folder, name, `${PACKAGE}.${ending}`))).filter((file) => (0, import_node_fs11.existsSync)(file)).map((file) => ({
+        return this.#subfolders.flatMap((name) => ["js", "ts"].map((ending) => (0, import_node_path12.join)(folder, name, `${PACKAGE}.${ending}`))).filter((file) => (0, import_node_fs10.existsSync)(file)).map((file) => ({
           route: readText2(file).startsWith(HEADING) ? "setup" : "config",
           file,
           howToRemove: `delete ${file}`
@@ -1688,8 +1657,8 @@ var init_loader = __esm({
 
 // scripts/hosts/dsh/registrations.ts
 function dshProfiles() {
-  const names = (0, import_node_fs12.existsSync)(profilesFolder()) ? (0, import_node_fs12.readdirSync)(profilesFolder()) : [];
-  return names.filter((name) => (0, import_node_fs12.existsSync)((0, import_node_path14.join)(profilesFolder(), name, "package.json")));
+  const names = (0, import_node_fs11.existsSync)(profilesFolder()) ? (0, import_node_fs11.readdirSync)(profilesFolder()) : [];
+  return names.filter((name) => (0, import_node_fs11.existsSync)((0, import_node_path13.join)(profilesFolder(), name, "package.json")));
 }
 function insertedBy(folder, profile) {
   const file = patchFileIn(folder);
@@ -1697,13 +1666,13 @@ function insertedBy(folder, profile) {
   return isInserted ? [{ ...inConfig(file), profile }] : [];
 }
 function registeredInProfile(profile) {
-  const folder = (0, import_node_path14.join)(profilesFolder(), profile);
+  const folder = (0, import_node_path13.join)(profilesFolder(), profile);
   const { dependencies, dsh: dsh2 } = readProfile(folder);
   const inserted = insertedBy(folder, profile);
   if (!asList(dsh2?.profile?.bundles).includes(PACKAGE)) return inserted;
   const bundle = {
     route: dependencies?.[PACKAGE] === linkSpec() ? "setup" : "plugin manager",
-    file: (0, import_node_path14.join)(folder, "package.json"),
+    file: (0, import_node_path13.join)(folder, "package.json"),
     howToRemove: `run "dsh plugin --profile ${forShell(profile, "PROFILE")} remove ${PACKAGE}"`,
     profile
   };
@@ -1712,21 +1681,21 @@ function registeredInProfile(profile) {
 function dshRegistrations(profiles = dshProfiles()) {
   return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
 }
-var import_node_fs12, import_node_path14, profilesFolder, patchFileIn, linkSpec, readProfile;
+var import_node_fs11, import_node_path13, profilesFolder, patchFileIn, linkSpec, readProfile;
 var init_registrations = __esm({
   "scripts/hosts/dsh/registrations.ts"() {
     "use strict";
-    import_node_fs12 = __toESM(require_node_fs(), 1);
-    import_node_path14 = __toESM(require_node_path(), 1);
+    import_node_fs11 = __toESM(require_node_fs(), 1);
+    import_node_path13 = __toESM(require_node_path(), 1);
     init_text();
     init_config_files();
     init_locations();
     init_loader();
     init_store();
-    profilesFolder = () => (0, import_node_path14.join)(currentDshHome(), "profiles");
-    patchFileIn = (folder) => (0, import_node_path14.join)(folder, "cordis.patch.yml");
+    profilesFolder = () => (0, import_node_path13.join)(currentDshHome(), "profiles");
+    patchFileIn = (folder) => (0, import_node_path13.join)(folder, "cordis.patch.yml");
     linkSpec = () => `link:${installedCopy().replaceAll("\\", "/")}`;
-    readProfile = (folder) => readJson((0, import_node_path14.join)(folder, "package.json"), { strict: true }) ?? {};
+    readProfile = (folder) => readJson((0, import_node_path13.join)(folder, "package.json"), { strict: true }) ?? {};
   }
 });
 
@@ -1771,11 +1740,11 @@ var init_json = __esm({
 // scripts/shared/programs.ts
 function findOnPath(command) {
   const found = library("which").sync(command, { nothrow: true });
-  return found ? (0, import_node_path15.resolve)(found) : void 0;
+  return found ? (0, import_node_path14.resolve)(found) : void 0;
 }
 function versionInManifest(program2, packageName) {
-  const file = (0, import_node_fs13.realpathSync)(program2);
-  return ["../..", "../../.."].map((up) => readText2((0, import_node_path15.join)(file, up, "package.json"))).map((text3) => parseObject(text3)).find((manifest) => packageName.test(String(manifest?.name)))?.version;
+  const file = (0, import_node_fs12.realpathSync)(program2);
+  return ["../..", "../../.."].map((up) => readText2((0, import_node_path14.join)(file, up, "package.json"))).map((text3) => parseObject(text3)).find((manifest) => packageName.test(String(manifest?.name)))?.version;
 }
 function versionTold(command, env) {
   try {
@@ -1801,14 +1770,14 @@ function isAtLeast(version2, least) {
   const release = version2?.split("-")[0];
   return release !== void 0 && release.localeCompare(least, "en", { numeric: true }) >= 0;
 }
-var import_node_child_process, import_node_fs13, import_node_os4, import_node_path15, VERSION_TIMEOUT_MS, versions;
+var import_node_child_process, import_node_fs12, import_node_os4, import_node_path14, VERSION_TIMEOUT_MS, versions;
 var init_programs = __esm({
   "scripts/shared/programs.ts"() {
     "use strict";
     import_node_child_process = __toESM(require_node_child_process(), 1);
-    import_node_fs13 = __toESM(require_node_fs(), 1);
+    import_node_fs12 = __toESM(require_node_fs(), 1);
     import_node_os4 = __toESM(require_node_os(), 1);
-    import_node_path15 = __toESM(require_node_path(), 1);
+    import_node_path14 = __toESM(require_node_path(), 1);
     init_libraries();
     init_json();
     init_config_files();
@@ -1820,90 +1789,90 @@ var init_programs = __esm({
 // plugin/hosts/dsh/install.ts
 function installAt(folder) {
   const version2 = folder && versionOf(folder, DSH);
-  return version2 ? { folder: (0, import_node_fs14.realpathSync)(folder), version: version2 } : void 0;
+  return version2 ? { folder: (0, import_node_fs13.realpathSync)(folder), version: version2 } : void 0;
 }
 function adapterSeenFrom(folder) {
   const plugin = findPackage(folder, `${DSH}-llm-pi-ai`);
   const piAi = plugin && findPackage(plugin, PI_AI);
   return piAi && adapterIn(piAi);
 }
-var import_node_fs14, import_node_path16, DSH, adapterOfInstall, patchedList, patchedInstalls;
+var import_node_fs13, import_node_path15, DSH, adapterOfInstall, patchedList, patchedInstalls;
 var init_install = __esm({
   "plugin/hosts/dsh/install.ts"() {
     "use strict";
-    import_node_fs14 = __toESM(require_node_fs(), 1);
-    import_node_path16 = __toESM(require_node_path(), 1);
+    import_node_fs13 = __toESM(require_node_fs(), 1);
+    import_node_path15 = __toESM(require_node_path(), 1);
     init_resolve();
     init_paths();
     DSH = "@deepseek-ai/dsh";
     adapterOfInstall = ({ folder }) => adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder);
-    patchedList = () => (0, import_node_path16.join)(stateFolder(), "dsh-installs.txt");
-    patchedInstalls = () => (0, import_node_fs14.existsSync)(patchedList()) ? (0, import_node_fs14.readFileSync)(patchedList(), "utf8").split("\n").filter(Boolean) : [];
+    patchedList = () => (0, import_node_path15.join)(stateFolder(), "dsh-installs.txt");
+    patchedInstalls = () => (0, import_node_fs13.existsSync)(patchedList()) ? (0, import_node_fs13.readFileSync)(patchedList(), "utf8").split("\n").filter(Boolean) : [];
   }
 });
 
 // scripts/hosts/dsh/locate.ts
 function folderBehind(command) {
-  if (!(0, import_node_fs15.existsSync)(command)) return void 0;
-  const file = (0, import_node_fs15.realpathSync)(command);
-  const linked = (0, import_node_path17.dirname)((0, import_node_path17.dirname)(file));
+  if (!(0, import_node_fs14.existsSync)(command)) return void 0;
+  const file = (0, import_node_fs14.realpathSync)(command);
+  const linked = (0, import_node_path16.dirname)((0, import_node_path16.dirname)(file));
   if (versionOf(linked, DSH)) return linked;
-  const stats = (0, import_node_fs15.statSync)(file);
+  const stats = (0, import_node_fs14.statSync)(file);
   if (!stats.isFile() || stats.size > LARGEST_SHIM) return void 0;
-  const target = SHIM_TARGET.exec((0, import_node_fs15.readFileSync)(file, "utf8"))?.[1];
-  return target && (0, import_node_path17.resolve)((0, import_node_path17.dirname)(file), target.replaceAll("\\", "/"));
+  const target = SHIM_TARGET.exec((0, import_node_fs14.readFileSync)(file, "utf8"))?.[1];
+  return target && (0, import_node_path16.resolve)((0, import_node_path16.dirname)(file), target.replaceAll("\\", "/"));
 }
 function packageManagerFolders({
   env,
   home,
   node
 }) {
-  const below = (base, name) => base && (0, import_node_path17.join)(base, name);
-  const npmPrefixes = [env.npm_config_prefix ?? env.NPM_CONFIG_PREFIX, (0, import_node_path17.join)(home, ".npm-global")];
+  const below = (base, name) => base && (0, import_node_path16.join)(base, name);
+  const npmPrefixes = [env.npm_config_prefix ?? env.NPM_CONFIG_PREFIX, (0, import_node_path16.join)(home, ".npm-global")];
   const npmCaches = [
     env.npm_config_cache ?? env.NPM_CONFIG_CACHE,
-    (0, import_node_path17.join)(home, ".npm"),
+    (0, import_node_path16.join)(home, ".npm"),
     below(env.LOCALAPPDATA, "npm-cache")
   ];
   const pnpmHomes = [
     env.PNPM_HOME,
-    (0, import_node_path17.join)(env.XDG_DATA_HOME || (0, import_node_path17.join)(home, ".local/share"), "pnpm"),
-    (0, import_node_path17.join)(home, "Library/pnpm"),
+    (0, import_node_path16.join)(env.XDG_DATA_HOME || (0, import_node_path16.join)(home, ".local/share"), "pnpm"),
+    (0, import_node_path16.join)(home, "Library/pnpm"),
     below(env.LOCALAPPDATA, "pnpm")
   ];
   const pnpmCaches = [
-    (0, import_node_path17.join)(env.XDG_CACHE_HOME || (0, import_node_path17.join)(home, ".cache"), "pnpm"),
-    (0, import_node_path17.join)(home, "Library/Caches/pnpm"),
+    (0, import_node_path16.join)(env.XDG_CACHE_HOME || (0, import_node_path16.join)(home, ".cache"), "pnpm"),
+    (0, import_node_path16.join)(home, "Library/Caches/pnpm"),
     below(env.LOCALAPPDATA, "pnpm-cache")
   ];
   const each = (bases, name, pattern = "") => bases.map((base) => [below(base, name), pattern]);
   return [
-    ...each([...npmPrefixes, (0, import_node_path17.dirname)((0, import_node_path17.dirname)(node))], "lib"),
-    ...each([...npmPrefixes, (0, import_node_path17.dirname)(node), below(env.APPDATA, "npm")], "."),
+    ...each([...npmPrefixes, (0, import_node_path16.dirname)((0, import_node_path16.dirname)(node))], "lib"),
+    ...each([...npmPrefixes, (0, import_node_path16.dirname)(node), below(env.APPDATA, "npm")], "."),
     ...each(pnpmHomes, "global", "{*,*/*}"),
     ...each(npmCaches, "_npx", "*"),
     ...each(pnpmCaches, "dlx", "*/pkg")
   ];
 }
 function expand(base, pattern) {
-  if (!base || !(0, import_node_fs15.existsSync)(base)) return [];
+  if (!base || !(0, import_node_fs14.existsSync)(base)) return [];
   const options = { cwd: base, absolute: true, onlyDirectories: true, suppressErrors: true };
   const projects = pattern ? library("fast-glob").sync(pattern, options).sort() : [base];
-  return projects.map((project) => (0, import_node_path17.join)(project, "node_modules", DSH));
+  return projects.map((project) => (0, import_node_path16.join)(project, "node_modules", DSH));
 }
 function describeInstall(candidate) {
   const install2 = installAt(candidate);
   return install2 && { ...install2, adapter: adapterOfInstall(install2) };
 }
 function wheelBehind(command) {
-  if (!(0, import_node_fs15.existsSync)(command)) return void 0;
-  const cwd = (0, import_node_path17.dirname)((0, import_node_path17.dirname)((0, import_node_fs15.realpathSync)(command)));
+  if (!(0, import_node_fs14.existsSync)(command)) return void 0;
+  const cwd = (0, import_node_path16.dirname)((0, import_node_path16.dirname)((0, import_node_fs14.realpathSync)(command)));
   const places = "{.,site-packages,Lib/site-packages,lib/python*/*-packages}";
   const options = { cwd, absolute: true, onlyDirectories: true, suppressErrors: true };
   const [record] = library("fast-glob").sync(`${places}/${WHEEL}_bin-*.dist-info`, options);
   const version2 = record && /_bin-([^-]+)\.dist-info$/.exec(record)?.[1];
   if (!version2) return void 0;
-  const folder = (0, import_node_path17.join)((0, import_node_path17.dirname)(record), WHEEL);
+  const folder = (0, import_node_path16.join)((0, import_node_path16.dirname)(record), WHEEL);
   return { folder, version: version2.replace(PRERELEASE, semverTag), isExecutable: true };
 }
 function installOfCommand(command) {
@@ -1917,10 +1886,10 @@ function findDshInstalls(dshHome, machine = {}) {
     cwd = process.cwd(),
     node = process.execPath
   } = machine;
-  const commands = (env.PATH ?? "").split(import_node_path17.delimiter).filter(Boolean).flatMap((folder) => ["dsh", "dsh.cmd", "dsh.exe"].map((name) => (0, import_node_path17.resolve)(cwd, folder, name)));
+  const commands = (env.PATH ?? "").split(import_node_path16.delimiter).filter(Boolean).flatMap((folder) => ["dsh", "dsh.cmd", "dsh.exe"].map((name) => (0, import_node_path16.resolve)(cwd, folder, name)));
   const candidates = [
     // These two reveal an install made in any other way. DSH 0.1 links itself here at each launch.
-    (0, import_node_path17.join)(dshHome, "profiles", "node_modules", DSH),
+    (0, import_node_path16.join)(dshHome, "profiles", "node_modules", DSH),
     ...unlessUnreadable(patchedInstalls) ?? [],
     findPackage(cwd, DSH),
     ...packageManagerFolders({ env, home, cwd, node }).flatMap(
@@ -1940,13 +1909,13 @@ function unlessUnreadable(read) {
     return void 0;
   }
 }
-var import_node_fs15, import_node_os5, import_node_path17, LARGEST_SHIM, WHEEL, PRERELEASE, semverTag, SHIM_TARGET;
+var import_node_fs14, import_node_os5, import_node_path16, LARGEST_SHIM, WHEEL, PRERELEASE, semverTag, SHIM_TARGET;
 var init_locate = __esm({
   "scripts/hosts/dsh/locate.ts"() {
     "use strict";
-    import_node_fs15 = __toESM(require_node_fs(), 1);
+    import_node_fs14 = __toESM(require_node_fs(), 1);
     import_node_os5 = __toESM(require_node_os(), 1);
-    import_node_path17 = __toESM(require_node_path(), 1);
+    import_node_path16 = __toESM(require_node_path(), 1);
     init_install();
     init_libraries();
     init_resolve();
@@ -1987,9 +1956,9 @@ function layerOf(file) {
 function launches() {
   const home = layerOf(patchFileIn(currentDshHome()));
   const settings = layerOf(settingsFile2());
-  const profiles = dshProfiles().map((name) => [layerOf(patchFileIn((0, import_node_path18.join)(profilesFolder(), name)))]);
+  const profiles = dshProfiles().map((name) => [layerOf(patchFileIn((0, import_node_path17.join)(profilesFolder(), name)))]);
   const own = (profiles.length ? profiles : [[]]).map((profile) => [...profile, home, settings]);
-  const isLaunched = (0, import_node_fs16.existsSync)(launchSettingsFile()) && !hasDroppedSettingsFile();
+  const isLaunched = (0, import_node_fs15.existsSync)(launchSettingsFile()) && !hasDroppedSettingsFile();
   return isLaunched ? [...own, [home, layerOf(launchSettingsFile())]] : own;
 }
 function sectionsOf(layers) {
@@ -1999,28 +1968,28 @@ function sectionsOf(layers) {
   return result;
 }
 function credential(name) {
-  const inDotEnv = (folder) => merged([(0, import_node_util2.parseEnv)(readText2((0, import_node_path18.join)(folder, ".env")))])[name];
+  const inDotEnv = (folder) => merged([(0, import_node_util2.parseEnv)(readText2((0, import_node_path17.join)(folder, ".env")))])[name];
   const stored = () => {
-    const file = readYaml((0, import_node_path18.join)(currentDshHome(), ".credentials.yaml"));
+    const file = readYaml((0, import_node_path17.join)(currentDshHome(), ".credentials.yaml"));
     return merged([file?.refs ?? file])[name];
   };
   return process.env[name] || stored() || inDotEnv(process.cwd()) || inDotEnv(currentDshHome());
 }
-var import_node_fs16, import_node_os6, import_node_path18, import_node_util2, settingsFile2, launchSettingsFile, isPatchFile, patchEntriesIn;
+var import_node_fs15, import_node_os6, import_node_path17, import_node_util2, settingsFile2, launchSettingsFile, isPatchFile, patchEntriesIn;
 var init_settings = __esm({
   "scripts/hosts/dsh/settings.ts"() {
     "use strict";
-    import_node_fs16 = __toESM(require_node_fs(), 1);
+    import_node_fs15 = __toESM(require_node_fs(), 1);
     import_node_os6 = __toESM(require_node_os(), 1);
-    import_node_path18 = __toESM(require_node_path(), 1);
+    import_node_path17 = __toESM(require_node_path(), 1);
     import_node_util2 = __toESM(require_node_util(), 1);
     init_config_files();
     init_merge();
     init_store();
     init_registrations();
     init_version();
-    settingsFile2 = () => (0, import_node_path18.join)(currentDshHome(), "settings.yaml");
-    launchSettingsFile = () => (0, import_node_path18.join)((0, import_node_os6.homedir)(), ".ollama", "launch", "dsh", "settings.yaml");
+    settingsFile2 = () => (0, import_node_path17.join)(currentDshHome(), "settings.yaml");
+    launchSettingsFile = () => (0, import_node_path17.join)((0, import_node_os6.homedir)(), ".ollama", "launch", "dsh", "settings.yaml");
     isPatchFile = (file) => file.endsWith(".patch.yml");
     patchEntriesIn = (file) => asList(readYaml(file));
   }
@@ -2041,7 +2010,7 @@ function checkSettingsFiles() {
     [launchSettingsFile(), 'ignores it, though "ollama launch dsh" writes it']
   ];
   const next = `For all profiles, give each section an entry in ${patchFileIn(currentDshHome())}, as in "- { id: llm-pi-ai, config: { providers: ... } }", and delete the file.`;
-  return fates.filter(([file]) => (0, import_node_fs17.existsSync)(file) && hasDroppedSettingsFile()).map(([file, fate]) => warn("route", `There is a ${file}. This DSH ${fate}.`, next));
+  return fates.filter(([file]) => (0, import_node_fs16.existsSync)(file) && hasDroppedSettingsFile()).map(([file, fate]) => warn("route", `There is a ${file}. This DSH ${fate}.`, next));
 }
 function isPatched() {
   const adapter = currentInstall()?.adapter;
@@ -2049,7 +2018,7 @@ function isPatched() {
 }
 function checkAdapter(hasPlugin) {
   const install2 = currentInstall();
-  if (!install2) {
+  if (!install2 || install2.isExecutable) {
     const cause2 = dshVersion() ? "This DSH has none on disk" : "No install of DSH was found";
     return skip("adapter", `The adapter was not checked. ${cause2}, and the plugin needs no patch.`);
   }
@@ -2093,11 +2062,11 @@ async function checkDsh({ pluginLoads }) {
   }
   return [...findings, ...await checkConversations()];
 }
-var import_node_fs17;
+var import_node_fs16;
 var init_checks = __esm({
   "scripts/hosts/dsh/checks.ts"() {
     "use strict";
-    import_node_fs17 = __toESM(require_node_fs(), 1);
+    import_node_fs16 = __toESM(require_node_fs(), 1);
     init_status();
     init_text();
     init_finding();
@@ -2111,15 +2080,15 @@ var init_checks = __esm({
 
 // scripts/hosts/dsh/history/backup.ts
 function backupsOf(file) {
-  return (0, import_node_fs18.readdirSync)((0, import_node_path19.dirname)(file)).flatMap((name) => {
+  return (0, import_node_fs17.readdirSync)((0, import_node_path18.dirname)(file)).flatMap((name) => {
     const [, owner2, before = "", after = ""] = BACKUP_NAME.exec(name) ?? [];
-    return owner2 === (0, import_node_path19.basename)(file) ? { path: (0, import_node_path19.join)((0, import_node_path19.dirname)(file), name), before, after } : [];
+    return owner2 === (0, import_node_path18.basename)(file) ? { path: (0, import_node_path18.join)((0, import_node_path18.dirname)(file), name), before, after } : [];
   });
 }
 function replace(file, current, next, guard) {
   const beforeRename = () => {
     guard(file);
-    if ((0, import_node_fs18.readFileSync)(file).equals(current) && (0, import_node_fs18.statSync)(file).size === current.length) return;
+    if ((0, import_node_fs17.readFileSync)(file).equals(current) && (0, import_node_fs17.statSync)(file).size === current.length) return;
     throw new GuardError(
       "It changed while this command ran.",
       "Stop whatever writes to it and run the command again."
@@ -2135,7 +2104,7 @@ function replaceWithBackup(file, original, repaired, guard) {
   try {
     replace(file, original, repaired, guard);
   } catch (error) {
-    if (error instanceof GuardError) (0, import_node_fs18.rmSync)(backup);
+    if (error instanceof GuardError) (0, import_node_fs17.rmSync)(backup);
     throw error;
   }
   return backup;
@@ -2148,28 +2117,28 @@ function restoreBackup(file, current, guard) {
     if (backups.some(({ before }) => before === hash)) return false;
     throw new GuardError(
       "It has grown or changed since the repair, and undoing would lose that.",
-      `The original is kept as ${backups.map(({ path }) => (0, import_node_path19.basename)(path)).join(" and ")}.`
+      `The original is kept as ${backups.map(({ path }) => (0, import_node_path18.basename)(path)).join(" and ")}.`
     );
   }
-  const original = (0, import_node_fs18.readFileSync)(backup.path);
+  const original = (0, import_node_fs17.readFileSync)(backup.path);
   if (hashOf(original) !== backup.before) {
     throw new GuardError(
-      `Its backup ${(0, import_node_path19.basename)(backup.path)} is damaged.`,
+      `Its backup ${(0, import_node_path18.basename)(backup.path)} is damaged.`,
       "Keep the repaired conversation."
     );
   }
   guard(file);
   replace(file, current, original, guard);
-  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs18.rmSync)(path);
+  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs17.rmSync)(path);
   return true;
 }
-var import_node_crypto2, import_node_fs18, import_node_path19, BACKUP_NAME, hashOf, hasBackup;
+var import_node_crypto2, import_node_fs17, import_node_path18, BACKUP_NAME, hashOf, hasBackup;
 var init_backup = __esm({
   "scripts/hosts/dsh/history/backup.ts"() {
     "use strict";
     import_node_crypto2 = __toESM(require_node_crypto(), 1);
-    import_node_fs18 = __toESM(require_node_fs(), 1);
-    import_node_path19 = __toESM(require_node_path(), 1);
+    import_node_fs17 = __toESM(require_node_fs(), 1);
+    import_node_path18 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
     BACKUP_NAME = /^(.*)\.toolcall-guard-([0-9a-f]{16})-([0-9a-f]{16})\.bak$/;
@@ -2452,13 +2421,13 @@ var init_calls = __esm({
 
 // scripts/hosts/dsh/history/lock.ts
 function lockOnLinux(file) {
-  const descriptor = (0, import_node_fs19.openSync)(file, "r+");
+  const descriptor = (0, import_node_fs18.openSync)(file, "r+");
   const { status: status2, stderr, error } = (0, import_node_child_process2.spawnSync)("flock", ["-n", "3"], {
     stdio: ["ignore", "ignore", "pipe", descriptor],
     encoding: "utf8"
   });
   if (status2 === 0) return descriptor;
-  (0, import_node_fs19.closeSync)(descriptor);
+  (0, import_node_fs18.closeSync)(descriptor);
   if (status2 === 1 && !stderr) throw held();
   throw new GuardError(
     `DSH's lock on it cannot be taken: ${error?.message ?? stderr.trim()}.`,
@@ -2467,28 +2436,28 @@ function lockOnLinux(file) {
 }
 function lockOnBsd(file) {
   try {
-    return (0, import_node_fs19.openSync)(file, import_node_fs19.constants.O_RDWR | import_node_fs19.constants.O_NONBLOCK | O_EXLOCK);
+    return (0, import_node_fs18.openSync)(file, import_node_fs18.constants.O_RDWR | import_node_fs18.constants.O_NONBLOCK | O_EXLOCK);
   } catch (error) {
     throw error.code === "EAGAIN" ? held() : error;
   }
 }
 function whileLocked(conversationFile, work) {
-  const file = (0, import_node_path20.join)((0, import_node_path20.dirname)(conversationFile), "session.lock");
-  if (process.platform === "win32" || !(0, import_node_fs19.existsSync)(file)) return work();
+  const file = (0, import_node_path19.join)((0, import_node_path19.dirname)(conversationFile), "session.lock");
+  if (process.platform === "win32" || !(0, import_node_fs18.existsSync)(file)) return work();
   const descriptor = process.platform === "linux" ? lockOnLinux(file) : lockOnBsd(file);
   try {
     return work();
   } finally {
-    (0, import_node_fs19.closeSync)(descriptor);
+    (0, import_node_fs18.closeSync)(descriptor);
   }
 }
-var import_node_child_process2, import_node_fs19, import_node_path20, O_EXLOCK, held;
+var import_node_child_process2, import_node_fs18, import_node_path19, O_EXLOCK, held;
 var init_lock = __esm({
   "scripts/hosts/dsh/history/lock.ts"() {
     "use strict";
     import_node_child_process2 = __toESM(require_node_child_process(), 1);
-    import_node_fs19 = __toESM(require_node_fs(), 1);
-    import_node_path20 = __toESM(require_node_path(), 1);
+    import_node_fs18 = __toESM(require_node_fs(), 1);
+    import_node_path19 = __toESM(require_node_path(), 1);
     init_errors();
     O_EXLOCK = 32;
     held = () => new GuardError("DSH holds the lock on this conversation.", "Stop DSH and run the command again.");
@@ -2622,7 +2591,7 @@ async function repairConversation(file, guard) {
     if (!guard) return { file, status: "broken", ...known };
     const { renameCalls: renameCalls2 } = await Promise.resolve().then(() => (init_rename(), rename_exports));
     const { bytes: bytes2 } = renameCalls2(log, calls);
-    const target = (0, import_node_fs20.realpathSync)(file);
+    const target = (0, import_node_fs19.realpathSync)(file);
     const backup = whileLocked(target, () => replaceWithBackup(target, log.bytes, bytes2, guard));
     return { file, status: "repaired", ...known, backup };
   } catch (error) {
@@ -2633,7 +2602,7 @@ async function repairConversation(file, guard) {
 function undoRepair(file, guard) {
   let known;
   try {
-    const target = (0, import_node_fs20.realpathSync)(file);
+    const target = (0, import_node_fs19.realpathSync)(file);
     if (!hasBackup(target)) return void 0;
     const log = readLog(target);
     known = { ...describe(survey(rowsOf(log))), successor: generationsOf(file).successor };
@@ -2643,11 +2612,11 @@ function undoRepair(file, guard) {
     return { file, status: "refused", ...known, reason: describeError(error) };
   }
 }
-var import_node_fs20;
+var import_node_fs19;
 var init_conversation = __esm({
   "scripts/hosts/dsh/history/conversation.ts"() {
     "use strict";
-    import_node_fs20 = __toESM(require_node_fs(), 1);
+    import_node_fs19 = __toESM(require_node_fs(), 1);
     init_errors();
     init_backup();
     init_calls();
@@ -2677,15 +2646,15 @@ function variablesOf(assignments) {
 }
 function fromProc(pid) {
   const folder = `/proc/${pid}`;
-  const read = (name) => (0, import_node_fs21.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
+  const read = (name) => (0, import_node_fs20.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
   let found;
   try {
     const words = read("cmdline");
     const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words[0]} `));
     if (!isProgram || !isDshCommand(words.join(" "))) return [];
-    found = { pid, uid: (0, import_node_fs21.statSync)(folder).uid };
+    found = { pid, uid: (0, import_node_fs20.statSync)(folder).uid };
     const home = homeIn(variablesOf(read("environ")));
-    if (home) found.home = `${folder}/root${(0, import_node_path21.resolve)((0, import_node_fs21.readlinkSync)(`${folder}/cwd`), home)}`;
+    if (home) found.home = `${folder}/root${(0, import_node_path20.resolve)((0, import_node_fs20.readlinkSync)(`${folder}/cwd`), home)}`;
     else if (read("cmdline").length === 1) return [];
   } catch (error) {
     if (["ENOENT", "ESRCH"].includes(String(error.code))) return [];
@@ -2693,7 +2662,7 @@ function fromProc(pid) {
   return found ? [found] : [];
 }
 function listFromProc() {
-  return (0, import_node_fs21.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
+  return (0, import_node_fs20.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
 }
 function listFromPs(run2 = runProgram) {
   const table2 = (flags) => [
@@ -2709,7 +2678,7 @@ function listFromPs(run2 = runProgram) {
     if (line === void 0) return [];
     const home = homeIn(variablesOf(line.slice(command.length).split(/ (?=[^\s=]+=)/)));
     return [
-      { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path21.isAbsolute)(home) ? home : void 0 }
+      { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path20.isAbsolute)(home) ? home : void 0 }
     ];
   });
 }
@@ -2722,13 +2691,13 @@ function listDshProcesses() {
   if (process.platform === "linux") return listFromProc();
   return process.platform === "win32" ? listFromPowerShell() : listFromPs();
 }
-var import_node_child_process3, import_node_fs21, import_node_path21, RUNTIME, ENTRY, EXECUTABLE, BOOT, runProgram;
+var import_node_child_process3, import_node_fs20, import_node_path20, RUNTIME, ENTRY, EXECUTABLE, BOOT, runProgram;
 var init_processes = __esm({
   "scripts/hosts/dsh/history/processes.ts"() {
     "use strict";
     import_node_child_process3 = __toESM(require_node_child_process(), 1);
-    import_node_fs21 = __toESM(require_node_fs(), 1);
-    import_node_path21 = __toESM(require_node_path(), 1);
+    import_node_fs20 = __toESM(require_node_fs(), 1);
+    import_node_path20 = __toESM(require_node_path(), 1);
     init_store();
     RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
     ENTRY = /[\s\\/"](?:dsh|bin\.[jt]s)"?(?=\s)/;
@@ -2745,10 +2714,10 @@ var init_processes = __esm({
 
 // scripts/hosts/dsh/history/in-use.ts
 function isInside(file, folder) {
-  const wanted = (0, import_node_fs22.statSync)(folder, { bigint: true, throwIfNoEntry: false });
+  const wanted = (0, import_node_fs21.statSync)(folder, { bigint: true, throwIfNoEntry: false });
   const isWanted = ({ dev, ino }) => dev === wanted?.dev && ino === wanted.ino;
-  for (let path = file; path !== (0, import_node_path22.dirname)(path); path = (0, import_node_path22.dirname)(path)) {
-    if (isWanted((0, import_node_fs22.statSync)((0, import_node_path22.dirname)(path), { bigint: true }))) return true;
+  for (let path = file; path !== (0, import_node_path21.dirname)(path); path = (0, import_node_path21.dirname)(path)) {
+    if (isWanted((0, import_node_fs21.statSync)((0, import_node_path21.dirname)(path), { bigint: true }))) return true;
   }
   return false;
 }
@@ -2758,7 +2727,7 @@ function usageOf(file, { uid, home }) {
       return storesOf(home).folders.some((folder) => isInside(file, folder)) ? "uses" : void 0;
   } catch {
   }
-  const owner2 = (0, import_node_fs22.statSync)(file);
+  const owner2 = (0, import_node_fs21.statSync)(file);
   const locksOthersOut = (owner2.mode & 18) === 0;
   return locksOthersOut && uid !== void 0 && uid !== 0 && uid !== owner2.uid ? void 0 : "may use";
 }
@@ -2794,12 +2763,12 @@ function refuseWhileInUse(list = listDshProcesses) {
     }
   };
 }
-var import_node_fs22, import_node_path22;
+var import_node_fs21, import_node_path21;
 var init_in_use = __esm({
   "scripts/hosts/dsh/history/in-use.ts"() {
     "use strict";
-    import_node_fs22 = __toESM(require_node_fs(), 1);
-    import_node_path22 = __toESM(require_node_path(), 1);
+    import_node_fs21 = __toESM(require_node_fs(), 1);
+    import_node_path21 = __toESM(require_node_path(), 1);
     init_errors();
     init_processes();
     init_store();
@@ -2868,16 +2837,16 @@ var init_report = __esm({
 // scripts/hosts/dsh/history/targets.ts
 function isSqlite(file) {
   const start = Buffer.alloc(SQLITE_MAGIC.length);
-  const descriptor = (0, import_node_fs23.openSync)(file, "r");
+  const descriptor = (0, import_node_fs22.openSync)(file, "r");
   try {
-    (0, import_node_fs23.readSync)(descriptor, start);
+    (0, import_node_fs22.readSync)(descriptor, start);
   } finally {
-    (0, import_node_fs23.closeSync)(descriptor);
+    (0, import_node_fs22.closeSync)(descriptor);
   }
   return start.toString() === SQLITE_MAGIC;
 }
 function* filesAt(path, skip2) {
-  const stats = (0, import_node_fs23.statSync)(path, { throwIfNoEntry: false });
+  const stats = (0, import_node_fs22.statSync)(path, { throwIfNoEntry: false });
   if (!stats)
     throw new GuardError(
       "It does not exist.",
@@ -2902,7 +2871,7 @@ function findTargets(paths) {
   const skip2 = (file, error) => {
     unreadable.push({ file, status: "unreadable", reason: describeError(error) });
   };
-  for (const path of paths.map((path2) => (0, import_node_path23.resolve)(path2))) {
+  for (const path of paths.map((path2) => (0, import_node_path22.resolve)(path2))) {
     try {
       for (const file of filesAt(path, skip2)) files.add(file);
     } catch (error) {
@@ -2911,17 +2880,17 @@ function findTargets(paths) {
   }
   return { files: [...files], unreadable };
 }
-var import_node_fs23, import_node_path23, SQLITE_MAGIC, isHome;
+var import_node_fs22, import_node_path22, SQLITE_MAGIC, isHome;
 var init_targets = __esm({
   "scripts/hosts/dsh/history/targets.ts"() {
     "use strict";
-    import_node_fs23 = __toESM(require_node_fs(), 1);
-    import_node_path23 = __toESM(require_node_path(), 1);
+    import_node_fs22 = __toESM(require_node_fs(), 1);
+    import_node_path22 = __toESM(require_node_path(), 1);
     init_errors();
     init_formats();
     init_store();
     SQLITE_MAGIC = "SQLite format 3\0";
-    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs23.existsSync)((0, import_node_path23.join)(folder, name)));
+    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs22.existsSync)((0, import_node_path22.join)(folder, name)));
   }
 });
 
@@ -3036,7 +3005,7 @@ var init_transform = __esm({
 // plugin/patch/apply.ts
 function patchAdapter(path, { dryRun = false } = {}) {
   const before = readText(path);
-  const file = (0, import_node_fs24.realpathSync)(path);
+  const file = (0, import_node_fs23.realpathSync)(path);
   const found = inspect(file, before);
   if ("problem" in found) throw found.problem;
   if (found.state === "patched") return { changed: false, before, after: before, notes: [] };
@@ -3054,11 +3023,11 @@ function patchAdapter(path, { dryRun = false } = {}) {
   ];
   return { changed: true, before, after, notes: notes.filter((note) => typeof note === "string") };
 }
-var import_node_fs24;
+var import_node_fs23;
 var init_apply = __esm({
   "plugin/patch/apply.ts"() {
     "use strict";
-    import_node_fs24 = __toESM(require_node_fs(), 1);
+    import_node_fs23 = __toESM(require_node_fs(), 1);
     init_atomic();
     init_earlier_tool();
     init_files();
@@ -3070,7 +3039,7 @@ var init_apply = __esm({
 
 // scripts/hosts/dsh/commands/adapters.ts
 function chooseTargets({ adapter }) {
-  if (adapter !== void 0) return [{ file: (0, import_node_path24.resolve)(adapter) }];
+  if (adapter !== void 0) return [{ file: (0, import_node_path23.resolve)(adapter) }];
   const found = findDshInstalls(currentDshHome()).flatMap(
     ({ adapter: file, version: version2 }) => file ? { file, dshVersion: version2 } : []
   );
@@ -3087,11 +3056,11 @@ function forEachTarget(targets, act) {
     }
   }
 }
-var import_node_path24, NO_INSTALL, NAME_ADAPTER;
+var import_node_path23, NO_INSTALL, NAME_ADAPTER;
 var init_adapters = __esm({
   "scripts/hosts/dsh/commands/adapters.ts"() {
     "use strict";
-    import_node_path24 = __toESM(require_node_path(), 1);
+    import_node_path23 = __toESM(require_node_path(), 1);
     init_errors();
     init_store();
     init_locate();
@@ -3139,7 +3108,7 @@ var init_patch = __esm({
 // plugin/patch/restore.ts
 function restoreAdapter(path) {
   const text3 = readText(path);
-  const file = (0, import_node_fs25.realpathSync)(path);
+  const file = (0, import_node_fs24.realpathSync)(path);
   const found = inspect(file, text3);
   const isOurs = text3.includes(RUNTIME_NAME);
   if ("problem" in found) {
@@ -3152,15 +3121,15 @@ function restoreAdapter(path) {
   }
   if (isWritable(file)) {
     removeLeftovers(file);
-    (0, import_node_fs25.rmSync)(backupOf(file), { force: true });
+    (0, import_node_fs24.rmSync)(backupOf(file), { force: true });
   }
   return isOurs;
 }
-var import_node_fs25;
+var import_node_fs24;
 var init_restore = __esm({
   "plugin/patch/restore.ts"() {
     "use strict";
-    import_node_fs25 = __toESM(require_node_fs(), 1);
+    import_node_fs24 = __toESM(require_node_fs(), 1);
     init_atomic();
     init_files();
     init_inspect();
@@ -3507,6 +3476,32 @@ var init_status2 = __esm({
   }
 });
 
+// scripts/shared/trees.ts
+function copyTree(source, target) {
+  if ((0, import_node_fs25.statSync)(source).isDirectory()) {
+    for (const name of (0, import_node_fs25.readdirSync)(source))
+      if (name !== "node_modules") copyTree((0, import_node_path24.join)(source, name), (0, import_node_path24.join)(target, name));
+  } else {
+    (0, import_node_fs25.mkdirSync)((0, import_node_path24.dirname)(target), { recursive: true });
+    (0, import_node_fs25.copyFileSync)(source, target);
+  }
+}
+function removeTree(path) {
+  const stats = (0, import_node_fs25.existsSync)((0, import_node_path24.dirname)(path)) ? (0, import_node_fs25.lstatSync)(path, { throwIfNoEntry: false }) : void 0;
+  if (stats?.isDirectory()) {
+    for (const name of (0, import_node_fs25.readdirSync)(path)) removeTree((0, import_node_path24.join)(path, name));
+    (0, import_node_fs25.rmdirSync)(path);
+  } else if (stats) (0, import_node_fs25.unlinkSync)(path);
+}
+var import_node_fs25, import_node_path24;
+var init_trees = __esm({
+  "scripts/shared/trees.ts"() {
+    "use strict";
+    import_node_fs25 = __toESM(require_node_fs(), 1);
+    import_node_path24 = __toESM(require_node_path(), 1);
+  }
+});
+
 // scripts/shared/copy.ts
 function locate(name, dependent) {
   const found = (0, import_node_module2.createRequire)((0, import_node_path25.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path25.join)(folder, name)).find((folder) => (0, import_node_fs26.existsSync)((0, import_node_path25.join)(folder, "package.json")));
@@ -3693,7 +3688,7 @@ function removeFromProfile(folder) {
     const index = asList(dsh2?.profile?.bundles).indexOf(PACKAGE);
     replaceFile(file, withoutPlugin((0, import_node_fs27.readFileSync)(file, "utf8"), index));
   } else if (dependencies?.[PACKAGE]) return;
-  removeTemporaries(file);
+  removeLeftovers(file);
   removeStaging(linkIn(folder));
   removeTree(linkIn(folder));
 }
@@ -3704,6 +3699,7 @@ var init_profiles = __esm({
     import_node_fs27 = __toESM(require_node_fs(), 1);
     import_node_path26 = __toESM(require_node_path(), 1);
     init_errors();
+    init_atomic();
     init_config_files();
     init_copy();
     init_json2();
@@ -10393,18 +10389,11 @@ var require_promises = __commonJS({
 });
 
 // scripts/setup/lock.ts
-function isRunning2(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 function findRival() {
   for (const name of (0, import_node_fs39.readdirSync)(dataFolder())) {
     const pid = Number(CLAIM.exec(name)?.[1]);
     if (!pid || pid === process.pid) continue;
-    if (isRunning2(pid)) return (0, import_node_path43.join)(dataFolder(), name);
+    if (isRunning(pid)) return (0, import_node_path43.join)(dataFolder(), name);
     removeTree((0, import_node_path43.join)(dataFolder(), name));
   }
   return void 0;
@@ -10439,6 +10428,7 @@ var init_lock2 = __esm({
     import_node_path43 = __toESM(require_node_path(), 1);
     import_promises = __toESM(require_promises(), 1);
     init_errors();
+    init_atomic();
     init_paths();
     init_receipt();
     init_terminal();
@@ -10555,7 +10545,7 @@ function removeCopy(receipt) {
   receipt.undo();
   removeStaging(installedCopy());
   removeTree(installedCopy());
-  removeTemporaries(receiptFile());
+  removeLeftovers(receiptFile());
   removeTree(receiptFile());
   removeFolders();
   receipt.undo();
@@ -10600,6 +10590,7 @@ var init_uninstall = __esm({
     "use strict";
     import_node_fs40 = __toESM(require_node_fs(), 1);
     import_node_path44 = __toESM(require_node_path(), 1);
+    init_atomic();
     init_paths();
     await init_hosts2();
     init_copy();
@@ -10611,7 +10602,7 @@ var init_uninstall = __esm({
     init_lock2();
     init_places();
     init_report3();
-    OWN_STATE = /^(?:requests(?:\.old)?\.jsonl|requests|hosts)$/;
+    OWN_STATE = /^(?:requests(?:\.old)?\.jsonl|requests|hosts|raise\.json|\w+-installs\.txt)$/;
     isLink = (path) => (0, import_node_fs40.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   }
 });
@@ -10814,7 +10805,19 @@ function declareDiagnosis(program2) {
   ).option("--url <url>", "ask this server for the window and the counts").option("--model <name>", "the model to ask about (default: the request's)").addOption(key()).option("--window <tokens>", "fit to this window", parseWindow).addOption(
     new import_commander2.Option("--host <name>", "who wrote the request (default: detected)").choices(HOST_NAMES)
   ).addOption(new import_commander2.Option("--fit", "print the fitted request").conflicts("json")).option("--check", "exit with status 1 if the request as given does not fit").option("--json", "print the sizes as JSON").action(async (file, options) => (await init_budget().then(() => budget_exports)).budget(file, options));
-  program2.command("raise").description("make a variant of an Ollama model with a larger window").argument("<model>", "a model that Ollama has").requiredOption("--window <tokens>", "the window to ask for, such as 32768", parseWindow).option(
+  program2.command("raise").description("make a variant of an Ollama model with a larger window").argument("[model]", "a model that Ollama has").option(
+    "--window <tokens>",
+    "the window to ask for (default: the largest useful one that runs well)",
+    parseWindow
+  ).option("--use", "select the new model in the hosts' settings").addOption(
+    new import_commander2.Option("--undo", "take back the last --use").conflicts([
+      "window",
+      "use",
+      "name",
+      "url",
+      "apiKeyEnv"
+    ])
+  ).option(
     "--name <name>",
     "the new model's name (default: the old one with ctx and the window in its tag)"
   ).option(

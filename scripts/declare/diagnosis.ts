@@ -42,8 +42,22 @@ export function declareDiagnosis(program: Command): void {
   program
     .command('raise')
     .description('make a variant of an Ollama model with a larger window')
-    .argument('<model>', 'a model that Ollama has')
-    .requiredOption('--window <tokens>', 'the window to ask for, such as 32768', parseWindow)
+    .argument('[model]', 'a model that Ollama has')
+    .option(
+      '--window <tokens>',
+      'the window to ask for (default: the largest useful one that runs well)',
+      parseWindow,
+    )
+    .option('--use', "select the new model in the hosts' settings")
+    .addOption(
+      new Option('--undo', 'take back the last --use').conflicts([
+        'window',
+        'use',
+        'name',
+        'url',
+        'apiKeyEnv',
+      ]),
+    )
     .option(
       '--name <name>',
       "the new model's name (default: the old one with ctx and the window in its tag)",

@@ -1,11 +1,12 @@
 /** Registers the installed copy in a host that loads every script in a folder, so that its config needs no edit. */
+
 import { existsSync, unlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { removeLeftovers } from '../../plugin/files/atomic.ts'
 import { readText } from '../shared/config-files.ts'
 import { installedCopy, PACKAGE } from '../shared/locations.ts'
 import { type Receipt, replaceFile } from '../shared/receipt.ts'
-import { removeTemporaries } from '../shared/trees.ts'
 import type { Registration } from './host.ts'
 
 const HEADING =
@@ -42,7 +43,7 @@ export class Loader {
   }
 
   remove(folder: string): void {
-    removeTemporaries(this.#fileIn(folder))
+    removeLeftovers(this.#fileIn(folder))
     if (this.has(folder)) unlinkSync(this.#fileIn(folder))
   }
 

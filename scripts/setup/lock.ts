@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { GuardError } from '../../plugin/errors.ts'
+import { isRunning } from '../../plugin/files/atomic.ts'
 import { dataFolder } from '../../plugin/paths.ts'
 import { missingFolders } from '../shared/receipt.ts'
 import { progressLine } from '../shared/terminal.ts'
@@ -13,14 +14,6 @@ const RETRY_MS = 100
 const CLAIM = /^setup-(\d+)\.lock$/
 
 const ownClaim = (): string => join(dataFolder(), `setup-${process.pid}.lock`)
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
-}
 
 /** Each run writes a claim, then looks for others. A killed run's claim counts for nothing. */
 function findRival(): string | undefined {

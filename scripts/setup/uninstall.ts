@@ -1,18 +1,19 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { removeLeftovers } from '../../plugin/files/atomic.ts'
 import { dataFolder, settingsFile, stateFolder } from '../../plugin/paths.ts'
 import { hostNamed } from '../hosts/index.ts'
 import { removeStaging } from '../shared/copy.ts'
 import { installedCopy } from '../shared/locations.ts'
 import { Receipt, receiptFile } from '../shared/receipt.ts'
 import { print } from '../shared/terminal.ts'
-import { removeTemporaries, removeTree } from '../shared/trees.ts'
+import { removeTree } from '../shared/trees.ts'
 import { removeCommand } from './command.ts'
 import { lock, unlock } from './lock.ts'
 import { otherRoute, type Place, targetOf } from './places.ts'
 import { attempt } from './report.ts'
 
-const OWN_STATE = /^(?:requests(?:\.old)?\.jsonl|requests|hosts)$/
+const OWN_STATE = /^(?:requests(?:\.old)?\.jsonl|requests|hosts|raise\.json|\w+-installs\.txt)$/
 
 const isLink = (path: string): boolean =>
   lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false
@@ -33,7 +34,7 @@ function removeCopy(receipt: Receipt): void {
   receipt.undo()
   removeStaging(installedCopy())
   removeTree(installedCopy())
-  removeTemporaries(receiptFile())
+  removeLeftovers(receiptFile())
   removeTree(receiptFile())
   removeFolders()
   // The folders above the data folder are empty only now.

@@ -2,6 +2,7 @@
  * Remembers what set-up made, so that uninstalling takes away exactly that. Each change is saved before
  * it is made, so that a kill hides nothing.
  */
+
 import {
   existsSync,
   lstatSync,
@@ -13,11 +14,10 @@ import {
 } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { GuardError } from '../../plugin/errors.ts'
-import { writeAtomically } from '../../plugin/files/atomic.ts'
+import { removeLeftovers, writeAtomically } from '../../plugin/files/atomic.ts'
 import { isWritable } from '../../plugin/patch/files.ts'
 import { dataFolder } from '../../plugin/paths.ts'
 import { readJson } from './config-files.ts'
-import { removeTemporaries } from './trees.ts'
 
 /** A host's folder that depends on the installed copy. */
 export interface Target {
@@ -48,7 +48,7 @@ const writeBytes = (path: string, bytes: string): void =>
 /** Spares files edited since and folders now in use. */
 function undo(change: Change): void {
   const { path } = change
-  removeTemporaries(path)
+  removeLeftovers(path)
   if (!existsSync(path)) return
   if (change.kind === 'folder') {
     if (lstatSync(path).isDirectory() && readdirSync(path).length === 0) rmdirSync(path)
@@ -69,7 +69,7 @@ export const missingFolders = (path: string): string[] =>
 export function replaceFile(path: string, content: string | Uint8Array): void {
   if (existsSync(path) && !isWritable(path))
     throw new GuardError(`${path} is read-only.`, 'Allow writing to it, and run this again.')
-  removeTemporaries(path)
+  removeLeftovers(path)
   writeAtomically(path, content)
 }
 

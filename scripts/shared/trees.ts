@@ -13,7 +13,6 @@ import {
   unlinkSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { removeLeftovers } from '../../plugin/files/atomic.ts'
 
 /** Follows links, and leaves out node_modules. */
 export function copyTree(source: string, target: string): void {
@@ -33,9 +32,4 @@ export function removeTree(path: string): void {
     for (const name of readdirSync(path)) removeTree(join(path, name))
     rmdirSync(path)
   } else if (stats) unlinkSync(path)
-}
-
-/** Deletes what a killed write left beside `file`. A missing folder is no fault. */
-export function removeTemporaries(file: string): void {
-  if (existsSync(dirname(file))) removeLeftovers(file)
 }

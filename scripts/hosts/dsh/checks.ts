@@ -36,7 +36,7 @@ export function isPatched(): boolean {
 
 function checkAdapter(hasPlugin: boolean): Finding {
   const install = currentInstall()
-  if (!install) {
+  if (!install || install.isExecutable) {
     const cause = dshVersion() ? 'This DSH has none on disk' : 'No install of DSH was found'
     return skip('adapter', `The adapter was not checked. ${cause}, and the plugin needs no patch.`)
   }

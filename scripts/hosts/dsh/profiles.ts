@@ -2,15 +2,17 @@
  * Registers the installed copy in a DSH profile just as `dsh plugin add link:...` would, but without pnpm.
  * Sharing that form means a later `dsh plugin add` replaces it; a second entry with one ID would stop DSH.
  */
+
 import { existsSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { GuardError } from '../../../plugin/errors.ts'
+import { removeLeftovers } from '../../../plugin/files/atomic.ts'
 import { asList } from '../../shared/config-files.ts'
 import { linkPackage, removeStaging } from '../../shared/copy.ts'
 import { removeFromJson, setInJson } from '../../shared/edit/json.ts'
 import { installedCopy, PACKAGE } from '../../shared/locations.ts'
 import { type Receipt, replaceFile } from '../../shared/receipt.ts'
-import { removeTemporaries, removeTree } from '../../shared/trees.ts'
+import { removeTree } from '../../shared/trees.ts'
 import { dshProfiles, linkSpec, patchFileIn, profilesFolder, readProfile } from './registrations.ts'
 import { dshVersion } from './version.ts'
 
@@ -86,7 +88,7 @@ export function removeFromProfile(folder: string): void {
     const index = asList(dsh?.profile?.bundles).indexOf(PACKAGE)
     replaceFile(file, withoutPlugin(readFileSync(file, 'utf8'), index))
   } else if (dependencies?.[PACKAGE]) return
-  removeTemporaries(file)
+  removeLeftovers(file)
   removeStaging(linkIn(folder))
   removeTree(linkIn(folder))
 }

@@ -6,7 +6,7 @@ import { type DshInstall, findDshInstalls } from './locate.ts'
 const onPath = (): string | undefined =>
   versionOnPath('dsh', /^@deepseek-ai\/dsh$/, { DSH_HOME: currentDshHome() })
 
-/** The one on PATH, or else the one that last ran. The single executable has no install on disk. */
+/** The one on PATH, or else the one that last ran. */
 export function currentInstall(): DshInstall | undefined {
   const version = onPath()
   return findDshInstalls(currentDshHome()).find((found) => !version || found.version === version)
