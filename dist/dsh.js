@@ -1636,8 +1636,8 @@ var Draft = class {
     this.items = items;
     this.restoreAllowance = window * RESTORED_SHARE;
     this.newest = new Set(purpose === "chat" ? newestItems(items) : []);
-    const words = currentWords(items);
-    this.protectedWords = new Set({ chat: words, compaction: words.slice(-1), title: [] }[purpose]);
+    const words2 = currentWords(items);
+    this.protectedWords = new Set({ chat: words2, compaction: words2.slice(-1), title: [] }[purpose]);
   }
   shapeAt(depth) {
     const shape = this.preamble.at(depth);
@@ -2033,9 +2033,9 @@ var earlierTurns = (draft) => draft.items.filter(
 );
 var skillBodies = (draft) => draft.items.filter((item) => item.kind === "skill" && isShown(item));
 var evictDeeply = (draft, budget) => {
-  const words = earlierWords(draft).filter(isShown);
-  const crowd = words.length > MANY_TURNS && sizeOf(words) > roomOf(draft, budget) / 6;
-  if (crowd) shrinkTurns(words.slice(1, -MANY_TURNS / 2), 0, "earlier turns");
+  const words2 = earlierWords(draft).filter(isShown);
+  const crowd = words2.length > MANY_TURNS && sizeOf(words2) > roomOf(draft, budget) / 6;
+  if (crowd) shrinkTurns(words2.slice(1, -MANY_TURNS / 2), 0, "earlier turns");
   const room = roomOf(draft, budget) - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft));
   evict(draft, room * EVICT_TO, room);
 };
@@ -3144,9 +3144,9 @@ var meantCall = ({ kind }) => Boolean(REMEDIES[kind].meantCall);
 function constrained(request, { tool }) {
   const offered = request.tools ?? [];
   const meant = offered.filter((candidate) => candidate.function?.name === tool);
-  const anyOf = (meant.length ? meant : offered).flatMap(schemaOfCall);
-  if (!anyOf.length) return request;
-  const schema = anyOf.length === 1 ? anyOf[0] : { anyOf };
+  const anyOf2 = (meant.length ? meant : offered).flatMap(schemaOfCall);
+  if (!anyOf2.length) return request;
+  const schema = anyOf2.length === 1 ? anyOf2[0] : { anyOf: anyOf2 };
   return {
     ...request,
     response_format: { type: "json_schema", json_schema: { name: "tool_call", schema } }
@@ -3515,17 +3515,1508 @@ var Finisher = class {
 };
 
 // plugin/reply/mending/mend.ts
+import { isDeepStrictEqual } from "node:util";
+
+// plugin/reply/text-calls/syntax/cursor.ts
+var MORE_NEEDED = /* @__PURE__ */ Symbol("more text is needed");
+var Malformed = class {
+  /** The text ran out, as opposed to going wrong. */
+  cut;
+  constructor(cut) {
+    this.cut = cut;
+  }
+};
+var SPACE2 = /\s*/y;
+var Cursor = class {
+  text;
+  ending;
+  at;
+  /** Some look has met the end of the text since this was last cleared. */
+  ranOut = false;
+  constructor(text, ending = "stopped", at = 0) {
+    this.text = text;
+    this.ending = ending;
+    this.at = at;
+  }
+  get done() {
+    return this.peek() === "";
+  }
+  peek() {
+    if (this.at >= this.text.length) this.meetEnd();
+    return this.text.charAt(this.at);
+  }
+  sees(literal) {
+    const { text, at } = this;
+    if (text.startsWith(literal, at)) return true;
+    if (text.length - at < literal.length && literal.startsWith(text.slice(at))) this.meetEnd();
+    return false;
+  }
+  take(literal) {
+    const seen = this.sees(literal);
+    if (seen) this.at += literal.length;
+    return seen;
+  }
+  takeAny(literals) {
+    return literals.find((literal) => this.take(literal));
+  }
+  /** `characters` is a sticky pattern of one repeated class. */
+  takeWhile(characters) {
+    const start2 = this.at;
+    characters.lastIndex = start2;
+    if (characters.test(this.text)) this.at = characters.lastIndex;
+    if (this.at >= this.text.length) this.meetEnd();
+    return this.since(start2);
+  }
+  skipSpace() {
+    return this.takeWhile(SPACE2);
+  }
+  /** Moves to the next `literal`, or to the end if there is none. */
+  seek(literal) {
+    const found = this.text.indexOf(literal, this.at);
+    if (found < 0) this.meetEnd();
+    this.at = found < 0 ? this.text.length : found;
+    return found >= 0;
+  }
+  since(start2) {
+    return this.text.slice(start2, this.at);
+  }
+  /** Moves only if `read` finds something. */
+  attempt(read) {
+    const start2 = this.at;
+    const result = read();
+    if (!result) this.at = start2;
+    return result;
+  }
+  /** Never moves. */
+  lookAhead(read) {
+    const start2 = this.at;
+    const result = read();
+    this.at = start2;
+    return result;
+  }
+  fail() {
+    throw new Malformed(this.ranOut);
+  }
+  meetEnd() {
+    if (this.ending === "open") throw MORE_NEEDED;
+    this.ranOut = true;
+  }
+};
+function orMalformed(read) {
+  try {
+    return read();
+  } catch (thrown) {
+    if (thrown instanceof Malformed) return thrown;
+    throw thrown;
+  }
+}
+
+// plugin/reply/text-calls/syntax/tags.ts
+var TAG_PREFIX = "]<]minimax[>[";
+var BARS = /[|｜ ]{0,8}/y;
+var NAME2 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
+var ATTRIBUTES = /[^<>\n]{0,200}/y;
+function readTag(cursor, wanted) {
+  return cursor.attempt(() => {
+    cursor.take(TAG_PREFIX);
+    if (!cursor.take("<")) return void 0;
+    const bars = cursor.takeWhile(BARS);
+    if (bars && !bars.trim()) return void 0;
+    const slash = cursor.take("/");
+    cursor.takeWhile(BARS);
+    const isDsml = cursor.take("DSML");
+    if (isDsml) cursor.takeWhile(BARS);
+    const fullName2 = cursor.takeWhile(NAME2).replaceAll("\u2581", "_");
+    const colon = fullName2.indexOf(":");
+    const name2 = fullName2.slice(colon + 1);
+    if (!name2 || !wanted(name2)) return void 0;
+    const attributes = cursor.takeWhile(ATTRIBUTES);
+    if (!cursor.take(">")) return void 0;
+    const closing = slash || !bars && attributes === "|";
+    const namespace = isDsml ? "DSML" : fullName2.slice(0, Math.max(colon, 0));
+    return { name: name2, namespace, closing, attributes };
+  });
+}
+function takeTag(cursor, names, closing) {
+  return cursor.attempt(() => {
+    const tag = readTag(cursor, (name2) => names.includes(name2));
+    return tag?.closing === closing ? tag : void 0;
+  });
+}
+var takeOpening = (cursor, ...names) => takeTag(cursor, names, false);
+var takeClosing = (cursor, ...names) => takeTag(cursor, names, true);
+var labelOf = ({ attributes }) => /^\s*(?:name\s*)?=\s*["']?([^"'\s]+?)["']?(?:\s|\/?$)/.exec(attributes)?.[1];
+
+// plugin/reply/text-calls/syntax/markers.ts
+var WRAPPERS = /* @__PURE__ */ new Set([
+  "tool_call",
+  "tool_calls",
+  "toolcall",
+  "function_call",
+  "function_calls",
+  "tool_call_begin",
+  "tool_calls_begin",
+  "tool_call_start",
+  "tool_calls_section_begin",
+  "start_function_call",
+  "start_action",
+  "python_tag",
+  "python_start"
+]);
+var ENDS = /* @__PURE__ */ new Set([
+  "tool_call_end",
+  "tool_calls_end",
+  "tool_calls_section_end",
+  "end_function_call",
+  "start_function_response",
+  "tool_response",
+  "end_action",
+  "python_end",
+  "call",
+  "eom",
+  "eom_id",
+  "eot",
+  "eot_id",
+  "im_end",
+  "end_of_sentence",
+  "end_of_text",
+  "endoftext"
+]);
+var CALL_TAGS = ["function", "invoke"];
+function isMarkerName(written) {
+  const name2 = written.toLowerCase();
+  return WRAPPERS.has(name2) || ENDS.has(name2) || CALL_TAGS.includes(name2) || name2 === "tools";
+}
+function readMarkerTag(cursor) {
+  const tag = readTag(cursor, isMarkerName);
+  if (!tag || /[^\s|｜]/.test(tag.attributes)) return void 0;
+  const name2 = tag.name.toLowerCase();
+  if (tag.closing || ENDS.has(name2)) return { kind: "closing" };
+  if (WRAPPERS.has(name2)) return { kind: "opening", namespace: tag.namespace };
+  return name2 === "tools" ? { kind: "hint" } : void 0;
+}
+function takeListKey(cursor) {
+  if (!cursor.take("{")) return false;
+  cursor.skipSpace();
+  return cursor.takeAny(['"tool_calls":', '"tool_call":']) !== void 0;
+}
+var MARKER_INITIALS = ["f", "A"];
+function readMarker(cursor) {
+  if (cursor.take("[TOOL_CALLS]")) return { kind: "opening" };
+  if (cursor.sees("functools[") && cursor.take("functools")) return { kind: "hint" };
+  if (cursor.take("Action:") || cursor.attempt(() => takeListKey(cursor))) return { kind: "hint" };
+  return cursor.attempt(() => readMarkerTag(cursor));
+}
+var seesClosing = (cursor) => cursor.lookAhead(() => readMarker(cursor))?.kind === "closing";
+var seesNextCall = (cursor) => cursor.lookAhead(() => readMarker(cursor)?.kind === "opening") || cursor.lookAhead(() => takeOpening(cursor, ...CALL_TAGS) !== void 0);
+var isWrapper = (name2) => WRAPPERS.has(name2);
+var FENCE_LANGUAGE = /[\w-]{0,20}/y;
+function takeFenceOpening(cursor) {
+  if (!cursor.take("```")) return false;
+  cursor.takeWhile(FENCE_LANGUAGE);
+  return true;
+}
+var THOUGHTS = {
+  "<think>": "</think>",
+  "<thinking>": "</thinking>",
+  "<seed:think>": "</seed:think>",
+  "<mm:think>": "</mm:think>",
+  "[THINK]": "[/THINK]",
+  "<|START_THINKING|>": "<|END_THINKING|>",
+  "<|channel>thought": "<channel|>"
+};
+var THOUGHT_STARTS = [
+  ...Object.keys(THOUGHTS),
+  "<|channel|>analysis<|message|>",
+  "<|start|>assistant<|channel|>analysis<|message|>"
+];
+var THOUGHT_ENDS = Object.values(THOUGHTS);
+var takeThoughtStart = (cursor) => cursor.takeAny(THOUGHT_STARTS);
+function takeThoughtEnd(cursor, thinking) {
+  return cursor.takeAny(THOUGHT_ENDS) ?? (thinking ? cursor.takeAny(["<|end|>"]) : void 0);
+}
+
+// plugin/reply/text-calls/syntax/strings.ts
+var QUOTES = ['"""', "'''", '"', "'"];
+var SHARED = { n: "\n", t: "	", r: "\r", b: "\b", f: "\f", "\\": "\\", '"': '"', "'": "'" };
+var ESCAPES = {
+  json: { ...SHARED, "/": "/" },
+  python: { ...SHARED, "\n": "" }
+};
+var ESCAPE = {
+  json: /\\(u[\da-fA-F]{4}|.)/gs,
+  python: /\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|U000[\da-fA-F]{5}|.)/gs
+};
+function decodeEscape(code, language) {
+  if (code.length === 1) return ESCAPES[language][code];
+  return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
+}
+function decode(source, language) {
+  const codes = /* @__PURE__ */ new Set();
+  for (const [, code = ""] of source.matchAll(ESCAPE[language])) codes.add(code);
+  const careless = [...codes].some((code) => decodeEscape(code, language) === void 0);
+  if (careless) {
+    const isWindowsPath = /^[A-Za-z]:\\/.test(source) && !codes.has("\\");
+    if (isWindowsPath) return source;
+    const mayBePath = !/\s/.test(source) || /\b[A-Za-z]:\\\w/.test(source);
+    if (mayBePath && ["n", "t", "r"].some((code) => codes.has(code))) return void 0;
+  }
+  return source.replace(
+    ESCAPE[language],
+    (written, code) => careless && (code === "b" || code === "f") ? written : decodeEscape(code, language) ?? written
+  );
+}
+function decodeJson(source) {
+  try {
+    return JSON.parse(`"${source}"`);
+  } catch {
+    return decode(source, "json");
+  }
+}
+function isEscaped({ text, at }) {
+  let backslashes = 0;
+  while (text[at - backslashes - 1] === "\\") backslashes++;
+  return backslashes % 2 === 1;
+}
+function readString(cursor, language) {
+  const isRaw = language === "python" && (cursor.sees('r"') || cursor.sees("r'")) && cursor.take("r");
+  const quote = cursor.takeAny(QUOTES);
+  if (!quote) return void 0;
+  const start2 = cursor.at;
+  while (cursor.seek(quote) && isEscaped(cursor)) cursor.at++;
+  const source = cursor.since(start2);
+  if (!cursor.take(quote)) cursor.fail();
+  if (isRaw || !source.includes("\\")) return source;
+  const isJson = language === "json" && quote === '"';
+  return (isJson ? decodeJson(source) : decode(source, "python")) ?? cursor.fail();
+}
+
+// plugin/reply/text-calls/syntax/written.ts
+var mapOf = (entries = /* @__PURE__ */ new Map()) => ({ kind: "map", text: "", entries });
+var NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+function meaningOf(word) {
+  if (NUMBER.test(word)) return Number.isFinite(Number(word)) ? Number(word) : void 0;
+  if (/^(?:true|false)$/i.test(word)) return word.toLowerCase() === "true";
+  return word === "null" || word === "None" ? null : void 0;
+}
+
+// plugin/reply/text-calls/syntax/literals.ts
+var MAX_DEPTH = 64;
+var BARE_KEY = /[\p{L}\p{N}_$.-]{0,80}/uy;
+var WORD = /[\w.+-]*/y;
+var readBareKey = (cursor) => cursor.takeWhile(BARE_KEY);
+function readKey(cursor, separator) {
+  cursor.skipSpace();
+  const key = readString(cursor, "json") ?? (readBareKey(cursor) || void 0);
+  cursor.skipSpace();
+  return key !== void 0 && cursor.take(separator) ? key : void 0;
+}
+function readItems2(cursor, close, depth, readItem) {
+  if (depth > MAX_DEPTH) cursor.fail();
+  cursor.at++;
+  cursor.skipSpace();
+  while (!cursor.take(close)) {
+    readItem();
+    cursor.skipSpace();
+    if (depth === 0 && seesClosing(cursor)) return;
+    if (!cursor.take(",") && !cursor.sees(close)) cursor.fail();
+    cursor.skipSpace();
+  }
+}
+function readMap(cursor, readValue2, depth) {
+  const start2 = cursor.at;
+  const [separator, close] = cursor.sees("(") ? ["=", ")"] : [":", "}"];
+  const entries = /* @__PURE__ */ new Map();
+  readItems2(cursor, close, depth, () => {
+    const key = readKey(cursor, separator) ?? cursor.fail();
+    entries.set(key, readValue2(cursor, depth + 1, key));
+  });
+  return { kind: "map", text: cursor.since(start2), entries };
+}
+function readList(cursor, readValue2, depth) {
+  const start2 = cursor.at;
+  const items = [];
+  const close = cursor.sees("(") ? ")" : "]";
+  readItems2(cursor, close, depth, () => items.push(readValue2(cursor, depth + 1)));
+  return { kind: "list", text: cursor.since(start2), items };
+}
+function literalsOf(language) {
+  return function readValue2(cursor, depth) {
+    cursor.skipSpace();
+    if (cursor.sees("{")) return readMap(cursor, readValue2, depth);
+    if (cursor.sees("[") || cursor.sees("(")) return readList(cursor, readValue2, depth);
+    const text = readString(cursor, language);
+    if (text !== void 0) return { kind: "string", text };
+    const word = cursor.takeWhile(WORD);
+    return meaningOf(word) === void 0 ? cursor.fail() : { kind: "word", text: word };
+  };
+}
+var readJsonValue = literalsOf("json");
+var readPythonValue = literalsOf("python");
+function parseLiteral(text) {
+  const cursor = new Cursor(text.trim());
+  const value = orMalformed(() => readJsonValue(cursor, 1));
+  return value instanceof Malformed || !cursor.done ? void 0 : value;
+}
+
+// plugin/reply/text-calls/forms/form.ts
+function schemaOf({ toolbox, name: name2 }) {
+  return (name2 === void 0 ? void 0 : toolbox.find(name2)?.schema) ?? {};
+}
+var declares = (head, key) => Object.hasOwn(schemaOf(head).properties ?? {}, key);
+
+// plugin/reply/text-calls/forms/tagged-values.ts
+var MAX_CLOSING_TAGS = 4;
+function endsTheCall(cursor) {
+  for (let tags = 0; tags < MAX_CLOSING_TAGS && seesClosing(cursor); tags++) {
+    readMarker(cursor);
+    cursor.skipSpace();
+  }
+  return cursor.done ? cursor.ending !== "cut" : seesNextCall(cursor);
+}
+function readValue(cursor, style, isAwaited) {
+  const start2 = cursor.at;
+  const isCallTag = (name2) => CALL_TAGS.includes(name2) || isWrapper(name2);
+  const matters = (name2) => name2 === style.keyTag || name2 === style.valueTag || isCallTag(name2);
+  const structureFollows = () => {
+    cursor.skipSpace();
+    return cursor.done || seesClosing(cursor) || seesNextCall(cursor) || !!style.readKey(cursor);
+  };
+  let quotesCall = false;
+  let openValues = 0;
+  while (cursor.seek("<")) {
+    const tagStart = cursor.at;
+    const text = cursor.since(start2);
+    const tag = readTag(cursor, matters);
+    if (!tag) cursor.at++;
+    else if (tag.closing && tag.name === style.valueTag) {
+      if (openValues > 0) openValues--;
+      else if (cursor.lookAhead(structureFollows)) return { text, closed: true };
+    } else if (quotesCall) {
+      if (tag.name === style.valueTag && !tag.attributes.endsWith("/")) openValues++;
+    } else if (isCallTag(tag.name) && !tag.closing) quotesCall = true;
+    else {
+      const tagEnd = cursor.at;
+      cursor.at = tagStart;
+      const key = cursor.lookAhead(() => style.readKey(cursor));
+      const endsHere2 = key ? isAwaited(key.name) : isCallTag(tag.name) && cursor.lookAhead(() => endsTheCall(cursor));
+      if (endsHere2) return { text, closed: false };
+      const lastWord = /[\w-]*$/.exec(text.slice(-80))?.[0] ?? "";
+      if (key ? text.endsWith("\n") : tag.name === style.keyTag && isAwaited(lastWord))
+        cursor.fail();
+      cursor.at = tagEnd;
+    }
+  }
+  return cursor.fail();
+}
+function expectEndOfArguments(cursor) {
+  cursor.skipSpace();
+  if (cursor.done ? cursor.ending === "cut" : !seesClosing(cursor) && !seesNextCall(cursor))
+    cursor.fail();
+}
+var withoutTagPrefix = (text) => text.endsWith(TAG_PREFIX) ? text.slice(0, -TAG_PREFIX.length) : text;
+function readTaggedValues(cursor, head, style) {
+  const values = /* @__PURE__ */ new Map();
+  const nextKey = () => {
+    cursor.skipSpace();
+    return cursor.attempt(() => style.readKey(cursor));
+  };
+  for (let key = nextKey(); key; key = nextKey()) {
+    const { name: name2 } = key;
+    const isAwaited = (other) => other !== name2 && !values.has(other) && declares(head, other);
+    const { text, closed } = readValue(cursor, style, isAwaited);
+    if (values.has(name2) && values.get(name2)?.text !== text) cursor.fail();
+    values.set(name2, { key, text: withoutTagPrefix(text), closed });
+  }
+  if (values.size === 0) return void 0;
+  expectEndOfArguments(cursor);
+  return [...values.values()];
+}
+
+// plugin/reply/text-calls/forms/argument-tags.ts
+function takeAfterSpace(cursor, take, name2) {
+  return cursor.attempt(() => {
+    cursor.skipSpace();
+    return take(cursor, name2) !== void 0;
+  });
+}
+function readKey2(cursor) {
+  takeOpening(cursor, "arg_key");
+  cursor.skipSpace();
+  const name2 = readBareKey(cursor);
+  if (!name2) return void 0;
+  const keyClosed = takeAfterSpace(cursor, takeClosing, "arg_key");
+  const opened = takeAfterSpace(cursor, takeOpening, "arg_value");
+  return keyClosed || opened ? { name: name2, opened } : void 0;
+}
+var argumentTags = (cursor, head) => {
+  if (!head.marked && !cursor.lookAhead(() => takeAfterSpace(cursor, takeOpening, "arg_key")))
+    return void 0;
+  const style = { keyTag: "arg_key", valueTag: "arg_value", readKey: readKey2 };
+  const values = readTaggedValues(cursor, head, style);
+  if (!values) return void 0;
+  const entries = /* @__PURE__ */ new Map();
+  for (const { key, text, closed } of values) {
+    const begun = key.opened ? text : text.replace(/^\n/, "");
+    entries.set(key.name, { kind: "raw", text: closed ? begun : begun.replace(/\n$/, "") });
+  }
+  return mapOf(entries);
+};
+
+// plugin/reply/mending/schema.ts
+var TYPE_ALIASES = /* @__PURE__ */ new Map([
+  ["float", "number"],
+  ["double", "number"],
+  ["int", "integer"],
+  ["bool", "boolean"],
+  ["str", "string"],
+  ["list", "array"],
+  ["dict", "object"]
+]);
+var MAX_REFERENCES = 6;
+var listOf = (value) => Array.isArray(value) ? value : [];
+function lookUp(reference, root) {
+  const steps = reference.split("/").slice(1);
+  return steps.reduce((node, step) => isJsonObject(node) ? node[step] : void 0, root);
+}
+function branchesOf(schema, root, depth = 0) {
+  if (!isJsonObject(schema) || depth > MAX_REFERENCES) return [{}];
+  if (schema.type !== void 0) return [schema];
+  if (typeof schema.$ref === "string") return branchesOf(lookUp(schema.$ref, root), root, depth + 1);
+  const onlyPart = listOf(schema.allOf).length === 1 ? schema.allOf : void 0;
+  const options = listOf(schema.anyOf ?? schema.oneOf ?? onlyPart);
+  if (options.length === 0) return [schema];
+  return options.flatMap((option) => branchesOf(option, root, depth + 1));
+}
+var choicesIn = (branch) => "const" in branch ? [branch.const] : listOf(branch.enum);
+function typesIn(branch) {
+  if (branch.type === void 0) {
+    if (branch.properties) return ["object"];
+    return choicesIn(branch).map((choice) => choice === null ? "null" : typeof choice);
+  }
+  const types = [branch.type].flat().map((type) => TYPE_ALIASES.get(String(type)) ?? String(type));
+  return branch.nullable === true ? [...types, "null"] : types;
+}
+function kindsOf(schema, root) {
+  const types = branchesOf(schema, root).map(typesIn);
+  return new Set(types.some(({ length }) => length === 0) ? [] : types.flat());
+}
+function branchOf(schema, kind, root) {
+  const fitting = branchesOf(schema, root).filter((branch) => typesIn(branch).includes(kind));
+  return fitting.length === 1 ? fitting[0] : void 0;
+}
+function itemsOf(schema, root) {
+  const { items, prefixItems } = branchOf(schema, "array", root) ?? {};
+  return isJsonObject(items) && !prefixItems ? items : void 0;
+}
+var choicesOf = (schema, root) => branchesOf(schema, root).flatMap(choicesIn);
+var requiredBy = (schema) => listOf(schema?.required).map(String);
+function standardised(key, value) {
+  if (key === "type" && typeof value === "string") return TYPE_ALIASES.get(value) ?? value;
+  if (isJsonObject(value) && value.nullable === true) return { ...value, type: typesIn(value) };
+  return value;
+}
+function validityOf(input, schema) {
+  try {
+    const { Validator } = library("@cfworker/json-schema");
+    const standard = JSON.parse(JSON.stringify(schema), standardised);
+    const { valid, errors } = new Validator(standard, { formatAssertions: false }).validate(input);
+    if (valid) return { verdict: "valid" };
+    const places = errors.map(({ instanceLocation }) => instanceLocation.split("/")[1]);
+    return { verdict: "invalid", argument: places.find(Boolean) };
+  } catch {
+    return { verdict: "unknown" };
+  }
+}
+
+// plugin/reply/text-calls/forms/elements.ts
+var MAX_DEPTH2 = 16;
+function readElement(cursor) {
+  cursor.skipSpace();
+  const tagStart = cursor.sees(TAG_PREFIX) ? TAG_PREFIX : "<";
+  const opening = seesClosing(cursor) ? void 0 : readTag(cursor, () => true);
+  if (!opening || opening.closing || opening.attributes) return void 0;
+  const start2 = cursor.at;
+  for (let open = 1; cursor.seek(tagStart); ) {
+    const text = cursor.since(start2);
+    const tag = readTag(cursor, (name2) => name2 === opening.name);
+    if (!tag) cursor.at++;
+    else if (!tag.attributes.endsWith("/")) open += tag.closing ? -1 : 1;
+    if (open === 0) return [opening.name, withoutTagPrefix(text)];
+  }
+  return cursor.fail();
+}
+function readElements(cursor) {
+  const found = [];
+  const next = () => cursor.attempt(() => readElement(cursor));
+  for (let element = next(); element; element = next()) found.push(element);
+  return found;
+}
+function asMap(found, schema, root, depth) {
+  const entries = found.map(
+    ([name2, text]) => [name2, nested(text, schema?.properties?.[name2], root, depth + 1)]
+  );
+  return mapOf(new Map(entries));
+}
+function nested(text, schema, root, depth) {
+  const kinds = kindsOf(schema, root);
+  const isStructure = kinds.has("array") || kinds.has("object");
+  const mayNest = text.includes(TAG_PREFIX) || isStructure && !kinds.has("string");
+  if (!mayNest || depth > MAX_DEPTH2) return { kind: "raw", text };
+  const cursor = new Cursor(text.trim());
+  const found = orMalformed(() => readElements(cursor));
+  if (found instanceof Malformed || !cursor.done) return { kind: "raw", text };
+  const isList = isStructure ? kinds.has("array") : found.every(([name2]) => name2 === "item");
+  if (!isList) return asMap(found, branchOf(schema, "object", root), root, depth);
+  const itemSchema = itemsOf(schema, root);
+  const items = found.map(([, item]) => nested(item, itemSchema, root, depth + 1));
+  return { kind: "list", text, items };
+}
+var elements = (cursor, head) => {
+  const found = head.marked ? readElements(cursor) : [];
+  if (found.length === 0) return void 0;
+  expectEndOfArguments(cursor);
+  const schema = schemaOf(head);
+  return asMap(found, schema, schema, 0);
+};
+
+// plugin/reply/text-calls/forms/empty.ts
+var emptyBody = (cursor, { marked }) => {
+  cursor.skipSpace();
+  return marked && seesClosing(cursor) ? mapOf() : void 0;
+};
+
+// plugin/reply/text-calls/forms/envelope.ts
+var NAME_KEYS = ["name", "tool_name", "tool", "function"];
+var USUAL_INPUT_KEYS = ["arguments", "parameters"];
+var INPUT_KEYS = [...USUAL_INPUT_KEYS, "args", "params", "input", "tool_input"];
+var IGNORED_KEYS = ["id", "tool_call_id", "call_id", "type", "index"];
+var KEYS = [...NAME_KEYS, ...INPUT_KEYS, ...IGNORED_KEYS];
+function seesEnvelopeKey(cursor) {
+  return cursor.lookAhead(() => {
+    cursor.skipSpace();
+    cursor.takeAny(['"', "'"]);
+    return KEYS.some((key) => cursor.sees(key)) || cursor.ranOut;
+  });
+}
+function readField(cursor, head, fields) {
+  if (!head.marked && !seesEnvelopeKey(cursor)) return false;
+  const key = readKey(cursor, ":") ?? cursor.fail();
+  const named = head.name !== void 0;
+  cursor.skipSpace();
+  if (!named && NAME_KEYS.includes(key)) {
+    if (key === "function" && !fields.wentDown && cursor.take("{")) {
+      fields.wentDown = true;
+      return readFields(cursor, head, fields);
+    }
+    if (!cursor.sees('"') && !cursor.sees("'")) return false;
+    head.name = readJsonValue(cursor, 1).text;
+    return head.marked || head.toolbox.find(head.name) !== void 0;
+  }
+  if (!fields.sawInputKey && (named || head.marked ? INPUT_KEYS : USUAL_INPUT_KEYS).includes(key)) {
+    fields.sawInputKey = true;
+    fields.input = readJsonValue(cursor, 0);
+    return true;
+  }
+  const ignored = IGNORED_KEYS.includes(key);
+  if (!head.marked && (!ignored || cursor.sees("{") || cursor.sees("["))) return false;
+  const value = readJsonValue(cursor, 1);
+  if (!ignored) fields.others.set(key, value);
+  return true;
+}
+function takeCommaBeforeField(cursor) {
+  cursor.skipSpace();
+  if (!cursor.take(",")) return false;
+  cursor.skipSpace();
+  return !cursor.sees("{") && !cursor.sees("}");
+}
+function readFields(cursor, head, fields) {
+  do {
+    if (!readField(cursor, head, fields)) return false;
+  } while (cursor.attempt(() => takeCommaBeforeField(cursor)));
+  cursor.skipSpace();
+  return cursor.take("}") || fields.input !== void 0 || cursor.fail();
+}
+function inputOf2({ input, others }, cursor, head) {
+  if (head.name === void 0) cursor.fail();
+  if (input) return others.size === 0 ? input : cursor.fail();
+  return head.marked ? mapOf(others) : cursor.fail();
+}
+var envelope = (cursor, head) => {
+  if (!cursor.take("{")) return void 0;
+  const fields = { sawInputKey: false, wentDown: false, others: /* @__PURE__ */ new Map() };
+  const input = orMalformed(
+    () => readFields(cursor, head, fields) ? inputOf2(fields, cursor, head) : void 0
+  );
+  if (!(input instanceof Malformed)) return input;
+  if (head.marked || head.name !== void 0 && fields.sawInputKey) throw input;
+  return void 0;
+};
+
+// plugin/reply/text-calls/forms/gemma.ts
+var DELIMITERS = ['<|"|>', "<escape>"];
+var CALL_END = /["']?\}\s*<(?:tool_call\||end_function_call)>/;
+var LAST_KEY = /,([\w-]{1,80}):$/;
+var PLAIN = /[^,{}[\]<]*/y;
+function seesValueEnd(cursor) {
+  cursor.skipSpace();
+  return cursor.done || /[,}\]<]/.test(cursor.peek());
+}
+function readDelimited(cursor, delimiter, head) {
+  const start2 = cursor.at;
+  const paired = cursor.seek(delimiter);
+  const text = cursor.since(start2);
+  if (paired && cursor.take(delimiter) && cursor.lookAhead(() => seesValueEnd(cursor))) return text;
+  const nextKey = paired ? LAST_KEY.exec(text) : null;
+  const end = CALL_END.exec(text) ?? (declares(head, nextKey?.[1] ?? "") ? nextKey : null);
+  if (!end || !paired && cursor.ending === "cut") cursor.fail();
+  cursor.at = start2 + end.index + (/^["']/.test(end[0]) ? 1 : 0);
+  return text.slice(0, end.index);
+}
+function commaEndsArgument(cursor, head) {
+  cursor.take(",");
+  const spaced = cursor.skipSpace() !== "";
+  const key = readBareKey(cursor);
+  if (!key || !cursor.take(":")) return false;
+  if (declares(head, key)) return true;
+  return spaced ? false : cursor.fail();
+}
+function readUndelimited(cursor, head, isArgument) {
+  const start2 = cursor.at;
+  const first = cursor.takeWhile(PLAIN).trim();
+  if (meaningOf(first) !== void 0 && !isArgument) return { kind: "word", text: first };
+  for (let open = 0; ; cursor.takeWhile(PLAIN)) {
+    const text = cursor.since(start2);
+    if (cursor.takeAny(DELIMITERS)) return { kind: "string", text };
+    const next = cursor.peek() || cursor.fail();
+    if (next === "{" || next === "[") open++;
+    else if (next === "}" || next === "]") open--;
+    const endsAtComma = next === "," && open === 0 && (!isArgument || cursor.lookAhead(() => commaEndsArgument(cursor, head)));
+    if (open < 0 || endsAtComma) {
+      const isWord = meaningOf(text.trim()) !== void 0;
+      if (isWord) return { kind: "word", text: text.trim() };
+      return { kind: "string", text: text.replace(/^ (?! )/, "") };
+    }
+    cursor.at++;
+  }
+}
+function valuesOf(head) {
+  const schema = schemaOf(head);
+  return function readValue2(cursor, depth, key = "") {
+    const start2 = cursor.at;
+    cursor.skipSpace();
+    const delimiter = cursor.takeAny(DELIMITERS);
+    const text = delimiter ? readDelimited(cursor, delimiter, head) : readString(cursor, "json");
+    if (text !== void 0) return { kind: "string", text };
+    const kinds = depth === 1 ? kindsOf(schema.properties?.[key], schema) : void 0;
+    const isText = kinds?.size === 1 && kinds.has("string");
+    if (!isText && cursor.sees("{")) return readMap(cursor, readValue2, depth);
+    if (!isText && cursor.sees("[")) return readList(cursor, readValue2, depth);
+    cursor.at = start2;
+    return readUndelimited(cursor, head, kinds?.has("string") ?? false);
+  };
+}
+function seesDelimitedValue(cursor) {
+  cursor.take("{");
+  const before = cursor.takeWhile(/[^<"'}\n]{0,200}/y);
+  return before !== "" && cursor.takeAny(DELIMITERS) !== void 0;
+}
+var gemmaBraces = (cursor, head) => {
+  cursor.skipSpace();
+  if (!cursor.sees("{")) return void 0;
+  const isGemma = head.name?.startsWith("call:") || cursor.lookAhead(() => seesDelimitedValue(cursor));
+  return isGemma ? readMap(cursor, valuesOf(head), 0) : void 0;
+};
+
+// plugin/reply/text-calls/forms/json.ts
+var jsonArguments = (cursor, head) => {
+  cursor.skipSpace();
+  if (!cursor.sees("{")) return void 0;
+  const looksLikeArguments = () => {
+    cursor.take("{");
+    cursor.skipSpace();
+    if (cursor.sees("}")) return !schemaOf(head).required?.length;
+    return cursor.sees('"') || cursor.sees("'");
+  };
+  return head.marked || cursor.lookAhead(looksLikeArguments) ? readJsonValue(cursor, 0) : void 0;
+};
+
+// plugin/reply/text-calls/forms/parameter-tags.ts
+var hasEquals = ({ attributes }) => attributes.startsWith("=");
+var isFramed = ({ text, closed }) => /^\r?\n/.test(text) && (text.endsWith("\n") || !closed);
+function withoutFrame(text) {
+  const newline = text.startsWith("\r\n") ? "\r\n" : "\n";
+  const rest = text.startsWith(newline) ? text.slice(newline.length) : text;
+  return rest.endsWith(newline) ? rest.slice(0, -newline.length) : rest;
+}
+function textOf3(value, { wrapper }, allFramed) {
+  const { key, text, closed } = value;
+  const mayBeQwen = hasEquals(key.tag) && wrapper !== "seed";
+  const isQwen = mayBeQwen && (wrapper !== void 0 || isFramed(value));
+  if (isQwen || allFramed && key.tag.namespace !== "DSML") return withoutFrame(text);
+  return closed ? text : text.replace(/\r?\n$/, "");
+}
+function writtenAs({ attributes }, text) {
+  if (attributes.includes('string="true"')) return { kind: "string", text };
+  return attributes.includes('string="false"') && parseLiteral(text) || { kind: "raw", text };
+}
+var parameterTags = (cursor, head) => {
+  let first;
+  const readKey3 = (cursor2) => {
+    const tag = takeOpening(cursor2, "parameter");
+    const name2 = tag && labelOf(tag);
+    if (!tag || !name2 || tag.attributes.endsWith("/")) return void 0;
+    first ??= tag;
+    const sameSpelling = hasEquals(tag) === hasEquals(first) && tag.namespace === first.namespace;
+    return sameSpelling ? { name: name2, tag } : void 0;
+  };
+  const style = { keyTag: "parameter", valueTag: "parameter", readKey: readKey3 };
+  const values = readTaggedValues(cursor, head, style);
+  if (!values) return void 0;
+  const allFramed = values.every(isFramed);
+  const entries = values.map(
+    (value) => [value.key.name, writtenAs(value.key.tag, textOf3(value, head, allFramed))]
+  );
+  return mapOf(new Map(entries));
+};
+
+// plugin/reply/text-calls/forms/python.ts
+var pythonCall = (cursor, head) => {
+  if (!cursor.sees("(")) return void 0;
+  const looksLikeArguments = () => {
+    cursor.take("(");
+    cursor.skipSpace();
+    if (cursor.sees(")")) return !schemaOf(head).required?.length;
+    if (!readBareKey(cursor)) return false;
+    cursor.skipSpace();
+    if (!cursor.take("=")) return false;
+    cursor.skipSpace();
+    const words2 = ["True", "False", "None", "true", "false", "null", 'r"', "r'"];
+    return /["'[{(\d-]/.test(cursor.peek()) || cursor.takeAny(words2) !== void 0;
+  };
+  if (!head.marked && !cursor.lookAhead(looksLikeArguments)) return void 0;
+  return readMap(cursor, readPythonValue, 0);
+};
+
+// plugin/reply/text-calls/forms/index.ts
+var FORMS_AFTER_A_NAME = [
+  gemmaBraces,
+  jsonArguments,
+  pythonCall,
+  parameterTags,
+  argumentTags,
+  emptyBody,
+  elements
+];
+var FORMS_WITH_A_NAME_INSIDE = [envelope];
+function readBody(cursor, head) {
+  for (const form of head.name === void 0 ? FORMS_WITH_A_NAME_INSIDE : FORMS_AFTER_A_NAME) {
+    const input = cursor.attempt(() => form(cursor, head));
+    if (input) return input;
+  }
+  return void 0;
+}
+
+// plugin/reply/text-calls/head.ts
+var NAME3 = /[\p{L}\p{N}_.:/-]{0,128}/uy;
+var CALL_ID = /[\w-]{0,64}/y;
+var CHANNEL_WORDS = ["assistant", "commentary", "analysis"];
+var NAME_PREFIXES = ["call:", "functions.", "function", ">>>"];
+var HEAD_INITIALS = [...CHANNEL_WORDS, ...NAME_PREFIXES, "to="].map(
+  (word) => word.charAt(0)
+);
+var MAX_HEADER_PARTS = 8;
+function skipHeader(cursor, words2) {
+  const takePart = () => {
+    cursor.skipSpace();
+    return takeOpening(cursor, "start", "channel", "constrain", "message") ?? cursor.takeAny(words2);
+  };
+  let parts = 0;
+  while (parts < MAX_HEADER_PARTS && cursor.attempt(takePart)) parts++;
+  return parts > 0;
+}
+function readRecipient(cursor, head) {
+  const hasChannel = skipHeader(cursor, CHANNEL_WORDS);
+  cursor.skipSpace();
+  if (!cursor.take("to=")) return void 0;
+  skipHeader(cursor, []);
+  const hasNamespace = cursor.take("functions.");
+  skipHeader(cursor, []);
+  const name2 = cursor.takeWhile(NAME3);
+  const isTool = head.toolbox.find(name2) || hasNamespace || hasChannel && name2 !== "user";
+  if (!name2 || !isTool) return void 0;
+  skipHeader(cursor, [...CHANNEL_WORDS, "json", "code"]);
+  return { ...head, name: name2, marked: true };
+}
+function takeRecipientBeforeCall(cursor, head) {
+  return cursor.attempt(() => {
+    if (!readRecipient(cursor, head)) return false;
+    cursor.skipSpace();
+    return seesNextCall(cursor);
+  });
+}
+function readCallTag(cursor, head) {
+  const tag = takeOpening(cursor, ...CALL_TAGS);
+  const name2 = tag && labelOf(tag);
+  return name2 ? { ...head, name: name2, marked: true } : void 0;
+}
+function takeSeparator(cursor) {
+  cursor.skipSpace();
+  if (cursor.take("[CALL_ID]")) {
+    cursor.takeWhile(CALL_ID);
+    cursor.take("[ARGS]");
+    return true;
+  }
+  return cursor.take("[ARGS]") || !!takeOpening(cursor, "tool_sep", "tool_call_argument_begin");
+}
+function seesOfferedName(cursor, { toolbox }) {
+  const takeName = () => toolbox.names.some(
+    (name2) => cursor.attempt(() => cursor.take(name2) && /^(?:[:.]\d+)?$/.test(cursor.takeWhile(NAME3)))
+  );
+  return cursor.lookAhead(takeName) || cursor.lookAhead(() => cursor.takeAny(NAME_PREFIXES) !== void 0 && takeName());
+}
+function readName(cursor, head) {
+  const hasType = cursor.attempt(
+    () => cursor.take("function") && takeSeparator(cursor) && !cursor.sees("{")
+  );
+  if (!head.marked && !hasType && !seesOfferedName(cursor, head)) return void 0;
+  cursor.take(">>>");
+  const written = cursor.takeWhile(NAME3);
+  if (!written) return void 0;
+  const untyped = written.replace(/^function/, "");
+  const typeIsJoined = !head.toolbox.find(written) && head.toolbox.names.includes(untyped);
+  const separated = cursor.attempt(() => takeSeparator(cursor));
+  return {
+    ...head,
+    name: typeIsJoined ? untyped : written,
+    marked: head.marked || hasType || typeIsJoined || separated
+  };
+}
+function readHead(cursor, head) {
+  return cursor.attempt(() => readCallTag(cursor, head)) ?? cursor.attempt(() => readRecipient(cursor, head)) ?? cursor.attempt(() => readName(cursor, head)) ?? head;
+}
+
+// plugin/reply/text-calls/call.ts
+var UP_TO_MARKUP = /[^<\n]*/y;
+var MAX_STRAY_TEXT = 200;
+function skipBrokenBody(cursor, acrossParagraphs) {
+  let paragraphEnd;
+  for (cursor.takeWhile(UP_TO_MARKUP); !cursor.done; cursor.takeWhile(UP_TO_MARKUP)) {
+    if (seesClosing(cursor)) return;
+    if (seesNextCall(cursor)) break;
+    if (cursor.sees("\n\n")) paragraphEnd ??= cursor.at;
+    if (paragraphEnd !== void 0 && !acrossParagraphs) break;
+    cursor.at++;
+  }
+  cursor.at = paragraphEnd ?? cursor.at;
+}
+function looksLikeBody(cursor) {
+  cursor.skipSpace();
+  if (cursor.ranOut || /[{[<]/.test(cursor.peek())) return true;
+  const line = cursor.takeWhile(UP_TO_MARKUP);
+  cursor.skipSpace();
+  return line.length < MAX_STRAY_TEXT && seesClosing(cursor);
+}
+function readFencedBody(cursor, head) {
+  cursor.skipSpace();
+  if (!head.marked || !takeFenceOpening(cursor)) return void 0;
+  cursor.skipSpace();
+  const input = readBody(cursor, head);
+  cursor.skipSpace();
+  cursor.take("```");
+  return input;
+}
+var readArguments = (cursor, head) => readBody(cursor, head) ?? cursor.attempt(() => readFencedBody(cursor, head));
+function readCall(cursor, before, expectation) {
+  const start2 = cursor.at;
+  cursor.ranOut = false;
+  const head = readHead(cursor, { ...before });
+  const nameIsMarked = head.marked && !before.marked;
+  let input = orMalformed(() => readArguments(cursor, head));
+  const isLikely = expectation === "likely" || nameIsMarked;
+  if (!input && (expectation === "certain" || isLikely && cursor.lookAhead(() => looksLikeBody(cursor))))
+    input = new Malformed(cursor.ranOut);
+  if (!input) {
+    cursor.at = start2;
+    return void 0;
+  }
+  if (input instanceof Malformed) {
+    if (input.cut) cursor.at = cursor.text.length;
+    else skipBrokenBody(cursor, head.marked);
+  }
+  return { name: head.name, input, source: cursor.since(start2), marked: head.marked };
+}
+
+// plugin/reply/text-calls/group.ts
+var GroupReader = class {
+  group = { calls: [], fenced: false, bare: true, thoughtEnd: "" };
+  cursor;
+  head;
+  /** The opening marker or hint whose call has yet to come. */
+  awaiting;
+  sawOpening = false;
+  openedAt = 0;
+  inFence = false;
+  inList = false;
+  constructor(cursor, toolbox) {
+    this.cursor = cursor;
+    this.head = { toolbox, marked: false };
+  }
+  read() {
+    const { cursor, group } = this;
+    const start2 = cursor.at;
+    let end = start2;
+    while (!cursor.done && (this.takeMarkup() || this.takeCall() || this.takePunctuation())) {
+      end = cursor.at;
+      cursor.skipSpace();
+    }
+    const nothingFollows = cursor.done;
+    cursor.at = group.calls.length > 0 && this.seesCutMarkup() ? cursor.text.length : end;
+    const leftOpen = this.awaiting === "opening";
+    const lostCall = group.calls.length === 0 ? this.sawOpening : leftOpen && cursor.ending === "cut";
+    if (nothingFollows && lostCall)
+      group.calls.push({
+        input: new Malformed(leftOpen),
+        source: cursor.since(start2),
+        marked: true
+      });
+    return group.calls.length > 0 || this.sawOpening ? group : void 0;
+  }
+  get begun() {
+    return this.sawOpening || this.group.calls.length > 0;
+  }
+  seesCutMarkup() {
+    const { cursor } = this;
+    return cursor.lookAhead(() => {
+      if (!/[<[\]`]/.test(cursor.peek())) return false;
+      cursor.ranOut = false;
+      readMarker(cursor);
+      if (this.inFence) cursor.sees("```");
+      return cursor.ranOut;
+    });
+  }
+  takeMarkup() {
+    const { cursor, group, head } = this;
+    const start2 = cursor.at;
+    const marker = cursor.attempt(() => {
+      const found = readMarker(cursor);
+      return found?.kind === "closing" && !this.begun ? void 0 : found;
+    });
+    if (marker) {
+      if (group.calls.length === 0) group.bare = false;
+      this.awaiting = marker.kind === "closing" ? void 0 : marker.kind;
+      this.inList = false;
+      if (marker.kind === "opening") {
+        this.sawOpening = true;
+        this.openedAt = start2;
+        head.marked = true;
+        head.wrapper = marker.namespace;
+      }
+      return true;
+    }
+    const thoughtEnd = this.awaiting === "opening" && takeThoughtEnd(cursor, false);
+    if (thoughtEnd) group.thoughtEnd = thoughtEnd;
+    return !!thoughtEnd || this.takeFence() || this.takeList() || takeRecipientBeforeCall(cursor, head);
+  }
+  takeFence() {
+    const { cursor, group } = this;
+    const mayOpen = this.awaiting !== void 0 || !this.begun || group.fenced;
+    if (this.inFence ? !this.begun || !cursor.take("```") : !mayOpen || !takeFenceOpening(cursor))
+      return false;
+    this.inFence = !this.inFence;
+    if (!this.awaiting && !this.begun) group.fenced = true;
+    return true;
+  }
+  takeList() {
+    const { cursor } = this;
+    if (this.inList || !cursor.sees("[") || cursor.sees("[/")) return false;
+    cursor.at++;
+    this.inList = true;
+    if (!this.begun) this.group.bare = false;
+    return true;
+  }
+  takeCall() {
+    const { cursor, head } = this;
+    if (cursor.sees("]") && this.inList) return false;
+    const opened = this.awaiting === "opening";
+    const call = readCall(cursor, head, opened ? this.inList ? "certain" : "likely" : "none");
+    if (!call) return false;
+    const hasArguments = "entries" in call.input && call.input.entries.size > 0;
+    if (opened && !hasArguments) call.source = cursor.since(this.openedAt);
+    this.group.calls.push(call);
+    this.awaiting = void 0;
+    head.marked ||= this.inList;
+    return true;
+  }
+  /** Also takes the brace or bracket too many that models often write. */
+  takePunctuation() {
+    const { cursor } = this;
+    if (!this.begun || this.seesCutMarkup()) return false;
+    const taken = cursor.takeAny([",", ";", "]", "}"]);
+    if (taken === "]") this.inList = false;
+    return taken !== void 0;
+  }
+};
+var readGroup = (cursor, toolbox) => new GroupReader(cursor, toolbox).read();
+
+// plugin/reply/mending/names.ts
+var LEADING_MARKUP = /^(?:\s|["'`]|<(?:function=|invoke name=)|<[^<>]*>|\[TOOL_CALLS\]|to=|name=)+/;
+var NAME4 = /^[\p{L}\p{N}_.:/-]+/u;
+var TRAILING_MARKUP = /^(?:\s*(?:$|[<>[{("'`=]|commentary|analysis|json)|\n)/;
+var CALL_NUMBER = /[:.]\d*$/;
+var HARMONY_WORDS = /(?:commentary|analysis)?(?:json)?$/;
+var NAMESPACE = /^(.*)(?:[.:/]|__)(?=.)|^(?:functions?|tools?)_/;
+var LONGEST_NAME = 400;
+var MAX_SUGGESTIONS = 3;
+var squashed = (name2) => name2.toLowerCase().replace(/[\s_.:/-]/g, "");
+var withoutLeadingMarkup = (written) => written.slice(0, LONGEST_NAME).replace(LEADING_MARKUP, "");
+var firstNameIn = (written) => NAME4.exec(withoutLeadingMarkup(written))?.[0] ?? "";
+function nearestNames(name2, offered) {
+  const words2 = name2.split(/[_.:/-]|(?<=[a-z])(?=[A-Z])/).map(squashed).filter(({ length }) => length > 2);
+  const isNear = (tool) => words2.some((word) => squashed(tool).includes(word) || word.includes(squashed(tool)));
+  return offered.filter(isNear).sort((one, other) => one.length - other.length).slice(0, MAX_SUGGESTIONS);
+}
+function nameMeant(written, offered) {
+  const text = withoutLeadingMarkup(written);
+  const name2 = firstNameIn(text);
+  const readings = [text];
+  if (TRAILING_MARKUP.test(text.slice(name2.length))) {
+    const plain = name2.replace(CALL_NUMBER, "");
+    readings.push(name2, plain);
+    const [prefix = "", namespace] = NAMESPACE.exec(plain) ?? [];
+    const ofOtherTools = namespace && offered.some((tool) => tool.startsWith(`${namespace}_`));
+    const local = ofOtherTools ? plain : plain.slice(prefix.length);
+    readings.push(plain.replace(/^(?:call:|functions\.)/, ""), local);
+    const unjoined = local.replace(HARMONY_WORDS, "");
+    if (offered.includes(unjoined)) readings.push(unjoined);
+  }
+  for (const reading of readings) {
+    if (offered.includes(reading)) return reading;
+    const alike = offered.filter((tool) => squashed(tool) === squashed(reading));
+    if (alike.length > 0) return alike.length === 1 ? alike[0] : void 0;
+  }
+  return void 0;
+}
+
+// plugin/reply/mending/faults.ts
+var isPlainName = (text) => /^[\p{L}\p{N}_.:-]{1,64}$/u.test(text);
+var theCall = (tool) => tool === void 0 ? "The tool call" : `The call to "${tool}"`;
+function unknownTool(written, offered) {
+  const name2 = firstNameIn(written);
+  const problem = isPlainName(name2) ? `There is no tool named "${name2}"` : "The call names no tool";
+  const nearest = nearestNames(name2, offered).map((tool) => `"${tool}"`);
+  const hint = nearest.length > 0 ? ` (the nearest on offer: ${nearest.join(", ")})` : "";
+  return { kind: "unknown tool", detail: `${problem}${hint}.` };
+}
+function missingArguments(tool, keys) {
+  const list = keys.map((key) => `"${key}"`).join(", ");
+  const detail = `${theCall(tool)} lacks the required argument${keys.length > 1 ? "s" : ""} ${list}.`;
+  return { kind: "missing argument", tool, detail };
+}
+function brokenCall(tool, cut) {
+  const named = tool === void 0 ? {} : { tool };
+  if (cut)
+    return { kind: "cut call", ...named, detail: `${theCall(tool)} was cut off before its end.` };
+  const detail = `${theCall(tool)} is malformed, so its arguments cannot be read.`;
+  return { kind: "unreadable arguments", ...named, detail };
+}
+function invalidArgument(tool, key = "") {
+  const which = isPlainName(key) ? `an argument "${key}" that does` : "arguments that do";
+  const detail = `${theCall(tool)} has ${which} not fit the tool's schema.`;
+  return { kind: "unreadable arguments", tool, detail };
+}
+
+// plugin/reply/mending/synonyms.ts
+var words = (list) => new Set(list.split(" "));
+var MEANINGS = {
+  file: words("path filepath file filename targetfile absolutepath relativepath"),
+  folder: words("path directory dir folder dirpath directorypath"),
+  workingFolder: words("workdir cwd workingdirectory workingdir directory dir"),
+  content: words("content contents text filetext filecontent filecontents"),
+  oldText: words("oldstring oldstr oldtext oldcontent old search find"),
+  newText: words("newstring newstr newtext newcontent new replace replacement"),
+  everyMatch: words("replaceall all global"),
+  firstLine: words("offset startline linestart fromline"),
+  lineCount: words("limit maxlines numlines linecount"),
+  command: words("command cmd commandline shellcommand"),
+  background: words("background runinbackground isbackground"),
+  pattern: words("pattern regex regexp query searchpattern"),
+  filePattern: words("pattern glob globpattern"),
+  fileFilter: words("include glob filepattern includepattern"),
+  query: words("query queries q searchquery searchterm"),
+  url: words("url uri link"),
+  skillName: words("name skill skillname"),
+  skillId: words("id skill skillid skillname"),
+  agent: words("agent agenttype subagenttype"),
+  todos: words("todos todolist tasks")
+};
+var means = (key, meaning) => MEANINGS[meaning].has(squashed(key));
+function areSynonyms(key, other) {
+  const [one, two] = [squashed(key), squashed(other)];
+  return one === two || Object.values(MEANINGS).some((group) => group.has(one) && group.has(two));
+}
+var holdsFileText = (key) => means(key, "content") || means(key, "oldText") || means(key, "newText");
+
+// plugin/reply/mending/listings.ts
+var MARGINS = [/^(\d+):(?: |$)/, /^ *(\d+)(?:\t| {2}|→|\| ?|$)/];
+var ANY_MARGIN = /^ *(\d+)(?:: |:$|\t|→|\| )/;
+var MAX_HEADING_LINES = 4;
+var fileNameOf = (path) => path.split(/[\\/]/).at(-1) ?? "";
+function namesFile(heading, fileName) {
+  const spaced = ` ${heading} `.replace(/[\\/<>]|[,:] /g, " ");
+  return spaced.includes(` ${fileName} `);
+}
+function numberedLines(text, fileName) {
+  const top = text.split("\n", MAX_HEADING_LINES + 1);
+  const first = top.findIndex((line) => MARGINS.some((margin2) => margin2.test(line)));
+  const margin = MARGINS.find((candidate) => candidate.test(top[first] ?? ""));
+  if (!margin || !namesFile(top.slice(0, first).join(" "), fileName)) return void 0;
+  const lines = /* @__PURE__ */ new Map();
+  for (const line of text.split(/\r?\n/).slice(first)) {
+    const [prefix, digits] = margin.exec(line) ?? [];
+    const number = Number(digits);
+    if (prefix === void 0 || lines.size > 0 && !lines.has(number - 1)) break;
+    lines.set(number, line.slice(prefix.length));
+  }
+  return { margin, lines };
+}
+function plainLines(text, read, fileName) {
+  const input = Object.entries(parseObject(argumentsOfCall(read)) ?? {});
+  const [, path] = input.find(([key]) => means(key, "file")) ?? [];
+  if (typeof path !== "string" || fileNameOf(path) !== fileName) return void 0;
+  const [, offset] = input.find(([key]) => means(key, "firstLine")) ?? [];
+  const first = Number(offset) || 1;
+  const lines = text.split(/\r?\n/).map((line, index) => [first + index, line]);
+  return { margin: ANY_MARGIN, lines: new Map(lines) };
+}
+function outputsIn(message, { profile }) {
+  if (message.role === "tool") return [textOf(message)];
+  if (message.role !== "user") return [];
+  const { content } = message;
+  const parts = Array.isArray(content) ? content.map(({ text = "" }) => text) : [textOf(message)];
+  return parts.filter((text) => profile.kindOf(text) === "attachment");
+}
+function listingsOf2(path, toolbox) {
+  const { messages } = toolbox.request;
+  const fileName = fileNameOf(path);
+  const listings = [];
+  let reads = [];
+  for (const [index, message] of messages.entries()) {
+    if (message.tool_calls)
+      reads = message.tool_calls.filter(
+        (call) => roleOf(toolbox.profile, nameOfCall(call)) === "read"
+      );
+    const read = reads.find(({ id }) => id === message.tool_call_id);
+    const laterArguments = () => messages.slice(index).flatMap(({ tool_calls }) => (tool_calls ?? []).map(argumentsOfCall));
+    for (const text of outputsIn(message, toolbox)) {
+      const lines = numberedLines(text, fileName) ?? (read && plainLines(text, read, fileName));
+      if (lines) listings.push({ ...lines, laterArguments });
+    }
+  }
+  return listings.reverse();
+}
+
+// plugin/reply/mending/line-numbers.ts
+var MAY_HAVE_NUMBERS = /^ *\d+[:\t →|]/m;
+function textUnder(object, meaning) {
+  const found = Object.entries(object).find(
+    ([key, value]) => typeof value === "string" && means(key, meaning)
+  );
+  return found && [found[0], String(found[1])];
+}
+function linesOf(text, { margin }) {
+  return text.split("\n").map((whole) => {
+    const [prefix = "", digits] = margin.exec(whole) ?? [];
+    const number = digits === void 0 ? void 0 : Number(digits);
+    return { number, text: whole.slice(prefix.length), whole };
+  });
+}
+var fileTextOf = ({ lines }) => `${[...lines.values()].join("\n")}
+`;
+function textsWrittenBy(input) {
+  if (Array.isArray(input)) return input.flatMap(textsWrittenBy);
+  if (!isJsonObject(input)) return [];
+  const own = textUnder(input, "newText") ?? textUnder(input, "content");
+  return own ? [own[1]] : Object.values(input).filter(Array.isArray).flatMap(textsWrittenBy);
+}
+function copiedLines(oldText, listing) {
+  const lines = linesOf(oldText, listing);
+  const numbered = lines.filter(({ number }) => number !== void 0);
+  const isListed = ({ number = 0, text }) => listing.lines.get(number)?.startsWith(text) ?? false;
+  const plain = lines.map(({ text }) => text).join("\n");
+  if (numbered.length === 0 || !plain.trim() || !numbered.every(isListed)) return void 0;
+  if (!fileTextOf(listing).includes(plain)) return void 0;
+  const written = listing.laterArguments().flatMap((text) => textsWrittenBy(parseObject(text)));
+  return written.some((text) => text.includes(oldText)) ? void 0 : lines;
+}
+function withoutContinuedNumbers(newText, old, listing) {
+  const first = old.find(({ number }) => number !== void 0)?.number ?? 0;
+  const lines = linesOf(newText, listing);
+  const beyond = first + old.length + lines.length;
+  const continues2 = ({ number }) => number !== void 0 && number >= first && number < beyond;
+  return lines.map((line) => continues2(line) ? line.text : line.whole).join("\n");
+}
+function mendEdit(edit, listings) {
+  if (!isJsonObject(edit)) return void 0;
+  const [oldKey, oldText = ""] = textUnder(edit, "oldText") ?? [];
+  if (oldKey === void 0 || !MAY_HAVE_NUMBERS.test(oldText)) return void 0;
+  for (const listing of listings()) {
+    if (fileTextOf(listing).includes(oldText)) return void 0;
+    const old = copiedLines(oldText, listing);
+    if (!old) continue;
+    const mended = { ...edit, [oldKey]: old.map(({ text }) => text).join("\n") };
+    const [newKey, newText = ""] = textUnder(edit, "newText") ?? [];
+    if (newKey !== void 0) mended[newKey] = withoutContinuedNumbers(newText, old, listing);
+    return mended;
+  }
+  return void 0;
+}
+function withoutCopiedNumbers(tool, input, toolbox) {
+  const path = roleOf(toolbox.profile, tool) === "edit" && textUnder(input, "file")?.[1];
+  if (!path) return void 0;
+  let found;
+  const listings = () => {
+    found ??= listingsOf2(path, toolbox);
+    return found;
+  };
+  let mended = mendEdit(input, listings);
+  for (const [key, list] of Object.entries(input)) {
+    if (!Array.isArray(list)) continue;
+    const edits = list.map((edit) => mendEdit(edit, listings) ?? edit);
+    if (edits.some((edit, index) => edit !== list[index]))
+      mended = { ...mended ?? input, [key]: edits };
+  }
+  return mended;
+}
+
+// plugin/reply/mending/keys.ts
+var WRAPPER_KEYS = ["arguments", "args", "parameters", "params", "input", "tool_input", "kwargs"];
+var MAX_WRAPPINGS = 4;
+var keysOf = (schema) => Object.keys(schema?.properties ?? {});
+function insideWrapper(entries, { name: name2, schema }) {
+  const isOwnName = (key2, { text }) => /^(?:tool_)?name$|^tool$/.test(key2) && nameMeant(text, [name2]) !== void 0;
+  const rest = [...entries].filter(([key2, value2]) => !isOwnName(key2, value2));
+  const [key = "", value] = rest[0] ?? [];
+  const isWrapper2 = (WRAPPER_KEYS.includes(key) || key === name2) && !keysOf(schema).includes(key);
+  if (!value || rest.length > 1 || !isWrapper2) return void 0;
+  const inner = value.kind === "map" ? value : parseLiteral(value.text);
+  if (inner?.kind !== "map") return void 0;
+  return keysOf(schema).length > 0 || inner.entries.size === 0 ? inner : void 0;
+}
+function unwrapped(written, tool) {
+  let value = written;
+  for (let layer = 0; value && layer < MAX_WRAPPINGS; layer++) {
+    if (value.kind === "map") {
+      const inner = insideWrapper(value.entries, tool);
+      if (!inner) return value.entries;
+      value = inner;
+    } else if (value.kind === "list") {
+      if (value.items.length > 1) return void 0;
+      value = value.items[0] ?? mapOf();
+    } else if (/^(?:null|None|)$/.test(value.text.trim())) return /* @__PURE__ */ new Map();
+    else value = parseLiteral(value.text);
+  }
+  return void 0;
+}
+function renamed(entries, schema) {
+  const declared = keysOf(schema);
+  const strays = [...entries.keys()].filter((key) => !declared.includes(key));
+  if (strays.length === 0) return entries;
+  const absent = declared.filter((key) => !entries.has(key));
+  const keyMeant = (key) => {
+    if (declared.includes(key)) return key;
+    const [target, another] = absent.filter((candidate) => areSynonyms(key, candidate));
+    if (target === void 0 || another !== void 0) return key;
+    return strays.some((other) => other !== key && areSynonyms(other, target)) ? key : target;
+  };
+  return new Map([...entries].map(([key, value]) => [keyMeant(key), value]));
+}
+function gathered(entries, schema, root) {
+  const [listKey, another] = requiredBy(schema).filter((key) => !entries.has(key));
+  if (listKey === void 0 || another !== void 0) return entries;
+  const item = branchOf(itemsOf(schema?.properties?.[listKey], root), "object", root);
+  const declared = keysOf(schema);
+  const strays = renamed(new Map([...entries].filter(([key]) => !declared.includes(key))), item);
+  const needed = requiredBy(item);
+  if (needed.length === 0 || !needed.every((key) => strays.has(key))) return entries;
+  const kept = [...entries].filter(([key]) => declared.includes(key));
+  return new Map([...kept, [listKey, { kind: "list", text: "", items: [mapOf(strays)] }]]);
+}
+var underSchemaKeys = (entries, schema, root) => gathered(renamed(entries, schema), schema, root);
+
+// plugin/reply/mending/typing.ts
+var MAX_DEPTH3 = 100;
+function allows(kinds, written) {
+  if (kinds.size === 0) return true;
+  if (written.kind === "map") return kinds.has("object");
+  if (written.kind === "list") return kinds.has("array");
+  if (written.kind !== "word") return kinds.has("string");
+  const value = meaningOf(written.text);
+  if (value === null) return kinds.has("null");
+  return kinds.has(typeof value) || kinds.has("integer") && Number.isInteger(value);
+}
+function decoded(written, kinds) {
+  const isText = written.kind === "string" || written.kind === "raw";
+  const mayStay = allows(kinds, written);
+  const onlyText = kinds.size === 1 && kinds.has("string");
+  if (!isText || onlyText || mayStay && written.kind === "string") return void 0;
+  const literal = parseLiteral(written.text);
+  if (!literal || literal.kind === "string" || !allows(kinds, literal)) return void 0;
+  const losesDigits = /^[+-]?\d+$/.test(literal.text) && !Number.isSafeInteger(Number(literal.text));
+  if (losesDigits) return void 0;
+  const couldBeText = literal.kind === "word" && (kinds.size === 0 || literal.text === "None");
+  return mayStay && couldBeText ? void 0 : literal;
+}
+function standsForNothing(written, kinds) {
+  if (written.kind === "list" || written.kind === "map" || allows(kinds, written)) return false;
+  const text = written.text.trim();
+  return text === "" || meaningOf(text) === null && !kinds.has("null");
+}
+function mayBeText(written, key) {
+  if (written.kind === "word") return meaningOf(written.text) !== null;
+  const mayBeLines = written.kind === "list" && written.items.every(({ kind }) => kind === "string");
+  return holdsFileText(key) && written.text !== "" && !mayBeLines;
+}
+var Typing = class {
+  missing = [];
+  root;
+  depth = 0;
+  constructor(root) {
+    this.root = root;
+  }
+  object(entries, schema) {
+    const required = requiredBy(schema);
+    const properties = schema?.properties ?? {};
+    const others = isJsonObject(schema?.additionalProperties) ? schema.additionalProperties : void 0;
+    const keyed = underSchemaKeys(entries, schema, this.root);
+    this.missing.push(...required.filter((key) => !keyed.has(key)));
+    const typed = [];
+    for (const [key, written] of keyed) {
+      const property = Object.hasOwn(properties, key) ? properties[key] : others;
+      if (required.includes(key) || !standsForNothing(written, kindsOf(property, this.root)))
+        typed.push([key, this.value(written, property, key)]);
+    }
+    return Object.fromEntries(typed);
+  }
+  value(given, schema, key) {
+    if (this.depth > MAX_DEPTH3) return given.text;
+    this.depth++;
+    const kinds = kindsOf(schema, this.root);
+    const written = decoded(given, kinds) ?? given;
+    const value = allows(kinds, written) ? this.asWritten(written, schema, key) : this.converted(written, schema, key);
+    this.depth--;
+    return value;
+  }
+  converted(written, schema, key) {
+    const kinds = kindsOf(schema, this.root);
+    if (kinds.has("string") && mayBeText(written, key)) return written.text;
+    const items = itemsOf(schema, this.root);
+    const isBrokenList = written.kind !== "map" && /^\s*(?:\[|null$|None$|$)/.test(written.text);
+    const itemKinds = kindsOf(items, this.root);
+    const isOneItem = !isBrokenList && allows(itemKinds, decoded(written, itemKinds) ?? written);
+    if (kinds.has("array") && isOneItem) return [this.value(written, items, key)];
+    return this.asWritten(written, void 0, key);
+  }
+  asWritten(written, schema, key) {
+    if (written.kind === "word") return meaningOf(written.text);
+    if (written.kind === "map")
+      return this.object(written.entries, branchOf(schema, "object", this.root));
+    if (written.kind === "list") {
+      const items = itemsOf(schema, this.root);
+      return written.items.map((item) => this.value(item, items, key));
+    }
+    const choices = choicesOf(schema, this.root);
+    if (choices.length === 0 || choices.includes(written.text)) return written.text;
+    const wanted = written.text.trim().toLowerCase();
+    const alike = choices.filter((choice) => String(choice).toLowerCase() === wanted);
+    return alike.length === 1 ? alike[0] : written.text;
+  }
+};
+function typedInput(entries, schema) {
+  const typing = new Typing(schema);
+  const input = typing.object(entries, branchOf(schema, "object", schema) ?? schema);
+  return { input, missing: [...new Set(typing.missing)] };
+}
+
+// plugin/reply/mending/settle.ts
+function holdsCutObject({ text }) {
+  const inner = text.startsWith("{") && orMalformed(() => readJsonValue(new Cursor(text), 0));
+  return inner instanceof Malformed && inner.cut;
+}
+function inputFor(tool, written) {
+  if (written instanceof Malformed) return { fault: brokenCall(tool.name, written.cut) };
+  const entries = unwrapped(written, tool);
+  if (!entries) return { fault: brokenCall(tool.name, holdsCutObject(written)) };
+  const { input, missing } = typedInput(entries, tool.schema);
+  return missing.length > 0 ? { fault: missingArguments(tool.name, missing) } : { input };
+}
+function settleCall({ name: name2, input: written }, toolbox) {
+  const cut = written instanceof Malformed && written.cut;
+  const tool = name2 === void 0 ? void 0 : toolbox.find(name2);
+  if (!tool)
+    return {
+      fault: name2 === void 0 || cut ? brokenCall(void 0, cut) : unknownTool(name2, toolbox.names)
+    };
+  const typed = inputFor(tool, written);
+  if ("fault" in typed) return typed;
+  const validity = validityOf(typed.input, tool.schema);
+  if (validity.verdict === "invalid")
+    return { fault: invalidArgument(tool.name, validity.argument) };
+  const input = withoutCopiedNumbers(tool.name, typed.input, toolbox) ?? typed.input;
+  return { call: { name: tool.name, arguments: JSON.stringify(input) } };
+}
+
+// plugin/reply/mending/mend.ts
+function callWithin(text, toolbox) {
+  const cursor = new Cursor(`<tool_call>${text.trim()}`);
+  const calls = readGroup(cursor, toolbox)?.calls;
+  return calls?.length === 1 && cursor.done ? calls[0] : void 0;
+}
+function onlyClosingsFollow(cursor) {
+  do
+    cursor.skipSpace();
+  while (cursor.takeAny(["}", "]", ",", ";"]) || cursor.attempt(() => readMarker(cursor)?.kind === "closing"));
+  return cursor.done;
+}
+function writtenArguments(text, { name: name2 }, toolbox) {
+  const isKeywords = /^\s*\w+\s*=/.test(text) && /["']$/.test(text.trimEnd());
+  const cursor = new Cursor(isKeywords ? `(${text})` : text.trim());
+  if (cursor.done) return mapOf();
+  const inner = /^\s*<[^>]*(?:call|function|invoke)/.test(text) ? callWithin(text, toolbox) : void 0;
+  if (inner)
+    return toolbox.find(inner.name ?? name2)?.name === name2 ? inner.input : new Malformed(false);
+  return orMalformed(() => {
+    const input = readArguments(cursor, { toolbox, name: name2, marked: true }) ?? readJsonValue(cursor, 0);
+    return onlyClosingsFollow(cursor) ? input : new Malformed(false);
+  });
+}
+function callInName(call, toolbox) {
+  const hasArguments = !/^\s*(?:\{\s*\})?\s*$/.test(call.arguments);
+  if (hasArguments || !/[{(]|<(?:arg_|parameter)/.test(call.name)) return void 0;
+  return callWithin(call.name, toolbox);
+}
+function mendInput(tool, written, given) {
+  const typed = inputFor(tool, written);
+  if (!given) return typed;
+  if ("input" in typed && isDeepStrictEqual(typed.input, given)) return { input: given };
+  if (written instanceof Malformed || validityOf(given, tool.schema).verdict === "valid")
+    return { input: given };
+  const staysInvalid = "input" in typed && validityOf(typed.input, tool.schema).verdict === "invalid";
+  return staysInvalid ? { input: given } : typed;
+}
 function mendCall(call, toolbox) {
-  const tool = call.name;
-  const schema = toolbox.schemaOf(tool);
-  if (!schema) return { fault: { kind: "unknown tool", detail: "No such tool is offered." } };
-  const input = parseObject(call.arguments || "{}");
-  if (!input)
-    return { fault: { kind: "cut call", tool, detail: `The call to ${tool} was cut off.` } };
-  const missing = schema.required?.find((key) => !(key in input));
-  if (!missing) return { call, mended: false };
-  const detail = `The call to ${tool} lacks ${missing}.`;
-  return { fault: { kind: "missing argument", tool, detail } };
+  const inName = callInName(call, toolbox);
+  const tool = toolbox.find(inName?.name ?? call.name);
+  if (!tool) return { fault: unknownTool(inName?.name ?? call.name, toolbox.names) };
+  const parsed = inName ? void 0 : parseObject(call.arguments);
+  const given = isJsonObject(parsed) ? parsed : void 0;
+  const written = inName?.input ?? writtenArguments(call.arguments, tool, toolbox);
+  const result = mendInput(tool, written, given);
+  if ("fault" in result) return result;
+  const input = withoutCopiedNumbers(tool.name, result.input, toolbox) ?? result.input;
+  const text = input === given ? call.arguments : JSON.stringify(input);
+  const mended = tool.name !== call.name || text !== (call.arguments || "{}");
+  return { call: { name: tool.name, arguments: text }, mended };
 }
 
 // plugin/reply/judge.ts
@@ -3670,35 +5161,420 @@ var NewParagraph = class {
   }
 };
 
+// plugin/reply/text-calls/intent.ts
+var anyOf = (...patterns) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+var ANNOUNCES = anyOf(
+  /\b(?:let me|let's|I'll|I will|I(?:'m| am) (?:going to|now)|(?:I|we) (?:need to|have to|must)|I should)\b(?! know)/,
+  /让我|我来|我将|我先|我会|我需要/
+);
+var REPORTS_PROGRESS = /^(?:(?:now|next|first|then|ok(?:ay)?),? )?(?!using|assuming|following)\w+ing\b(?!.*\b(?:like|would|you|calls?|is|are)\b)/i;
+var SHOWS = anyOf(
+  /\b(?:show (?:you|how|what)|demonstrate|illustrate|explain|quote|repeat|an example|for example)\b/,
+  /\bshow\b.*\b(?:call|format|syntax|example)/,
+  /演示|展示|举例|例如/
+);
+var DISCLAIMS = anyOf(
+  /\b(?:only|just|merely) (?:an? |for )(?:example|illustration|sample|reference)/,
+  /\b(?:here|this|below|following)(?:'s| is) (?:an?|one) (?:\w+ )?(?:example|sample)/,
+  /(?:(?:'m|\bam|\bwill|\bdo) not|\bwon't|\bdon't|\bnever|\bwithout) (?:\w+ ){0,2}(?:call|run|execut|invok|mak|send)\w*(?: (?:it|this|that|anything|one|the following)\b|:)/,
+  /\b(?:calls?|invocations?) (?:\w+ ){0,3}looks? like (?:this|so|the following)\b/,
+  /只是.{0,6}(?:示例|例子)|不[会要](?:调用|执行|运行)/
+);
+var PRESENTS = anyOf(
+  /\b(?:examples?|e\.g|for instance|samples?|such as|like (?:this|so|the following)|looks? like|format|syntax|template|shape|markup)\b/,
+  /\b(?:would|could|might|suppose|imagine|you (?:can|may|should|need|must|just|write|send|type|use)|how (?:to|you|an?|the|it))\b/,
+  /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|quoted?|shows)\b/,
+  /^(?:to (?:call|invoke|use)|if you|when (?:an?|the) model)\b/,
+  /\b(?:calls?|tags?|json|xml|contents?|output|text|line) (?:\w+ )?(?:is|are|was|were)\W*$/,
+  /例如|比如|示例|例子|格式|语法|像这样|写道|内容[是为如]/
+);
+var LEADS_INTO = /\b(?:is|are|was|be|like|as|write|use|send|type|emit|output|reply|with|in|of|or|the|an?)$/i;
+var SPEAKS_OF_CALLS = anyOf(
+  /\b(?:calls?|invo[ck]\w+|tags?|json|xml|models?|pars\w+|server|tool)\b/,
+  /调用|标签|模型|工具/
+);
+var COMMENTS_OR_DOUBTS = anyOf(
+  /(?:^|[.!?]\s+)(?:this|that|these|those|it|which|note|notice|here,|where)\b/,
+  /\b(?:above|not|never|no|instead|wait,|actually|but|however|or|if|unless|confirm|approve)(?!\w)|n't\b/,
+  /\b(?:shall I|should I|may I|(?:want|like) me to|go ahead|proceed)\b/,
+  /上面|以上|这[是就个]|不|是否|吗/
+);
+var SENTENCE_END = /[.!?。！？]$/;
+var SENTENCE_BREAK = /(?<=[.!?:])(?<!\be\.g\.|\bi\.e\.)\s+|(?<=[。！？：])|\n/;
+var NAMES = /`[^`\n]*`|(?!e\.g|i\.e)(?<![\w./-])[\w-]*[./][\w./-]*\w/g;
+var wordsOf = (text) => text.replace(NAMES, "X").replaceAll("\u2019", "'");
+var LeadIn = class {
+  text;
+  first;
+  last;
+  beforeLast;
+  constructor(text) {
+    this.text = text;
+    const sentences2 = wordsOf(text).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
+    this.first = sentences2[0] ?? "";
+    this.last = sentences2.at(-1) ?? "";
+    this.beforeLast = sentences2.at(-2) ?? "";
+  }
+  get startsLine() {
+    return /(?:^|\n)[ \t]*$/.test(this.text);
+  }
+  get midSentence() {
+    return !this.startsLine && !/[.!?:>。！？：]\s*$/.test(this.text);
+  }
+  /** The model says that it is about to act. */
+  get announces() {
+    const { last } = this;
+    const acts = ANNOUNCES.test(last) || REPORTS_PROGRESS.test(last);
+    return acts && !SHOWS.test(last) && !DISCLAIMS.test(last);
+  }
+  /** The call stands in quotation marks or a list item. */
+  get setsApart() {
+    return /(?:^|[\s:])["'“‘「«(*_]+$|(?:^|\n) *[-*] +$/.test(this.text);
+  }
+  /** The first words introduce a specimen reply, which may have prose and thoughts of its own. */
+  get opensExample() {
+    const { first } = this;
+    return /[:：]$/.test(first) && DISCLAIMS.test(first) && /\bexample|tool|model|示例/i.test(first);
+  }
+  /** The call is a value inside other JSON or code. */
+  get isData() {
+    return /(?:[[{(,=]|[{,]\s*"[^"\n]*":)\s*$/.test(this.text);
+  }
+  get presents() {
+    const { last, beforeLast } = this;
+    const presentsWholeReply = /[:：]$/.test(beforeLast) && (DISCLAIMS.test(beforeLast) || SHOWS.test(beforeLast) || PRESENTS.test(beforeLast) && SPEAKS_OF_CALLS.test(beforeLast));
+    if (presentsWholeReply || this.opensExample) return true;
+    if (this.announces) return false;
+    if (DISCLAIMS.test(last) || DISCLAIMS.test(beforeLast) || SHOWS.test(last)) return true;
+    if (SENTENCE_END.test(last) && !last.endsWith("e.g.")) return false;
+    return PRESENTS.test(last) || this.midSentence && LEADS_INTO.test(last);
+  }
+  get speaksOfCalls() {
+    return SPEAKS_OF_CALLS.test(this.last) || PRESENTS.test(this.last);
+  }
+};
+function commentsOnCall(remark) {
+  const words2 = wordsOf(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
+  if (COMMENTS_OR_DOUBTS.test(words2) || PRESENTS.test(words2) || SHOWS.test(words2)) return true;
+  return SPEAKS_OF_CALLS.test(words2) && !ANNOUNCES.test(words2);
+}
+var asksToSeeCall = (words2) => /\b(?:tool|function)[ _-]?call|\bcall (?:format|syntax)|\b(?:example|sample) call|工具调用|函数调用/i.test(
+  words2
+) && /\b(?:example|sample|format|syntax|looks? like|show me|json|without|don't|do not)\b|示例|例子|格式/i.test(
+  words2
+);
+
+// plugin/reply/text-calls/markdown.ts
+var FENCE_LENGTH = 3;
+var BLOCK_INDENT = 4;
+var Markdown = class {
+  /** How many characters have passed since the last code block. */
+  sinceBlock = 0;
+  lineIsBlank = true;
+  indent = 0;
+  /** An indented line is code only after an empty line that follows text, or after more such code. */
+  above = "nothing";
+  /** A `>` quotes its line only if a space follows, since Functionary's calls begin with `>>>`. */
+  quoting = "no";
+  /** Backticks or tildes whose number is not yet known. */
+  run;
+  span;
+  spanHasSpace = false;
+  fence;
+  /** The line so far ends with the fence, which closes if nothing else follows. */
+  fenceMayClose = false;
+  isQuotedAt(character) {
+    if (this.run && character !== this.run.character) this.endRun(this.run);
+    if (this.run || this.span || this.fence) return true;
+    return this.quoting === "yes" || this.inIndentedBlock;
+  }
+  get inIndentedBlock() {
+    return this.above === "gap" && this.indent >= BLOCK_INDENT;
+  }
+  /** `isQuotedAt` must have seen the character first. */
+  pass(character) {
+    this.sinceBlock++;
+    if (character === "\n") this.endLine();
+    else if (character <= " ") this.passSpace(character);
+    else {
+      if (this.quoting !== "yes")
+        this.quoting = character === ">" && this.lineIsBlank ? "perhaps" : "no";
+      if (this.run) this.run.length++;
+      else if (character === "`" || character === "~" && this.lineIsBlank)
+        this.run = { character, length: 1, startsLine: this.lineIsBlank };
+      this.lineIsBlank = false;
+      this.fenceMayClose = false;
+    }
+  }
+  passSpace(character) {
+    if (character === "\r") return;
+    this.spanHasSpace = true;
+    if (this.lineIsBlank) this.indent += character === "	" ? BLOCK_INDENT : 1;
+    if (this.quoting === "perhaps") this.quoting = "yes";
+  }
+  endRun(run) {
+    const { fence, span } = this;
+    this.run = void 0;
+    if (fence) this.fenceMayClose = run.character === fence.character && run.length >= fence.length;
+    else if (span && !(run.startsLine && run.length >= FENCE_LENGTH)) {
+      if (run.character === span.character && run.length === span.length) this.span = void 0;
+    } else if (run.character === "`" || run.length >= FENCE_LENGTH) {
+      this.span = run;
+      this.spanHasSpace = false;
+    }
+  }
+  endLine() {
+    const { span } = this;
+    if (this.fenceMayClose) {
+      this.fence = void 0;
+      this.fenceMayClose = false;
+      this.sinceBlock = 0;
+    }
+    if (span && span.length >= FENCE_LENGTH && (span.startsLine || !this.spanHasSpace))
+      this.fence = span;
+    if (this.fence || this.lineIsBlank) this.span = void 0;
+    if (!this.lineIsBlank && !this.inIndentedBlock) this.above = "text";
+    else if (this.above === "text") this.above = "gap";
+    this.lineIsBlank = true;
+    this.indent = 0;
+    this.quoting = "no";
+  }
+};
+
+// plugin/reply/text-calls/copies.ts
+var MARGIN2 = /^(?:[ \t>+-]|(?:Line |[^\s:"<{]{1,200}[:-])?\d{1,9}[:|→\t -]){1,40}/gm;
+var LAYOUT = /\\+[nrt]?|[\s"']+/g;
+var essenceOf = (text) => text.replace(LAYOUT, "");
+var readingsOf = (text) => [
+  essenceOf(text),
+  essenceOf(text.replace(MARGIN2, ""))
+];
+function isCopied(calls, { messages }) {
+  const wanted = [...new Set(calls.map(({ source }) => source))].map(readingsOf);
+  return messages.some((message) => {
+    if (message.role !== "tool" && message.role !== "user") return false;
+    const [whole, trimmed] = readingsOf(textOf(message));
+    return wanted.some((call) => whole.includes(call[0]) || trimmed.includes(call[1]));
+  });
+}
+
+// plugin/reply/text-calls/passage.ts
+var REMARK = /[^<{[\]]{0,400}/y;
+var CHANGES_THINGS = ["edit", "write", "shell", "code", "subagent"];
+function userAsksToSeeCall({ request, profile }) {
+  const newest = request.messages.slice(
+    request.messages.findLastIndex(({ role }) => role !== "user") + 1
+  );
+  return newest.map(textOf).some((text) => profile.kindOf(text) === "words" && asksToSeeCall(text));
+}
+function isQuoted(group, leadIn, setting) {
+  const { name: name2, input, source, marked } = group.calls[0];
+  if (leadIn.setsApart || leadIn.presents) return true;
+  if (setting.hasQuoted && !leadIn.announces) return true;
+  const namesTool = name2 !== void 0 && setting.toolbox.find(name2) !== void 0;
+  if (leadIn.midSentence && input instanceof Malformed && !namesTool) return true;
+  if ((group.fenced || !marked) && userAsksToSeeCall(setting.toolbox)) return true;
+  if (marked) return false;
+  const isCodeLike = group.bare && /^[^\s{]+\(/.test(source);
+  if (isCodeLike && (group.fenced || !leadIn.startsLine)) return true;
+  return leadIn.isData || leadIn.midSentence && !leadIn.announces;
+}
+function bearsRemarks(calls, leadIn, { toolbox }) {
+  if (leadIn.announces) return true;
+  const changesThings = calls.some(
+    ({ name: name2 = "" }) => CHANGES_THINGS.includes(roleOf(toolbox.profile, toolbox.find(name2)?.name ?? ""))
+  );
+  return !changesThings && !leadIn.midSentence && !leadIn.speaksOfCalls;
+}
+function readRemark(cursor) {
+  const space = cursor.skipSpace();
+  if (!new RegExp("\\p{L}", "u").test(cursor.peek())) return void 0;
+  const words2 = cursor.takeWhile(REMARK);
+  const opensCode = words2.includes("```") || words2.split("`").length % 2 === 0;
+  return opensCode || commentsOnCall(words2) ? void 0 : space + words2;
+}
+function endsHere(cursor) {
+  return cursor.attempt(() => {
+    cursor.skipSpace();
+    cursor.attempt(() => readMarker(cursor)?.kind === "closing");
+    cursor.skipSpace();
+    return cursor.done;
+  });
+}
+function readPassage(cursor, setting) {
+  const { toolbox, thinking } = setting;
+  let group = readGroup(cursor, toolbox);
+  if (!group) return void 0;
+  if (group.calls.length === 0) return { kind: "mention", end: cursor.at };
+  const calls = [];
+  const leadIn = setting.leadIn();
+  let quote = { kind: "quote", end: cursor.at };
+  if (isQuoted(group, leadIn, setting)) return quote;
+  let text = "";
+  for (; ; ) {
+    for (const call of group.calls) calls.push(call);
+    text += group.thoughtEnd;
+    if (endsHere(cursor)) break;
+    const thoughtEnd = cursor.attempt(() => {
+      cursor.skipSpace();
+      return takeThoughtEnd(cursor, thinking);
+    });
+    if (thoughtEnd && endsHere(cursor)) {
+      text += thoughtEnd;
+      break;
+    }
+    if (thoughtEnd || thinking || group.fenced) return quote;
+    const remark = bearsRemarks(group.calls, leadIn, setting) && readRemark(cursor);
+    if (!remark) return quote;
+    text += remark;
+    if (endsHere(cursor)) {
+      const continuesSentence = new RegExp("^\\s*\\p{Ll}", "u").test(remark);
+      if (continuesSentence) return quote;
+      break;
+    }
+    group = readGroup(cursor, toolbox);
+    if (!group?.calls.length) return quote;
+    quote = { kind: "quote", end: cursor.at };
+    if (isQuoted(group, new LeadIn(remark), { ...setting, hasQuoted: false })) return quote;
+  }
+  if (isCopied(calls, toolbox.request)) return { kind: "quote", end: cursor.at };
+  return { kind: "calls", calls, text };
+}
+
 // plugin/reply/text-calls/reader.ts
-var TAG = "<tool_call>";
+var LEAD_IN_LENGTH = 600;
+var ALWAYS_REREAD_BELOW = 512;
+var BREAKS = new Set("\n.:!?>\u3002\uFF1A\uFF01\uFF1F");
 var TextCallReader = class {
-  answered = false;
-  held = "";
   toolbox;
+  /** The first letters of the words that can begin a call. */
+  initials;
+  markdown = new Markdown();
+  held = "";
+  rereadAt = 0;
+  recent = "";
+  afterBreak = true;
+  thinking = false;
+  hasWords = false;
+  hasAnswer = false;
+  hasQuoted = false;
+  found = [];
   constructor(toolbox) {
     this.toolbox = toolbox;
+    const names = toolbox.names.map((name2) => name2.charAt(0));
+    this.initials = /* @__PURE__ */ new Set([...names, ...HEAD_INITIALS, ...MARKER_INITIALS]);
   }
+  /** Whether any text that is not blank has been shown outside a thought. */
+  get answered() {
+    return this.hasAnswer;
+  }
+  /** Returns what may be shown now. */
   push(text) {
     this.held += text;
-    const start2 = this.held.indexOf("<");
-    const shown = start2 < 0 ? this.held : this.held.slice(0, start2);
-    this.held = this.held.slice(shown.length);
-    this.answered ||= shown.trim() !== "";
-    return shown;
+    return this.held.length < this.rereadAt ? "" : this.release("open");
   }
-  end(_cut) {
-    if (!this.held.startsWith(TAG)) return { text: this.held, calls: [] };
-    const [, name2 = "", input = ""] = /"name":\s*"(.*?)",\s*"arguments":(.*)\}\s*<\/tool_call>/s.exec(this.held) ?? [];
-    const result = mendCall({ name: name2, arguments: input }, this.toolbox);
-    return "fault" in result ? { text: "", calls: [], fault: result.fault } : { text: "", calls: [result.call] };
+  /** `cut` says that the reply was interrupted. `text` is what was held and is prose after all. */
+  end(cut) {
+    const text = this.release(cut ? "cut" : "stopped");
+    const calls = [];
+    for (const written of this.found.splice(0)) {
+      const settled = settleCall(written, this.toolbox);
+      if ("fault" in settled) return { text, calls, fault: settled.fault };
+      calls.push(settled.call);
+    }
+    return { text, calls };
+  }
+  release(ending) {
+    const text = this.held;
+    let at = 0;
+    let remarks = "";
+    try {
+      while (at < text.length) {
+        const character = text.charAt(at);
+        const quoted2 = this.markdown.isQuotedAt(character);
+        if (!this.mayBeginMarkup(character, quoted2)) {
+          this.pass(character);
+          at++;
+          continue;
+        }
+        const next = this.readMarkup(new Cursor(text, ending, at), quoted2);
+        if (typeof next === "number") at = next;
+        else {
+          this.found = next.calls;
+          remarks = next.text;
+          break;
+        }
+      }
+    } catch (thrown) {
+      if (thrown !== MORE_NEEDED) throw thrown;
+    }
+    const shown = text.slice(0, at);
+    this.held = ending === "open" ? text.slice(at) : "";
+    this.rereadAt = this.held.length < ALWAYS_REREAD_BELOW ? 0 : this.held.length * 1.5;
+    this.recent += shown;
+    if (this.recent.length > 8 * LEAD_IN_LENGTH) this.recent = this.recent.slice(-LEAD_IN_LENGTH);
+    return shown + remarks;
+  }
+  mayBeginMarkup(character, quoted2) {
+    if (character === "<" || character === "[") return !quoted2 || this.thinking;
+    if (quoted2) return false;
+    if (character === "{" || character === "]") return true;
+    if (character === "`") return !this.hasWords;
+    return this.afterBreak && this.initials.has(character);
+  }
+  /** Returns the calls that end the reply, or else the place up to which the text is to be shown. */
+  readMarkup(cursor, quoted2) {
+    const { toolbox, thinking, hasQuoted } = this;
+    const start2 = cursor.at;
+    const leadIn = () => new LeadIn(this.textBefore(cursor.text, start2));
+    const endsThought = () => takeThoughtEnd(cursor, thinking) !== void 0 && (thinking || !leadIn().opensExample);
+    if (cursor.attempt(endsThought)) return this.beginPart("answer", cursor.at);
+    if (!this.hasAnswer && takeThoughtStart(cursor)) return this.beginPart("thought", cursor.at);
+    const mayCall = !quoted2 && toolbox.names.length > 0;
+    const passage = mayCall ? readPassage(cursor, { toolbox, leadIn, thinking, hasQuoted }) : void 0;
+    if (passage?.kind === "calls") {
+      this.hasAnswer ||= new RegExp("^\\s*\\p{L}", "u").test(passage.text);
+      return passage;
+    }
+    const end = passage?.end ?? start2 + 1;
+    for (let at = start2; at < end; at++) {
+      this.markdown.isQuotedAt(cursor.text.charAt(at));
+      this.pass(cursor.text.charAt(at));
+    }
+    if (passage?.kind === "quote") {
+      this.hasQuoted = !thinking;
+      this.markdown.sinceBlock = 0;
+    }
+    return end;
+  }
+  beginPart(part, at) {
+    this.thinking = part === "thought";
+    this.markdown = new Markdown();
+    this.afterBreak = true;
+    this.hasWords = false;
+    this.hasAnswer = false;
+    this.hasQuoted = false;
+    return at;
+  }
+  pass(character) {
+    this.markdown.pass(character);
+    if (character > " ") {
+      this.hasWords = true;
+      this.hasAnswer = !this.thinking;
+    }
+    if (character !== " ") this.afterBreak = BREAKS.has(character);
+  }
+  textBefore(text, at) {
+    const length = Math.min(this.markdown.sinceBlock, LEAD_IN_LENGTH);
+    const before = this.recent + text.slice(Math.max(at - length, 0), at);
+    return before.slice(before.length - length);
   }
 };
 function callsEndingReasoning(reasoning, toolbox, cut) {
   const reader = new TextCallReader(toolbox);
-  reader.push(reasoning);
+  reader.push(`<think>${reasoning}`);
   const { calls, fault } = reader.end(cut);
-  return { calls, fault };
+  return fault ? { calls, fault } : { calls };
 }
 
 // plugin/reply/rescuer.ts
@@ -3756,13 +5632,25 @@ var Rescuer = class {
 var Toolbox = class {
   request;
   profile;
+  names;
+  schemas = /* @__PURE__ */ new Map();
   constructor(request, profile) {
     this.request = request;
     this.profile = profile;
+    for (const tool of request.tools ?? []) {
+      const { name: name2, parameters } = tool?.function ?? {};
+      if (name2) this.schemas.set(name2, parameters ?? {});
+    }
+    this.names = [...this.schemas.keys()];
   }
+  /** The schema of the tool with exactly this name. */
   schemaOf(name2) {
-    const tool = this.request.tools?.find((tool2) => tool2.function?.name === name2);
-    return tool && (tool.function?.parameters ?? {});
+    return this.schemas.get(name2);
+  }
+  /** The one offered tool that a name can mean, however it is damaged. */
+  find(written) {
+    const name2 = this.schemas.has(written) ? written : nameMeant(written, this.names);
+    return name2 === void 0 ? void 0 : { name: name2, schema: this.schemaOf(name2) ?? {} };
   }
 };
 
