@@ -215,6 +215,28 @@ var require_node_buffer = __commonJS({
   }
 });
 
+// plugin/command.ts
+function quoted(path) {
+  if (/^[\w./:-]+$/.test(path)) return path;
+  if (!/["$`%!]/.test(path)) return `"${path}"`;
+  return `'${path.replaceAll("'", process.platform === "win32" ? "''" : "'\\''")}'`;
+}
+function ownCommand() {
+  const found = library("which").sync(NAME, { nothrow: true });
+  const lasts = found && !found.includes("node_modules");
+  return lasts ? NAME : `node ${quoted((0, import_node_path.join)(packageRoot, "dist", "cli.js"))}`;
+}
+var import_node_path, NAME;
+var init_command = __esm({
+  "plugin/command.ts"() {
+    "use strict";
+    import_node_path = __toESM(require_node_path(), 1);
+    init_libraries();
+    init_package();
+    NAME = "toolcall-guard";
+  }
+});
+
 // plugin/files/atomic.ts
 function writeLike(model, file, content2) {
   const descriptor = fs.openSync(file, "wx", model?.mode);
@@ -252,7 +274,7 @@ function writeAtomically(path, content2, { like, beforeRename } = {}) {
   const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
   const model = like ?? target;
   const temporary = `${model}.toolcall-guard.${process.pid}-${crypto.randomUUID().slice(0, 8)}.tmp`;
-  fs.mkdirSync((0, import_node_path.dirname)(target), { recursive: true });
+  fs.mkdirSync((0, import_node_path2.dirname)(target), { recursive: true });
   try {
     writeLike(fs.statSync(model, { throwIfNoEntry: false }), temporary, content2);
     beforeRename?.();
@@ -260,7 +282,7 @@ function writeAtomically(path, content2, { like, beforeRename } = {}) {
   } finally {
     fs.rmSync(temporary, { force: true });
   }
-  syncFolder((0, import_node_path.dirname)(target));
+  syncFolder((0, import_node_path2.dirname)(target));
 }
 function isRunning(pid) {
   try {
@@ -270,19 +292,19 @@ function isRunning(pid) {
   }
 }
 function removeLeftovers(file) {
-  const names = fs.existsSync((0, import_node_path.dirname)(file)) ? fs.readdirSync((0, import_node_path.dirname)(file)) : [];
+  const names = fs.existsSync((0, import_node_path2.dirname)(file)) ? fs.readdirSync((0, import_node_path2.dirname)(file)) : [];
   for (const name of names) {
     const [, owner2, pid] = TEMPORARY.exec(name) ?? [];
-    if (owner2 === (0, import_node_path.basename)(file) && !isRunning(Number(pid)))
-      fs.rmSync((0, import_node_path.join)((0, import_node_path.dirname)(file), name), { force: true });
+    if (owner2 === (0, import_node_path2.basename)(file) && !isRunning(Number(pid)))
+      fs.rmSync((0, import_node_path2.join)((0, import_node_path2.dirname)(file), name), { force: true });
   }
 }
-var fs, import_node_path, RENAME_ATTEMPTS, TEMPORARY, codeOf;
+var fs, import_node_path2, RENAME_ATTEMPTS, TEMPORARY, codeOf;
 var init_atomic = __esm({
   "plugin/files/atomic.ts"() {
     "use strict";
     fs = __toESM(require_node_fs(), 1);
-    import_node_path = __toESM(require_node_path(), 1);
+    import_node_path2 = __toESM(require_node_path(), 1);
     RENAME_ATTEMPTS = 10;
     TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/;
     codeOf = (error) => error.code ?? "";
@@ -298,10 +320,10 @@ function readText(file) {
   } catch (error) {
     throw new GuardError(
       `Cannot read the adapter: ${describeError(error)}.`,
-      codeOf2(error) === "EACCES" ? GET_ACCESS : CHECK_PATH
+      codeOf2(error) === "EACCES" ? GET_ACCESS : checkPath()
     );
   }
-  if (!bytes2) throw new GuardError("The adapter is not a file of at most 2 MiB.", CHECK_PATH);
+  if (!bytes2) throw new GuardError("The adapter is not a file of at most 2 MiB.", checkPath());
   if (!(0, import_node_buffer.isUtf8)(bytes2))
     throw new GuardError("The adapter is not UTF-8 text.", "Save it as UTF-8, or reinstall DSH.");
   return bytes2.toString();
@@ -309,7 +331,7 @@ function readText(file) {
 function isWritable(file) {
   try {
     const real = fs2.realpathSync(file);
-    for (const path of [real, (0, import_node_path2.dirname)(real)]) fs2.accessSync(path, fs2.constants.W_OK);
+    for (const path of [real, (0, import_node_path3.dirname)(real)]) fs2.accessSync(path, fs2.constants.W_OK);
     return true;
   } catch {
     return false;
@@ -340,17 +362,18 @@ function replaceAdapter(adapter, before, after) {
     }
   });
 }
-var import_node_buffer, fs2, import_node_path2, LARGEST_ADAPTER, CHECK_PATH, GET_ACCESS, backupOf, codeOf2;
+var import_node_buffer, fs2, import_node_path3, LARGEST_ADAPTER, checkPath, GET_ACCESS, backupOf, codeOf2;
 var init_files = __esm({
   "plugin/patch/files.ts"() {
     "use strict";
     import_node_buffer = __toESM(require_node_buffer(), 1);
     fs2 = __toESM(require_node_fs(), 1);
-    import_node_path2 = __toESM(require_node_path(), 1);
+    import_node_path3 = __toESM(require_node_path(), 1);
+    init_command();
     init_errors();
     init_atomic();
     LARGEST_ADAPTER = 2 * 1024 * 1024;
-    CHECK_PATH = `Give the path of pi-ai's openai-completions.js; "toolcall-guard status" lists those it finds.`;
+    checkPath = () => `Give the path of pi-ai's openai-completions.js. To list those found, run: ${ownCommand()} status`;
     GET_ACCESS = "Run the command as the owner of the install: with sudo, or in an administrator's terminal.";
     backupOf = (file) => `${file}.toolcall-guard.bak`;
     codeOf2 = (error) => error.code ?? "";
@@ -367,7 +390,10 @@ function parseModule(text3) {
     });
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw new GuardError(`The adapter is not valid JavaScript: ${describeError(error)}.`, REINSTALL);
+    throw new GuardError(
+      `The adapter is not valid JavaScript: ${describeError(error)}.`,
+      reinstall()
+    );
   }
 }
 function propertyPath(node) {
@@ -413,13 +439,14 @@ function findAnchors(program2) {
     stream: exactlyOne(overStream, '"stream" (the for await over the response)').right
   };
 }
-var REINSTALL, isNamed;
+var reinstall, isNamed;
 var init_anchors = __esm({
   "plugin/patch/anchors.ts"() {
     "use strict";
+    init_command();
     init_errors();
     init_libraries();
-    REINSTALL = 'Reinstall DSH to get a clean copy, then run "toolcall-guard patch".';
+    reinstall = () => `Reinstall DSH to get a clean copy, then run: ${ownCommand()} patch`;
     isNamed = (node, name) => node.type === "Identifier" && node.name === name;
   }
 });
@@ -454,7 +481,7 @@ function textBeforeEarlierTool(file, edited) {
     return backup;
   throw new GuardError(
     `${EARLIER_TOOL} has edited the adapter, and its backup ${backup === void 0 ? "is missing" : "is of another file"}.`,
-    `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${REINSTALL}`
+    `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${reinstall()}`
   );
 }
 var import_node_fs, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
@@ -751,30 +778,30 @@ var init_manifest = __esm({
 
 // plugin/patch/resolve.ts
 function findPackage(folder, name) {
-  const candidate = (0, import_node_path3.join)(folder, "node_modules", name);
-  if ((0, import_node_fs2.existsSync)((0, import_node_path3.join)(candidate, "package.json"))) return (0, import_node_fs2.realpathSync)(candidate);
-  return (0, import_node_path3.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path3.dirname)(folder), name);
+  const candidate = (0, import_node_path4.join)(folder, "node_modules", name);
+  if ((0, import_node_fs2.existsSync)((0, import_node_path4.join)(candidate, "package.json"))) return (0, import_node_fs2.realpathSync)(candidate);
+  return (0, import_node_path4.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path4.dirname)(folder), name);
 }
 function versionOf(folder, name) {
   try {
-    const manifest = JSON.parse((0, import_node_fs2.readFileSync)((0, import_node_path3.join)(folder, "package.json"), "utf8"));
+    const manifest = JSON.parse((0, import_node_fs2.readFileSync)((0, import_node_path4.join)(folder, "package.json"), "utf8"));
     return manifest.name === name ? String(manifest.version) : void 0;
   } catch {
     return void 0;
   }
 }
-var import_node_fs2, import_node_path3, PI_AI, ADAPTER_PATHS, adapterIn;
+var import_node_fs2, import_node_path4, PI_AI, ADAPTER_PATHS, adapterIn;
 var init_resolve = __esm({
   "plugin/patch/resolve.ts"() {
     "use strict";
     import_node_fs2 = __toESM(require_node_fs(), 1);
-    import_node_path3 = __toESM(require_node_path(), 1);
+    import_node_path4 = __toESM(require_node_path(), 1);
     PI_AI = "@earendil-works/pi-ai";
     ADAPTER_PATHS = [
       "dist/api/openai-completions.js",
       "dist/providers/openai-completions.js"
     ];
-    adapterIn = (folder) => ADAPTER_PATHS.map((path) => (0, import_node_path3.join)(folder, path)).find((file) => (0, import_node_fs2.existsSync)(file));
+    adapterIn = (folder) => ADAPTER_PATHS.map((path) => (0, import_node_path4.join)(folder, path)).find((file) => (0, import_node_fs2.existsSync)(file));
   }
 });
 
@@ -832,16 +859,16 @@ function untestedNote(version2) {
   if (valid(version2) && versions2.every((tested) => lt(version2, tested))) place = "older than";
   return `pi-ai ${version2} is ${place} the tested releases (${versions2[0]} to ${versions2.at(-1)}), but both anchors match.`;
 }
-var import_node_path4, piAiVersionOf, isTested;
+var import_node_path5, piAiVersionOf, isTested;
 var init_releases = __esm({
   "plugin/patch/releases.ts"() {
     "use strict";
-    import_node_path4 = __toESM(require_node_path(), 1);
+    import_node_path5 = __toESM(require_node_path(), 1);
     init_manifest();
     init_libraries();
     init_resolve();
     init_stamp();
-    piAiVersionOf = (adapter) => versionOf((0, import_node_path4.resolve)(adapter, "../../.."), PI_AI);
+    piAiVersionOf = (adapter) => versionOf((0, import_node_path5.resolve)(adapter, "../../.."), PI_AI);
     isTested = (version2) => manifest_default.some((release) => release.version === version2);
   }
 });
@@ -879,12 +906,12 @@ function inspect(file, text3) {
     throw problem;
   }
 }
-var import_node_fs3, import_node_path5, runtimeText;
+var import_node_fs3, import_node_path6, runtimeText;
 var init_inspect = __esm({
   "plugin/patch/inspect.ts"() {
     "use strict";
     import_node_fs3 = __toESM(require_node_fs(), 1);
-    import_node_path5 = __toESM(require_node_path(), 1);
+    import_node_path6 = __toESM(require_node_path(), 1);
     init_errors();
     init_package();
     init_anchors();
@@ -892,7 +919,7 @@ var init_inspect = __esm({
     init_files();
     init_releases();
     init_stamp();
-    runtimeText = () => (0, import_node_fs3.readFileSync)((0, import_node_path5.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
+    runtimeText = () => (0, import_node_fs3.readFileSync)((0, import_node_path6.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
   }
 });
 
@@ -941,28 +968,6 @@ var init_text = __esm({
     init_errors();
     withCommas = (count2) => String(Math.round(count2)).replace(/\B(?=(\d{3})+$)/g, ",");
     forShell = (word, placeholder) => /^\w[\w.:/-]*$/.test(word) ? word : placeholder;
-  }
-});
-
-// plugin/command.ts
-function quoted(path) {
-  if (/^[\w./:-]+$/.test(path)) return path;
-  if (!/["$`%!]/.test(path)) return `"${path}"`;
-  return `'${path.replaceAll("'", process.platform === "win32" ? "''" : "'\\''")}'`;
-}
-function ownCommand() {
-  const found = library("which").sync(NAME, { nothrow: true });
-  const lasts = found && !found.includes("node_modules");
-  return lasts ? NAME : `node ${quoted((0, import_node_path6.join)(packageRoot, "dist", "cli.js"))}`;
-}
-var import_node_path6, NAME;
-var init_command = __esm({
-  "plugin/command.ts"() {
-    "use strict";
-    import_node_path6 = __toESM(require_node_path(), 1);
-    init_libraries();
-    init_package();
-    NAME = "toolcall-guard";
   }
 });
 
@@ -3796,39 +3801,10 @@ var init_scripted_server = __esm({
   }
 });
 
-// scripts/setup/trees.ts
-var init_trees2 = __esm({
-  "scripts/setup/trees.ts"() {
-    "use strict";
-    init_trees();
-  }
-});
-
 // library:semver
 var require_semver = __commonJS({
   "library:semver"(exports, module) {
     module.exports = requireLibrary("semver");
-  }
-});
-
-// scripts/commands/adapters.ts
-var init_adapters2 = __esm({
-  "scripts/commands/adapters.ts"() {
-    "use strict";
-    init_terminal();
-  }
-});
-
-// scripts/setup/hosts.ts
-var HOST_TITLES;
-var init_hosts = __esm({
-  "scripts/setup/hosts.ts"() {
-    "use strict";
-    init_registry();
-    init_programs();
-    HOST_TITLES = Object.fromEntries(
-      HOST_ENTRIES.map(({ name, title }) => [name, title])
-    );
   }
 });
 
@@ -3972,8 +3948,8 @@ var init_programs2 = __esm({
     import_node_util4 = __toESM(require_node_util(), 1);
     import_semver = __toESM(require_semver(), 1);
     init_errors();
-    init_adapters2();
-    init_hosts();
+    init_programs();
+    init_terminal();
     init_scratch_dsh();
     DSH_NEEDS_NODE = "22.19.0";
     PNPM = "pnpm@12.31.0";
@@ -4089,7 +4065,7 @@ var init_demo = __esm({
     init_errors();
     init_package();
     init_scripted_server();
-    init_trees2();
+    init_trees();
     init_log();
     init_store();
     init_programs2();
@@ -5671,7 +5647,7 @@ function ownerOfOption(command, given) {
   return void 0;
 }
 var import_node_fs33, HOSTS, hostNamed, findHosts;
-var init_hosts2 = __esm({
+var init_hosts = __esm({
   async "scripts/hosts/index.ts"() {
     "use strict";
     import_node_fs33 = __toESM(require_node_fs(), 1);
@@ -5884,7 +5860,7 @@ var init_routes4 = __esm({
     "use strict";
     init_errors();
     init_cloud();
-    await init_hosts2();
+    await init_hosts();
     init_connection();
     routesOf2 = (host) => host.routes().filter(({ url }) => !isCloudUrl(url)).map(({ key, ...route }) => ({
       ...route,
@@ -6579,7 +6555,7 @@ async function checkHost(host, settings) {
   };
 }
 var import_node_fs36;
-var init_hosts3 = __esm({
+var init_hosts2 = __esm({
   async "scripts/diagnosis/doctor/hosts.ts"() {
     "use strict";
     import_node_fs36 = __toESM(require_node_fs(), 1);
@@ -7423,6 +7399,19 @@ var init_calls3 = __esm({
   }
 });
 
+// scripts/setup/hosts.ts
+var HOST_TITLES;
+var init_hosts3 = __esm({
+  "scripts/setup/hosts.ts"() {
+    "use strict";
+    init_registry();
+    init_programs();
+    HOST_TITLES = Object.fromEntries(
+      HOST_ENTRIES.map(({ name, title }) => [name, title])
+    );
+  }
+});
+
 // scripts/diagnosis/doctor/target.ts
 function chosenModels(routes, named) {
   const hasNamed = routes.filter(({ models }) => models.some(({ id }) => id === named));
@@ -7541,7 +7530,7 @@ var init_reach = __esm({
   "scripts/diagnosis/doctor/reach.ts"() {
     "use strict";
     init_ollama();
-    init_hosts();
+    init_hosts3();
     init_connection();
     init_model_list();
     init_terminal2();
@@ -9058,7 +9047,7 @@ var init_first_request = __esm({
   "scripts/diagnosis/doctor/first-request.ts"() {
     "use strict";
     init_estimate();
-    init_hosts();
+    init_hosts3();
     init_request_log();
     STOCK_FIRST_REQUEST = { usual: 6900, earlyOpenCode: 10700 };
   }
@@ -9160,7 +9149,7 @@ var init_window = __esm({
     init_messages();
     init_paths();
     init_text();
-    init_hosts();
+    init_hosts3();
     init_terminal2();
     init_finding2();
     init_first_request();
@@ -9308,11 +9297,11 @@ var init_examine = __esm({
     init_config2();
     init_errors();
     init_paths();
-    await init_hosts2();
+    await init_hosts();
     init_registry();
     init_finding();
     await init_routes4();
-    await init_hosts3();
+    await init_hosts2();
     init_server2();
     init_target();
     about = (subject, findings) => findings.map((finding) => ({ subject, ...finding }));
@@ -10257,6 +10246,14 @@ var init_selection4 = __esm({
   }
 });
 
+// scripts/commands/adapters.ts
+var init_adapters2 = __esm({
+  "scripts/commands/adapters.ts"() {
+    "use strict";
+    init_terminal();
+  }
+});
+
 // scripts/commands/raise.ts
 var raise_exports = {};
 __export(raise_exports, {
@@ -10592,7 +10589,7 @@ var init_uninstall = __esm({
     import_node_path44 = __toESM(require_node_path(), 1);
     init_atomic();
     init_paths();
-    await init_hosts2();
+    await init_hosts();
     init_copy();
     init_locations();
     init_receipt();
@@ -10657,7 +10654,7 @@ var init_setup = __esm({
     "use strict";
     init_command();
     init_errors();
-    await init_hosts2();
+    await init_hosts();
     init_registry();
     init_release();
     init_install2();
@@ -10770,7 +10767,7 @@ var init_status4 = __esm({
     init_errors();
     init_status3();
     init_request_log();
-    await init_hosts2();
+    await init_hosts();
     init_release();
     init_terminal();
     ROUTES = {

@@ -6367,10 +6367,14 @@ function installAt(folder) {
   const version = folder && versionOf(folder, DSH);
   return version ? { folder: realpathSync2(folder), version } : void 0;
 }
-function installBehind(script) {
+var isExecutable = () => "pkg" in process;
+function runningInstall() {
+  const script = process.argv[1];
   if (!script || !existsSync3(script)) return void 0;
-  const folder = dirname2(realpathSync2(script));
-  return installAt(dirname2(folder)) ?? installAt(findPackage(folder, DSH));
+  if (!isExecutable()) return installAt(dirname2(dirname2(realpathSync2(script))));
+  const folder = join6(dirname2(script), "node_modules", DSH);
+  const version = versionOf(folder, DSH);
+  return version ? { folder, version } : void 0;
 }
 function adapterSeenFrom(folder) {
   const plugin = findPackage(folder, `${DSH}-llm-pi-ai`);
@@ -6753,7 +6757,7 @@ function removeLeftovers(file) {
 import { existsSync as existsSync5 } from "node:fs";
 
 // plugin/patch/anchors.ts
-var REINSTALL = 'Reinstall DSH to get a clean copy, then run "toolcall-guard patch".';
+var reinstall = () => `Reinstall DSH to get a clean copy, then run: ${ownCommand()} patch`;
 function parseModule(text) {
   try {
     return library("acorn").parse(text, {
@@ -6763,7 +6767,10 @@ function parseModule(text) {
     });
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw new GuardError(`The adapter is not valid JavaScript: ${describeError(error)}.`, REINSTALL);
+    throw new GuardError(
+      `The adapter is not valid JavaScript: ${describeError(error)}.`,
+      reinstall()
+    );
   }
 }
 function propertyPath(node) {
@@ -6816,7 +6823,7 @@ import { isUtf8 } from "node:buffer";
 import * as fs2 from "node:fs";
 import { dirname as dirname4 } from "node:path";
 var LARGEST_ADAPTER = 2 * 1024 * 1024;
-var CHECK_PATH = `Give the path of pi-ai's openai-completions.js; "toolcall-guard status" lists those it finds.`;
+var checkPath = () => `Give the path of pi-ai's openai-completions.js. To list those found, run: ${ownCommand()} status`;
 var GET_ACCESS = "Run the command as the owner of the install: with sudo, or in an administrator's terminal.";
 var backupOf = (file) => `${file}.toolcall-guard.bak`;
 var codeOf2 = (error) => error.code ?? "";
@@ -6828,10 +6835,10 @@ function readText(file) {
   } catch (error) {
     throw new GuardError(
       `Cannot read the adapter: ${describeError(error)}.`,
-      codeOf2(error) === "EACCES" ? GET_ACCESS : CHECK_PATH
+      codeOf2(error) === "EACCES" ? GET_ACCESS : checkPath()
     );
   }
-  if (!bytes) throw new GuardError("The adapter is not a file of at most 2 MiB.", CHECK_PATH);
+  if (!bytes) throw new GuardError("The adapter is not a file of at most 2 MiB.", checkPath());
   if (!isUtf8(bytes))
     throw new GuardError("The adapter is not UTF-8 text.", "Save it as UTF-8, or reinstall DSH.");
   return bytes.toString();
@@ -6907,7 +6914,7 @@ function textBeforeEarlierTool(file, edited) {
     return backup;
   throw new GuardError(
     `${EARLIER_TOOL} has edited the adapter, and its backup ${backup === void 0 ? "is missing" : "is of another file"}.`,
-    `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${REINSTALL}`
+    `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${reinstall()}`
   );
 }
 
@@ -7454,20 +7461,26 @@ function addCommand(context, { board, notices, patchLine }) {
 // plugin/hosts/dsh/web/meter.ts
 var METER_FAILED = "DSH's context meter could not be given the real window";
 function correctMeter(scope, board, notices) {
-  const { llm, sessions } = scope;
   const windows = /* @__PURE__ */ new Map();
-  board.onUpdate = ({ report }, id) => {
-    if (report?.purpose === "compaction") return;
-    notices.attempt(METER_FAILED, () => {
-      const session = sessions.get(id);
-      const stored = session?.requestContext();
-      if (!session || !stored) return;
-      if (!report) return void windows.delete(modelKey(stored));
-      windows.set(modelKey(stored), report.window);
-      if (stored.contextWindow !== report.window)
-        session.append("request/context", { ...stored, contextWindow: report.window });
-    });
-  };
+  const inStep = /* @__PURE__ */ new Map();
+  function learn({ model, report }, id) {
+    const session = inStep.get(id);
+    const stored = session?.requestContext();
+    if (!session || stored?.model !== model || !report) return;
+    windows.set(modelKey(stored), report.window);
+    if (stored.contextWindow !== report.window)
+      session.append("request/context", { ...stored, contextWindow: report.window });
+  }
+  scope.on("session/event", (session, event) => {
+    if (event?.type === "step/start") inStep.set(session.id, session);
+    if (event?.type === "step/end" || event?.type === "turn/end") inStep.delete(session.id);
+  });
+  board.onUpdate = (entry, id) => notices.attempt(METER_FAILED, () => learn(entry, id));
+  scope.effect(() => () => {
+    windows.clear();
+    board.onUpdate = void 0;
+  });
+  const { llm } = scope;
   const { prepareCall } = llm;
   if (!prepareCall) return;
   llm.prepareCall = async function(...call) {
@@ -7475,10 +7488,6 @@ function correctMeter(scope, board, notices) {
     const contextWindow = prepared?.config && windows.get(modelKey(prepared.config));
     return contextWindow ? { ...prepared, context: { ...prepared.context, contextWindow } } : prepared;
   };
-  scope.effect(() => () => {
-    windows.clear();
-    board.onUpdate = void 0;
-  });
 }
 
 // plugin/hosts/dsh/web/view.ts
@@ -7501,7 +7510,7 @@ async function answer(request, board) {
 }
 function servePage(context, board, notices) {
   notices.attempt(FAILED3, () => {
-    context.inject(["connection", "llm", "sessions"], (scope) => {
+    context.inject(["connection", "llm"], (scope) => {
       notices.attempt(METER_FAILED, () => correctMeter(scope, board, notices));
     });
     context.inject(["connection", "loader"], ({ connection, loader }) => {
@@ -7522,8 +7531,8 @@ function servePage(context, board, notices) {
 // plugin/hosts/dsh/index.ts
 var name = "toolcall-guard";
 function patch(context, install, notices) {
-  const isExecutable = "pkg" in process;
-  const { changed, line } = patchAtStartup({ baseUrl: context.baseUrl, install, isExecutable });
+  const launch = { baseUrl: context.baseUrl, install, isExecutable: isExecutable() };
+  const { changed, line } = patchAtStartup(launch);
   if (changed && install)
     notices.attempt("the patched install cannot be recorded", () => rememberPatched(install));
   return line;
@@ -7537,10 +7546,7 @@ function start(context, options, notices, board) {
   const routes = new Routes(context, summaries);
   const unwrap = wrapGlobalFetch((next) => guard.wrap(next, (baseUrl) => routes.of(baseUrl)));
   notices.attempt("the plugin will stay on until DSH exits", () => context.effect(() => unwrap));
-  const install = notices.attempt(
-    "DSH's install was not found",
-    () => installBehind(process.argv[1])
-  );
+  const install = notices.attempt("DSH's install was not found", runningInstall);
   const patchLine = settings.repair ? patch(context, install, notices) : 'skipped the patch: "repair" is off in the settings.';
   console.error(`${name}: ${patchLine}`);
   const isBudgeted = (provider) => {

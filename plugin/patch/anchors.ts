@@ -8,6 +8,7 @@ import type {
   Program,
   VariableDeclarator,
 } from 'acorn'
+import { ownCommand } from '../command.ts'
 import { describeError, GuardError } from '../errors.ts'
 import { library } from '../libraries.ts'
 
@@ -18,7 +19,8 @@ export interface Anchors {
   stream: Node
 }
 
-export const REINSTALL = 'Reinstall DSH to get a clean copy, then run "toolcall-guard patch".'
+export const reinstall = (): string =>
+  `Reinstall DSH to get a clean copy, then run: ${ownCommand()} patch`
 
 export function parseModule(text: string): Program {
   try {
@@ -29,7 +31,10 @@ export function parseModule(text: string): Program {
     })
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error
-    throw new GuardError(`The adapter is not valid JavaScript: ${describeError(error)}.`, REINSTALL)
+    throw new GuardError(
+      `The adapter is not valid JavaScript: ${describeError(error)}.`,
+      reinstall(),
+    )
   }
 }
 

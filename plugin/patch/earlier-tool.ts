@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import type { Program } from 'acorn'
 import { GuardError } from '../errors.ts'
 import { library } from '../libraries.ts'
-import { isNamed, REINSTALL } from './anchors.ts'
+import { isNamed, reinstall } from './anchors.ts'
 import { readText } from './files.ts'
 
 export const EARLIER_TOOL = 'dsh-ollama-call-id-auto'
@@ -54,6 +54,6 @@ export function textBeforeEarlierTool(file: string, edited: string): string {
     return backup
   throw new GuardError(
     `${EARLIER_TOOL} has edited the adapter, and its backup ${backup === undefined ? 'is missing' : 'is of another file'}.`,
-    `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${REINSTALL}`,
+    `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${reinstall()}`,
   )
 }

@@ -2,14 +2,15 @@
 import { isUtf8 } from 'node:buffer'
 import * as fs from 'node:fs'
 import { dirname } from 'node:path'
+import { ownCommand } from '../command.ts'
 import { describeError, GuardError } from '../errors.ts'
 import { writeAtomically } from '../files/atomic.ts'
 
 /** Real adapters are under 100 KB. */
 const LARGEST_ADAPTER = 2 * 1024 * 1024
 
-const CHECK_PATH =
-  'Give the path of pi-ai\'s openai-completions.js; "toolcall-guard status" lists those it finds.'
+const checkPath = (): string =>
+  `Give the path of pi-ai's openai-completions.js. To list those found, run: ${ownCommand()} status`
 const GET_ACCESS =
   "Run the command as the owner of the install: with sudo, or in an administrator's terminal."
 
@@ -26,10 +27,10 @@ export function readText(file: string): string {
   } catch (error) {
     throw new GuardError(
       `Cannot read the adapter: ${describeError(error)}.`,
-      codeOf(error) === 'EACCES' ? GET_ACCESS : CHECK_PATH,
+      codeOf(error) === 'EACCES' ? GET_ACCESS : checkPath(),
     )
   }
-  if (!bytes) throw new GuardError('The adapter is not a file of at most 2 MiB.', CHECK_PATH)
+  if (!bytes) throw new GuardError('The adapter is not a file of at most 2 MiB.', checkPath())
   if (!isUtf8(bytes))
     throw new GuardError('The adapter is not UTF-8 text.', 'Save it as UTF-8, or reinstall DSH.')
   return bytes.toString()

@@ -18,6 +18,8 @@ export async function openDshWeb(box: Sandbox, install: string) {
   const close = () => browser.close().then(web.stop, web.stop)
   const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1400, height: 1600 } })
   page.setDefaultTimeout(PATIENCE)
+  const errors = []
+  page.on('pageerror', (error) => errors.push(error.message))
   const button = (name: string) => page.getByRole('button', { name, exact: true })
   const text = () => page.locator('body').innerText()
   const composer = page.locator(
@@ -37,7 +39,9 @@ export async function openDshWeb(box: Sandbox, install: string) {
   async function waitForText(expected: string | RegExp) {
     const shown = page.getByText(expected).filter({ visible: true }).first()
     await shown.waitFor().catch(async () => {
-      throw new Error(`The page never showed ${expected}. It shows:\n${await text()}`)
+      throw new Error(
+        `The page never showed ${expected}. It shows:\n${await text()}\n${errors.join('\n')}`,
+      )
     })
     return text()
   }

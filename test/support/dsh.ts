@@ -1,7 +1,9 @@
 /** Runs real DSH in a sandbox. */
 import { execFileSync } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import glob from 'fast-glob'
+import { stringify } from 'yaml'
 import { packageRoot } from '../../plugin/package.ts'
 import { dshEntry, writeDshHome } from '../../scripts/hosts/dsh/demo/scratch-dsh.ts'
 import { DSH_02, stockDsh } from './dsh-install.ts'
@@ -57,10 +59,16 @@ export function runDsh(box: Sandbox, install: string, task: string, options = {}
 
 export async function startDshWeb(box: Sandbox, install: string) {
   const port = await freePort()
+  // Making or removing a copy changes the times of the files that installs share. DSH would take that for a
+  // rebuild of its browser code, and reload it under the test.
+  const patch = join(box.root, 'no-reloads.yml')
+  writeFileSync(patch, stringify([{ id: 'client-hmr', config: { pollIntervalMs: 3_600_000 } }]))
   const web = box.start(program('node'), [
     dshEntry(install),
     '--profile',
     'web',
+    '--patch',
+    patch,
     '--no-open',
     '--port',
     String(port),

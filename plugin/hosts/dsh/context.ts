@@ -76,7 +76,6 @@ export interface Services {
   settings: { get?(section: string): object | undefined }
   llm: Llm
   loader: Loader
-  sessions: { get(id: string): Session | undefined }
   commands: { register(command: Command): () => void }
   /** The web UI's API. `fetch` came with its authentication, after 0.1.0. */
   connection: { fetch?: { register(route: FetchRoute): unknown } }
@@ -87,6 +86,7 @@ interface Events {
     options: StreamOptions,
     next: () => AsyncIterable<StreamChunk>,
   ): AsyncIterable<StreamChunk>
+  'session/event'(session: Session, event: { type: string }): void
   'agent/pre-step'(step: { agent: Agent; step: number }, next: () => unknown): unknown
 }
 

@@ -9,7 +9,7 @@ import { Summaries } from '../../guard/summaries.ts'
 import { isTurnedOff, switches } from '../../switches.ts'
 import { timeCompaction } from './compaction.ts'
 import type { Context } from './context.ts'
-import { type Install, installBehind, rememberPatched } from './install.ts'
+import { type Install, isExecutable, rememberPatched, runningInstall } from './install.ts'
 import { dshProfile } from './profile.ts'
 import { Routes } from './routes.ts'
 import { patchAtStartup } from './startup-patch.ts'
@@ -22,8 +22,8 @@ export const name = 'toolcall-guard'
 
 /** Returns what to tell the user. */
 function patch(context: Context, install: Install | undefined, notices: Notices): string {
-  const isExecutable = 'pkg' in process
-  const { changed, line } = patchAtStartup({ baseUrl: context.baseUrl, install, isExecutable })
+  const launch = { baseUrl: context.baseUrl, install, isExecutable: isExecutable() }
+  const { changed, line } = patchAtStartup(launch)
   if (changed && install)
     notices.attempt('the patched install cannot be recorded', () => rememberPatched(install))
   return line
@@ -41,9 +41,7 @@ function start(context: Context, options: unknown, notices: Notices, board: Boar
   const unwrap = wrapGlobalFetch((next) => guard.wrap(next, (baseUrl) => routes.of(baseUrl)))
   notices.attempt('the plugin will stay on until DSH exits', () => context.effect(() => unwrap))
 
-  const install = notices.attempt("DSH's install was not found", () =>
-    installBehind(process.argv[1]),
-  )
+  const install = notices.attempt("DSH's install was not found", runningInstall)
   const patchLine = settings.repair
     ? patch(context, install, notices)
     : 'skipped the patch: "repair" is off in the settings.'

@@ -17,11 +17,17 @@ export function installAt(folder: string | undefined): Install | undefined {
   return version ? { folder: realpathSync(folder), version } : undefined
 }
 
-/** The install that a script belongs to. The single executable starts from a script beside its node_modules. */
-export function installBehind(script: string | undefined): Install | undefined {
+/** DSH's single executable, from its Python wheel, keeps its packages in a file system of its own. */
+export const isExecutable = (): boolean => 'pkg' in process
+
+export function runningInstall(): Install | undefined {
+  const script = process.argv[1]
   if (!script || !existsSync(script)) return undefined
-  const folder = dirname(realpathSync(script))
-  return installAt(dirname(folder)) ?? installAt(findPackage(folder, DSH))
+  if (!isExecutable()) return installAt(dirname(dirname(realpathSync(script))))
+  // Real paths cannot be had there.
+  const folder = join(dirname(script), 'node_modules', DSH)
+  const version = versionOf(folder, DSH)
+  return version ? { folder, version } : undefined
 }
 
 /** Goes by way of DSH's own pi-ai plugin, because a profile may hold another pi-ai that DSH never loads. */

@@ -98,6 +98,9 @@ test('DSH 0.1.0, which has no authentication, is served nothing, and gets notice
     const response = await fetch(new URL('/api/toolcall-guard?session=any', web.page.url()))
     expect(await response.text()).not.toContain('notices')
     expect(await web.send('/toolcall-guard', /tiny: [\d,]+ of 4,096 tokens/)).toMatch(FITTING)
+    await web.reload()
+    await web.openConversation()
+    expect(await web.waitForText('Finished.')).toMatch(/a\.txt.*b\.txt.*Finished\./s)
   } finally {
     await web.close()
   }

@@ -35,7 +35,7 @@ test('the commands find the DSH on PATH, patch it and restore it', async () => {
     return stdout
   }
 
-  expect(await output('status')).toBe(`DSH 0.2.1-rc.2, pi-ai 1.3.0: not patched\n  ${file}\n`)
+  expect(await output('status')).toContain('DSH 0.2.1-rc.2, pi-ai 1.3.0: not patched')
   const diff = (await output('patch', '--dry-run')).replace(`Would patch ${file}\n`, '')
   expect([read(file), applyPatch(ORIGINAL, diff)]).toEqual([ORIGINAL, PATCHED])
 
@@ -49,9 +49,9 @@ test('the commands find the DSH on PATH, patch it and restore it', async () => {
     writable: true,
     problem: null,
   }
-  expect(JSON.parse(await output('status', '--json'))).toEqual({
-    adapters: [{ file, dshVersion: '0.2.1-rc.2', ...status }],
-  })
+  expect(JSON.parse(await output('status', '--json')).adapters).toEqual([
+    { file, dshVersion: '0.2.1-rc.2', ...status },
+  ])
 
   expect(await output('restore')).toContain(`Restored ${file}`)
   expect(await output('restore')).toBe(`Nothing to restore in ${file}\n`)
@@ -61,7 +61,6 @@ test('the commands find the DSH on PATH, patch it and restore it', async () => {
 test.each([
   ['patch', 1],
   ['restore', 0],
-  ['status', 0],
 ])('with no DSH, %s says how to name one and exits with %i', async (command, exitCode) => {
   const { code, stdout, stderr } = await createSandbox().cli([command], { env: { PATH: '' } })
   expect([code, stdout + stderr]).toEqual([

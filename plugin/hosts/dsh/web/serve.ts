@@ -31,7 +31,7 @@ export async function answer(request: Request, board: Board): Promise<Response> 
 
 export function servePage(context: Context, board: Board, notices: Notices): void {
   notices.attempt(FAILED, () => {
-    context.inject(['connection', 'llm', 'sessions'], (scope) => {
+    context.inject(['connection', 'llm'], (scope) => {
       notices.attempt(METER_FAILED, () => correctMeter(scope, board, notices))
     })
     context.inject(['connection', 'loader'], ({ connection, loader }) => {
