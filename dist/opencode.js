@@ -463,14 +463,14 @@ var KeepAlive = class {
     return isDue ? text + BEAT_EVENT : text || COMMENT;
   }
 };
-var hasBeats = (message, field) => typeof message[field] === "string" && message[field].includes(BEAT);
+var hasBeats = (message, field2) => typeof message[field2] === "string" && message[field2].includes(BEAT);
 function withoutBeats(request) {
-  const fieldsOf = (message) => REASONING_FIELDS.filter((field) => hasBeats(message, field));
+  const fieldsOf = (message) => REASONING_FIELDS.filter((field2) => hasBeats(message, field2));
   if (!request.messages.some((message) => fieldsOf(message).length)) return request;
   const messages2 = request.messages.map((message) => {
-    const cleaned = fieldsOf(message).map((field) => [
-      field,
-      String(message[field]).replaceAll(BEAT, "")
+    const cleaned = fieldsOf(message).map((field2) => [
+      field2,
+      String(message[field2]).replaceAll(BEAT, "")
     ]);
     return { ...message, ...Object.fromEntries(cleaned) };
   });
@@ -704,17 +704,17 @@ var LARGE_BOUND = 2e3;
 var BOUNDS = ["maxLength", "minLength", "maxItems", "minItems"];
 var ofMessages = (change) => (request) => ({ ...request, messages: change(request.messages) });
 function joinNeighbours(messages2, belong) {
-  const joined2 = [];
+  const joined = [];
   for (const message of messages2) {
-    const last = joined2.at(-1);
+    const last = joined.at(-1);
     if (last && belong(last, message))
-      joined2[joined2.length - 1] = withMoreContent(
+      joined[joined.length - 1] = withMoreContent(
         { ...last, ...message, content: last.content },
         message.content
       );
-    else joined2.push(message);
+    else joined.push(message);
   }
-  return joined2;
+  return joined;
 }
 var bothAre = (role) => (first, second) => first.role === role && second.role === role && !first.tool_calls?.length;
 function oneSystem(messages2) {
@@ -725,12 +725,12 @@ function oneSystem(messages2) {
   return joinNeighbours(recast, bothAre("system"));
 }
 function alternating(messages2) {
-  const joined2 = joinNeighbours(
+  const joined = joinNeighbours(
     joinNeighbours(oneSystem(messages2), bothAre("user")),
     bothAre("assistant")
   );
-  return joined2.flatMap((message, at) => {
-    const before = joined2[at - 1]?.role ?? "system";
+  return joined.flatMap((message, at) => {
+    const before = joined[at - 1]?.role ?? "system";
     if (message.role === "user" && before === "tool")
       return [{ role: "assistant", content: "OK." }, message];
     if (message.role === "assistant" && before === "system")
@@ -940,28 +940,118 @@ var COSTS = Uint8Array.of(
   115
   // other
 );
-var CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE, 10, 11).fill(MARK, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 19968, 40960);
-var MOST_CHARACTERS_PER_TOKEN = 8;
+var LEAST_COSTS = Uint8Array.of(
+  //a    A    0   ' '  \n    .   中   я   other
+  0,
+  0,
+  30,
+  0,
+  0,
+  0,
+  25,
+  0,
+  15,
+  // a
+  0,
+  0,
+  30,
+  0,
+  0,
+  0,
+  25,
+  0,
+  15,
+  // A
+  30,
+  30,
+  20,
+  0,
+  0,
+  0,
+  25,
+  0,
+  15,
+  // 0
+  90,
+  90,
+  90,
+  0,
+  0,
+  50,
+  25,
+  90,
+  15,
+  // ' '
+  90,
+  90,
+  90,
+  0,
+  0,
+  0,
+  25,
+  90,
+  15,
+  // \n
+  70,
+  70,
+  90,
+  0,
+  0,
+  0,
+  25,
+  70,
+  15,
+  // .
+  50,
+  50,
+  50,
+  0,
+  0,
+  0,
+  25,
+  0,
+  15,
+  // 中
+  0,
+  0,
+  50,
+  0,
+  0,
+  0,
+  25,
+  0,
+  15,
+  // я
+  50,
+  50,
+  50,
+  0,
+  0,
+  0,
+  25,
+  0,
+  5
+  // other
+);
+var CLASSES = new Uint8Array(65536).fill(OTHER).fill(SPACE, 0, 33).fill(NEWLINE, 10, 11).fill(MARK, 33, 128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(ALPHABETIC, 192, 1792).fill(HANZI, 12352, 12544).fill(HANZI, 19968, 40960).fill(HANZI, 44032, 55216);
+var USUAL_MOST_CHARACTERS_PER_TOKEN = 8;
+var MOST_CHARACTERS_PER_TOKEN = 128;
 var MESSAGE_OVERHEAD = 6;
 var CALL_OVERHEAD = 16;
 var RESULT_OVERHEAD = 6;
-var REASONING_FIELDS2 = ["reasoning", "reasoning_content", "reasoning_text"];
-function estimateText(text) {
+function costOf(text, costs) {
   let hundredths = 0;
   let before = NEWLINE;
   for (let at = 0; at < text.length; at++) {
     const current = CLASSES[text.charCodeAt(at)];
-    hundredths += COSTS[before * 9 + current];
+    hundredths += costs[before * 9 + current];
     before = current;
   }
-  return Math.ceil(Math.max(hundredths / 100, text.length / MOST_CHARACTERS_PER_TOKEN));
+  return hundredths / 100;
 }
-function estimateReasoning(message) {
-  const reasoning = REASONING_FIELDS2.map((field) => message[field]).find(
-    (text) => text && typeof text === "string"
-  );
-  return estimateText(reasoning ?? "");
-}
+var estimateText = (text) => Math.ceil(Math.max(costOf(text, COSTS), text.length / USUAL_MOST_CHARACTERS_PER_TOKEN));
+var leastTokens = (text) => Math.floor(Math.max(costOf(text, LEAST_COSTS), text.length / MOST_CHARACTERS_PER_TOKEN));
+var estimateReasoning = (message) => estimateText(reasoningOf(message));
 function estimateMessage(message) {
   let tokens = MESSAGE_OVERHEAD + estimateText(textOf(message)) + estimateReasoning(message);
   for (const call of message.tool_calls ?? []) {
@@ -983,6 +1073,13 @@ var RECOGNISED_SHARE = 0.6;
 var sentencesOfLine = (line) => line.trim().split(BOUNDARY).filter(Boolean);
 var sentencesOf = (text) => text.split("\n").flatMap(sentencesOfLine);
 var firstSentence = (text) => sentencesOfLine(/\S.*/.exec(text)?.[0] ?? "")[0] ?? "";
+var TEN_WORDS = /^\S+(?: +\S+){0,9}/;
+function firstPhrase(text) {
+  const sentence = firstSentence(text);
+  const isSpaced = !/[\u3000-\u9fff]/.test(sentence.slice(0, 24));
+  const phrase = (isSpaced ? TEN_WORDS.exec(sentence)?.[0] : [...sentence].slice(0, 24).join("")) ?? "";
+  return phrase.length < sentence.length ? `${phrase.trimEnd()}\u2026` : sentence;
+}
 var protectsUser = (sentence) => SAFEGUARD.test(sentence) || PROHIBITION.test(sentence) && STAKES.test(sentence);
 function shorten(text, count) {
   return sentencesOf(text).filter((sentence, index) => index < count || protectsUser(sentence)).join(" ");
@@ -1006,36 +1103,8 @@ function withoutStock(text, stock) {
 }
 
 // plugin/budget/preamble/tools.ts
+var isDeferred = ({ tool }) => !tool;
 var ENTRY = /^- \**([\w.-]+)\**: (.*)$/gm;
-var SCHEMA_MAPS2 = ["properties", "$defs", "definitions", "patternProperties"];
-var SUBSCHEMAS2 = ["items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"];
-var STUB_KEYWORDS = [
-  "type",
-  "enum",
-  "const",
-  "required",
-  "$ref",
-  "properties",
-  "items",
-  "anyOf",
-  "oneOf",
-  "allOf"
-];
-function rewriteSchema2(schema, rewrite, name = "") {
-  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema2(member, rewrite));
-  if (typeof schema !== "object" || schema === null) return schema;
-  const result = rewrite({ ...schema }, name);
-  for (const keyword of SUBSCHEMAS2)
-    if (result[keyword]) result[keyword] = rewriteSchema2(result[keyword], rewrite);
-  for (const keyword of SCHEMA_MAPS2) {
-    if (!result[keyword]) continue;
-    const members = Object.entries(result[keyword]);
-    result[keyword] = Object.fromEntries(
-      members.map(([key, member]) => [key, rewriteSchema2(member, rewrite, key)])
-    );
-  }
-  return result;
-}
 var tidy = (schema) => {
   delete schema.$schema;
   for (const bound of ["minimum", "maximum"]) {
@@ -1049,27 +1118,6 @@ function describedBy(describe) {
     const text = typeof description === "string" ? describe(description, name) : "";
     return text ? { ...rest, description: text } : rest;
   };
-}
-var requiredOnly = (schema) => {
-  const stub = Object.fromEntries(
-    Object.entries(schema).filter(([key]) => STUB_KEYWORDS.includes(key))
-  );
-  if (stub.properties && !stub.anyOf && !stub.oneOf && !stub.allOf) {
-    const required = Array.isArray(stub.required) ? stub.required : [];
-    stub.properties = Object.fromEntries(
-      Object.entries(stub.properties).filter(([name]) => required.includes(name))
-    );
-  }
-  return stub;
-};
-function stubSchema(parameters) {
-  const stub = rewriteSchema2(parameters, requiredOnly);
-  if (!JSON.stringify(stub)?.includes('"$ref"')) return stub;
-  const { $defs, definitions } = rewriteSchema2(
-    parameters,
-    describedBy(() => "")
-  );
-  return { ...stub, $defs, definitions };
 }
 var ToolVersions = class {
   name;
@@ -1086,22 +1134,31 @@ var ToolVersions = class {
     return this.recognised().brief !== void 0;
   }
   at(level) {
-    if (!this.built[level]) {
-      const tool = this.build(level);
-      this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) };
-    }
+    this.built[level] ??= { name: this.name, level, ...this.build(level) };
     return this.built[level];
   }
   build(level) {
-    if (level === "original" || !this.tool.function) return this.tool;
-    const { description: _description, parameters, strict, ...rest } = this.tool.function;
-    const stubbed = level === "stub" || level === "bare";
-    const definition = {
-      ...rest,
-      description: this.description(level),
-      parameters: stubbed ? stubSchema(parameters) : rewriteSchema2(parameters, this.rewriteFor(level))
-    };
-    return { ...this.tool, function: strict && !stubbed ? { ...definition, strict } : definition };
+    const sized = (tool) => ({
+      tool,
+      tokens: estimateJson(tool)
+    });
+    if (level === "original" || !this.tool.function) return sized(this.tool);
+    if (level === "listed" || level === "named" || level === "grouped") {
+      const { brief } = this.recognised();
+      const purpose = brief?.stub ?? firstPhrase(brief?.text ?? this.original);
+      const mention = {
+        listed: `\\n- ${this.name}: ${purpose}`,
+        named: `${this.name}, `,
+        grouped: ""
+      };
+      return { purpose, tokens: estimateText(mention[level]) };
+    }
+    const parameters = rewriteSchema(
+      this.tool.function.parameters,
+      this.rewriteFor(level)
+    );
+    const description = this.description(level);
+    return sized({ ...this.tool, function: { ...this.tool.function, description, parameters } });
   }
   get original() {
     return String(this.tool.function?.description ?? "");
@@ -1129,21 +1186,14 @@ var ToolVersions = class {
       return listedTwice ? this.original.replace(ENTRY, "").trim() : this.original;
     }
     const { brief, rest = "" } = this.recognised();
-    if (!brief)
-      return shorten(this.original, { original: 0, short: 2, terse: 1, stub: 1, bare: 0 }[level]);
+    if (!brief) return shorten(this.original, level === "short" ? 2 : 1);
     const entries = brief.entries === "keep" ? [...this.original.matchAll(ENTRY)] : [];
     const names = entries.map(([, name]) => name).join(", ");
     if (level === "short") {
       const list = entries.map(([, name, text = ""]) => `- ${name}: ${firstSentence(text)}`);
       return [brief.text, ...list, rest].filter(Boolean).join("\n");
     }
-    const own = {
-      original: "",
-      terse: brief.text,
-      stub: brief.stub ?? firstSentence(brief.text),
-      bare: brief.stub
-    }[level];
-    return [own, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(" ");
+    return [brief.text, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(" ");
   }
 };
 
@@ -1232,11 +1282,11 @@ var PROMPT_FIELDS = ["messages", "tools", "response_format"];
 function withoutCredentials(value) {
   if (Array.isArray(value)) return value.map(withoutCredentials);
   if (!isJsonObject(value)) return value;
-  const fields = Object.entries(value).filter(([field]) => !CREDENTIAL_FIELD.test(field));
+  const fields = Object.entries(value).filter(([field2]) => !CREDENTIAL_FIELD.test(field2));
   return Object.fromEntries(
-    fields.map(([field, inner]) => [
-      field,
-      PROMPT_FIELDS.includes(field) ? inner : withoutCredentials(inner)
+    fields.map(([field2, inner]) => [
+      field2,
+      PROMPT_FIELDS.includes(field2) ? inner : withoutCredentials(inner)
     ])
   );
 }
@@ -1253,188 +1303,1082 @@ function saveRequest(request) {
 }
 
 // plugin/budget/history/items.ts
+var WORTHS = ["routine", "remark", "finding", "standing", "user"];
+var newItem = (facts, tokens) => ({
+  ...facts,
+  tokens,
+  size: tokens,
+  form: "whole",
+  replacement: ""
+});
 var isImage = (part) => typeof part.text !== "string";
-var isShown = ({ form }) => form === "whole" || form === "edited";
+var isShown = ({ form }) => form !== "record" && form !== "gone";
+var isReadable = ({ form }) => form === "whole" || form === "shortened";
+var isOutput = ({ kind }) => kind === "output" || kind === "attachment" || kind === "recalled";
+var isResult = ({ message }) => message.role === "tool";
+var shownText = (item) => item.form === "whole" ? item.text : item.replacement;
+var sizeOf = (items) => sum([...items], ({ size }) => size);
+var sizeOfStep = ({ call, results }) => call.size + sizeOf(results);
 function setForm(item, form, replacement, reduction) {
   if (item.form === form && item.replacement === replacement) return;
   Object.assign(item, { form, replacement, reduction });
-  const calls = item.kind === "step" ? item.message.tool_calls : void 0;
-  item.size = form === "edited" ? estimateMessage({
-    role: item.message.role,
-    content: replacement + item.instructions,
-    tool_calls: calls
-  }) : estimateText(replacement + item.instructions);
-}
-function readItems(items, messages2, start, { profile, imageTokens }) {
-  const add = (fields, instructions = "") => {
-    items.push({ ...fields, instructions, form: "whole", replacement: "", size: fields.tokens });
-  };
-  let calls = items.findLast(({ kind }) => kind === "step")?.message.tool_calls ?? [];
-  for (let position = start; position < messages2.length; position++) {
-    const message = messages2[position];
-    const parts = Array.isArray(message.content) ? message.content : [];
-    if (message.role === "user" && parts.length) {
-      for (const part of parts) {
-        const text2 = part.text ?? "";
-        const tokens = MESSAGE_OVERHEAD + (isImage(part) ? imageTokens : estimateText(text2));
-        add({
-          kind: isImage(part) ? "attachment" : profile.kindOf(text2),
-          position,
-          message,
-          part,
-          text: text2,
-          tokens
-        });
-      }
-      continue;
-    }
-    const text = textOf(message);
-    const whole = {
-      position,
-      message,
-      text,
-      tokens: estimateMessage(message) + parts.filter(isImage).length * imageTokens
-    };
-    if (message.role === "assistant") {
-      calls = message.tool_calls ?? [];
-      add({ ...whole, kind: calls.length ? "step" : "answer" });
-    } else if (message.role === "tool") {
-      const call = calls.find(({ id }) => id === message.tool_call_id);
-      const tool = call && nameOfCall(call);
-      const instructions = tool === "read" ? profile.instructionsInOutput?.exec(text)?.[0] ?? "" : "";
-      const kind = tool === "skill" ? "skill" : "output";
-      add(
-        { ...whole, kind, call, text: text.slice(0, text.length - instructions.length) },
-        instructions
-      );
-    } else add({ ...whole, kind: isSystem(message) ? "instructions" : profile.kindOf(text) });
-  }
+  const { role, tool_calls } = item.message;
+  const content = replacement + (item.instructions ?? "");
+  const estimate = isShown(item) ? estimateMessage({ role, content, tool_calls }) : estimateText(content && `${content}
+`);
+  item.size = Math.ceil(estimate * (item.density ?? 1));
 }
 var latestSkillList = (items) => items.findLast(({ kind }) => kind === "skills");
 function stepsOf(items) {
   const steps = [];
   for (const item of items) {
-    if (item.kind === "step") steps.push({ call: item, outputs: [] });
-    else if (item.message.role === "tool") steps.at(-1)?.outputs.push(item);
+    if (item.kind === "step") steps.push({ call: item, results: [] });
+    else if (isResult(item)) steps.at(-1)?.results.push(item);
   }
   return steps;
 }
-var shownSteps = (items) => stepsOf(items).filter(({ call }) => isShown(call));
-function newestItems(items) {
-  const last = items.findLastIndex(({ message }) => message.role === "assistant");
-  return items.slice(Math.max(0, last));
+
+// plugin/budget/history/relevance.ts
+var TERM = /([\u3040-\u30ff\u4e00-\u9fff]+)|[\w\u00c0-\u1fff\uac00-\ud7af]+(?:[.-][\w\u00c0-\u1fff]+)*/g;
+var COMMON_WORDS = new Set(
+  `the and for with that this what which where when who why how are was were has have had does did not but from into
+  then than them they its you your our can could would should will please tell show all any each every there here
+  about out file line read`.split(/\s+/)
+);
+var FAILURE = /\b(?:FAIL(?:ED|URES?)?|ERROR|FATAL|CRITICAL|Traceback)\b|\bERR!|\w(?:Error|Exception):|^\s*(?:not ok|panic:|fatal:|[✗✖✕×●] )|\b[Ee]rror(?: \w+\d|\[\w+\])?:|\b[1-9]\d* fail(?:ed|ing|ures?)\b|^make.*\*\*\*|command not found|Segmentation fault/m;
+var TROUBLE = /\b(?:fail(?:s|ed|ure)?|error|exception|denied|refused|timed out)\b|错误|失败|异常/i;
+var SUCCESS = /^\s*(?:ok\b|pass|[✓✔√])/i;
+var RULE = /\b(?:never|always|must|do not|don't|only|avoid|make sure|important|remember)\b|不要|不得|禁止|必须|切勿|务必|只能/i;
+var END_CHARACTERS = 800;
+var showsFailure = (text) => FAILURE.test(text);
+var statesRule = (text) => RULE.test(text);
+function termsOf(text) {
+  const terms = /* @__PURE__ */ new Set();
+  for (const [term, unspaced] of text.toLowerCase().matchAll(TERM)) {
+    if (unspaced) for (let at = 1; at < term.length; at++) terms.add(term.slice(at - 1, at + 1));
+    else for (const piece of [term, ...term.split(/[._-]/)]) terms.add(piece);
+  }
+  return terms;
 }
-function currentWords(items) {
-  const lastWords = items.findLastIndex(({ kind }) => kind === "words");
-  const lastAnswer = items.findLastIndex(
-    ({ kind }, index) => kind === "answer" && index < lastWords
+function focusOn(text, weight) {
+  const ends = text.length > 2 * END_CHARACTERS ? `${text.slice(0, END_CHARACTERS)} ${text.slice(-END_CHARACTERS)}` : text;
+  const names = [...termsOf(ends)].filter(
+    (term) => term.length > (/^[a-z]*$/.test(term) ? 2 : 1) && !COMMON_WORDS.has(term)
   );
-  return items.slice(lastAnswer + 1).filter(({ kind }) => kind === "words");
+  return new Map(names.map((name) => [name, /[\d._-]/.test(name) ? weight * 2 : weight]));
+}
+function tally(keys) {
+  const counts = /* @__PURE__ */ new Map();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+function scoreNames(lines, focus) {
+  const held = lines.map((line) => [...termsOf(line)].filter((term) => focus.has(term)));
+  const counts = tally(held.flat());
+  const tooCommon = Math.max(4, lines.length / 5);
+  return held.map(
+    (names) => names.reduce((score, name) => {
+      const count = counts.get(name) ?? 1;
+      return count >= tooCommon ? score : score + (focus.get(name) ?? 0) / count;
+    }, 0)
+  );
+}
+function scoreUnusual(lines, weigh) {
+  const weights = lines.map(weigh);
+  const shapes = lines.map((line, index) => weights[index] ? line.replace(/\d+/g, "") : "");
+  const counts = tally(shapes);
+  const seen = /* @__PURE__ */ new Set();
+  return shapes.map((shape, index) => {
+    const isFirst = !seen.has(shape);
+    seen.add(shape);
+    return (weights[index] ?? 0) * (isFirst ? 1 : 0.1) / Math.log2(1 + (counts.get(shape) ?? 1));
+  });
+}
+function weighTrouble(line, genre) {
+  if (SUCCESS.test(line)) return 0;
+  if (showsFailure(line)) return 20;
+  return genre !== "file" && TROUBLE.test(line) ? 1 : 0;
+}
+var ranked = (scores) => scores.flatMap((score, index) => score > 0 ? index : []).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
+function relevantLines(lines, focus, genre) {
+  const lists = [
+    genre === "prose" ? scoreUnusual(lines, (line) => Number(statesRule(line))) : [],
+    scoreNames(lines, focus),
+    scoreUnusual(lines, (line) => weighTrouble(line, genre))
+  ].map(ranked);
+  const turns = Math.max(...lists.map(({ length }) => length));
+  const inTurn = Array.from(
+    { length: turns },
+    (_, turn) => lists.flatMap((list) => list[turn] ?? [])
+  );
+  return [...new Set(inTurn.flat())];
+}
+
+// plugin/budget/history/clip.ts
+var NUMBERED_LINE = /^ *(\d+)(?:: ?|\t|\| )/;
+var GAP_TOKENS = 14;
+var NOTE_TOKENS = { file: 60, output: 50, prose: 32 };
+var END_SHARE = 0.12;
+var RELEVANT_SHARE = 0.65;
+var CONTEXT = [1, 2, -1, 3, 4, 5];
+var MOST_HITS = 2e3;
+function piecesOf(text, tokens) {
+  const most = Math.round(Math.min(200, Math.max(20, tokens / 3)));
+  const stretch = `.{${Math.round(most / 3)},${most}}`;
+  const part = new RegExp(`${stretch}[.!?\u3002\uFF01\uFF1F](?: |(?<=[^.]))|${stretch}[ ,]|.{1,${most}}`, "gsu");
+  return text.split("\n").flatMap((whole, line) => {
+    const parts = whole.length > Math.max(most, tokens) ? whole.match(part) ?? [] : [whole];
+    return parts.map((piece) => ({ text: piece, line }));
+  });
+}
+function choose(pieces, tokens, { genre, focus }) {
+  const kept = /* @__PURE__ */ new Set();
+  let left = tokens;
+  const isMissing = (index) => index in pieces && !kept.has(index);
+  const keep = (index, floor2) => {
+    if (!isMissing(index)) return index in pieces;
+    const newGaps = Number(isMissing(index - 1)) + Number(isMissing(index + 1)) - 1;
+    const cost = estimateText(`${pieces[index]?.text}
+`) + newGaps * GAP_TOKENS;
+    if (left - cost < floor2) return false;
+    left -= cost;
+    kept.add(index);
+    return true;
+  };
+  const keepRun = (end, allowance) => {
+    const floor2 = Math.max(0, left - allowance);
+    const [first, step] = end === "start" ? [0, 1] : [pieces.length - 1, -1];
+    keep(first, Math.min(floor2, left * 0.6));
+    for (let index = first; keep(index, floor2); ) index += step;
+  };
+  keepRun("start", tokens * END_SHARE);
+  keepRun("end", tokens * END_SHARE);
+  const texts = pieces.map(({ text }) => text);
+  const hits = relevantLines(texts, focus, genre).slice(0, MOST_HITS);
+  const floor = Math.max(0, left - tokens * RELEVANT_SHARE);
+  for (const hit of hits.slice(0, 3)) keep(hit, 0);
+  const keepWithContext = (hit) => {
+    if (keep(hit, floor)) CONTEXT.every((offset) => keep(hit + offset, floor));
+  };
+  for (const hit of hits.slice(0, 3)) keepWithContext(hit);
+  for (const hit of hits) keep(hit, floor);
+  for (const hit of hits) keepWithContext(hit);
+  keepRun("start", genre === "file" ? left : left / 2);
+  keepRun("end", left);
+  return kept;
+}
+function numbering(pieces, { genre, firstLine = 1 }) {
+  const numbered = genre === "file" ? pieces.slice(0, 8) : [];
+  const first = numbered.find(({ text }) => NUMBERED_LINE.test(text));
+  const base = first ? Number(NUMBERED_LINE.exec(first.text)?.[1]) - first.line : firstLine;
+  return (line) => Math.max(1, base + line);
+}
+function noteOnFirstGap(missing, readOn, genre) {
+  if (genre === "prose") return `[Cut to fit the context window: ${missing} are missing.]`;
+  if (genre === "output")
+    return `[Cut to fit the context window: ${missing} are missing. To see them, narrow the call, or save the output to a file.]`;
+  const advice3 = readOn ? `To go on, ${readOn}.` : "Search the file for what you need.";
+  return `[Cut to fit the context window: this is NOT the whole file. ${missing.replace(/^l/, "L")} are missing. ${advice3}]`;
+}
+function clip(text, tokens, cut) {
+  if (estimateText(text) <= tokens) return text;
+  const room = Math.max(0, tokens - NOTE_TOKENS[cut.genre]);
+  const pieces = piecesOf(text, room);
+  const kept = choose(pieces, room, cut);
+  const numberOf = numbering(pieces, cut);
+  const lineOf = (index) => pieces[index]?.line;
+  let isFirstGap = true;
+  const markGap = (from, to) => {
+    const isWholeLines = lineOf(from - 1) !== lineOf(from) && lineOf(to) !== lineOf(to + 1);
+    const [first, last] = [numberOf(lineOf(from) ?? 0), numberOf(lineOf(to) ?? 0)];
+    const characters = pieces.slice(from, to + 1).reduce((all, { text: text2 }) => all + text2.length, 0);
+    const missing = isWholeLines ? `lines ${first}-${last}` : `${characters} characters`;
+    if (!isFirstGap) return `[${missing} are missing]`;
+    isFirstGap = false;
+    const ofAll = isWholeLines && cut.genre !== "file" ? ` of ${(pieces.at(-1)?.line ?? 0) + 1}` : "";
+    const count = Math.min(last - first + 1, Math.ceil(kept.size * 0.9) || 1);
+    const readOn = isWholeLines ? cut.howToRead?.(first, count) : void 0;
+    return noteOnFirstGap(missing + ofAll, readOn, cut.genre);
+  };
+  const lines = [];
+  let next = 0;
+  for (const index of [...kept].sort((a, b) => a - b)) {
+    const goesOn = index === next && lineOf(index) === lineOf(index - 1);
+    if (index > next) lines.push(markGap(next, index - 1));
+    lines.push((goesOn ? lines.pop() : "") + pieces[index].text);
+    next = index + 1;
+  }
+  if (next < pieces.length) lines.push(markGap(next, pieces.length - 1));
+  return lines.join("\n");
+}
+function fairShare(sizes, total) {
+  let left = total;
+  const ascending = sizes.toSorted((a, b) => a - b);
+  for (const [index, size] of ascending.entries()) {
+    const share = left / (ascending.length - index);
+    if (size > share) return Math.max(0, Math.floor(share));
+    left -= size;
+  }
+  return Number.POSITIVE_INFINITY;
+}
+
+// plugin/budget/history/worth.ts
+var THINK_BLOCK = /^\s*<think>.*?<\/think>\s*/s;
+var NARRATION = /^(?:(?:ok(?:ay)?|now|next|first|then|good|great)[,.!]? ?)*(?:$|let me |let's |I(?:'ll| will| need to) )|^(?:让我|我来|我将|接下来|现在我?来)/i;
+var DISCOVERY = /\b(?:found|cause[sd]?|because|bug|culprit|problem|issue|turns out|noticed|conclu\w+|plan)\b|发现|找到|原因|问题|计划/i;
+var withoutThinking = (text) => text.replace(THINK_BLOCK, "");
+function worthOfUserText(kind) {
+  if (kind === "words" || kind === "summary" || kind === "image") return "user";
+  return kind === "report" ? "remark" : "routine";
+}
+function worthOfModelText(text, kind) {
+  const said = withoutThinking(text);
+  if (DISCOVERY.test(said)) return "finding";
+  const onlyNarrates = sentencesOf(said).every((sentence) => NARRATION.test(sentence));
+  return kind === "step" && onlyNarrates ? "routine" : "remark";
+}
+var changesFiles = (call) => call?.files.some(({ action }) => action !== "read") ?? false;
+function worthOfResult(call, verdict) {
+  if (verdict === "refused") return "user";
+  if (verdict === "failed") return "routine";
+  if (call?.role === "question" || call?.role === "plan") return "user";
+  if (call?.role === "subagent") return "finding";
+  return changesFiles(call) ? "remark" : "routine";
+}
+var isCommand = ({ role }) => role === "shell" || role === "code";
+function lastFailure(results) {
+  const index = results.findLastIndex(({ verdict }) => verdict === "failed");
+  const failure = results[index];
+  const isMended = results.slice(index + 1).some(({ call }) => call?.key === failure?.call?.key);
+  return isMended ? void 0 : failure;
+}
+function standingItems(items, { planFile }) {
+  const results = items.filter(({ call }) => call);
+  const done = results.filter(({ verdict }) => verdict === "done");
+  const standing = [
+    items.findLast(({ kind }) => kind === "answer"),
+    results.findLast(({ call }) => call?.role === "plan"),
+    done.findLast(({ call }) => call?.role === "todo"),
+    done.findLast(
+      ({ call }) => call?.files.some(({ action, path }) => action === "write" && planFile?.test(path))
+    ),
+    // A mistyped path must not push out the test run that the work is about.
+    lastFailure(results.filter(({ call }) => call && isCommand(call))),
+    lastFailure(results.filter(({ call }) => call && !isCommand(call)))
+  ];
+  return new Set(standing.filter((item) => item !== void 0));
+}
+
+// plugin/budget/history/records.ts
+var BULK_ARGUMENT = /content|text|string|_str$|description|justification|prompt|script|plan/i;
+var QUOTED_OUTPUT_LENGTH = 300;
+var QUOTED_CHANGE_LENGTH = 200;
+var QUOTED_CHANGES = 6;
+var QUOTED_QUESTION_LENGTH = 800;
+var excerpt = (text, length) => text.length > length ? `${[...text.slice(0, length + 1)].slice(0, -1).join("")}\u2026` : text;
+function describeCall({ name, input, files }) {
+  const targets = Object.entries(input).flatMap(([key, value]) => {
+    if (typeof value === "number") return [`${key} ${value}`];
+    return typeof value === "string" && !BULK_ARGUMENT.test(key) ? [excerpt(value, 160).replace(/\s+/g, " ")] : [];
+  });
+  const named = targets.length ? targets : files.map(({ path }) => path);
+  return [name, named.slice(0, 3).join(", ")].filter(Boolean).join(" ");
+}
+function outline(value) {
+  if (typeof value !== "object" || value === null) return String(value);
+  const members = Object.values(value).map(outline);
+  return members.join(Array.isArray(value) ? "\n" : " | ");
+}
+function describeReplacement({ from, to }) {
+  let same = 0;
+  while (same < from.length && from[same] === to[same]) same++;
+  const lineStart = from.lastIndexOf("\n", Math.max(0, same - 1)) + 1;
+  const start = Math.max(Math.min(lineStart, same), from.lastIndexOf(" ", same - 80) + 1 || 0);
+  const skipped = from.length > QUOTED_CHANGE_LENGTH || to.length > QUOTED_CHANGE_LENGTH ? start : 0;
+  const quote = (text) => JSON.stringify(`${skipped ? "\u2026" : ""}${excerpt(text.slice(skipped), QUOTED_CHANGE_LENGTH)}`);
+  return `${quote(from)} became ${quote(to)}`;
+}
+function describeChange(use) {
+  if (use.action !== "edit") return "";
+  return `: ${use.replacements.slice(0, QUOTED_CHANGES).map(describeReplacement).join("; ")}`;
+}
+function outcomeOf({ text, verdict }, { forms }) {
+  const lines = verdict === "failed" ? text.trim().split("\n") : [];
+  const quoted2 = text.length <= QUOTED_OUTPUT_LENGTH ? text : lines.find(showsFailure) ?? lines.at(-1) ?? "";
+  const plain = (forms.wrapping ? quoted2.replace(forms.wrapping, "") : quoted2).replace(/\s+/g, " ");
+  const outcome = plain.trim() && ` -> ${JSON.stringify(excerpt(plain.trim(), 80))}`;
+  return verdict === "failed" ? ` failed${outcome}` : outcome;
+}
+function clipItem(item, tokens, { focus, forms }) {
+  const { text, call, file } = item;
+  const asked = file ? "" : outline(call?.input ?? "");
+  return clip(text, tokens, {
+    genre: file ? "file" : item.worth === "routine" && item.kind !== "skill" ? "output" : "prose",
+    focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? "", 20)]),
+    firstLine: file?.firstLine,
+    howToRead: forms.howToRead
+  });
+}
+function recordOfResult(item, call, history) {
+  const { text, verdict } = item;
+  const what = describeCall(call);
+  const isStanding = history.standing.has(item);
+  if (call.role === "plan" && verdict !== "failed") {
+    const plan = verdict === "done" || isStanding ? `
+The plan:
+${outline(call.input)}` : "";
+    return `The user's answer to your plan: ${text}${plan}`;
+  }
+  if (call.role === "question" && verdict !== "failed")
+    return `You asked the user: ${excerpt(outline(call.input), QUOTED_QUESTION_LENGTH)}
+The answer: ${text}`;
+  if (verdict === "refused") return `${what} was REFUSED by the user. Do not try it again. ${text}`;
+  if (verdict === "failed") {
+    const tokens = Math.min(800, Math.max(200, history.window / 20));
+    return isStanding ? `${what} failed:
+${clipItem(item, tokens, history)}` : what + outcomeOf(item, history);
+  }
+  if (call.role === "subagent") return `${what} reported: ${text}`;
+  if (call.role === "todo")
+    return isStanding ? `Your to-do list, which still holds:
+${outline(call.input)}` : what;
+  const [written] = call.files;
+  if (isStanding && written?.action === "write")
+    return `The plan in ${written.path}:
+${written.text}`;
+  return what + call.files.map(describeChange).join("") + outcomeOf(item, history);
+}
+function recordOf(item, history) {
+  if (item.kind === "step") return `- You said: ${withoutThinking(item.text).trim()}`;
+  return `- ${item.call ? recordOfResult(item, item.call, history) : "a call"}`;
+}
+function record(item, history, reduction) {
+  const isEmpty = item.kind === "step" && item.worth === "routine";
+  setForm(item, isEmpty ? "gone" : "record", isEmpty ? "" : recordOf(item, history), reduction);
+}
+function recordStep({ call, results }, history, reduction) {
+  for (const item of [call, ...results]) record(item, history, reduction);
+}
+function recordWithOutput(item, tokens, history) {
+  const line = `- ${item.call ? describeCall(item.call) : "a call"}, which returned:`;
+  setForm(item, "record", `${line}
+${clipItem(item, tokens, history)}`, "newest step");
+}
+function noteOutput(item, reduction, why = "to fit the context window") {
+  const { call, file, part } = item;
+  const attached = part && isImage(part) ? "An image" : "Attached text";
+  const what = call ? `Output of ${describeCall(call)}` : file?.path ?? attached;
+  const advice3 = file || call?.role === "search" ? " Fetch it again if you need it." : "";
+  const note = `[${what}: removed ${why}.${advice3}]`;
+  const probe = { ...item };
+  setForm(probe, "noted", note, reduction);
+  if (probe.size < item.size) setForm(item, "noted", note, reduction);
+}
+
+// plugin/budget/history/leftovers.ts
+function dropReasoning(item) {
+  if (item.message.role !== "assistant" || item.form !== "whole") return;
+  const said = withoutThinking(item.text);
+  if (estimateReasoning(item.message) || said !== item.text)
+    setForm(item, "shortened", said, "reasoning");
+}
+function withoutFiles(text, replaced, forms) {
+  const stale = (forms.instructionFiles?.(text) ?? []).filter(({ path }) => replaced.has(path));
+  return stale.reduce((rest, { section }) => rest.replace(section, ""), text);
+}
+function dropSupersededInstructions({ items, forms }) {
+  const replaced = /* @__PURE__ */ new Set();
+  for (const item of items.toReversed()) {
+    if (item.kind !== "instructions" || !isShown(item)) continue;
+    const text = shownText(item);
+    const files = forms.instructionFiles?.(text) ?? [];
+    const rest = withoutFiles(text, replaced, forms);
+    const isAllStale = files.every(({ path }) => replaced.has(path));
+    const isEmpty = isAllStale && !/\w/.test(rest.replace(/<.*?>/g, ""));
+    if (rest !== text)
+      setForm(item, isEmpty ? "gone" : "shortened", isEmpty ? "" : rest, "old instructions");
+    for (const { path, isDiff } of files) if (!isDiff) replaced.add(path);
+  }
+  return replaced;
+}
+function keyOf({ kind, text, call, worth }) {
+  if (kind === "skills") return kind;
+  if (kind === "context") return `${kind} ${/^\S*/.exec(text)?.[0]}`;
+  if (kind === "instructions") return text;
+  return call && worth === "routine" ? `${call.key} ${text}` : void 0;
+}
+function dropLeftovers({ items, newest }) {
+  const later = /* @__PURE__ */ new Set();
+  for (const item of items.toReversed()) {
+    if (!isShown(item)) continue;
+    if (!newest.has(item)) dropReasoning(item);
+    const key = item.form === "noted" ? void 0 : keyOf(item);
+    if (key === void 0) continue;
+    if (!later.has(key)) later.add(key);
+    else if (item.call) noteOutput(item, "repeats", "because the same output appears again below");
+    else setForm(item, "gone", "", "repeats");
+  }
 }
 
 // plugin/budget/history/render.ts
-var NOTE_HEAD = "[Removed to fit the context window. These steps are done; their output is no longer shown:";
-var NOTE_TOKENS = estimateText(NOTE_HEAD) + 12;
-var needsNote = (item) => !isShown(item) && (["step", "answer", "words"].includes(item.kind) || item.instructions !== "");
-function estimateItems(items) {
-  let tokens = 0;
-  let inNote = false;
-  for (const item of items) {
-    tokens += item.size + (needsNote(item) && !inNote ? NOTE_TOKENS : 0);
-    inNote = isShown(item) ? false : inNote || needsNote(item);
-  }
-  return tokens;
+var RECORDS_HEAD = "[Earlier steps, shortened to fit the context window:";
+var INJECTED = ["instructions", "context", "skills"];
+var needsNote = (item) => !isShown(item) && (isResult(item) || item.worth !== "routine") && item.kind !== "instructions";
+function frameOf(removed) {
+  const unlisted = removed.filter(({ form }) => form === "gone").length;
+  const messages2 = `${unlisted} earlier message${unlisted === 1 ? "" : "s"}`;
+  if (unlisted < removed.length)
+    return [`${RECORDS_HEAD}
+${unlisted ? `- ${messages2}
+` : ""}`, "]"];
+  const isOneAnswer = unlisted === 1 && removed[0]?.kind === "answer";
+  return [isOneAnswer ? "[Answered.]" : `[Removed to fit the context window: ${messages2}.]`, ""];
 }
 function noteFor(removed) {
-  const unlisted = removed.filter(({ form, kind }) => form === "gone" && kind !== "output").length;
-  const lines = removed.filter(({ form }) => form === "record").map(({ replacement }) => replacement);
-  const instructions = removed.map((item) => item.instructions).join("");
-  const messages2 = `${unlisted} earlier message${unlisted === 1 ? "" : "s"}`;
-  if (!lines.length) return `[Removed to fit the context window: ${messages2}.]${instructions}`;
-  return `${[NOTE_HEAD, ...unlisted ? [`- ${messages2}`] : [], ...lines].join("\n")}]${instructions}`;
+  const [head, tail] = frameOf(removed);
+  const lines = removed.flatMap(({ form, replacement }) => form === "record" ? replacement : []);
+  const instructions = removed.map((item) => item.instructions ?? "").join("");
+  return head + lines.join("\n") + tail + instructions;
 }
-var partsOf2 = (content) => Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
-function joined(message, content) {
-  const plain = typeof message.content === "string" && typeof content === "string";
-  return {
-    ...message,
-    content: plain ? `${message.content}
-
-${content}` : [...partsOf2(message.content), ...partsOf2(content)]
-  };
+function withGaps(items) {
+  const entries = [];
+  for (const item of items) {
+    const last = entries.at(-1);
+    if (isShown(item)) entries.push(item);
+    else if (needsNote(item) && Array.isArray(last)) last.push(item);
+    else if (needsNote(item)) entries.push([item]);
+  }
+  return entries;
+}
+function estimateItems(items) {
+  let tokens = 0;
+  for (const item of items) tokens += item.size;
+  for (const entry of withGaps(items))
+    if (Array.isArray(entry)) tokens += estimateText(frameOf(entry).join("")) + 2;
+  return tokens;
+}
+function withWordsLast(items) {
+  const ordered = [];
+  let waiting = [];
+  for (const item of items) {
+    const isUserRole = item.message.role === "user" && item.kind !== "recalled";
+    if (isUserRole && !INJECTED.includes(item.kind)) waiting.push(item);
+    else if (isUserRole) ordered.push(item);
+    else {
+      ordered.push(...waiting, item);
+      waiting = [];
+    }
+  }
+  return [...ordered, ...waiting];
 }
 function messageOf(item) {
-  const { message, part, form, replacement, instructions } = item;
-  if (part)
-    return { ...message, content: [form === "whole" ? part : { type: "text", text: replacement }] };
+  const { message, part, form, replacement, instructions = "" } = item;
+  if (part) {
+    const shown = form === "whole" ? part : { type: "text", text: replacement };
+    return { ...message, content: Array.isArray(message.content) ? [shown] : shown.text };
+  }
   if (form === "whole") return message;
   const edited = { ...message, content: replacement + instructions };
-  for (const field of REASONING_FIELDS2) if (typeof edited[field] === "string") edited[field] = "";
+  for (const field2 of REASONING_FIELDS) if (typeof edited[field2] === "string") edited[field2] = "";
   return edited;
 }
 function renderItems(items, skillList) {
   const messages2 = [];
   const latestList = latestSkillList(items);
-  let removed = [];
-  let position = -1;
-  const add = (message, join7) => {
+  const add = (message, joinsRoles) => {
     const last = messages2.at(-1);
-    if (join7 && last) messages2[messages2.length - 1] = joined(last, message.content);
+    if (last && joinsRoles.includes(last.role))
+      messages2[messages2.length - 1] = withMoreContent(last, message.content);
     else messages2.push(message);
   };
-  const addNote = () => {
-    if (removed.length)
-      add(
-        { role: "user", content: noteFor(removed) },
-        ["user", "tool"].includes(messages2.at(-1)?.role ?? "")
+  let previous;
+  for (const entry of withGaps(withWordsLast(items))) {
+    if (Array.isArray(entry)) add({ role: "user", content: noteFor(entry) }, ["user", "tool"]);
+    else if (entry.kind === "recalled") add(messageOf(entry), ["user", "tool"]);
+    else {
+      const isShorterList = entry === latestList && skillList !== entry.text;
+      const message = messageOf(
+        isShorterList ? { ...entry, form: "shortened", replacement: skillList } : entry
       );
-    removed = [];
-  };
-  for (const item of items) {
-    if (!isShown(item)) {
-      if (needsNote(item)) removed.push(item);
-      continue;
+      const goesOn = Array.isArray(previous) || previous?.kind === "recalled" || previous?.position === entry.position;
+      add(message, message.role === "user" && goesOn ? ["user"] : []);
     }
-    const afterNote = removed.length > 0;
-    addNote();
-    const shortened = item === latestList && skillList !== item.text;
-    const message = messageOf(
-      shortened ? { ...item, form: "edited", replacement: skillList } : item
-    );
-    const bothUser = message.role === "user" && messages2.at(-1)?.role === "user";
-    add(message, bothUser && (afterNote || item.position === position));
-    position = item.position;
+    previous = entry;
   }
-  addNote();
   return messages2;
 }
 
+// plugin/budget/mentions.ts
+var WORD = /[\w-]+/g;
+var MARKED_AS_NAME = /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i;
+function mentionedTools(items, names) {
+  const known = new Set(names);
+  const mentioned = /* @__PURE__ */ new Set();
+  for (const { kind, message, text, loads = [] } of items) {
+    for (const call of message.tool_calls ?? []) mentioned.add(nameOfCall(call));
+    const said = kind === "words" || kind === "step" || kind === "answer" ? text : "";
+    for (const { 0: word, index } of said.matchAll(WORD)) {
+      if (!known.has(word)) continue;
+      const around = `${said.slice(Math.max(0, index - 12), index)}\0${said.slice(index + word.length, index + word.length + 6)}`;
+      if (/[_-]/.test(word) || MARKED_AS_NAME.test(around)) mentioned.add(word);
+    }
+    for (const name of loads) mentioned.add(name);
+  }
+  return [...mentioned];
+}
+var wordsSaid = (items) => new Set(items.flatMap(({ kind, text }) => kind === "words" ? text.match(WORD) ?? [] : []));
+
+// plugin/budget/preamble/pins.ts
+function matchesPattern(name, pattern) {
+  const [start = "", ...rest] = pattern.split("*");
+  const end = rest.pop();
+  if (end === void 0) return name === pattern;
+  if (!name.startsWith(start)) return false;
+  let at = start.length;
+  for (const middle of rest) {
+    const found = name.indexOf(middle, at);
+    if (found < 0) return false;
+    at = found + middle.length;
+  }
+  return name.slice(at).endsWith(end);
+}
+var isPinned = (name, patterns) => patterns.some((pattern) => matchesPattern(name, pattern));
+var unmatched = (patterns, names) => patterns.filter((pattern) => !names.some((name) => matchesPattern(name, pattern)));
+function familyOf(name) {
+  const prefix = /^mcp__.+?__|^[^_]+_/.exec(name)?.[0];
+  return prefix ? `${prefix}*` : name;
+}
+
+// plugin/budget/preamble/deferred.ts
+var HEAD = "Get one more tool, so that you can call it. These can be loaded:";
+function loaderName(tools) {
+  let name = "load_tool";
+  while (tools.some((tool) => tool.name === name)) name += "_";
+  return name;
+}
+var loader = (name, description) => ({
+  type: "function",
+  function: {
+    name,
+    description,
+    parameters: { type: "object", properties: { name: { type: "string" } }, required: ["name"] }
+  }
+});
+var LOADER_TOKENS = estimateJson(loader("load_tool", HEAD));
+var lineFor = ({ name, purpose }) => `- ${name}: ${purpose}`;
+function families(tools) {
+  const members = /* @__PURE__ */ new Map();
+  for (const { name } of tools) {
+    const family = members.get(familyOf(name)) ?? [];
+    members.set(familyOf(name), family);
+    family.push(name);
+  }
+  return [...members].map(
+    ([family, names]) => names.length > 1 ? `${family} (${names.length} tools)` : String(names[0])
+  );
+}
+function offeredTools(tools) {
+  const whole = tools.flatMap(({ tool }) => tool ?? []);
+  const deferred = tools.filter(isDeferred);
+  if (!deferred.length) return whole;
+  const at = (level) => deferred.filter((tool) => tool.level === level);
+  const names = [...at("named").map(({ name }) => name), ...families(at("grouped"))];
+  const lines = [HEAD, ...at("listed").map(lineFor), names.join(", ")];
+  return [...whole, loader(loaderName(tools), lines.filter(Boolean).join("\n"))];
+}
+
+// plugin/budget/draft.ts
+var RESTORED_SHARE = 0.2;
+var choicesAt = (depth) => ({
+  depth,
+  mentionsFrom: 0,
+  restoresTersely: false,
+  staleFiles: /* @__PURE__ */ new Set()
+});
+function forcedTool({ tool_choice: choice }) {
+  return isJsonObject(choice) && isJsonObject(choice.function) ? [String(choice.function.name)] : [];
+}
+var Draft = class {
+  request;
+  profile;
+  purpose;
+  preamble;
+  history;
+  /** The conversation that a request for a summary quotes, once that has been cut. */
+  quoted;
+  withoutTools = false;
+  settled;
+  shapes = /* @__PURE__ */ new Map();
+  constructor({ request, profile, purpose, preamble, history, choices }) {
+    this.request = request;
+    this.profile = profile;
+    this.purpose = purpose;
+    this.preamble = preamble;
+    this.history = history;
+    this.settled = choices;
+  }
+  get choices() {
+    return this.settled;
+  }
+  choose(changes) {
+    this.settled = { ...this.settled, ...changes };
+    this.shapes.clear();
+  }
+  shapeAt(depth) {
+    const shape = this.shapes.get(depth) ?? this.withMentionedTools(this.withoutStaleFiles(depth));
+    this.shapes.set(depth, shape);
+    return this.withoutTools ? { ...shape, tools: [], tokens: shape.textTokens } : shape;
+  }
+  get shape() {
+    return this.shapeAt(this.choices.depth);
+  }
+  get tokens() {
+    return this.shape.tokens + this.history.tokens;
+  }
+  /** What the history may take of `budget`, beside its fixed part. */
+  roomIn(budget) {
+    return budget - this.shape.tokens - this.history.fixedTokens;
+  }
+  /** What some items may take of `budget`, if all else stays as it is. */
+  leftFor(items, budget) {
+    return budget - this.tokens + sizeOf(items);
+  }
+  get isUnchanged() {
+    return this.shape.tokens === this.preamble.at(0).tokens && this.choices.depth === 0 && this.history.items.every(({ form, kind }) => form === "whole" && kind !== "recalled");
+  }
+  render() {
+    if (this.isUnchanged) return this.request;
+    const { system, skillList, tools } = this.shape;
+    const [first] = system;
+    const leading = first && system.length > 1 ? [{ role: first.role, content: system.map(textOf).join("\n\n") }] : system;
+    const fitted = {
+      ...this.request,
+      messages: [...leading, ...renderItems(this.history.items, skillList)]
+    };
+    if (this.withoutTools) return { ...fitted, tools: void 0, tool_choice: void 0 };
+    return this.request.tools ? { ...fitted, tools: offeredTools(tools) } : fitted;
+  }
+  withoutStaleFiles(depth) {
+    const shape = this.preamble.at(depth);
+    const { staleFiles } = this.choices;
+    const [first] = shape.system;
+    if (!first || !staleFiles.size) return shape;
+    const before = shape.system.map(textOf).join("\n\n");
+    const content = withoutFiles(before, staleFiles, this.profile);
+    const saved2 = estimateText(before) - estimateText(content);
+    if (!saved2) return shape;
+    const system = [{ role: first.role, content }];
+    return { ...shape, system, textTokens: shape.textTokens - saved2, tokens: shape.tokens - saved2 };
+  }
+  withMentionedTools(shape) {
+    if (!shape.tools.some(isDeferred)) return shape;
+    const { mentionsFrom, restoresTersely } = this.choices;
+    const { items, window } = this.history;
+    const mentioned = mentionedTools(
+      items.filter(({ position }) => position >= mentionsFrom),
+      shape.tools.map(({ name }) => name)
+    );
+    const allowance = restoresTersely ? 0 : window * RESTORED_SHARE;
+    return this.preamble.restore(shape, [...forcedTool(this.request), ...mentioned], allowance);
+  }
+};
+
+// plugin/budget/history/history.ts
+function currentTurn(items) {
+  const isUsers = ({ kind }) => kind === "words" || kind === "image";
+  const last = items.findLastIndex(isUsers);
+  const lastAnswer = items.findLastIndex(({ kind }, index) => kind === "answer" && index < last);
+  return items.slice(lastAnswer + 1).filter(isUsers);
+}
+var History = class {
+  items;
+  forms;
+  window;
+  /** What the model has not acted on yet: its last message and all that follows. A summary has no use for that. */
+  newest;
+  /** The user's words in this turn, or the instruction to summarise. They are the last to be cut. */
+  current;
+  standing;
+  knownFocus;
+  constructor(items, forms, window, purpose) {
+    this.items = items;
+    this.forms = forms;
+    this.window = window;
+    const lastSaid = items.findLastIndex(({ message }) => message.role === "assistant");
+    this.newest = new Set(purpose === "chat" ? items.slice(Math.max(0, lastSaid)) : []);
+    const turn = currentTurn(items);
+    this.current = new Set({ chat: turn, compaction: turn.slice(-1), title: [] }[purpose]);
+    this.standing = standingItems(items, forms);
+  }
+  worthOf(item) {
+    return item.worth !== "user" && this.standing.has(item) ? "standing" : item.worth;
+  }
+  /** The latest skill list is counted with the preamble. */
+  get tokens() {
+    return estimateItems(this.items) - (latestSkillList(this.items)?.size ?? 0);
+  }
+  get originalTokens() {
+    const all = this.items.reduce((total, { tokens }) => total + tokens, 0);
+    return all - (latestSkillList(this.items)?.tokens ?? 0);
+  }
+  /** Instructions, context and the user's current words. */
+  get fixedTokens() {
+    const fixed = this.items.filter(({ kind }) => kind === "instructions" || kind === "context");
+    return sizeOf(fixed) + sizeOf(this.current);
+  }
+  /** The names that the user has used. */
+  get focus() {
+    this.knownFocus ??= new Map(
+      this.items.filter(({ worth }) => worth === "user").flatMap((item) => [...focusOn(item.text, this.current.has(item) ? 3 : 1)])
+    );
+    return this.knownFocus;
+  }
+  get oldSteps() {
+    return stepsOf(this.items).filter(({ call }) => isShown(call) && !this.newest.has(call));
+  }
+  get newestStep() {
+    const [call, ...rest] = this.newest;
+    return call?.kind === "step" ? { call, results: rest.filter(isResult) } : void 0;
+  }
+  get newestOutput() {
+    return [...this.newest].filter(
+      (item) => (isOutput(item) || item.kind === "report") && isShown(item)
+    );
+  }
+  get skills() {
+    return this.items.filter((item) => item.kind === "skill" && isReadable(item));
+  }
+  /** The lines that stand for steps whose output can be fetched again. */
+  get routineRecords() {
+    return this.remembered(["routine"]);
+  }
+  get modelMemory() {
+    return this.remembered(["remark", "finding", "standing"]);
+  }
+  /** All but the current words. */
+  get userMemory() {
+    return this.remembered(["user"]);
+  }
+  /** What can be cut or left out by itself. A step that is shown cannot: its calls and results must pair. */
+  remembered(worths) {
+    return this.items.filter((item) => {
+      if (item.form === "gone" || this.current.has(item) || !worths.includes(this.worthOf(item)))
+        return false;
+      if (item.form === "record" || item.kind === "report") return !this.newest.has(item);
+      return item.kind === "answer" || item.worth === "user" && !isResult(item);
+    });
+  }
+};
+
+// plugin/budget/history/read.ts
+var SKILL_FILE = /(?:^|[\\/])SKILL\.md$/;
+function readCall(call, forms) {
+  const [name, text] = [nameOfCall(call), argumentsOfCall(call)];
+  const parsed = parseObject(text);
+  const input = isJsonObject(parsed) ? parsed : {};
+  const role = roleOf(forms, name);
+  return { name, role, input, key: `${name} ${text}`, files: forms.fileUses?.(role, input) ?? [] };
+}
+function verdictOn(text, call, forms) {
+  if (forms.refusal?.test(text)) return "refused";
+  const ranCode = call?.role === "shell" || call?.role === "code";
+  return forms.failure?.test(text) || ranCode && showsFailure(text) ? "failed" : "done";
+}
+function readResult(output, call, forms) {
+  const read = call?.files.find((use) => use.action === "read");
+  const instructions = read && forms.instructionsInOutput?.exec(output)?.[0];
+  const text = output.slice(0, output.length - (instructions?.length ?? 0));
+  const verdict = verdictOn(text, call, forms);
+  const file = verdict === "done" ? read : void 0;
+  const isSkill = verdict === "done" && (call?.role === "skill" || SKILL_FILE.test(file?.path ?? ""));
+  const worth = worthOfResult(call, verdict);
+  return { kind: isSkill ? "skill" : "output", text, worth, call, verdict, file, instructions };
+}
+function partsOf2({ content }, { embedded }) {
+  const parts = Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
+  const split = parts.flatMap((part) => {
+    const pieces = embedded && part.text?.split(embedded).filter((piece) => piece.trim());
+    if (!pieces || pieces.length < 2) return part;
+    return pieces.map((piece) => ({ ...part, text: piece.replace(/^\n+|\n$/g, "") }));
+  });
+  return split.length ? split : [{ type: "text", text: "" }];
+}
+function readUserMessage(message, position, reading) {
+  const { forms, imageTokens } = reading;
+  const parts = partsOf2(message, forms);
+  const textKinds = parts.map((part) => isImage(part) ? void 0 : forms.kindOf(part.text ?? ""));
+  const isFromTool = textKinds[0] === "attachment" && !textKinds.includes("words");
+  const wordsKind = textKinds[0] === "report" || textKinds[0] === "summary" ? textKinds[0] : "words";
+  return parts.map((part, index) => {
+    const text = part.text ?? "";
+    const own = textKinds[index] ?? (isFromTool ? "attachment" : "image");
+    const kind = own === "words" ? wordsKind : own;
+    const path = kind === "attachment" ? forms.attachedFile?.exec(text)?.[1] : void 0;
+    const file = path ? { path, action: "read", firstLine: 1, isPartial: false } : void 0;
+    const tokens = MESSAGE_OVERHEAD + (isImage(part) ? imageTokens : estimateText(text));
+    return newItem(
+      { kind, position, message, part, text, file, worth: worthOfUserText(kind) },
+      tokens
+    );
+  });
+}
+function readItems(items, messages2, start, reading) {
+  const { forms, imageTokens } = reading;
+  const lost = new Set(
+    items.flatMap(({ call, form }) => call && form !== "whole" ? call.key : [])
+  );
+  let unanswered = [];
+  const takeCall = ({ tool_call_id }) => {
+    const index = unanswered.findIndex(({ id }) => id === tool_call_id);
+    return index < 0 ? void 0 : unanswered.splice(index, 1)[0];
+  };
+  for (const [position, message] of messages2.entries()) {
+    if (message.role === "assistant") unanswered = [...message.tool_calls ?? []];
+    const answered = message.role === "tool" ? takeCall(message) : void 0;
+    if (position < start) continue;
+    if (message.role === "user") {
+      items.push(...readUserMessage(message, position, reading));
+      continue;
+    }
+    const text = textOf(message);
+    const images = Array.isArray(message.content) ? message.content.filter(isImage).length : 0;
+    const add = (facts) => items.push(
+      newItem({ ...facts, position, message }, estimateMessage(message) + images * imageTokens)
+    );
+    if (message.role === "assistant") {
+      const kind = unanswered.length ? "step" : "answer";
+      add({ kind, text, worth: worthOfModelText(text, kind) });
+    } else if (message.role === "tool") {
+      const call = answered && readCall(answered, forms);
+      add({ ...readResult(text, call, forms), isWantedAgain: call && lost.has(call.key) });
+    } else add({ kind: isSystem(message) ? "instructions" : "report", text, worth: "remark" });
+  }
+}
+
+// plugin/budget/recent.ts
+var ENTRY_CHARACTERS = 8e3;
+var Recent = class {
+  most;
+  entries = [];
+  constructor(mostCharacters) {
+    this.most = mostCharacters;
+  }
+  /** Latest first. */
+  get values() {
+    return this.entries.map(({ value }) => value);
+  }
+  /** The new value stays, whatever its size. */
+  add(value, characters, replaces) {
+    const entry = { value, size: characters + ENTRY_CHARACTERS };
+    let left = this.most - entry.size;
+    const kept = this.entries.filter((old) => {
+      if (replaces(old.value)) return false;
+      left -= old.size;
+      return left >= 0;
+    });
+    this.entries = [entry, ...kept];
+  }
+};
+
+// plugin/budget/memory.ts
+var MOST_CHARACTERS = 32e6;
+function commonLength(a, b) {
+  const different = a.findIndex((key, index) => key !== b[index]);
+  return different < 0 ? a.length : different;
+}
+var Memory = class {
+  conversations = new Recent(MOST_CHARACTERS);
+  /** A conversation that was rewound to before its last reduction starts afresh, since it may now fit whole. */
+  recall(messages2) {
+    const keys = messages2.map((message) => JSON.stringify(message));
+    let best = { known: 0 };
+    for (const earlier of this.conversations.values) {
+      const known = commonLength(earlier.keys, keys);
+      if (known <= best.known || known < earlier.keys.length - 2) continue;
+      const lastReduced = earlier.items.findLast(({ form }) => form !== "whole")?.position ?? -1;
+      if (known > lastReduced) best = { known, earlier };
+    }
+    const items = (best.earlier?.items ?? []).filter(({ position }) => position < best.known);
+    return { ...best, keys, items: items.map((item) => ({ ...item })) };
+  }
+  keep(conversation) {
+    const isSuperseded = ({ keys }) => commonLength(keys, conversation.keys) === keys.length;
+    const characters = sum(conversation.keys, ({ length }) => length);
+    this.conversations.add(conversation, characters, isSuperseded);
+  }
+};
+
+// plugin/budget/history/files.ts
+var normalised = (path) => path.replaceAll("\\", "/").replace(/(?<=^|\/)\.\//g, "");
+var baseName = (path) => normalised(path).split("/").at(-1) ?? "";
+var isAbsolute = (path) => /^(?:[a-z]:)?\//i.test(path);
+function isSameFile(one, other) {
+  const [short = "", long = ""] = [one, other].map(normalised).sort((a, b) => a.length - b.length);
+  return long === short || isAbsolute(long) && !isAbsolute(short) && long.endsWith(`/${short}`);
+}
+function sightingsOf(items, path) {
+  const all = items.flatMap((item) => {
+    const uses = item.file ? [item.file] : item.verdict === "done" ? item.call?.files ?? [] : [];
+    return uses.filter((use) => isSameFile(use.path, path)).map((use) => ({ item, use }));
+  });
+  const lastWhole = all.findLastIndex(
+    ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
+  );
+  return all.slice(Math.max(0, lastWhole));
+}
+function textOfSighting({ item, use }) {
+  if (use.action === "read") return item.text;
+  if (use.action === "write") return use.text;
+  return use.replacements.map(({ from, to }) => `[You have since replaced this:]
+${from}
+[with this:]
+${to}`).join("\n");
+}
+function visibleText(sighting) {
+  const { item, use } = sighting;
+  if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
+  return item.form === "noted" ? "" : shownText(item);
+}
+function isBlind(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
+  if (hidden.every(({ use }) => use.action === "edit") && sightings[0]?.use.action === "edit")
+    return false;
+  if (!hidden.length) return false;
+  const last = sightings.at(-1)?.item;
+  if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
+  if (change.action === "write") return true;
+  const visible = sightings.map(visibleText).join("\n");
+  return change.replacements.some(
+    ({ from }) => !from.trim() || from.split("\n").some((line) => !visible.includes(line.trim()))
+  );
+}
+function recallFile(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const [first] = sightings;
+  if (!first) return;
+  const { path } = first.use;
+  const heading = `[The text of ${path}, as you last saw it:]
+`;
+  const body = sightings.map(textOfSighting).join("\n");
+  const text = first.item.kind === "recalled" ? body : heading + body;
+  for (const { item, use } of sightings)
+    if (use.action === "read" && isOutput(item) && isReadable(item) && item.form !== "whole")
+      noteOutput(item, "repeats", "because it appears again below");
+  const message = { role: "user", content: text };
+  const firstLine = first.use.action === "read" ? first.use.firstLine : 1;
+  const headingLines = first.item.kind === "recalled" ? 0 : 1;
+  const facts = {
+    kind: "recalled",
+    position: items.at(-1)?.position ?? 0,
+    message,
+    text,
+    worth: "routine",
+    file: { path, action: "read", firstLine: firstLine - headingLines, isPartial: false },
+    isWantedAgain: true,
+    sought: change.action === "edit" ? change.replacements.map(({ from }) => from).join("\n") : ""
+  };
+  items.push(newItem(facts, estimateMessage(message)));
+}
+
+// plugin/budget/objections.ts
+var MOST_DESCRIBED = 12;
+var MOST_NAMED = 60;
+var hadNoRoom = ({ name }, { history }) => history.items.at(-1)?.loads?.includes(name) ?? false;
+function answerLoad(asked, draft, wanted) {
+  const { tools } = draft.shape;
+  const tool = tools.find(({ name }) => name.toLowerCase() === asked.toLowerCase());
+  if (tool && isDeferred(tool) && hadNoRoom(tool, draft))
+    return `There is no room for ${tool.name} in the context window. Do without it, or tell the user.`;
+  if (tool) {
+    wanted.tools.push(tool.name);
+    return `${tool.name} is among your tools now. Call it.`;
+  }
+  const family = tools.filter((each) => isDeferred(each) && isPinned(each.name, [asked]));
+  if (!family.length) return "No tool of that name can be loaded. Use one that is listed.";
+  const list = family.length <= MOST_DESCRIBED ? family.map(lineFor).join("\n") : family.slice(0, MOST_NAMED).map(({ name }) => name).join(", ");
+  return `Load one of these by its full name:
+${list}`;
+}
+var advice = ({ action }) => action === "write" ? "If lines of it are missing there, edit it and do not overwrite it. Otherwise make the call again, keeping what should stay." : "Check your change against it, then make the call again.";
+function objectTo(name, input, draft, wanted) {
+  const { shape, history, profile } = draft;
+  if (name === loaderName(shape.tools) && shape.tools.some(isDeferred))
+    return answerLoad(String(input.name ?? "").trim(), draft, wanted);
+  const tool = shape.tools.find((each) => each.name === name);
+  if (tool && isDeferred(tool) && !hadNoRoom(tool, draft)) {
+    wanted.tools.push(name);
+    return `You had not seen the definition of ${name}, so the call did not run. It is among your tools now. Check its parameters, then call it again.`;
+  }
+  const blind = (profile.fileUses?.(roleOf(profile, name), input) ?? []).filter((use) => use.action !== "read").filter((change) => isBlind(history.items, change));
+  const [first] = blind;
+  if (!first) return void 0;
+  wanted.changes.push(...blind);
+  const paths = blind.map(({ path }) => path).join(", ");
+  return `You could no longer see the text of ${paths}, so the call did not run. The text is shown above now. ${advice(first)}`;
+}
+function showWanted(items, { tools, changes }) {
+  const loads = [...items.at(-1)?.loads ?? [], ...tools];
+  for (const [index, change] of changes.entries()) {
+    if (changes.findIndex(({ path }) => isSameFile(path, change.path)) === index)
+      recallFile(items, change);
+  }
+  const last = items.at(-1);
+  if (last && loads.length) last.loads = loads;
+}
+
 // plugin/budget/preamble/skills.ts
-var ENTRY_FORMS = [
-  /<skill>\s*<name>(.*?)<\/name>\s*<description>(.*?)<\/description>.*?<\/skill>/gs,
-  /^- `(.+?)`: ?(.*)$/gm
-];
-function skillsIn(text, profile) {
-  const entries = profile.skillList.exec(text)?.[1] ?? "";
-  const matches = ENTRY_FORMS.map((form) => [...entries.matchAll(form)]).find((found) => found.length) ?? [];
-  return matches.map(([source, name = "", description = ""]) => ({ name, description, source }));
+var TAGGED_ENTRY = /<skill>.*?<\/skill>/gs;
+var BULLET_ENTRY = /^- `(.+?)`: ?(.*)$/gm;
+var field = (entry, tag) => new RegExp(`<${tag}>(.*?)</${tag}>`, "s").exec(entry)?.[1];
+function skillsIn(text, forms) {
+  const entries = forms.skillList.exec(text)?.[1] ?? "";
+  const tagged = (entries.match(TAGGED_ENTRY) ?? []).map((source) => ({
+    name: field(source, "id") ?? field(source, "name") ?? "",
+    description: field(source, "description") ?? "",
+    location: field(source, "location"),
+    source
+  }));
+  if (tagged.length) return tagged;
+  return [...entries.matchAll(BULLET_ENTRY)].map(([source, name = "", description = ""]) => ({
+    name,
+    description,
+    source
+  }));
 }
-function skillEntry(skill, level, pinned) {
+var loaderOf = ({ toolRoles }) => Object.keys(toolRoles).find((tool) => toolRoles[tool] === "skill");
+function skillEntry(skill, { level, forms, pinned }) {
   if (level === "original") return skill.source;
-  const whole = level === "plain" || pinned.includes(skill.name);
-  if (level === "name" && !whole) return `- ${skill.name}`;
-  return `- ${skill.name}: ${whole ? skill.description : firstSentence(skill.description)}`;
+  const isWhole2 = level === "plain" || isPinned(skill.name, pinned);
+  const shorten2 = level === "sentence" ? firstSentence : firstPhrase;
+  const location = skill.location && !loaderOf(forms) ? ` (${skill.location})` : "";
+  return `- ${skill.name}${location}: ${isWhole2 ? skill.description : shorten2(skill.description)}`;
 }
-function shortenSkillList(text, level, profile, pinned) {
-  const skills = level === "original" ? [] : skillsIn(text, profile);
+function skillEntries(skills, listing) {
+  const entries = /* @__PURE__ */ new Map();
+  let left = listing.level === "few" ? listing.room : Number.POSITIVE_INFINITY;
+  for (const skill of skills) {
+    const entry = skillEntry(skill, listing);
+    left -= estimateText(entry);
+    if (left >= 0 || isPinned(skill.name, listing.pinned)) entries.set(skill, entry);
+  }
+  return entries;
+}
+function shortenSkillList(text, listing) {
+  const skills = listing.level === "original" ? [] : skillsIn(text, listing.forms);
   if (!skills.length) return text;
+  const entries = skillEntries(skills, listing);
+  const tool = loaderOf(listing.forms);
+  const unlisted = skills.length - entries.size;
   const list = [
-    "When a task fits one of these skills, first load it with the skill tool, then follow it.",
+    `When a task fits one of these skills, first ${tool ? `load it with the ${tool} tool` : "read its file"}, then follow it.`,
+    ...tool ? [] : ["Paths in a skill start from that file's folder."],
     "<available_skills>",
-    ...skills.map((skill) => skillEntry(skill, level, pinned)),
+    ...entries.values(),
+    ...unlisted ? [`[${unlisted} more are listed once the user names them.]`] : [],
     "</available_skills>"
   ].join("\n");
-  return text.replace(profile.skillList, () => list);
+  return text.replace(listing.forms.skillList, () => list);
 }
 
 // plugin/budget/preamble/preamble.ts
@@ -1443,7 +2387,7 @@ function apply(step, shape) {
   else shape.tools[step.index] = step.tool;
   shape.tokens = step.tokens;
 }
-var SMALL_SKILL_LIST = 0.05;
+var FEW_SKILLS_SHARE = 0.06;
 function leadingSystem(messages2) {
   const first = messages2.findIndex((message) => !isSystem(message));
   return messages2.slice(0, first < 0 ? void 0 : first);
@@ -1460,15 +2404,17 @@ var Preamble = class {
   steps = [];
   deeper;
   shapes = /* @__PURE__ */ new Map();
+  window;
   shortPrompt;
   constructor(source, profile, pins, window) {
     this.source = source;
     this.profile = profile;
     this.pins = pins;
+    this.window = window;
     this.versions = source.tools.map((tool) => new ToolVersions(tool, profile));
     const tools = this.versions.map((versions) => versions.at("original"));
     this.original = withTotal({ ...this.text("original", "original"), tools });
-    this.deeper = this.reductions(window);
+    this.deeper = this.reductions();
   }
   /** The shape at a depth, or the deepest that there is. */
   at(wanted) {
@@ -1487,19 +2433,19 @@ var Preamble = class {
       depth++;
     return depth;
   }
-  /** Gives stubs back their definitions, in the order named, within an allowance of tokens. */
+  /** Gives deferred tools their definitions, in the order named, within an allowance of tokens. */
   restore(shape, named, allowance) {
     const tools = [...shape.tools];
     let left = allowance;
     for (const name of named) {
-      const index = tools.findIndex((tool) => tool.name === name && isStub(tool));
+      const index = tools.findIndex((tool) => tool.name === name && isDeferred(tool));
       if (index < 0) continue;
-      const stub = tools[index];
+      const mention = tools[index];
       const versions = ["original", "short", "terse"].map(
         (level) => this.toolAt(index, level)
       );
-      const restored = versions.find(({ tokens }) => tokens - stub.tokens <= left / 2) ?? versions[2];
-      left -= restored.tokens - stub.tokens;
+      const restored = versions.find(({ tokens }) => tokens - mention.tokens <= left / 2) ?? versions[2];
+      left -= restored.tokens - mention.tokens;
       tools[index] = restored;
     }
     return withTotal({ ...shape, tools });
@@ -1512,11 +2458,12 @@ var Preamble = class {
     }
     return Math.min(depth, this.steps.length);
   }
-  *reductions(window) {
+  *reductions() {
     const shape = { ...this.original, tools: [...this.original.tools] };
     function* adopt(candidates) {
       for (const { saved: saved2, ...change } of candidates.filter(({ saved: saved3 }) => saved3 > 0).sort((a, b) => b.saved - a.saved)) {
-        const step = { ...change, tokens: shape.tokens - saved2 };
+        const defersFirst = "tool" in change && isDeferred(change.tool) && !shape.tools.some(isDeferred);
+        const step = { ...change, tokens: shape.tokens - saved2 + (defersFirst ? LOADER_TOKENS : 0) };
         apply(step, shape);
         yield step;
       }
@@ -1525,34 +2472,46 @@ var Preamble = class {
       const shorter = this.text(prompt, skills);
       return adopt([{ text: shorter, saved: shape.textTokens - shorter.textTokens }]);
     };
-    const reduceTools = (level, core) => adopt(
+    const reduceTools = (level, ...ranks) => adopt(
       shape.tools.flatMap(({ name, tokens }, index) => {
-        if (this.pins.pinTools.includes(name) || this.profile.coreTools.has(name) !== core)
-          return [];
+        if (isPinned(name, this.pins.pinTools) || !ranks.includes(this.rankOf(name))) return [];
         const tool = this.toolAt(index, level);
         return { index, tool, saved: tokens - tool.tokens };
       })
     );
-    yield* reduceTools("tidy", true);
-    yield* reduceTools("tidy", false);
+    yield* reduceTools("tidy", "core", "guiding", "rare");
     yield* text("original", "plain");
-    yield* reduceTools("short", false);
+    yield* reduceTools("short", "guiding", "rare");
     yield* text("short", "plain");
-    yield* reduceTools("short", true);
+    yield* reduceTools("short", "core");
     yield* text("short", "sentence");
-    if (shape.textTokens - this.text("short", "name").textTokens > window * SMALL_SKILL_LIST)
-      yield* text("short", "name");
-    yield* reduceTools("stub", false);
-    yield* reduceTools("terse", true);
-    yield* reduceTools("bare", false);
-    yield* text("bare", shape.skillLevel);
-    yield* text("bare", "name");
+    yield* reduceTools("listed", "rare");
+    yield* text("bare", "phrase");
+    yield* reduceTools("terse", "core", "guiding");
+    yield* reduceTools("listed", "guiding");
+    yield* reduceTools("named", "rare");
+    yield* text("bare", "few");
+    yield* reduceTools("grouped", "rare");
+  }
+  rankOf(name) {
+    if (this.profile.coreTools.has(name)) return "core";
+    const role = roleOf(this.profile, name);
+    return role === "question" || role === "plan" || role === "todo" ? "guiding" : "rare";
+  }
+  /** Whether the deepest list lacks some of these skills. */
+  mayLeaveOut(skills) {
+    return skillEntries(skills, this.listing("few")).size < skills.length;
+  }
+  /** How the skills are listed at a level. */
+  listing(level) {
+    const room = this.window * FEW_SKILLS_SHARE;
+    return { level, forms: this.profile, pinned: this.pins.pinSkills, room };
   }
   toolAt(index, level) {
     return this.versions[index].at(level);
   }
   text(promptLevel, skillLevel) {
-    const withSkills = (text) => shortenSkillList(text, skillLevel, this.profile, this.pins.pinSkills);
+    const withSkills = (text) => shortenSkillList(text, this.listing(skillLevel));
     const original = this.source.system.map(textOf).join("\n\n");
     const prompt = promptLevel === "original" ? original : this.shortened(original, promptLevel);
     const content = withSkills(prompt);
@@ -1580,381 +2539,163 @@ var Preamble = class {
     return [brief, rest, system.slice(end)].filter(Boolean).join("\n");
   }
 };
-var isStub = ({ level }) => level === "stub" || level === "bare";
 function withTotal(shape) {
-  return { ...shape, tokens: shape.textTokens + sum(shape.tools, (tool) => tool.tokens) };
+  const loader2 = shape.tools.some(isDeferred) ? LOADER_TOKENS : 0;
+  return { ...shape, tokens: shape.textTokens + loader2 + sum(shape.tools, (tool) => tool.tokens) };
 }
 
-// plugin/budget/draft.ts
-var RESTORED_SHARE = 0.2;
-var Draft = class {
-  request;
+// plugin/budget/drafts.ts
+var PREAMBLE_SHARE = 0.4;
+var PREAMBLE_CHARACTERS = 8e6;
+var Drafts = class {
+  window;
   profile;
-  purpose;
-  preamble;
-  items;
-  /** The newest step or answer, and what followed it. A summary has no use for them above the rest. */
-  newest;
-  /** The user's words that are never cut. */
-  protectedWords;
-  depth;
-  restoreAllowance;
-  withoutTools = false;
-  named;
-  constructor({ request, profile, purpose, window, preamble, depth, items }) {
-    this.request = request;
+  settings;
+  memory = new Memory();
+  preambles = new Recent(PREAMBLE_CHARACTERS);
+  constructor(profile, settings, window) {
     this.profile = profile;
-    this.purpose = purpose;
-    this.preamble = preamble;
-    this.depth = depth;
-    this.items = items;
-    this.restoreAllowance = window * RESTORED_SHARE;
-    this.newest = new Set(purpose === "chat" ? newestItems(items) : []);
-    const words2 = currentWords(items);
-    this.protectedWords = new Set({ chat: words2, compaction: words2.slice(-1), title: [] }[purpose]);
+    this.settings = settings;
+    this.window = window;
   }
-  shapeAt(depth) {
-    const shape = this.preamble.at(depth);
-    if (this.withoutTools) return { ...shape, tools: [], tokens: shape.textTokens };
-    if (!shape.tools.some(isStub) || this.restoreAllowance < 0) return shape;
-    this.named ??= namedTools(
-      this.items,
-      shape.tools.map(({ name }) => name)
-    );
-    return this.preamble.restore(shape, this.named, this.restoreAllowance);
-  }
-  get shape() {
-    return this.shapeAt(this.depth);
-  }
-  /** The latest skill list is counted with the preamble. */
-  get historyTokens() {
-    return estimateItems(this.items) - (latestSkillList(this.items)?.size ?? 0);
-  }
-  get originalHistoryTokens() {
-    return sum(this.items, ({ tokens }) => tokens) - (latestSkillList(this.items)?.tokens ?? 0);
-  }
-  get tokens() {
-    return this.shape.tokens + this.historyTokens;
-  }
-  /** Instructions, context and the user's current words. */
-  get alwaysKeptTokens() {
-    const kept = this.items.filter(
-      (item) => item.kind === "instructions" || item.kind === "context" || this.protectedWords.has(item)
-    );
-    return sum(kept, ({ size }) => size);
-  }
-  get isUnchanged() {
-    return this.depth === 0 && !this.withoutTools && this.items.every(({ form }) => form === "whole");
-  }
-  render() {
-    if (this.isUnchanged) return this.request;
-    const { system, skillList, tools } = this.shape;
-    const [first] = system;
-    const leading = first && system.length > 1 ? [{ role: first.role, content: system.map(textOf).join("\n\n") }] : system;
-    const fitted = {
-      ...this.request,
-      messages: [...leading, ...renderItems(this.items, skillList)]
+  async open(request, sizer) {
+    const { profile, window } = this;
+    const purpose = profile.purposeOf(request);
+    const memory = purpose === "chat" ? this.memory : new Memory();
+    const system = leadingSystem(request.messages);
+    const messages2 = request.messages.slice(system.length);
+    const { keys, known, earlier, items } = memory.recall(messages2);
+    if (earlier && known === earlier.keys.length) showWanted(items, earlier.wanted);
+    readItems(items, messages2, known, { forms: profile, imageTokens: this.settings.imageTokens });
+    const history = new History(items, profile, window, purpose);
+    const source = {
+      system,
+      tools: request.tools ?? [],
+      skillList: latestSkillList(items)?.text ?? ""
     };
-    if (this.withoutTools) return { ...fitted, tools: void 0, tool_choice: void 0 };
-    return this.request.tools ? { ...fitted, tools: tools.map(({ tool }) => tool) } : fitted;
+    let preamble = await this.preambleOf(source, request, sizer);
+    const named = this.skillsNamed(source, preamble, history);
+    if (named.length) preamble = await this.preambleOf(source, request, sizer, named);
+    const isNew = earlier?.preamble !== preamble;
+    const choices = earlier && !isNew ? earlier.choices : choicesAt(preamble.settledDepth ?? 0);
+    const draft = new Draft({ request, profile, purpose, preamble, history, choices });
+    return {
+      draft,
+      isNew,
+      lastReply: earlier?.reply,
+      remember: (reply, wanted) => memory.keep({ keys, items, preamble, choices: draft.choices, reply, wanted })
+    };
+  }
+  /** The skills that the user has named, if the list may come to leave some out. They are then pinned. */
+  skillsNamed({ system, skillList }, preamble, { items }) {
+    const skills = skillsIn(skillList || system.map(textOf).join("\n\n"), this.profile);
+    if (!preamble.mayLeaveOut(skills)) return [];
+    const said = wordsSaid(items);
+    return skills.map(({ name }) => name).filter((name) => said.has(name));
+  }
+  async preambleOf(source, request, sizer, namedSkills = []) {
+    const { pinTools, pinSkills } = this.settings;
+    const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] };
+    const key = JSON.stringify([source, namedSkills]);
+    const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window);
+    this.preambles.add({ key, preamble }, key.length, (old) => old.key === key);
+    preamble.settledDepth ??= await this.settle(preamble, request, sizer);
+    return preamble;
+  }
+  /** The depth at which the preamble takes its share of the window. The user's instructions come on top. */
+  async settle(preamble, request, sizer) {
+    const { system, tokens, skillList } = preamble.at(0);
+    const instructions = this.profile.instructionsInSystem?.exec(system.map(textOf).join("\n\n"));
+    const share = Math.floor(this.window * PREAMBLE_SHARE) + estimateText(instructions?.[0] ?? "");
+    const messages2 = [...system, { role: "user", content: skillList || "." }];
+    const isWithin = await sizer.isWithin({ ...request, messages: messages2 }, tokens, share);
+    return isWithin ? 0 : preamble.depthFor(share / sizer.scale, 1);
   }
 };
-function namedTools(items, names) {
-  const known = new Set(names);
-  const named = /* @__PURE__ */ new Set();
-  for (const { kind, message, text } of items) {
-    for (const call of message.tool_calls ?? []) named.add(nameOfCall(call));
-    if (kind !== "words" && kind !== "step" && kind !== "answer") continue;
-    for (const { 0: word, index } of text.matchAll(/[\w-]+/g)) {
-      if (!known.has(word)) continue;
-      const around = text.slice(Math.max(0, index - 12), index + word.length + 6).replace(word, "\0");
-      if (/[_-]/.test(word) || /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i.test(around))
-        named.add(word);
-    }
-  }
-  return [...named];
-}
-
-// plugin/budget/memory.ts
-var CONVERSATIONS = 16;
-function commonLength(a, b) {
-  const different = a.findIndex((key, index) => key !== b[index]);
-  return different < 0 ? a.length : different;
-}
-var Memory = class {
-  conversations = [];
-  /** A conversation that was rewound to before its last reduction starts afresh, since it may now fit whole. */
-  recall(messages2) {
-    const keys = messages2.map((message) => JSON.stringify(message));
-    let best = { known: 0 };
-    for (const earlier of this.conversations) {
-      const known = commonLength(earlier.keys, keys);
-      const lastReduced = earlier.items.findLast(({ form }) => form !== "whole")?.position ?? -1;
-      if (known > best.known && known >= Math.max(lastReduced + 1, earlier.keys.length - 2))
-        best = { known, earlier };
-    }
-    const items = (best.earlier?.items ?? []).filter(({ position }) => position < best.known);
-    return { ...best, keys, items: items.map((item) => ({ ...item })) };
-  }
-  keep(conversation) {
-    const isSuperseded = ({ keys }) => commonLength(keys, conversation.keys) === keys.length;
-    this.conversations = [conversation, ...this.conversations.filter((old) => !isSuperseded(old))];
-    this.conversations.splice(CONVERSATIONS);
-  }
-};
-
-// plugin/budget/history/clip.ts
-var NUMBERED_LINE = /^ *(\d+)(?:: ?|\t|\| )/;
-var NOTE_TOKENS2 = 60;
-function countFitting(lines, tokens) {
-  let left = tokens;
-  const over = lines.findIndex((line) => {
-    left -= line.length > left * MOST_CHARACTERS_PER_TOKEN ? Number.POSITIVE_INFINITY : estimateText(`${line}
-`);
-    return left < 0;
-  });
-  return over < 0 ? lines.length : over;
-}
-function partOfLine(line, tokens, side) {
-  const take = (length2) => side === "start" ? line.slice(0, length2) : line.slice(line.length - length2);
-  let length = Math.max(0, Math.min(line.length, Math.floor(tokens * MOST_CHARACTERS_PER_TOKEN)));
-  while (length > 0 && estimateText(take(length)) > tokens) length = Math.floor(length * 0.9);
-  return take(length).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
-}
-function clipNumbered(lines, tokens) {
-  const numbers = lines.map((line) => Number(NUMBERED_LINE.exec(line)?.[1] ?? Number.NaN));
-  const first = numbers.findIndex((number) => number >= 0);
-  const last = numbers.findLastIndex((number) => number >= 0);
-  if (first < 0 || first > 5 || last - first !== Number(numbers[last]) - Number(numbers[first]))
-    return void 0;
-  if (lines.length - last > 6) return void 0;
-  const kept = Math.max(first, Math.min(last, countFitting(lines, tokens)));
-  const [from, to] = [Number(numbers[kept]), numbers[last]];
-  if (kept > first) {
-    const note = `[Cut to fit the context window: this is NOT the whole file. Lines ${from}-${to} are missing. To go on, call read with offset=${from} and limit=${kept - first}.]`;
-    return [...lines.slice(0, kept), note].join("\n");
-  }
-  const head = lines.slice(0, first).join("\n");
-  const start = partOfLine(lines[first] ?? "", tokens - estimateText(head), "start");
-  return `${head}
-${start}
-[Cut to fit the context window: this is NOT the whole file. Line ${from} is incomplete and all later lines are missing. Search with grep, or call read with offset=${from + 1}.]`;
-}
-function clipMiddle(text, lines, tokens, advice2) {
-  const head = countFitting(lines, tokens / 2);
-  const headText = lines.slice(0, head).join("\n");
-  const tail = countFitting(lines.slice(head + 1).reverse(), tokens - estimateText(headText));
-  const tailText = lines.slice(lines.length - tail).join("\n");
-  if (estimateText(headText + tailText) >= tokens / 8) {
-    const note = `[Cut to fit the context window: lines ${head + 1}-${lines.length - tail} of ${lines.length} are missing. ${advice2}]`;
-    return [headText, note, tailText].filter(Boolean).join("\n");
-  }
-  const [start, end] = [
-    partOfLine(text, tokens * 0.7, "start"),
-    partOfLine(text, tokens * 0.3, "end")
-  ];
-  const missing = text.length - start.length - end.length;
-  return `${start}
-[Cut to fit the context window, inside a long line: ${missing} characters are missing. ${advice2}]
-${end}`;
-}
-function clipOutput(text, tokens) {
-  if (estimateText(text) <= tokens) return text;
-  const lines = text.split("\n");
-  const room = Math.max(0, tokens - NOTE_TOKENS2);
-  const advice2 = "To see them, narrow the call, or save the output to a file and read it in parts.";
-  return clipNumbered(lines, room) ?? clipMiddle(text, lines, room, advice2);
-}
-function clipProse(text, tokens) {
-  if (estimateText(text) <= tokens) return text;
-  return clipMiddle(
-    text,
-    text.split("\n"),
-    Math.max(0, tokens - NOTE_TOKENS2 * 0.7),
-    "Ask if you need them."
-  );
-}
-function fairShare(sizes, total) {
-  let left = total;
-  const ascending = sizes.toSorted((a, b) => a - b);
-  for (const [index, size] of ascending.entries()) {
-    const share = left / (ascending.length - index);
-    if (size > share) return Math.max(0, Math.floor(share));
-    left -= size;
-  }
-  return Number.POSITIVE_INFINITY;
-}
-
-// plugin/budget/history/records.ts
-var BULK_ARGUMENT = /content|text|string|^(?:new|old)_str$|description|justification|prompt|script/i;
-var QUOTED_OUTPUT_LENGTH = 300;
-var excerpt = (text, length) => text.length > length ? `${[...text.slice(0, length + 1)].slice(0, -1).join("")}\u2026` : text;
-function describeCall(call) {
-  let input = {};
-  try {
-    input = Object(JSON.parse(argumentsOfCall(call)));
-  } catch {
-  }
-  const targets = Object.entries(input).flatMap(([key, value]) => {
-    if (typeof value === "number") return [`${key} ${value}`];
-    return typeof value === "string" && !BULK_ARGUMENT.test(key) ? [excerpt(value, 160).replace(/\s+/g, " ")] : [];
-  });
-  return [nameOfCall(call), targets.slice(0, 3).join(", ")].filter(Boolean).join(" ");
-}
-function outcomeOf({ text }) {
-  const failure = /^(?:Error\b.*)|\[exit code: [1-9]\d*\]\s*$/.exec(text)?.[0];
-  const plain = text.length <= QUOTED_OUTPUT_LENGTH ? text.replace(/<(path|type)>.*?<\/\1>|<\/?content>/g, "") : "";
-  const outcome = (failure ?? plain).replace(/\s+/g, " ").trim();
-  return outcome && ` -> ${JSON.stringify(excerpt(outcome, 80))}`;
-}
-function noteOutput(item, reduction, why = "to fit the context window") {
-  const attached = item.part && isImage(item.part) ? "An image" : "Attached text";
-  const path = /^<path>(.*?)<\/path>/.exec(item.text)?.[1];
-  const what = item.call ? `Output of ${describeCall(item.call)}` : path ?? attached;
-  const note = `[${what}: removed ${why}.${item.call || path ? " Fetch it again if you need it." : ""}]`;
-  const probe = { ...item };
-  setForm(probe, "edited", note, reduction);
-  if (probe.size < item.size) setForm(item, "edited", note, reduction);
-}
-function recordStep({ call, outputs }, reduction, quote) {
-  const lines = (call.message.tool_calls ?? []).map((each) => {
-    const output = outputs.find((candidate) => candidate.call?.id === each.id);
-    const quoted2 = output && quote?.outputs.includes(output) ? `, which returned:
-${clipOutput(output.text, quote.tokens)}` : void 0;
-    return `- ${describeCall(each)}${quoted2 ?? (output ? outcomeOf(output) : "")}`;
-  });
-  for (const output of outputs) setForm(output, "gone", "", reduction);
-  setForm(call, "record", lines.join("\n"), reduction);
-}
-
-// plugin/budget/history/leftovers.ts
-var THINK_BLOCK = /^\s*<think>.*?<\/think>\s*/s;
-function dropReasoning(item) {
-  if (item.message.role !== "assistant" || item.form !== "whole") return;
-  if (!estimateReasoning(item.message) && !THINK_BLOCK.test(item.text)) return;
-  setForm(item, "edited", item.text.replace(THINK_BLOCK, ""), "reasoning");
-}
-function keyOf({ kind, text, call }) {
-  if (kind === "context" || kind === "skills") return kind;
-  if (kind === "instructions") return text;
-  return call && `${nameOfCall(call)} ${argumentsOfCall(call)} ${text}`;
-}
-function dropLeftovers(items, newest) {
-  const later = /* @__PURE__ */ new Set();
-  for (const item of items.toReversed()) {
-    if (!isShown(item)) continue;
-    if (!newest.has(item)) dropReasoning(item);
-    const key = item.form === "whole" ? keyOf(item) : void 0;
-    if (key === void 0) continue;
-    if (!later.has(key)) later.add(key);
-    else if (item.call) noteOutput(item, "repeats", "because the same output appears again below");
-    else setForm(item, "gone", "", "repeats");
-  }
-}
-
-// plugin/budget/history/turns.ts
-var SMALLEST_CLIP = 90;
-function shareOut(sizes, total) {
-  let dropped = 0;
-  let least = sum(sizes, (size) => Math.min(size, SMALLEST_CLIP));
-  while (dropped < sizes.length && least > total)
-    least -= Math.min(sizes[dropped++], SMALLEST_CLIP);
-  return { dropped, share: fairShare(sizes.slice(dropped), total) };
-}
-function shrinkTurns(turns, total, reduction) {
-  const shown = turns.filter(isShown);
-  const { dropped, share } = shareOut(
-    shown.map(({ size }) => size),
-    total
-  );
-  for (const [index, item] of shown.entries()) {
-    if (index < dropped) setForm(item, "gone", "", reduction);
-    else if (item.size > share)
-      setForm(item, "edited", clipProse(item.text, share - MESSAGE_OVERHEAD), reduction);
-  }
-}
-function shrinkTranscript(transcript, total) {
-  if (estimateText(transcript) <= total) return transcript;
-  const entries = transcript.split(/\n+(?=\[(?:User|Assistant|Tool)[a-z ]*\]: )/).map((text) => ({ text, size: estimateText(text) + 1 }));
-  const byUser = entries.filter(({ text }) => text.startsWith("[User]"));
-  const deeds = entries.filter(({ text }) => !/^\[(?:User|Assistant reasoning)\]/.test(text));
-  const note = "[Parts of this conversation were removed to fit the context window.]";
-  const kept = /* @__PURE__ */ new Map();
-  const keep = (group, room2) => {
-    const { dropped, share } = shareOut(
-      group.map(({ size }) => size),
-      room2
-    );
-    for (const entry of group.slice(dropped)) kept.set(entry, clipProse(entry.text, share - 1));
-    return sum(group.slice(dropped), ({ size }) => Math.min(size, share));
-  };
-  const room = total - estimateText(note);
-  const spent = keep(byUser, Math.max(room / 2, room - sum(deeds, ({ size }) => size)));
-  keep(deeds, room - spent);
-  return [note, ...entries.flatMap((entry) => kept.get(entry) ?? [])].join("\n");
-}
 
 // plugin/budget/history/evict.ts
-var isOutput = ({ kind }) => kind === "output" || kind === "attachment";
-var sizeOf = (items) => sum(items, ({ size }) => size);
-var sizeOfStep = ({ call, outputs }) => call.size + sizeOf(outputs);
-var holdsSkill = ({ outputs }) => outputs.some(({ kind, form }) => kind === "skill" && form === "whole");
-function trimRecords(draft, total) {
-  const records = draft.items.filter((item) => item.form === "record" && !draft.newest.has(item));
+var ROOMS_HELD = 3;
+function favouredOutput(history, { room, spare }) {
+  const [named, again] = [[], []];
+  const seen = /* @__PURE__ */ new Set();
+  let newer = 0;
+  for (const item of history.items.toReversed()) {
+    const key = item.file && !item.file.isPartial ? item.file.path : item.call?.key;
+    const isLatest = key !== void 0 && !seen.has(key);
+    seen.add(key);
+    if (isLatest && isOutput(item) && isReadable(item) && !history.newest.has(item)) {
+      const isNamed = item.file && history.focus.has(baseName(item.file.path).toLowerCase());
+      if (isNamed && item.size <= room / 3) named.push(item);
+      else if (item.isWantedAgain && newer < room * ROOMS_HELD) again.push(item);
+    }
+    newer += Math.min(item.tokens, room);
+  }
+  const favoured = /* @__PURE__ */ new Set();
+  let left = spare;
+  for (const item of [...named.sort((a, b) => a.size - b.size), ...again]) {
+    if (item.size > left) continue;
+    left -= item.size;
+    favoured.add(item);
+  }
+  return favoured;
+}
+function trimRoutineRecords(history, total) {
+  const records = history.routineRecords;
   let excess = sizeOf(records) - total;
-  for (const record of records) {
+  for (const item of records) {
     if (excess <= 0) break;
-    excess -= record.size;
-    setForm(record, "gone", "", "old steps");
+    excess -= item.size;
+    setForm(item, "gone", "", "old steps");
   }
 }
-function evict(draft, target, room) {
-  const { items, newest } = draft;
-  dropLeftovers(items, newest);
-  for (const step of stepsOf(items)) {
-    const quotes = step.call.form === "record" && step.call.reduction === "newest step";
-    if (quotes && !newest.has(step.call)) recordStep(step, "old steps");
+function refreshRecords(history) {
+  for (const item of history.items) {
+    if (item.form !== "record" || history.newest.has(item)) continue;
+    if (item.reduction === "newest step" || history.worthOf(item) === "routine")
+      record(item, history, "old steps");
   }
-  const evictable = items.filter(
-    (item) => isOutput(item) || item.kind === "step" || item.kind === "answer"
+}
+function evict(history, eviction) {
+  const { items, newest } = history;
+  const { room, keep } = eviction;
+  dropLeftovers(history);
+  refreshRecords(history);
+  const held = /* @__PURE__ */ new Set([...favouredOutput(history, eviction), ...history.skills]);
+  const loose = items.filter(
+    (item) => isShown(item) && (item.kind === "step" || isOutput(item)) && !held.has(item)
   );
-  const old = evictable.filter((item) => !newest.has(item));
-  let excess = sizeOf(evictable) - target;
-  for (const item of old.filter((candidate) => isOutput(candidate) && isShown(candidate))) {
-    if (excess <= 0) return;
+  const lasting = history.tokens - history.fixedTokens - sizeOf(loose);
+  let excess = sizeOf(loose) - Math.max(0, room - lasting) * keep;
+  const removeOutput = (item) => {
+    if (excess <= 0 || held.has(item) || history.worthOf(item) !== "routine") return;
     const before = item.size;
-    noteOutput(item, "old output");
+    if (isResult(item) || item.kind === "attachment") noteOutput(item, "old output");
+    else setForm(item, "gone", "", "old output");
     excess -= before - item.size;
-  }
-  for (const step of shownSteps(items)) {
-    if (excess <= 0) break;
-    if (newest.has(step.call) || holdsSkill(step)) continue;
+  };
+  const steps = new Map(history.oldSteps.map((step) => [step.call, step]));
+  for (const item of loose) {
+    if (excess <= 0 || newest.has(item)) break;
+    const step = steps.get(item);
+    if (!step) {
+      if (!isResult(item)) removeOutput(item);
+      continue;
+    }
+    const isHeld = step.results.some((result) => held.has(result));
+    if (isHeld || step.results.length > 1) step.results.forEach(removeOutput);
+    if (isHeld || excess <= 0) continue;
     const before = sizeOfStep(step);
-    recordStep(step, "old steps");
+    recordStep(step, history, "old steps");
     excess -= before - sizeOfStep(step);
   }
-  if (excess <= 0) return;
-  const records = sizeOf(old.filter(({ form }) => form === "record"));
-  if (records > room / 8) {
-    trimRecords(draft, Math.max(room / 16, records - excess));
-    excess -= records - sizeOf(old.filter(({ form }) => form === "record"));
-  }
-  const answers = old.filter(({ kind }) => kind === "answer");
-  if (excess > 0 && sizeOf(answers) > room / 4) {
-    shrinkTurns(answers, Math.max(room / 8, sizeOf(answers) - excess), "earlier turns");
-  }
+  if (sizeOf(history.routineRecords) > room / 6) trimRoutineRecords(history, room / 12);
 }
 
 // plugin/budget/history/newest.ts
 var SMALLEST_OUTPUT = 100;
-var RECORD_TOKENS = 50;
 var TOO_MANY = "[No room in the context window. Fetch fewer at once.]";
-var NOTE_TOKENS3 = estimateText(TOO_MANY) + 2 * MESSAGE_OVERHEAD;
-function newestStep({ newest }) {
-  const [call, ...rest] = newest;
-  return call?.kind === "step" ? { call, outputs: rest.filter(({ message }) => message.role === "tool") } : void 0;
-}
-function shareOut2(outputs, total, least, noteTokens) {
+var NOTE_TOKENS2 = estimateText(TOO_MANY) + 2 * MESSAGE_OVERHEAD;
+function shareOut(outputs, total, least, noteTokens) {
   const sizes = outputs.map(({ tokens }) => tokens);
   const shareFor = (shown2) => fairShare(
     sizes.slice(0, shown2),
@@ -1964,188 +2705,383 @@ function shareOut2(outputs, total, least, noteTokens) {
   while (shown > 1 && shareFor(shown) < least) shown = Math.floor(shown / 2);
   return { shown, share: shareFor(shown) };
 }
-function clipOutputs(outputs, total, reduction) {
-  const { shown, share } = shareOut2(
-    outputs,
-    total,
-    SMALLEST_OUTPUT + 2 * MESSAGE_OVERHEAD,
-    NOTE_TOKENS3
-  );
+function clipOutputs(outputs, total, history, reduction) {
+  const least = SMALLEST_OUTPUT + 2 * MESSAGE_OVERHEAD;
+  const { shown, share } = shareOut(outputs, total, least, NOTE_TOKENS2);
   for (const [index, item] of outputs.entries()) {
-    const textRoom = share - 2 * MESSAGE_OVERHEAD - estimateText(item.instructions);
-    if (item.tokens <= (index < shown ? share : NOTE_TOKENS3)) continue;
-    if (index >= shown) setForm(item, "edited", TOO_MANY, reduction);
+    const textRoom = share - 2 * MESSAGE_OVERHEAD - estimateText(item.instructions ?? "");
+    if (item.tokens <= (index < shown ? share : NOTE_TOKENS2)) continue;
+    item.isCut = item.worth === "user";
+    if (index >= shown) setForm(item, "noted", TOO_MANY, reduction);
     else if (textRoom < SMALLEST_OUTPUT || item.part && isImage(item.part))
       noteOutput(item, reduction);
-    else setForm(item, "edited", clipOutput(item.text, textRoom), reduction);
+    else setForm(item, "shortened", clipItem(item, textRoom, history), reduction);
   }
 }
-function clipNewest(draft, budget, least) {
-  const outputs = [...draft.newest].filter((item) => isOutput(item) && isShown(item));
-  const left = budget - draft.tokens + sizeOf(outputs);
-  if (left >= least) clipOutputs(outputs, left, "newest output");
+function clipNewestOutput(history, total) {
+  const rankOf = ({ worth, kind }) => worth === "user" ? 0 : kind === "recalled" ? 1 : 2;
+  const outputs = history.newestOutput;
+  let left = total;
+  for (const rank of [0, 1, 2]) {
+    const later = outputs.filter((item) => rankOf(item) > rank);
+    const forLater = sum(later, ({ tokens }) => Math.min(tokens, 3 * NOTE_TOKENS2));
+    const group = outputs.filter((item) => rankOf(item) === rank);
+    clipOutputs(group, left - Math.min(forLater, left / 2), history, "newest output");
+    left -= sizeOf(group);
+  }
 }
-function recordNewest(draft, budget, mostForOutput) {
-  const step = newestStep(draft);
-  if (!step) return;
-  const others = draft.tokens - sizeOfStep(step);
-  recordStep(step, "newest step");
-  const left = budget - others - step.call.size - RECORD_TOKENS;
-  const { shown, share } = shareOut2(step.outputs, Math.min(left, mostForOutput), SMALLEST_OUTPUT, 0);
-  if (share >= SMALLEST_OUTPUT)
-    recordStep(step, "newest step", { outputs: step.outputs.slice(0, shown), tokens: share });
+function recordNewestStep(step, total, history) {
+  recordStep(step, history, "newest step");
+  const quoted2 = step.results.filter(
+    ({ worth, call }) => worth === "routine" && call?.role !== "todo"
+  );
+  const left = total - sizeOfStep(step) - SMALLEST_OUTPUT / 2;
+  const { shown, share } = shareOut(quoted2, left, SMALLEST_OUTPUT, 0);
+  if (share < SMALLEST_OUTPUT) return;
+  for (const item of quoted2.slice(0, shown)) recordWithOutput(item, share, history);
 }
 
-// plugin/budget/reductions.ts
-var DEEPEST = Number.POSITIVE_INFINITY;
-var EVICT_TO = 0.22;
-var MANY_TURNS = 16;
-var roomOf = (draft, budget) => budget - draft.shape.tokens - draft.alwaysKeptTokens;
-var earlierWords = (draft) => draft.items.filter((item) => item.kind === "words" && !draft.protectedWords.has(item));
-var earlierTurns = (draft) => draft.items.filter(
-  (item) => (item.kind === "words" || item.kind === "answer") && !draft.protectedWords.has(item)
-);
-var skillBodies = (draft) => draft.items.filter((item) => item.kind === "skill" && isShown(item));
-var evictDeeply = (draft, budget) => {
-  const words2 = earlierWords(draft).filter(isShown);
-  const crowd = words2.length > MANY_TURNS && sizeOf(words2) > roomOf(draft, budget) / 6;
-  if (crowd) shrinkTurns(words2.slice(1, -MANY_TURNS / 2), 0, "earlier turns");
-  const room = roomOf(draft, budget) - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft));
-  evict(draft, room * EVICT_TO, room);
-};
-var releaseRefusedPaste = (draft, budget) => {
-  const last = [...draft.protectedWords].at(-1);
-  const others = [...draft.protectedWords].filter((item) => item.position !== last?.position);
-  for (const item of others.sort((a, b) => b.size - a.size)) {
-    if (draft.preamble.at(DEEPEST).tokens + draft.alwaysKeptTokens + 100 <= budget) return;
-    draft.protectedWords.delete(item);
-    shrinkTurns([item], roomOf(draft, budget) / 4, "earlier turns");
+// plugin/budget/history/shrink.ts
+var SHORT = 120;
+var LESSER_SHARE = 0.3;
+var SLACK = 0.75;
+function cutTo(item, tokens, history, reduction) {
+  if (item.size <= tokens) return;
+  item.isCut = true;
+  if (item.kind === "image") {
+    noteOutput(item, reduction);
+    return;
   }
-};
-var dropNewestReasoning = (draft) => {
-  for (const item of draft.newest) dropReasoning(item);
-};
-var trimRecordsToFit = (draft, budget) => {
-  const records = sizeOf(draft.items.filter(({ form }) => form === "record"));
-  const left = records - (draft.tokens - budget);
-  if (left >= 0) trimRecords(draft, left / 2);
-};
-var deepenPreambleToFit = (draft, budget) => {
-  const room = budget - draft.historyTokens - (draft.shape.tokens - draft.preamble.at(draft.depth).tokens);
-  const depth = draft.preamble.depthFor(room, draft.depth);
-  if (draft.shapeAt(depth).tokens + draft.historyTokens <= budget) draft.depth = depth;
-};
-var recordLargeCall = (draft, budget) => {
-  const room = roomOf(draft, budget);
-  const call = newestStep(draft)?.call;
-  if (call && (call.form === "record" || call.size > room / 2)) recordNewest(draft, budget, room);
-};
-var shrinkLongTurns = (draft, budget) => {
-  const [turns, room] = [earlierTurns(draft), roomOf(draft, budget)];
-  if (sizeOf(turns) > room / 3) shrinkTurns(turns, room / 4, "earlier turns");
-};
-var clipNewestOutput = (draft, budget) => clipNewest(draft, budget, roomOf(draft, budget) / 5);
-var clipSkills = (draft, budget) => {
-  const skills = skillBodies(draft);
-  const others = draft.tokens - sizeOf(skills) - sizeOf([...draft.newest].filter(({ kind }) => kind === "output"));
-  clipOutputs(skills, (budget - others) * 2 / 3, "skill bodies");
-  clipNewestOutput(draft, budget);
-};
-var deepenPreamble = (draft, budget) => {
-  draft.depth = draft.preamble.depthFor(0, draft.depth);
-  draft.restoreAllowance = 0;
-  clipNewestOutput(draft, budget);
-};
-var dropAllOld = (draft, budget) => {
-  for (const step of shownSteps(draft.items))
-    if (!draft.newest.has(step.call)) recordStep(step, "old steps");
-  trimRecords(draft, 0);
-  shrinkTurns(earlierTurns(draft), 0, "earlier turns");
-  for (const item of draft.items) {
-    const attached = item.message.role === "user" && (item.kind === "attachment" || item.kind === "skill");
-    if (attached && !draft.newest.has(item)) setForm(item, "gone", "", "old output");
+  const isRecord = item.form === "record";
+  const text = isRecord ? recordOf(item, history) : withoutThinking(item.text);
+  const room = tokens / (item.density ?? 1) - MESSAGE_OVERHEAD;
+  const shorter = clip(text, room, { genre: "prose", focus: history.focus });
+  setForm(item, isRecord ? "record" : "shortened", shorter, reduction);
+}
+function cutLongest(items, total, history, reduction) {
+  for (const image of items.filter(({ kind }) => kind === "image"))
+    if (sizeOf(items) > total) cutTo(image, 0, history, reduction);
+  const sizes = items.map(({ size }) => size);
+  const share = Math.max(SHORT, fairShare(sizes, total));
+  for (const item of items) cutTo(item, share, history, reduction);
+}
+function lastingness(item, first) {
+  if (item.worth !== "user") return 0;
+  if (item === first || item.call || item.kind === "summary") return 2;
+  if (item.tokens > 2 * SHORT) return 0;
+  return statesRule(item.text) ? 2 : 1;
+}
+function shrinkEquals(items, total, history, reduction) {
+  const first = history.items.find(({ kind }) => kind === "words");
+  const ranks = new Map(items.map((item) => [item, lastingness(item, first)]));
+  const queue = items.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
+  let least = sum(items, ({ size }) => Math.min(size, SHORT));
+  for (const item of queue) {
+    if (least <= total) break;
+    least -= Math.min(item.size, SHORT);
+    item.isCut = true;
+    setForm(item, "gone", "", reduction);
   }
-  clipOutputs(skillBodies(draft), roomOf(draft, budget) / 3, "skill bodies");
-  clipNewest(draft, budget, Number.NEGATIVE_INFINITY);
-};
-var recordNewestStep = (draft, budget) => recordNewest(draft, budget, budget);
-var keepOnlyStubs = (draft) => {
-  draft.restoreAllowance = -1;
-};
-var dropNewestRecord = (draft) => {
-  const call = newestStep(draft)?.call;
-  if (call) setForm(call, "gone", "", "newest step");
-};
-var CHAT_REDUCTIONS = [
-  releaseRefusedPaste,
-  evictDeeply,
-  dropNewestReasoning,
-  trimRecordsToFit,
-  deepenPreambleToFit,
-  recordLargeCall,
-  shrinkLongTurns,
-  clipNewestOutput,
-  clipSkills,
-  deepenPreamble,
-  dropAllOld,
-  recordNewestStep,
-  keepOnlyStubs,
-  dropNewestRecord
-];
+  const rest = items.filter(({ form }) => form !== "gone");
+  cutLongest(rest, total, history, reduction);
+}
+function shrinkTo(items, total, history, reduction) {
+  let left = Math.max(0, total);
+  let lesser = sizeOf(items);
+  for (const worth of WORTHS.toReversed()) {
+    const equals = items.filter((item) => history.worthOf(item) === worth);
+    lesser -= sizeOf(equals);
+    shrinkEquals(equals, left - Math.min(lesser, left * LESSER_SHARE), history, reduction);
+    left = Math.max(0, left - sizeOf(equals));
+  }
+}
+function shrink(history, group, left) {
+  for (let items = history[group]; sizeOf(items) > Math.max(0, left(items)); items = history[group]) {
+    const before = sizeOf(items);
+    shrinkTo(items, Math.max(left(items) * SLACK, before / 2), history, "earlier turns");
+    if (sizeOf(history[group]) >= before) return;
+  }
+}
+
+// plugin/budget/history/transcript.ts
+function shrinkForSummary(history, total) {
+  const room = total - history.fixedTokens;
+  const leftFor = (items) => total - history.tokens + sizeOf(items);
+  clipOutputs(history.skills, room / 8, history, "skill bodies");
+  evict(history, { room, keep: 0.9, spare: 0 });
+  if (history.tokens > total) evict(history, { room, keep: 0, spare: 0 });
+  trimRoutineRecords(history, leftFor(history.routineRecords));
+  shrink(history, "modelMemory", (items) => Math.max(room / 3, leftFor(items)));
+  shrink(history, "userMemory", leftFor);
+}
+function entriesOf(message) {
+  const speaker = { user: "User", tool: "Tool result" }[message.role] ?? "Assistant";
+  const text = textOf(message);
+  const calls = (message.tool_calls ?? []).map(
+    (call) => `[Assistant tool call]: ${nameOfCall(call)}(${argumentsOfCall(call)})`
+  );
+  return text ? [`[${speaker}]: ${text}`, ...calls] : calls;
+}
+function shrinkTranscript(transcript, total, { forms, window }) {
+  const items = [];
+  const messages2 = forms.readTranscript?.(transcript) ?? [{ role: "user", content: transcript }];
+  readItems(items, messages2, 0, { forms, imageTokens: 0 });
+  const history = new History(items, forms, window, "title");
+  shrinkForSummary(history, total);
+  const skillList = items.findLast(({ kind }) => kind === "skills")?.text ?? "";
+  return { text: renderItems(items, skillList).flatMap(entriesOf).join("\n"), history };
+}
+
+// plugin/budget/one-off.ts
 var dropTools = (draft) => {
-  dropLeftovers(draft.items, draft.newest);
+  dropLeftovers(draft.history);
+  draft.choose({ staleFiles: dropSupersededInstructions(draft.history) });
   draft.withoutTools = Boolean(draft.request.tools?.length);
 };
 var shortenPrompt = (draft) => {
-  draft.depth = draft.preamble.depthFor(0, draft.depth);
+  draft.choose({ depth: draft.preamble.depthFor(0, draft.choices.depth) });
 };
 var shrinkQuotedConversation = (draft, budget) => {
-  const [item] = draft.protectedWords;
+  const [item] = draft.history.current;
   const transcript = item && draft.profile.transcript?.exec(item.text)?.[0];
   if (!item || !transcript) return;
   const frame = item.tokens - estimateText(transcript) + MESSAGE_OVERHEAD;
-  const shorter = shrinkTranscript(transcript, budget - (draft.tokens - item.size) - frame);
+  const total = draft.leftFor([item], budget) - frame;
+  const { text, history } = shrinkTranscript(transcript, total, draft.history);
+  draft.quoted = history;
   setForm(
     item,
-    "edited",
-    item.text.replace(transcript, () => shorter),
+    "shortened",
+    item.text.replace(transcript, () => text),
     "transcript"
   );
 };
-var evictToFit = (draft, budget) => {
-  const room = roomOf(draft, budget);
-  clipOutputs(skillBodies(draft), room / 8, "skill bodies");
-  evict(
-    draft,
-    Math.max(room * 0.9 - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft)), room / 3),
-    room
-  );
-};
-var shrinkTurnsToFit = (draft, budget) => {
-  const turns = earlierTurns(draft);
-  shrinkTurns(turns, (budget - draft.tokens + sizeOf(turns)) * 0.9, "earlier turns");
+var shrinkConversation = (draft, budget) => shrinkForSummary(draft.history, budget - draft.shape.tokens);
+var dropInstructions = (draft) => {
+  const { items } = draft.history;
+  for (const item of items)
+    if (item.kind === "instructions" || item.kind === "context")
+      setForm(item, "gone", "", "instructions");
 };
 var ONE_OFF_REDUCTIONS = [
   dropTools,
   shortenPrompt,
   shrinkQuotedConversation,
-  evictToFit,
-  shrinkTurnsToFit,
-  dropAllOld
+  shrinkConversation,
+  dropInstructions
 ];
+
+// plugin/budget/reductions.ts
+var DEEPEST = Number.POSITIVE_INFINITY;
+var EVICT_TO = 0.3;
+var NEWEST_SHARE = { fair: 1 / 4, least: 1 / 6 };
+var MODEL_SHARE = 0.45;
+var newestNeeds = ({ history }, most) => Math.min(
+  sum(history.newestOutput, ({ tokens }) => tokens),
+  Math.max(most, 1.5 * SMALLEST_OUTPUT)
+);
+var leftBeside = (items, share, draft, budget) => draft.leftFor([...items, ...draft.history.newestOutput], budget) - newestNeeds(draft, draft.roomIn(budget) * share);
+var settlePreamble = (draft) => {
+  draft.choose({ depth: Math.max(draft.choices.depth, draft.preamble.settledDepth ?? 0) });
+};
+var dropOldInstructions = (draft) => {
+  draft.choose({ staleFiles: dropSupersededInstructions(draft.history) });
+};
+var cutCurrentWords = (draft, budget) => {
+  const { history } = draft;
+  const current = [...history.current].filter(({ form }) => form !== "noted");
+  const size = sizeOf(current);
+  const room = draft.roomIn(budget) + size;
+  const most = room + draft.shape.tokens - draft.shapeAt(DEEPEST).tokens;
+  const short = sum(history.userMemory, (item) => Math.min(item.size, SHORT));
+  const others = Math.min(short, most / 3) + newestNeeds(draft, Math.min(most / 8, 800));
+  if (size + others <= most + (most > room ? budget * 0.03 : 0)) return;
+  const images = current.filter(({ kind }) => kind === "image");
+  const texts = current.filter(({ kind }) => kind !== "image");
+  const spared = images.slice(0, 1).filter((image) => history.newest.has(image));
+  const forTexts = Math.min(sizeOf(texts), room / 2);
+  for (const image of images.slice(spared.length).reverse())
+    if (sizeOf(images) + forTexts + others > most) cutTo(image, 0, history, "images");
+  if (sizeOf(current) + others > most)
+    cutLongest(texts, Math.min(room * 0.6, room - others - sizeOf(images)), history, "long message");
+};
+var evictSparing = (share) => (draft, budget) => {
+  const room = draft.roomIn(budget);
+  evict(draft.history, { room, keep: EVICT_TO, spare: room * share });
+};
+var dropNewestReasoning = ({ history }) => {
+  for (const item of history.newest) dropReasoning(item);
+};
+var trimRecordsToFit = (draft, budget) => {
+  const left = draft.leftFor(draft.history.routineRecords, budget);
+  if (left >= 0) trimRoutineRecords(draft.history, left / 2);
+};
+var deepenPreambleToFit = (draft, budget) => {
+  const { preamble, history, choices } = draft;
+  const restored = draft.shape.tokens - preamble.at(choices.depth).tokens;
+  const forHistory = history.tokens - sizeOf(history.routineRecords);
+  const depth = preamble.depthFor(budget - forHistory - restored, choices.depth);
+  if (draft.shapeAt(depth).tokens + forHistory > budget) return;
+  draft.choose({ depth });
+  if (draft.tokens > budget) trimRecordsToFit(draft, budget);
+};
+function recordNewest(draft, budget, most) {
+  const step = draft.history.newestStep;
+  if (!step) return;
+  const left = budget - draft.tokens + sizeOfStep(step);
+  recordNewestStep(step, Math.min(left, most), draft.history);
+}
+var recordLargeCall = (draft, budget) => {
+  const room = draft.roomIn(budget);
+  const call = draft.history.newestStep?.call;
+  if (call && (!isShown(call) || call.size > room / 2)) recordNewest(draft, budget, room / 2);
+};
+var shrinkModelMemory = (draft, budget) => {
+  const { history } = draft;
+  const room = draft.roomIn(budget);
+  if (sizeOf(history.modelMemory) <= room * MODEL_SHARE) return;
+  trimRoutineRecords(history, room / 16);
+  shrink(history, "modelMemory", () => room * MODEL_SHARE);
+};
+var clipNewestTo = (share) => (draft, budget) => {
+  const left = draft.leftFor(draft.history.newestOutput, budget);
+  if (left >= newestNeeds(draft, draft.roomIn(budget) * share))
+    clipNewestOutput(draft.history, left);
+};
+var clipSkills = (draft, budget) => {
+  const { history } = draft;
+  const room = draft.roomIn(budget);
+  const left = draft.leftFor([...history.skills, ...history.newestOutput], budget);
+  const total = Math.max(left * 0.6, room / 4);
+  if (sizeOf(history.skills) > total) clipOutputs(history.skills, total, history, "skill bodies");
+};
+var cutLongMessages = (draft, budget) => {
+  const { history } = draft;
+  const left = draft.leftFor([...history.userMemory, ...history.newestOutput], budget);
+  cutLongest(history.userMemory, left - draft.roomIn(budget) * 0.4, history, "earlier turns");
+};
+var deepenPreamble = (draft) => {
+  const [newest] = draft.history.newest;
+  draft.choose({
+    depth: draft.preamble.depthFor(0, draft.choices.depth),
+    mentionsFrom: Math.max(draft.choices.mentionsFrom, newest?.position ?? 0),
+    restoresTersely: true
+  });
+};
+var dropAllOld = (draft, budget) => {
+  const { history } = draft;
+  const room = draft.roomIn(budget);
+  evict(history, { room, keep: 0, spare: 0 });
+  trimRoutineRecords(history, 0);
+  const forSkills = leftBeside(history.skills, NEWEST_SHARE.least, draft, budget);
+  clipOutputs(history.skills, Math.max(forSkills, room / 6), history, "skill bodies");
+  shrink(
+    history,
+    "modelMemory",
+    (items) => Math.max(leftBeside(items, NEWEST_SHARE.least, draft, budget), room / 8)
+  );
+};
+var dropEarlierMessages = (draft, budget) => shrink(
+  draft.history,
+  "userMemory",
+  (items) => leftBeside(items, NEWEST_SHARE.least, draft, budget)
+);
+var clipNewestAnyhow = (draft, budget) => {
+  const { history } = draft;
+  for (const step of history.oldSteps) recordStep(step, history, "old steps");
+  for (const item of history.skills)
+    if (item.message.role === "user" && !history.newest.has(item))
+      setForm(item, "gone", "", "skill bodies");
+  clipNewestOutput(history, draft.leftFor(history.newestOutput, budget));
+};
+var recordNewestAnyhow = (draft, budget) => recordNewest(draft, budget, budget);
+var deferEveryTool = (draft) => {
+  draft.choose({ mentionsFrom: (draft.history.items.at(-1)?.position ?? 0) + 1 });
+};
+var dropAllButCurrent = ({ history }) => {
+  const step = history.newestStep;
+  const rest = [...history.routineRecords, ...history.modelMemory, ...history.userMemory];
+  for (const item of step ? [...rest, step.call, ...step.results] : rest) {
+    item.isCut = true;
+    setForm(item, "gone", "", "earlier turns");
+  }
+};
+var CHAT_REDUCTIONS = [
+  settlePreamble,
+  dropOldInstructions,
+  cutCurrentWords,
+  evictSparing(1 / 2),
+  dropNewestReasoning,
+  trimRecordsToFit,
+  deepenPreambleToFit,
+  recordLargeCall,
+  evictSparing(1 / 4),
+  shrinkModelMemory,
+  clipNewestTo(NEWEST_SHARE.fair),
+  clipSkills,
+  clipNewestTo(NEWEST_SHARE.fair),
+  cutLongMessages,
+  clipNewestTo(NEWEST_SHARE.least),
+  deepenPreamble,
+  clipNewestTo(NEWEST_SHARE.least),
+  dropAllOld,
+  cutCurrentWords,
+  clipNewestTo(NEWEST_SHARE.least),
+  dropEarlierMessages,
+  clipNewestAnyhow,
+  recordNewestAnyhow,
+  deferEveryTool,
+  dropAllButCurrent
+];
+
+// plugin/budget/reduce.ts
+var PASSES = 2;
+var TRIES_PER_REDUCTION = 8;
+var MOST_WEIGHED = 3;
+async function weighLongMessages({ history, request }, sizer) {
+  const long = history.items.filter(({ kind, form, density }) => kind === "words" && form === "whole" && !density).filter(({ tokens }) => tokens > history.window / 4);
+  for (const item of long.slice(-MOST_WEIGHED)) {
+    const tokens = await sizer.weigh(request.model, item.text, item.tokens, history.window);
+    item.density = (tokens ?? item.tokens) / item.tokens;
+    if (!tokens) continue;
+    Object.assign(item, { tokens, size: tokens });
+    sizer.scale = 1;
+  }
+}
+async function reduceUntilFits(draft, sizer, limit, measure) {
+  let size = await measure();
+  if (size) return size;
+  if (draft.purpose === "chat") await weighLongMessages(draft, sizer);
+  sizer.learnTooLarge(draft.tokens, limit);
+  for (let pass = 0; pass < PASSES; pass++) {
+    for (const reduction of draft.purpose === "chat" ? CHAT_REDUCTIONS : ONE_OFF_REDUCTIONS) {
+      for (let tries = 0; tries < TRIES_PER_REDUCTION; tries++) {
+        const before = draft.tokens;
+        reduction(draft, sizer.budgetFor(limit));
+        if (draft.tokens === before) break;
+        size = await measure();
+        if (size) return size;
+      }
+    }
+  }
+  return void 0;
+}
 
 // plugin/budget/report.ts
 var isInstruction = ({ kind }) => kind === "instructions";
 function estimateParts(draft) {
-  const { preamble, profile, items, shape } = draft;
+  const { preamble, profile, history, shape } = draft;
+  const { items } = history;
   const original = preamble.at(0);
   const system = original.system.map(textOf).join("\n\n");
-  const skills = skillsIn(original.skillList || system, profile).map(
+  const listed2 = skillsIn(original.skillList || system, profile);
+  const entries = skillEntries(listed2, preamble.listing(shape.skillLevel));
+  const skills = listed2.map(
     (skill) => ({
       kind: "skill",
       name: skill.name,
       before: estimateText(skill.source),
-      after: estimateText(skillEntry(skill, shape.skillLevel, preamble.pins.pinSkills))
+      after: estimateText(entries.get(skill) ?? "")
     })
   );
   const inSystem = estimateText(profile.instructionsInSystem?.exec(system)?.[0] ?? "");
@@ -2153,10 +3089,10 @@ function estimateParts(draft) {
   const ofItems = (kind, own, more = 0) => ({
     kind,
     before: more + sum(own, ({ tokens }) => tokens),
-    after: more + sum(own, ({ size }) => size)
+    after: more + sizeOf(own)
   });
   const instructions = ofItems("instructions", items.filter(isInstruction), inSystem);
-  const message = ofItems("message", [...draft.protectedWords]);
+  const message = ofItems("message", [...history.current]);
   return [
     { kind: "system", before: prompt(original, "before"), after: prompt(shape, "after") },
     instructions,
@@ -2172,8 +3108,8 @@ function estimateParts(draft) {
     message,
     {
       kind: "history",
-      before: draft.originalHistoryTokens - (instructions.before - inSystem) - message.before,
-      after: draft.historyTokens - (instructions.after - inSystem) - message.after
+      before: history.originalTokens - (instructions.before - inSystem) - message.before,
+      after: history.tokens - (instructions.after - inSystem) - message.after
     }
   ];
 }
@@ -2184,12 +3120,30 @@ function partsOf3(draft, scale) {
     after: Math.round(part.after * scale)
   }));
 }
-function reductionsOf({ shape, items, withoutTools }) {
+function unmatchedPins(parts, { pinTools, pinSkills }) {
+  const namesOf = (kind) => parts.flatMap((part) => part.kind === kind ? part.name ?? [] : []);
+  const tools = namesOf("tool");
+  if (!tools.length) return void 0;
+  const entries = [...unmatched(pinTools, tools), ...unmatched(pinSkills, namesOf("skill"))];
+  return entries.length ? entries : void 0;
+}
+function lossIn({ items, current }) {
+  const lost = items.filter(({ worth, isCut }) => worth === "user" && isCut);
+  const texts = lost.filter(({ kind }) => kind !== "image");
+  if (!lost.length) return void 0;
+  return {
+    messages: texts.length,
+    paste: texts.some((item) => current.has(item)),
+    images: lost.length - texts.length
+  };
+}
+function reductionsOf({ shape, history: { items }, withoutTools }) {
   const ofPreamble = [
-    shape.tools.some((tool) => tool.level !== "original" && !isStub(tool)) && "tool descriptions",
+    shape.tools.some((tool) => tool.level !== "original" && !isDeferred(tool)) && "tool descriptions",
     shape.promptShortened && "system prompt",
     shape.skillLevel !== "original" && "skill list",
-    shape.tools.some(isStub) && "tool stubs",
+    shape.skillLevel === "few" && "skills left out",
+    shape.tools.some(isDeferred) && "deferred tools",
     withoutTools && "tools"
   ];
   return [.../* @__PURE__ */ new Set([...ofPreamble, ...items.map(({ reduction }) => reduction)])].filter(
@@ -2197,11 +3151,7 @@ function reductionsOf({ shape, items, withoutTools }) {
   );
 }
 
-// plugin/budget/sizing/prompt-sizer.ts
-var TEMPLATE_ALLOWANCE = 1024;
-var PIECE_ALLOWANCE = 16;
-var MARGIN = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 };
-var ANCHORS = 8;
+// plugin/budget/sizing/images.ts
 function withoutImages(request) {
   let images = 0;
   const messages2 = request.messages.map((message) => {
@@ -2212,15 +3162,16 @@ function withoutImages(request) {
   });
   return { text: { ...request, messages: messages2 }, images };
 }
-var piecesOf = ({ tools, messages: messages2 }) => [tools ?? [], ...messages2].map((piece) => JSON.stringify(piece));
-function estimateVisible({ tools, messages: messages2 }) {
-  return estimateJson(tools ?? []) + sum(messages2, (message) => estimateMessage(message) - estimateReasoning(message));
-}
+
+// plugin/budget/sizing/calibration.ts
+var ANCHOR_CHARACTERS = 16e6;
+var piecesOf2 = ({ tools, messages: messages2 }) => [tools ?? [], ...messages2].map((piece) => JSON.stringify(piece));
+var startsWith = (pieces, anchor) => anchor.pieces.every((piece, index) => piece === pieces[index]);
 var Calibration = class {
   /** Real tokens for each estimated one. */
   scale = 1;
   measured = false;
-  anchors = [];
+  anchors = new Recent(ANCHOR_CHARACTERS);
   learnScale(tokens, estimate) {
     if (estimate < 500) return;
     this.scale = Math.min(3, Math.max(0.6, tokens / estimate));
@@ -2231,19 +3182,16 @@ var Calibration = class {
     const { text, images } = withoutImages(sent);
     if (images) return;
     this.learnScale(tokens, estimate);
-    const pieces = piecesOf(text);
-    this.anchors = [
-      { pieces, tokens, estimate },
-      ...this.anchors.filter((old) => !startsWith(pieces, old))
-    ].slice(0, ANCHORS);
+    const pieces = piecesOf2(text);
+    const characters = sum(pieces, ({ length }) => length);
+    this.anchors.add({ pieces, tokens, estimate }, characters, (old) => startsWith(pieces, old));
   }
   forgetCounts() {
-    this.anchors = [];
+    this.anchors = new Recent(ANCHOR_CHARACTERS);
   }
-  /** The known size of the longest unchanged start of a request, and the pieces that follow it. */
   split(request) {
-    const pieces = piecesOf(request);
-    const anchor = this.anchors.find((candidate) => startsWith(pieces, candidate));
+    const pieces = piecesOf2(request);
+    const anchor = this.anchors.values.find((candidate) => startsWith(pieces, candidate));
     return {
       known: anchor?.tokens,
       knownEstimate: anchor?.estimate ?? 0,
@@ -2251,7 +3199,34 @@ var Calibration = class {
     };
   }
 };
-var startsWith = (pieces, anchor) => anchor.pieces.every((piece, index) => piece === pieces[index]);
+
+// plugin/budget/sizing/prompt-sizer.ts
+var TEMPLATE_ALLOWANCE = 1024;
+var PIECE_ALLOWANCE = 16;
+var MARGIN = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 };
+var CLEARLY_WITHIN = 0.8;
+var BISECTIONS = 4;
+function estimateVisible({ tools, messages: messages2 }) {
+  return estimateJson(tools ?? []) + sum(messages2, (message) => estimateMessage(message) - estimateReasoning(message));
+}
+var textsOfMessage = (message) => [
+  textOf(message),
+  ...(message.tool_calls ?? []).map(argumentsOfCall)
+];
+var textsOfTool = ({ function: definition }) => [
+  String(definition?.description ?? ""),
+  ...Object.entries(definition?.parameters?.properties ?? {}).map(
+    ([name, schema]) => `${name} ${schema?.description ?? ""}`
+  )
+];
+function surelyExceed(texts, tokens) {
+  let left = tokens;
+  return texts.some((text) => {
+    left -= leastTokens(text);
+    return left < 0;
+  });
+}
+var surelyExceeds = ({ tools, messages: messages2 }, tokens) => surelyExceed([...(tools ?? []).flatMap(textsOfTool), ...messages2.flatMap(textsOfMessage)], tokens);
 var PromptSizer = class {
   /** Starts from the calibration and rises whenever this request proves larger than expected. */
   scale;
@@ -2264,9 +3239,29 @@ var PromptSizer = class {
     this.imageTokens = imageTokens;
     this.scale = calibration.scale;
   }
-  /** Whether the estimate is close enough to the limit to be worth measuring. */
-  mayFit(estimate, limit) {
-    return estimate * this.scale <= limit * (this.calibration.measured ? 1.1 : 1.25);
+  /** For a choice between two requests that will both be measured. Without a server, no margin is added. */
+  async isWithin(request, estimate, bound) {
+    const expected = estimate * this.scale;
+    if (expected < bound * CLEARLY_WITHIN) return true;
+    if (surelyExceeds(request, bound)) return false;
+    const { text, images } = withoutImages(request);
+    const forText = bound - images * this.imageTokens;
+    const count = await this.count?.(text);
+    return (typeof count === "number" ? count <= forText : await count?.(forText)) ?? expected <= bound;
+  }
+  /** The size of one text, if the server finds it within `most` and clearly below its estimate. */
+  async weigh(model, text, estimate, most) {
+    let [low, high] = [leastTokens(text), Math.min(most, Math.floor(estimate * CLEARLY_WITHIN))];
+    if (low > high) return void 0;
+    const count = await this.count?.({ model, messages: [{ role: "user", content: text }] });
+    if (typeof count === "number") return count <= high ? count : void 0;
+    if (!await count?.(high)) return void 0;
+    for (let step = 0; step < BISECTIONS; step++) {
+      const middle = Math.ceil((low + high) / 2);
+      if (await count?.(middle)) high = middle;
+      else low = middle;
+    }
+    return high;
   }
   /** The estimate to aim for. It leaves some slack, so that the first measurement usually passes. */
   budgetFor(limit) {
@@ -2280,13 +3275,22 @@ var PromptSizer = class {
     const expected = estimate * this.scale;
     const { text, images } = withoutImages(request);
     const allowance = images * this.imageTokens;
+    const tooLarge = () => this.learnTooLarge(estimate, limit * MARGIN.checked);
+    if (surelyExceeds(text, limit - allowance)) return tooLarge();
     const { known, knownEstimate, fresh } = this.calibration.split(text);
+    if (known !== void 0) {
+      const lasting = known - 2 * sum(text.messages, estimateReasoning);
+      const added2 = text.messages.slice(text.messages.length - fresh.length);
+      if (expected > limit && surelyExceed(added2.flatMap(textsOfMessage), limit - allowance - lasting))
+        return tooLarge();
+    }
     const free = (known ?? TEMPLATE_ALLOWANCE) + allowance + sum(fresh, (piece) => Buffer.byteLength(piece) + PIECE_ALLOWANCE);
     const bounded = free <= limit ? { bound: free, method: "bounded" } : void 0;
     if (bounded && free <= Math.max(ample, expected + (limit - expected) / 3)) return bounded;
     const count = await this.count?.(text);
     if (typeof count === "number") {
       this.calibration.learnScale(count, estimate - allowance);
+      this.scale = Math.min(this.scale, this.calibration.scale);
       return this.verdict({ bound: count + allowance, method: "exact" }, estimate, limit);
     }
     const hoped = Math.min(limit, Math.ceil(Math.max(ample, expected * MARGIN.checked + 32)));
@@ -2294,8 +3298,7 @@ var PromptSizer = class {
       const within = await count?.(bound - allowance);
       if (within) return { bound, method: "checked" };
       if (within === void 0) break;
-      if (bound === limit)
-        return this.verdict({ bound: limit * MARGIN.checked, method: "checked" }, estimate, limit);
+      if (bound === limit) return tooLarge();
     }
     const margin = this.calibration.measured ? MARGIN.calibrated : MARGIN.first;
     const calibrated = estimate * this.calibration.scale;
@@ -2307,10 +3310,12 @@ var PromptSizer = class {
       limit
     );
   }
+  /** A prompt of this estimate takes at least `tokens`. */
+  learnTooLarge(estimate, tokens) {
+    this.scale = Math.max(this.scale, tokens / estimate);
+  }
   verdict(size, estimate, limit) {
-    if (size.bound <= limit) return size;
-    this.scale = Math.max(this.scale, size.bound / estimate);
-    return void 0;
+    return size.bound <= limit ? size : this.learnTooLarge(estimate, size.bound);
   }
 };
 
@@ -2320,13 +3325,14 @@ var LARGEST_SUMMARY_RESERVE = 8192;
 var leastReserve = (window) => Math.ceil(window / 8);
 function showsThinking({ messages: messages2, reasoning_effort: effort }) {
   if (effort) return effort !== "none";
-  return messages2.some((message) => REASONING_FIELDS2.some((field) => message[field]));
+  return messages2.some(reasoningOf);
 }
 function reserveFor({ window, purpose, thinks, chosen, fixed }) {
   const usual = chosen ?? (thinks ? Math.min(window / 4, (window - fixed) / 2, LARGEST_DEFAULT_RESERVE) : 0);
   const summary = purpose === "compaction" ? Math.min(window / 3, LARGEST_SUMMARY_RESERVE) : 0;
   return Math.ceil(Math.max(leastReserve(window), Math.min(usual, window * 0.75), summary));
 }
+var largerReserve = (cutAt, window, kept) => Math.ceil(Math.min(2 * cutAt, (window - kept) * 0.8));
 function capOf({ max_tokens, max_completion_tokens }) {
   return [max_completion_tokens, max_tokens].find((cap) => typeof cap === "number" && cap > 0);
 }
@@ -2348,9 +3354,9 @@ var LARGE_WINDOW = 65536;
 var MOST_HIDDEN_TOKENS = 128e3;
 var LEAST_TURNS = 3;
 function isSummaryDue(draft, window, budget) {
-  const { items } = draft;
-  if (draft.originalHistoryTokens > window + MOST_HIDDEN_TOKENS) return true;
-  if (window >= LARGE_WINDOW) return draft.originalHistoryTokens > budget - draft.shape.tokens;
+  const { items, originalTokens } = draft.history;
+  if (originalTokens > window + MOST_HIDDEN_TOKENS) return true;
+  if (window >= LARGE_WINDOW) return originalTokens > budget - draft.shape.tokens;
   const answers = items.filter(({ kind }) => kind === "answer");
   const said = items.filter(
     ({ kind, position }) => (kind === "words" || kind === "answer") && position > (answers[0]?.position ?? 0)
@@ -2359,137 +3365,105 @@ function isSummaryDue(draft, window, budget) {
 }
 
 // plugin/budget/fit.ts
-var PREAMBLE_SHARE = 0.4;
-var PREAMBLES = 8;
-var PASSES = 2;
-var TRIES_PER_REDUCTION = 8;
+var ROOMY_WINDOW = 32768;
+var likeliest = ({ bound, method }, estimate) => method === "exact" ? bound : Math.min(estimate, bound);
 var Budget = class {
   calibration = new Calibration();
   profile;
   settings;
-  window = 0;
-  memory = new Memory();
-  preambles = /* @__PURE__ */ new Map();
+  drafts;
   constructor(profile, settings) {
     this.profile = profile;
     this.settings = settings;
   }
   async fit(request, conditions) {
-    const { window, count } = conditions;
-    const { draft, remember } = await this.draftOf(request, conditions);
-    const { purpose } = draft;
-    const thinks = conditions.thinks || showsThinking(request);
-    const fixed = (draft.shape.tokens + draft.alwaysKeptTokens) * this.calibration.scale;
-    let reserve = reserveFor({ window, purpose, thinks, fixed, chosen: this.settings.replyReserve });
-    const chosen = Math.max(capOf(request) ?? window, conditions.replyCap ?? 0);
-    const cap = purpose === "title" && thinks ? Math.max(chosen, reserve) : chosen;
+    const { window, count, correction } = conditions;
+    if (this.drafts?.window !== window)
+      this.drafts = new Drafts(this.profile, this.settings, window);
     const sizer = new PromptSizer(this.calibration, count, this.settings.imageTokens);
+    const { draft, isNew, lastReply, remember } = await this.drafts.open(request, sizer);
+    const { purpose, preamble, history } = draft;
+    const originalTokens = () => preamble.at(0).tokens + history.originalTokens;
+    let { reserve, cap } = this.replyRoom(draft, conditions, lastReply);
+    if (isNew && draft.choices.depth > 0 && window >= ROOMY_WINDOW) {
+      const withRoomToSpare = window * 0.75 - reserve;
+      if (await sizer.isWithin(request, originalTokens(), withRoomToSpare))
+        draft.choose({ depth: 0 });
+    }
+    const noteTokens = correction ? estimateText(correction.note) + MESSAGE_OVERHEAD : 0;
+    if (!correction?.moreRoom)
+      reserve -= Math.min(Math.ceil(noteTokens * 1.5), Math.floor(reserve / 3));
     let candidate = request;
     const measure = () => {
       candidate = draft.render();
       if (purpose === "compaction" && !draft.isUnchanged)
         candidate = withSummaryLimit(candidate, reserve);
-      if (conditions.correction) candidate = withNote(candidate, conditions.correction.note);
-      return sizer.measure(
-        candidate,
-        draft.tokens,
-        window - reserve,
-        window - Math.max(cap, reserve)
-      );
+      if (correction) candidate = withNote(candidate, correction.note);
+      const [limit, ample] = [window - reserve, window - Math.max(cap, reserve)];
+      return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample);
     };
-    let size = await reduceUntilFits(draft, sizer, window - reserve, measure);
+    let size = await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure);
     if (!size) {
-      reserve = leastReserve(window);
       sizer.scale = Math.min(1, this.calibration.scale);
-      if (draft.tokens < window * 2) size = await measure();
+      const wasLeast = reserve <= leastReserve(window);
+      reserve = leastReserve(window);
+      if (!wasLeast) size = await measure();
     }
-    if (size && purpose === "chat") remember();
-    const estimate = draft.tokens;
+    const estimate = draft.tokens + noteTokens;
     const likely = Math.round(estimate * sizer.scale);
     const after = size ? likeliest(size, likely) : Math.max(likely, window - reserve + 1);
     const reply = size ? Math.min(cap, window - size.bound) : 0;
     const scale = after / estimate;
+    const wanted = { tools: [], changes: [] };
+    if (size && purpose === "chat") remember(reply, wanted);
+    const parts = partsOf3(draft, scale);
     return {
       request: size && withCap(candidate, reply),
       estimate,
       summaryDue: purpose === "chat" && isSummaryDue(draft, window, (window - reserve) / scale),
+      objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
       report: {
         purpose,
         outcome: size ? draft.isUnchanged ? "unchanged" : "fitted" : "refused",
         window,
-        before: Math.round((draft.preamble.at(0).tokens + draft.originalHistoryTokens) * scale),
+        before: Math.round((originalTokens() + noteTokens) * scale),
         after,
         method: size?.method ?? "estimated",
         reserve,
         reply,
-        parts: partsOf3(draft, scale),
-        reductions: reductionsOf(draft)
+        parts,
+        reductions: reductionsOf(draft),
+        lost: size && purpose !== "title" ? lossIn(draft.quoted ?? history) : void 0,
+        unmatchedPins: purpose === "chat" ? unmatchedPins(parts, this.settings) : void 0
       }
     };
   }
-  /** The request with the reductions that its conversation already had. */
-  async draftOf(request, conditions) {
-    const { profile } = this;
-    const { window } = conditions;
-    if (window !== this.window) {
-      this.window = window;
-      this.memory = new Memory();
-      this.preambles.clear();
-    }
-    const purpose = profile.purposeOf(request);
-    const memory = purpose === "chat" ? this.memory : new Memory();
-    const system = leadingSystem(request.messages);
-    const messages2 = request.messages.slice(system.length);
-    const { keys, known, earlier, items } = memory.recall(messages2);
-    readItems(items, messages2, known, { profile, imageTokens: this.settings.imageTokens });
-    const skillList = latestSkillList(items)?.text ?? "";
-    const preamble = this.preambleOf({ system, tools: request.tools ?? [], skillList });
-    preamble.settledDepth ??= await this.settle(preamble, request, conditions);
-    const depth = earlier?.preamble === preamble ? earlier.depth : preamble.settledDepth;
-    const draft = new Draft({ request, profile, purpose, window, preamble, depth, items });
-    return { draft, remember: () => memory.keep({ keys, items, preamble, depth: draft.depth }) };
-  }
-  preambleOf(source) {
-    const key = JSON.stringify(source);
-    const preamble = this.preambles.get(key) ?? new Preamble(source, this.profile, this.settings, this.window);
-    this.preambles.delete(key);
-    this.preambles.set(key, preamble);
-    for (const oldest of [...this.preambles.keys()].slice(0, -PREAMBLES))
-      this.preambles.delete(oldest);
-    return preamble;
-  }
-  /** The depth at which the preamble takes its share of the window. Only a close call is put to the server. */
-  async settle(preamble, request, { window, count }) {
-    const share = Math.floor(window * PREAMBLE_SHARE);
+  replyRoom(draft, conditions, lastReply) {
+    const { request, purpose, history } = draft;
+    const { window, replyCap, correction } = conditions;
     const { scale } = this.calibration;
-    const { system, tokens, skillList } = preamble.at(0);
-    const expected = (tokens - estimateText(skillList)) * scale;
-    const isClose = Math.abs(expected - share) < share * 0.2;
-    const counted2 = isClose ? await count?.({ ...request, messages: [...system, { role: "user", content: "." }] }) : void 0;
-    const within = typeof counted2 === "number" ? counted2 <= share : await counted2?.(share);
-    return within ?? expected <= share ? 0 : preamble.depthFor(share / scale, 1);
+    const thinks = conditions.thinks || showsThinking(request);
+    const fixed = (draft.shape.tokens + history.fixedTokens) * scale;
+    const reserve = reserveFor({
+      window,
+      purpose,
+      thinks,
+      fixed,
+      chosen: this.settings.replyReserve
+    });
+    const cap = Math.max(capOf(request) ?? window, replyCap ?? 0);
+    if (purpose === "title" && thinks) return { reserve, cap: Math.max(cap, reserve) };
+    if (!correction?.moreRoom) return { reserve, cap };
+    const largerCap = replyCap === void 0 ? window : cap;
+    const lasting = sizeOf([...history.userMemory, ...history.modelMemory]) * scale;
+    const larger = largerReserve(lastReply ?? Math.min(cap, reserve), window, fixed + lasting);
+    return { reserve: Math.max(reserve, Math.min(larger, largerCap)), cap: largerCap };
   }
 };
-var likeliest = ({ bound, method }, estimate) => method === "exact" ? bound : Math.min(estimate, bound);
-async function reduceUntilFits(draft, sizer, limit, measure) {
-  const check = async () => sizer.mayFit(draft.tokens, limit) ? measure() : void 0;
-  let size = await check();
-  for (let pass = 0; pass < PASSES; pass++) {
-    for (const reduction of draft.purpose === "chat" ? CHAT_REDUCTIONS : ONE_OFF_REDUCTIONS) {
-      for (let tries = 0; !size && tries < TRIES_PER_REDUCTION; tries++) {
-        const before = draft.tokens;
-        reduction(draft, sizer.budgetFor(limit));
-        if (draft.tokens === before) break;
-        size = await check();
-      }
-    }
-  }
-  return size;
-}
 
 // plugin/guard/truncation.ts
 var LEAST_BELIEVABLE = 256;
-function leastTokens(sent, visible) {
+function leastTokens2(sent, visible) {
   const characters = JSON.stringify(sent.tools ?? []).length + sent.messages.map(textOf).join("").length;
   return Math.min(visible * 0.7, characters / 6);
 }
@@ -2501,7 +3475,7 @@ function judgeUsage(sent, reported, window) {
   if (window && Math.abs(reported - window) <= 2) return "truncated";
   const visible = estimateVisible(sent);
   if (windowRevealedBy(reported) && reported < visible * 0.85) return "truncated";
-  if (reported >= leastTokens(sent, visible)) return "whole";
+  if (reported >= leastTokens2(sent, visible)) return "whole";
   return reported >= LEAST_BELIEVABLE ? "truncated" : "uncounted";
 }
 function tightenedWindow(reported, sentTokens, window, serverSaid) {
@@ -2962,13 +3936,13 @@ function nameOfPart({ kind, name }) {
   };
   return names[kind];
 }
-var advice = (situation, window) => `For more room, ${howToRaise(situation, suggestedWindow(window))}`;
-var fittingNotice = (situation, { window, before, after }) => `fitting requests to the ${withCommas(window)}-token window of ${situation.model} (this one from about ${withCommas(before)} to ${withCommas(after)}). ${advice(situation, window)}`;
+var advice2 = (situation, window) => `For more room, ${howToRaise(situation, suggestedWindow(window))}`;
+var fittingNotice = (situation, { window, before, after }) => `fitting requests to the ${withCommas(window)}-token window of ${situation.model} (this one from about ${withCommas(before)} to ${withCommas(after)}). ${advice2(situation, window)}`;
 function cutNotice(situation, report) {
   if (!report) return `the reply of ${situation.model} was cut at its output limit.`;
   const cause = `the reply of ${situation.model} was cut at its limit of ${withCommas(report.reply)} tokens.`;
   const byCap = report.after + report.reply < report.window * 0.6;
-  return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice(situation, report.window)}`;
+  return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice2(situation, report.window)}`;
 }
 function truncationNotice(model, reported, tightened) {
   const next = tightened ? `Later requests are fitted to ${withCommas(tightened)} tokens. ` : "";
@@ -3209,7 +4183,7 @@ var Arguments = class {
 // plugin/reply/calls/calls.ts
 var EMPTY_OBJECT = /^\s*\{\s*\}/;
 var opensObject = (text) => /^\s*\{/.test(text);
-var textOf2 = (field) => typeof field === "string" || typeof field === "number" ? `${field}` : "";
+var textOf2 = (field2) => typeof field2 === "string" || typeof field2 === "number" ? `${field2}` : "";
 var isWhole = (call) => call.arguments.closed || call.placeholder && !call.arguments.started;
 var wholeText = (call) => call.arguments.started ? call.arguments.text.trim() : "{}";
 function pieceOf(fragment) {
@@ -3777,7 +4751,7 @@ function meaningOf(word) {
 // plugin/reply/text-calls/syntax/literals.ts
 var MAX_DEPTH = 64;
 var BARE_KEY = /[\p{L}\p{N}_$.-]{0,80}/uy;
-var WORD = /[\w.+-]*/y;
+var WORD2 = /[\w.+-]*/y;
 var readBareKey = (cursor) => cursor.takeWhile(BARE_KEY);
 function readKey(cursor, separator) {
   cursor.skipSpace();
@@ -3821,7 +4795,7 @@ function literalsOf(language) {
     if (cursor.sees("[") || cursor.sees("(")) return readList(cursor, readValue2, depth);
     const text = readString(cursor, language);
     if (text !== void 0) return { kind: "string", text };
-    const word = cursor.takeWhile(WORD);
+    const word = cursor.takeWhile(WORD2);
     return meaningOf(word) === void 0 ? cursor.fail() : { kind: "word", text: word };
   };
 }
@@ -4401,7 +5375,7 @@ function readFencedBody(cursor, head) {
   return input;
 }
 var readArguments = (cursor, head) => readBody(cursor, head) ?? cursor.attempt(() => readFencedBody(cursor, head));
-function readCall(cursor, before, expectation) {
+function readCall2(cursor, before, expectation) {
   const start = cursor.at;
   cursor.ranOut = false;
   const head = readHead(cursor, { ...before });
@@ -4513,7 +5487,7 @@ var GroupReader = class {
     const { cursor, head } = this;
     if (cursor.sees("]") && this.inList) return false;
     const opened = this.awaiting === "opening";
-    const call = readCall(cursor, head, opened ? this.inList ? "certain" : "likely" : "none");
+    const call = readCall2(cursor, head, opened ? this.inList ? "certain" : "likely" : "none");
     if (!call) return false;
     const hasArguments = "entries" in call.input && call.input.entries.size > 0;
     if (opened && !hasArguments) call.source = cursor.since(this.openedAt);
@@ -4996,7 +5970,7 @@ function mendCall(call, toolbox) {
 // plugin/reply/judge.ts
 var UNSEEN_TOKENS = 6;
 var saysSomething = (chunk) => Object.entries(deltaOf(chunk) ?? {}).some(
-  ([field, value]) => field !== "role" && value !== null && value !== ""
+  ([field2, value]) => field2 !== "role" && value !== null && value !== ""
 );
 var Judge = class {
   toolbox;
@@ -5083,12 +6057,12 @@ var Judge = class {
     return { ...fragment, function: call };
   }
   runnableForm(raw) {
-    const { mends, asksAgain, objectTo } = this.rules;
+    const { mends, asksAgain, objectTo: objectTo2 } = this.rules;
     const verdict = mendCall(raw, this.toolbox);
     const call = mends && "call" in verdict ? verdict.call : raw;
     const fault = "fault" in verdict ? verdict.fault : void 0;
     const tool = fault?.tool ?? call.name;
-    const objection = objectTo(tool, parseObject(call.arguments) ?? {});
+    const objection = objectTo2(tool, parseObject(call.arguments) ?? {});
     if (objection) return new ReplyFault("hidden context", objection, tool);
     if (fault?.kind === "cut call") return cutCall(tool);
     if (fault && (asksAgain || !raw.name)) {
@@ -6355,15 +7329,89 @@ function shortenDeclarations(system, sentences2) {
   );
 }
 
+// plugin/hosts/common-forms.ts
+var PATH_KEYS = ["file_path", "filePath", "path"];
+var CONTENT_KEYS = ["content", "file_text"];
+var OLD_KEYS = ["old_string", "oldString", "oldText", "old_str"];
+var NEW_KEYS = ["new_string", "newString", "newText", "new_str"];
+var textUnder2 = (input, keys) => keys.map((key) => input[key]).find((value) => typeof value === "string");
+function replacementsIn(input) {
+  const edits = Array.isArray(input.edits) ? input.edits.filter(isJsonObject) : [input];
+  return edits.map((edit) => ({
+    from: textUnder2(edit, OLD_KEYS) ?? "",
+    to: textUnder2(edit, NEW_KEYS) ?? ""
+  }));
+}
+function fileUses(role, input) {
+  const path = textUnder2(input, PATH_KEYS);
+  if (!path || role !== "read" && role !== "write" && role !== "edit") return [];
+  if (role === "read" || input.command === "view") {
+    const firstLine = Math.max(1, Number(input.offset) || 1);
+    const isPartial = firstLine > 1 || Boolean(input.limit ?? input.view_range);
+    return [{ path, action: "read", firstLine, isPartial }];
+  }
+  if (role === "write" || input.command === "create")
+    return [{ path, action: "write", text: textUnder2(input, CONTENT_KEYS) ?? "" }];
+  return [{ path, action: "edit", replacements: replacementsIn(input) }];
+}
+var howToRead = (firstLine, count) => `call read with offset=${firstLine} and limit=${count}`;
+function instructionFilesBy(heading, end) {
+  return (text) => [...text.matchAll(heading)].map(({ index, groups = {} }, nth, all) => ({
+    path: groups.path ?? groups.other ?? "",
+    section: text.slice(index, all[nth + 1]?.index).split(end)[0] ?? "",
+    isDiff: groups.diff !== void 0
+  }));
+}
+var SPEAKER = /(?:^|\n+)\[(User|Assistant(?: reasoning| thinking| tool calls?)?|Tool (?:result|error))\]: /;
+function transcriptReader(callsIn) {
+  return (transcript) => {
+    const [opening = "", ...entries] = transcript.split(SPEAKER);
+    const messages2 = opening ? [{ role: "user", content: opening }] : [];
+    let unanswered = [];
+    for (let at = 0; at < entries.length; at += 2) {
+      const [speaker = "", content = ""] = entries.slice(at, at + 2);
+      if (speaker === "User" || speaker === "Assistant") {
+        messages2.push({ role: speaker.toLowerCase(), content });
+      } else if (speaker.startsWith("Assistant tool")) {
+        const calls = callsIn(content).map((call, nth) => ({ id: `${at}.${nth}`, function: call }));
+        const last = messages2.at(-1);
+        if (last?.role === "assistant" && !last.tool_calls) last.tool_calls = calls;
+        else messages2.push({ role: "assistant", content: "", tool_calls: calls });
+        unanswered = calls.map(({ id }) => id);
+      } else if (speaker.startsWith("Tool")) {
+        const mark = speaker === "Tool error" ? "Error: " : "";
+        messages2.push({ role: "tool", tool_call_id: unanswered.shift(), content: mark + content });
+      }
+    }
+    return messages2;
+  };
+}
+
 // plugin/hosts/opencode/forms.ts
 var KINDS = [
   [/^<system-reminder>\s*The user sent/, "words"],
-  [/^\s*<system-reminder>/, "instructions"],
+  [/^\s*<system-(?:reminder|update)>|^Instructions from: /, "instructions"],
+  [/^<conversation-checkpoint>/, "summary"],
+  [/^<skill_content/, "skill"],
+  [/^<(?:task id|subagent sessionID|shell id)="/, "report"],
   [
-    /^(?:Called the Read tool with|<path>|Attached (?:image|media).* from tool result)/,
+    /^(?:The previous response was interrupted|Your last response hit the output token limit)/,
+    "report"
+  ],
+  [
+    /^(?:Called the Read tool with|<path>|<file name="|Attached (?:image|media).* from tool result|The following shell command was executed by the user)/,
     "attachment"
   ]
 ];
+var PATCHED_FILE = /^\*\*\* (Add|Update) File: (.+)\n((?:(?!\*\*\* \w+ File: ).*\n)*)/gm;
+var linesMarked = (hunk, mark) => hunk.split("\n").flatMap((line) => line[0] === mark || line[0] === " " ? line.slice(1) : []).join("\n");
+function patchedFiles(patch) {
+  return [...patch.matchAll(PATCHED_FILE)].map(([, verb, path = "", body = ""]) => {
+    if (verb === "Add") return { path, action: "write", text: linesMarked(body, "+") };
+    const replacements = body.split(/^@@.*\n/m).filter(Boolean).map((hunk) => ({ from: linesMarked(hunk, "-"), to: linesMarked(hunk, "+") }));
+    return { path, action: "edit", replacements };
+  });
+}
 var TRANSCRIPT = /(?<=<conversation>\n)\[(?:User|Assistant|Tool).*(?=\n<\/conversation>)/s;
 var openCodeForms = {
   toolRoles: {
@@ -6374,6 +7422,7 @@ var openCodeForms = {
     edit: "edit",
     multiedit: "edit",
     apply_patch: "edit",
+    patch: "edit",
     write: "write",
     bash: "shell",
     shell: "shell",
@@ -6387,20 +7436,40 @@ var openCodeForms = {
   },
   coreTools: /* @__PURE__ */ new Set([
     "bash",
+    "shell",
+    "execute",
     "read",
     "edit",
     "multiedit",
     "write",
     "apply_patch",
+    "patch",
     "glob",
     "grep",
     "list",
     "skill"
   ]),
-  skillList: /Skills provide specialized instructions[^<]{0,120}<available_skills>(.*?)<\/available_skills>/s,
-  instructionsInSystem: /^Instructions from: .*?(?=Skills provide specialized instructions|(?!.))/ms,
+  fileUses: (role, input) => role === "edit" && typeof input.patchText === "string" ? patchedFiles(input.patchText) : fileUses(role, input),
+  howToRead,
+  // Version 1 gives an error as a bare sentence, and version 2 as JSON.
+  refusal: /^(?:Error: |\{"error":\{"type":"[\w.]+","message":")?The user (?:rejected|declined|dismissed|has specified a rule)|^\{"error":\{"type":"permission\.rejected"/,
+  failure: /^(?:Error\b|\{"error":|Could not find |Found multiple matches|File .*not found|No changes to apply|You must read |The \S+ tool was called with invalid|\S*patch verification failed)|\nExited with code [1-9]\d*\s*$/,
+  wrapping: /<(path|type)>.*?<\/\1>|<\/?content>|^Read file .*, lines .*|^\{"error":\{"type":|\},"content":\[\]\}$/g,
+  planFile: /opencode[\\/]plans?[\\/][^\\/]+\.md$/,
+  attachedFile: /^<(?:path>|file name=")(.*?)(?:<\/path>|">)/,
+  embedded: /(^<system-update>\n[^<]*<\/system-update>|^<file name="[^\n]*">\n.*?\n<\/file>)/ms,
+  skillList: /Skills provide specialized instructions(?:[^<]|<skill_content>){0,500}<available_skills>(.*?)<\/available_skills>/s,
+  instructionsInSystem: /^Instructions from: .*?(?=Skills provide specialized instructions|^Today's date: |(?!.))/ms,
+  instructionFiles: instructionFilesBy(
+    /^(?:(?:The instructions changed|New instructions apply from):\n)?Instructions from: (?<path>.+)$|^The instructions from (?<other>.+) (?:no longer apply\.|(?<diff>changed\. Here's the diff:))$/gm,
+    /^(?:<\/system-|Today's date|Skills provide specialized instructions)/m
+  ),
   instructionsInOutput: /\n+<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
   transcript: TRANSCRIPT,
+  readTranscript: transcriptReader((entry) => {
+    const [, name = "", input = ""] = /^([^(]*)\((.*)\)\s*$/s.exec(entry) ?? [];
+    return [{ name, arguments: input }];
+  }),
   kindOf: (text) => KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? "words"
 };
 

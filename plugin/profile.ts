@@ -1,14 +1,19 @@
-import type { ChatRequest } from './protocol/chat.ts'
+import type { ChatRequest, Message } from './protocol/chat.ts'
+import type { JsonObject } from './protocol/json.ts'
 
 export type Purpose = 'chat' | 'title' | 'compaction'
 
-/** What a piece of text with the user's role really is. Only `words` come from the user's hand. */
-export type UserText = 'words' | 'instructions' | 'context' | 'skills' | 'skill' | 'attachment'
+/**
+ * What a piece of text with the user's role really is. Only `words` come from the user's hand.
+ * A `summary` stands for earlier turns, and a `report` comes from a subagent, a job or the host.
+ */
+export type UserText =
+  'words' | 'summary' | 'instructions' | 'context' | 'skills' | 'skill' | 'attachment' | 'report'
 
 /** Our own short version of a built-in tool. */
 export interface Brief {
   text: string
-  /** Said of a stub, when the first sentence of `text` would not do. */
+  /** Said of a deferred tool, when the first sentence of `text` would not do. */
   stub?: string
   parameters?: Record<string, string>
   /** What to do with the `- name: description` lines that the host generates in the description. */
@@ -30,19 +35,55 @@ export type ToolRole =
   | 'subagent'
   | 'wait'
 
+export interface Replacement {
+  from: string
+  to: string
+}
+
+/** What one call does to one file. */
+export type FileUse = { path: string } & (
+  | { action: 'read'; firstLine: number; isPartial: boolean }
+  | { action: 'write'; text: string }
+  | { action: 'edit'; replacements: Replacement[] }
+)
+
+/** The text that a host sent for one instruction file. It replaces what came before, unless it is a diff. */
+export interface InstructionFile {
+  path: string
+  section: string
+  isDiff: boolean
+}
+
 /** What a host's tools do, and how it writes their output and its own messages. */
 export interface HostForms {
   toolRoles: Record<string, ToolRole>
-  /** Tools that read, search, edit, run or load skills. They never become stubs. */
+  /** Tools that read, search, edit, run or load skills. They are never deferred. */
   coreTools: ReadonlySet<string>
+  fileUses?(role: ToolRole | undefined, input: JsonObject): FileUse[]
+  /** Words that tell the model how to read some lines of a file. */
+  howToRead?(firstLine: number, count: number): string
+  /** Matches a result that says that the user turned the call down. */
+  refusal?: RegExp
+  /** Matches the host's own mark on the result of a call that failed. */
+  failure?: RegExp
+  /** Matches, globally, the markup round a result, which is not worth quoting. */
+  wrapping?: RegExp
+  /** Matches the path of a file that holds a plan. */
+  planFile?: RegExp
+  /** Matches a file that the user attached. The first group holds its path. */
+  attachedFile?: RegExp
+  /** Matches, as its one group, a block that the host puts into the same text as the user's words. */
+  embedded?: RegExp
   /** Matches the host's skill list with its preamble. The first group holds the entries. */
   skillList: RegExp
   /** Matches the user's instruction files where the host puts them in the system message. */
   instructionsInSystem?: RegExp
   /** Matches the user's instruction files where the host appends them to the output of a read. */
   instructionsInOutput?: RegExp
+  instructionFiles?(text: string): InstructionFile[]
   /** Matches a whole conversation quoted in one compaction message. */
   transcript?: RegExp
+  readTranscript?(transcript: string): Message[]
   kindOf(text: string): UserText
 }
 

@@ -1,23 +1,49 @@
 /** One request on its way to fitting: the preamble at some depth, and the history as reduced so far. */
-
 import type { HostProfile, Purpose } from '../profile.ts'
-import { type ChatRequest, nameOfCall, textOf } from '../protocol/chat.ts'
-import { currentWords, type Item, latestSkillList, newestItems } from './history/items.ts'
-import { estimateItems, renderItems } from './history/render.ts'
-import { isStub, type Preamble, type Shape } from './preamble/preamble.ts'
-import { sum } from './sizing/estimate.ts'
+import { type ChatRequest, textOf } from '../protocol/chat.ts'
+import { isJsonObject } from '../protocol/json.ts'
+import type { History } from './history/history.ts'
+import { type Item, sizeOf } from './history/items.ts'
+import { withoutFiles } from './history/leftovers.ts'
+import { renderItems } from './history/render.ts'
+import { mentionedTools } from './mentions.ts'
+import { offeredTools } from './preamble/deferred.ts'
+import type { Preamble, Shape } from './preamble/preamble.ts'
+import { isDeferred } from './preamble/tools.ts'
+import { estimateText } from './sizing/estimate.ts'
 
 /** Restored tool definitions may take this much of the window on top of the preamble's share. */
 const RESTORED_SHARE = 0.2
+
+/** What has been settled for a conversation. It holds for the requests that follow. */
+export interface Choices {
+  depth: number
+  /** Deferred tools are restored if they were mentioned from this message on. */
+  mentionsFrom: number
+  /** Restored tools lose the descriptions of their parameters. */
+  restoresTersely: boolean
+  /** The instruction files whose copy in the system message is out of date. */
+  staleFiles: ReadonlySet<string>
+}
+
+export const choicesAt = (depth: number): Choices => ({
+  depth,
+  mentionsFrom: 0,
+  restoresTersely: false,
+  staleFiles: new Set(),
+})
 
 export interface DraftInput {
   request: ChatRequest
   profile: HostProfile
   purpose: Purpose
-  window: number
   preamble: Preamble
-  depth: number
-  items: Item[]
+  history: History
+  choices: Choices
+}
+
+function forcedTool({ tool_choice: choice }: ChatRequest): string[] {
+  return isJsonObject(choice) && isJsonObject(choice.function) ? [String(choice.function.name)] : []
 }
 
 export class Draft {
@@ -25,69 +51,60 @@ export class Draft {
   readonly profile: HostProfile
   readonly purpose: Purpose
   readonly preamble: Preamble
-  readonly items: Item[]
-  /** The newest step or answer, and what followed it. A summary has no use for them above the rest. */
-  readonly newest: ReadonlySet<Item>
-  /** The user's words that are never cut. */
-  readonly protectedWords: Set<Item>
-  depth: number
-  restoreAllowance: number
+  readonly history: History
+  /** The conversation that a request for a summary quotes, once that has been cut. */
+  quoted: History | undefined
   withoutTools = false
-  private named: string[] | undefined
+  private settled: Choices
+  private readonly shapes = new Map<number, Shape>()
 
-  constructor({ request, profile, purpose, window, preamble, depth, items }: DraftInput) {
+  constructor({ request, profile, purpose, preamble, history, choices }: DraftInput) {
     this.request = request
     this.profile = profile
     this.purpose = purpose
     this.preamble = preamble
-    this.depth = depth
-    this.items = items
-    this.restoreAllowance = window * RESTORED_SHARE
-    this.newest = new Set(purpose === 'chat' ? newestItems(items) : [])
-    const words = currentWords(items)
-    this.protectedWords = new Set({ chat: words, compaction: words.slice(-1), title: [] }[purpose])
+    this.history = history
+    this.settled = choices
+  }
+
+  get choices(): Readonly<Choices> {
+    return this.settled
+  }
+
+  choose(changes: Partial<Choices>): void {
+    this.settled = { ...this.settled, ...changes }
+    this.shapes.clear()
   }
 
   shapeAt(depth: number): Shape {
-    const shape = this.preamble.at(depth)
-    if (this.withoutTools) return { ...shape, tools: [], tokens: shape.textTokens }
-    if (!shape.tools.some(isStub) || this.restoreAllowance < 0) return shape
-    this.named ??= namedTools(
-      this.items,
-      shape.tools.map(({ name }) => name),
-    )
-    return this.preamble.restore(shape, this.named, this.restoreAllowance)
+    const shape = this.shapes.get(depth) ?? this.withMentionedTools(this.withoutStaleFiles(depth))
+    this.shapes.set(depth, shape)
+    return this.withoutTools ? { ...shape, tools: [], tokens: shape.textTokens } : shape
   }
 
   get shape(): Shape {
-    return this.shapeAt(this.depth)
-  }
-
-  /** The latest skill list is counted with the preamble. */
-  get historyTokens(): number {
-    return estimateItems(this.items) - (latestSkillList(this.items)?.size ?? 0)
-  }
-
-  get originalHistoryTokens(): number {
-    return sum(this.items, ({ tokens }) => tokens) - (latestSkillList(this.items)?.tokens ?? 0)
+    return this.shapeAt(this.choices.depth)
   }
 
   get tokens(): number {
-    return this.shape.tokens + this.historyTokens
+    return this.shape.tokens + this.history.tokens
   }
 
-  /** Instructions, context and the user's current words. */
-  get alwaysKeptTokens(): number {
-    const kept = this.items.filter(
-      (item) =>
-        item.kind === 'instructions' || item.kind === 'context' || this.protectedWords.has(item),
-    )
-    return sum(kept, ({ size }) => size)
+  /** What the history may take of `budget`, beside its fixed part. */
+  roomIn(budget: number): number {
+    return budget - this.shape.tokens - this.history.fixedTokens
+  }
+
+  /** What some items may take of `budget`, if all else stays as it is. */
+  leftFor(items: Iterable<Item>, budget: number): number {
+    return budget - this.tokens + sizeOf(items)
   }
 
   get isUnchanged(): boolean {
     return (
-      this.depth === 0 && !this.withoutTools && this.items.every(({ form }) => form === 'whole')
+      this.shape.tokens === this.preamble.at(0).tokens &&
+      this.choices.depth === 0 &&
+      this.history.items.every(({ form, kind }) => form === 'whole' && kind !== 'recalled')
     )
   }
 
@@ -101,32 +118,34 @@ export class Draft {
         : system
     const fitted = {
       ...this.request,
-      messages: [...leading, ...renderItems(this.items, skillList)],
+      messages: [...leading, ...renderItems(this.history.items, skillList)],
     }
     if (this.withoutTools) return { ...fitted, tools: undefined, tool_choice: undefined }
-    return this.request.tools ? { ...fitted, tools: tools.map(({ tool }) => tool) } : fitted
+    return this.request.tools ? { ...fitted, tools: offeredTools(tools) } : fitted
   }
-}
 
-/** The tools that were called or mentioned, in order of first mention so that the list only ever grows. */
-function namedTools(items: Item[], names: string[]): string[] {
-  const known = new Set(names)
-  const named = new Set<string>()
-  for (const { kind, message, text } of items) {
-    for (const call of message.tool_calls ?? []) named.add(nameOfCall(call))
-    if (kind !== 'words' && kind !== 'step' && kind !== 'answer') continue
-    for (const { 0: word, index } of text.matchAll(/[\w-]+/g)) {
-      if (!known.has(word)) continue
-      // "task" and "workflow" are also plain words; they count when marked as a name.
-      const around = text
-        .slice(Math.max(0, index - 12), index + word.length + 6)
-        .replace(word, '\0')
-      if (
-        /[_-]/.test(word) ||
-        /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i.test(around)
-      )
-        named.add(word)
-    }
+  private withoutStaleFiles(depth: number): Shape {
+    const shape = this.preamble.at(depth)
+    const { staleFiles } = this.choices
+    const [first] = shape.system
+    if (!first || !staleFiles.size) return shape
+    const before = shape.system.map(textOf).join('\n\n')
+    const content = withoutFiles(before, staleFiles, this.profile)
+    const saved = estimateText(before) - estimateText(content)
+    if (!saved) return shape
+    const system = [{ role: first.role, content }]
+    return { ...shape, system, textTokens: shape.textTokens - saved, tokens: shape.tokens - saved }
   }
-  return [...named]
+
+  private withMentionedTools(shape: Shape): Shape {
+    if (!shape.tools.some(isDeferred)) return shape
+    const { mentionsFrom, restoresTersely } = this.choices
+    const { items, window } = this.history
+    const mentioned = mentionedTools(
+      items.filter(({ position }) => position >= mentionsFrom),
+      shape.tools.map(({ name }) => name),
+    )
+    const allowance = restoresTersely ? 0 : window * RESTORED_SHARE
+    return this.preamble.restore(shape, [...forcedTool(this.request), ...mentioned], allowance)
+  }
 }

@@ -1,19 +1,23 @@
-/** Fits one model's requests to its window: settles the preamble, then applies reductions until the request fits. */
+/** Fits one model's requests to its window. */
 
 import type { HostProfile } from '../profile.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import type { JsonObject } from '../protocol/json.ts'
 import { withNote } from '../protocol/notes.ts'
-import { Draft } from './draft.ts'
-import { latestSkillList, readItems } from './history/items.ts'
-import { Memory } from './memory.ts'
-import { leadingSystem, type Pins, Preamble, type Source } from './preamble/preamble.ts'
-import { CHAT_REDUCTIONS, ONE_OFF_REDUCTIONS } from './reductions.ts'
-import { partsOf, type Report, reductionsOf } from './report.ts'
-import { estimateText } from './sizing/estimate.ts'
-import { Calibration, type Counter, PromptSizer, type Size } from './sizing/prompt-sizer.ts'
+import type { Draft } from './draft.ts'
+import { Drafts } from './drafts.ts'
+import { sizeOf } from './history/items.ts'
+import type { Wanted } from './memory.ts'
+import { objectTo } from './objections.ts'
+import type { Pins } from './preamble/pins.ts'
+import { reduceUntilFits } from './reduce.ts'
+import { lossIn, partsOf, type Report, reductionsOf, unmatchedPins } from './report.ts'
+import { Calibration } from './sizing/calibration.ts'
+import { estimateText, MESSAGE_OVERHEAD } from './sizing/estimate.ts'
+import { type Counter, PromptSizer, type Size } from './sizing/prompt-sizer.ts'
 import {
   capOf,
+  largerReserve,
   leastReserve,
   reserveFor,
   showsThinking,
@@ -22,11 +26,10 @@ import {
 } from './sizing/reserve.ts'
 import { isSummaryDue } from './summary.ts'
 
-export const PREAMBLE_SHARE = 0.4
-const PREAMBLES = 8
-const PASSES = 2
-/** A reduction runs again when the server finds its result larger than estimated. */
-const TRIES_PER_REDUCTION = 8
+export { PREAMBLE_SHARE } from './drafts.ts'
+
+/** From here a request with a quarter of the window to spare is left alone, however large its preamble. */
+const ROOMY_WINDOW = 32_768
 
 export interface BudgetSettings extends Pins {
   replyReserve?: number
@@ -64,13 +67,20 @@ export interface Fit {
   objectTo?(tool: string, input: JsonObject): string | undefined
 }
 
+/** The least that the reply gets, and the most. */
+interface ReplyRoom {
+  reserve: number
+  cap: number
+}
+
+const likeliest = ({ bound, method }: Size, estimate: number): number =>
+  method === 'exact' ? bound : Math.min(estimate, bound)
+
 export class Budget {
   readonly calibration = new Calibration()
   private readonly profile: HostProfile
   private readonly settings: BudgetSettings
-  private window = 0
-  private memory = new Memory()
-  private readonly preambles = new Map<string, Preamble>()
+  private drafts: Drafts | undefined
 
   constructor(profile: HostProfile, settings: BudgetSettings) {
     this.profile = profile
@@ -78,142 +88,97 @@ export class Budget {
   }
 
   async fit(request: ChatRequest, conditions: Conditions): Promise<Fit> {
-    const { window, count } = conditions
-    const { draft, remember } = await this.draftOf(request, conditions)
-    const { purpose } = draft
-    const thinks = conditions.thinks || showsThinking(request)
-    const fixed = (draft.shape.tokens + draft.alwaysKeptTokens) * this.calibration.scale
-    let reserve = reserveFor({ window, purpose, thinks, fixed, chosen: this.settings.replyReserve })
-    const chosen = Math.max(capOf(request) ?? window, conditions.replyCap ?? 0)
-    // Ollama ignores the small cap that DSH sends for a title; held to it, a thinking model would never answer.
-    const cap = purpose === 'title' && thinks ? Math.max(chosen, reserve) : chosen
-
+    const { window, count, correction } = conditions
+    if (this.drafts?.window !== window)
+      this.drafts = new Drafts(this.profile, this.settings, window)
     const sizer = new PromptSizer(this.calibration, count, this.settings.imageTokens)
+    const { draft, isNew, lastReply, remember } = await this.drafts.open(request, sizer)
+    const { purpose, preamble, history } = draft
+    const originalTokens = (): number => preamble.at(0).tokens + history.originalTokens
+    let { reserve, cap } = this.replyRoom(draft, conditions, lastReply)
+    if (isNew && draft.choices.depth > 0 && window >= ROOMY_WINDOW) {
+      const withRoomToSpare = window * 0.75 - reserve
+      if (await sizer.isWithin(request, originalTokens(), withRoomToSpare))
+        draft.choose({ depth: 0 })
+    }
+
+    const noteTokens = correction ? estimateText(correction.note) + MESSAGE_OVERHEAD : 0
+    // A short note borrows from the reserve, so that it does not change what comes before it.
+    if (!correction?.moreRoom)
+      reserve -= Math.min(Math.ceil(noteTokens * 1.5), Math.floor(reserve / 3))
     let candidate = request
     const measure = (): Promise<Size | undefined> => {
       candidate = draft.render()
       if (purpose === 'compaction' && !draft.isUnchanged)
         candidate = withSummaryLimit(candidate, reserve)
-      if (conditions.correction) candidate = withNote(candidate, conditions.correction.note)
-      return sizer.measure(
-        candidate,
-        draft.tokens,
-        window - reserve,
-        window - Math.max(cap, reserve),
-      )
+      if (correction) candidate = withNote(candidate, correction.note)
+      const [limit, ample] = [window - reserve, window - Math.max(cap, reserve)]
+      return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample)
     }
-    let size = await reduceUntilFits(draft, sizer, window - reserve, measure)
+    let size = await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure)
     if (!size) {
-      // A refusal must not rest on an estimate, nor on more reserve than the least.
-      reserve = leastReserve(window)
+      // A refusal must not rest on more reserve than the least.
       sizer.scale = Math.min(1, this.calibration.scale)
-      if (draft.tokens < window * 2) size = await measure()
+      const wasLeast = reserve <= leastReserve(window)
+      reserve = leastReserve(window)
+      if (!wasLeast) size = await measure()
     }
-    if (size && purpose === 'chat') remember()
 
-    const estimate = draft.tokens
+    const estimate = draft.tokens + noteTokens
     const likely = Math.round(estimate * sizer.scale)
     const after = size ? likeliest(size, likely) : Math.max(likely, window - reserve + 1)
     const reply = size ? Math.min(cap, window - size.bound) : 0
     const scale = after / estimate
+    const wanted: Wanted = { tools: [], changes: [] }
+    if (size && purpose === 'chat') remember(reply, wanted)
+    const parts = partsOf(draft, scale)
     return {
       request: size && withCap(candidate, reply),
       estimate,
       summaryDue: purpose === 'chat' && isSummaryDue(draft, window, (window - reserve) / scale),
+      objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
       report: {
         purpose,
         outcome: size ? (draft.isUnchanged ? 'unchanged' : 'fitted') : 'refused',
         window,
-        before: Math.round((draft.preamble.at(0).tokens + draft.originalHistoryTokens) * scale),
+        before: Math.round((originalTokens() + noteTokens) * scale),
         after,
         method: size?.method ?? 'estimated',
         reserve,
         reply,
-        parts: partsOf(draft, scale),
+        parts,
         reductions: reductionsOf(draft),
+        lost: size && purpose !== 'title' ? lossIn(draft.quoted ?? history) : undefined,
+        unmatchedPins: purpose === 'chat' ? unmatchedPins(parts, this.settings) : undefined,
       },
     }
   }
 
-  /** The request with the reductions that its conversation already had. */
-  private async draftOf(
-    request: ChatRequest,
+  private replyRoom(
+    draft: Draft,
     conditions: Conditions,
-  ): Promise<{ draft: Draft; remember(): void }> {
-    const { profile } = this
-    const { window } = conditions
-    if (window !== this.window) {
-      this.window = window
-      this.memory = new Memory()
-      this.preambles.clear()
-    }
-    const purpose = profile.purposeOf(request)
-    const memory = purpose === 'chat' ? this.memory : new Memory()
-    const system = leadingSystem(request.messages)
-    const messages = request.messages.slice(system.length)
-    const { keys, known, earlier, items } = memory.recall(messages)
-    readItems(items, messages, known, { profile, imageTokens: this.settings.imageTokens })
-
-    const skillList = latestSkillList(items)?.text ?? ''
-    const preamble = this.preambleOf({ system, tools: request.tools ?? [], skillList })
-    preamble.settledDepth ??= await this.settle(preamble, request, conditions)
-    const depth = earlier?.preamble === preamble ? earlier.depth : preamble.settledDepth
-    const draft = new Draft({ request, profile, purpose, window, preamble, depth, items })
-    return { draft, remember: () => memory.keep({ keys, items, preamble, depth: draft.depth }) }
-  }
-
-  private preambleOf(source: Source): Preamble {
-    const key = JSON.stringify(source)
-    const preamble =
-      this.preambles.get(key) ?? new Preamble(source, this.profile, this.settings, this.window)
-    this.preambles.delete(key)
-    this.preambles.set(key, preamble)
-    for (const oldest of [...this.preambles.keys()].slice(0, -PREAMBLES))
-      this.preambles.delete(oldest)
-    return preamble
-  }
-
-  /** The depth at which the preamble takes its share of the window. Only a close call is put to the server. */
-  private async settle(
-    preamble: Preamble,
-    request: ChatRequest,
-    { window, count }: Conditions,
-  ): Promise<number> {
-    const share = Math.floor(window * PREAMBLE_SHARE)
+    lastReply: number | undefined,
+  ): ReplyRoom {
+    const { request, purpose, history } = draft
+    const { window, replyCap, correction } = conditions
     const { scale } = this.calibration
-    const { system, tokens, skillList } = preamble.at(0)
-    const expected = (tokens - estimateText(skillList)) * scale
-    const isClose = Math.abs(expected - share) < share * 0.2
-    const counted = isClose
-      ? await count?.({ ...request, messages: [...system, { role: 'user', content: '.' }] })
-      : undefined
-    const within = typeof counted === 'number' ? counted <= share : await counted?.(share)
-    return (within ?? expected <= share) ? 0 : preamble.depthFor(share / scale, 1)
-  }
-}
+    const thinks = conditions.thinks || showsThinking(request)
+    const fixed = (draft.shape.tokens + history.fixedTokens) * scale
+    const reserve = reserveFor({
+      window,
+      purpose,
+      thinks,
+      fixed,
+      chosen: this.settings.replyReserve,
+    })
+    const cap = Math.max(capOf(request) ?? window, replyCap ?? 0)
+    // Ollama ignores the small cap that DSH sends for a title; held to it, a thinking model would never answer.
+    if (purpose === 'title' && thinks) return { reserve, cap: Math.max(cap, reserve) }
+    if (!correction?.moreRoom) return { reserve, cap }
 
-const likeliest = ({ bound, method }: Size, estimate: number): number =>
-  method === 'exact' ? bound : Math.min(estimate, bound)
-
-/** Applies reductions until `measure` finds the draft within `limit`. */
-async function reduceUntilFits(
-  draft: Draft,
-  sizer: PromptSizer,
-  limit: number,
-  measure: () => Promise<Size | undefined>,
-): Promise<Size | undefined> {
-  const check = async (): Promise<Size | undefined> =>
-    sizer.mayFit(draft.tokens, limit) ? measure() : undefined
-  let size = await check()
-  for (let pass = 0; pass < PASSES; pass++) {
-    for (const reduction of draft.purpose === 'chat' ? CHAT_REDUCTIONS : ONE_OFF_REDUCTIONS) {
-      for (let tries = 0; !size && tries < TRIES_PER_REDUCTION; tries++) {
-        const before = draft.tokens
-        reduction(draft, sizer.budgetFor(limit))
-        if (draft.tokens === before) break
-        size = await check()
-      }
-    }
+    const largerCap = replyCap === undefined ? window : cap
+    const lasting = sizeOf([...history.userMemory, ...history.modelMemory]) * scale
+    const larger = largerReserve(lastReply ?? Math.min(cap, reserve), window, fixed + lasting)
+    return { reserve: Math.max(reserve, Math.min(larger, largerCap)), cap: largerCap }
   }
-  return size
 }

@@ -1,195 +1,225 @@
 /**
- * The reductions in order of harm. Each gets the draft and the tokens that the prompt may take, and runs only
- * while the request still does not fit. A reduction may decline when it would not help.
+ * The reductions of a chat request, in order of harm. Each gets the draft and the tokens that the prompt may take,
+ * and runs only while the request still does not fit. A reduction may decline when it would not help.
  */
 import type { Draft } from './draft.ts'
-import { evict, sizeOf, trimRecords } from './history/evict.ts'
-import { type Item, isShown, setForm, shownSteps } from './history/items.ts'
-import { dropLeftovers, dropReasoning } from './history/leftovers.ts'
-import { clipNewest, clipOutputs, newestStep, recordNewest } from './history/newest.ts'
+import { evict, trimRoutineRecords } from './history/evict.ts'
+import { type Item, isShown, setForm, sizeOf, sizeOfStep } from './history/items.ts'
+import { dropReasoning, dropSupersededInstructions } from './history/leftovers.ts'
+import {
+  clipNewestOutput,
+  clipOutputs,
+  recordNewestStep,
+  SMALLEST_OUTPUT,
+} from './history/newest.ts'
 import { recordStep } from './history/records.ts'
-import { shrinkTranscript, shrinkTurns } from './history/turns.ts'
-import { estimateText, MESSAGE_OVERHEAD } from './sizing/estimate.ts'
+import { cutLongest, cutTo, SHORT, shrink } from './history/shrink.ts'
+import { sum } from './sizing/estimate.ts'
 
 export type Reduction = (draft: Draft, budget: number) => void
 
 const DEEPEST = Number.POSITIVE_INFINITY
 
-/** A little under a quarter, so that what is re-read stays below a third of what is new. */
-const EVICT_TO = 0.22
+/** What stays after an eviction is read again, so this share decides the cost in prefill. */
+const EVICT_TO = 0.3
 
-const MANY_TURNS = 16
+/** Shares of the room that the newest output gets before what lasts is cut for it: at first, and at the least. */
+const NEWEST_SHARE = { fair: 1 / 4, least: 1 / 6 }
 
-const roomOf = (draft: Draft, budget: number): number =>
-  budget - draft.shape.tokens - draft.alwaysKeptTokens
+/** What the model said, found and changed may take this much of the room before output is cut for it. */
+const MODEL_SHARE = 0.45
 
-const earlierWords = (draft: Draft): Item[] =>
-  draft.items.filter((item) => item.kind === 'words' && !draft.protectedWords.has(item))
-
-const earlierTurns = (draft: Draft): Item[] =>
-  draft.items.filter(
-    (item) => (item.kind === 'words' || item.kind === 'answer') && !draft.protectedWords.has(item),
+const newestNeeds = ({ history }: Draft, most: number): number =>
+  Math.min(
+    sum(history.newestOutput, ({ tokens }) => tokens),
+    Math.max(most, 1.5 * SMALLEST_OUTPUT),
   )
 
-const skillBodies = (draft: Draft): Item[] =>
-  draft.items.filter((item) => item.kind === 'skill' && isShown(item))
+/** What some items may take if the newest output gets `share` of the room. */
+const leftBeside = (items: Item[], share: number, draft: Draft, budget: number): number =>
+  draft.leftFor([...items, ...draft.history.newestOutput], budget) -
+  newestNeeds(draft, draft.roomIn(budget) * share)
 
-const evictDeeply: Reduction = (draft, budget) => {
-  // Many short turns would otherwise fill the room, and be read again after every eviction.
-  const words = earlierWords(draft).filter(isShown)
-  const crowd = words.length > MANY_TURNS && sizeOf(words) > roomOf(draft, budget) / 6
-  if (crowd) shrinkTurns(words.slice(1, -MANY_TURNS / 2), 0, 'earlier turns')
-  const room = roomOf(draft, budget) - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft))
-  evict(draft, room * EVICT_TO, room)
+const settlePreamble: Reduction = (draft) => {
+  draft.choose({ depth: Math.max(draft.choices.depth, draft.preamble.settledDepth ?? 0) })
 }
 
-/** A paste that was refused has no answer after it, so it would count as the current turn for good. */
-const releaseRefusedPaste: Reduction = (draft, budget) => {
-  const last = [...draft.protectedWords].at(-1)
-  const others = [...draft.protectedWords].filter((item) => item.position !== last?.position)
-  for (const item of others.sort((a, b) => b.size - a.size)) {
-    if (draft.preamble.at(DEEPEST).tokens + draft.alwaysKeptTokens + 100 <= budget) return
-    draft.protectedWords.delete(item)
-    shrinkTurns([item], roomOf(draft, budget) / 4, 'earlier turns')
+const dropOldInstructions: Reduction = (draft) => {
+  draft.choose({ staleFiles: dropSupersededInstructions(draft.history) })
+}
+
+/**
+ * Cuts what the user has just pasted or attached, if it leaves no room for their short messages or for any output.
+ * Until the preamble is at its smallest, it must be too large even for that.
+ */
+const cutCurrentWords: Reduction = (draft, budget) => {
+  const { history } = draft
+  const current = [...history.current].filter(({ form }) => form !== 'noted')
+  const size = sizeOf(current)
+  const room = draft.roomIn(budget) + size
+  const most = room + draft.shape.tokens - draft.shapeAt(DEEPEST).tokens
+  const short = sum(history.userMemory, (item) => Math.min(item.size, SHORT))
+  const others = Math.min(short, most / 3) + newestNeeds(draft, Math.min(most / 8, 800))
+  // The budget has slack in it, which a message that just fits may use.
+  if (size + others <= most + (most > room ? budget * 0.03 : 0)) return
+
+  const images = current.filter(({ kind }) => kind === 'image')
+  const texts = current.filter(({ kind }) => kind !== 'image')
+  // A request about images is not sent without any.
+  const spared = images.slice(0, 1).filter((image) => history.newest.has(image))
+  const forTexts = Math.min(sizeOf(texts), room / 2)
+  for (const image of images.slice(spared.length).reverse())
+    if (sizeOf(images) + forTexts + others > most) cutTo(image, 0, history, 'images')
+  if (sizeOf(current) + others > most)
+    cutLongest(texts, Math.min(room * 0.6, room - others - sizeOf(images)), history, 'long message')
+}
+
+const evictSparing =
+  (share: number): Reduction =>
+  (draft, budget) => {
+    const room = draft.roomIn(budget)
+    evict(draft.history, { room, keep: EVICT_TO, spare: room * share })
   }
-}
 
-const dropNewestReasoning: Reduction = (draft) => {
-  for (const item of draft.newest) dropReasoning(item)
+const dropNewestReasoning: Reduction = ({ history }) => {
+  for (const item of history.newest) dropReasoning(item)
 }
 
 const trimRecordsToFit: Reduction = (draft, budget) => {
-  const records = sizeOf(draft.items.filter(({ form }) => form === 'record'))
-  const left = records - (draft.tokens - budget)
-  if (left >= 0) trimRecords(draft, left / 2)
+  const left = draft.leftFor(draft.history.routineRecords, budget)
+  if (left >= 0) trimRoutineRecords(draft.history, left / 2)
 }
 
 /** The preamble then stays at this depth for the conversation. */
 const deepenPreambleToFit: Reduction = (draft, budget) => {
-  const room =
-    budget - draft.historyTokens - (draft.shape.tokens - draft.preamble.at(draft.depth).tokens)
-  const depth = draft.preamble.depthFor(room, draft.depth)
-  if (draft.shapeAt(depth).tokens + draft.historyTokens <= budget) draft.depth = depth
+  const { preamble, history, choices } = draft
+  const restored = draft.shape.tokens - preamble.at(choices.depth).tokens
+  const forHistory = history.tokens - sizeOf(history.routineRecords)
+  const depth = preamble.depthFor(budget - forHistory - restored, choices.depth)
+  if (draft.shapeAt(depth).tokens + forHistory > budget) return
+  draft.choose({ depth })
+  if (draft.tokens > budget) trimRecordsToFit(draft, budget)
+}
+
+function recordNewest(draft: Draft, budget: number, most: number): void {
+  const step = draft.history.newestStep
+  if (!step) return
+  const left = budget - draft.tokens + sizeOfStep(step)
+  recordNewestStep(step, Math.min(left, most), draft.history)
 }
 
 const recordLargeCall: Reduction = (draft, budget) => {
-  const room = roomOf(draft, budget)
-  const call = newestStep(draft)?.call
-  if (call && (call.form === 'record' || call.size > room / 2)) recordNewest(draft, budget, room)
+  const room = draft.roomIn(budget)
+  const call = draft.history.newestStep?.call
+  if (call && (!isShown(call) || call.size > room / 2)) recordNewest(draft, budget, room / 2)
 }
 
-const shrinkLongTurns: Reduction = (draft, budget) => {
-  const [turns, room] = [earlierTurns(draft), roomOf(draft, budget)]
-  if (sizeOf(turns) > room / 3) shrinkTurns(turns, room / 4, 'earlier turns')
+const shrinkModelMemory: Reduction = (draft, budget) => {
+  const { history } = draft
+  const room = draft.roomIn(budget)
+  if (sizeOf(history.modelMemory) <= room * MODEL_SHARE) return
+  trimRoutineRecords(history, room / 16)
+  shrink(history, 'modelMemory', () => room * MODEL_SHARE)
 }
 
-const clipNewestOutput: Reduction = (draft, budget) =>
-  clipNewest(draft, budget, roomOf(draft, budget) / 5)
-
-/** Skills outlast output, but leave it a third of the room. */
-const clipSkills: Reduction = (draft, budget) => {
-  const skills = skillBodies(draft)
-  const others =
-    draft.tokens -
-    sizeOf(skills) -
-    sizeOf([...draft.newest].filter(({ kind }) => kind === 'output'))
-  clipOutputs(skills, ((budget - others) * 2) / 3, 'skill bodies')
-  clipNewestOutput(draft, budget)
-}
-
-const deepenPreamble: Reduction = (draft, budget) => {
-  draft.depth = draft.preamble.depthFor(0, draft.depth)
-  draft.restoreAllowance = 0
-  clipNewestOutput(draft, budget)
-}
-
-const dropAllOld: Reduction = (draft, budget) => {
-  for (const step of shownSteps(draft.items))
-    if (!draft.newest.has(step.call)) recordStep(step, 'old steps')
-  trimRecords(draft, 0)
-  shrinkTurns(earlierTurns(draft), 0, 'earlier turns')
-  for (const item of draft.items) {
-    const attached =
-      item.message.role === 'user' && (item.kind === 'attachment' || item.kind === 'skill')
-    if (attached && !draft.newest.has(item)) setForm(item, 'gone', '', 'old output')
+const clipNewestTo =
+  (share: number): Reduction =>
+  (draft, budget) => {
+    const left = draft.leftFor(draft.history.newestOutput, budget)
+    if (left >= newestNeeds(draft, draft.roomIn(budget) * share))
+      clipNewestOutput(draft.history, left)
   }
-  clipOutputs(skillBodies(draft), roomOf(draft, budget) / 3, 'skill bodies')
-  clipNewest(draft, budget, Number.NEGATIVE_INFINITY)
+
+/** Skills outlast output, but leave it room to work in. */
+const clipSkills: Reduction = (draft, budget) => {
+  const { history } = draft
+  const room = draft.roomIn(budget)
+  const left = draft.leftFor([...history.skills, ...history.newestOutput], budget)
+  const total = Math.max(left * 0.6, room / 4)
+  if (sizeOf(history.skills) > total) clipOutputs(history.skills, total, history, 'skill bodies')
 }
 
-const recordNewestStep: Reduction = (draft, budget) => recordNewest(draft, budget, budget)
-
-const keepOnlyStubs: Reduction = (draft) => {
-  draft.restoreAllowance = -1
+const cutLongMessages: Reduction = (draft, budget) => {
+  const { history } = draft
+  const left = draft.leftFor([...history.userMemory, ...history.newestOutput], budget)
+  cutLongest(history.userMemory, left - draft.roomIn(budget) * 0.4, history, 'earlier turns')
 }
 
-const dropNewestRecord: Reduction = (draft) => {
-  const call = newestStep(draft)?.call
-  if (call) setForm(call, 'gone', '', 'newest step')
+const deepenPreamble: Reduction = (draft) => {
+  const [newest] = draft.history.newest
+  draft.choose({
+    depth: draft.preamble.depthFor(0, draft.choices.depth),
+    mentionsFrom: Math.max(draft.choices.mentionsFrom, newest?.position ?? 0),
+    restoresTersely: true,
+  })
+}
+
+/** Leaves only what the user said, and what fits of the rest. */
+const dropAllOld: Reduction = (draft, budget) => {
+  const { history } = draft
+  const room = draft.roomIn(budget)
+  evict(history, { room, keep: 0, spare: 0 })
+  trimRoutineRecords(history, 0)
+  const forSkills = leftBeside(history.skills, NEWEST_SHARE.least, draft, budget)
+  clipOutputs(history.skills, Math.max(forSkills, room / 6), history, 'skill bodies')
+  shrink(history, 'modelMemory', (items) =>
+    Math.max(leftBeside(items, NEWEST_SHARE.least, draft, budget), room / 8),
+  )
+}
+
+const dropEarlierMessages: Reduction = (draft, budget) =>
+  shrink(draft.history, 'userMemory', (items) =>
+    leftBeside(items, NEWEST_SHARE.least, draft, budget),
+  )
+
+const clipNewestAnyhow: Reduction = (draft, budget) => {
+  const { history } = draft
+  for (const step of history.oldSteps) recordStep(step, history, 'old steps')
+  for (const item of history.skills)
+    if (item.message.role === 'user' && !history.newest.has(item))
+      setForm(item, 'gone', '', 'skill bodies')
+  clipNewestOutput(history, draft.leftFor(history.newestOutput, budget))
+}
+
+const recordNewestAnyhow: Reduction = (draft, budget) => recordNewest(draft, budget, budget)
+
+const deferEveryTool: Reduction = (draft) => {
+  draft.choose({ mentionsFrom: (draft.history.items.at(-1)?.position ?? 0) + 1 })
+}
+
+const dropAllButCurrent: Reduction = ({ history }) => {
+  const step = history.newestStep
+  const rest = [...history.routineRecords, ...history.modelMemory, ...history.userMemory]
+  for (const item of step ? [...rest, step.call, ...step.results] : rest) {
+    item.isCut = true
+    setForm(item, 'gone', '', 'earlier turns')
+  }
 }
 
 export const CHAT_REDUCTIONS: Reduction[] = [
-  releaseRefusedPaste,
-  evictDeeply,
+  settlePreamble,
+  dropOldInstructions,
+  cutCurrentWords,
+  evictSparing(1 / 2),
   dropNewestReasoning,
   trimRecordsToFit,
   deepenPreambleToFit,
   recordLargeCall,
-  shrinkLongTurns,
-  clipNewestOutput,
+  evictSparing(1 / 4),
+  shrinkModelMemory,
+  clipNewestTo(NEWEST_SHARE.fair),
   clipSkills,
+  clipNewestTo(NEWEST_SHARE.fair),
+  cutLongMessages,
+  clipNewestTo(NEWEST_SHARE.least),
   deepenPreamble,
+  clipNewestTo(NEWEST_SHARE.least),
   dropAllOld,
-  recordNewestStep,
-  keepOnlyStubs,
-  dropNewestRecord,
-]
-
-const dropTools: Reduction = (draft) => {
-  dropLeftovers(draft.items, draft.newest)
-  draft.withoutTools = Boolean(draft.request.tools?.length)
-}
-
-const shortenPrompt: Reduction = (draft) => {
-  draft.depth = draft.preamble.depthFor(0, draft.depth)
-}
-
-const shrinkQuotedConversation: Reduction = (draft, budget) => {
-  const [item] = draft.protectedWords
-  const transcript = item && draft.profile.transcript?.exec(item.text)?.[0]
-  if (!item || !transcript) return
-  const frame = item.tokens - estimateText(transcript) + MESSAGE_OVERHEAD
-  const shorter = shrinkTranscript(transcript, budget - (draft.tokens - item.size) - frame)
-  setForm(
-    item,
-    'edited',
-    item.text.replace(transcript, () => shorter),
-    'transcript',
-  )
-}
-
-/** A summary replaces the stored history, so it gets to see as much as fits. */
-const evictToFit: Reduction = (draft, budget) => {
-  const room = roomOf(draft, budget)
-  clipOutputs(skillBodies(draft), room / 8, 'skill bodies')
-  evict(
-    draft,
-    Math.max(room * 0.9 - sizeOf(earlierWords(draft)) - sizeOf(skillBodies(draft)), room / 3),
-    room,
-  )
-}
-
-const shrinkTurnsToFit: Reduction = (draft, budget) => {
-  const turns = earlierTurns(draft)
-  shrinkTurns(turns, (budget - draft.tokens + sizeOf(turns)) * 0.9, 'earlier turns')
-}
-
-/** For a title or a summary, which calls no tools and is sent once. */
-export const ONE_OFF_REDUCTIONS: Reduction[] = [
-  dropTools,
-  shortenPrompt,
-  shrinkQuotedConversation,
-  evictToFit,
-  shrinkTurnsToFit,
-  dropAllOld,
+  cutCurrentWords,
+  clipNewestTo(NEWEST_SHARE.least),
+  dropEarlierMessages,
+  clipNewestAnyhow,
+  recordNewestAnyhow,
+  deferEveryTool,
+  dropAllButCurrent,
 ]

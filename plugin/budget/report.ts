@@ -3,9 +3,12 @@
 import type { Purpose } from '../profile.ts'
 import { textOf } from '../protocol/chat.ts'
 import type { Draft } from './draft.ts'
-import type { Item } from './history/items.ts'
-import { isStub, type Shape } from './preamble/preamble.ts'
-import { skillEntry, skillsIn } from './preamble/skills.ts'
+import type { History } from './history/history.ts'
+import { type Item, sizeOf } from './history/items.ts'
+import { type Pins, unmatched } from './preamble/pins.ts'
+import type { Shape } from './preamble/preamble.ts'
+import { skillEntries, skillsIn } from './preamble/skills.ts'
+import { isDeferred } from './preamble/tools.ts'
 import { estimateText, sum } from './sizing/estimate.ts'
 import type { Method } from './sizing/prompt-sizer.ts'
 
@@ -16,6 +19,15 @@ export interface Part {
   name?: string
   before: number
   after: number
+}
+
+/** What the model is not shown of what the user said, decided or attached. */
+export interface Loss {
+  /** Messages and decisions that are cut or left out. */
+  messages: number
+  /** A message of the current turn is among them. */
+  paste: boolean
+  images: number
 }
 
 export interface Report {
@@ -32,20 +44,26 @@ export interface Report {
   reply: number
   parts: Part[]
   reductions: string[]
+  lost?: Loss
+  /** The entries of `pinTools` and `pinSkills` that match nothing in the request. */
+  unmatchedPins?: string[]
 }
 
 const isInstruction = ({ kind }: Item): boolean => kind === 'instructions'
 
 function estimateParts(draft: Draft): Part[] {
-  const { preamble, profile, items, shape } = draft
+  const { preamble, profile, history, shape } = draft
+  const { items } = history
   const original = preamble.at(0)
   const system = original.system.map(textOf).join('\n\n')
-  const skills = skillsIn(original.skillList || system, profile).map(
+  const listed = skillsIn(original.skillList || system, profile)
+  const entries = skillEntries(listed, preamble.listing(shape.skillLevel))
+  const skills = listed.map(
     (skill): Part => ({
       kind: 'skill',
       name: skill.name,
       before: estimateText(skill.source),
-      after: estimateText(skillEntry(skill, shape.skillLevel, preamble.pins.pinSkills)),
+      after: estimateText(entries.get(skill) ?? ''),
     }),
   )
   const inSystem = estimateText(profile.instructionsInSystem?.exec(system)?.[0] ?? '')
@@ -54,10 +72,10 @@ function estimateParts(draft: Draft): Part[] {
   const ofItems = (kind: Part['kind'], own: Item[], more = 0): Part => ({
     kind,
     before: more + sum(own, ({ tokens }) => tokens),
-    after: more + sum(own, ({ size }) => size),
+    after: more + sizeOf(own),
   })
   const instructions = ofItems('instructions', items.filter(isInstruction), inSystem)
-  const message = ofItems('message', [...draft.protectedWords])
+  const message = ofItems('message', [...history.current])
   return [
     { kind: 'system', before: prompt(original, 'before'), after: prompt(shape, 'after') },
     instructions,
@@ -73,8 +91,8 @@ function estimateParts(draft: Draft): Part[] {
     message,
     {
       kind: 'history',
-      before: draft.originalHistoryTokens - (instructions.before - inSystem) - message.before,
-      after: draft.historyTokens - (instructions.after - inSystem) - message.after,
+      before: history.originalTokens - (instructions.before - inSystem) - message.before,
+      after: history.tokens - (instructions.after - inSystem) - message.after,
     },
   ]
 }
@@ -90,12 +108,34 @@ export function partsOf(draft: Draft, scale: number): Part[] {
     }))
 }
 
-export function reductionsOf({ shape, items, withoutTools }: Draft): string[] {
+export function unmatchedPins(parts: Part[], { pinTools, pinSkills }: Pins): string[] | undefined {
+  const namesOf = (kind: Part['kind']): string[] =>
+    parts.flatMap((part) => (part.kind === kind ? (part.name ?? []) : []))
+  const tools = namesOf('tool')
+  if (!tools.length) return undefined
+  const entries = [...unmatched(pinTools, tools), ...unmatched(pinSkills, namesOf('skill'))]
+  return entries.length ? entries : undefined
+}
+
+export function lossIn({ items, current }: History): Loss | undefined {
+  const lost = items.filter(({ worth, isCut }) => worth === 'user' && isCut)
+  const texts = lost.filter(({ kind }) => kind !== 'image')
+  if (!lost.length) return undefined
+  return {
+    messages: texts.length,
+    paste: texts.some((item) => current.has(item)),
+    images: lost.length - texts.length,
+  }
+}
+
+export function reductionsOf({ shape, history: { items }, withoutTools }: Draft): string[] {
   const ofPreamble = [
-    shape.tools.some((tool) => tool.level !== 'original' && !isStub(tool)) && 'tool descriptions',
+    shape.tools.some((tool) => tool.level !== 'original' && !isDeferred(tool)) &&
+      'tool descriptions',
     shape.promptShortened && 'system prompt',
     shape.skillLevel !== 'original' && 'skill list',
-    shape.tools.some(isStub) && 'tool stubs',
+    shape.skillLevel === 'few' && 'skills left out',
+    shape.tools.some(isDeferred) && 'deferred tools',
     withoutTools && 'tools',
   ]
   return [...new Set([...ofPreamble, ...items.map(({ reduction }) => reduction)])].filter(

@@ -12,9 +12,9 @@ const MOST_HIDDEN_TOKENS = 128_000
 const LEAST_TURNS = 3
 
 export function isSummaryDue(draft: Draft, window: number, budget: number): boolean {
-  const { items } = draft
-  if (draft.originalHistoryTokens > window + MOST_HIDDEN_TOKENS) return true
-  if (window >= LARGE_WINDOW) return draft.originalHistoryTokens > budget - draft.shape.tokens
+  const { items, originalTokens } = draft.history
+  if (originalTokens > window + MOST_HIDDEN_TOKENS) return true
+  if (window >= LARGE_WINDOW) return originalTokens > budget - draft.shape.tokens
 
   // Eviction frees tool output, but not what was said. The first turn is left out, since it may be a summary.
   const answers = items.filter(({ kind }) => kind === 'answer')

@@ -2,18 +2,18 @@ import { settingsForModel } from '../../plugin/config.ts'
 import { GuardError } from '../../plugin/errors.ts'
 import type { ChatRequest } from '../../plugin/protocol/chat.ts'
 import { withCommas } from '../../plugin/text.ts'
-import { detectProfile, measure, PROFILES } from '../diagnosis/budget/measure.ts'
+import { detectProfile, measure } from '../diagnosis/budget/measure.ts'
 import { type RoomOptions, roomFor } from '../diagnosis/budget/room.ts'
 import { savingsOf } from '../diagnosis/budget/savings.ts'
 import { type Statement, statementFromLog } from '../diagnosis/budget/statement.ts'
 import { linesOf } from '../diagnosis/budget/view.ts'
 import { settingsWithWarnings } from '../diagnosis/settings.ts'
-import { printJson } from '../diagnosis/terminal.ts'
-import type { HostName } from '../setup/hosts.ts'
+import { hostNamed } from '../hosts/index.ts'
+import { printJson } from '../shared/terminal.ts'
 
 export interface BudgetOptions extends RoomOptions {
   model?: string
-  host?: HostName
+  host?: string
   fit?: boolean
   check?: boolean
   json?: boolean
@@ -41,7 +41,7 @@ async function fromFile(file: string, options: BudgetOptions): Promise<Result> {
   const request = options.model ? { ...saved, model: options.model } : saved
   const model = request.model ?? ''
   const settings = settingsWithWarnings()
-  const profile = options.host ? PROFILES[options.host] : detectProfile(request)
+  const profile = hostNamed(options.host)?.profile ?? detectProfile(request)
   return measure(
     request,
     profile,
@@ -72,8 +72,7 @@ export async function budget(file: string | undefined, options: BudgetOptions): 
     if (!fitted) throw cannotFit(statement)
     return printJson(fitted)
   }
-  const profile = Object.values(PROFILES).find(({ name }) => name === statement.host)
-  const savings = savingsOf(statement.parts, profile)
+  const savings = savingsOf(statement.parts, hostNamed(statement.host))
   if (options.json) printJson({ ...statement, savings })
   else console.log(linesOf(statement, savings).join('\n'))
 }

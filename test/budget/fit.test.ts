@@ -3,10 +3,13 @@ import { openCodeProfile } from '../../plugin/hosts/opencode/profile.ts'
 import {
   budgetWith,
   COUNTERS,
+  fitEachStep,
   fitTo,
   numbered,
+  POLICY,
   prose,
   RULES,
+  reads,
   requestOf,
   shown,
   step,
@@ -16,8 +19,6 @@ import {
 } from './requests.ts'
 
 const TASK = user('Rename the module.')
-const reads = (count, lines = 60) =>
-  Array.from({ length: count }, (_, n) => step(`s${n}`, [numbered(lines, `f${n}_`)])).flat()
 const manyTools = (count) => [
   tool('read'),
   ...Array.from({ length: count }, (_, n) => tool(`mcp_${n}`)),
@@ -80,19 +81,56 @@ describe('counting', () => {
 })
 
 describe('tools', () => {
-  test('become stubs, and come back whole once named or called', async () => {
+  test('are deferred with their purpose, and come back whole once named or called', async () => {
     const fitted = async (...messages) =>
       (await fitTo(requestOf(messages, manyTools(25)), 4096)).request
-    expect(definitionOf(await fitted(TASK), 'mcp_7').parameters.properties).toEqual({
-      path: { type: 'string' },
-      mode: { type: 'string', enum: ['fast', 'full'] },
-    })
+    const { tools } = await fitted(TASK)
+    expect(tools.map((each) => each.function.name)).not.toContain('mcp_2')
+    expect(definitionOf({ tools }, 'load_tool').description).toContain('- mcp_2: Does mcp_2.')
     for (const messages of [
-      [user('请用 mcp_7 查一下')],
-      [TASK, ...step('s', ['ok'], { name: 'mcp_7' })],
+      [user('请用 mcp_2 查一下')],
+      [TASK, ...step('s', ['ok'], { name: 'mcp_2' })],
     ]) {
-      expect(definitionOf(await fitted(...messages), 'mcp_7')).toEqual(tool('mcp_7').function)
+      expect(definitionOf(await fitted(...messages), 'mcp_2')).toEqual(tool('mcp_2').function)
     }
+  })
+
+  test('are left alone from 32,768 while a quarter of the window is spare', async () => {
+    const outcomeAt = async (window, tokens) => {
+      const request = requestOf([TASK], manyTools(Math.floor(tokens / 337)))
+      expect(tokensOf(request) / tokens).toBeCloseTo(1, 1)
+      return (await fitTo(request, window)).report.outcome
+    }
+    expect(await outcomeAt(65_536, 37_000)).toBe('unchanged')
+    expect(await outcomeAt(32_768, 19_000)).toBe('unchanged')
+    expect(await outcomeAt(65_536, 56_000)).toBe('fitted')
+  })
+
+  test('keep every parameter and definition for as long as they are offered', async () => {
+    const deleteMany = (n) => {
+      const made = tool(`db_delete_many_${n}`)
+      made.function.parameters.properties.filter = { $ref: '#/$defs/Filter' }
+      made.function.parameters.$defs = { Filter: { type: 'object', description: prose(5) } }
+      return made
+    }
+    const tools = Array.from({ length: 60 }, (_, n) => deleteMany(n))
+    const { request } = await fitTo(requestOf([TASK], tools), 16_384)
+    const offered = request.tools.slice(0, -1).map((each) => each.function)
+    expect(offered.length).toBeGreaterThan(5)
+    for (const { description, parameters } of offered) {
+      expect(description).toMatch(/^Does db_delete_many/)
+      expect(Object.keys(parameters.properties)).toEqual(['path', 'mode', 'depth', 'filter'])
+      expect(parameters.$defs.Filter.type).toBe('object')
+    }
+  })
+
+  test('are pinned by pattern, and an entry that matches nothing is named', async () => {
+    const pins = { pinTools: ['mcp_2*', 'browser_*'], pinSkills: ['deploy'] }
+    const { request, report } = await fitTo(requestOf([TASK], manyTools(40)), 8192, pins)
+    for (const name of ['mcp_2', 'mcp_21'])
+      expect(definitionOf(request, name)).toEqual(tool(name).function)
+    expect(definitionOf(request, 'read')).not.toEqual(tool('read').function)
+    expect(report.unmatchedPins).toEqual(['browser_*', 'deploy'])
   })
 
   test('stay whole when pinned', async () => {
@@ -139,6 +177,28 @@ describe('skills', () => {
     expect(text).toContain(`- skill-2: Handles case 2. ${prose(9)}\n`)
   })
 
+  test('say what they are for however many there are, and the one that the user names is listed', async () => {
+    const many = Array.from(
+      { length: 300 },
+      (_, n) => `- \`skill-${n}\`: Handles case ${n}. ${prose(2)}`,
+    )
+    const messages = [
+      user('Use skill-250.'),
+      user(list.content.replace(entries.join('\n'), many.join('\n'))),
+    ]
+    const text = shown((await fitTo(requestOf(messages), 4096)).request)
+    expect(text).toMatch(/- skill-0: Handles case 0\..*- skill-250: Handles case 250\..*\d+ more/s)
+    expect(text).not.toMatch(/^- skill-\d+$/m)
+  })
+
+  test('stay after they were cut to fit', async () => {
+    const loaded = step('k', [`Stamp in green.\n${numbered(900)}`], { name: 'skill' })
+    for (const { request } of await fitEachStep([TASK, ...loaded, ...reads(8)], 4096).then((all) =>
+      all.slice(1),
+    ))
+      expect(shown(request)).toContain('Stamp in green.')
+  })
+
   test('outlast ordinary output once loaded', async () => {
     const body = `Stamp in green. ${prose(30)}`
     const { request } = await fitTo(
@@ -151,15 +211,20 @@ describe('skills', () => {
 })
 
 describe('history', () => {
-  test('keeps the start of a file that is too large, and says how to go on', async () => {
-    const lines = (await fitTo(requestOf([TASK, ...reads(1, 2000)]), 4096)).request.messages
-      .at(-1)
-      .content.split('\n')
-    const kept = lines.length - 1
-    expect(lines.slice(0, -1).join('\n')).toBe(numbered(kept, 'f0_'))
-    expect(lines.at(-1)).toMatch(
-      `Lines ${kept + 1}-2000 are missing. To go on, call read with offset=${kept + 1}`,
-    )
+  test('keeps the ends of a file that is too large, and says how to go on', async () => {
+    const { content } = (
+      await fitTo(requestOf([TASK, ...reads(1, 2000)]), 4096)
+    ).request.messages.at(-1)
+    const [, start, from, to, offset, end] =
+      /^(.*)\n\[Cut .* Lines (\d+)-(\d+) are missing\. To go on, call read with offset=(\d+) .*\]\n(.*)$/s.exec(
+        content,
+      )
+    const lines = numbered(2000, 'f0_').split('\n')
+    expect([start, offset, end]).toEqual([
+      lines.slice(0, from - 1).join('\n'),
+      from,
+      lines.slice(to).join('\n'),
+    ])
   })
 
   test("keeps both ends of a command's output", async () => {
@@ -206,21 +271,39 @@ describe('history', () => {
   })
 
   test('keeps the first and the latest of very many turns', async () => {
-    const turns = Array.from({ length: 200 }, (_, n) => [
+    const turns = Array.from({ length: 900 }, (_, n) => [
       { role: 'assistant', content: prose(20) },
       user(`Turn ${n}. ${prose(1)}`),
     ])
-    const text = shown((await fitTo(requestOf([TASK, ...turns.flat()]), 8192)).request)
-    expect(text).toMatch(/Rename the module\..*\d+ earlier messages.*Turn 192\..*Turn 199\./s)
-    expect(text).not.toContain('Turn 100.')
+    const { request, report } = await fitTo(requestOf([TASK, ...turns.flat()]), 8192)
+    expect(shown(request)).toMatch(
+      /Rename the module\..*\d+ earlier messages.*Turn 850\..*Turn 899\./s,
+    )
+    expect(shown(request)).not.toContain('Turn 100.')
+    expect(report.lost).toMatchObject({ paste: false })
   })
 
-  test('refuses a paste that cannot fitTo, and goes on with the next message', async () => {
-    const paste = user(prose(3000))
-    const refused = await fitTo(requestOf([paste, user(RULES)]), 4096)
-    expect([refused.request, refused.report.outcome]).toEqual([undefined, 'refused'])
-    const { request } = await fitTo(requestOf([paste, user(RULES), TASK]), 4096)
-    expect(shown(request)).toMatch(/Cut to fit.*three spaces.*Rename the module\.$/s)
+  test("puts the user's words after what the host injects, once a request is fitted", async () => {
+    const request = requestOf([TASK, user(RULES), user(POLICY)], manyTools(25))
+    const contents = async (window) =>
+      (await fitTo(request, window)).request.messages.slice(1).map(({ content }) => content)
+    expect(await contents(4096)).toEqual([RULES, POLICY, TASK.content])
+    expect(await contents(65_536)).toEqual([TASK.content, RULES, POLICY])
+  })
+
+  test('keeps the start of forty conversations that take turns', async () => {
+    const budget = budgetWith()
+    const steps = reads(14, 40)
+    const startOf = async (n, length) => {
+      const request = requestOf([user(`Task ${n}.`), ...steps.slice(0, length)])
+      request.messages[0].content += ` Agent ${n}.`
+      const fit = await budget.fit(request, { window: 8192, count: COUNTERS.exact })
+      return JSON.stringify(fit.request.messages).slice(0, -1)
+    }
+    const before = []
+    for (let n = 0; n < 40; n++) before.push(await startOf(n, 26))
+    expect(before[0]).toContain('Earlier steps')
+    for (let n = 0; n < 40; n++) expect((await startOf(n, 28)).startsWith(before[n])).toBe(true)
   })
 
   test('keeps instructions that OpenCode appends to a read, when the output goes', async () => {

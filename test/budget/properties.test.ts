@@ -75,8 +75,8 @@ function* requestsOf({ turns, extraTools }) {
 
 const callsIn = ({ messages }) => messages.flatMap((message) => message.tool_calls ?? [])
 
-function expectKept(sent, original, words) {
-  for (const kept of [SYSTEM, RULES, POLICY, words]) expect(shown(sent).includes(kept)).toBe(true)
+function expectKept(sent, original) {
+  for (const kept of [SYSTEM, RULES, POLICY]) expect(shown(sent).includes(kept)).toBe(true)
   expect(sent.messages.findLastIndex(isSystem)).toBe(0)
   expect(sent.messages[1].role).toBe('user')
   expect(['user', 'tool']).toContain(sent.messages.at(-1).role)
@@ -89,22 +89,24 @@ function expectKept(sent, original, words) {
   const originals = new Set(callsIn(original).map((call) => JSON.stringify(call)))
   for (const call of callsIn(sent)) expect(originals.has(JSON.stringify(call))).toBe(true)
 
-  const contract = ({ function: { name, parameters } }) => [
-    name,
-    parameters.required,
-    parameters.properties.mode.enum,
-  ]
-  expect(sent.tools.map(contract)).toEqual(original.tools.map(contract))
-  expect(Object.keys(sent.tools[0].function.parameters.properties)).toEqual([
-    'path',
-    'mode',
-    'depth',
-  ])
+  const loadable = sent.tools.find((each) => each.function.name === 'load_tool')?.function
+    .description
+  for (const { function: wanted } of original.tools) {
+    const offered = sent.tools.find((each) => each.function.name === wanted.name)?.function
+    if (!offered) expect(loadable).toMatch(new RegExp(`${wanted.name}\\b|mcp_\\*`))
+    else {
+      expect(offered.description).toContain(`Does ${wanted.name}.`)
+      expect(offered.parameters).toMatchObject({
+        required: ['path', 'mode'],
+        properties: { path: {}, mode: { enum: ['fast', 'full'] }, depth: {} },
+      })
+    }
+  }
   expect(JSON.stringify(sent)).not.toMatch(/\\ud[89a-f]/)
 }
 
-test('every request of any conversation fits and holds what is always kept, or cannot', async () => {
-  const outcomes = { unchanged: 0, fitted: 0, refused: 0 }
+test('every request of any conversation fits and holds what is always kept', async () => {
+  const outcomes = { unchanged: 0, fitted: 0, cut: 0 }
   const property = fc.asyncProperty(scene, async ({ window, counter, thinks, ...conversation }) => {
     const budget = budgetWith()
     for (const { request, words } of requestsOf(conversation)) {
@@ -114,16 +116,16 @@ test('every request of any conversation fits and holds what is always kept, or c
         thinks,
         count: COUNTERS[counter],
       })
-      outcomes[report.outcome]++
+      outcomes[report.lost?.paste ? 'cut' : report.outcome]++
       expect(JSON.stringify(request) === stored).toBe(true)
-      if (!sent) {
-        expect(tokensOf({ messages: [words] })).toBeGreaterThan(window * 0.875 - 2000)
-        continue
+      if (!shown(sent).includes(words)) {
+        expect(report.lost.paste).toBe(true)
+        expect(tokensOf({ messages: [words] })).toBeGreaterThan(window * 0.55 - 1200)
       }
       expect(tokensOf(sent) + sent.max_tokens).toBeLessThanOrEqual(window)
       expect(sent.max_tokens).toBeGreaterThanOrEqual(window / 8)
       expect(sent).not.toHaveProperty('max_completion_tokens')
-      expectKept(sent, request, words)
+      expectKept(sent, request)
     }
   })
   await fc.assert(property, { seed: 4, numRuns: 150, endOnFailure: true })

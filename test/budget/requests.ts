@@ -75,3 +75,31 @@ export const budgetWith = (settings = {}, profile = dshProfile) =>
 
 export const fitTo = (request, window: number, settings = {}, conditions = {}) =>
   budgetWith(settings).fit(request, { window, count: COUNTERS.exact, ...conditions })
+
+export const reads = (count: number, lines = 60, id = 's') =>
+  Array.from({ length: count }, (_, n) => step(`${id}${n}`, [numbered(lines, `f${n}_`)])).flat()
+
+export const said = (content: string) => ({ role: 'assistant', content })
+
+/** One call with exactly this input, what the model said with it, and its result. */
+export const called = (name: string, input: object, result: string, content = '') => [
+  {
+    role: 'assistant',
+    content,
+    tool_calls: [
+      { id: 'c', type: 'function', function: { name, arguments: JSON.stringify(input) } },
+    ],
+  },
+  { role: 'tool', tool_call_id: 'c', content: result },
+]
+
+/** The fit of each request that a host would send on the way to these messages. */
+export async function fitEachStep(messages, window: number, budget = budgetWith()) {
+  const fits = []
+  for (const [index, { role }] of messages.entries()) {
+    if (role === 'assistant' || (messages[index + 1]?.role ?? 'assistant') !== 'assistant') continue
+    const request = requestOf(messages.slice(0, index + 1))
+    fits.push(await budget.fit(request, { window, count: COUNTERS.exact }))
+  }
+  return fits
+}

@@ -34,7 +34,7 @@ export function read(file: string, lines: string[]) {
 export const write = (file: string, lines: string[]) => ({
   reply: (host, box, id) =>
     callTool('write', { ...host.pathArgument(box, file), content: lines.join('\n') }, id),
-  shows: /Created file|Wrote file successfully/,
+  shows: /Created file|Wrote file successfully|Successfully wrote/,
 })
 
 export const call = (name: string, input: object, shows) => ({

@@ -1,85 +1,132 @@
-/** Cuts a text down to a number of tokens, by whole lines, and says in the text what is missing. */
-import { estimateText, MOST_CHARACTERS_PER_TOKEN } from '../sizing/estimate.ts'
+/** Cuts a text down to a number of tokens: it keeps the ends and the lines that matter, and marks every gap. */
+import { estimateText } from '../sizing/estimate.ts'
+import { type Focus, type Genre, relevantLines } from './relevance.ts'
 
 const NUMBERED_LINE = /^ *(\d+)(?:: ?|\t|\| )/
-const NOTE_TOKENS = 60
+const GAP_TOKENS = 14
+const NOTE_TOKENS: Record<Genre, number> = { file: 60, output: 50, prose: 32 }
 
-/** How many of the lines, taken in order, fit. */
-function countFitting(lines: string[], tokens: number): number {
-  let left = tokens
-  const over = lines.findIndex((line) => {
-    left -=
-      line.length > left * MOST_CHARACTERS_PER_TOKEN
-        ? Number.POSITIVE_INFINITY
-        : estimateText(`${line}\n`)
-    return left < 0
+/** Shares of the room: for each end before anything else, and for the lines that matter with their context. */
+const END_SHARE = 0.12
+const RELEVANT_SHARE = 0.65
+const CONTEXT = [1, 2, -1, 3, 4, 5]
+/** More than any room can hold. */
+const MOST_HITS = 2000
+
+export interface Cut {
+  genre: Genre
+  focus: Focus
+  /** For a file: the number of the text's first line, and how to read others. */
+  firstLine?: number
+  howToRead?(firstLine: number, count: number): string
+}
+
+/** A line, or a part of a long one. */
+interface Piece {
+  text: string
+  line: number
+}
+
+function piecesOf(text: string, tokens: number): Piece[] {
+  const most = Math.round(Math.min(200, Math.max(20, tokens / 3)))
+  const stretch = `.{${Math.round(most / 3)},${most}}`
+  const part = new RegExp(`${stretch}[.!?。！？](?: |(?<=[^.]))|${stretch}[ ,]|.{1,${most}}`, 'gsu')
+  return text.split('\n').flatMap((whole, line) => {
+    const parts = whole.length > Math.max(most, tokens) ? (whole.match(part) ?? []) : [whole]
+    return parts.map((piece) => ({ text: piece, line }))
   })
-  return over < 0 ? lines.length : over
 }
 
-/** The longest start or end of one line that fits, in whole characters. */
-function partOfLine(line: string, tokens: number, side: 'start' | 'end'): string {
-  const take = (length: number): string =>
-    side === 'start' ? line.slice(0, length) : line.slice(line.length - length)
-  let length = Math.max(0, Math.min(line.length, Math.floor(tokens * MOST_CHARACTERS_PER_TOKEN)))
-  while (length > 0 && estimateText(take(length)) > tokens) length = Math.floor(length * 0.9)
-  return take(length).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, '')
-}
-
-/** A file read with line numbers keeps its start, so that the model can go on from an offset. */
-function clipNumbered(lines: string[], tokens: number): string | undefined {
-  const numbers = lines.map((line) => Number(NUMBERED_LINE.exec(line)?.[1] ?? Number.NaN))
-  const first = numbers.findIndex((number) => number >= 0)
-  const last = numbers.findLastIndex((number) => number >= 0)
-  if (first < 0 || first > 5 || last - first !== Number(numbers[last]) - Number(numbers[first]))
-    return undefined
-  if (lines.length - last > 6) return undefined
-
-  const kept = Math.max(first, Math.min(last, countFitting(lines, tokens)))
-  const [from, to] = [Number(numbers[kept]), numbers[last]]
-  if (kept > first) {
-    const note = `[Cut to fit the context window: this is NOT the whole file. Lines ${from}-${to} are missing. To go on, call read with offset=${from} and limit=${kept - first}.]`
-    return [...lines.slice(0, kept), note].join('\n')
+/** Which pieces stay. */
+function choose(pieces: Piece[], tokens: number, { genre, focus }: Cut): Set<number> {
+  const kept = new Set<number>()
+  let left = tokens
+  const isMissing = (index: number): boolean => index in pieces && !kept.has(index)
+  /** Keeps a piece if that leaves at least `floor` tokens. */
+  const keep = (index: number, floor: number): boolean => {
+    if (!isMissing(index)) return index in pieces
+    const newGaps = Number(isMissing(index - 1)) + Number(isMissing(index + 1)) - 1
+    const cost = estimateText(`${pieces[index]?.text}\n`) + newGaps * GAP_TOKENS
+    if (left - cost < floor) return false
+    left -= cost
+    kept.add(index)
+    return true
   }
-  const head = lines.slice(0, first).join('\n')
-  const start = partOfLine(lines[first] ?? '', tokens - estimateText(head), 'start')
-  return `${head}\n${start}\n[Cut to fit the context window: this is NOT the whole file. Line ${from} is incomplete and all later lines are missing. Search with grep, or call read with offset=${from + 1}.]`
-}
-
-/** Keeps the start and the end, where commands put their errors and people their questions. */
-function clipMiddle(text: string, lines: string[], tokens: number, advice: string): string {
-  const head = countFitting(lines, tokens / 2)
-  const headText = lines.slice(0, head).join('\n')
-  const tail = countFitting(lines.slice(head + 1).reverse(), tokens - estimateText(headText))
-  const tailText = lines.slice(lines.length - tail).join('\n')
-  if (estimateText(headText + tailText) >= tokens / 8) {
-    const note = `[Cut to fit the context window: lines ${head + 1}-${lines.length - tail} of ${lines.length} are missing. ${advice}]`
-    return [headText, note, tailText].filter(Boolean).join('\n')
+  const keepRun = (end: 'start' | 'end', allowance: number): void => {
+    const floor = Math.max(0, left - allowance)
+    const [first, step] = end === 'start' ? [0, 1] : [pieces.length - 1, -1]
+    // The outermost line is worth more than its share, since people put their question there.
+    keep(first, Math.min(floor, left * 0.6))
+    for (let index = first; keep(index, floor); ) index += step
   }
-  const [start, end] = [
-    partOfLine(text, tokens * 0.7, 'start'),
-    partOfLine(text, tokens * 0.3, 'end'),
-  ]
-  const missing = text.length - start.length - end.length
-  return `${start}\n[Cut to fit the context window, inside a long line: ${missing} characters are missing. ${advice}]\n${end}`
+
+  keepRun('start', tokens * END_SHARE)
+  keepRun('end', tokens * END_SHARE)
+  const texts = pieces.map(({ text }) => text)
+  const hits = relevantLines(texts, focus, genre).slice(0, MOST_HITS)
+  const floor = Math.max(0, left - tokens * RELEVANT_SHARE)
+  for (const hit of hits.slice(0, 3)) keep(hit, 0)
+  const keepWithContext = (hit: number): void => {
+    if (keep(hit, floor)) CONTEXT.every((offset) => keep(hit + offset, floor))
+  }
+  for (const hit of hits.slice(0, 3)) keepWithContext(hit)
+  for (const hit of hits) keep(hit, floor)
+  for (const hit of hits) keepWithContext(hit)
+  // A file is read on from where its start stops; a command's news is as likely at its end.
+  keepRun('start', genre === 'file' ? left : left / 2)
+  keepRun('end', left)
+  return kept
 }
 
-export function clipOutput(text: string, tokens: number): string {
-  if (estimateText(text) <= tokens) return text
-  const lines = text.split('\n')
-  const room = Math.max(0, tokens - NOTE_TOKENS)
-  const advice = 'To see them, narrow the call, or save the output to a file and read it in parts.'
-  return clipNumbered(lines, room) ?? clipMiddle(text, lines, room, advice)
+/** Gives each line of the text its number in the file, or else in the text. */
+function numbering(pieces: Piece[], { genre, firstLine = 1 }: Cut): (line: number) => number {
+  const numbered = genre === 'file' ? pieces.slice(0, 8) : []
+  const first = numbered.find(({ text }) => NUMBERED_LINE.test(text))
+  const base = first ? Number(NUMBERED_LINE.exec(first.text)?.[1]) - first.line : firstLine
+  return (line) => Math.max(1, base + line)
 }
 
-export function clipProse(text: string, tokens: number): string {
+function noteOnFirstGap(missing: string, readOn: string | undefined, genre: Genre): string {
+  if (genre === 'prose') return `[Cut to fit the context window: ${missing} are missing.]`
+  if (genre === 'output')
+    return `[Cut to fit the context window: ${missing} are missing. To see them, narrow the call, or save the output to a file.]`
+  const advice = readOn ? `To go on, ${readOn}.` : 'Search the file for what you need.'
+  return `[Cut to fit the context window: this is NOT the whole file. ${missing.replace(/^l/, 'L')} are missing. ${advice}]`
+}
+
+export function clip(text: string, tokens: number, cut: Cut): string {
   if (estimateText(text) <= tokens) return text
-  return clipMiddle(
-    text,
-    text.split('\n'),
-    Math.max(0, tokens - NOTE_TOKENS * 0.7),
-    'Ask if you need them.',
-  )
+  const room = Math.max(0, tokens - NOTE_TOKENS[cut.genre])
+  const pieces = piecesOf(text, room)
+  const kept = choose(pieces, room, cut)
+  const numberOf = numbering(pieces, cut)
+  const lineOf = (index: number): number | undefined => pieces[index]?.line
+
+  let isFirstGap = true
+  const markGap = (from: number, to: number): string => {
+    const isWholeLines = lineOf(from - 1) !== lineOf(from) && lineOf(to) !== lineOf(to + 1)
+    const [first, last] = [numberOf(lineOf(from) ?? 0), numberOf(lineOf(to) ?? 0)]
+    const characters = pieces.slice(from, to + 1).reduce((all, { text }) => all + text.length, 0)
+    const missing = isWholeLines ? `lines ${first}-${last}` : `${characters} characters`
+    if (!isFirstGap) return `[${missing} are missing]`
+    isFirstGap = false
+    const ofAll =
+      isWholeLines && cut.genre !== 'file' ? ` of ${(pieces.at(-1)?.line ?? 0) + 1}` : ''
+    const count = Math.min(last - first + 1, Math.ceil(kept.size * 0.9) || 1)
+    const readOn = isWholeLines ? cut.howToRead?.(first, count) : undefined
+    return noteOnFirstGap(missing + ofAll, readOn, cut.genre)
+  }
+
+  const lines: string[] = []
+  let next = 0
+  for (const index of [...kept].sort((a, b) => a - b)) {
+    const goesOn = index === next && lineOf(index) === lineOf(index - 1)
+    if (index > next) lines.push(markGap(next, index - 1))
+    lines.push((goesOn ? lines.pop() : '') + (pieces[index] as Piece).text)
+    next = index + 1
+  }
+  if (next < pieces.length) lines.push(markGap(next, pieces.length - 1))
+  return lines.join('\n')
 }
 
 /** The largest size that each may keep so that all together take at most `total`. */

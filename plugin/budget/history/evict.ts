@@ -1,72 +1,112 @@
-/** Evicts old history rarely and deeply, because a local model re-reads everything after the first change. */
-import type { Draft } from '../draft.ts'
-import { sum } from '../sizing/estimate.ts'
-import { type Item, isShown, type Step, setForm, shownSteps, stepsOf } from './items.ts'
+/** Evicts what can be fetched again, rarely and deeply, because a local model re-reads everything after the first change. */
+import { baseName } from './files.ts'
+import type { History } from './history.ts'
+import {
+  type Item,
+  isOutput,
+  isReadable,
+  isResult,
+  isShown,
+  setForm,
+  sizeOf,
+  sizeOfStep,
+} from './items.ts'
 import { dropLeftovers } from './leftovers.ts'
-import { noteOutput, recordStep } from './records.ts'
-import { shrinkTurns } from './turns.ts'
+import { noteOutput, record, recordStep } from './records.ts'
 
-export const isOutput = ({ kind }: Item): boolean => kind === 'output' || kind === 'attachment'
+/** What the model fetched twice is held until this many rooms of newer history have passed. */
+const ROOMS_HELD = 3
 
-export const sizeOf = (items: readonly Item[]): number => sum(items, ({ size }) => size)
+export interface Eviction {
+  /** All that the history may take beside its fixed part. */
+  room: number
+  /** Steps and output are brought down to this share of what the lasting items leave. */
+  keep: number
+  /** The tokens of favoured output that are spared. */
+  spare: number
+}
 
-export const sizeOfStep = ({ call, outputs }: Step): number => call.size + sizeOf(outputs)
+/** Small files that the user named, then what the model lost and fetched again; of each the latest first. */
+function favouredOutput(history: History, { room, spare }: Eviction): Set<Item> {
+  const [named, again]: [Item[], Item[]] = [[], []]
+  const seen = new Set<string | undefined>()
+  let newer = 0
+  for (const item of history.items.toReversed()) {
+    const key = item.file && !item.file.isPartial ? item.file.path : item.call?.key
+    const isLatest = key !== undefined && !seen.has(key)
+    seen.add(key)
+    if (isLatest && isOutput(item) && isReadable(item) && !history.newest.has(item)) {
+      const isNamed = item.file && history.focus.has(baseName(item.file.path).toLowerCase())
+      if (isNamed && item.size <= room / 3) named.push(item)
+      else if (item.isWantedAgain && newer < room * ROOMS_HELD) again.push(item)
+    }
+    newer += Math.min(item.tokens, room)
+  }
+  const favoured = new Set<Item>()
+  let left = spare
+  for (const item of [...named.sort((a, b) => a.size - b.size), ...again]) {
+    if (item.size > left) continue
+    left -= item.size
+    favoured.add(item)
+  }
+  return favoured
+}
 
-const holdsSkill = ({ outputs }: Step): boolean =>
-  outputs.some(({ kind, form }) => kind === 'skill' && form === 'whole')
-
-/** Drops the oldest records until the rest take at most `total`. */
-export function trimRecords(draft: Draft, total: number): void {
-  const records = draft.items.filter((item) => item.form === 'record' && !draft.newest.has(item))
+/** Drops the oldest routine records until the rest take at most `total`. */
+export function trimRoutineRecords(history: History, total: number): void {
+  const records = history.routineRecords
   let excess = sizeOf(records) - total
-  for (const record of records) {
+  for (const item of records) {
     if (excess <= 0) break
-    excess -= record.size
-    setForm(record, 'gone', '', 'old steps')
+    excess -= item.size
+    setForm(item, 'gone', '', 'old steps')
   }
 }
 
-/**
- * Brings steps, output and answers down to `target`, the newest included but itself untouched.
- * Old output goes first, then the oldest steps. `room` is all that history may take.
- */
-export function evict(draft: Draft, target: number, room: number): void {
-  const { items, newest } = draft
-  dropLeftovers(items, newest)
-  for (const step of stepsOf(items)) {
-    // Such a record quotes its output, which is now old.
-    const quotes = step.call.form === 'record' && step.call.reduction === 'newest step'
-    if (quotes && !newest.has(step.call)) recordStep(step, 'old steps')
+/** A record that quotes output, or a failure or to-do list that no longer stands, shrinks to a line. */
+function refreshRecords(history: History): void {
+  for (const item of history.items) {
+    if (item.form !== 'record' || history.newest.has(item)) continue
+    if (item.reduction === 'newest step' || history.worthOf(item) === 'routine')
+      record(item, history, 'old steps')
   }
-  const evictable = items.filter(
-    (item) => isOutput(item) || item.kind === 'step' || item.kind === 'answer',
-  )
-  const old = evictable.filter((item) => !newest.has(item))
-  let excess = sizeOf(evictable) - target
+}
 
-  for (const item of old.filter((candidate) => isOutput(candidate) && isShown(candidate))) {
-    if (excess <= 0) return
+/** Goes from the oldest on. The newest step counts, but is not touched. */
+export function evict(history: History, eviction: Eviction): void {
+  const { items, newest } = history
+  const { room, keep } = eviction
+  dropLeftovers(history)
+  refreshRecords(history)
+  const held = new Set([...favouredOutput(history, eviction), ...history.skills])
+  const loose = items.filter(
+    (item) => isShown(item) && (item.kind === 'step' || isOutput(item)) && !held.has(item),
+  )
+  const lasting = history.tokens - history.fixedTokens - sizeOf(loose)
+  let excess = sizeOf(loose) - Math.max(0, room - lasting) * keep
+
+  const removeOutput = (item: Item): void => {
+    if (excess <= 0 || held.has(item) || history.worthOf(item) !== 'routine') return
     const before = item.size
-    noteOutput(item, 'old output')
+    if (isResult(item) || item.kind === 'attachment') noteOutput(item, 'old output')
+    else setForm(item, 'gone', '', 'old output')
     excess -= before - item.size
   }
-  for (const step of shownSteps(items)) {
-    if (excess <= 0) break
-    if (newest.has(step.call) || holdsSkill(step)) continue
+  const steps = new Map(history.oldSteps.map((step) => [step.call, step]))
+  for (const item of loose) {
+    if (excess <= 0 || newest.has(item)) break
+    const step = steps.get(item)
+    if (!step) {
+      if (!isResult(item)) removeOutput(item)
+      continue
+    }
+    const isHeld = step.results.some((result) => held.has(result))
+    if (isHeld || step.results.length > 1) step.results.forEach(removeOutput)
+    if (isHeld || excess <= 0) continue
     const before = sizeOfStep(step)
-    recordStep(step, 'old steps')
+    recordStep(step, history, 'old steps')
     excess -= before - sizeOfStep(step)
   }
-  if (excess <= 0) return
-
-  // Records and answers each keep a floor, and are halved when they pass it so that they rarely change.
-  const records = sizeOf(old.filter(({ form }) => form === 'record'))
-  if (records > room / 8) {
-    trimRecords(draft, Math.max(room / 16, records - excess))
-    excess -= records - sizeOf(old.filter(({ form }) => form === 'record'))
-  }
-  const answers = old.filter(({ kind }) => kind === 'answer')
-  if (excess > 0 && sizeOf(answers) > room / 4) {
-    shrinkTurns(answers, Math.max(room / 8, sizeOf(answers) - excess), 'earlier turns')
-  }
+  // They are halved when they pass their share, so that they rarely change.
+  if (sizeOf(history.routineRecords) > room / 6) trimRoutineRecords(history, room / 12)
 }

@@ -1,24 +1,14 @@
-/** Reductions of the newest step, for when it does not fit even with the old history gone. */
-
-import type { Draft } from '../draft.ts'
+/** Reductions of the newest step, for when it does not fit even with the old output gone. */
 import { estimateText, MESSAGE_OVERHEAD, sum } from '../sizing/estimate.ts'
-import { clipOutput, fairShare } from './clip.ts'
-import { isOutput, sizeOf, sizeOfStep } from './evict.ts'
-import { type Item, isImage, isShown, type Step, setForm } from './items.ts'
-import { noteOutput, recordStep } from './records.ts'
+import { fairShare } from './clip.ts'
+import type { History } from './history.ts'
+import { type Item, isImage, type Step, setForm, sizeOf, sizeOfStep } from './items.ts'
+import { clipItem, noteOutput, recordStep, recordWithOutput } from './records.ts'
 
 /** Room for the note that says what was cut, and a line or two. */
-const SMALLEST_OUTPUT = 100
-const RECORD_TOKENS = 50
+export const SMALLEST_OUTPUT = 100
 const TOO_MANY = '[No room in the context window. Fetch fewer at once.]'
 const NOTE_TOKENS = estimateText(TOO_MANY) + 2 * MESSAGE_OVERHEAD
-
-export function newestStep({ newest }: Draft): Step | undefined {
-  const [call, ...rest] = newest
-  return call?.kind === 'step'
-    ? { call, outputs: rest.filter(({ message }) => message.role === 'tool') }
-    : undefined
-}
 
 /** How many outputs to show, and the size of each. A useful part of the first few beats a scrap of all. */
 function shareOut(
@@ -39,38 +29,48 @@ function shareOut(
 }
 
 /** Clips each from its original, so a later call with more room gives text back. */
-export function clipOutputs(outputs: Item[], total: number, reduction: string): void {
-  const { shown, share } = shareOut(
-    outputs,
-    total,
-    SMALLEST_OUTPUT + 2 * MESSAGE_OVERHEAD,
-    NOTE_TOKENS,
-  )
+export function clipOutputs(
+  outputs: Item[],
+  total: number,
+  history: History,
+  reduction: string,
+): void {
+  const least = SMALLEST_OUTPUT + 2 * MESSAGE_OVERHEAD
+  const { shown, share } = shareOut(outputs, total, least, NOTE_TOKENS)
   for (const [index, item] of outputs.entries()) {
-    const textRoom = share - 2 * MESSAGE_OVERHEAD - estimateText(item.instructions)
+    const textRoom = share - 2 * MESSAGE_OVERHEAD - estimateText(item.instructions ?? '')
     if (item.tokens <= (index < shown ? share : NOTE_TOKENS)) continue
-    if (index >= shown) setForm(item, 'edited', TOO_MANY, reduction)
+    item.isCut = item.worth === 'user'
+    if (index >= shown) setForm(item, 'noted', TOO_MANY, reduction)
     else if (textRoom < SMALLEST_OUTPUT || (item.part && isImage(item.part)))
       noteOutput(item, reduction)
-    else setForm(item, 'edited', clipOutput(item.text, textRoom), reduction)
+    else setForm(item, 'shortened', clipItem(item, textRoom, history), reduction)
   }
 }
 
-/** Clips the newest output to the room that is left, unless that is below `least`. */
-export function clipNewest(draft: Draft, budget: number, least: number): void {
-  const outputs = [...draft.newest].filter((item) => isOutput(item) && isShown(item))
-  const left = budget - draft.tokens + sizeOf(outputs)
-  if (left >= least) clipOutputs(outputs, left, 'newest output')
+/** What the user decided comes first, then a file that was put back, then other output. */
+export function clipNewestOutput(history: History, total: number): void {
+  const rankOf = ({ worth, kind }: Item): number =>
+    worth === 'user' ? 0 : kind === 'recalled' ? 1 : 2
+  const outputs = history.newestOutput
+  let left = total
+  for (const rank of [0, 1, 2]) {
+    const later = outputs.filter((item) => rankOf(item) > rank)
+    const forLater = sum(later, ({ tokens }) => Math.min(tokens, 3 * NOTE_TOKENS))
+    const group = outputs.filter((item) => rankOf(item) === rank)
+    clipOutputs(group, left - Math.min(forLater, left / 2), history, 'newest output')
+    left -= sizeOf(group)
+  }
 }
 
 /** Arguments are never shortened, since models copy placeholders into files. The whole step goes instead. */
-export function recordNewest(draft: Draft, budget: number, mostForOutput: number): void {
-  const step = newestStep(draft)
-  if (!step) return
-  const others = draft.tokens - sizeOfStep(step)
-  recordStep(step, 'newest step')
-  const left = budget - others - step.call.size - RECORD_TOKENS
-  const { shown, share } = shareOut(step.outputs, Math.min(left, mostForOutput), SMALLEST_OUTPUT, 0)
-  if (share >= SMALLEST_OUTPUT)
-    recordStep(step, 'newest step', { outputs: step.outputs.slice(0, shown), tokens: share })
+export function recordNewestStep(step: Step, total: number, history: History): void {
+  recordStep(step, history, 'newest step')
+  const quoted = step.results.filter(
+    ({ worth, call }) => worth === 'routine' && call?.role !== 'todo',
+  )
+  const left = total - sizeOfStep(step) - SMALLEST_OUTPUT / 2
+  const { shown, share } = shareOut(quoted, left, SMALLEST_OUTPUT, 0)
+  if (share < SMALLEST_OUTPUT) return
+  for (const item of quoted.slice(0, shown)) recordWithOutput(item, share, history)
 }

@@ -1,68 +1,134 @@
-/** The short notes that stand for removed output and steps. They never go inside a call's arguments. */
-import { argumentsOfCall, nameOfCall, type ToolCall } from '../../protocol/chat.ts'
-import { clipOutput } from './clip.ts'
-import { type Item, isImage, type Step, setForm } from './items.ts'
+/** The short lines that stand for removed output and steps. They never go inside a call's arguments. */
+import type { FileUse, Replacement } from '../../profile.ts'
+import { clip } from './clip.ts'
+import type { History } from './history.ts'
+import { type Call, type Item, isImage, type Step, setForm } from './items.ts'
+import { focusOn, showsFailure } from './relevance.ts'
+import { withoutThinking } from './worth.ts'
 
-const BULK_ARGUMENT =
-  /content|text|string|^(?:new|old)_str$|description|justification|prompt|script/i
+const BULK_ARGUMENT = /content|text|string|_str$|description|justification|prompt|script|plan/i
 const QUOTED_OUTPUT_LENGTH = 300
+const QUOTED_CHANGE_LENGTH = 200
+const QUOTED_CHANGES = 6
+const QUOTED_QUESTION_LENGTH = 800
 
 const excerpt = (text: string, length: number): string =>
   text.length > length ? `${[...text.slice(0, length + 1)].slice(0, -1).join('')}…` : text
 
 /** The tool and what it was aimed at. It does not look like a call, lest the model write calls that way. */
-function describeCall(call: ToolCall): string {
-  let input: object = {}
-  try {
-    input = Object(JSON.parse(argumentsOfCall(call)))
-  } catch {
-    // The name alone still says what was done.
-  }
+function describeCall({ name, input, files }: Call): string {
   const targets = Object.entries(input).flatMap(([key, value]) => {
     if (typeof value === 'number') return [`${key} ${value}`]
     return typeof value === 'string' && !BULK_ARGUMENT.test(key)
       ? [excerpt(value, 160).replace(/\s+/g, ' ')]
       : []
   })
-  return [nameOfCall(call), targets.slice(0, 3).join(', ')].filter(Boolean).join(' ')
+  const named = targets.length ? targets : files.map(({ path }) => path)
+  return [name, named.slice(0, 3).join(', ')].filter(Boolean).join(' ')
+}
+
+/** The values in a call's input, with a line for each entry of a list. */
+function outline(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return String(value)
+  const members = Object.values(value).map(outline)
+  return members.join(Array.isArray(value) ? '\n' : ' | ')
+}
+
+/** The two texts from where they begin to differ. */
+function describeReplacement({ from, to }: Replacement): string {
+  let same = 0
+  while (same < from.length && from[same] === to[same]) same++
+  const lineStart = from.lastIndexOf('\n', Math.max(0, same - 1)) + 1
+  const start = Math.max(Math.min(lineStart, same), from.lastIndexOf(' ', same - 80) + 1 || 0)
+  const skipped = from.length > QUOTED_CHANGE_LENGTH || to.length > QUOTED_CHANGE_LENGTH ? start : 0
+  const quote = (text: string): string =>
+    JSON.stringify(`${skipped ? '…' : ''}${excerpt(text.slice(skipped), QUOTED_CHANGE_LENGTH)}`)
+  return `${quote(from)} became ${quote(to)}`
+}
+
+function describeChange(use: FileUse): string {
+  if (use.action !== 'edit') return ''
+  return `: ${use.replacements.slice(0, QUOTED_CHANGES).map(describeReplacement).join('; ')}`
 }
 
 /** A short result, or a failure, is worth repeating; the rest is only known to have happened. */
-function outcomeOf({ text }: Item): string {
-  const failure = /^(?:Error\b.*)|\[exit code: [1-9]\d*\]\s*$/.exec(text)?.[0]
-  const plain =
-    text.length <= QUOTED_OUTPUT_LENGTH
-      ? text.replace(/<(path|type)>.*?<\/\1>|<\/?content>/g, '')
-      : ''
-  const outcome = (failure ?? plain).replace(/\s+/g, ' ').trim()
-  return outcome && ` -> ${JSON.stringify(excerpt(outcome, 80))}`
+function outcomeOf({ text, verdict }: Item, { forms }: History): string {
+  const lines = verdict === 'failed' ? text.trim().split('\n') : []
+  const quoted =
+    text.length <= QUOTED_OUTPUT_LENGTH ? text : (lines.find(showsFailure) ?? lines.at(-1) ?? '')
+  const plain = (forms.wrapping ? quoted.replace(forms.wrapping, '') : quoted).replace(/\s+/g, ' ')
+  const outcome = plain.trim() && ` -> ${JSON.stringify(excerpt(plain.trim(), 80))}`
+  return verdict === 'failed' ? ` failed${outcome}` : outcome
 }
 
-/** Replaces output or an attached file with a note of what it was, if that is shorter. */
-export function noteOutput(item: Item, reduction: string, why = 'to fit the context window'): void {
-  const attached = item.part && isImage(item.part) ? 'An image' : 'Attached text'
-  const path = /^<path>(.*?)<\/path>/.exec(item.text)?.[1]
-  const what = item.call ? `Output of ${describeCall(item.call)}` : (path ?? attached)
-  const note = `[${what}: removed ${why}.${item.call || path ? ' Fetch it again if you need it.' : ''}]`
-  const probe = { ...item }
-  setForm(probe, 'edited', note, reduction)
-  if (probe.size < item.size) setForm(item, 'edited', note, reduction)
-}
-
-/** Replaces a step with a line for each call. The outputs in `quote` are shown, each up to its `tokens`. */
-export function recordStep(
-  { call, outputs }: Step,
-  reduction: string,
-  quote?: { outputs: Item[]; tokens: number },
-): void {
-  const lines = (call.message.tool_calls ?? []).map((each) => {
-    const output = outputs.find((candidate) => candidate.call?.id === each.id)
-    const quoted =
-      output && quote?.outputs.includes(output)
-        ? `, which returned:\n${clipOutput(output.text, quote.tokens)}`
-        : undefined
-    return `- ${describeCall(each)}${quoted ?? (output ? outcomeOf(output) : '')}`
+/** An item's text, cut by relevance to the user's words and to its own call. */
+export function clipItem(item: Item, tokens: number, { focus, forms }: History): string {
+  const { text, call, file } = item
+  // The name of a file that is being read says nothing of its lines.
+  const asked = file ? '' : outline(call?.input ?? '')
+  return clip(text, tokens, {
+    genre: file ? 'file' : item.worth === 'routine' && item.kind !== 'skill' ? 'output' : 'prose',
+    focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? '', 20)]),
+    firstLine: file?.firstLine,
+    howToRead: forms.howToRead,
   })
-  for (const output of outputs) setForm(output, 'gone', '', reduction)
-  setForm(call, 'record', lines.join('\n'), reduction)
+}
+
+function recordOfResult(item: Item, call: Call, history: History): string {
+  const { text, verdict } = item
+  const what = describeCall(call)
+  const isStanding = history.standing.has(item)
+  if (call.role === 'plan' && verdict !== 'failed') {
+    const plan = verdict === 'done' || isStanding ? `\nThe plan:\n${outline(call.input)}` : ''
+    return `The user's answer to your plan: ${text}${plan}`
+  }
+  if (call.role === 'question' && verdict !== 'failed')
+    return `You asked the user: ${excerpt(outline(call.input), QUOTED_QUESTION_LENGTH)}\nThe answer: ${text}`
+  if (verdict === 'refused') return `${what} was REFUSED by the user. Do not try it again. ${text}`
+  if (verdict === 'failed') {
+    const tokens = Math.min(800, Math.max(200, history.window / 20))
+    return isStanding
+      ? `${what} failed:\n${clipItem(item, tokens, history)}`
+      : what + outcomeOf(item, history)
+  }
+  if (call.role === 'subagent') return `${what} reported: ${text}`
+  if (call.role === 'todo')
+    return isStanding ? `Your to-do list, which still holds:\n${outline(call.input)}` : what
+  const [written] = call.files
+  if (isStanding && written?.action === 'write')
+    return `The plan in ${written.path}:\n${written.text}`
+  return what + call.files.map(describeChange).join('') + outcomeOf(item, history)
+}
+
+/** All that is worth remembering of one item of a step. */
+export function recordOf(item: Item, history: History): string {
+  if (item.kind === 'step') return `- You said: ${withoutThinking(item.text).trim()}`
+  return `- ${item.call ? recordOfResult(item, item.call, history) : 'a call'}`
+}
+
+export function record(item: Item, history: History, reduction: string): void {
+  const isEmpty = item.kind === 'step' && item.worth === 'routine'
+  setForm(item, isEmpty ? 'gone' : 'record', isEmpty ? '' : recordOf(item, history), reduction)
+}
+
+export function recordStep({ call, results }: Step, history: History, reduction: string): void {
+  for (const item of [call, ...results]) record(item, history, reduction)
+}
+
+export function recordWithOutput(item: Item, tokens: number, history: History): void {
+  const line = `- ${item.call ? describeCall(item.call) : 'a call'}, which returned:`
+  setForm(item, 'record', `${line}\n${clipItem(item, tokens, history)}`, 'newest step')
+}
+
+/** Replaces output or an attachment with a note of what it was, if that is shorter. */
+export function noteOutput(item: Item, reduction: string, why = 'to fit the context window'): void {
+  const { call, file, part } = item
+  const attached = part && isImage(part) ? 'An image' : 'Attached text'
+  const what = call ? `Output of ${describeCall(call)}` : (file?.path ?? attached)
+  // Anything but a read or a search may do harm when it runs twice.
+  const advice = file || call?.role === 'search' ? ' Fetch it again if you need it.' : ''
+  const note = `[${what}: removed ${why}.${advice}]`
+  const probe = { ...item }
+  setForm(probe, 'noted', note, reduction)
+  if (probe.size < item.size) setForm(item, 'noted', note, reduction)
 }

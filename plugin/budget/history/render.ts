@@ -1,54 +1,75 @@
 /** Turns items back into messages. Notes join a neighbouring message, since strict templates need roles to alternate. */
-import type { ContentPart, Message } from '../../protocol/chat.ts'
-import { estimateText, REASONING_FIELDS } from '../sizing/estimate.ts'
-import { type Item, isShown, latestSkillList } from './items.ts'
+import { type Message, REASONING_FIELDS } from '../../protocol/chat.ts'
+import { withMoreContent } from '../../protocol/notes.ts'
+import { estimateText } from '../sizing/estimate.ts'
+import { type Item, isResult, isShown, type Kind, latestSkillList } from './items.ts'
 
-const NOTE_HEAD =
-  '[Removed to fit the context window. These steps are done; their output is no longer shown:'
-const NOTE_TOKENS = estimateText(NOTE_HEAD) + 12
+const RECORDS_HEAD = '[Earlier steps, shortened to fit the context window:'
+const INJECTED: Kind[] = ['instructions', 'context', 'skills']
 
-/** Repeats and output go without a word of their own; a step or a turn is accounted for in a note. */
+/** Repeats go without a word of their own; a step or a turn is accounted for in a note. */
 const needsNote = (item: Item): boolean =>
-  !isShown(item) && (['step', 'answer', 'words'].includes(item.kind) || item.instructions !== '')
+  !isShown(item) && (isResult(item) || item.worth !== 'routine') && item.kind !== 'instructions'
 
-export function estimateItems(items: Item[]): number {
-  let tokens = 0
-  let inNote = false
-  for (const item of items) {
-    tokens += item.size + (needsNote(item) && !inNote ? NOTE_TOKENS : 0)
-    inNote = isShown(item) ? false : inNote || needsNote(item)
-  }
-  return tokens
+/** The words round the records of one run of removed items. */
+function frameOf(removed: Item[]): [string, string] {
+  const unlisted = removed.filter(({ form }) => form === 'gone').length
+  const messages = `${unlisted} earlier message${unlisted === 1 ? '' : 's'}`
+  if (unlisted < removed.length)
+    return [`${RECORDS_HEAD}\n${unlisted ? `- ${messages}\n` : ''}`, ']']
+  const isOneAnswer = unlisted === 1 && removed[0]?.kind === 'answer'
+  return [isOneAnswer ? '[Answered.]' : `[Removed to fit the context window: ${messages}.]`, '']
 }
 
 function noteFor(removed: Item[]): string {
-  const unlisted = removed.filter(({ form, kind }) => form === 'gone' && kind !== 'output').length
-  const lines = removed
-    .filter(({ form }) => form === 'record')
-    .map(({ replacement }) => replacement)
-  const instructions = removed.map((item) => item.instructions).join('')
-  const messages = `${unlisted} earlier message${unlisted === 1 ? '' : 's'}`
-  if (!lines.length) return `[Removed to fit the context window: ${messages}.]${instructions}`
-  return `${[NOTE_HEAD, ...(unlisted ? [`- ${messages}`] : []), ...lines].join('\n')}]${instructions}`
+  const [head, tail] = frameOf(removed)
+  const lines = removed.flatMap(({ form, replacement }) => (form === 'record' ? replacement : []))
+  const instructions = removed.map((item) => item.instructions ?? '').join('')
+  return head + lines.join('\n') + tail + instructions
 }
 
-const partsOf = (content: Message['content']): ContentPart[] =>
-  Array.isArray(content) ? content : [{ type: 'text', text: content ?? '' }]
-
-function joined(message: Message, content: Message['content']): Message {
-  const plain = typeof message.content === 'string' && typeof content === 'string'
-  return {
-    ...message,
-    content: plain
-      ? `${message.content}\n\n${content}`
-      : [...partsOf(message.content), ...partsOf(content)],
+/** The items that are shown, with a list in the place of each run of removed ones. */
+function withGaps(items: Item[]): (Item | Item[])[] {
+  const entries: (Item | Item[])[] = []
+  for (const item of items) {
+    const last = entries.at(-1)
+    if (isShown(item)) entries.push(item)
+    else if (needsNote(item) && Array.isArray(last)) last.push(item)
+    else if (needsNote(item)) entries.push([item])
   }
+  return entries
+}
+
+export function estimateItems(items: Item[]): number {
+  let tokens = 0
+  for (const item of items) tokens += item.size
+  for (const entry of withGaps(items))
+    if (Array.isArray(entry)) tokens += estimateText(frameOf(entry).join('')) + 2
+  return tokens
+}
+
+/** A small model answers the last thing that it read, so what the host injects goes before the user's words. */
+function withWordsLast(items: Item[]): Item[] {
+  const ordered: Item[] = []
+  let waiting: Item[] = []
+  for (const item of items) {
+    const isUserRole = item.message.role === 'user' && item.kind !== 'recalled'
+    if (isUserRole && !INJECTED.includes(item.kind)) waiting.push(item)
+    else if (isUserRole) ordered.push(item)
+    else {
+      ordered.push(...waiting, item)
+      waiting = []
+    }
+  }
+  return [...ordered, ...waiting]
 }
 
 function messageOf(item: Item): Message {
-  const { message, part, form, replacement, instructions } = item
-  if (part)
-    return { ...message, content: [form === 'whole' ? part : { type: 'text', text: replacement }] }
+  const { message, part, form, replacement, instructions = '' } = item
+  if (part) {
+    const shown = form === 'whole' ? part : { type: 'text', text: replacement }
+    return { ...message, content: Array.isArray(message.content) ? [shown] : shown.text }
+  }
   if (form === 'whole') return message
   const edited: Message = { ...message, content: replacement + instructions }
   // Thinking models reject a step whose reasoning field is missing, but accept an empty one.
@@ -60,37 +81,29 @@ function messageOf(item: Item): Message {
 export function renderItems(items: Item[], skillList: string): Message[] {
   const messages: Message[] = []
   const latestList = latestSkillList(items)
-  let removed: Item[] = []
-  let position = -1
-  const add = (message: Message, join: boolean): void => {
+  const add = (message: Message, joinsRoles: string[]): void => {
     const last = messages.at(-1)
-    if (join && last) messages[messages.length - 1] = joined(last, message.content)
+    if (last && joinsRoles.includes(last.role))
+      messages[messages.length - 1] = withMoreContent(last, message.content)
     else messages.push(message)
   }
-  const addNote = (): void => {
-    if (removed.length)
-      add(
-        { role: 'user', content: noteFor(removed) },
-        ['user', 'tool'].includes(messages.at(-1)?.role ?? ''),
-      )
-    removed = []
-  }
 
-  for (const item of items) {
-    if (!isShown(item)) {
-      if (needsNote(item)) removed.push(item)
-      continue
+  let previous: Item | Item[] | undefined
+  for (const entry of withGaps(withWordsLast(items))) {
+    if (Array.isArray(entry)) add({ role: 'user', content: noteFor(entry) }, ['user', 'tool'])
+    else if (entry.kind === 'recalled') add(messageOf(entry), ['user', 'tool'])
+    else {
+      const isShorterList = entry === latestList && skillList !== entry.text
+      const message = messageOf(
+        isShorterList ? { ...entry, form: 'shortened', replacement: skillList } : entry,
+      )
+      const goesOn =
+        Array.isArray(previous) ||
+        previous?.kind === 'recalled' ||
+        previous?.position === entry.position
+      add(message, message.role === 'user' && goesOn ? ['user'] : [])
     }
-    const afterNote = removed.length > 0
-    addNote()
-    const shortened = item === latestList && skillList !== item.text
-    const message = messageOf(
-      shortened ? { ...item, form: 'edited', replacement: skillList } : item,
-    )
-    const bothUser = message.role === 'user' && messages.at(-1)?.role === 'user'
-    add(message, bothUser && (afterNote || item.position === position))
-    position = item.position
+    previous = entry
   }
-  addNote()
   return messages
 }

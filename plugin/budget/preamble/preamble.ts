@@ -3,17 +3,20 @@
  * sequence, least harmful first, so a depth in that sequence always gives the same text and the server's cache holds.
  */
 
-import type { HostProfile } from '../../profile.ts'
+import { type HostProfile, roleOf } from '../../profile.ts'
 import { isSystem, type Message, type Tool, textOf } from '../../protocol/chat.ts'
 import { estimateText, MESSAGE_OVERHEAD, sum } from '../sizing/estimate.ts'
+import { LOADER_TOKENS } from './deferred.ts'
+import { isPinned, type Pins } from './pins.ts'
 import { withoutStock } from './sentences.ts'
-import { type SkillLevel, shortenSkillList } from './skills.ts'
-import { type SizedTool, type ToolLevel, ToolVersions } from './tools.ts'
-
-export interface Pins {
-  pinTools: string[]
-  pinSkills: string[]
-}
+import {
+  type Listing,
+  type Skill,
+  type SkillLevel,
+  shortenSkillList,
+  skillEntries,
+} from './skills.ts'
+import { isDeferred, type SizedTool, type ToolLevel, ToolVersions } from './tools.ts'
 
 export interface Source {
   /** The leading system messages. */
@@ -48,8 +51,11 @@ function apply(step: Step, shape: Shape): void {
   shape.tokens = step.tokens
 }
 
-/** A list of names alone hides what the skills are for, so a small list keeps its first sentences for longer. */
-const SMALL_SKILL_LIST = 0.05
+/** When there is no room for every skill, the list takes this much of the window. */
+const FEW_SKILLS_SHARE = 0.06
+
+/** core: never deferred. guiding: asks the user, plans, keeps a to-do list. rare: all others. */
+type Rank = 'core' | 'guiding' | 'rare'
 
 export function leadingSystem(messages: Message[]): Message[] {
   const first = messages.findIndex((message) => !isSystem(message))
@@ -68,16 +74,18 @@ export class Preamble {
   private readonly steps: Step[] = []
   private readonly deeper: Iterator<Step>
   private readonly shapes = new Map<number, Shape>()
+  private readonly window: number
   private shortPrompt: string | undefined
 
   constructor(source: Source, profile: HostProfile, pins: Pins, window: number) {
     this.source = source
     this.profile = profile
     this.pins = pins
+    this.window = window
     this.versions = source.tools.map((tool) => new ToolVersions(tool, profile))
     const tools = this.versions.map((versions) => versions.at('original'))
     this.original = withTotal({ ...this.text('original', 'original'), tools })
-    this.deeper = this.reductions(window)
+    this.deeper = this.reductions()
   }
 
   /** The shape at a depth, or the deepest that there is. */
@@ -102,22 +110,22 @@ export class Preamble {
     return depth
   }
 
-  /** Gives stubs back their definitions, in the order named, within an allowance of tokens. */
+  /** Gives deferred tools their definitions, in the order named, within an allowance of tokens. */
   restore(shape: Shape, named: string[], allowance: number): Shape {
     const tools = [...shape.tools]
     let left = allowance
     for (const name of named) {
-      const index = tools.findIndex((tool) => tool.name === name && isStub(tool))
+      const index = tools.findIndex((tool) => tool.name === name && isDeferred(tool))
       if (index < 0) continue
-      const stub = tools[index] as SizedTool
+      const mention = tools[index] as SizedTool
       const versions = (['original', 'short', 'terse'] as const).map((level) =>
         this.toolAt(index, level),
       )
       // A tool in use always gets all its parameters back; only its prose depends on the allowance.
       const restored =
-        versions.find(({ tokens }) => tokens - stub.tokens <= left / 2) ??
+        versions.find(({ tokens }) => tokens - mention.tokens <= left / 2) ??
         (versions[2] as SizedTool)
-      left -= restored.tokens - stub.tokens
+      left -= restored.tokens - mention.tokens
       tools[index] = restored
     }
     return withTotal({ ...shape, tools })
@@ -132,13 +140,15 @@ export class Preamble {
     return Math.min(depth, this.steps.length)
   }
 
-  private *reductions(window: number): Generator<Step> {
+  private *reductions(): Generator<Step> {
     const shape = { ...this.original, tools: [...this.original.tools] }
     function* adopt(candidates: (Change & { saved: number })[]): Generator<Step> {
       for (const { saved, ...change } of candidates
         .filter(({ saved }) => saved > 0)
         .sort((a, b) => b.saved - a.saved)) {
-        const step = { ...change, tokens: shape.tokens - saved }
+        const defersFirst =
+          'tool' in change && isDeferred(change.tool) && !shape.tools.some(isDeferred)
+        const step = { ...change, tokens: shape.tokens - saved + (defersFirst ? LOADER_TOKENS : 0) }
         apply(step, shape)
         yield step
       }
@@ -147,30 +157,45 @@ export class Preamble {
       const shorter = this.text(prompt, skills)
       return adopt([{ text: shorter, saved: shape.textTokens - shorter.textTokens }])
     }
-    const reduceTools = (level: ToolLevel, core: boolean): Generator<Step> =>
+    const reduceTools = (level: ToolLevel, ...ranks: Rank[]): Generator<Step> =>
       adopt(
         shape.tools.flatMap(({ name, tokens }, index) => {
-          if (this.pins.pinTools.includes(name) || this.profile.coreTools.has(name) !== core)
-            return []
+          if (isPinned(name, this.pins.pinTools) || !ranks.includes(this.rankOf(name))) return []
           const tool = this.toolAt(index, level)
           return { index, tool, saved: tokens - tool.tokens }
         }),
       )
 
-    yield* reduceTools('tidy', true)
-    yield* reduceTools('tidy', false)
+    yield* reduceTools('tidy', 'core', 'guiding', 'rare')
     yield* text('original', 'plain')
-    yield* reduceTools('short', false)
+    yield* reduceTools('short', 'guiding', 'rare')
     yield* text('short', 'plain')
-    yield* reduceTools('short', true)
+    yield* reduceTools('short', 'core')
     yield* text('short', 'sentence')
-    if (shape.textTokens - this.text('short', 'name').textTokens > window * SMALL_SKILL_LIST)
-      yield* text('short', 'name')
-    yield* reduceTools('stub', false)
-    yield* reduceTools('terse', true)
-    yield* reduceTools('bare', false)
-    yield* text('bare', shape.skillLevel)
-    yield* text('bare', 'name')
+    yield* reduceTools('listed', 'rare')
+    yield* text('bare', 'phrase')
+    yield* reduceTools('terse', 'core', 'guiding')
+    yield* reduceTools('listed', 'guiding')
+    yield* reduceTools('named', 'rare')
+    yield* text('bare', 'few')
+    yield* reduceTools('grouped', 'rare')
+  }
+
+  private rankOf(name: string): Rank {
+    if (this.profile.coreTools.has(name)) return 'core'
+    const role = roleOf(this.profile, name)
+    return role === 'question' || role === 'plan' || role === 'todo' ? 'guiding' : 'rare'
+  }
+
+  /** Whether the deepest list lacks some of these skills. */
+  mayLeaveOut(skills: Skill[]): boolean {
+    return skillEntries(skills, this.listing('few')).size < skills.length
+  }
+
+  /** How the skills are listed at a level. */
+  listing(level: SkillLevel): Listing {
+    const room = this.window * FEW_SKILLS_SHARE
+    return { level, forms: this.profile, pinned: this.pins.pinSkills, room }
   }
 
   private toolAt(index: number, level: ToolLevel): SizedTool {
@@ -178,8 +203,7 @@ export class Preamble {
   }
 
   private text(promptLevel: PromptLevel, skillLevel: SkillLevel): Text {
-    const withSkills = (text: string): string =>
-      shortenSkillList(text, skillLevel, this.profile, this.pins.pinSkills)
+    const withSkills = (text: string): string => shortenSkillList(text, this.listing(skillLevel))
     const original = this.source.system.map(textOf).join('\n\n')
     const prompt = promptLevel === 'original' ? original : this.shortened(original, promptLevel)
     const content = withSkills(prompt)
@@ -217,8 +241,7 @@ export class Preamble {
   }
 }
 
-export const isStub = ({ level }: SizedTool): boolean => level === 'stub' || level === 'bare'
-
 function withTotal(shape: Omit<Shape, 'tokens'>): Shape {
-  return { ...shape, tokens: shape.textTokens + sum(shape.tools, (tool) => tool.tokens) }
+  const loader = shape.tools.some(isDeferred) ? LOADER_TOKENS : 0
+  return { ...shape, tokens: shape.textTokens + loader + sum(shape.tools, (tool) => tool.tokens) }
 }

@@ -19,6 +19,17 @@ export const sentencesOf = (text: string): string[] => text.split('\n').flatMap(
 export const firstSentence = (text: string): string =>
   sentencesOfLine(/\S.*/.exec(text)?.[0] ?? '')[0] ?? ''
 
+const TEN_WORDS = /^\S+(?: +\S+){0,9}/
+
+/** Enough of the first sentence to tell what a thing is for. */
+export function firstPhrase(text: string): string {
+  const sentence = firstSentence(text)
+  const isSpaced = !/[\u3000-\u9fff]/.test(sentence.slice(0, 24))
+  const phrase =
+    (isSpaced ? TEN_WORDS.exec(sentence)?.[0] : [...sentence].slice(0, 24).join('')) ?? ''
+  return phrase.length < sentence.length ? `${phrase.trimEnd()}…` : sentence
+}
+
 const protectsUser = (sentence: string): boolean =>
   SAFEGUARD.test(sentence) || (PROHIBITION.test(sentence) && STAKES.test(sentence))
 

@@ -1,57 +1,32 @@
-/** Smaller versions of one tool definition. Every version keeps the name, required fields, types and enums. */
+/** Smaller versions of one tool definition. A version has every parameter, or is not offered at all. */
 
 import type { Brief, HostProfile } from '../../profile.ts'
 import type { Schema, Tool } from '../../protocol/chat.ts'
-import { estimateJson } from '../sizing/estimate.ts'
-import { firstSentence, shorten, withoutStock } from './sentences.ts'
+import { type Rewrite, rewriteSchema } from '../../protocol/schema.ts'
+import { estimateJson, estimateText } from '../sizing/estimate.ts'
+import { firstPhrase, firstSentence, shorten, withoutStock } from './sentences.ts'
 
-/**
- * tidy: without keywords that say nothing. short: brief descriptions. terse: no descriptions of parameters.
- * stub: required parameters only. bare: a stub that says only what protects the user.
- */
-export type ToolLevel = 'original' | 'tidy' | 'short' | 'terse' | 'stub' | 'bare'
+/** tidy: without keywords that say nothing. short: brief descriptions. terse: no descriptions of parameters. */
+type WholeLevel = 'original' | 'tidy' | 'short' | 'terse'
+
+/** How a deferred tool is mentioned. listed: with its purpose. named: by name. grouped: by the start of its name. */
+type DeferredLevel = 'listed' | 'named' | 'grouped'
+
+export type ToolLevel = WholeLevel | DeferredLevel
 
 export interface SizedTool {
   name: string
   level: ToolLevel
-  tool: Tool
   tokens: number
+  /** Missing if the tool is deferred. */
+  tool?: Tool
+  /** For a deferred tool: what it is for. */
+  purpose?: string
 }
+
+export const isDeferred = ({ tool }: SizedTool): boolean => !tool
 
 const ENTRY = /^- \**([\w.-]+)\**: (.*)$/gm
-const SCHEMA_MAPS = ['properties', '$defs', 'definitions', 'patternProperties']
-const SUBSCHEMAS = ['items', 'prefixItems', 'anyOf', 'oneOf', 'allOf', 'additionalProperties']
-const STUB_KEYWORDS = [
-  'type',
-  'enum',
-  'const',
-  'required',
-  '$ref',
-  'properties',
-  'items',
-  'anyOf',
-  'oneOf',
-  'allOf',
-]
-
-type Rewrite = (schema: Schema, name: string) => Schema
-
-/** Visits schemas only, so a parameter that is itself called `description` is safe. */
-function rewriteSchema(schema: unknown, rewrite: Rewrite, name = ''): unknown {
-  if (Array.isArray(schema)) return schema.map((member) => rewriteSchema(member, rewrite))
-  if (typeof schema !== 'object' || schema === null) return schema
-  const result = rewrite({ ...schema }, name)
-  for (const keyword of SUBSCHEMAS)
-    if (result[keyword]) result[keyword] = rewriteSchema(result[keyword], rewrite)
-  for (const keyword of SCHEMA_MAPS) {
-    if (!result[keyword]) continue
-    const members = Object.entries(result[keyword] as object)
-    result[keyword] = Object.fromEntries(
-      members.map(([key, member]) => [key, rewriteSchema(member, rewrite, key)]),
-    )
-  }
-  return result
-}
 
 const tidy: Rewrite = (schema) => {
   delete schema.$schema
@@ -67,30 +42,6 @@ function describedBy(describe: (description: string, name: string) => string): R
     const text = typeof description === 'string' ? describe(description, name) : ''
     return text ? { ...rest, description: text } : rest
   }
-}
-
-const requiredOnly: Rewrite = (schema) => {
-  const stub: Schema = Object.fromEntries(
-    Object.entries(schema).filter(([key]) => STUB_KEYWORDS.includes(key)),
-  )
-  // In a union, which fields are required depends on the branch.
-  if (stub.properties && !stub.anyOf && !stub.oneOf && !stub.allOf) {
-    const required = Array.isArray(stub.required) ? stub.required : []
-    stub.properties = Object.fromEntries(
-      Object.entries(stub.properties).filter(([name]) => required.includes(name)),
-    )
-  }
-  return stub
-}
-
-function stubSchema(parameters: Schema | undefined): unknown {
-  const stub = rewriteSchema(parameters, requiredOnly) as Schema | undefined
-  if (!JSON.stringify(stub)?.includes('"$ref"')) return stub
-  const { $defs, definitions } = rewriteSchema(
-    parameters,
-    describedBy(() => ''),
-  ) as Schema
-  return { ...stub, $defs, definitions }
 }
 
 export class ToolVersions {
@@ -111,25 +62,32 @@ export class ToolVersions {
   }
 
   at(level: ToolLevel): SizedTool {
-    if (!this.built[level]) {
-      const tool = this.build(level)
-      this.built[level] = { name: this.name, level, tool, tokens: estimateJson(tool) }
-    }
+    this.built[level] ??= { name: this.name, level, ...this.build(level) }
     return this.built[level]
   }
 
-  private build(level: ToolLevel): Tool {
-    if (level === 'original' || !this.tool.function) return this.tool
-    const { description: _description, parameters, strict, ...rest } = this.tool.function
-    const stubbed = level === 'stub' || level === 'bare'
-    const definition = {
-      ...rest,
-      description: this.description(level),
-      parameters: (stubbed
-        ? stubSchema(parameters)
-        : rewriteSchema(parameters, this.rewriteFor(level))) as Schema,
+  private build(level: ToolLevel): Omit<SizedTool, 'name' | 'level'> {
+    const sized = (tool: Tool): { tool: Tool; tokens: number } => ({
+      tool,
+      tokens: estimateJson(tool),
+    })
+    if (level === 'original' || !this.tool.function) return sized(this.tool)
+    if (level === 'listed' || level === 'named' || level === 'grouped') {
+      const { brief } = this.recognised()
+      const purpose = brief?.stub ?? firstPhrase(brief?.text ?? this.original)
+      const mention = {
+        listed: `\\n- ${this.name}: ${purpose}`,
+        named: `${this.name}, `,
+        grouped: '',
+      }
+      return { purpose, tokens: estimateText(mention[level]) }
     }
-    return { ...this.tool, function: strict && !stubbed ? { ...definition, strict } : definition }
+    const parameters = rewriteSchema(
+      this.tool.function.parameters,
+      this.rewriteFor(level),
+    ) as Schema
+    const description = this.description(level)
+    return sized({ ...this.tool, function: { ...this.tool.function, description, parameters } })
   }
 
   private get original(): string {
@@ -147,7 +105,7 @@ export class ToolVersions {
     return this.recognition
   }
 
-  private rewriteFor(level: ToolLevel): Rewrite {
+  private rewriteFor(level: WholeLevel): Rewrite {
     if (level === 'tidy') return tidy
     const { brief } = this.recognised()
     if (brief)
@@ -157,14 +115,13 @@ export class ToolVersions {
     return describedBy((text) => shorten(text, level === 'short' ? 1 : 0))
   }
 
-  private description(level: ToolLevel): string {
+  private description(level: WholeLevel): string {
     if (level === 'tidy') {
       const listedTwice = this.profile.briefs[this.name]?.entries === 'drop' && this.isRecognised
       return listedTwice ? this.original.replace(ENTRY, '').trim() : this.original
     }
     const { brief, rest = '' } = this.recognised()
-    if (!brief)
-      return shorten(this.original, { original: 0, short: 2, terse: 1, stub: 1, bare: 0 }[level])
+    if (!brief) return shorten(this.original, level === 'short' ? 2 : 1)
 
     const entries = brief.entries === 'keep' ? [...this.original.matchAll(ENTRY)] : []
     const names = entries.map(([, name]) => name).join(', ')
@@ -172,12 +129,6 @@ export class ToolVersions {
       const list = entries.map(([, name, text = '']) => `- ${name}: ${firstSentence(text)}`)
       return [brief.text, ...list, rest].filter(Boolean).join('\n')
     }
-    const own = {
-      original: '',
-      terse: brief.text,
-      stub: brief.stub ?? firstSentence(brief.text),
-      bare: brief.stub,
-    }[level]
-    return [own, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(' ')
+    return [brief.text, names && `Types: ${names}.`, shorten(rest, 0)].filter(Boolean).join(' ')
   }
 }

@@ -1,8 +1,18 @@
 /** Finds a safe upper bound for a prompt, asking the server only when a free bound is not good enough. */
-import type { ChatRequest, Message } from '../../protocol/chat.ts'
+import {
+  argumentsOfCall,
+  type ChatRequest,
+  type Message,
+  type Tool,
+  textOf,
+} from '../../protocol/chat.ts'
 import type { Count } from '../../servers/server.ts'
-import { isImage } from '../history/items.ts'
-import { estimateJson, estimateMessage, estimateReasoning, sum } from './estimate.ts'
+import type { Calibration } from './calibration.ts'
+import { estimateJson, estimateMessage, estimateReasoning, leastTokens, sum } from './estimate.ts'
+import { withoutImages } from './images.ts'
+
+export { Calibration } from './calibration.ts'
+export { withoutImages } from './images.ts'
 
 export type Counter = (request: ChatRequest) => Promise<Count | undefined>
 
@@ -15,31 +25,12 @@ export interface Size {
   method: Method
 }
 
-/** A prompt that the server reported the size of. */
-interface Anchor {
-  pieces: string[]
-  tokens: number
-  estimate: number
-}
-
 const TEMPLATE_ALLOWANCE = 1024
 const PIECE_ALLOWANCE = 16
 const MARGIN = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 }
-const ANCHORS = 8
-
-export function withoutImages(request: ChatRequest): { text: ChatRequest; images: number } {
-  let images = 0
-  const messages = request.messages.map((message): Message => {
-    if (!Array.isArray(message.content) || !message.content.some(isImage)) return message
-    const parts = message.content.filter((part) => !isImage(part))
-    images += message.content.length - parts.length
-    return { ...message, content: parts.length ? parts : '' }
-  })
-  return { text: { ...request, messages }, images }
-}
-
-const piecesOf = ({ tools, messages }: ChatRequest): string[] =>
-  [tools ?? [], ...messages].map((piece) => JSON.stringify(piece))
+/** An estimate under this share of a bound is trusted, where being wrong cuts nothing and truncates nothing. */
+const CLEARLY_WITHIN = 0.8
+const BISECTIONS = 4
 
 /** The least that a server should report for a request: templates may leave out reasoning and images. */
 export function estimateVisible({ tools, messages }: ChatRequest): number {
@@ -49,54 +40,30 @@ export function estimateVisible({ tools, messages }: ChatRequest): number {
   )
 }
 
-/** What one model's counts have taught so far. */
-export class Calibration {
-  /** Real tokens for each estimated one. */
-  scale = 1
-  measured = false
-  private anchors: Anchor[] = []
+const textsOfMessage = (message: Message): string[] => [
+  textOf(message),
+  ...(message.tool_calls ?? []).map(argumentsOfCall),
+]
 
-  learnScale(tokens: number, estimate: number): void {
-    // A tiny prompt is mostly template, and says little about a large one.
-    if (estimate < 500) return
-    this.scale = Math.min(3, Math.max(0.6, tokens / estimate))
-    this.measured = true
-  }
+/** Templates may leave out most of a schema, but not these. */
+const textsOfTool = ({ function: definition }: Tool): string[] => [
+  String(definition?.description ?? ''),
+  ...Object.entries(definition?.parameters?.properties ?? {}).map(
+    ([name, schema]) => `${name} ${schema?.description ?? ''}`,
+  ),
+]
 
-  /** Takes the `prompt_tokens` of a request that is known not to have been truncated. */
-  learn(sent: ChatRequest, tokens: number, estimate: number): void {
-    const { text, images } = withoutImages(sent)
-    if (images) return
-    this.learnScale(tokens, estimate)
-    const pieces = piecesOf(text)
-    this.anchors = [
-      { pieces, tokens, estimate },
-      ...this.anchors.filter((old) => !startsWith(pieces, old)),
-    ].slice(0, ANCHORS)
-  }
-
-  forgetCounts(): void {
-    this.anchors = []
-  }
-
-  /** The known size of the longest unchanged start of a request, and the pieces that follow it. */
-  split(request: ChatRequest): {
-    known: number | undefined
-    knownEstimate: number
-    fresh: string[]
-  } {
-    const pieces = piecesOf(request)
-    const anchor = this.anchors.find((candidate) => startsWith(pieces, candidate))
-    return {
-      known: anchor?.tokens,
-      knownEstimate: anchor?.estimate ?? 0,
-      fresh: pieces.slice(anchor?.pieces.length),
-    }
-  }
+/** Whether texts take more than `tokens` under any tokenizer. */
+function surelyExceed(texts: string[], tokens: number): boolean {
+  let left = tokens
+  return texts.some((text) => {
+    left -= leastTokens(text)
+    return left < 0
+  })
 }
 
-const startsWith = (pieces: string[], anchor: Anchor): boolean =>
-  anchor.pieces.every((piece, index) => piece === pieces[index])
+const surelyExceeds = ({ tools, messages }: ChatRequest, tokens: number): boolean =>
+  surelyExceed([...(tools ?? []).flatMap(textsOfTool), ...messages.flatMap(textsOfMessage)], tokens)
 
 export class PromptSizer {
   /** Starts from the calibration and rises whenever this request proves larger than expected. */
@@ -112,9 +79,37 @@ export class PromptSizer {
     this.scale = calibration.scale
   }
 
-  /** Whether the estimate is close enough to the limit to be worth measuring. */
-  mayFit(estimate: number, limit: number): boolean {
-    return estimate * this.scale <= limit * (this.calibration.measured ? 1.1 : 1.25)
+  /** For a choice between two requests that will both be measured. Without a server, no margin is added. */
+  async isWithin(request: ChatRequest, estimate: number, bound: number): Promise<boolean> {
+    const expected = estimate * this.scale
+    if (expected < bound * CLEARLY_WITHIN) return true
+    if (surelyExceeds(request, bound)) return false
+    const { text, images } = withoutImages(request)
+    const forText = bound - images * this.imageTokens
+    const count = await this.count?.(text)
+    return (
+      (typeof count === 'number' ? count <= forText : await count?.(forText)) ?? expected <= bound
+    )
+  }
+
+  /** The size of one text, if the server finds it within `most` and clearly below its estimate. */
+  async weigh(
+    model: string,
+    text: string,
+    estimate: number,
+    most: number,
+  ): Promise<number | undefined> {
+    let [low, high] = [leastTokens(text), Math.min(most, Math.floor(estimate * CLEARLY_WITHIN))]
+    if (low > high) return undefined
+    const count = await this.count?.({ model, messages: [{ role: 'user', content: text }] })
+    if (typeof count === 'number') return count <= high ? count : undefined
+    if (!(await count?.(high))) return undefined
+    for (let step = 0; step < BISECTIONS; step++) {
+      const middle = Math.ceil((low + high) / 2)
+      if (await count?.(middle)) high = middle
+      else low = middle
+    }
+    return high
   }
 
   /** The estimate to aim for. It leaves some slack, so that the first measurement usually passes. */
@@ -135,7 +130,19 @@ export class PromptSizer {
     const expected = estimate * this.scale
     const { text, images } = withoutImages(request)
     const allowance = images * this.imageTokens
+    const tooLarge = (): undefined => this.learnTooLarge(estimate, limit * MARGIN.checked)
+    if (surelyExceeds(text, limit - allowance)) return tooLarge()
     const { known, knownEstimate, fresh } = this.calibration.split(text)
+    if (known !== undefined) {
+      // A template may drop earlier reasoning once the user speaks again.
+      const lasting = known - 2 * sum(text.messages, estimateReasoning)
+      const added = text.messages.slice(text.messages.length - fresh.length)
+      if (
+        expected > limit &&
+        surelyExceed(added.flatMap(textsOfMessage), limit - allowance - lasting)
+      )
+        return tooLarge()
+    }
     // No token is shorter than a byte.
     const free =
       (known ?? TEMPLATE_ALLOWANCE) +
@@ -147,6 +154,7 @@ export class PromptSizer {
     const count = await this.count?.(text)
     if (typeof count === 'number') {
       this.calibration.learnScale(count, estimate - allowance)
+      this.scale = Math.min(this.scale, this.calibration.scale)
       return this.verdict({ bound: count + allowance, method: 'exact' }, estimate, limit)
     }
     const hoped = Math.min(limit, Math.ceil(Math.max(ample, expected * MARGIN.checked + 32)))
@@ -154,8 +162,7 @@ export class PromptSizer {
       const within = await count?.(bound - allowance)
       if (within) return { bound, method: 'checked' }
       if (within === undefined) break
-      if (bound === limit)
-        return this.verdict({ bound: limit * MARGIN.checked, method: 'checked' }, estimate, limit)
+      if (bound === limit) return tooLarge()
     }
 
     const margin = this.calibration.measured ? MARGIN.calibrated : MARGIN.first
@@ -172,9 +179,12 @@ export class PromptSizer {
     )
   }
 
+  /** A prompt of this estimate takes at least `tokens`. */
+  learnTooLarge(estimate: number, tokens: number): undefined {
+    this.scale = Math.max(this.scale, tokens / estimate)
+  }
+
   private verdict(size: Size, estimate: number, limit: number): Size | undefined {
-    if (size.bound <= limit) return size
-    this.scale = Math.max(this.scale, size.bound / estimate)
-    return undefined
+    return size.bound <= limit ? size : this.learnTooLarge(estimate, size.bound)
   }
 }

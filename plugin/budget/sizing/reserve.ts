@@ -1,8 +1,7 @@
 /** The room that a request leaves for the reply. */
 
 import type { Purpose } from '../../profile.ts'
-import type { ChatRequest } from '../../protocol/chat.ts'
-import { REASONING_FIELDS } from './estimate.ts'
+import { type ChatRequest, reasoningOf } from '../../protocol/chat.ts'
 
 const LARGEST_DEFAULT_RESERVE = 32_768
 const LARGEST_SUMMARY_RESERVE = 8192
@@ -12,7 +11,7 @@ export const leastReserve = (window: number): number => Math.ceil(window / 8)
 /** Servers other than Ollama do not say whether a model thinks, but its requests and replies do. */
 export function showsThinking({ messages, reasoning_effort: effort }: ChatRequest): boolean {
   if (effort) return effort !== 'none'
-  return messages.some((message) => REASONING_FIELDS.some((field) => message[field]))
+  return messages.some(reasoningOf)
 }
 
 export interface Needs {
@@ -32,6 +31,10 @@ export function reserveFor({ window, purpose, thinks, chosen, fixed }: Needs): n
   const summary = purpose === 'compaction' ? Math.min(window / 3, LARGEST_SUMMARY_RESERVE) : 0
   return Math.ceil(Math.max(leastReserve(window), Math.min(usual, window * 0.75), summary))
 }
+
+/** After a reply was cut at `cutAt` tokens: twice that, if the window has it beside what must be kept. */
+export const largerReserve = (cutAt: number, window: number, kept: number): number =>
+  Math.ceil(Math.min(2 * cutAt, (window - kept) * 0.8))
 
 export function capOf({ max_tokens, max_completion_tokens }: ChatRequest): number | undefined {
   return [max_completion_tokens, max_tokens].find((cap) => typeof cap === 'number' && cap > 0)

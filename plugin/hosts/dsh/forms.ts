@@ -1,10 +1,14 @@
 /** What DSH's tools do, and how it writes their output and its own messages. */
 import type { HostForms, UserText } from '../../profile.ts'
+import { fileUses, howToRead, instructionFilesBy } from '../common-forms.ts'
 
 const KINDS: [RegExp, UserText][] = [
   [/^<system-reminder>\s*(?:A skill is|The available skill catalog)/, 'skills'],
   [/^<system-reminder>/, 'instructions'],
-  [/^Current runtime context/, 'context'],
+  [/^(?:Current runtime context|Time sampled while|<goal_round>)/, 'context'],
+  [/^This is an automatically generated checkpoint/, 'summary'],
+  [/^(?:Background subagent \S+ |Agent \S+ sent a message|background job \S+ )/, 'report'],
+  [/^(?:You are repeating the exact same|Repeated tool call detected|\[model changed: )/, 'report'],
   [/^<skill_content/, 'skill'],
   [/^Attached image\(s\) from tool result/, 'attachment'],
 ]
@@ -42,6 +46,15 @@ export const dshForms: HostForms = {
     'run_code',
     'skill',
   ]),
+  fileUses,
+  howToRead,
+  refusal: /^(?:Error: )?the user (?:rejected|chose to keep planning|dismissed|cancelled)/i,
+  failure: /^Error\b|\[(?:exit code: [1-9]\d*|timed out[^\]\n]*|killed by signal[^\]\n]*)\]\s*$/,
+  wrapping: /<(path|type)>.*?<\/\1>|<\/?content>/g,
+  instructionFiles: instructionFilesBy(
+    /^(?:(?:Additional i|Updated i|I)nstructions from|Instructions removed): (?<path>.+)$/gm,
+    /^<\/system-reminder>/m,
+  ),
   skillList:
     /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
   kindOf: (text) => KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? 'words',

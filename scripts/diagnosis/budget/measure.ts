@@ -3,27 +3,21 @@
 import { Budget } from '../../../plugin/budget/fit.ts'
 import { leadingSystem } from '../../../plugin/budget/preamble/preamble.ts'
 import { fingerprint, sentencesOf } from '../../../plugin/budget/preamble/sentences.ts'
+import { Calibration } from '../../../plugin/budget/sizing/calibration.ts'
 import { sum } from '../../../plugin/budget/sizing/estimate.ts'
+import { withoutImages } from '../../../plugin/budget/sizing/images.ts'
 import {
-  Calibration,
   type Counter,
   type Method,
   PromptSizer,
-  withoutImages,
 } from '../../../plugin/budget/sizing/prompt-sizer.ts'
 import type { ModelSettings } from '../../../plugin/config.ts'
-import { dshProfile } from '../../../plugin/hosts/dsh/profile.ts'
-import { openCodeProfile } from '../../../plugin/hosts/opencode/profile.ts'
+import { unknownProfile } from '../../../plugin/hosts/unknown/profile.ts'
 import type { HostProfile } from '../../../plugin/profile.ts'
 import { type ChatRequest, textOf } from '../../../plugin/protocol/chat.ts'
-import type { HostName } from '../../setup/hosts.ts'
+import { HOSTS } from '../../hosts/index.ts'
 import type { Room } from './room.ts'
 import type { Statement } from './statement.ts'
-
-export const PROFILES: Record<HostName, HostProfile> = {
-  dsh: dshProfile,
-  opencode: openCodeProfile,
-}
 
 /** A request far past any window is not worth a server's time. */
 const MOST_COUNTED = 2_000_000
@@ -38,7 +32,7 @@ export function detectProfile(request: ChatRequest): HostProfile | undefined {
   const prints = samples
     .flatMap((sample) => sentencesOf(sample.slice(0, SAMPLE_CHARACTERS)))
     .map(fingerprint)
-  const scores = Object.values(PROFILES).map((profile) => {
+  const scores = HOSTS.map(({ profile }) => {
     const stock = sum(prints, (print) => Number(profile.stockSentences().has(print)))
     return { profile, score: profile.purposeOf(request) === 'chat' ? stock : Infinity }
   })
@@ -62,7 +56,7 @@ export async function measure(
   { window, thinks, count: ask, ...situation }: Room,
 ): Promise<{ statement: Statement; fitted?: ChatRequest }> {
   const count = ask && remembering(ask)
-  const fit = await new Budget(profile ?? dshProfile, settings).fit(request, {
+  const fit = await new Budget(profile ?? unknownProfile, settings).fit(request, {
     window,
     thinks,
     count,

@@ -19,6 +19,8 @@ const content = v.lazy((input) => (Array.isArray(input) ? v.array(v.object({ tex
 /** Only what the budget reads. */
 const REQUEST = v.object({
   model: text,
+  max_tokens: v.nullish(v.number()),
+  max_completion_tokens: v.nullish(v.number()),
   messages: v.pipe(
     v.array(
       v.object({
@@ -90,6 +92,12 @@ export async function readRequest(file: string): Promise<ChatRequest> {
     throw new GuardError(
       `${name} has more than ${MAX_TOOLS} tools.`,
       'Turn off some MCP servers and save it again.',
+    )
+  }
+  if (issue.type === 'number' && typeof issue.input === 'string') {
+    throw new GuardError(
+      `${name}: ${v.getDotPath(issue)} is text, and must be a number.`,
+      'Write it as digits with no quotes.',
     )
   }
   const fault =

@@ -6,10 +6,11 @@ import { GuardError } from '../../../plugin/errors.ts'
 import type { Situation } from '../../../plugin/guard/messages.ts'
 import { counterFor } from '../../../plugin/guard/model.ts'
 import { WindowFinder } from '../../../plugin/guard/window.ts'
+import { runOwn } from '../../shared/finding.ts'
+import { withProgress } from '../../shared/terminal.ts'
 import { Connection } from '../connection.ts'
 import { latestRequest } from '../request-log.ts'
 import { endpointFor } from '../routes.ts'
-import { withProgress } from '../terminal.ts'
 import { explained } from '../unreachable.ts'
 
 export type Room = Situation & Omit<Conditions, 'replyCap'>
@@ -40,7 +41,7 @@ async function roomOnServer(
   if (!window) {
     throw new GuardError(
       `${server?.kind ?? 'The server'} tells no window for ${model}.`,
-      'Give --window, or run "toolcall-guard doctor" with the same --url and --model to see why.',
+      `Give --window. To see why, ${runOwn('doctor')} with the same --url and --model.`,
     )
   }
   const ask = counterFor(server, client, loaded)

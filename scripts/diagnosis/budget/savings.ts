@@ -1,10 +1,11 @@
-/** The few changes that would take most out of a request as the host sends it. */
+/** The few changes that would free most room. A part counts as fitted: what the plugin already cuts frees nothing. */
 
+import { familyOf } from '../../../plugin/budget/preamble/pins.ts'
 import type { Part } from '../../../plugin/budget/report.ts'
 import { sum } from '../../../plugin/budget/sizing/estimate.ts'
-import { dshProfile } from '../../../plugin/hosts/dsh/profile.ts'
-import type { HostProfile } from '../../../plugin/profile.ts'
-import { clip } from '../terminal.ts'
+import type { Host } from '../../hosts/host.ts'
+import { HOSTS } from '../../hosts/index.ts'
+import { clip } from '../../shared/terminal.ts'
 
 export interface Saving {
   /** At most. */
@@ -18,7 +19,7 @@ const LEAST_WORTH_SAYING = 100
 /** A skill's entry with a description of one sentence. */
 const SHORT_SKILL = 60
 const MANY_SKILLS = 5
-/** Below this, the history is mostly the context that a host adds to any conversation. */
+/** About what a summary and the context that a host adds to any conversation take. */
 const LEAST_HISTORY = 500
 
 const CHANGES: Partial<Record<Part['kind'], string>> = {
@@ -27,82 +28,71 @@ const CHANGES: Partial<Record<Part['kind'], string>> = {
   message: 'Put long pasted text in a file, and name the file in your message.',
 }
 
-/** DSH calls an MCP tool `mcp__server__tool`, and OpenCode `server_tool`. */
-const prefixOf = (name: string): string => /^mcp__.+?__|^[^_]+_/.exec(name)?.[0] ?? name
+const roomTakenBy = (parts: Part[]): number => sum(parts, ({ after }) => after)
 
-function groupSaving(prefix: string, tools: Part[], host: string | undefined): Saving {
-  const tokens = sum(tools, ({ before }) => before)
-  const server = /^mcp__(.+)__$/.exec(prefix)?.[1]
-  const count = tools.length === 1 ? '1 tool' : `${tools.length} tools`
-  if (server) {
-    const how = host === 'DSH' ? ': set "disabled: true" on its entry in cordis.patch.yml' : ''
-    return { tokens, change: `Turn off the MCP server ${clip(server, 40)} (${count})${how}.` }
-  }
+function familySaving(family: string, tools: Part[], host: Host | undefined): Saving {
+  const tokens = roomTakenBy(tools)
+  const name = tools[0]?.name ?? ''
   if (tools.length === 1)
-    return {
-      tokens,
-      change: `Turn off the tool ${clip(tools[0]?.name ?? '', 40)} if you do not use it.`,
-    }
-  const named = `${count} named ${clip(prefix, 40)}*`
-  if (host !== 'OpenCode')
-    return { tokens, change: `Turn off the ${named} if you do not use them.` }
-  return {
-    tokens,
-    change: `Turn off the MCP server with the ${named}: set "enabled": false on it in opencode.json.`,
-  }
+    return { tokens, change: `Turn off the tool ${clip(name, 40)} if you do not use it.` }
+  const named = `${tools.length} tools named ${clip(family, 40)}`
+  const server = host?.advice.mcpPrefix.exec(name)?.[1]
+  const change = server
+    ? `Turn off the MCP server ${clip(server, 40)}, with the ${named}: ${host.advice.turnOffMcpServer}.`
+    : `Turn off the ${named} if you do not use them.`
+  return { tokens, change }
 }
 
 /** The host's own tools share one line, which leaves the others for what the user added. */
 function builtInSaving(tools: Part[]): Saving {
-  const largest = tools.toSorted((a, b) => b.before - a.before).slice(0, BUILT_IN_NAMED)
+  const largest = tools.toSorted((a, b) => b.after - a.after).slice(0, BUILT_IN_NAMED)
   const names = largest.map(({ name }) => name).join(', ')
   return {
-    tokens: sum(largest, ({ before }) => before),
+    tokens: roomTakenBy(largest),
     change: `Turn off built-in tools that you do not use, such as ${names}.`,
   }
 }
 
-function toolSavings(tools: Part[], profile: HostProfile | undefined): Saving[] {
+function toolSavings(tools: Part[], host: Host | undefined): Saving[] {
   const builtIn: Part[] = []
-  const groups = new Map<string, Part[]>()
+  const families = new Map<string, Part[]>()
+  // Other clients name their basic tools much as the known hosts do.
+  const profiles = (host ? [host] : HOSTS).map(({ profile }) => profile)
   for (const tool of tools) {
     const name = tool.name ?? ''
-    // Other clients name their basic tools much as DSH does.
-    if ((profile ?? dshProfile).coreTools.has(name)) continue
-    if (profile && Object.hasOwn(profile.briefs, name)) builtIn.push(tool)
+    if (profiles.some(({ coreTools }) => coreTools.has(name))) continue
+    if (host && Object.hasOwn(host.profile.briefs, name)) builtIn.push(tool)
     else {
-      const group = groups.get(prefixOf(name)) ?? []
-      group.push(tool)
-      groups.set(prefixOf(name), group)
+      const members = families.get(familyOf(name)) ?? []
+      members.push(tool)
+      families.set(familyOf(name), members)
     }
   }
   return [
     builtInSaving(builtIn),
-    ...[...groups].map(([prefix, group]) => groupSaving(prefix, group, profile?.name)),
+    ...[...families].map(([family, members]) => familySaving(family, members, host)),
   ]
 }
 
 function skillSavings(skills: Part[]): Saving[] {
-  const each = skills.map(({ name = '', before }) => ({
-    tokens: before - SHORT_SKILL,
+  const each = skills.map(({ name = '', after }) => ({
+    tokens: after - SHORT_SKILL,
     change: `Shorten the description of the skill ${clip(name, 40)} to one sentence.`,
   }))
   const all = {
-    tokens: sum(skills, ({ before }) => before),
+    tokens: roomTakenBy(skills),
     change: `Remove those of your ${skills.length} skills that you do not use.`,
   }
   return skills.length < MANY_SKILLS ? each : [all, ...each]
 }
 
-export function savingsOf(parts: Part[], profile: HostProfile | undefined): Saving[] {
+export function savingsOf(parts: Part[], host: Host | undefined): Saving[] {
   const ofKind = (kind: Part['kind']): Part[] => parts.filter((part) => part.kind === kind)
-  const others = parts.flatMap(({ kind, before }) => {
+  const others = parts.flatMap(({ kind, after }) => {
     const change = CHANGES[kind]
-    return change && (kind !== 'history' || before > LEAST_HISTORY)
-      ? { tokens: before, change }
-      : []
+    return change ? { tokens: kind === 'history' ? after - LEAST_HISTORY : after, change } : []
   })
-  return [...toolSavings(ofKind('tool'), profile), ...skillSavings(ofKind('skill')), ...others]
+  return [...toolSavings(ofKind('tool'), host), ...skillSavings(ofKind('skill')), ...others]
     .filter(({ tokens }) => tokens >= LEAST_WORTH_SAYING)
     .sort((a, b) => b.tokens - a.tokens)
     .slice(0, SHOWN)

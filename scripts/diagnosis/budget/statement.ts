@@ -4,12 +4,13 @@ import { GuardError } from '../../../plugin/errors.ts'
 import { logFile } from '../../../plugin/guard/log.ts'
 import type { Situation } from '../../../plugin/guard/messages.ts'
 import { settingsFile } from '../../../plugin/paths.ts'
+import { runOwn } from '../../shared/finding.ts'
 import { latestRequest } from '../request-log.ts'
 
 export interface Statement extends Report, Situation {
   /** Of a logged request. */
   time?: string
-  /** Missing for a request that neither host wrote. */
+  /** Missing for a request from an unknown client. */
   host?: string
   /** Whether the request as given leaves the reply its reserve. */
   fits: boolean
@@ -29,7 +30,7 @@ export function statementFromLog(): Statement {
   if (!report) {
     throw new GuardError(
       `The latest request, to ${model}, went unfitted: its window is not known.`,
-      `State it as "window" in ${settingsFile()}, or run "toolcall-guard doctor".`,
+      `State it as "window" in ${settingsFile()}, or ${runOwn('doctor')}`,
     )
   }
   const { outcome, before, reserve, window, method } = report

@@ -3,7 +3,7 @@ import type { Part } from '../../../plugin/budget/report.ts'
 import { printable } from '../../../plugin/errors.ts'
 import { howToRaise, suggestedWindow } from '../../../plugin/guard/messages.ts'
 import { withCommas } from '../../../plugin/text.ts'
-import { clip, wrap, wrapAdvice } from '../terminal.ts'
+import { clip, wrap, wrapAdvice } from '../../shared/terminal.ts'
 import type { Saving } from './savings.ts'
 import type { Statement } from './statement.ts'
 
@@ -96,6 +96,15 @@ function precision({ method, methodBefore, server }: Statement): string {
     : 'Counts are estimated.'
 }
 
+function warnings({ lost, unmatchedPins = [] }: Statement): string[] {
+  const entries = unmatchedPins.map((entry) => `"${printable(clip(entry, NAME))}"`).join(', ')
+  return [
+    lost?.messages ? `Of your messages, ${lost.messages} had to be cut or left out.` : '',
+    lost?.images ? `Of your images, ${lost.images} had to be left out.` : '',
+    entries && `No tool or skill matches ${entries} in pinTools or pinSkills.`,
+  ].filter(Boolean)
+}
+
 export function linesOf(statement: Statement, savings: Saving[]): string[] {
   const { outcome, window, before, reserve } = statement
   const raising = `For more room, ${howToRaise(statement, suggestedWindow(window, before + reserve))}`
@@ -107,9 +116,10 @@ export function linesOf(statement: Statement, savings: Saving[]): string[] {
     [
       ...wrap(verdict(statement)),
       ...wrap(precision(statement)),
+      ...warnings(statement).flatMap((warning) => wrap(warning)),
       ...(outcome === 'unchanged' ? [] : wrapAdvice(raising)),
     ],
-    changes.length ? ['What would save most, in tokens at most:', ...changes] : [],
+    changes.length ? ['What would free most room, in tokens at most:', ...changes] : [],
   ]
   return sections
     .filter((lines) => lines.length)

@@ -2,7 +2,7 @@ import { appendFileSync, renameSync, truncateSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { appendToLog, logFile, olderLogFile } from '../../../plugin/guard/log.ts'
 import { MAX_REQUEST_BYTES } from '../../../scripts/diagnosis/budget/request-file.ts'
-import { widthOf } from '../../../scripts/diagnosis/terminal.ts'
+import { widthOf } from '../../../scripts/shared/terminal.ts'
 import { countOf, mockLmStudio, mockVllm } from '../../servers/mocks.ts'
 import { CONTROLS, desk, ESCAPES, requestWith, tool } from './desk.ts'
 
@@ -17,6 +17,8 @@ function logged(model: string, report = {}) {
     { kind: 'tool', name: 'browser_click', before: 3000, after: 100 },
     { kind: 'tool', name: 'browser_type', before: 2000, after: 100 },
     { kind: 'skill', name: 'deploy', before: 460, after: 20 },
+    { kind: 'instructions', before: 400, after: 400 },
+    { kind: 'history', before: 300, after: 32 },
   ]
   const sizes = {
     window: 4096,
@@ -38,7 +40,7 @@ function logged(model: string, report = {}) {
     report: {
       purpose: 'chat',
       outcome: 'fitted',
-      reductions: ['tool stubs'],
+      reductions: ['deferred tools'],
       ...sizes,
       parts,
       ...report,
@@ -47,7 +49,7 @@ function logged(model: string, report = {}) {
 }
 
 describe('with no file', () => {
-  test('it shows the latest request, largest part first, and ends with what would save most', async () => {
+  test('it shows the latest request, largest part first, and ends with what would free most room', async () => {
     const { run } = desk()
     logged('older')
     logged('qwen3:8b')
@@ -56,12 +58,13 @@ describe('with no file', () => {
     expect(output).toMatch(/^Latest request from OpenCode to qwen3:8b on Ollama/)
     expect(output).toMatch(/as given +6,460 {2}#+!+\nfitted +420 {2}#+\.+\n/)
     expect(output).toMatch(
-      /3,000 +100 {2}tool browser_click\n.*browser_type\n.*system prompt\n.*skill deploy\n.*room for the reply/,
+      /3,000 +100 {2}tool browser_click\n.*browser_type\n.*system prompt\n.*skill deploy\n.*AGENTS.*\n.*history\n.*room for the reply/,
     )
-    expect(output).toContain('\n  toolcall-guard raise qwen3:8b --window 32768\n')
+    expect(output).toMatch(/ raise qwen3:8b --/)
     expect(output).toMatch(
-      /5,000 {2}Turn off the MCP server with the 2 tools named browser_\*.*400 {2}Shorten the description of the skill deploy[^\n]*$/s,
+      /at most:\n +400 {2}Shorten AGENTS\.md[^\n]*\n +200 {2}Turn off the MCP server browser, with the 2 tools named browser_\*/,
     )
+    expect(output).not.toMatch(/compact|description of the skill/)
     expect((await run('budget', '--check')).code).toBe(1)
   })
 
@@ -105,7 +108,7 @@ describe('with a file', () => {
 
   test('--fit prints a request that then fits, and honours pinned tools', async () => {
     const { run, write, settings } = desk()
-    settings({ pinTools: ['mcp__github__pulls'] })
+    settings({ pinTools: ['mcp__github__p*'] })
     const { output } = await run(
       'budget',
       write('request.json', crowded()),
@@ -113,7 +116,7 @@ describe('with a file', () => {
       '4096',
       '--fit',
     )
-    expect(JSON.parse(output).tools[2]).toEqual(crowded().tools[2])
+    expect(JSON.parse(output).tools).toContainEqual(crowded().tools[2])
     expect(
       (await run('budget', write('fitted.json', output), '--window', '4096', '--check')).code,
     ).toBe(0)
@@ -121,15 +124,26 @@ describe('with a file', () => {
 
   test('a request that cannot be fitted is shown, but not printed', async () => {
     const { run, write } = desk()
-    const file = write('request.json', requestWith('word '.repeat(5000)))
-    expect((await run('budget', file, '--window', '4096')).output).toMatch(
-      /even at its smallest.*Put long pasted text in a file/s,
-    )
+    const request = requestWith('Hello.')
+    request.messages.unshift({ role: 'system', content: 'word '.repeat(5000) })
+    const file = write('request.json', request)
+    expect((await run('budget', file, '--window', '4096')).output).toMatch(/even at its smallest/)
     expect(await run('budget', file, '--window', '4096', '--fit')).toMatchObject({
       code: 1,
       output: '',
       error: expect.stringContaining('holds 4,096'),
     })
+  })
+
+  test('it says when a paste is cut, and names a pin that matches nothing', async () => {
+    const { run, write, settings } = desk()
+    settings({ pinTools: ['read', 'browser_*'] })
+    const request = requestWith('word '.repeat(5000), { tools: [tool('read')] })
+    expect(
+      (await run('budget', write('request.json', request), '--window', '4096')).output,
+    ).toMatch(
+      /1 had to be cut.*No tool or skill matches "browser_\*" in.*Put long pasted text in a file/s,
+    )
   })
 
   test('it names the MCP server whose tools take most', async () => {
@@ -138,15 +152,20 @@ describe('with a file', () => {
       'budget',
       write('request.json', crowded()),
       '--window',
-      '4096',
+      '32768',
       '--host',
       'dsh',
     )
     const tokens = parts
       .filter(({ name }) => name?.startsWith('mcp__'))
-      .reduce((total, part) => total + part.before, 0)
+      .reduce((total, part) => total + part.after, 0)
     expect(savings).toEqual([
-      { tokens, change: expect.stringMatching(/MCP server github \(2 tools\).*cordis.patch.yml/) },
+      {
+        tokens,
+        change: expect.stringMatching(
+          /MCP server github, with the 2 tools named mcp__github__\*.*cordis.patch.yml/,
+        ),
+      },
     ])
   })
 
@@ -211,6 +230,10 @@ describe('with a file', () => {
       'more than 2000 tools',
     ],
     ['['.repeat(200_000), 'nested too deeply'],
+    [
+      '{"messages": [{"role": "user"}], "max_tokens": "300"}',
+      'max_tokens is text, and must be a number',
+    ],
     ['null', 'its value has the wrong type'],
     ['{"prompt": "hi"}', 'messages is missing'],
     ['{"messages": []}', 'messages is empty'],

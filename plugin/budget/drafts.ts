@@ -1,0 +1,117 @@
+/** Opens each request to one window as a draft, with the reductions that its conversation already had. */
+import type { HostProfile } from '../profile.ts'
+import { type ChatRequest, textOf } from '../protocol/chat.ts'
+import { choicesAt, Draft } from './draft.ts'
+import type { BudgetSettings } from './fit.ts'
+import { History } from './history/history.ts'
+import { latestSkillList } from './history/items.ts'
+import { readItems } from './history/read.ts'
+import { Memory, type Wanted } from './memory.ts'
+import { wordsSaid } from './mentions.ts'
+import { showWanted } from './objections.ts'
+import { leadingSystem, Preamble, type Source } from './preamble/preamble.ts'
+import { skillsIn } from './preamble/skills.ts'
+import { Recent } from './recent.ts'
+import { estimateText } from './sizing/estimate.ts'
+import type { PromptSizer } from './sizing/prompt-sizer.ts'
+
+export const PREAMBLE_SHARE = 0.4
+const PREAMBLE_CHARACTERS = 8_000_000
+
+export interface OpenDraft {
+  draft: Draft
+  /** No earlier request had this conversation and this preamble. */
+  isNew: boolean
+  /** The room that the conversation's last reply was given. */
+  lastReply: number | undefined
+  remember(reply: number, wanted: Wanted): void
+}
+
+export class Drafts {
+  readonly window: number
+  private readonly profile: HostProfile
+  private readonly settings: BudgetSettings
+  private readonly memory = new Memory()
+  private readonly preambles = new Recent<{ key: string; preamble: Preamble }>(PREAMBLE_CHARACTERS)
+
+  constructor(profile: HostProfile, settings: BudgetSettings, window: number) {
+    this.profile = profile
+    this.settings = settings
+    this.window = window
+  }
+
+  async open(request: ChatRequest, sizer: PromptSizer): Promise<OpenDraft> {
+    const { profile, window } = this
+    const purpose = profile.purposeOf(request)
+    const memory = purpose === 'chat' ? this.memory : new Memory()
+    const system = leadingSystem(request.messages)
+    const messages = request.messages.slice(system.length)
+    const { keys, known, earlier, items } = memory.recall(messages)
+    if (earlier && known === earlier.keys.length) showWanted(items, earlier.wanted)
+    readItems(items, messages, known, { forms: profile, imageTokens: this.settings.imageTokens })
+    const history = new History(items, profile, window, purpose)
+
+    const source = {
+      system,
+      tools: request.tools ?? [],
+      skillList: latestSkillList(items)?.text ?? '',
+    }
+    let preamble = await this.preambleOf(source, request, sizer)
+    const named = this.skillsNamed(source, preamble, history)
+    if (named.length) preamble = await this.preambleOf(source, request, sizer, named)
+
+    const isNew = earlier?.preamble !== preamble
+    const choices = earlier && !isNew ? earlier.choices : choicesAt(preamble.settledDepth ?? 0)
+    const draft = new Draft({ request, profile, purpose, preamble, history, choices })
+    return {
+      draft,
+      isNew,
+      lastReply: earlier?.reply,
+      remember: (reply, wanted) =>
+        memory.keep({ keys, items, preamble, choices: draft.choices, reply, wanted }),
+    }
+  }
+
+  /** The skills that the user has named, if the list may come to leave some out. They are then pinned. */
+  private skillsNamed(
+    { system, skillList }: Source,
+    preamble: Preamble,
+    { items }: History,
+  ): string[] {
+    const skills = skillsIn(skillList || system.map(textOf).join('\n\n'), this.profile)
+    if (!preamble.mayLeaveOut(skills)) return []
+    const said = wordsSaid(items)
+    return skills.map(({ name }) => name).filter((name) => said.has(name))
+  }
+
+  private async preambleOf(
+    source: Source,
+    request: ChatRequest,
+    sizer: PromptSizer,
+    namedSkills: string[] = [],
+  ): Promise<Preamble> {
+    const { pinTools, pinSkills } = this.settings
+    const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] }
+    const key = JSON.stringify([source, namedSkills])
+    const preamble =
+      this.preambles.values.find((known) => known.key === key)?.preamble ??
+      new Preamble(source, this.profile, pins, this.window)
+    this.preambles.add({ key, preamble }, key.length, (old) => old.key === key)
+    preamble.settledDepth ??= await this.settle(preamble, request, sizer)
+    return preamble
+  }
+
+  /** The depth at which the preamble takes its share of the window. The user's instructions come on top. */
+  private async settle(
+    preamble: Preamble,
+    request: ChatRequest,
+    sizer: PromptSizer,
+  ): Promise<number> {
+    const { system, tokens, skillList } = preamble.at(0)
+    const instructions = this.profile.instructionsInSystem?.exec(system.map(textOf).join('\n\n'))
+    const share = Math.floor(this.window * PREAMBLE_SHARE) + estimateText(instructions?.[0] ?? '')
+    const messages = [...system, { role: 'user', content: skillList || '.' }]
+    const isWithin = await sizer.isWithin({ ...request, messages }, tokens, share)
+    return isWithin ? 0 : preamble.depthFor(share / sizer.scale, 1)
+  }
+}
