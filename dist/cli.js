@@ -141,17 +141,17 @@ function clip(text3, width) {
 }
 function wrap(text3, prefix = "") {
   const safe = printable(text3);
-  const words = safe.matchAll(/\S+/g);
-  return library("fast-wrap-ansi").wrapAnsi(safe, COLUMNS - prefix.length).replace(/\S+/g, (word) => words.next().value?.[0] ?? word).split("\n").map((line, index) => (index ? " ".repeat(prefix.length) : prefix) + line);
+  const words2 = safe.matchAll(/\S+/g);
+  return library("fast-wrap-ansi").wrapAnsi(safe, COLUMNS - prefix.length).replace(/\S+/g, (word) => words2.next().value?.[0] ?? word).split("\n").map((line, index) => (index ? " ".repeat(prefix.length) : prefix) + line);
 }
 function print(...lines) {
   for (const line of lines) console.log(printable(line));
 }
 function wrapAdvice(advice2, prefix = "") {
-  const [, words = advice2, command] = /^(.*\b[Rr]un:) (.*)$/s.exec(advice2) ?? [];
+  const [, words2 = advice2, command2] = /^(.*\b[Rr]un:) (.*)$/s.exec(advice2) ?? [];
   return [
-    ...wrap(words, prefix),
-    ...command ? [`${" ".repeat(prefix.length + 2)}${printable(command)}`] : []
+    ...wrap(words2, prefix),
+    ...command2 ? [`${" ".repeat(prefix.length + 2)}${printable(command2)}`] : []
   ];
 }
 function printJson(value) {
@@ -1015,7 +1015,7 @@ var init_finding = __esm({
       next
     });
     failureFrom = (check, error) => error instanceof GuardError ? fail(check, error.message, error.remedy) : fail(check, describeError(error), "Correct that and run this again.");
-    runOwn = (words) => `run: ${ownCommand()} ${words}`;
+    runOwn = (words2) => `run: ${ownCommand()} ${words2}`;
     COLOURS = { pass: "green", skip: "gray", warn: "yellow", fail: "red" };
     INDENT = " ".repeat(8);
   }
@@ -1745,17 +1745,17 @@ var init_json = __esm({
 });
 
 // scripts/shared/programs.ts
-function findOnPath(command) {
-  const found = library("which").sync(command, { nothrow: true });
+function findOnPath(command2) {
+  const found = library("which").sync(command2, { nothrow: true });
   return found ? (0, import_node_path14.resolve)(found) : void 0;
 }
 function versionInManifest(program2, packageName) {
   const file = (0, import_node_fs12.realpathSync)(program2);
   return ["../..", "../../.."].map((up) => readText2((0, import_node_path14.join)(file, up, "package.json"))).map((text3) => parseObject(text3)).find((manifest) => packageName.test(String(manifest?.name)))?.version;
 }
-function versionTold(command, env) {
+function versionTold(command2, env) {
   try {
-    const output = (0, import_node_child_process.execSync)(`${command} --version`, {
+    const output = (0, import_node_child_process.execSync)(`${command2} --version`, {
       cwd: (0, import_node_os4.homedir)(),
       env: { ...process.env, ...env },
       stdio: ["ignore", "pipe", "ignore"],
@@ -1766,11 +1766,11 @@ function versionTold(command, env) {
     return void 0;
   }
 }
-function versionOnPath(command, packageName, env = {}) {
-  const program2 = findOnPath(command);
+function versionOnPath(command2, packageName, env = {}) {
+  const program2 = findOnPath(command2);
   if (!program2) return void 0;
   if (!versions.has(program2))
-    versions.set(program2, versionInManifest(program2, packageName) ?? versionTold(command, env));
+    versions.set(program2, versionInManifest(program2, packageName) ?? versionTold(command2, env));
   return versions.get(program2);
 }
 function isAtLeast(version2, least) {
@@ -1819,9 +1819,9 @@ var init_install = __esm({
 });
 
 // scripts/hosts/dsh/locate.ts
-function folderBehind(command) {
-  if (!(0, import_node_fs14.existsSync)(command)) return void 0;
-  const file = (0, import_node_fs14.realpathSync)(command);
+function folderBehind(command2) {
+  if (!(0, import_node_fs14.existsSync)(command2)) return void 0;
+  const file = (0, import_node_fs14.realpathSync)(command2);
   const linked = (0, import_node_path16.dirname)((0, import_node_path16.dirname)(file));
   if (versionOf(linked, DSH)) return linked;
   const stats = (0, import_node_fs14.statSync)(file);
@@ -1871,9 +1871,9 @@ function describeInstall(candidate) {
   const install2 = installAt(candidate);
   return install2 && { ...install2, adapter: adapterOfInstall(install2) };
 }
-function wheelBehind(command) {
-  if (!(0, import_node_fs14.existsSync)(command)) return void 0;
-  const cwd = (0, import_node_path16.dirname)((0, import_node_path16.dirname)((0, import_node_fs14.realpathSync)(command)));
+function wheelBehind(command2) {
+  if (!(0, import_node_fs14.existsSync)(command2)) return void 0;
+  const cwd = (0, import_node_path16.dirname)((0, import_node_path16.dirname)((0, import_node_fs14.realpathSync)(command2)));
   const places = "{.,site-packages,Lib/site-packages,lib/python*/*-packages}";
   const options = { cwd, absolute: true, onlyDirectories: true, suppressErrors: true };
   const [record2] = library("fast-glob").sync(`${places}/${WHEEL}_bin-*.dist-info`, options);
@@ -1882,9 +1882,9 @@ function wheelBehind(command) {
   const folder = (0, import_node_path16.join)((0, import_node_path16.dirname)(record2), WHEEL);
   return { folder, version: version2.replace(PRERELEASE, semverTag), isExecutable: true };
 }
-function installOfCommand(command) {
-  const folder = folderBehind(command);
-  return folder ? describeInstall(folder) : wheelBehind(command);
+function installOfCommand(command2) {
+  const folder = folderBehind(command2);
+  return folder ? describeInstall(folder) : wheelBehind(command2);
 }
 function findDshInstalls(dshHome, machine = {}) {
   const {
@@ -1904,7 +1904,7 @@ function findDshInstalls(dshHome, machine = {}) {
     )
   ];
   const installs = [
-    ...commands.flatMap((command) => unlessUnreadable(() => installOfCommand(command)) ?? []),
+    ...commands.flatMap((command2) => unlessUnreadable(() => installOfCommand(command2)) ?? []),
     ...candidates.flatMap((candidate) => candidate && describeInstall(candidate) || [])
   ];
   return [...new Map(installs.map((install2) => [install2.folder, install2])).values()];
@@ -2536,8 +2536,8 @@ function applyEdits(log, plan) {
       const edits = plan.get(number2++);
       return edits ? editLine(line, edits) : line;
     });
-    const changed = edited.some((line, index) => line !== lines[index]);
-    frames.push(changed ? Buffer.from(encodeFrame(log, edited, torn)) : stored);
+    const changed2 = edited.some((line, index) => line !== lines[index]);
+    frames.push(changed2 ? Buffer.from(encodeFrame(log, edited, torn)) : stored);
   }
   return { ...log, bytes: Buffer.concat(frames) };
 }
@@ -2635,9 +2635,9 @@ var init_conversation = __esm({
 });
 
 // scripts/hosts/dsh/history/processes.ts
-function isDshCommand(command) {
-  let rest = command;
-  for (const part of EXECUTABLE.test(command) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY, BOOT]) {
+function isDshCommand(command2) {
+  let rest = command2;
+  for (const part of EXECUTABLE.test(command2) ? [EXECUTABLE, BOOT] : [RUNTIME, ENTRY, BOOT]) {
     const match = part.exec(rest);
     if (!match) return false;
     rest = rest.slice(match.index + match[0].length - 1);
@@ -2656,9 +2656,9 @@ function fromProc(pid) {
   const read = (name) => (0, import_node_fs20.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
   let found;
   try {
-    const words = read("cmdline");
-    const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words[0]} `));
-    if (!isProgram || !isDshCommand(words.join(" "))) return [];
+    const words2 = read("cmdline");
+    const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words2[0]} `));
+    if (!isProgram || !isDshCommand(words2.join(" "))) return [];
     found = { pid, uid: (0, import_node_fs20.statSync)(folder).uid };
     const home = homeIn(variablesOf(read("environ")));
     if (home) found.home = `${folder}/root${(0, import_node_path20.resolve)((0, import_node_fs20.readlinkSync)(`${folder}/cwd`), home)}`;
@@ -2676,14 +2676,14 @@ function listFromPs(run2 = runProgram) {
     ...run2("ps", [flags, "-o", "pid=", "-o", "uid=", "-o", "command="]).matchAll(
       /^ *(\d+) +(\d+) +(.*)$/gm
     )
-  ].map(([, pid = "", uid = "", command = ""]) => [pid, uid, command]);
-  const running = table2("axww").filter(([, , command]) => isDshCommand(command));
+  ].map(([, pid = "", uid = "", command2 = ""]) => [pid, uid, command2]);
+  const running = table2("axww").filter(([, , command2]) => isDshCommand(command2));
   if (running.length === 0) return [];
   const withEnvironment = new Map(table2("axeww").map(([pid, , line]) => [pid, line]));
-  return running.flatMap(([pid, uid, command]) => {
+  return running.flatMap(([pid, uid, command2]) => {
     const line = withEnvironment.get(pid);
     if (line === void 0) return [];
-    const home = homeIn(variablesOf(line.slice(command.length).split(/ (?=[^\s=]+=)/)));
+    const home = homeIn(variablesOf(line.slice(command2.length).split(/ (?=[^\s=]+=)/)));
     return [
       { pid: Number(pid), uid: Number(uid), home: home && (0, import_node_path20.isAbsolute)(home) ? home : void 0 }
     ];
@@ -2692,7 +2692,7 @@ function listFromPs(run2 = runProgram) {
 function listFromPowerShell(run2 = runProgram) {
   const script2 = "$ErrorActionPreference = 'Stop'; Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
   const output = run2("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script2]);
-  return [...output.matchAll(/^(\d+) (.*)$/gm)].filter(([, , command = ""]) => isDshCommand(command)).map(([, pid]) => ({ pid: Number(pid) }));
+  return [...output.matchAll(/^(\d+) (.*)$/gm)].filter(([, , command2 = ""]) => isDshCommand(command2)).map(([, pid]) => ({ pid: Number(pid) }));
 }
 function listDshProcesses() {
   if (process.platform === "linux") return listFromProc();
@@ -3091,8 +3091,8 @@ function patch(options) {
   const targets = chooseTargets(options);
   if (targets.length === 0) throw new GuardError(NO_INSTALL, NAME_ADAPTER);
   forEachTarget(targets, ({ file }) => {
-    const { changed, before, after, notes } = patchAdapter(file, options);
-    if (!changed) return print(`Already patched ${file}`);
+    const { changed: changed2, before, after, notes } = patchAdapter(file, options);
+    if (!changed2) return print(`Already patched ${file}`);
     if (options.dryRun) printDiff(file, before, after);
     const details = options.dryRun ? notes : [...notes, "Restart DSH if it is running."];
     print(
@@ -3870,19 +3870,19 @@ async function startScriptedServer(script2, fallback) {
     const reply = await script2(request, response);
     return reply && send(reply, request.model, response);
   };
-  const server = (0, import_node_http.createServer)((incoming, response) => {
+  const server4 = (0, import_node_http.createServer)((incoming, response) => {
     answer(incoming, response).catch((error) => {
       if (!response.headersSent) response.writeHead(400);
       response.end(JSON.stringify({ error: { message: `The script failed: ${error}` } }));
     });
   });
-  await (0, import_node_events.once)(server.listen(0, "127.0.0.1"), "listening");
+  await (0, import_node_events.once)(server4.listen(0, "127.0.0.1"), "listening");
   return {
-    url: `http://127.0.0.1:${server.address().port}/v1`,
+    url: `http://127.0.0.1:${server4.address().port}/v1`,
     requests,
     async close() {
-      server.closeAllConnections();
-      await (0, import_node_events.once)(server.close(), "close");
+      server4.closeAllConnections();
+      await (0, import_node_events.once)(server4.close(), "close");
     }
   };
 }
@@ -3922,7 +3922,7 @@ function writeDshProject(folder, version2) {
 }
 function writeDshHome(home, options) {
   const { url, model, version: version2 = DSH_VERSION, patches = [] } = options;
-  const ollama = {
+  const ollama2 = {
     api: "openai-completions",
     baseURL: url,
     apiKeyEnv: "OLLAMA_API_KEY",
@@ -3930,7 +3930,7 @@ function writeDshHome(home, options) {
   };
   const settings = {
     "agent-default-model": { provider: "ollama", model: model.id },
-    "llm-pi-ai": { providers: { ollama } }
+    "llm-pi-ai": { providers: { ollama: ollama2 } }
   };
   const offline = ["llm-deepseek", "web-search-deepseek"].map((id) => ({ id, disabled: true }));
   (0, import_node_fs28.mkdirSync)(home, { recursive: true });
@@ -3969,8 +3969,8 @@ var init_scratch_dsh = __esm({
 });
 
 // scripts/hosts/dsh/demo/programs.ts
-async function run(what, command, args, options) {
-  const running = (0, import_node_util4.promisify)(import_node_child_process4.execFile)(command, args, {
+async function run(what, command2, args, options) {
+  const running = (0, import_node_util4.promisify)(import_node_child_process4.execFile)(command2, args, {
     ...options,
     timeout: TIME_LIMIT,
     maxBuffer: 2 ** 26
@@ -4078,7 +4078,7 @@ async function runTask(scratch, dsh2, plugin) {
   const dshHome = (0, import_node_path29.join)(home, ".dsh");
   const sessions = (0, import_node_path29.join)(dshHome, "sessions");
   const replies = STEPS.map(askToRead);
-  const server = await startScriptedServer(
+  const server4 = await startScriptedServer(
     (request) => request.tools?.length && replies.shift() || say("Done.")
   );
   try {
@@ -4092,7 +4092,7 @@ async function runTask(scratch, dsh2, plugin) {
       ]
     };
     writeDshHome(dshHome, {
-      url: server.url,
+      url: server4.url,
       model: { id: "scripted" },
       patches: plugin ? [store, guard] : [store]
     });
@@ -4106,13 +4106,13 @@ async function runTask(scratch, dsh2, plugin) {
     };
     const args = [dsh2.entry, "--profile", "headless", `Read ${FILES.join(", ")}.`];
     await run("DSH", dsh2.node, args, { cwd: work, env, signal: scratch.signal });
-    const seen = JSON.stringify(server.requests);
+    const seen = JSON.stringify(server4.requests);
     return {
       read: FILES.filter((file) => seen.includes(contentOf(file))),
       storedIds: storedIdsIn(sessions)
     };
   } finally {
-    await server.close();
+    await server4.close();
   }
 }
 function print2(title, outcome) {
@@ -4291,16 +4291,19 @@ var init_cloud = __esm({
 });
 
 // plugin/servers/server.ts
-function withWindow(value, thinks) {
+function withWindow(value, more) {
   const window = positiveInteger(value);
-  return window ? { window, thinks } : void 0;
+  return window ? { ...more, window } : void 0;
 }
-var positiveInteger, listed;
+var positiveInteger, listed, cardsOf, cardFor, byOwner;
 var init_server = __esm({
   "plugin/servers/server.ts"() {
     "use strict";
     positiveInteger = (value) => Number.isSafeInteger(value) && value > 0 ? value : void 0;
     listed = (value) => Array.isArray(value) ? value.filter((entry) => typeof entry === "object" && entry !== null) : [];
+    cardsOf = async (client) => listed((await client.ask(`${client.baseUrl}/models`))?.data);
+    cardFor = async (client, model) => (await cardsOf(client)).find(({ id }) => id === model);
+    byOwner = (owner2, server4) => async (_client, cards) => cards.length && cards.every(({ owned_by }) => owned_by === owner2) ? server4 : void 0;
   }
 });
 
@@ -5794,9 +5797,9 @@ var init_config2 = __esm({
 });
 
 // scripts/hosts/index.ts
-function ownerOfOption(command, given) {
+function ownerOfOption(command2, given) {
   for (const host of HOSTS) {
-    const option = host.options?.[command].find((own) => given[own.attributeName()] !== void 0);
+    const option = host.options?.[command2].find((own) => given[own.attributeName()] !== void 0);
     if (option) return { host, flag: option.long };
   }
   return void 0;
@@ -5849,6 +5852,9 @@ var init_client = __esm({
       constructor(options) {
         this.options = options;
         this.baseUrl = options.baseUrl.replace(/\/+$/, "");
+      }
+      get signal() {
+        return this.options.signal;
       }
       /** The base URL without /v1: where a server's own API lives, behind the same path prefix. */
       get rootUrl() {
@@ -5903,14 +5909,6 @@ var init_client = __esm({
   }
 });
 
-// scripts/diagnosis/terminal.ts
-var init_terminal2 = __esm({
-  "scripts/diagnosis/terminal.ts"() {
-    "use strict";
-    init_terminal();
-  }
-});
-
 // scripts/diagnosis/connection.ts
 function checkedUrl(text3) {
   const url = URL.canParse(text3) ? new URL(text3) : void 0;
@@ -5946,10 +5944,10 @@ function checkedHeaders(headers) {
 }
 function reasonOf({ status: status2, text: text3 }) {
   const { error, message } = parseObject(text3) ?? {};
-  const words = [error?.message, error, message, text3].find(
+  const words2 = [error?.message, error, message, text3].find(
     (field2) => typeof field2 === "string"
   );
-  const brief = clip(words.slice(0, 1e3).replace(/\s+/g, " ").trim(), 240).replace(/\.$/, "");
+  const brief = clip(words2.slice(0, 1e3).replace(/\s+/g, " ").trim(), 240).replace(/\.$/, "");
   return brief ? `"${brief}" (status ${status2})` : `status ${status2}`;
 }
 var MAX_ANSWER_BYTES2, bearer, Connection;
@@ -5960,7 +5958,7 @@ var init_connection = __esm({
     init_json();
     init_client();
     init_cloud();
-    init_terminal2();
+    init_terminal();
     MAX_ANSWER_BYTES2 = 16 * 2 ** 20;
     bearer = (key) => typeof key === "string" && key.trim() ? { authorization: `Bearer ${key.trim()}` } : {};
     Connection = class _Connection {
@@ -6309,10 +6307,10 @@ var init_schema = __esm({
 });
 
 // plugin/budget/preamble/tools.ts
-function describedBy(describe2) {
+function describedBy(describe4) {
   return (schema, name) => {
     const { description, title: _title, examples: _examples, ...rest } = tidy(schema, name);
-    const text3 = typeof description === "string" ? describe2(description, name) : "";
+    const text3 = typeof description === "string" ? describe4(description, name) : "";
     return text3 ? { ...rest, description: text3 } : rest;
   };
 }
@@ -6632,15 +6630,15 @@ function checkParser(steps) {
   };
   const helped = new Set(Object.values(counts).flat()).size;
   if (!steps[0] || helped < OFTEN.steps || helped < steps.length * OFTEN.share) return [];
-  const { model, server = "the server" } = steps[0];
+  const { model, server: server4 = "the server" } = steps[0];
   const kinds = Object.entries(counts).flatMap(
     ([kind, { length }]) => length ? `${length} ${kind}` : []
   );
   return [
     warn(
       "parser",
-      `Of the last ${steps.length} replies of ${model} on ${server}, ${helped} could not run as they came: ${kinds.join(", ")}.`,
-      `Update ${server}, and check that its tool-call parser and chat template are those for this model.`
+      `Of the last ${steps.length} replies of ${model} on ${server4}, ${helped} could not run as they came: ${kinds.join(", ")}.`,
+      `Update ${server4}, and check that its tool-call parser and chat template are those for this model.`
     )
   ];
 }
@@ -6650,7 +6648,7 @@ function checkLog(host, routes) {
     if (entry.host === host.profile.name) entries.push(entry);
     if (entries.length === STEPS_WEIGHED) break;
   }
-  const keyOf2 = ({ server, model }) => `${server} ${model}`;
+  const keyOf2 = ({ server: server4, model }) => `${server4} ${model}`;
   return [
     ...entries[0] ? checkLastRequest(host, entries[0], routes) : [],
     ...[...new Set(entries.map(keyOf2))].flatMap(
@@ -6805,6 +6803,169 @@ var init_hosts2 = __esm({
   }
 });
 
+// plugin/servers/docker-model-runner.ts
+async function configuredWindow(client, model) {
+  const home = client.rootUrl.replace(/\/engines(?:\/[^/]+)?$/, "");
+  const url = `${home}/engines/_configure?model=${encodeURIComponent(model)}`;
+  const entries = await client.ask(url);
+  return listed(entries)[0]?.Config?.["context-size"];
+}
+async function packagedWindow(client, model) {
+  const card = (await cardsOf(client)).find(({ id }) => shortName(id) === shortName(model));
+  return card?.dmr?.context_window;
+}
+var shortName, dockerModelRunner;
+var init_docker_model_runner = __esm({
+  "plugin/servers/docker-model-runner.ts"() {
+    "use strict";
+    init_server();
+    shortName = (name) => String(name).replace(/^(?:docker\.io\/)?(?:ai\/)?|:latest$/g, "");
+    dockerModelRunner = {
+      name: "Docker Model Runner",
+      recognise: byOwner("docker", {
+        kind: "Docker Model Runner",
+        loaded: async (client, model) => withWindow(await configuredWindow(client, model), { isUnsure: true }) ?? withWindow(await packagedWindow(client, model), { isUnsure: true })
+      }),
+      atOverflow: "refuses",
+      howToRaise: (window, model) => `run: docker model configure --context-size ${window} ${model}`
+    };
+  }
+});
+
+// plugin/servers/llama-cpp.ts
+function propsOf(client, model, root = client.rootUrl) {
+  const query = model === void 0 ? "" : `?model=${encodeURIComponent(model)}`;
+  return client.ask(`${root}/props${query}`, void 0, model !== void 0);
+}
+async function countByTemplate(client, request, root = client.rootUrl) {
+  const applied = await client.ask(`${root}/apply-template`, request);
+  if (typeof applied?.prompt !== "string") return void 0;
+  const body = {
+    model: request.model,
+    content: applied.prompt,
+    add_special: true,
+    parse_special: true
+  };
+  const tokens = (await client.ask(`${root}/tokenize`, body))?.tokens;
+  return Array.isArray(tokens) && tokens.length ? tokens.length : void 0;
+}
+var windowIn, llamaServer, llamaCpp;
+var init_llama_cpp = __esm({
+  "plugin/servers/llama-cpp.ts"() {
+    "use strict";
+    init_server();
+    windowIn = (props) => positiveInteger(props?.default_generation_settings?.n_ctx);
+    llamaServer = (isRouter) => ({
+      kind: "llama.cpp",
+      swapsModels: isRouter,
+      loaded: async (client, model, { mayLoad = true } = {}) => mayLoad || !isRouter ? withWindow(windowIn(await propsOf(client, model))) : void 0,
+      count: (client, request) => countByTemplate(client, request),
+      async traits(client, model) {
+        const callsTools = (await propsOf(client, model))?.chat_template_caps?.supports_tools;
+        const cards = await cardsOf(client);
+        const card = cards.find(
+          ({ id, aliases }) => cards.length === 1 || [id, aliases].flat().includes(model)
+        );
+        const meta = card?.meta;
+        return { callsTools, trained: positiveInteger(meta?.n_ctx_train) };
+      }
+    });
+    llamaCpp = {
+      name: "llama.cpp",
+      async recognise(client) {
+        const props = await propsOf(client);
+        return props?.default_generation_settings ? llamaServer(props.role === "router") : void 0;
+      },
+      atOverflow: "refuses",
+      fingerprint: /^b\d+-/,
+      errors: {
+        window: [/"n_ctx"\s*:\s*(\d+)/, /available context size \((\d+) tokens\)/],
+        promptTokens: [/"n_prompt_tokens"\s*:\s*(\d+)/, /request \((\d+) tokens\)/],
+        crowded: [/Context size has been exceeded/]
+      },
+      howToRaise: (window) => `start llama-server with --ctx-size ${window} for each slot`,
+      howToEnableTools: "Start llama-server with --jinja, and give --chat-template-file if its template has no tools."
+    };
+  }
+});
+
+// plugin/servers/koboldcpp.ts
+var koboldCpp;
+var init_koboldcpp = __esm({
+  "plugin/servers/koboldcpp.ts"() {
+    "use strict";
+    init_llama_cpp();
+    init_server();
+    koboldCpp = {
+      name: "KoboldCpp",
+      recognise: byOwner("koboldcpp", {
+        kind: "KoboldCpp",
+        // It matches the path whole, so a query would make it unknown.
+        loaded: async (client) => withWindow(windowIn(await propsOf(client)))
+      }),
+      atOverflow: "cuts",
+      howToRaise: (window) => `start KoboldCpp with --contextsize ${window}`
+    };
+  }
+});
+
+// plugin/servers/lemonade.ts
+var lemonade;
+var init_lemonade = __esm({
+  "plugin/servers/lemonade.ts"() {
+    "use strict";
+    init_server();
+    lemonade = {
+      name: "Lemonade",
+      recognise: byOwner("lemonade", {
+        kind: "Lemonade",
+        async loaded(client, model) {
+          const card = await cardFor(client, model);
+          const trained = positiveInteger(card?.max_context_window);
+          const isUnsure = card?.context_length === trained;
+          return withWindow(card?.context_length, { trained, isUnsure });
+        }
+      }),
+      howToRaise: (window, model) => `run: lemonade load ${model} --ctx-size ${window}`
+    };
+  }
+});
+
+// plugin/servers/ollama-api.ts
+async function listOllamaModels(client, list) {
+  return listed(
+    (await client.ask(`${client.rootUrl}/api/${list}`))?.models
+  );
+}
+async function isOllama(client) {
+  const running = (await client.ask(`${client.rootUrl}/api/ps`))?.models;
+  return Array.isArray(running) && running.every(isJsonObject);
+}
+function instanceOf(model, running, entry) {
+  const traits = ["family", "parameter_size", "quantization_level"];
+  const twins = running.filter(
+    ({ details }) => traits.every((key) => details?.[key] === entry?.details?.[key])
+  );
+  return running.find(({ name }) => isSameModel(name, model)) ?? twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0];
+}
+async function loadOllamaModel(client, model, entry) {
+  const loaded = await client.ask(`${client.rootUrl}/api/generate`, { model, stream: false });
+  return loaded && instanceOf(model, await listOllamaModels(client, "ps"), entry);
+}
+var fullName, isSameModel, isCloudModel, trainedWindowOf, showOllamaModel;
+var init_ollama_api = __esm({
+  "plugin/servers/ollama-api.ts"() {
+    "use strict";
+    init_json();
+    init_server();
+    fullName = (model) => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
+    isSameModel = (a, b) => fullName(String(a)) === fullName(b);
+    isCloudModel = (model, entry) => /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host);
+    trainedWindowOf = (shown) => positiveInteger(shown?.model_info?.[`${shown.model_info["general.architecture"]}.context_length`]);
+    showOllamaModel = (client, model) => client.ask(`${client.rootUrl}/api/show`, { model });
+  }
+});
+
 // plugin/servers/ollama-count.ts
 function nativeMessages(messages) {
   const names = /* @__PURE__ */ new Map();
@@ -6828,31 +6989,50 @@ function nativeMessages(messages) {
     return [...texts.map((text3) => ({ role, content: text3 })), last];
   });
 }
-var MARKER, LARGEST_LIMIT, EMPTY_PROMPT_TOKENS, OllamaCounter;
+function thinkOf({ reasoning, reasoning_effort }) {
+  const effort = reasoning?.effort ?? reasoning_effort;
+  return NATIVE_EFFORTS[String(effort)] ?? (effort || void 0);
+}
+var MARKER, LARGEST_LIMIT, MOST_FAILURES, PAUSE_MS, TASK_DROPPED, EMPTY_PROMPT_TOKENS, NATIVE_EFFORTS, OllamaCounter;
 var init_ollama_count = __esm({
   "plugin/servers/ollama-count.ts"() {
     "use strict";
     init_json();
     MARKER = "canary";
     LARGEST_LIMIT = 2 ** 20;
+    MOST_FAILURES = 3;
+    PAUSE_MS = 10 * 6e4;
+    TASK_DROPPED = /no user query found in messages/;
     EMPTY_PROMPT_TOKENS = 256;
+    NATIVE_EFFORTS = {
+      none: false,
+      minimal: "low",
+      xhigh: "max",
+      ultra: "max"
+    };
     OllamaCounter = class {
       model;
       window;
       /** The size past which Ollama drops messages, once that is known. */
       limit;
-      usable = true;
-      /** Ollama lowers a window to the trained length, but goes on dropping messages by the one that was asked for. */
-      constructor(model, window, trained) {
+      failures = 0;
+      pausedUntil = 0;
+      /** `dropsAtWindow` is false where Ollama may have lowered the window but still drops messages by the one asked for. */
+      constructor(model, window, dropsAtWindow) {
         this.model = model;
         this.window = window;
-        this.limit = trained && window < trained ? window : void 0;
+        this.limit = dropsAtWindow ? window : void 0;
       }
-      async count(client, request) {
-        if (this.usable) this.limit ??= await this.findLimit(client);
-        const { limit } = this;
-        if (!limit) this.usable = false;
-        return limit && this.usable ? (bound) => this.keepsPadding(client, request, limit - bound) : void 0;
+      count(client, request) {
+        if (Date.now() < this.pausedUntil) return void 0;
+        return async (bound) => {
+          this.limit ??= await this.findLimit(client);
+          if (!this.limit) return this.pause(Number.POSITIVE_INFINITY);
+          return this.keepsPadding(client, request, this.limit - bound);
+        };
+      }
+      pause(milliseconds) {
+        this.pausedUntil = Date.now() + milliseconds;
       }
       /** Ollama's own defaults are powers of two. Any other limit stays unknown, and sizes are then estimated. */
       async findLimit(client) {
@@ -6869,124 +7049,287 @@ var init_ollama_count = __esm({
         return void 0;
       }
       async keepsPadding(client, request, tokens) {
-        const { model, tools, reasoning_effort: effort } = request;
         const messages = nativeMessages(request.messages);
         const afterSystem = messages.findIndex(({ role }) => role !== "system");
         const padding = { role: "user", content: MARKER + " a".repeat(Math.max(0, tokens)) };
-        const answer = await client.ask(
-          `${client.rootUrl}/api/chat`,
-          {
-            model,
-            messages: messages.toSpliced(afterSystem, 0, padding),
-            tools,
-            think: effort === "none" ? false : effort,
-            stream: false,
-            // Before 0.12 the debug field is ignored and the model runs, so ask for one token at most.
-            options: { num_predict: 1 },
-            _debug_render_only: true
-          }
-        );
-        const prompt = answer?._debug_info?.rendered_template;
-        if (answer && typeof prompt !== "string") this.usable = false;
-        return typeof prompt === "string" ? prompt.includes(padding.content) : void 0;
+        const body = {
+          model: request.model,
+          messages: messages.toSpliced(afterSystem, 0, padding),
+          tools: request.tools,
+          think: thinkOf(request),
+          stream: false,
+          // Should a proxy drop the debug field, the model runs.
+          options: { num_predict: 1 },
+          _debug_render_only: true
+        };
+        const { ok, text: text3 } = await client.send(`${client.rootUrl}/api/chat`, body, {});
+        const prompt = parseObject(text3)?._debug_info?.rendered_template;
+        if (typeof prompt === "string") {
+          this.failures = 0;
+          return prompt.includes(padding.content);
+        }
+        if (ok) return this.pause(Number.POSITIVE_INFINITY);
+        if (TASK_DROPPED.test(text3)) return false;
+        return ++this.failures < MOST_FAILURES ? void 0 : this.pause(PAUSE_MS);
+      }
+    };
+  }
+});
+
+// plugin/servers/waiting.ts
+function unlessAborted(work, signal) {
+  return new Promise((resolve11, reject) => {
+    const abort = () => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort, { once: true });
+    work.then(resolve11, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+var SharedWork;
+var init_waiting = __esm({
+  "plugin/servers/waiting.ts"() {
+    "use strict";
+    SharedWork = class {
+      running;
+      get isRunning() {
+        return this.running !== void 0;
+      }
+      async join(start, signal) {
+        if (this.running) {
+          const [shared] = await unlessAborted(Promise.allSettled([this.running]), signal);
+          if (shared.status === "fulfilled") return shared.value;
+        }
+        this.running = start().finally(() => {
+          this.running = void 0;
+        });
+        return this.running;
       }
     };
   }
 });
 
 // plugin/servers/ollama.ts
-async function listOllamaModels(client, list) {
-  return listed(
-    (await client.ask(`${client.rootUrl}/api/${list}`))?.models
-  );
+function samplingOf({ parameters }) {
+  const own = (name) => {
+    const value = Number(new RegExp(`^${name} +(\\S+)`, "m").exec(String(parameters))?.[1]);
+    return Number.isFinite(value) ? value : USUAL_SAMPLING[name];
+  };
+  return { temperature: own("temperature"), top_p: own("top_p") };
 }
-async function findRunning(client, model, entry) {
-  const running = await listOllamaModels(client, "ps");
-  const traits = ["family", "parameter_size", "quantization_level"];
-  const twins = running.filter(
-    ({ details }) => traits.every((key) => details?.[key] === entry?.details?.[key])
-  );
-  return running.find(({ name }) => isSameModel(name, model)) ?? twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0];
+function isBefore(version2, minor) {
+  const [, major = 0, own = 0] = /^(\d+)\.(\d+)/.exec(version2 ?? "")?.map(Number) ?? [];
+  return major || own ? major === 0 && own < minor : void 0;
 }
-async function loadOllamaModel(client, model, entry) {
-  const loaded = await client.ask(`${client.rootUrl}/api/generate`, { model, stream: false });
-  return loaded && findRunning(client, model, entry);
+function counterFor(model, { version: version2, loaded }) {
+  const { window, trained = 0, atOverflow } = loaded;
+  if (!window || atOverflow === "refuses" || isBefore(version2, FIRST_TO_RENDER)) return void 0;
+  const dropsAtWindow = window < trained || isBefore(version2, FIRST_TO_DROP_AT_WINDOW) === false;
+  return new OllamaCounter(model, window, dropsAtWindow);
 }
-var fullName, isSameModel, isCloudModel, trainedWindowOf, Ollama, recogniseOllama;
+var USUAL_SAMPLING, FIRST_TO_RENDER, FIRST_TO_DROP_AT_WINDOW, describe2, Ollama, HOW_TO_START, ollama;
 var init_ollama = __esm({
   "plugin/servers/ollama.ts"() {
     "use strict";
+    init_ollama_api();
     init_ollama_count();
     init_server();
-    fullName = (model) => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
-    isSameModel = (a, b) => fullName(String(a)) === fullName(b);
-    isCloudModel = (model, entry) => /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host);
-    trainedWindowOf = (shown) => positiveInteger(shown?.model_info?.[`${shown.model_info["general.architecture"]}.context_length`]);
+    init_waiting();
+    USUAL_SAMPLING = { temperature: 0.8, top_p: 0.9 };
+    FIRST_TO_RENDER = 12;
+    FIRST_TO_DROP_AT_WINDOW = 30;
+    describe2 = (shown) => ({
+      thinks: shown?.capabilities?.includes?.("thinking"),
+      trained: trainedWindowOf(shown),
+      sampling: shown && samplingOf(shown)
+    });
     Ollama = class {
       kind = "Ollama";
       takesSchema = true;
-      known = /* @__PURE__ */ new Map();
-      /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
-      async loaded(client, model) {
-        const known = this.known.get(model);
-        if (known && (await findRunning(client, model, known.entry))?.context_length === known.window)
-          return known;
-        const entry = (await listOllamaModels(client, "tags")).find(
-          ({ name }) => isSameModel(name, model)
-        );
-        if (isCloudModel(model, entry)) return void 0;
-        const [running, shown] = await Promise.all([
-          loadOllamaModel(client, model, entry),
-          client.ask(`${client.rootUrl}/api/show`, { model })
+      swapsModels = true;
+      checksBeside = true;
+      known;
+      counter;
+      /** Before 0.10, and in imitations, /api/ps has no window, so loading would teach nothing. */
+      hidesWindow = false;
+      showing = new SharedWork();
+      /** The lists take a millisecond. Loading and showing take nearly a hundred, even when there is nothing to do. */
+      async loaded(client, model, { mayLoad = true, notebook } = {}) {
+        const [running, entries, about2] = await Promise.all([
+          listOllamaModels(client, "ps"),
+          listOllamaModels(client, "tags"),
+          client.ask(`${client.rootUrl}/api/version`)
         ]);
-        const loaded = withWindow(running?.context_length, shown?.capabilities?.includes?.("thinking"));
-        if (!loaded) return void 0;
+        const entry = entries.find(({ name }) => isSameModel(name, model));
+        if (isCloudModel(model, entry)) return { atOverflow: "refuses" };
+        const identity = { digest: entry?.digest, version: about2?.version };
+        const earlier = this.known ?? (identity.digest ? notebook?.read() : void 0);
+        const isSame = earlier?.digest === identity.digest && earlier?.version === identity.version;
+        const before = isSame ? earlier?.loaded : void 0;
+        if (running.length) this.hidesWindow = running.every(({ context_length }) => !context_length);
+        const listedWindow = positiveInteger(instanceOf(model, running, entry)?.context_length);
+        const runsAsBefore = listedWindow && listedWindow === before?.window;
+        const loaded = runsAsBefore ? before : await this.examine(client, model, entry, before, mayLoad);
+        if (!mayLoad && !loaded.window) return loaded;
+        if (!this.known || !isSame || loaded.window !== before?.window) {
+          this.known = { ...identity, loaded };
+          this.counter = counterFor(model, this.known);
+          const isNews = !isSame || loaded.window !== before?.window;
+          if (isNews && identity.digest && loaded.sampling) notebook?.write(this.known);
+        }
+        return loaded.window || loaded.sampling ? loaded : void 0;
+      }
+      async examine(client, model, entry, before, mayLoad) {
         const isMlx = entry?.details?.format === "safetensors";
-        const counter = isMlx ? void 0 : new OllamaCounter(model, loaded.window, trainedWindowOf(shown));
-        this.known.set(model, { ...loaded, entry, counter });
-        return loaded;
+        const show = () => showOllamaModel(client, model);
+        const [described, instance] = await Promise.all([
+          before?.sampling ? before : this.showing.join(show, client.signal).then(describe2),
+          mayLoad && !isMlx && !this.hidesWindow ? loadOllamaModel(client, model, entry) : void 0
+        ]);
+        if (isMlx) return { ...described, window: described.trained, atOverflow: "refuses" };
+        const window = positiveInteger(instance?.context_length);
+        if (instance && !window) this.hidesWindow = true;
+        return { ...described, window };
       }
       async count(client, request) {
-        return this.known.get(request.model)?.counter?.count(client, request);
+        return this.counter?.count(client, request);
+      }
+      async traits(client, model) {
+        const shown = await showOllamaModel(client, model);
+        return { callsTools: shown?.capabilities?.includes?.("tools"), trained: trainedWindowOf(shown) };
       }
     };
-    recogniseOllama = async (client) => {
-      const running = await client.ask(`${client.rootUrl}/api/ps`);
-      return Array.isArray(running?.models) ? new Ollama() : void 0;
+    HOW_TO_START = {
+      darwin: "To start Ollama, run: open -a Ollama",
+      win32: "Start Ollama from the Start menu, or run: ollama serve"
+    };
+    ollama = {
+      name: "Ollama",
+      recognise: async (client) => await isOllama(client) ? new Ollama() : void 0,
+      atOverflow: "cuts",
+      fingerprint: /^fp_ollama$/,
+      // From 0.30, a model on its own Jinja template gets llama.cpp's error for a last message that is too long.
+      errors: {
+        window: [/maximum context length \((\d+) tokens\)/],
+        promptTokens: [/input length \((\d+) tokens\)/],
+        tooLong: [
+          /prompt is longer than the context length/,
+          /input length exceeds the context length/,
+          TASK_DROPPED
+        ]
+      },
+      catalogue: {
+        isSame: isSameModel,
+        async isInCloud(client, model) {
+          const entries = await listOllamaModels(client, "tags");
+          return isCloudModel(
+            model,
+            entries.find(({ name }) => isSameModel(name, model))
+          );
+        },
+        pull: (model) => `ollama pull ${model}`
+      },
+      needsToolSupport: true,
+      canRaise: true,
+      howToRaise: (window) => `start Ollama with OLLAMA_CONTEXT_LENGTH=${window}`,
+      howToEnableTools: 'Use a model for which "ollama show" lists tools, with the template that it came with.',
+      usualPort: "11434",
+      howToStart: (platform) => HOW_TO_START[platform] ?? 'Start Ollama with "ollama serve", or for its service run: sudo systemctl start ollama',
+      howToListenOnNetwork: "OLLAMA_HOST=0.0.0.0"
     };
   }
 });
 
-// plugin/servers/llama-cpp.ts
-var propsOf, llamaCpp, recogniseLlamaCpp;
-var init_llama_cpp = __esm({
-  "plugin/servers/llama-cpp.ts"() {
+// plugin/servers/litellm.ts
+function describe3({ litellm_params: params = {}, model_info: info }) {
+  const provider = String(params?.model).split("/")[0] ?? "";
+  const address = String(params?.api_base ?? "");
+  if (isCloudUrl(address)) return { atOverflow: "refuses" };
+  if (provider.startsWith("ollama"))
+    return { window: positiveInteger(params?.num_ctx), atOverflow: "cuts" };
+  if (!address && !/vllm|lm_studio|llamafile/.test(provider)) return { atOverflow: "refuses" };
+  const atOverflow = address.includes(`:${ollama.usualPort}`) ? "cuts" : void 0;
+  return { window: positiveInteger(info?.max_input_tokens), isUnsure: true, atOverflow };
+}
+function worstOf(models) {
+  const windows = models.flatMap(({ window }) => window ?? []);
+  const ways = new Set(models.map(({ atOverflow }) => atOverflow));
+  return {
+    window: windows.length ? Math.min(...windows) : void 0,
+    isUnsure: models.some(({ window, isUnsure }) => !window || isUnsure),
+    atOverflow: ways.has("cuts") ? "cuts" : ways.has(void 0) ? void 0 : "refuses"
+  };
+}
+var LISTED_AT, FRESH_MS, deploymentsOf, serves, LiteLlm, liteLlm;
+var init_litellm = __esm({
+  "plugin/servers/litellm.ts"() {
     "use strict";
+    init_cloud();
+    init_ollama();
     init_server();
-    propsOf = (client, model) => client.ask(`${client.rootUrl}/props?model=${encodeURIComponent(model)}`, void 0, true);
-    llamaCpp = {
-      kind: "llama.cpp",
-      /** The window of one slot. */
+    LISTED_AT = 1677610602;
+    FRESH_MS = 6e4;
+    deploymentsOf = async (client) => listed((await client.ask(`${client.rootUrl}/model/info`))?.data);
+    serves = ({ model_name: name = "" }, model) => name === model || String(name).endsWith("*") && model.startsWith(name.slice(0, -1));
+    LiteLlm = class {
+      kind = "LiteLLM";
+      known;
       async loaded(client, model) {
-        return withWindow((await propsOf(client, model))?.default_generation_settings?.n_ctx);
-      },
-      async count(client, request) {
-        const applied = await client.ask(
-          `${client.rootUrl}/apply-template`,
-          request
-        );
-        if (typeof applied?.prompt !== "string") return void 0;
-        const body = {
-          model: request.model,
-          content: applied.prompt,
-          add_special: true,
-          parse_special: true
-        };
-        const tokens = (await client.ask(`${client.rootUrl}/tokenize`, body))?.tokens;
-        return Array.isArray(tokens) && tokens.length ? tokens.length : void 0;
+        if (!this.known || Date.now() > this.known.until)
+          this.known = { loaded: await this.ask(client, model), until: Date.now() + FRESH_MS };
+        return this.known.loaded;
+      }
+      async ask(client, model) {
+        const serving = (await deploymentsOf(client)).filter((entry) => serves(entry, model));
+        const named = serving.filter(({ model_name }) => model_name === model);
+        if (serving.length) return worstOf((named.length ? named : serving).map(describe3));
+        const listedWindow = (await cardFor(client, model))?.max_input_tokens;
+        return { ...withWindow(listedWindow, { isUnsure: true }), atOverflow: "cuts" };
       }
     };
-    recogniseLlamaCpp = async (client) => (await client.ask(`${client.rootUrl}/props`))?.default_generation_settings ? llamaCpp : void 0;
+    liteLlm = {
+      name: "LiteLLM",
+      async recognise(client, cards) {
+        const isOurs = cards.some(({ created, owned_by }) => created === LISTED_AT && owned_by === "openai") || (await deploymentsOf(client)).some(({ litellm_params }) => litellm_params);
+        return isOurs ? new LiteLlm() : void 0;
+      },
+      howToRaise: (window) => `give the model a window of ${window} behind LiteLLM (for ollama_chat, num_ctx: ${window} in litellm_params)`,
+      howToEnableTools: "In LiteLLM's config, name an Ollama model as ollama_chat/NAME, and set supports_function_calling: true in its model_info."
+    };
+  }
+});
+
+// plugin/servers/llama-swap.ts
+async function listedLength(client, upstream) {
+  const list = await client.ask(`${upstream}/v1/models`, void 0, true);
+  return listed(list?.data)[0]?.max_model_len;
+}
+var upstreamOf, llamaSwap;
+var init_llama_swap = __esm({
+  "plugin/servers/llama-swap.ts"() {
+    "use strict";
+    init_llama_cpp();
+    init_server();
+    upstreamOf = (client, model) => `${client.rootUrl}/upstream/${model.split("/").map(encodeURIComponent).join("/")}`;
+    llamaSwap = {
+      name: "llama-swap",
+      recognise: byOwner("llama-swap", {
+        kind: "llama-swap",
+        swapsModels: true,
+        async loaded(client, model, { mayLoad = true } = {}) {
+          if (!mayLoad) return void 0;
+          const upstream = upstreamOf(client, model);
+          const window = windowIn(await propsOf(client, model, upstream)) ?? await listedLength(client, upstream);
+          return withWindow(window, { atOverflow: "refuses" });
+        },
+        count: (client, request) => countByTemplate(client, request, upstreamOf(client, request.model)),
+        async traits(client, model) {
+          const props = await propsOf(client, model, upstreamOf(client, model));
+          return { callsTools: props?.chat_template_caps?.supports_tools };
+        }
+      }),
+      howToRaise: (window) => `put --ctx-size ${window} in the model's cmd in llama-swap's config`,
+      howToEnableTools: llamaCpp.howToEnableTools
+    };
   }
 });
 
@@ -7007,28 +7350,135 @@ async function listingFor(client, model) {
   const listings = await listingsOf(client);
   return listings.find((listing) => listed(listing.loaded_instances).some(({ id }) => id === model)) ?? listings.find(({ key, variants }) => key === model || variants?.includes?.(model));
 }
-var lmStudio, recogniseLmStudio;
+var server, lmStudio;
 var init_lm_studio = __esm({
   "plugin/servers/lm-studio.ts"() {
     "use strict";
     init_server();
-    lmStudio = {
+    server = {
       kind: "LM Studio",
-      failsInsideStream: true,
+      // /api/v1/models/load would ignore the user's defaults and idle time, so the request itself must load the model.
+      tellsOnceLoaded: true,
       async loaded(client, model) {
-        let listing = await listingFor(client, model);
-        if (listing && !listing.loaded_instances?.length) {
-          const greeting = { model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 };
-          await client.ask(`${client.baseUrl}/chat/completions`, greeting);
-          listing = await listingFor(client, model);
-        }
+        const listing = await listingFor(client, model);
         const instances = listed(listing?.loaded_instances);
-        return withWindow(
-          (instances.find(({ id }) => id === model) ?? instances[0])?.config?.context_length
-        );
+        const instance = instances.find(({ id }) => id === model) ?? instances[0];
+        const trained = positiveInteger(listing?.max_context_length);
+        return withWindow(instance?.config?.context_length, { trained });
+      },
+      async traits(client, model) {
+        const listing = await listingFor(client, model);
+        return {
+          callsTools: listing?.capabilities?.trained_for_tool_use,
+          trained: positiveInteger(listing?.max_context_length)
+        };
       }
     };
-    recogniseLmStudio = async (client) => (await listingsOf(client)).some((listing) => listing.loaded_instances) ? lmStudio : void 0;
+    lmStudio = {
+      name: "LM Studio",
+      recognise: async (client) => (await listingsOf(client)).some((listing) => listing.loaded_instances) ? server : void 0,
+      // By the user's setting it may also refuse.
+      atOverflow: "cuts",
+      errors: { window: [/context length of only (\d+)/, /n_ctx: (\d+)/] },
+      howToRaise: (window) => `load the model in LM Studio with a context length of ${window}`,
+      howToEnableTools: "Use a model that LM Studio marks as trained for tool use, with the template that it came with.",
+      usualPort: "1234",
+      howToStart: () => "To start LM Studio's server, run: lms server start"
+    };
+  }
+});
+
+// plugin/servers/localai.ts
+var server2, localAi;
+var init_localai = __esm({
+  "plugin/servers/localai.ts"() {
+    "use strict";
+    init_server();
+    server2 = {
+      kind: "LocalAI",
+      async loaded(client, model) {
+        const shown = await client.ask(`${client.rootUrl}/api/show`, { model }, false);
+        return withWindow(shown?.model_info?.["general.context_length"]);
+      }
+    };
+    localAi = {
+      name: "LocalAI",
+      async recognise(client, cards) {
+        if (!cards.length || cards.some(({ owned_by }) => owned_by)) return void 0;
+        const running = await client.ask(`${client.rootUrl}/api/ps`);
+        if (running?.models === void 0) return void 0;
+        const about2 = await client.ask(
+          `${client.rootUrl}/.well-known/localai.json`
+        );
+        return about2?.endpoints || await server2.loaded(client, String(cards[0]?.id)) ? server2 : void 0;
+      },
+      howToRaise: (window) => `set context_size: ${window} in the model's config in LocalAI`
+    };
+  }
+});
+
+// plugin/servers/omlx.ts
+var omlx;
+var init_omlx = __esm({
+  "plugin/servers/omlx.ts"() {
+    "use strict";
+    init_server();
+    omlx = {
+      name: "oMLX",
+      recognise: byOwner("omlx", {
+        kind: "oMLX",
+        loaded: async (client, model) => withWindow((await cardFor(client, model))?.max_model_len)
+      }),
+      atOverflow: "refuses",
+      errors: {
+        window: [/exceeds max context window of (\d+)/],
+        promptTokens: [/Prompt too long: (\d+) tokens/]
+      },
+      howToRaise: (window) => `set the model's max_context_window to ${window} in oMLX`
+    };
+  }
+});
+
+// plugin/servers/open-webui.ts
+var CHAT_PATH, homeOf, runningOn, OpenWebUi, openWebUi;
+var init_open_webui = __esm({
+  "plugin/servers/open-webui.ts"() {
+    "use strict";
+    init_ollama_api();
+    init_server();
+    CHAT_PATH = /\/(?:api|api\/v1|ollama\/v1)$/;
+    homeOf = ({ baseUrl }) => baseUrl.replace(CHAT_PATH, "");
+    runningOn = async (client) => (await client.ask(`${homeOf(client)}/ollama/api/ps`))?.models;
+    OpenWebUi = class {
+      kind = "Open WebUI";
+      tellsOnceLoaded = true;
+      /** The Ollama model behind the name, which may be a preset's. Null for a model on another connection. */
+      base;
+      async loaded(client, model) {
+        if (this.base === void 0) this.base = await this.baseOf(client, model);
+        const { base } = this;
+        const running = base === null ? void 0 : await runningOn(client);
+        this.tellsOnceLoaded = Array.isArray(running);
+        if (base === null) return void 0;
+        const instance = listed(running).find(({ name }) => isSameModel(name, base));
+        return { window: positiveInteger(instance?.context_length), atOverflow: "cuts" };
+      }
+      async baseOf(client, model) {
+        const card = await cardFor(client, model);
+        if (card?.owned_by === "openai" && !client.baseUrl.endsWith("/ollama/v1")) return null;
+        return card?.info?.base_model_id ?? model;
+      }
+    };
+    openWebUi = {
+      name: "Open WebUI",
+      async recognise(client, cards) {
+        if (!CHAT_PATH.test(client.baseUrl)) return void 0;
+        const config = await client.ask(`${homeOf(client)}/api/config`);
+        const isOurs = config?.features || cards.some((card) => card.ollama) || !client.baseUrl.endsWith("/ollama/v1") && Array.isArray(await runningOn(client));
+        return isOurs ? new OpenWebUi() : void 0;
+      },
+      howToRaise: (window) => `set num_ctx to ${window} in the model's advanced parameters in Open WebUI`
+    };
   }
 });
 
@@ -7044,35 +7494,68 @@ async function tokenize(client, url, request) {
   const body = { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format };
   return positiveInteger((await client.ask(url, body))?.count);
 }
-var SGLANG_MARGIN, cardsOf, vllm, Sglang, recogniseVllm;
+var EFFORT_TOKENS, server3, vllm;
 var init_vllm = __esm({
   "plugin/servers/vllm.ts"() {
     "use strict";
     init_server();
-    SGLANG_MARGIN = 6;
-    cardsOf = async (client) => listed((await client.ask(`${client.baseUrl}/models`))?.data);
-    vllm = {
+    EFFORT_TOKENS = 128;
+    server3 = {
       kind: "vLLM",
       loaded: async (client, model) => withWindow(lengthOf(model, await cardsOf(client))),
-      count: (client, request) => tokenize(client, `${client.rootUrl}/tokenize`, request)
+      /** /tokenize ignores `reasoning_effort`, so with one the count is only a bound. */
+      async count(client, request) {
+        const count2 = await tokenize(client, `${client.rootUrl}/tokenize`, request);
+        if (!count2 || !request.reasoning_effort) return count2;
+        return async (bound) => count2 + EFFORT_TOKENS <= bound;
+      }
     };
+    vllm = {
+      name: "vLLM",
+      recognise: async (_client, cards) => cards.some(({ max_model_len }) => positiveInteger(max_model_len)) ? server3 : void 0,
+      atOverflow: "refuses",
+      fingerprint: /^vllm-/,
+      errors: {
+        window: [
+          /maximum context length is (\d+)/,
+          /context length \((\d+)\)/,
+          /context length is only (\d+)/,
+          /longer than the maximum model length of (\d+)/,
+          /cannot be greater than max_model_len=(?:max_total_tokens=)?(\d+)/
+        ],
+        promptTokens: [
+          /(\d+) in the messages/,
+          /(?:request has|prompt contains) (\d+) input tokens/,
+          /(?:Input length \(|prompt \(length )(\d+)\)/
+        ]
+      },
+      howToRaise: (window) => `start vLLM with --max-model-len ${window}`,
+      howToEnableTools: "Start vLLM with --enable-auto-tool-choice and the --tool-call-parser of this model."
+    };
+  }
+});
+
+// plugin/servers/sglang.ts
+var MARGIN, Sglang, sglang;
+var init_sglang = __esm({
+  "plugin/servers/sglang.ts"() {
+    "use strict";
+    init_server();
+    init_vllm();
+    MARGIN = 6;
     Sglang = class {
       kind = "SGLang";
-      /** As 0.5.5 does; 1.0 answers 400. */
-      failsInsideStream = true;
       known;
-      /** The KV cache can hold less than the context length. Its size comes from the scheduler, so it is asked once. */
+      /** The size of the cache comes from the scheduler, so it is asked once. */
       async loaded(client, model) {
         const cards = await cardsOf(client);
-        const length = lengthOf(model, cards) ?? (cards[0]?.owned_by === "sglang" && lengthOf(cards[0].id ?? "", cards));
+        if (cards[0]?.owned_by !== "sglang") return void 0;
+        const length = lengthOf(model, cards) ?? lengthOf(cards[0].id, cards);
         if (!length) return void 0;
         if (this.known?.length !== length) {
           const ask2 = (path) => client.ask(`${client.rootUrl}/${path}`);
           const info = await ask2("server_info") ?? await ask2("get_server_info");
-          const window = Math.min(
-            length - SGLANG_MARGIN,
-            positiveInteger(info?.max_req_input_len) ?? length
-          );
+          const window = Math.min(length - MARGIN, positiveInteger(info?.max_req_input_len) ?? length);
           this.known = { length, window };
         }
         return withWindow(this.known.window);
@@ -7082,36 +7565,100 @@ var init_vllm = __esm({
         return tokenize(client, `${client.baseUrl}/tokenize`, request);
       }
     };
-    recogniseVllm = async (client) => {
-      const card = (await cardsOf(client)).find(({ max_model_len }) => positiveInteger(max_model_len));
-      return card && (card.owned_by === "sglang" ? new Sglang() : vllm);
+    sglang = {
+      name: "SGLang",
+      recognise: async (_client, cards) => cards[0]?.owned_by === "sglang" ? new Sglang() : void 0,
+      errors: {
+        window: [
+          /maximum context length (?:is|of) (\d+)/,
+          /context length \((\d+) tokens\)/,
+          /maximum allowed length \((\d+) tokens\)/,
+          // OpenAI says the same of a mere output limit, but with a space after the full stop.
+          /\d\.This model supports at most (\d+) completion tokens/
+        ],
+        promptTokens: [/(\d+) tokens from the input messages/, /[Ii]nput (?:length )?\((\d+) tokens\)/]
+      },
+      howToRaise: (window) => `start SGLang with --context-length ${window}`,
+      howToEnableTools: "Start SGLang with the --tool-call-parser of this model."
     };
   }
 });
 
-// plugin/servers/recognise.ts
+// plugin/servers/tabbyapi.ts
+var tabbyApi;
+var init_tabbyapi = __esm({
+  "plugin/servers/tabbyapi.ts"() {
+    "use strict";
+    init_llama_cpp();
+    init_server();
+    tabbyApi = {
+      name: "TabbyAPI",
+      recognise: byOwner("tabbyAPI", {
+        kind: "TabbyAPI",
+        loaded: async (client) => withWindow(windowIn(await propsOf(client)))
+      }),
+      atOverflow: "refuses",
+      errors: {
+        window: [/exceeds the available context size of (\d+) tokens/],
+        promptTokens: [/Prompt length (\d+) exceeds/]
+      },
+      howToRaise: (window) => `set max_seq_len and cache_size to ${window} in TabbyAPI's config.yml`
+    };
+  }
+});
+
+// plugin/servers/kinds.ts
 async function recogniseServer(client) {
   let failure;
-  for (const recognise of [recogniseOllama, recogniseLlamaCpp, recogniseVllm, recogniseLmStudio]) {
-    try {
-      const server = await recognise(client);
-      if (server) return server;
-    } catch (error) {
-      if (!(error instanceof Unreachable) || error instanceof TimedOut) throw error;
-      failure = error;
-    }
+  const passOver = (error) => {
+    if (!(error instanceof Unreachable) || error instanceof TimedOut) throw error;
+    failure = error;
+  };
+  const cards = await cardsOf(client).catch(passOver) ?? [];
+  for (const kind of SERVER_KINDS) {
+    const server4 = await kind.recognise(client, cards).catch(passOver);
+    if (server4) return server4;
   }
   if (failure) throw failure;
   return void 0;
 }
-var init_recognise = __esm({
-  "plugin/servers/recognise.ts"() {
+var SERVER_KINDS, kindNamed;
+var init_kinds = __esm({
+  "plugin/servers/kinds.ts"() {
     "use strict";
     init_client();
+    init_docker_model_runner();
+    init_koboldcpp();
+    init_lemonade();
+    init_litellm();
     init_llama_cpp();
+    init_llama_swap();
     init_lm_studio();
+    init_localai();
     init_ollama();
+    init_omlx();
+    init_open_webui();
+    init_server();
+    init_sglang();
+    init_tabbyapi();
     init_vllm();
+    SERVER_KINDS = [
+      llamaSwap,
+      koboldCpp,
+      lemonade,
+      dockerModelRunner,
+      tabbyApi,
+      omlx,
+      sglang,
+      vllm,
+      localAi,
+      openWebUi,
+      ollama,
+      llamaCpp,
+      lmStudio,
+      liteLlm
+    ];
+    kindNamed = (name) => SERVER_KINDS.find((kind) => kind.name === name);
   }
 });
 
@@ -7122,47 +7669,43 @@ function modelsIn({ ok, text: text3 }) {
   return listed(data ?? []).filter(({ id }) => typeof id === "string");
 }
 function namesLike(model, names) {
-  const untagged = (name) => name.toLowerCase().replace(/:latest$/, "");
-  const sameButCase = names.filter((name) => untagged(name) === untagged(model));
+  const sameButCase = names.filter((name) => differOnlyInCase(name, model));
   return sameButCase.length ? sameButCase : names.filter((name) => stemOf(name) === stemOf(model));
 }
 function someOf(names) {
   const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
   return names.slice(0, NAMES_SHOWN).map((name) => clip(name, 100)).join(", ") + more;
 }
-function howToGet(model, names, isOllama) {
+function howToGet(model, names, catalogue) {
   const near = namesLike(model, names);
   if (near.length) return `Use ${near.length > 1 ? "one of: " : ""}${someOf(near)}.`;
-  const pull = `run: ollama pull ${forShell(model, "MODEL")}`;
-  if (!names.length)
-    return isOllama ? `It has no models yet; ${pull}` : "Load a model on the server.";
-  return `Use one of: ${someOf(names)}.${isOllama ? ` Or ${pull}` : ""}`;
+  const pull = catalogue && `run: ${catalogue.pull(forShell(model, "MODEL"))}`;
+  if (!names.length) return pull ? `It has no models yet; ${pull}` : "Load a model on the server.";
+  return `Use one of: ${someOf(names)}.${pull ? ` Or ${pull}` : ""}`;
 }
-var NAMES_SHOWN, stemOf;
+var NAMES_SHOWN, stemOf, untagged, differOnlyInCase;
 var init_model_list = __esm({
   "scripts/diagnosis/model-list.ts"() {
     "use strict";
     init_json();
     init_server();
     init_text();
-    init_terminal2();
+    init_terminal();
     NAMES_SHOWN = 8;
     stemOf = (name) => name.toLowerCase().replace(/^.*\//, "").replace(/:.*$/, "");
+    untagged = (name) => name.toLowerCase().replace(/:latest$/, "");
+    differOnlyInCase = (a, b) => untagged(a) === untagged(b);
   }
 });
 
 // scripts/diagnosis/unreachable.ts
 function howToStart(url, platform) {
   const { port, hostname } = new URL(url);
-  if (!LOOPBACK.test(`${url}/`)) {
-    const setting = port === OLLAMA_PORT ? " (OLLAMA_HOST=0.0.0.0)" : "";
-    return `Start the server on ${hostname}, let it listen on the network${setting}, and check the firewall.`;
-  }
-  if (port === LM_STUDIO_PORT) return "To start LM Studio's server, run: lms server start";
-  if (port !== OLLAMA_PORT) return "Start the server, or correct the port in the URL.";
-  if (platform === "darwin") return "To start Ollama, run: open -a Ollama";
-  if (platform === "win32") return "Start Ollama from the Start menu, or run: ollama serve";
-  return 'Start Ollama with "ollama serve", or for its service run: sudo systemctl start ollama';
+  const kind = SERVER_KINDS.find(({ usualPort }) => usualPort === port);
+  if (LOOPBACK.test(`${url}/`))
+    return kind?.howToStart?.(platform) ?? "Start the server, or correct the port in the URL.";
+  const setting = kind?.howToListenOnNetwork ? ` (${kind.howToListenOnNetwork})` : "";
+  return `Start the server on ${hostname}, let it listen on the network${setting}, and check the firewall.`;
 }
 function codeOf3(error) {
   const { code, cause, message } = error;
@@ -7195,7 +7738,6 @@ function explained(error, url, platform = process.platform) {
   const remedy = code.startsWith("ERR_SSL") ? "Try http:// in the URL." : "Check the URL and the server's log.";
   return new GuardError(`The connection to ${host} failed (${code}).`, remedy);
 }
-var OLLAMA_PORT, LM_STUDIO_PORT;
 var init_unreachable = __esm({
   "scripts/diagnosis/unreachable.ts"() {
     "use strict";
@@ -7203,8 +7745,7 @@ var init_unreachable = __esm({
     init_paths();
     init_client();
     init_cloud();
-    OLLAMA_PORT = "11434";
-    LM_STUDIO_PORT = "1234";
+    init_kinds();
   }
 });
 
@@ -7215,13 +7756,36 @@ var require_eventsource_parser = __commonJS({
   }
 });
 
+// plugin/hosts/unknown/profile.ts
+var NOTHING, unknownProfile;
+var init_profile4 = __esm({
+  "plugin/hosts/unknown/profile.ts"() {
+    "use strict";
+    NOTHING = /(?!)/;
+    unknownProfile = {
+      name: "an unknown client",
+      stockSentences: () => /* @__PURE__ */ new Set(),
+      briefPrompt: () => "",
+      stockPromptEnd: NOTHING,
+      briefs: {},
+      toolRoles: {},
+      coreTools: /* @__PURE__ */ new Set(),
+      skillList: /<available_skills>(.*?)<\/available_skills>/s,
+      kindOf: () => "words",
+      purposeOf: () => "chat"
+    };
+  }
+});
+
 // plugin/reply/stage.ts
-var INTERRUPTIONS, isInterrupted;
+var INTERRUPTIONS, isInterrupted, deltaOf, finishOf;
 var init_stage = __esm({
   "plugin/reply/stage.ts"() {
     "use strict";
     INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
     isInterrupted = (ending) => ending === void 0 || INTERRUPTIONS.includes(ending);
+    deltaOf = (chunk) => chunk?.choices?.[0]?.delta ?? void 0;
+    finishOf = (chunk) => chunk?.choices?.[0]?.finish_reason || void 0;
   }
 });
 
@@ -7435,76 +7999,2276 @@ var init_calls2 = __esm({
   }
 });
 
-// plugin/reply/outcome.ts
-var EDGE_EVENTS, Outcome;
-var init_outcome = __esm({
-  "plugin/reply/outcome.ts"() {
+// plugin/reply/findings.ts
+var Findings;
+var init_findings = __esm({
+  "plugin/reply/findings.ts"() {
     "use strict";
-    init_estimate();
-    init_json();
-    EDGE_EVENTS = 64;
-    Outcome = class {
+    Findings = class {
       finishReason;
       promptTokens;
-      hasCalls = false;
-      hasError = false;
-      head = [];
-      tail = [];
-      /** Takes every event or plain reply, unparsed. */
-      sample(json) {
-        if (this.head.length < EDGE_EVENTS) this.head.push(json);
-        else if (this.tail.push(json) > EDGE_EVENTS * 2) this.tail = this.tail.slice(EDGE_EVENTS);
+      completionTokens;
+      hasReasoning = false;
+      /** The UTF-8 size of the text and reasoning that the server sent. */
+      bytes = 0;
+      /** The server's error, if one came inside the reply. */
+      error;
+      /** The host has had text that is neither blank nor reasoning. */
+      answered = false;
+      /** The first of the calls that the host was given. */
+      firstCall;
+      rescued = 0;
+      mended = 0;
+      /** One for each call that does not run. */
+      faults = [];
+    };
+  }
+});
+
+// plugin/reply/text-calls/syntax/cursor.ts
+function orMalformed(read) {
+  try {
+    return read();
+  } catch (thrown) {
+    if (thrown instanceof Malformed) return thrown;
+    throw thrown;
+  }
+}
+var MORE_NEEDED, Malformed, SPACE2, Cursor;
+var init_cursor = __esm({
+  "plugin/reply/text-calls/syntax/cursor.ts"() {
+    "use strict";
+    MORE_NEEDED = /* @__PURE__ */ Symbol("more text is needed");
+    Malformed = class {
+      /** The text ran out, as opposed to going wrong. */
+      cut;
+      constructor(cut) {
+        this.cut = cut;
       }
-      /** Takes those that hold more than text. */
-      read({ choices, usage, error }) {
-        const choice = choices?.[0];
-        this.finishReason = choice?.finish_reason || this.finishReason;
-        this.hasCalls ||= Boolean((choice?.delta ?? choice?.message)?.tool_calls?.length);
-        this.hasError ||= Boolean(error);
-        if (typeof usage?.prompt_tokens === "number") this.promptTokens = usage.prompt_tokens;
+    };
+    SPACE2 = /\s*/y;
+    Cursor = class {
+      text;
+      ending;
+      at;
+      /** Some look has met the end of the text since this was last cleared. */
+      ranOut = false;
+      constructor(text3, ending = "stopped", at = 0) {
+        this.text = text3;
+        this.ending = ending;
+        this.at = at;
       }
-      edges() {
-        const deltas = [...this.head, ...this.tail].map((json) => {
-          const choice = parseObject(json)?.choices?.[0];
-          return choice?.delta ?? choice?.message ?? {};
-        });
-        const text3 = deltas.map(({ content: content2 }) => content2 ?? "").join("");
-        const hasReasoning = deltas.some((delta) => REASONING_FIELDS.some((field2) => delta[field2]));
-        return { text: text3, hasReasoning: hasReasoning || text3.trimStart().startsWith("<think>") };
+      get done() {
+        return this.peek() === "";
+      }
+      peek() {
+        if (this.at >= this.text.length) this.meetEnd();
+        return this.text.charAt(this.at);
+      }
+      sees(literal) {
+        const { text: text3, at } = this;
+        if (text3.startsWith(literal, at)) return true;
+        if (text3.length - at < literal.length && literal.startsWith(text3.slice(at))) this.meetEnd();
+        return false;
+      }
+      take(literal) {
+        const seen = this.sees(literal);
+        if (seen) this.at += literal.length;
+        return seen;
+      }
+      takeAny(literals) {
+        return literals.find((literal) => this.take(literal));
+      }
+      /** `characters` is a sticky pattern of one repeated class. */
+      takeWhile(characters) {
+        const start = this.at;
+        characters.lastIndex = start;
+        if (characters.test(this.text)) this.at = characters.lastIndex;
+        if (this.at >= this.text.length) this.meetEnd();
+        return this.since(start);
+      }
+      skipSpace() {
+        return this.takeWhile(SPACE2);
+      }
+      /** Moves to the next `literal`, or to the end if there is none. */
+      seek(literal) {
+        const found = this.text.indexOf(literal, this.at);
+        if (found < 0) this.meetEnd();
+        this.at = found < 0 ? this.text.length : found;
+        return found >= 0;
+      }
+      since(start) {
+        return this.text.slice(start, this.at);
+      }
+      /** Moves only if `read` finds something. */
+      attempt(read) {
+        const start = this.at;
+        const result = read();
+        if (!result) this.at = start;
+        return result;
+      }
+      /** Never moves. */
+      lookAhead(read) {
+        const start = this.at;
+        const result = read();
+        this.at = start;
+        return result;
+      }
+      fail() {
+        throw new Malformed(this.ranOut);
+      }
+      meetEnd() {
+        if (this.ending === "open") throw MORE_NEEDED;
+        this.ranOut = true;
       }
     };
   }
 });
 
-// plugin/reply/text-call.ts
-function holdsCallAsText(text3, toolNames) {
-  const prose = text3.replace(/(?<!`)`[^`\n]+`/g, "");
-  return CALL_MARKUP.test(prose) || [...prose.matchAll(JSON_CALL)].some(([, name = ""]) => toolNames.includes(name));
+// plugin/reply/text-calls/syntax/tags.ts
+function readTag(cursor, wanted) {
+  return cursor.attempt(() => {
+    cursor.take(TAG_PREFIX);
+    if (!cursor.take("<")) return void 0;
+    const bars2 = cursor.takeWhile(BARS);
+    if (bars2 && !bars2.trim()) return void 0;
+    const slash = cursor.take("/");
+    cursor.takeWhile(BARS);
+    const isDsml = cursor.take("DSML");
+    if (isDsml) cursor.takeWhile(BARS);
+    const fullName2 = cursor.takeWhile(NAME2).replaceAll("\u2581", "_");
+    const colon = fullName2.indexOf(":");
+    const name = fullName2.slice(colon + 1);
+    if (!name || !wanted(name)) return void 0;
+    const attributes = cursor.takeWhile(ATTRIBUTES);
+    if (!cursor.take(">")) return void 0;
+    const closing = slash || !bars2 && attributes === "|";
+    const namespace = isDsml ? "DSML" : fullName2.slice(0, Math.max(colon, 0));
+    return { name, namespace, closing, attributes };
+  });
 }
-var CALL_MARKUP, JSON_CALL;
-var init_text_call = __esm({
-  "plugin/reply/text-call.ts"() {
+function takeTag(cursor, names, closing) {
+  return cursor.attempt(() => {
+    const tag = readTag(cursor, (name) => names.includes(name));
+    return tag?.closing === closing ? tag : void 0;
+  });
+}
+var TAG_PREFIX, BARS, NAME2, ATTRIBUTES, takeOpening, takeClosing, labelOf;
+var init_tags = __esm({
+  "plugin/reply/text-calls/syntax/tags.ts"() {
     "use strict";
-    CALL_MARKUP = /<\/?tool_call>|<function=[\w.-]+>|\[TOOL_CALLS\]|<\|tool_call|<｜(?:tool▁call|DSML｜)/;
-    JSON_CALL = /"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"\s*:/g;
+    TAG_PREFIX = "]<]minimax[>[";
+    BARS = /[|｜ ]{0,8}/y;
+    NAME2 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
+    ATTRIBUTES = /[^<>\n]{0,200}/y;
+    takeOpening = (cursor, ...names) => takeTag(cursor, names, false);
+    takeClosing = (cursor, ...names) => takeTag(cursor, names, true);
+    labelOf = ({ attributes }) => /^\s*(?:name\s*)?=\s*["']?([^"'\s]+?)["']?(?:\s|\/?$)/.exec(attributes)?.[1];
   }
 });
 
-// scripts/diagnosis/doctor/finding.ts
-var RUN_SETUP;
-var init_finding2 = __esm({
-  "scripts/diagnosis/doctor/finding.ts"() {
+// plugin/reply/text-calls/syntax/markers.ts
+function isMarkerName(written) {
+  const name = written.toLowerCase();
+  return WRAPPERS.has(name) || ENDS.has(name) || CALL_TAGS.includes(name) || name === "tools";
+}
+function readMarkerTag(cursor) {
+  const tag = readTag(cursor, isMarkerName);
+  if (!tag || /[^\s|｜]/.test(tag.attributes)) return void 0;
+  const name = tag.name.toLowerCase();
+  if (tag.closing || ENDS.has(name)) return { kind: "closing" };
+  if (WRAPPERS.has(name)) return { kind: "opening", namespace: tag.namespace };
+  return name === "tools" ? { kind: "hint" } : void 0;
+}
+function takeListKey(cursor) {
+  if (!cursor.take("{")) return false;
+  cursor.skipSpace();
+  return cursor.takeAny(['"tool_calls":', '"tool_call":']) !== void 0;
+}
+function readMarker(cursor) {
+  if (cursor.take("[TOOL_CALLS]")) return { kind: "opening" };
+  if (cursor.sees("functools[") && cursor.take("functools")) return { kind: "hint" };
+  if (cursor.take("Action:") || cursor.attempt(() => takeListKey(cursor))) return { kind: "hint" };
+  return cursor.attempt(() => readMarkerTag(cursor));
+}
+function takeFenceOpening(cursor) {
+  if (!cursor.take("```")) return false;
+  cursor.takeWhile(FENCE_LANGUAGE);
+  return true;
+}
+function takeThoughtEnd(cursor, thinking) {
+  return cursor.takeAny(THOUGHT_ENDS) ?? (thinking ? cursor.takeAny(["<|end|>"]) : void 0);
+}
+var WRAPPERS, ENDS, CALL_TAGS, MARKER_INITIALS, seesClosing, seesNextCall, isWrapper, FENCE_LANGUAGE, THOUGHTS, THOUGHT_STARTS, THOUGHT_ENDS, takeThoughtStart;
+var init_markers = __esm({
+  "plugin/reply/text-calls/syntax/markers.ts"() {
     "use strict";
-    init_finding();
-    init_finding();
-    RUN_SETUP = runOwn("setup");
+    init_tags();
+    WRAPPERS = /* @__PURE__ */ new Set([
+      "tool_call",
+      "tool_calls",
+      "toolcall",
+      "function_call",
+      "function_calls",
+      "tool_call_begin",
+      "tool_calls_begin",
+      "tool_call_start",
+      "tool_calls_section_begin",
+      "start_function_call",
+      "start_action",
+      "python_tag",
+      "python_start"
+    ]);
+    ENDS = /* @__PURE__ */ new Set([
+      "tool_call_end",
+      "tool_calls_end",
+      "tool_calls_section_end",
+      "end_function_call",
+      "start_function_response",
+      "tool_response",
+      "end_action",
+      "python_end",
+      "call",
+      "eom",
+      "eom_id",
+      "eot",
+      "eot_id",
+      "im_end",
+      "end_of_sentence",
+      "end_of_text",
+      "endoftext"
+    ]);
+    CALL_TAGS = ["function", "invoke"];
+    MARKER_INITIALS = ["f", "A"];
+    seesClosing = (cursor) => cursor.lookAhead(() => readMarker(cursor))?.kind === "closing";
+    seesNextCall = (cursor) => cursor.lookAhead(() => readMarker(cursor)?.kind === "opening") || cursor.lookAhead(() => takeOpening(cursor, ...CALL_TAGS) !== void 0);
+    isWrapper = (name) => WRAPPERS.has(name);
+    FENCE_LANGUAGE = /[\w-]{0,20}/y;
+    THOUGHTS = {
+      "<think>": "</think>",
+      "<thinking>": "</thinking>",
+      "<seed:think>": "</seed:think>",
+      "<mm:think>": "</mm:think>",
+      "[THINK]": "[/THINK]",
+      "<|START_THINKING|>": "<|END_THINKING|>",
+      "<|channel>thought": "<channel|>"
+    };
+    THOUGHT_STARTS = [
+      ...Object.keys(THOUGHTS),
+      "<|channel|>analysis<|message|>",
+      "<|start|>assistant<|channel|>analysis<|message|>"
+    ];
+    THOUGHT_ENDS = Object.values(THOUGHTS);
+    takeThoughtStart = (cursor) => cursor.takeAny(THOUGHT_STARTS);
+  }
+});
+
+// plugin/reply/text-calls/syntax/strings.ts
+function decodeEscape(code, language) {
+  if (code.length === 1) return ESCAPES[language][code];
+  return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
+}
+function decode(source, language) {
+  const codes = /* @__PURE__ */ new Set();
+  for (const [, code = ""] of source.matchAll(ESCAPE[language])) codes.add(code);
+  const careless = [...codes].some((code) => decodeEscape(code, language) === void 0);
+  if (careless) {
+    const isWindowsPath = /^[A-Za-z]:\\/.test(source) && !codes.has("\\");
+    if (isWindowsPath) return source;
+    const mayBePath = !/\s/.test(source) || /\b[A-Za-z]:\\\w/.test(source);
+    if (mayBePath && ["n", "t", "r"].some((code) => codes.has(code))) return void 0;
+  }
+  return source.replace(
+    ESCAPE[language],
+    (written, code) => careless && (code === "b" || code === "f") ? written : decodeEscape(code, language) ?? written
+  );
+}
+function decodeJson(source) {
+  try {
+    return JSON.parse(`"${source}"`);
+  } catch {
+    return decode(source, "json");
+  }
+}
+function isEscaped({ text: text3, at }) {
+  let backslashes = 0;
+  while (text3[at - backslashes - 1] === "\\") backslashes++;
+  return backslashes % 2 === 1;
+}
+function readString(cursor, language) {
+  const isRaw = language === "python" && (cursor.sees('r"') || cursor.sees("r'")) && cursor.take("r");
+  const quote = cursor.takeAny(QUOTES);
+  if (!quote) return void 0;
+  const start = cursor.at;
+  while (cursor.seek(quote) && isEscaped(cursor)) cursor.at++;
+  const source = cursor.since(start);
+  if (!cursor.take(quote)) cursor.fail();
+  if (isRaw || !source.includes("\\")) return source;
+  const isJson = language === "json" && quote === '"';
+  return (isJson ? decodeJson(source) : decode(source, "python")) ?? cursor.fail();
+}
+var QUOTES, SHARED, ESCAPES, ESCAPE;
+var init_strings = __esm({
+  "plugin/reply/text-calls/syntax/strings.ts"() {
+    "use strict";
+    QUOTES = ['"""', "'''", '"', "'"];
+    SHARED = { n: "\n", t: "	", r: "\r", b: "\b", f: "\f", "\\": "\\", '"': '"', "'": "'" };
+    ESCAPES = {
+      json: { ...SHARED, "/": "/" },
+      python: { ...SHARED, "\n": "" }
+    };
+    ESCAPE = {
+      json: /\\(u[\da-fA-F]{4}|.)/gs,
+      python: /\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|U000[\da-fA-F]{5}|.)/gs
+    };
+  }
+});
+
+// plugin/reply/text-calls/syntax/written.ts
+function meaningOf(word) {
+  if (NUMBER.test(word)) return Number.isFinite(Number(word)) ? Number(word) : void 0;
+  if (/^(?:true|false)$/i.test(word)) return word.toLowerCase() === "true";
+  return word === "null" || word === "None" ? null : void 0;
+}
+var mapOf, NUMBER;
+var init_written = __esm({
+  "plugin/reply/text-calls/syntax/written.ts"() {
+    "use strict";
+    mapOf = (entries = /* @__PURE__ */ new Map()) => ({ kind: "map", text: "", entries });
+    NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+  }
+});
+
+// plugin/reply/text-calls/syntax/literals.ts
+function readKey(cursor, separator) {
+  cursor.skipSpace();
+  const key = readString(cursor, "json") ?? (readBareKey(cursor) || void 0);
+  cursor.skipSpace();
+  return key !== void 0 && cursor.take(separator) ? key : void 0;
+}
+function readItems(cursor, close, depth, readItem) {
+  if (depth > MAX_DEPTH) cursor.fail();
+  cursor.at++;
+  cursor.skipSpace();
+  while (!cursor.take(close)) {
+    readItem();
+    cursor.skipSpace();
+    if (depth === 0 && seesClosing(cursor)) return;
+    if (!cursor.take(",") && !cursor.sees(close)) cursor.fail();
+    cursor.skipSpace();
+  }
+}
+function readMap(cursor, readValue2, depth) {
+  const start = cursor.at;
+  const [separator, close] = cursor.sees("(") ? ["=", ")"] : [":", "}"];
+  const entries = /* @__PURE__ */ new Map();
+  readItems(cursor, close, depth, () => {
+    const key = readKey(cursor, separator) ?? cursor.fail();
+    entries.set(key, readValue2(cursor, depth + 1, key));
+  });
+  return { kind: "map", text: cursor.since(start), entries };
+}
+function readList(cursor, readValue2, depth) {
+  const start = cursor.at;
+  const items = [];
+  const close = cursor.sees("(") ? ")" : "]";
+  readItems(cursor, close, depth, () => items.push(readValue2(cursor, depth + 1)));
+  return { kind: "list", text: cursor.since(start), items };
+}
+function literalsOf(language) {
+  return function readValue2(cursor, depth) {
+    cursor.skipSpace();
+    if (cursor.sees("{")) return readMap(cursor, readValue2, depth);
+    if (cursor.sees("[") || cursor.sees("(")) return readList(cursor, readValue2, depth);
+    const text3 = readString(cursor, language);
+    if (text3 !== void 0) return { kind: "string", text: text3 };
+    const word = cursor.takeWhile(WORD);
+    return meaningOf(word) === void 0 ? cursor.fail() : { kind: "word", text: word };
+  };
+}
+function parseLiteral(text3) {
+  const cursor = new Cursor(text3.trim());
+  const value = orMalformed(() => readJsonValue(cursor, 1));
+  return value instanceof Malformed || !cursor.done ? void 0 : value;
+}
+var MAX_DEPTH, BARE_KEY, WORD, readBareKey, readJsonValue, readPythonValue;
+var init_literals = __esm({
+  "plugin/reply/text-calls/syntax/literals.ts"() {
+    "use strict";
+    init_cursor();
+    init_markers();
+    init_strings();
+    init_written();
+    MAX_DEPTH = 64;
+    BARE_KEY = /[\p{L}\p{N}_$.-]{0,80}/uy;
+    WORD = /[\w.+-]*/y;
+    readBareKey = (cursor) => cursor.takeWhile(BARE_KEY);
+    readJsonValue = literalsOf("json");
+    readPythonValue = literalsOf("python");
+  }
+});
+
+// plugin/reply/mending/names.ts
+function nearestNames(name, offered) {
+  const words2 = name.split(/[_.:/-]|(?<=[a-z])(?=[A-Z])/).map(squashed).filter(({ length }) => length > 2);
+  const isNear = (tool) => words2.some((word) => squashed(tool).includes(word) || word.includes(squashed(tool)));
+  return offered.filter(isNear).sort((one, other) => one.length - other.length).slice(0, MAX_SUGGESTIONS);
+}
+function nameMeant(written, offered) {
+  const text3 = withoutLeadingMarkup(written);
+  const name = firstNameIn(text3);
+  const readings = [text3];
+  if (TRAILING_MARKUP.test(text3.slice(name.length))) {
+    const plain = name.replace(CALL_NUMBER, "");
+    readings.push(name, plain);
+    const [prefix = "", namespace] = NAMESPACE.exec(plain) ?? [];
+    const ofOtherTools = namespace && offered.some((tool) => tool.startsWith(`${namespace}_`));
+    const local = ofOtherTools ? plain : plain.slice(prefix.length);
+    readings.push(plain.replace(/^(?:call:|functions\.)/, ""), local);
+    const unjoined = local.replace(HARMONY_WORDS, "");
+    if (offered.includes(unjoined)) readings.push(unjoined);
+  }
+  for (const reading of readings) {
+    if (offered.includes(reading)) return reading;
+    const alike = offered.filter((tool) => squashed(tool) === squashed(reading));
+    if (alike.length > 0) return alike.length === 1 ? alike[0] : void 0;
+  }
+  return void 0;
+}
+var LEADING_MARKUP, NAME3, TRAILING_MARKUP, CALL_NUMBER, HARMONY_WORDS, NAMESPACE, LONGEST_NAME, MAX_SUGGESTIONS, squashed, withoutLeadingMarkup, firstNameIn;
+var init_names = __esm({
+  "plugin/reply/mending/names.ts"() {
+    "use strict";
+    LEADING_MARKUP = /^(?:\s|["'`]|<(?:function=|invoke name=)|<[^<>]*>|\[TOOL_CALLS\]|to=|name=)+/;
+    NAME3 = /^[\p{L}\p{N}_.:/-]+/u;
+    TRAILING_MARKUP = /^(?:\s*(?:$|[<>[{("'`=]|commentary|analysis|json)|\n)/;
+    CALL_NUMBER = /[:.]\d*$/;
+    HARMONY_WORDS = /(?:commentary|analysis)?(?:json)?$/;
+    NAMESPACE = /^(.*)(?:[.:/]|__)(?=.)|^(?:functions?|tools?)_/;
+    LONGEST_NAME = 400;
+    MAX_SUGGESTIONS = 3;
+    squashed = (name) => name.toLowerCase().replace(/[\s_.:/-]/g, "");
+    withoutLeadingMarkup = (written) => written.slice(0, LONGEST_NAME).replace(LEADING_MARKUP, "");
+    firstNameIn = (written) => NAME3.exec(withoutLeadingMarkup(written))?.[0] ?? "";
+  }
+});
+
+// plugin/reply/mending/faults.ts
+function unknownTool(written, offered) {
+  const name = firstNameIn(written);
+  const problem = isPlainName(name) ? `There is no tool named "${name}"` : "The call names no tool";
+  const nearest = nearestNames(name, offered).map((tool) => `"${tool}"`);
+  const hint = nearest.length > 0 ? ` (the nearest on offer: ${nearest.join(", ")})` : "";
+  return { kind: "unknown tool", detail: `${problem}${hint}.` };
+}
+function missingArguments(tool, keys) {
+  const list = keys.map((key) => `"${key}"`).join(", ");
+  const detail = `${theCall(tool)} lacks the required argument${keys.length > 1 ? "s" : ""} ${list}.`;
+  return { kind: "missing argument", tool, detail };
+}
+function brokenCall(tool, cut) {
+  const named = tool === void 0 ? {} : { tool };
+  if (cut)
+    return { kind: "cut call", ...named, detail: `${theCall(tool)} was cut off before its end.` };
+  const detail = `${theCall(tool)} is malformed, so its arguments cannot be read.`;
+  return { kind: "unreadable arguments", ...named, detail };
+}
+function invalidArgument(tool, key = "") {
+  const which = isPlainName(key) ? `an argument "${key}" that does` : "arguments that do";
+  const detail = `${theCall(tool)} has ${which} not fit the tool's schema.`;
+  return { kind: "unreadable arguments", tool, detail };
+}
+var isPlainName, theCall;
+var init_faults = __esm({
+  "plugin/reply/mending/faults.ts"() {
+    "use strict";
+    init_names();
+    isPlainName = (text3) => /^[\p{L}\p{N}_.:-]{1,64}$/u.test(text3);
+    theCall = (tool) => tool === void 0 ? "The tool call" : `The call to "${tool}"`;
+  }
+});
+
+// plugin/reply/mending/schema.ts
+function lookUp(reference, root) {
+  const steps = reference.split("/").slice(1);
+  return steps.reduce((node, step) => isJsonObject(node) ? node[step] : void 0, root);
+}
+function branchesOf(schema, root, depth = 0) {
+  if (!isJsonObject(schema) || depth > MAX_REFERENCES) return [{}];
+  if (schema.type !== void 0) return [schema];
+  if (typeof schema.$ref === "string") return branchesOf(lookUp(schema.$ref, root), root, depth + 1);
+  const onlyPart = listOf(schema.allOf).length === 1 ? schema.allOf : void 0;
+  const options = listOf(schema.anyOf ?? schema.oneOf ?? onlyPart);
+  if (options.length === 0) return [schema];
+  return options.flatMap((option) => branchesOf(option, root, depth + 1));
+}
+function typesIn(branch) {
+  if (branch.type === void 0) {
+    if (branch.properties) return ["object"];
+    return choicesIn(branch).map((choice) => choice === null ? "null" : typeof choice);
+  }
+  const types = [branch.type].flat().map((type) => TYPE_ALIASES.get(String(type)) ?? String(type));
+  return branch.nullable === true ? [...types, "null"] : types;
+}
+function kindsOf(schema, root) {
+  const types = branchesOf(schema, root).map(typesIn);
+  return new Set(types.some(({ length }) => length === 0) ? [] : types.flat());
+}
+function branchOf(schema, kind, root) {
+  const fitting = branchesOf(schema, root).filter((branch) => typesIn(branch).includes(kind));
+  return fitting.length === 1 ? fitting[0] : void 0;
+}
+function itemsOf(schema, root) {
+  const { items, prefixItems } = branchOf(schema, "array", root) ?? {};
+  return isJsonObject(items) && !prefixItems ? items : void 0;
+}
+function standardised(key, value) {
+  if (key === "type" && typeof value === "string") return TYPE_ALIASES.get(value) ?? value;
+  if (isJsonObject(value) && value.nullable === true) return { ...value, type: typesIn(value) };
+  return value;
+}
+function validityOf(input, schema) {
+  try {
+    const { Validator } = library("@cfworker/json-schema");
+    const standard = JSON.parse(JSON.stringify(schema), standardised);
+    const { valid, errors } = new Validator(standard, { formatAssertions: false }).validate(input);
+    if (valid) return { verdict: "valid" };
+    const places = errors.map(({ instanceLocation }) => instanceLocation.split("/")[1]);
+    return { verdict: "invalid", argument: places.find(Boolean) };
+  } catch {
+    return { verdict: "unknown" };
+  }
+}
+var TYPE_ALIASES, MAX_REFERENCES, listOf, choicesIn, choicesOf, requiredBy;
+var init_schema2 = __esm({
+  "plugin/reply/mending/schema.ts"() {
+    "use strict";
+    init_libraries();
+    init_json();
+    TYPE_ALIASES = /* @__PURE__ */ new Map([
+      ["float", "number"],
+      ["double", "number"],
+      ["int", "integer"],
+      ["bool", "boolean"],
+      ["str", "string"],
+      ["list", "array"],
+      ["dict", "object"]
+    ]);
+    MAX_REFERENCES = 6;
+    listOf = (value) => Array.isArray(value) ? value : [];
+    choicesIn = (branch) => "const" in branch ? [branch.const] : listOf(branch.enum);
+    choicesOf = (schema, root) => branchesOf(schema, root).flatMap(choicesIn);
+    requiredBy = (schema) => listOf(schema?.required).map(String);
+  }
+});
+
+// plugin/reply/mending/synonyms.ts
+function areSynonyms(key, other) {
+  const [one, two] = [squashed(key), squashed(other)];
+  return one === two || Object.values(MEANINGS).some((group) => group.has(one) && group.has(two));
+}
+var words, MEANINGS, means, holdsFileText;
+var init_synonyms = __esm({
+  "plugin/reply/mending/synonyms.ts"() {
+    "use strict";
+    init_names();
+    words = (list) => new Set(list.split(" "));
+    MEANINGS = {
+      file: words("path filepath file filename targetfile absolutepath relativepath"),
+      folder: words("path directory dir folder dirpath directorypath"),
+      workingFolder: words("workdir cwd workingdirectory workingdir directory dir"),
+      content: words("content contents text filetext filecontent filecontents"),
+      oldText: words("oldstring oldstr oldtext oldcontent old search find"),
+      newText: words("newstring newstr newtext newcontent new replace replacement"),
+      everyMatch: words("replaceall all global"),
+      firstLine: words("offset startline linestart fromline"),
+      lineCount: words("limit maxlines numlines linecount"),
+      command: words("command cmd commandline shellcommand"),
+      background: words("background runinbackground isbackground"),
+      pattern: words("pattern regex regexp query searchpattern"),
+      filePattern: words("pattern glob globpattern"),
+      fileFilter: words("include glob filepattern includepattern"),
+      query: words("query queries q searchquery searchterm"),
+      url: words("url uri link"),
+      skillName: words("name skill skillname"),
+      skillId: words("id skill skillid skillname"),
+      agent: words("agent agenttype subagenttype"),
+      todos: words("todos todolist tasks")
+    };
+    means = (key, meaning) => MEANINGS[meaning].has(squashed(key));
+    holdsFileText = (key) => means(key, "content") || means(key, "oldText") || means(key, "newText");
+  }
+});
+
+// plugin/reply/mending/keys.ts
+function insideWrapper(entries, { name, schema }) {
+  const isOwnName = (key2, { text: text3 }) => /^(?:tool_)?name$|^tool$/.test(key2) && nameMeant(text3, [name]) !== void 0;
+  const rest = [...entries].filter(([key2, value2]) => !isOwnName(key2, value2));
+  const [key = "", value] = rest[0] ?? [];
+  const isWrapper2 = (WRAPPER_KEYS.includes(key) || key === name) && !keysOf(schema).includes(key);
+  if (!value || rest.length > 1 || !isWrapper2) return void 0;
+  const inner = value.kind === "map" ? value : parseLiteral(value.text);
+  if (inner?.kind !== "map") return void 0;
+  return keysOf(schema).length > 0 || inner.entries.size === 0 ? inner : void 0;
+}
+function unwrapped(written, tool) {
+  let value = written;
+  for (let layer = 0; value && layer < MAX_WRAPPINGS; layer++) {
+    if (value.kind === "map") {
+      const inner = insideWrapper(value.entries, tool);
+      if (!inner) return value.entries;
+      value = inner;
+    } else if (value.kind === "list") {
+      if (value.items.length > 1) return void 0;
+      value = value.items[0] ?? mapOf();
+    } else if (/^(?:null|None|)$/.test(value.text.trim())) return /* @__PURE__ */ new Map();
+    else value = parseLiteral(value.text);
+  }
+  return void 0;
+}
+function renamed(entries, schema) {
+  const declared = keysOf(schema);
+  const strays = [...entries.keys()].filter((key) => !declared.includes(key));
+  if (strays.length === 0) return entries;
+  const absent = declared.filter((key) => !entries.has(key));
+  const keyMeant = (key) => {
+    if (declared.includes(key)) return key;
+    const [target, another] = absent.filter((candidate) => areSynonyms(key, candidate));
+    if (target === void 0 || another !== void 0) return key;
+    return strays.some((other) => other !== key && areSynonyms(other, target)) ? key : target;
+  };
+  return new Map([...entries].map(([key, value]) => [keyMeant(key), value]));
+}
+function gathered(entries, schema, root) {
+  const [listKey, another] = requiredBy(schema).filter((key) => !entries.has(key));
+  if (listKey === void 0 || another !== void 0) return entries;
+  const item = branchOf(itemsOf(schema?.properties?.[listKey], root), "object", root);
+  const declared = keysOf(schema);
+  const strays = renamed(new Map([...entries].filter(([key]) => !declared.includes(key))), item);
+  const needed = requiredBy(item);
+  if (needed.length === 0 || !needed.every((key) => strays.has(key))) return entries;
+  const kept = [...entries].filter(([key]) => declared.includes(key));
+  return new Map([...kept, [listKey, { kind: "list", text: "", items: [mapOf(strays)] }]]);
+}
+var WRAPPER_KEYS, MAX_WRAPPINGS, keysOf, underSchemaKeys;
+var init_keys = __esm({
+  "plugin/reply/mending/keys.ts"() {
+    "use strict";
+    init_literals();
+    init_written();
+    init_names();
+    init_schema2();
+    init_synonyms();
+    WRAPPER_KEYS = ["arguments", "args", "parameters", "params", "input", "tool_input", "kwargs"];
+    MAX_WRAPPINGS = 4;
+    keysOf = (schema) => Object.keys(schema?.properties ?? {});
+    underSchemaKeys = (entries, schema, root) => gathered(renamed(entries, schema), schema, root);
+  }
+});
+
+// plugin/profile.ts
+var roleOf;
+var init_profile5 = __esm({
+  "plugin/profile.ts"() {
+    "use strict";
+    roleOf = ({ toolRoles }, tool) => Object.hasOwn(toolRoles, tool) ? toolRoles[tool] : void 0;
+  }
+});
+
+// plugin/reply/mending/listings.ts
+function namesFile(heading2, fileName) {
+  const spaced = ` ${heading2} `.replace(/[\\/<>]|[,:] /g, " ");
+  return spaced.includes(` ${fileName} `);
+}
+function numberedLines(text3, fileName) {
+  const top = text3.split("\n", MAX_HEADING_LINES + 1);
+  const first = top.findIndex((line) => MARGINS.some((margin2) => margin2.test(line)));
+  const margin = MARGINS.find((candidate) => candidate.test(top[first] ?? ""));
+  if (!margin || !namesFile(top.slice(0, first).join(" "), fileName)) return void 0;
+  const lines = /* @__PURE__ */ new Map();
+  for (const line of text3.split(/\r?\n/).slice(first)) {
+    const [prefix, digits] = margin.exec(line) ?? [];
+    const number2 = Number(digits);
+    if (prefix === void 0 || lines.size > 0 && !lines.has(number2 - 1)) break;
+    lines.set(number2, line.slice(prefix.length));
+  }
+  return { margin, lines };
+}
+function plainLines(text3, read, fileName) {
+  const input = Object.entries(parseObject(argumentsOfCall(read)) ?? {});
+  const [, path] = input.find(([key]) => means(key, "file")) ?? [];
+  if (typeof path !== "string" || fileNameOf(path) !== fileName) return void 0;
+  const [, offset] = input.find(([key]) => means(key, "firstLine")) ?? [];
+  const first = Number(offset) || 1;
+  const lines = text3.split(/\r?\n/).map((line, index) => [first + index, line]);
+  return { margin: ANY_MARGIN, lines: new Map(lines) };
+}
+function outputsIn(message, { profile }) {
+  if (message.role === "tool") return [textOf(message)];
+  if (message.role !== "user") return [];
+  const { content: content2 } = message;
+  const parts = Array.isArray(content2) ? content2.map(({ text: text3 = "" }) => text3) : [textOf(message)];
+  return parts.filter((text3) => profile.kindOf(text3) === "attachment");
+}
+function listingsOf2(path, toolbox) {
+  const { messages } = toolbox.request;
+  const fileName = fileNameOf(path);
+  const listings = [];
+  let reads = [];
+  for (const [index, message] of messages.entries()) {
+    if (message.tool_calls)
+      reads = message.tool_calls.filter(
+        (call2) => roleOf(toolbox.profile, nameOfCall(call2)) === "read"
+      );
+    const read = reads.find(({ id }) => id === message.tool_call_id);
+    const laterArguments = () => messages.slice(index).flatMap(({ tool_calls }) => (tool_calls ?? []).map(argumentsOfCall));
+    for (const text3 of outputsIn(message, toolbox)) {
+      const lines = numberedLines(text3, fileName) ?? (read && plainLines(text3, read, fileName));
+      if (lines) listings.push({ ...lines, laterArguments });
+    }
+  }
+  return listings.reverse();
+}
+var MARGINS, ANY_MARGIN, MAX_HEADING_LINES, fileNameOf;
+var init_listings = __esm({
+  "plugin/reply/mending/listings.ts"() {
+    "use strict";
+    init_profile5();
+    init_chat();
+    init_json();
+    init_synonyms();
+    MARGINS = [/^(\d+):(?: |$)/, /^ *(\d+)(?:\t| {2}|→|\| ?|$)/];
+    ANY_MARGIN = /^ *(\d+)(?:: |:$|\t|→|\| )/;
+    MAX_HEADING_LINES = 4;
+    fileNameOf = (path) => path.split(/[\\/]/).at(-1) ?? "";
+  }
+});
+
+// plugin/reply/mending/line-numbers.ts
+function textUnder2(object2, meaning) {
+  const found = Object.entries(object2).find(
+    ([key, value]) => typeof value === "string" && means(key, meaning)
+  );
+  return found && [found[0], String(found[1])];
+}
+function linesOf3(text3, { margin }) {
+  return text3.split("\n").map((whole) => {
+    const [prefix = "", digits] = margin.exec(whole) ?? [];
+    const number2 = digits === void 0 ? void 0 : Number(digits);
+    return { number: number2, text: whole.slice(prefix.length), whole };
+  });
+}
+function textsWrittenBy(input) {
+  if (Array.isArray(input)) return input.flatMap(textsWrittenBy);
+  if (!isJsonObject(input)) return [];
+  const own = textUnder2(input, "newText") ?? textUnder2(input, "content");
+  return own ? [own[1]] : Object.values(input).filter(Array.isArray).flatMap(textsWrittenBy);
+}
+function copiedLines(oldText, listing) {
+  const lines = linesOf3(oldText, listing);
+  const numbered = lines.filter(({ number: number2 }) => number2 !== void 0);
+  const isListed = ({ number: number2 = 0, text: text3 }) => listing.lines.get(number2)?.startsWith(text3) ?? false;
+  const plain = lines.map(({ text: text3 }) => text3).join("\n");
+  if (numbered.length === 0 || !plain.trim() || !numbered.every(isListed)) return void 0;
+  if (!fileTextOf(listing).includes(plain)) return void 0;
+  const written = listing.laterArguments().flatMap((text3) => textsWrittenBy(parseObject(text3)));
+  return written.some((text3) => text3.includes(oldText)) ? void 0 : lines;
+}
+function withoutContinuedNumbers(newText, old, listing) {
+  const first = old.find(({ number: number2 }) => number2 !== void 0)?.number ?? 0;
+  const lines = linesOf3(newText, listing);
+  const beyond = first + old.length + lines.length;
+  const continues2 = ({ number: number2 }) => number2 !== void 0 && number2 >= first && number2 < beyond;
+  return lines.map((line) => continues2(line) ? line.text : line.whole).join("\n");
+}
+function mendEdit(edit, listings) {
+  if (!isJsonObject(edit)) return void 0;
+  const [oldKey, oldText = ""] = textUnder2(edit, "oldText") ?? [];
+  if (oldKey === void 0 || !MAY_HAVE_NUMBERS.test(oldText)) return void 0;
+  for (const listing of listings()) {
+    if (fileTextOf(listing).includes(oldText)) return void 0;
+    const old = copiedLines(oldText, listing);
+    if (!old) continue;
+    const mended = { ...edit, [oldKey]: old.map(({ text: text3 }) => text3).join("\n") };
+    const [newKey, newText = ""] = textUnder2(edit, "newText") ?? [];
+    if (newKey !== void 0) mended[newKey] = withoutContinuedNumbers(newText, old, listing);
+    return mended;
+  }
+  return void 0;
+}
+function withoutCopiedNumbers(tool, input, toolbox) {
+  const path = roleOf(toolbox.profile, tool) === "edit" && textUnder2(input, "file")?.[1];
+  if (!path) return void 0;
+  let found;
+  const listings = () => {
+    found ??= listingsOf2(path, toolbox);
+    return found;
+  };
+  let mended = mendEdit(input, listings);
+  for (const [key, list] of Object.entries(input)) {
+    if (!Array.isArray(list)) continue;
+    const edits = list.map((edit) => mendEdit(edit, listings) ?? edit);
+    if (edits.some((edit, index) => edit !== list[index]))
+      mended = { ...mended ?? input, [key]: edits };
+  }
+  return mended;
+}
+var MAY_HAVE_NUMBERS, fileTextOf;
+var init_line_numbers = __esm({
+  "plugin/reply/mending/line-numbers.ts"() {
+    "use strict";
+    init_profile5();
+    init_json();
+    init_listings();
+    init_synonyms();
+    MAY_HAVE_NUMBERS = /^ *\d+[:\t →|]/m;
+    fileTextOf = ({ lines }) => `${[...lines.values()].join("\n")}
+`;
+  }
+});
+
+// plugin/reply/mending/typing.ts
+function allows(kinds, written) {
+  if (kinds.size === 0) return true;
+  if (written.kind === "map") return kinds.has("object");
+  if (written.kind === "list") return kinds.has("array");
+  if (written.kind !== "word") return kinds.has("string");
+  const value = meaningOf(written.text);
+  if (value === null) return kinds.has("null");
+  return kinds.has(typeof value) || kinds.has("integer") && Number.isInteger(value);
+}
+function decoded(written, kinds) {
+  const isText = written.kind === "string" || written.kind === "raw";
+  const mayStay = allows(kinds, written);
+  const onlyText = kinds.size === 1 && kinds.has("string");
+  if (!isText || onlyText || mayStay && written.kind === "string") return void 0;
+  const literal = parseLiteral(written.text);
+  if (!literal || literal.kind === "string" || !allows(kinds, literal)) return void 0;
+  const losesDigits = /^[+-]?\d+$/.test(literal.text) && !Number.isSafeInteger(Number(literal.text));
+  if (losesDigits) return void 0;
+  const couldBeText = literal.kind === "word" && (kinds.size === 0 || literal.text === "None");
+  return mayStay && couldBeText ? void 0 : literal;
+}
+function standsForNothing(written, kinds) {
+  if (written.kind === "list" || written.kind === "map" || allows(kinds, written)) return false;
+  const text3 = written.text.trim();
+  return text3 === "" || meaningOf(text3) === null && !kinds.has("null");
+}
+function mayBeText(written, key) {
+  if (written.kind === "word") return meaningOf(written.text) !== null;
+  const mayBeLines = written.kind === "list" && written.items.every(({ kind }) => kind === "string");
+  return holdsFileText(key) && written.text !== "" && !mayBeLines;
+}
+function typedInput(entries, schema) {
+  const typing = new Typing(schema);
+  const input = typing.object(entries, branchOf(schema, "object", schema) ?? schema);
+  return { input, missing: [...new Set(typing.missing)] };
+}
+var MAX_DEPTH2, Typing;
+var init_typing = __esm({
+  "plugin/reply/mending/typing.ts"() {
+    "use strict";
+    init_json();
+    init_literals();
+    init_written();
+    init_keys();
+    init_schema2();
+    init_synonyms();
+    MAX_DEPTH2 = 100;
+    Typing = class {
+      missing = [];
+      root;
+      depth = 0;
+      constructor(root) {
+        this.root = root;
+      }
+      object(entries, schema) {
+        const required = requiredBy(schema);
+        const properties = schema?.properties ?? {};
+        const others = isJsonObject(schema?.additionalProperties) ? schema.additionalProperties : void 0;
+        const keyed = underSchemaKeys(entries, schema, this.root);
+        this.missing.push(...required.filter((key) => !keyed.has(key)));
+        const typed = [];
+        for (const [key, written] of keyed) {
+          const property = Object.hasOwn(properties, key) ? properties[key] : others;
+          if (required.includes(key) || !standsForNothing(written, kindsOf(property, this.root)))
+            typed.push([key, this.value(written, property, key)]);
+        }
+        return Object.fromEntries(typed);
+      }
+      value(given, schema, key) {
+        if (this.depth > MAX_DEPTH2) return given.text;
+        this.depth++;
+        const kinds = kindsOf(schema, this.root);
+        const written = decoded(given, kinds) ?? given;
+        const value = allows(kinds, written) ? this.asWritten(written, schema, key) : this.converted(written, schema, key);
+        this.depth--;
+        return value;
+      }
+      converted(written, schema, key) {
+        const kinds = kindsOf(schema, this.root);
+        if (kinds.has("string") && mayBeText(written, key)) return written.text;
+        const items = itemsOf(schema, this.root);
+        const isBrokenList = written.kind !== "map" && /^\s*(?:\[|null$|None$|$)/.test(written.text);
+        const itemKinds = kindsOf(items, this.root);
+        const isOneItem = !isBrokenList && allows(itemKinds, decoded(written, itemKinds) ?? written);
+        if (kinds.has("array") && isOneItem) return [this.value(written, items, key)];
+        return this.asWritten(written, void 0, key);
+      }
+      asWritten(written, schema, key) {
+        if (written.kind === "word") return meaningOf(written.text);
+        if (written.kind === "map")
+          return this.object(written.entries, branchOf(schema, "object", this.root));
+        if (written.kind === "list") {
+          const items = itemsOf(schema, this.root);
+          return written.items.map((item) => this.value(item, items, key));
+        }
+        const choices = choicesOf(schema, this.root);
+        if (choices.length === 0 || choices.includes(written.text)) return written.text;
+        const wanted = written.text.trim().toLowerCase();
+        const alike = choices.filter((choice) => String(choice).toLowerCase() === wanted);
+        return alike.length === 1 ? alike[0] : written.text;
+      }
+    };
+  }
+});
+
+// plugin/reply/mending/settle.ts
+function holdsCutObject({ text: text3 }) {
+  const inner = text3.startsWith("{") && orMalformed(() => readJsonValue(new Cursor(text3), 0));
+  return inner instanceof Malformed && inner.cut;
+}
+function inputFor(tool, written) {
+  if (written instanceof Malformed) return { fault: brokenCall(tool.name, written.cut) };
+  const entries = unwrapped(written, tool);
+  if (!entries) return { fault: brokenCall(tool.name, holdsCutObject(written)) };
+  const { input, missing } = typedInput(entries, tool.schema);
+  return missing.length > 0 ? { fault: missingArguments(tool.name, missing) } : { input };
+}
+function settleCall({ name, input: written }, toolbox) {
+  const cut = written instanceof Malformed && written.cut;
+  const tool = name === void 0 ? void 0 : toolbox.find(name);
+  if (!tool)
+    return {
+      fault: name === void 0 || cut ? brokenCall(void 0, cut) : unknownTool(name, toolbox.names)
+    };
+  const typed = inputFor(tool, written);
+  if ("fault" in typed) return typed;
+  const validity = validityOf(typed.input, tool.schema);
+  if (validity.verdict === "invalid")
+    return { fault: invalidArgument(tool.name, validity.argument) };
+  const input = withoutCopiedNumbers(tool.name, typed.input, toolbox) ?? typed.input;
+  return { call: { name: tool.name, arguments: JSON.stringify(input) } };
+}
+var init_settle = __esm({
+  "plugin/reply/mending/settle.ts"() {
+    "use strict";
+    init_cursor();
+    init_literals();
+    init_faults();
+    init_keys();
+    init_line_numbers();
+    init_schema2();
+    init_typing();
+  }
+});
+
+// plugin/reply/text-calls/head.ts
+function skipHeader(cursor, words2) {
+  const takePart = () => {
+    cursor.skipSpace();
+    return takeOpening(cursor, "start", "channel", "constrain", "message") ?? cursor.takeAny(words2);
+  };
+  let parts = 0;
+  while (parts < MAX_HEADER_PARTS && cursor.attempt(takePart)) parts++;
+  return parts > 0;
+}
+function readRecipient(cursor, head) {
+  const hasChannel = skipHeader(cursor, CHANNEL_WORDS);
+  cursor.skipSpace();
+  if (!cursor.take("to=")) return void 0;
+  skipHeader(cursor, []);
+  const hasNamespace = cursor.take("functions.");
+  skipHeader(cursor, []);
+  const name = cursor.takeWhile(NAME4);
+  const isTool = head.toolbox.find(name) || hasNamespace || hasChannel && name !== "user";
+  if (!name || !isTool) return void 0;
+  skipHeader(cursor, [...CHANNEL_WORDS, "json", "code"]);
+  return { ...head, name, marked: true };
+}
+function takeRecipientBeforeCall(cursor, head) {
+  return cursor.attempt(() => {
+    if (!readRecipient(cursor, head)) return false;
+    cursor.skipSpace();
+    return seesNextCall(cursor);
+  });
+}
+function readCallTag(cursor, head) {
+  const tag = takeOpening(cursor, ...CALL_TAGS);
+  const name = tag && labelOf(tag);
+  return name ? { ...head, name, marked: true } : void 0;
+}
+function takeSeparator(cursor) {
+  cursor.skipSpace();
+  if (cursor.take("[CALL_ID]")) {
+    cursor.takeWhile(CALL_ID);
+    cursor.take("[ARGS]");
+    return true;
+  }
+  return cursor.take("[ARGS]") || !!takeOpening(cursor, "tool_sep", "tool_call_argument_begin");
+}
+function seesOfferedName(cursor, { toolbox }) {
+  const takeName = () => toolbox.names.some(
+    (name) => cursor.attempt(() => cursor.take(name) && /^(?:[:.]\d+)?$/.test(cursor.takeWhile(NAME4)))
+  );
+  return cursor.lookAhead(takeName) || cursor.lookAhead(() => cursor.takeAny(NAME_PREFIXES) !== void 0 && takeName());
+}
+function readName(cursor, head) {
+  const hasType = cursor.attempt(
+    () => cursor.take("function") && takeSeparator(cursor) && !cursor.sees("{")
+  );
+  if (!head.marked && !hasType && !seesOfferedName(cursor, head)) return void 0;
+  cursor.take(">>>");
+  const written = cursor.takeWhile(NAME4);
+  if (!written) return void 0;
+  const untyped = written.replace(/^function/, "");
+  const typeIsJoined = !head.toolbox.find(written) && head.toolbox.names.includes(untyped);
+  const separated = cursor.attempt(() => takeSeparator(cursor));
+  return {
+    ...head,
+    name: typeIsJoined ? untyped : written,
+    marked: head.marked || hasType || typeIsJoined || separated
+  };
+}
+function readHead(cursor, head) {
+  return cursor.attempt(() => readCallTag(cursor, head)) ?? cursor.attempt(() => readRecipient(cursor, head)) ?? cursor.attempt(() => readName(cursor, head)) ?? head;
+}
+var NAME4, CALL_ID, CHANNEL_WORDS, NAME_PREFIXES, HEAD_INITIALS, MAX_HEADER_PARTS;
+var init_head = __esm({
+  "plugin/reply/text-calls/head.ts"() {
+    "use strict";
+    init_markers();
+    init_tags();
+    NAME4 = /[\p{L}\p{N}_.:/-]{0,128}/uy;
+    CALL_ID = /[\w-]{0,64}/y;
+    CHANNEL_WORDS = ["assistant", "commentary", "analysis"];
+    NAME_PREFIXES = ["call:", "functions.", "function", ">>>"];
+    HEAD_INITIALS = [...CHANNEL_WORDS, ...NAME_PREFIXES, "to="].map(
+      (word) => word.charAt(0)
+    );
+    MAX_HEADER_PARTS = 8;
+  }
+});
+
+// plugin/reply/text-calls/intent.ts
+function commentsOnCall(remark) {
+  const words2 = wordsOf(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
+  if (COMMENTS_OR_DOUBTS.test(words2) || PRESENTS.test(words2) || SHOWS.test(words2)) return true;
+  return SPEAKS_OF_CALLS.test(words2) && !ANNOUNCES.test(words2);
+}
+var anyOf, ANNOUNCES, REPORTS_PROGRESS, SHOWS, DISCLAIMS, PRESENTS, LEADS_INTO, SPEAKS_OF_CALLS, COMMENTS_OR_DOUBTS, SENTENCE_END, SENTENCE_BREAK, NAMES, wordsOf, LeadIn, asksToSeeCall;
+var init_intent = __esm({
+  "plugin/reply/text-calls/intent.ts"() {
+    "use strict";
+    anyOf = (...patterns) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+    ANNOUNCES = anyOf(
+      /\b(?:let me|let's|I'll|I will|I(?:'m| am) (?:going to|now)|(?:I|we) (?:need to|have to|must)|I should)\b(?! know)/,
+      /让我|我来|我将|我先|我会|我需要/
+    );
+    REPORTS_PROGRESS = /^(?:(?:now|next|first|then|ok(?:ay)?),? )?(?!using|assuming|following)\w+ing\b(?!.*\b(?:like|would|you|calls?|is|are)\b)/i;
+    SHOWS = anyOf(
+      /\b(?:show (?:you|how|what)|demonstrate|illustrate|explain|quote|repeat|an example|for example)\b/,
+      /\bshow\b.*\b(?:call|format|syntax|example)/,
+      /演示|展示|举例|例如/
+    );
+    DISCLAIMS = anyOf(
+      /\b(?:only|just|merely) (?:an? |for )(?:example|illustration|sample|reference)/,
+      /\b(?:here|this|below|following)(?:'s| is) (?:an?|one) (?:\w+ )?(?:example|sample)/,
+      /(?:(?:'m|\bam|\bwill|\bdo) not|\bwon't|\bdon't|\bnever|\bwithout) (?:\w+ ){0,2}(?:call|run|execut|invok|mak|send)\w*(?: (?:it|this|that|anything|one|the following)\b|:)/,
+      /\b(?:calls?|invocations?) (?:\w+ ){0,3}looks? like (?:this|so|the following)\b/,
+      /只是.{0,6}(?:示例|例子)|不[会要](?:调用|执行|运行)/
+    );
+    PRESENTS = anyOf(
+      /\b(?:examples?|e\.g|for instance|samples?|such as|like (?:this|so|the following)|looks? like|format|syntax|template|shape|markup)\b/,
+      /\b(?:would|could|might|suppose|imagine|you (?:can|may|should|need|must|just|write|send|type|use)|how (?:to|you|an?|the|it))\b/,
+      /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|quoted?|shows)\b/,
+      /^(?:to (?:call|invoke|use)|if you|when (?:an?|the) model)\b/,
+      /\b(?:calls?|tags?|json|xml|contents?|output|text|line) (?:\w+ )?(?:is|are|was|were)\W*$/,
+      /例如|比如|示例|例子|格式|语法|像这样|写道|内容[是为如]/
+    );
+    LEADS_INTO = /\b(?:is|are|was|be|like|as|write|use|send|type|emit|output|reply|with|in|of|or|the|an?)$/i;
+    SPEAKS_OF_CALLS = anyOf(
+      /\b(?:calls?|invo[ck]\w+|tags?|json|xml|models?|pars\w+|server|tool)\b/,
+      /调用|标签|模型|工具/
+    );
+    COMMENTS_OR_DOUBTS = anyOf(
+      /(?:^|[.!?]\s+)(?:this|that|these|those|it|which|note|notice|here,|where)\b/,
+      /\b(?:above|not|never|no|instead|wait,|actually|but|however|or|if|unless|confirm|approve)(?!\w)|n't\b/,
+      /\b(?:shall I|should I|may I|(?:want|like) me to|go ahead|proceed)\b/,
+      /上面|以上|这[是就个]|不|是否|吗/
+    );
+    SENTENCE_END = /[.!?。！？]$/;
+    SENTENCE_BREAK = /(?<=[.!?:])(?<!\be\.g\.|\bi\.e\.)\s+|(?<=[。！？：])|\n/;
+    NAMES = /`[^`\n]*`|(?!e\.g|i\.e)(?<![\w./-])[\w-]*[./][\w./-]*\w/g;
+    wordsOf = (text3) => text3.replace(NAMES, "X").replaceAll("\u2019", "'");
+    LeadIn = class {
+      text;
+      first;
+      last;
+      beforeLast;
+      constructor(text3) {
+        this.text = text3;
+        const sentences4 = wordsOf(text3).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
+        this.first = sentences4[0] ?? "";
+        this.last = sentences4.at(-1) ?? "";
+        this.beforeLast = sentences4.at(-2) ?? "";
+      }
+      get startsLine() {
+        return /(?:^|\n)[ \t]*$/.test(this.text);
+      }
+      get midSentence() {
+        return !this.startsLine && !/[.!?:>。！？：]\s*$/.test(this.text);
+      }
+      /** The model says that it is about to act. */
+      get announces() {
+        const { last } = this;
+        const acts = ANNOUNCES.test(last) || REPORTS_PROGRESS.test(last);
+        return acts && !SHOWS.test(last) && !DISCLAIMS.test(last);
+      }
+      /** The call stands in quotation marks or a list item. */
+      get setsApart() {
+        return /(?:^|[\s:])["'“‘「«(*_]+$|(?:^|\n) *[-*] +$/.test(this.text);
+      }
+      /** The first words introduce a specimen reply, which may have prose and thoughts of its own. */
+      get opensExample() {
+        const { first } = this;
+        return /[:：]$/.test(first) && DISCLAIMS.test(first) && /\bexample|tool|model|示例/i.test(first);
+      }
+      /** The call is a value inside other JSON or code. */
+      get isData() {
+        return /(?:[[{(,=]|[{,]\s*"[^"\n]*":)\s*$/.test(this.text);
+      }
+      get presents() {
+        const { last, beforeLast } = this;
+        const presentsWholeReply = /[:：]$/.test(beforeLast) && (DISCLAIMS.test(beforeLast) || SHOWS.test(beforeLast) || PRESENTS.test(beforeLast) && SPEAKS_OF_CALLS.test(beforeLast));
+        if (presentsWholeReply || this.opensExample) return true;
+        if (this.announces) return false;
+        if (DISCLAIMS.test(last) || DISCLAIMS.test(beforeLast) || SHOWS.test(last)) return true;
+        if (SENTENCE_END.test(last) && !last.endsWith("e.g.")) return false;
+        return PRESENTS.test(last) || this.midSentence && LEADS_INTO.test(last);
+      }
+      get speaksOfCalls() {
+        return SPEAKS_OF_CALLS.test(this.last) || PRESENTS.test(this.last);
+      }
+    };
+    asksToSeeCall = (words2) => /\b(?:tool|function)[ _-]?call|\bcall (?:format|syntax)|\b(?:example|sample) call|工具调用|函数调用/i.test(
+      words2
+    ) && /\b(?:example|sample|format|syntax|looks? like|show me|json|without|don't|do not)\b|示例|例子|格式/i.test(
+      words2
+    );
+  }
+});
+
+// plugin/reply/text-calls/markdown.ts
+var FENCE_LENGTH, BLOCK_INDENT, Markdown;
+var init_markdown = __esm({
+  "plugin/reply/text-calls/markdown.ts"() {
+    "use strict";
+    FENCE_LENGTH = 3;
+    BLOCK_INDENT = 4;
+    Markdown = class {
+      /** How many characters have passed since the last code block. */
+      sinceBlock = 0;
+      lineIsBlank = true;
+      indent = 0;
+      /** An indented line is code only after an empty line that follows text, or after more such code. */
+      above = "nothing";
+      /** A `>` quotes its line only if a space follows, since Functionary's calls begin with `>>>`. */
+      quoting = "no";
+      /** Backticks or tildes whose number is not yet known. */
+      run;
+      span;
+      spanHasSpace = false;
+      fence;
+      /** The line so far ends with the fence, which closes if nothing else follows. */
+      fenceMayClose = false;
+      isQuotedAt(character) {
+        if (this.run && character !== this.run.character) this.endRun(this.run);
+        if (this.run || this.span || this.fence) return true;
+        return this.quoting === "yes" || this.inIndentedBlock;
+      }
+      get inIndentedBlock() {
+        return this.above === "gap" && this.indent >= BLOCK_INDENT;
+      }
+      /** `isQuotedAt` must have seen the character first. */
+      pass(character) {
+        this.sinceBlock++;
+        if (character === "\n") this.endLine();
+        else if (character <= " ") this.passSpace(character);
+        else {
+          if (this.quoting !== "yes")
+            this.quoting = character === ">" && this.lineIsBlank ? "perhaps" : "no";
+          if (this.run) this.run.length++;
+          else if (character === "`" || character === "~" && this.lineIsBlank)
+            this.run = { character, length: 1, startsLine: this.lineIsBlank };
+          this.lineIsBlank = false;
+          this.fenceMayClose = false;
+        }
+      }
+      passSpace(character) {
+        if (character === "\r") return;
+        this.spanHasSpace = true;
+        if (this.lineIsBlank) this.indent += character === "	" ? BLOCK_INDENT : 1;
+        if (this.quoting === "perhaps") this.quoting = "yes";
+      }
+      endRun(run2) {
+        const { fence, span } = this;
+        this.run = void 0;
+        if (fence) this.fenceMayClose = run2.character === fence.character && run2.length >= fence.length;
+        else if (span && !(run2.startsLine && run2.length >= FENCE_LENGTH)) {
+          if (run2.character === span.character && run2.length === span.length) this.span = void 0;
+        } else if (run2.character === "`" || run2.length >= FENCE_LENGTH) {
+          this.span = run2;
+          this.spanHasSpace = false;
+        }
+      }
+      endLine() {
+        const { span } = this;
+        if (this.fenceMayClose) {
+          this.fence = void 0;
+          this.fenceMayClose = false;
+          this.sinceBlock = 0;
+        }
+        if (span && span.length >= FENCE_LENGTH && (span.startsLine || !this.spanHasSpace))
+          this.fence = span;
+        if (this.fence || this.lineIsBlank) this.span = void 0;
+        if (!this.lineIsBlank && !this.inIndentedBlock) this.above = "text";
+        else if (this.above === "text") this.above = "gap";
+        this.lineIsBlank = true;
+        this.indent = 0;
+        this.quoting = "no";
+      }
+    };
+  }
+});
+
+// plugin/reply/text-calls/copies.ts
+function isCopied(calls, { messages }) {
+  const wanted = [...new Set(calls.map(({ source }) => source))].map(readingsOf);
+  return messages.some((message) => {
+    if (message.role !== "tool" && message.role !== "user") return false;
+    const [whole, trimmed2] = readingsOf(textOf(message));
+    return wanted.some((call2) => whole.includes(call2[0]) || trimmed2.includes(call2[1]));
+  });
+}
+var MARGIN2, LAYOUT, essenceOf, readingsOf;
+var init_copies = __esm({
+  "plugin/reply/text-calls/copies.ts"() {
+    "use strict";
+    init_chat();
+    MARGIN2 = /^(?:[ \t>+-]|(?:Line |[^\s:"<{]{1,200}[:-])?\d{1,9}[:|→\t -]){1,40}/gm;
+    LAYOUT = /\\+[nrt]?|[\s"']+/g;
+    essenceOf = (text3) => text3.replace(LAYOUT, "");
+    readingsOf = (text3) => [
+      essenceOf(text3),
+      essenceOf(text3.replace(MARGIN2, ""))
+    ];
+  }
+});
+
+// plugin/reply/text-calls/forms/form.ts
+function schemaOf({ toolbox, name }) {
+  return (name === void 0 ? void 0 : toolbox.find(name)?.schema) ?? {};
+}
+var declares;
+var init_form = __esm({
+  "plugin/reply/text-calls/forms/form.ts"() {
+    "use strict";
+    declares = (head, key) => Object.hasOwn(schemaOf(head).properties ?? {}, key);
+  }
+});
+
+// plugin/reply/text-calls/forms/tagged-values.ts
+function endsTheCall(cursor) {
+  for (let tags = 0; tags < MAX_CLOSING_TAGS && seesClosing(cursor); tags++) {
+    readMarker(cursor);
+    cursor.skipSpace();
+  }
+  return cursor.done ? cursor.ending !== "cut" : seesNextCall(cursor);
+}
+function readValue(cursor, style, isAwaited) {
+  const start = cursor.at;
+  const isCallTag = (name) => CALL_TAGS.includes(name) || isWrapper(name);
+  const matters = (name) => name === style.keyTag || name === style.valueTag || isCallTag(name);
+  const structureFollows = () => {
+    cursor.skipSpace();
+    return cursor.done || seesClosing(cursor) || seesNextCall(cursor) || !!style.readKey(cursor);
+  };
+  let quotesCall = false;
+  let openValues = 0;
+  while (cursor.seek("<")) {
+    const tagStart = cursor.at;
+    const text3 = cursor.since(start);
+    const tag = readTag(cursor, matters);
+    if (!tag) cursor.at++;
+    else if (tag.closing && tag.name === style.valueTag) {
+      if (openValues > 0) openValues--;
+      else if (cursor.lookAhead(structureFollows)) return { text: text3, closed: true };
+    } else if (quotesCall) {
+      if (tag.name === style.valueTag && !tag.attributes.endsWith("/")) openValues++;
+    } else if (isCallTag(tag.name) && !tag.closing) quotesCall = true;
+    else {
+      const tagEnd = cursor.at;
+      cursor.at = tagStart;
+      const key = cursor.lookAhead(() => style.readKey(cursor));
+      const endsHere2 = key ? isAwaited(key.name) : isCallTag(tag.name) && cursor.lookAhead(() => endsTheCall(cursor));
+      if (endsHere2) return { text: text3, closed: false };
+      const lastWord = /[\w-]*$/.exec(text3.slice(-80))?.[0] ?? "";
+      if (key ? text3.endsWith("\n") : tag.name === style.keyTag && isAwaited(lastWord))
+        cursor.fail();
+      cursor.at = tagEnd;
+    }
+  }
+  return cursor.fail();
+}
+function expectEndOfArguments(cursor) {
+  cursor.skipSpace();
+  if (cursor.done ? cursor.ending === "cut" : !seesClosing(cursor) && !seesNextCall(cursor))
+    cursor.fail();
+}
+function readTaggedValues(cursor, head, style) {
+  const values = /* @__PURE__ */ new Map();
+  const nextKey = () => {
+    cursor.skipSpace();
+    return cursor.attempt(() => style.readKey(cursor));
+  };
+  for (let key = nextKey(); key; key = nextKey()) {
+    const { name } = key;
+    const isAwaited = (other) => other !== name && !values.has(other) && declares(head, other);
+    const { text: text3, closed } = readValue(cursor, style, isAwaited);
+    if (values.has(name) && values.get(name)?.text !== text3) cursor.fail();
+    values.set(name, { key, text: withoutTagPrefix(text3), closed });
+  }
+  if (values.size === 0) return void 0;
+  expectEndOfArguments(cursor);
+  return [...values.values()];
+}
+var MAX_CLOSING_TAGS, withoutTagPrefix;
+var init_tagged_values = __esm({
+  "plugin/reply/text-calls/forms/tagged-values.ts"() {
+    "use strict";
+    init_markers();
+    init_tags();
+    init_form();
+    MAX_CLOSING_TAGS = 4;
+    withoutTagPrefix = (text3) => text3.endsWith(TAG_PREFIX) ? text3.slice(0, -TAG_PREFIX.length) : text3;
+  }
+});
+
+// plugin/reply/text-calls/forms/argument-tags.ts
+function takeAfterSpace(cursor, take, name) {
+  return cursor.attempt(() => {
+    cursor.skipSpace();
+    return take(cursor, name) !== void 0;
+  });
+}
+function readKey2(cursor) {
+  takeOpening(cursor, "arg_key");
+  cursor.skipSpace();
+  const name = readBareKey(cursor);
+  if (!name) return void 0;
+  const keyClosed = takeAfterSpace(cursor, takeClosing, "arg_key");
+  const opened = takeAfterSpace(cursor, takeOpening, "arg_value");
+  return keyClosed || opened ? { name, opened } : void 0;
+}
+var argumentTags;
+var init_argument_tags = __esm({
+  "plugin/reply/text-calls/forms/argument-tags.ts"() {
+    "use strict";
+    init_literals();
+    init_tags();
+    init_written();
+    init_tagged_values();
+    argumentTags = (cursor, head) => {
+      if (!head.marked && !cursor.lookAhead(() => takeAfterSpace(cursor, takeOpening, "arg_key")))
+        return void 0;
+      const style = { keyTag: "arg_key", valueTag: "arg_value", readKey: readKey2 };
+      const values = readTaggedValues(cursor, head, style);
+      if (!values) return void 0;
+      const entries = /* @__PURE__ */ new Map();
+      for (const { key, text: text3, closed } of values) {
+        const begun = key.opened ? text3 : text3.replace(/^\n/, "");
+        entries.set(key.name, { kind: "raw", text: closed ? begun : begun.replace(/\n$/, "") });
+      }
+      return mapOf(entries);
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/elements.ts
+function readElement(cursor) {
+  cursor.skipSpace();
+  const tagStart = cursor.sees(TAG_PREFIX) ? TAG_PREFIX : "<";
+  const opening = seesClosing(cursor) ? void 0 : readTag(cursor, () => true);
+  if (!opening || opening.closing || opening.attributes) return void 0;
+  const start = cursor.at;
+  for (let open2 = 1; cursor.seek(tagStart); ) {
+    const text3 = cursor.since(start);
+    const tag = readTag(cursor, (name) => name === opening.name);
+    if (!tag) cursor.at++;
+    else if (!tag.attributes.endsWith("/")) open2 += tag.closing ? -1 : 1;
+    if (open2 === 0) return [opening.name, withoutTagPrefix(text3)];
+  }
+  return cursor.fail();
+}
+function readElements(cursor) {
+  const found = [];
+  const next = () => cursor.attempt(() => readElement(cursor));
+  for (let element = next(); element; element = next()) found.push(element);
+  return found;
+}
+function asMap(found, schema, root, depth) {
+  const entries = found.map(
+    ([name, text3]) => [name, nested2(text3, schema?.properties?.[name], root, depth + 1)]
+  );
+  return mapOf(new Map(entries));
+}
+function nested2(text3, schema, root, depth) {
+  const kinds = kindsOf(schema, root);
+  const isStructure = kinds.has("array") || kinds.has("object");
+  const mayNest = text3.includes(TAG_PREFIX) || isStructure && !kinds.has("string");
+  if (!mayNest || depth > MAX_DEPTH3) return { kind: "raw", text: text3 };
+  const cursor = new Cursor(text3.trim());
+  const found = orMalformed(() => readElements(cursor));
+  if (found instanceof Malformed || !cursor.done) return { kind: "raw", text: text3 };
+  const isList = isStructure ? kinds.has("array") : found.every(([name]) => name === "item");
+  if (!isList) return asMap(found, branchOf(schema, "object", root), root, depth);
+  const itemSchema = itemsOf(schema, root);
+  const items = found.map(([, item]) => nested2(item, itemSchema, root, depth + 1));
+  return { kind: "list", text: text3, items };
+}
+var MAX_DEPTH3, elements;
+var init_elements = __esm({
+  "plugin/reply/text-calls/forms/elements.ts"() {
+    "use strict";
+    init_schema2();
+    init_cursor();
+    init_markers();
+    init_tags();
+    init_written();
+    init_form();
+    init_tagged_values();
+    MAX_DEPTH3 = 16;
+    elements = (cursor, head) => {
+      const found = head.marked ? readElements(cursor) : [];
+      if (found.length === 0) return void 0;
+      expectEndOfArguments(cursor);
+      const schema = schemaOf(head);
+      return asMap(found, schema, schema, 0);
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/empty.ts
+var emptyBody;
+var init_empty = __esm({
+  "plugin/reply/text-calls/forms/empty.ts"() {
+    "use strict";
+    init_markers();
+    init_written();
+    emptyBody = (cursor, { marked }) => {
+      cursor.skipSpace();
+      return marked && seesClosing(cursor) ? mapOf() : void 0;
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/envelope.ts
+function seesEnvelopeKey(cursor) {
+  return cursor.lookAhead(() => {
+    cursor.skipSpace();
+    cursor.takeAny(['"', "'"]);
+    return KEYS.some((key) => cursor.sees(key)) || cursor.ranOut;
+  });
+}
+function readField(cursor, head, fields) {
+  if (!head.marked && !seesEnvelopeKey(cursor)) return false;
+  const key = readKey(cursor, ":") ?? cursor.fail();
+  const named = head.name !== void 0;
+  cursor.skipSpace();
+  if (!named && NAME_KEYS.includes(key)) {
+    if (key === "function" && !fields.wentDown && cursor.take("{")) {
+      fields.wentDown = true;
+      return readFields(cursor, head, fields);
+    }
+    if (!cursor.sees('"') && !cursor.sees("'")) return false;
+    head.name = readJsonValue(cursor, 1).text;
+    return head.marked || head.toolbox.find(head.name) !== void 0;
+  }
+  if (!fields.sawInputKey && (named || head.marked ? INPUT_KEYS : USUAL_INPUT_KEYS).includes(key)) {
+    fields.sawInputKey = true;
+    fields.input = readJsonValue(cursor, 0);
+    return true;
+  }
+  const ignored = IGNORED_KEYS.includes(key);
+  if (!head.marked && (!ignored || cursor.sees("{") || cursor.sees("["))) return false;
+  const value = readJsonValue(cursor, 1);
+  if (!ignored) fields.others.set(key, value);
+  return true;
+}
+function takeCommaBeforeField(cursor) {
+  cursor.skipSpace();
+  if (!cursor.take(",")) return false;
+  cursor.skipSpace();
+  return !cursor.sees("{") && !cursor.sees("}");
+}
+function readFields(cursor, head, fields) {
+  do {
+    if (!readField(cursor, head, fields)) return false;
+  } while (cursor.attempt(() => takeCommaBeforeField(cursor)));
+  cursor.skipSpace();
+  return cursor.take("}") || fields.input !== void 0 || cursor.fail();
+}
+function inputOf({ input, others }, cursor, head) {
+  if (head.name === void 0) cursor.fail();
+  if (input) return others.size === 0 ? input : cursor.fail();
+  return head.marked ? mapOf(others) : cursor.fail();
+}
+var NAME_KEYS, USUAL_INPUT_KEYS, INPUT_KEYS, IGNORED_KEYS, KEYS, envelope;
+var init_envelope = __esm({
+  "plugin/reply/text-calls/forms/envelope.ts"() {
+    "use strict";
+    init_cursor();
+    init_literals();
+    init_written();
+    NAME_KEYS = ["name", "tool_name", "tool", "function"];
+    USUAL_INPUT_KEYS = ["arguments", "parameters"];
+    INPUT_KEYS = [...USUAL_INPUT_KEYS, "args", "params", "input", "tool_input"];
+    IGNORED_KEYS = ["id", "tool_call_id", "call_id", "type", "index"];
+    KEYS = [...NAME_KEYS, ...INPUT_KEYS, ...IGNORED_KEYS];
+    envelope = (cursor, head) => {
+      if (!cursor.take("{")) return void 0;
+      const fields = { sawInputKey: false, wentDown: false, others: /* @__PURE__ */ new Map() };
+      const input = orMalformed(
+        () => readFields(cursor, head, fields) ? inputOf(fields, cursor, head) : void 0
+      );
+      if (!(input instanceof Malformed)) return input;
+      if (head.marked || head.name !== void 0 && fields.sawInputKey) throw input;
+      return void 0;
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/gemma.ts
+function seesValueEnd(cursor) {
+  cursor.skipSpace();
+  return cursor.done || /[,}\]<]/.test(cursor.peek());
+}
+function readDelimited(cursor, delimiter3, head) {
+  const start = cursor.at;
+  const paired = cursor.seek(delimiter3);
+  const text3 = cursor.since(start);
+  if (paired && cursor.take(delimiter3) && cursor.lookAhead(() => seesValueEnd(cursor))) return text3;
+  const nextKey = paired ? LAST_KEY.exec(text3) : null;
+  const end = CALL_END.exec(text3) ?? (declares(head, nextKey?.[1] ?? "") ? nextKey : null);
+  if (!end || !paired && cursor.ending === "cut") cursor.fail();
+  cursor.at = start + end.index + (/^["']/.test(end[0]) ? 1 : 0);
+  return text3.slice(0, end.index);
+}
+function commaEndsArgument(cursor, head) {
+  cursor.take(",");
+  const spaced = cursor.skipSpace() !== "";
+  const key = readBareKey(cursor);
+  if (!key || !cursor.take(":")) return false;
+  if (declares(head, key)) return true;
+  return spaced ? false : cursor.fail();
+}
+function readUndelimited(cursor, head, isArgument) {
+  const start = cursor.at;
+  const first = cursor.takeWhile(PLAIN).trim();
+  if (meaningOf(first) !== void 0 && !isArgument) return { kind: "word", text: first };
+  for (let open2 = 0; ; cursor.takeWhile(PLAIN)) {
+    const text3 = cursor.since(start);
+    if (cursor.takeAny(DELIMITERS)) return { kind: "string", text: text3 };
+    const next = cursor.peek() || cursor.fail();
+    if (next === "{" || next === "[") open2++;
+    else if (next === "}" || next === "]") open2--;
+    const endsAtComma = next === "," && open2 === 0 && (!isArgument || cursor.lookAhead(() => commaEndsArgument(cursor, head)));
+    if (open2 < 0 || endsAtComma) {
+      const isWord = meaningOf(text3.trim()) !== void 0;
+      if (isWord) return { kind: "word", text: text3.trim() };
+      return { kind: "string", text: text3.replace(/^ (?! )/, "") };
+    }
+    cursor.at++;
+  }
+}
+function valuesOf(head) {
+  const schema = schemaOf(head);
+  return function readValue2(cursor, depth, key = "") {
+    const start = cursor.at;
+    cursor.skipSpace();
+    const delimiter3 = cursor.takeAny(DELIMITERS);
+    const text3 = delimiter3 ? readDelimited(cursor, delimiter3, head) : readString(cursor, "json");
+    if (text3 !== void 0) return { kind: "string", text: text3 };
+    const kinds = depth === 1 ? kindsOf(schema.properties?.[key], schema) : void 0;
+    const isText = kinds?.size === 1 && kinds.has("string");
+    if (!isText && cursor.sees("{")) return readMap(cursor, readValue2, depth);
+    if (!isText && cursor.sees("[")) return readList(cursor, readValue2, depth);
+    cursor.at = start;
+    return readUndelimited(cursor, head, kinds?.has("string") ?? false);
+  };
+}
+function seesDelimitedValue(cursor) {
+  cursor.take("{");
+  const before = cursor.takeWhile(/[^<"'}\n]{0,200}/y);
+  return before !== "" && cursor.takeAny(DELIMITERS) !== void 0;
+}
+var DELIMITERS, CALL_END, LAST_KEY, PLAIN, gemmaBraces;
+var init_gemma = __esm({
+  "plugin/reply/text-calls/forms/gemma.ts"() {
+    "use strict";
+    init_schema2();
+    init_literals();
+    init_strings();
+    init_written();
+    init_form();
+    DELIMITERS = ['<|"|>', "<escape>"];
+    CALL_END = /["']?\}\s*<(?:tool_call\||end_function_call)>/;
+    LAST_KEY = /,([\w-]{1,80}):$/;
+    PLAIN = /[^,{}[\]<]*/y;
+    gemmaBraces = (cursor, head) => {
+      cursor.skipSpace();
+      if (!cursor.sees("{")) return void 0;
+      const isGemma = head.name?.startsWith("call:") || cursor.lookAhead(() => seesDelimitedValue(cursor));
+      return isGemma ? readMap(cursor, valuesOf(head), 0) : void 0;
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/json.ts
+var jsonArguments;
+var init_json3 = __esm({
+  "plugin/reply/text-calls/forms/json.ts"() {
+    "use strict";
+    init_literals();
+    init_form();
+    jsonArguments = (cursor, head) => {
+      cursor.skipSpace();
+      if (!cursor.sees("{")) return void 0;
+      const looksLikeArguments = () => {
+        cursor.take("{");
+        cursor.skipSpace();
+        if (cursor.sees("}")) return !schemaOf(head).required?.length;
+        return cursor.sees('"') || cursor.sees("'");
+      };
+      return head.marked || cursor.lookAhead(looksLikeArguments) ? readJsonValue(cursor, 0) : void 0;
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/parameter-tags.ts
+function withoutFrame(text3) {
+  const newline = text3.startsWith("\r\n") ? "\r\n" : "\n";
+  const rest = text3.startsWith(newline) ? text3.slice(newline.length) : text3;
+  return rest.endsWith(newline) ? rest.slice(0, -newline.length) : rest;
+}
+function textOf3(value, { wrapper }, allFramed) {
+  const { key, text: text3, closed } = value;
+  const mayBeQwen = hasEquals(key.tag) && wrapper !== "seed";
+  const isQwen = mayBeQwen && (wrapper !== void 0 || isFramed(value));
+  if (isQwen || allFramed && key.tag.namespace !== "DSML") return withoutFrame(text3);
+  return closed ? text3 : text3.replace(/\r?\n$/, "");
+}
+function writtenAs({ attributes }, text3) {
+  if (attributes.includes('string="true"')) return { kind: "string", text: text3 };
+  return attributes.includes('string="false"') && parseLiteral(text3) || { kind: "raw", text: text3 };
+}
+var hasEquals, isFramed, parameterTags;
+var init_parameter_tags = __esm({
+  "plugin/reply/text-calls/forms/parameter-tags.ts"() {
+    "use strict";
+    init_literals();
+    init_tags();
+    init_written();
+    init_tagged_values();
+    hasEquals = ({ attributes }) => attributes.startsWith("=");
+    isFramed = ({ text: text3, closed }) => /^\r?\n/.test(text3) && (text3.endsWith("\n") || !closed);
+    parameterTags = (cursor, head) => {
+      let first;
+      const readKey3 = (cursor2) => {
+        const tag = takeOpening(cursor2, "parameter");
+        const name = tag && labelOf(tag);
+        if (!tag || !name || tag.attributes.endsWith("/")) return void 0;
+        first ??= tag;
+        const sameSpelling = hasEquals(tag) === hasEquals(first) && tag.namespace === first.namespace;
+        return sameSpelling ? { name, tag } : void 0;
+      };
+      const style = { keyTag: "parameter", valueTag: "parameter", readKey: readKey3 };
+      const values = readTaggedValues(cursor, head, style);
+      if (!values) return void 0;
+      const allFramed = values.every(isFramed);
+      const entries = values.map(
+        (value) => [value.key.name, writtenAs(value.key.tag, textOf3(value, head, allFramed))]
+      );
+      return mapOf(new Map(entries));
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/python.ts
+var pythonCall;
+var init_python = __esm({
+  "plugin/reply/text-calls/forms/python.ts"() {
+    "use strict";
+    init_literals();
+    init_form();
+    pythonCall = (cursor, head) => {
+      if (!cursor.sees("(")) return void 0;
+      const looksLikeArguments = () => {
+        cursor.take("(");
+        cursor.skipSpace();
+        if (cursor.sees(")")) return !schemaOf(head).required?.length;
+        if (!readBareKey(cursor)) return false;
+        cursor.skipSpace();
+        if (!cursor.take("=")) return false;
+        cursor.skipSpace();
+        const words2 = ["True", "False", "None", "true", "false", "null", 'r"', "r'"];
+        return /["'[{(\d-]/.test(cursor.peek()) || cursor.takeAny(words2) !== void 0;
+      };
+      if (!head.marked && !cursor.lookAhead(looksLikeArguments)) return void 0;
+      return readMap(cursor, readPythonValue, 0);
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/index.ts
+function readBody(cursor, head) {
+  for (const form of head.name === void 0 ? FORMS_WITH_A_NAME_INSIDE : FORMS_AFTER_A_NAME) {
+    const input = cursor.attempt(() => form(cursor, head));
+    if (input) return input;
+  }
+  return void 0;
+}
+var FORMS_AFTER_A_NAME, FORMS_WITH_A_NAME_INSIDE;
+var init_forms4 = __esm({
+  "plugin/reply/text-calls/forms/index.ts"() {
+    "use strict";
+    init_argument_tags();
+    init_elements();
+    init_empty();
+    init_envelope();
+    init_gemma();
+    init_json3();
+    init_parameter_tags();
+    init_python();
+    FORMS_AFTER_A_NAME = [
+      gemmaBraces,
+      jsonArguments,
+      pythonCall,
+      parameterTags,
+      argumentTags,
+      emptyBody,
+      elements
+    ];
+    FORMS_WITH_A_NAME_INSIDE = [envelope];
+  }
+});
+
+// plugin/reply/text-calls/call.ts
+function skipBrokenBody(cursor, acrossParagraphs) {
+  let paragraphEnd;
+  for (cursor.takeWhile(UP_TO_MARKUP); !cursor.done; cursor.takeWhile(UP_TO_MARKUP)) {
+    if (seesClosing(cursor)) return;
+    if (seesNextCall(cursor)) break;
+    if (cursor.sees("\n\n")) paragraphEnd ??= cursor.at;
+    if (paragraphEnd !== void 0 && !acrossParagraphs) break;
+    cursor.at++;
+  }
+  cursor.at = paragraphEnd ?? cursor.at;
+}
+function looksLikeBody(cursor) {
+  cursor.skipSpace();
+  if (cursor.ranOut || /[{[<]/.test(cursor.peek())) return true;
+  const line = cursor.takeWhile(UP_TO_MARKUP);
+  cursor.skipSpace();
+  return line.length < MAX_STRAY_TEXT && seesClosing(cursor);
+}
+function readFencedBody(cursor, head) {
+  cursor.skipSpace();
+  if (!head.marked || !takeFenceOpening(cursor)) return void 0;
+  cursor.skipSpace();
+  const input = readBody(cursor, head);
+  cursor.skipSpace();
+  cursor.take("```");
+  return input;
+}
+function readCall(cursor, before, expectation) {
+  const start = cursor.at;
+  cursor.ranOut = false;
+  const head = readHead(cursor, { ...before });
+  const nameIsMarked = head.marked && !before.marked;
+  let input = orMalformed(() => readArguments(cursor, head));
+  const isLikely = expectation === "likely" || nameIsMarked;
+  if (!input && (expectation === "certain" || isLikely && cursor.lookAhead(() => looksLikeBody(cursor))))
+    input = new Malformed(cursor.ranOut);
+  if (!input) {
+    cursor.at = start;
+    return void 0;
+  }
+  if (input instanceof Malformed) {
+    if (input.cut) cursor.at = cursor.text.length;
+    else skipBrokenBody(cursor, head.marked);
+  }
+  return { name: head.name, input, source: cursor.since(start), marked: head.marked };
+}
+var UP_TO_MARKUP, MAX_STRAY_TEXT, readArguments;
+var init_call = __esm({
+  "plugin/reply/text-calls/call.ts"() {
+    "use strict";
+    init_forms4();
+    init_head();
+    init_cursor();
+    init_markers();
+    UP_TO_MARKUP = /[^<\n]*/y;
+    MAX_STRAY_TEXT = 200;
+    readArguments = (cursor, head) => readBody(cursor, head) ?? cursor.attempt(() => readFencedBody(cursor, head));
+  }
+});
+
+// plugin/reply/text-calls/group.ts
+var GroupReader, readGroup;
+var init_group = __esm({
+  "plugin/reply/text-calls/group.ts"() {
+    "use strict";
+    init_call();
+    init_head();
+    init_cursor();
+    init_markers();
+    GroupReader = class {
+      group = { calls: [], fenced: false, bare: true, thoughtEnd: "" };
+      cursor;
+      head;
+      /** The opening marker or hint whose call has yet to come. */
+      awaiting;
+      sawOpening = false;
+      openedAt = 0;
+      inFence = false;
+      inList = false;
+      constructor(cursor, toolbox) {
+        this.cursor = cursor;
+        this.head = { toolbox, marked: false };
+      }
+      read() {
+        const { cursor, group } = this;
+        const start = cursor.at;
+        let end = start;
+        while (!cursor.done && (this.takeMarkup() || this.takeCall() || this.takePunctuation())) {
+          end = cursor.at;
+          cursor.skipSpace();
+        }
+        const nothingFollows = cursor.done;
+        cursor.at = group.calls.length > 0 && this.seesCutMarkup() ? cursor.text.length : end;
+        const leftOpen = this.awaiting === "opening";
+        const lostCall = group.calls.length === 0 ? this.sawOpening : leftOpen && cursor.ending === "cut";
+        if (nothingFollows && lostCall)
+          group.calls.push({
+            input: new Malformed(leftOpen),
+            source: cursor.since(start),
+            marked: true
+          });
+        return group.calls.length > 0 || this.sawOpening ? group : void 0;
+      }
+      get begun() {
+        return this.sawOpening || this.group.calls.length > 0;
+      }
+      seesCutMarkup() {
+        const { cursor } = this;
+        return cursor.lookAhead(() => {
+          if (!/[<[\]`]/.test(cursor.peek())) return false;
+          cursor.ranOut = false;
+          readMarker(cursor);
+          if (this.inFence) cursor.sees("```");
+          return cursor.ranOut;
+        });
+      }
+      takeMarkup() {
+        const { cursor, group, head } = this;
+        const start = cursor.at;
+        const marker = cursor.attempt(() => {
+          const found = readMarker(cursor);
+          return found?.kind === "closing" && !this.begun ? void 0 : found;
+        });
+        if (marker) {
+          if (group.calls.length === 0) group.bare = false;
+          this.awaiting = marker.kind === "closing" ? void 0 : marker.kind;
+          this.inList = false;
+          if (marker.kind === "opening") {
+            this.sawOpening = true;
+            this.openedAt = start;
+            head.marked = true;
+            head.wrapper = marker.namespace;
+          }
+          return true;
+        }
+        const thoughtEnd = this.awaiting === "opening" && takeThoughtEnd(cursor, false);
+        if (thoughtEnd) group.thoughtEnd = thoughtEnd;
+        return !!thoughtEnd || this.takeFence() || this.takeList() || takeRecipientBeforeCall(cursor, head);
+      }
+      takeFence() {
+        const { cursor, group } = this;
+        const mayOpen = this.awaiting !== void 0 || !this.begun || group.fenced;
+        if (this.inFence ? !this.begun || !cursor.take("```") : !mayOpen || !takeFenceOpening(cursor))
+          return false;
+        this.inFence = !this.inFence;
+        if (!this.awaiting && !this.begun) group.fenced = true;
+        return true;
+      }
+      takeList() {
+        const { cursor } = this;
+        if (this.inList || !cursor.sees("[") || cursor.sees("[/")) return false;
+        cursor.at++;
+        this.inList = true;
+        if (!this.begun) this.group.bare = false;
+        return true;
+      }
+      takeCall() {
+        const { cursor, head } = this;
+        if (cursor.sees("]") && this.inList) return false;
+        const opened = this.awaiting === "opening";
+        const call2 = readCall(cursor, head, opened ? this.inList ? "certain" : "likely" : "none");
+        if (!call2) return false;
+        const hasArguments = "entries" in call2.input && call2.input.entries.size > 0;
+        if (opened && !hasArguments) call2.source = cursor.since(this.openedAt);
+        this.group.calls.push(call2);
+        this.awaiting = void 0;
+        head.marked ||= this.inList;
+        return true;
+      }
+      /** Also takes the brace or bracket too many that models often write. */
+      takePunctuation() {
+        const { cursor } = this;
+        if (!this.begun || this.seesCutMarkup()) return false;
+        const taken = cursor.takeAny([",", ";", "]", "}"]);
+        if (taken === "]") this.inList = false;
+        return taken !== void 0;
+      }
+    };
+    readGroup = (cursor, toolbox) => new GroupReader(cursor, toolbox).read();
+  }
+});
+
+// plugin/reply/text-calls/passage.ts
+function userAsksToSeeCall({ request, profile }) {
+  const newest = request.messages.slice(
+    request.messages.findLastIndex(({ role }) => role !== "user") + 1
+  );
+  return newest.map(textOf).some((text3) => profile.kindOf(text3) === "words" && asksToSeeCall(text3));
+}
+function isQuoted(group, leadIn, setting) {
+  const { name, input, source, marked } = group.calls[0];
+  if (leadIn.setsApart || leadIn.presents) return true;
+  if (setting.hasQuoted && !leadIn.announces) return true;
+  const namesTool = name !== void 0 && setting.toolbox.find(name) !== void 0;
+  if (leadIn.midSentence && input instanceof Malformed && !namesTool) return true;
+  if ((group.fenced || !marked) && userAsksToSeeCall(setting.toolbox)) return true;
+  if (marked) return false;
+  const isCodeLike = group.bare && /^[^\s{]+\(/.test(source);
+  if (isCodeLike && (group.fenced || !leadIn.startsLine)) return true;
+  return leadIn.isData || leadIn.midSentence && !leadIn.announces;
+}
+function bearsRemarks(calls, leadIn, { toolbox }) {
+  if (leadIn.announces) return true;
+  const changesThings = calls.some(
+    ({ name = "" }) => CHANGES_THINGS.includes(roleOf(toolbox.profile, toolbox.find(name)?.name ?? ""))
+  );
+  return !changesThings && !leadIn.midSentence && !leadIn.speaksOfCalls;
+}
+function readRemark(cursor) {
+  const space = cursor.skipSpace();
+  if (!new RegExp("\\p{L}", "u").test(cursor.peek())) return void 0;
+  const words2 = cursor.takeWhile(REMARK);
+  const opensCode = words2.includes("```") || words2.split("`").length % 2 === 0;
+  return opensCode || commentsOnCall(words2) ? void 0 : space + words2;
+}
+function endsHere(cursor) {
+  return cursor.attempt(() => {
+    cursor.skipSpace();
+    cursor.attempt(() => readMarker(cursor)?.kind === "closing");
+    cursor.skipSpace();
+    return cursor.done;
+  });
+}
+function readPassage(cursor, setting) {
+  const { toolbox, thinking } = setting;
+  let group = readGroup(cursor, toolbox);
+  if (!group) return void 0;
+  if (group.calls.length === 0) return { kind: "mention", end: cursor.at };
+  const calls = [];
+  const leadIn = setting.leadIn();
+  let quote = { kind: "quote", end: cursor.at };
+  if (isQuoted(group, leadIn, setting)) return quote;
+  let text3 = "";
+  for (; ; ) {
+    for (const call2 of group.calls) calls.push(call2);
+    text3 += group.thoughtEnd;
+    if (endsHere(cursor)) break;
+    const thoughtEnd = cursor.attempt(() => {
+      cursor.skipSpace();
+      return takeThoughtEnd(cursor, thinking);
+    });
+    if (thoughtEnd && endsHere(cursor)) {
+      text3 += thoughtEnd;
+      break;
+    }
+    if (thoughtEnd || thinking || group.fenced) return quote;
+    const remark = bearsRemarks(group.calls, leadIn, setting) && readRemark(cursor);
+    if (!remark) return quote;
+    text3 += remark;
+    if (endsHere(cursor)) {
+      const continuesSentence = new RegExp("^\\s*\\p{Ll}", "u").test(remark);
+      if (continuesSentence) return quote;
+      break;
+    }
+    group = readGroup(cursor, toolbox);
+    if (!group?.calls.length) return quote;
+    quote = { kind: "quote", end: cursor.at };
+    if (isQuoted(group, new LeadIn(remark), { ...setting, hasQuoted: false })) return quote;
+  }
+  if (isCopied(calls, toolbox.request)) return { kind: "quote", end: cursor.at };
+  return { kind: "calls", calls, text: text3 };
+}
+var REMARK, CHANGES_THINGS;
+var init_passage = __esm({
+  "plugin/reply/text-calls/passage.ts"() {
+    "use strict";
+    init_profile5();
+    init_chat();
+    init_copies();
+    init_group();
+    init_intent();
+    init_cursor();
+    init_markers();
+    REMARK = /[^<{[\]]{0,400}/y;
+    CHANGES_THINGS = ["edit", "write", "shell", "code", "subagent"];
+  }
+});
+
+// plugin/reply/text-calls/reader.ts
+var LEAD_IN_LENGTH, ALWAYS_REREAD_BELOW, BREAKS, TextCallReader;
+var init_reader = __esm({
+  "plugin/reply/text-calls/reader.ts"() {
+    "use strict";
+    init_settle();
+    init_head();
+    init_intent();
+    init_markdown();
+    init_passage();
+    init_cursor();
+    init_markers();
+    LEAD_IN_LENGTH = 600;
+    ALWAYS_REREAD_BELOW = 512;
+    BREAKS = new Set("\n.:!?>\u3002\uFF1A\uFF01\uFF1F");
+    TextCallReader = class {
+      toolbox;
+      /** The first letters of the words that can begin a call. */
+      initials;
+      markdown = new Markdown();
+      held = "";
+      rereadAt = 0;
+      recent = "";
+      afterBreak = true;
+      thinking = false;
+      hasWords = false;
+      hasAnswer = false;
+      hasQuoted = false;
+      found = [];
+      constructor(toolbox) {
+        this.toolbox = toolbox;
+        const names = toolbox.names.map((name) => name.charAt(0));
+        this.initials = /* @__PURE__ */ new Set([...names, ...HEAD_INITIALS, ...MARKER_INITIALS]);
+      }
+      /** Whether any text that is not blank has been shown outside a thought. */
+      get answered() {
+        return this.hasAnswer;
+      }
+      /** Returns what may be shown now. */
+      push(text3) {
+        this.held += text3;
+        return this.held.length < this.rereadAt ? "" : this.release("open");
+      }
+      /** `cut` says that the reply was interrupted. `text` is what was held and is prose after all. */
+      end(cut) {
+        const text3 = this.release(cut ? "cut" : "stopped");
+        const calls = [];
+        for (const written of this.found.splice(0)) {
+          const settled = settleCall(written, this.toolbox);
+          if ("fault" in settled) return { text: text3, calls, fault: settled.fault };
+          calls.push(settled.call);
+        }
+        return { text: text3, calls };
+      }
+      release(ending) {
+        const text3 = this.held;
+        let at = 0;
+        let remarks = "";
+        try {
+          while (at < text3.length) {
+            const character = text3.charAt(at);
+            const quoted2 = this.markdown.isQuotedAt(character);
+            if (!this.mayBeginMarkup(character, quoted2)) {
+              this.pass(character);
+              at++;
+              continue;
+            }
+            const next = this.readMarkup(new Cursor(text3, ending, at), quoted2);
+            if (typeof next === "number") at = next;
+            else {
+              this.found = next.calls;
+              remarks = next.text;
+              break;
+            }
+          }
+        } catch (thrown) {
+          if (thrown !== MORE_NEEDED) throw thrown;
+        }
+        const shown = text3.slice(0, at);
+        this.held = ending === "open" ? text3.slice(at) : "";
+        this.rereadAt = this.held.length < ALWAYS_REREAD_BELOW ? 0 : this.held.length * 1.5;
+        this.recent += shown;
+        if (this.recent.length > 8 * LEAD_IN_LENGTH) this.recent = this.recent.slice(-LEAD_IN_LENGTH);
+        return shown + remarks;
+      }
+      mayBeginMarkup(character, quoted2) {
+        if (character === "<" || character === "[") return !quoted2 || this.thinking;
+        if (quoted2) return false;
+        if (character === "{" || character === "]") return true;
+        if (character === "`") return !this.hasWords;
+        return this.afterBreak && this.initials.has(character);
+      }
+      /** Returns the calls that end the reply, or else the place up to which the text is to be shown. */
+      readMarkup(cursor, quoted2) {
+        const { toolbox, thinking, hasQuoted } = this;
+        const start = cursor.at;
+        const leadIn = () => new LeadIn(this.textBefore(cursor.text, start));
+        const endsThought = () => takeThoughtEnd(cursor, thinking) !== void 0 && (thinking || !leadIn().opensExample);
+        if (cursor.attempt(endsThought)) return this.beginPart("answer", cursor.at);
+        if (!this.hasAnswer && takeThoughtStart(cursor)) return this.beginPart("thought", cursor.at);
+        const mayCall = !quoted2 && toolbox.names.length > 0;
+        const passage = mayCall ? readPassage(cursor, { toolbox, leadIn, thinking, hasQuoted }) : void 0;
+        if (passage?.kind === "calls") {
+          this.hasAnswer ||= new RegExp("^\\s*\\p{L}", "u").test(passage.text);
+          return passage;
+        }
+        const end = passage?.end ?? start + 1;
+        for (let at = start; at < end; at++) {
+          this.markdown.isQuotedAt(cursor.text.charAt(at));
+          this.pass(cursor.text.charAt(at));
+        }
+        if (passage?.kind === "quote") {
+          this.hasQuoted = !thinking;
+          this.markdown.sinceBlock = 0;
+        }
+        return end;
+      }
+      beginPart(part, at) {
+        this.thinking = part === "thought";
+        this.markdown = new Markdown();
+        this.afterBreak = true;
+        this.hasWords = false;
+        this.hasAnswer = false;
+        this.hasQuoted = false;
+        return at;
+      }
+      pass(character) {
+        this.markdown.pass(character);
+        if (character > " ") {
+          this.hasWords = true;
+          this.hasAnswer = !this.thinking;
+        }
+        if (character !== " ") this.afterBreak = BREAKS.has(character);
+      }
+      textBefore(text3, at) {
+        const length = Math.min(this.markdown.sinceBlock, LEAD_IN_LENGTH);
+        const before = this.recent + text3.slice(Math.max(at - length, 0), at);
+        return before.slice(before.length - length);
+      }
+    };
+  }
+});
+
+// plugin/reply/toolbox.ts
+var Toolbox;
+var init_toolbox = __esm({
+  "plugin/reply/toolbox.ts"() {
+    "use strict";
+    init_names();
+    Toolbox = class {
+      request;
+      profile;
+      names;
+      schemas = /* @__PURE__ */ new Map();
+      constructor(request, profile) {
+        this.request = request;
+        this.profile = profile;
+        for (const tool of request.tools ?? []) {
+          const { name, parameters } = tool?.function ?? {};
+          if (name) this.schemas.set(name, parameters ?? {});
+        }
+        this.names = [...this.schemas.keys()];
+      }
+      /** The schema of the tool with exactly this name. */
+      schemaOf(name) {
+        return this.schemas.get(name);
+      }
+      /** The one offered tool that a name can mean, however it is damaged. */
+      find(written) {
+        const name = this.schemas.has(written) ? written : nameMeant(written, this.names);
+        return name === void 0 ? void 0 : { name, schema: this.schemaOf(name) ?? {} };
+      }
+    };
+  }
+});
+
+// plugin/reply/watcher.ts
+var Watcher;
+var init_watcher = __esm({
+  "plugin/reply/watcher.ts"() {
+    "use strict";
+    init_chat();
+    init_stage();
+    Watcher = class {
+      findings;
+      constructor(findings) {
+        this.findings = findings;
+      }
+      push(chunk) {
+        const { findings } = this;
+        const delta = deltaOf(chunk) ?? {};
+        const reasoning = reasoningOf(delta);
+        const text3 = typeof delta.content === "string" ? delta.content : "";
+        findings.hasReasoning ||= reasoning.trim() !== "" || findings.bytes < 16 && text3.includes("<think>");
+        findings.bytes += Buffer.byteLength(reasoning + text3);
+        findings.finishReason = finishOf(chunk) ?? findings.finishReason;
+        if (chunk.error) findings.error = chunk.error;
+        const { usage } = chunk;
+        if (typeof usage?.prompt_tokens === "number") findings.promptTokens = usage.prompt_tokens;
+        if (typeof usage?.completion_tokens === "number")
+          findings.completionTokens = usage.completion_tokens;
+        return [chunk];
+      }
+      end() {
+        return [];
+      }
+    };
   }
 });
 
 // scripts/diagnosis/doctor/calls.ts
 function readReply(answer) {
   const calls = new Calls();
-  const outcome = new Outcome();
+  const findings = new Findings();
+  const watcher = new Watcher(findings);
+  let text3 = "";
   let error = answer.ok ? void 0 : answer;
   let isReply = false;
   const read = (data) => {
@@ -7512,46 +10276,55 @@ function readReply(answer) {
     if (!chunk) return;
     if (chunk.error) error ??= { ...answer, text: data };
     isReply ||= Array.isArray(chunk.choices);
-    outcome.sample(data);
-    outcome.read(chunk);
+    watcher.push(chunk);
     const choice = chunk.choices?.[0];
-    for (const fragment of listed((choice?.delta ?? choice?.message)?.tool_calls ?? []))
-      calls.add(fragment);
+    const delta = choice?.delta ?? choice?.message;
+    if (typeof delta?.content === "string") text3 += delta.content;
+    for (const fragment of listed(delta?.tool_calls ?? [])) calls.add(fragment);
   };
   read(answer.text);
   (0, import_eventsource_parser.createParser)({ onEvent: ({ data }) => read(data) }).feed(`${answer.text}
 
 `);
-  return { calls: calls.all, outcome, error: error ?? (isReply ? void 0 : answer) };
+  return {
+    calls: calls.all,
+    text: text3,
+    finishReason: findings.finishReason,
+    error: error ?? (isReply ? void 0 : answer)
+  };
 }
 async function ask({ connection, model }, messages) {
   const request = { model, messages, tools: [READ], stream: true, max_tokens: MAX_TOKENS };
   return readReply(await connection.send(`${connection.url}/chat/completions`, request));
 }
-function whyNoCall({ outcome, error }, { kind, callsTools }, isSecond) {
-  const enable = ENABLE_TOOLS[kind ?? "other"];
+function holdsCall(text3, model) {
+  const reader = new TextCallReader(
+    new Toolbox({ model, messages: [], tools: [READ] }, unknownProfile)
+  );
+  reader.push(text3);
+  const { calls, fault } = reader.end(false);
+  return calls.length > 0 || fault !== void 0;
+}
+function whyNoCall({ text: text3, finishReason, error }, { model, kind, callsTools, isRescued }, isSecond) {
+  const enable = howToEnableTools(kind);
   const which = isSecond ? "the second test request" : "the test request";
   if (error) {
     const remedy = /tool|jinja/i.test(error.text) ? enable : "Check the server's log.";
     return fail("calls", `The server answered ${which} with ${reasonOf(error)}.`, remedy);
   }
-  const { text: text3 } = outcome.edges();
-  if (holdsCallAsText(text3, ["read"])) {
-    return fail(
-      "calls",
-      "The model wrote its tool call as text, which no host runs. The template or parser does not match it.",
-      enable
-    );
+  if (holdsCall(text3, model)) {
+    const cause = "The model wrote its tool call as text, so the server's template or parser does not match it.";
+    return isRescued ? warn("calls", `${cause} The plugin runs such calls.`, enable) : fail("calls", `${cause} Without the plugin no host runs it.`, enable);
   }
-  if (outcome.finishReason === "length") {
+  if (finishReason === "length") {
     return warn(
       "calls",
       `The model used up ${MAX_TOKENS} tokens before it made a call.`,
       "Run this again, or turn its thinking down."
     );
   }
-  const words = text3.trim() ? `"${clip(text3.trim().replace(/\s+/g, " "), 60)}"` : "nothing";
-  const message = `The model answered ${which} with ${words} and made no call.`;
+  const words2 = text3.trim() ? `"${clip(text3.trim().replace(/\s+/g, " "), 60)}"` : "nothing";
+  const message = `The model answered ${which} with ${words2} and made no call.`;
   return callsTools || isSecond ? warn(
     "calls",
     message,
@@ -7565,8 +10338,8 @@ function checkIds(ids, isRepaired) {
   if (isRepaired) return pass("ids", `${fault}, which toolcall-guard repairs.`);
   return fail(
     "ids",
-    `${fault}, which loses calls and breaks DSH's conversations.`,
-    `The plugin repairs this, unless "repair" is off. To install it, ${RUN_SETUP}`
+    `${fault}, which loses calls and can break a conversation.`,
+    `The plugin repairs this, unless "repair" is off. To install it, ${runOwn("setup")}`
   );
 }
 async function checkCalls(trial) {
@@ -7576,7 +10349,7 @@ async function checkCalls(trial) {
   });
   const first = await ask(trial, [task("a.txt")]);
   const [call2] = first.calls;
-  if (!call2 || first.error) return [whyNoCall(first, trial, false)];
+  if (!call2 || first.error) return [whyNoCall(first, trial, false), UNCHECKED_IDS];
   const id = call2.serverId || MISSING_ID;
   const second = await ask(trial, [
     task("a.txt"),
@@ -7596,23 +10369,26 @@ async function checkCalls(trial) {
     return [pass("calls", "The model made both test calls."), checkIds(ids, trial.isRepaired)];
   return [
     whyNoCall(second, trial, true),
-    ...ids.length > 1 || ids.includes("") ? [checkIds(ids, trial.isRepaired)] : []
+    ...ids.length > 1 || ids.includes("") ? [checkIds(ids, trial.isRepaired)] : [UNCHECKED_IDS]
   ];
 }
-var import_eventsource_parser, MAX_TOKENS, READ, ENABLE_TOOLS;
+var import_eventsource_parser, MAX_TOKENS, READ, howToEnableTools, UNCHECKED_IDS;
 var init_calls3 = __esm({
   "scripts/diagnosis/doctor/calls.ts"() {
     "use strict";
     import_eventsource_parser = __toESM(require_eventsource_parser(), 1);
+    init_profile4();
     init_json();
     init_calls2();
     init_ids();
-    init_outcome();
-    init_text_call();
+    init_findings();
+    init_reader();
+    init_toolbox();
+    init_watcher();
     init_server();
+    init_finding();
+    init_terminal();
     init_connection();
-    init_terminal2();
-    init_finding2();
     MAX_TOKENS = 1024;
     READ = {
       type: "function",
@@ -7622,26 +10398,10 @@ var init_calls3 = __esm({
         parameters: { type: "object", properties: { path: { type: "string" } }, required: ["path"] }
       }
     };
-    ENABLE_TOOLS = {
-      Ollama: 'Use a model for which "ollama show" lists tools, with the template that it came with.',
-      "llama.cpp": "Start llama-server with --jinja, and give --chat-template-file if its template has no tools.",
-      vLLM: "Start vLLM with --enable-auto-tool-choice and the --tool-call-parser of this model.",
-      SGLang: "Start SGLang with the --tool-call-parser of this model.",
-      "LM Studio": "Use a model that LM Studio marks as trained for tool use, with the template that it came with.",
-      other: "Use a model that is trained for tools, and turn on the server's tool parser for it."
-    };
-  }
-});
-
-// scripts/setup/hosts.ts
-var HOST_TITLES;
-var init_hosts3 = __esm({
-  "scripts/setup/hosts.ts"() {
-    "use strict";
-    init_registry();
-    init_programs();
-    HOST_TITLES = Object.fromEntries(
-      HOST_ENTRIES.map(({ name, title }) => [name, title])
+    howToEnableTools = (kind) => kind?.howToEnableTools ?? "Use a model that is trained for tools, and turn on the server's tool parser for it.";
+    UNCHECKED_IDS = skip(
+      "ids",
+      "Call IDs were not compared, since the server passed on fewer than two calls."
     );
   }
 });
@@ -7723,90 +10483,54 @@ async function checkOtherKeys(connection, target) {
   for (const user of target.users.filter(({ route }) => route.headers !== target.headers)) {
     const answer = await connection.at(connection.url, user.route.headers).send(`${connection.url}/models`);
     const refusal = refusalOf(answer, { ...target, users: [user] });
-    if (refusal)
-      findings.push({ ...refusal, message: `${HOST_TITLES[user.host.name]}: ${refusal.message}` });
+    if (refusal) findings.push({ ...refusal, message: `${user.host.title}: ${refusal.message}` });
   }
   return findings;
 }
-async function checkName(connection, kind, models, model, target) {
+async function checkName(connection, catalogue, models, model, target) {
   const names = namesOf(models);
-  const isOllama = kind === "Ollama";
   const entry = entryFor(model, models);
-  if (entry && (isOllama || entry.id !== `${model}:latest`))
+  const lacksTag = entry?.id === `${model}:latest`;
+  if (entry && (!lacksTag || catalogue?.isSame(entry.id, model)))
     return pass("model", `It has the model ${model}.`);
   const [near] = namesLike(model, names);
-  const inCase = near !== void 0 && near !== `${model}:latest` && isSameModel(near, model);
+  const inCase = near !== `${model}:latest` && differOnlyInCase(near ?? "", model);
   const difference = near ? `, which differs from ${near} only in ${inCase ? "case" : "tag or prefix"}` : "";
   const place = target.users.length ? `The name is set${whereToEdit(target)}. ` : "";
-  const remedy = place + howToGet(model, names, isOllama);
+  const remedy = place + howToGet(model, names, catalogue);
   const question = { model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 };
-  const isAccepted = isOllama ? inCase : (await withProgress(
+  const isAccepted = catalogue ? names.some((name) => catalogue.isSame(name, model)) : (await withProgress(
     `Trying ${model}`,
     () => connection.send(`${connection.url}/chat/completions`, question)
   )).ok;
   return isAccepted ? warn("model", `It answers to ${model}${difference}, but does not list that name.`, remedy) : fail("model", `It has no model named ${model}${difference}.`, remedy);
 }
-function checkOtherNames(models, target) {
+async function checkOtherNames({ client }, catalogue, models, target) {
   const names = namesOf(models);
   const configured = new Set(target.users.flatMap(({ route }) => route.models.map(({ id }) => id)));
-  return [...configured].filter(
-    (id) => id !== target.model && !isCloudModel(id) && !names.some((name) => isSameModel(name, id))
-  ).map(
-    (id) => warn(
-      "model",
-      `The settings also list ${id}, which it does not have.`,
-      howToGet(id, names, true)
-    )
-  );
+  const findings = [];
+  for (const id of configured) {
+    const isListed = names.some((name) => catalogue.isSame(name, id));
+    if (id === target.model || isListed || await catalogue.isInCloud(client, id)) continue;
+    const message = `The settings also list ${id}, which it does not have.`;
+    findings.push(warn("model", message, howToGet(id, names, catalogue)));
+  }
+  return findings;
 }
 var WRONG_ENDING, namesOf, entryFor;
 var init_reach = __esm({
   "scripts/diagnosis/doctor/reach.ts"() {
     "use strict";
-    init_ollama();
-    init_hosts3();
+    init_finding();
+    init_terminal();
     init_connection();
     init_model_list();
-    init_terminal2();
-    init_finding2();
     init_target();
     WRONG_ENDING = /(?:\/v1|\/api(?:\/chat|\/generate)?|\/chat\/completions|\/models)*$/;
     namesOf = (models) => models.map(({ id }) => id);
     entryFor = (model, models) => models.find(
       ({ id, aliases }) => id === model || id === `${model}:latest` || aliases?.includes?.(model)
     );
-  }
-});
-
-// scripts/diagnosis/doctor/traits.ts
-async function traitsOf(connection, kind, model) {
-  const { client } = connection;
-  if (kind === "Ollama") {
-    const shown = await client.ask(`${client.rootUrl}/api/show`, { model }) ?? {};
-    return { callsTools: shown.capabilities?.includes?.("tools"), trained: trainedWindowOf(shown) };
-  }
-  if (kind === "llama.cpp") {
-    const models = modelsIn(await connection.send(`${connection.url}/models`)) ?? [];
-    const entry = models.length === 1 ? models[0] : entryFor(model, models);
-    const callsTools = (await propsOf(client, model))?.chat_template_caps?.supports_tools;
-    return { callsTools, trained: positiveInteger(entry?.meta?.n_ctx_train) };
-  }
-  if (kind !== "LM Studio") return {};
-  const listing = await listingFor(client, model);
-  return {
-    callsTools: listing?.capabilities?.trained_for_tool_use,
-    trained: positiveInteger(listing?.max_context_length)
-  };
-}
-var init_traits = __esm({
-  "scripts/diagnosis/doctor/traits.ts"() {
-    "use strict";
-    init_llama_cpp();
-    init_lm_studio();
-    init_ollama();
-    init_server();
-    init_model_list();
-    init_reach();
   }
 });
 
@@ -8405,7 +11129,7 @@ function mentionedTools(items, names) {
   for (const { kind, message, text: text3, loads = [] } of items) {
     for (const call2 of message.tool_calls ?? []) mentioned.add(nameOfCall(call2));
     const said = kind === "words" || kind === "step" || kind === "answer" ? text3 : "";
-    for (const { 0: word, index } of said.matchAll(WORD)) {
+    for (const { 0: word, index } of said.matchAll(WORD2)) {
       if (!known.has(word)) continue;
       const around = `${said.slice(Math.max(0, index - 12), index)}\0${said.slice(index + word.length, index + word.length + 6)}`;
       if (/[_-]/.test(word) || MARKED_AS_NAME.test(around)) mentioned.add(word);
@@ -8414,14 +11138,14 @@ function mentionedTools(items, names) {
   }
   return [...mentioned];
 }
-var WORD, MARKED_AS_NAME, wordsSaid;
+var WORD2, MARKED_AS_NAME, wordsSaid;
 var init_mentions = __esm({
   "plugin/budget/mentions.ts"() {
     "use strict";
     init_chat();
-    WORD = /[\w-]+/g;
+    WORD2 = /[\w-]+/g;
     MARKED_AS_NAME = /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i;
-    wordsSaid = (items) => new Set(items.flatMap(({ kind, text: text3 }) => kind === "words" ? text3.match(WORD) ?? [] : []));
+    wordsSaid = (items) => new Set(items.flatMap(({ kind, text: text3 }) => kind === "words" ? text3.match(WORD2) ?? [] : []));
   }
 });
 
@@ -8471,9 +11195,9 @@ function families(tools) {
 }
 function offeredTools(tools) {
   const whole = tools.flatMap(({ tool }) => tool ?? []);
-  const deferred = tools.filter(isDeferred);
-  if (!deferred.length) return whole;
-  const at = (level) => deferred.filter((tool) => tool.level === level);
+  const deferred2 = tools.filter(isDeferred);
+  if (!deferred2.length) return whole;
+  const at = (level) => deferred2.filter((tool) => tool.level === level);
   const names = [...at("named").map(({ name }) => name), ...families(at("grouped"))];
   const lines = [HEAD, ...at("listed").map(lineFor), names.join(", ")];
   return [...whole, loader3(loaderName(tools), lines.filter(Boolean).join("\n"))];
@@ -8707,17 +11431,8 @@ var init_history = __esm({
   }
 });
 
-// plugin/profile.ts
-var roleOf;
-var init_profile4 = __esm({
-  "plugin/profile.ts"() {
-    "use strict";
-    roleOf = ({ toolRoles }, tool) => Object.hasOwn(toolRoles, tool) ? toolRoles[tool] : void 0;
-  }
-});
-
 // plugin/budget/history/read.ts
-function readCall(call2, forms) {
+function readCall2(call2, forms) {
   const [name, text3] = [nameOfCall(call2), argumentsOfCall(call2)];
   const parsed = parseObject(text3);
   const input = isJsonObject(parsed) ? parsed : {};
@@ -8767,7 +11482,7 @@ function readUserMessage(message, position, reading) {
     );
   });
 }
-function readItems(items, messages, start, reading) {
+function readItems2(items, messages, start, reading) {
   const { forms, imageTokens } = reading;
   const lost = new Set(
     items.flatMap(({ call: call2, form }) => call2 && form !== "whole" ? call2.key : [])
@@ -8794,7 +11509,7 @@ function readItems(items, messages, start, reading) {
       const kind = unanswered.length ? "step" : "answer";
       add({ kind, text: text3, worth: worthOfModelText(text3, kind) });
     } else if (message.role === "tool") {
-      const call2 = answered && readCall(answered, forms);
+      const call2 = answered && readCall2(answered, forms);
       add({ ...readResult(text3, call2, forms), isWantedAgain: call2 && lost.has(call2.key) });
     } else add({ kind: isSystem(message) ? "instructions" : "report", text: text3, worth: "remark" });
   }
@@ -8803,7 +11518,7 @@ var SKILL_FILE;
 var init_read = __esm({
   "plugin/budget/history/read.ts"() {
     "use strict";
-    init_profile4();
+    init_profile5();
     init_chat();
     init_json();
     init_estimate();
@@ -9008,7 +11723,7 @@ var MOST_DESCRIBED, MOST_NAMED, hadNoRoom, advice;
 var init_objections = __esm({
   "plugin/budget/objections.ts"() {
     "use strict";
-    init_profile4();
+    init_profile5();
     init_files2();
     init_deferred();
     init_pins();
@@ -9101,7 +11816,7 @@ var FEW_SKILLS_SHARE, Preamble;
 var init_preamble = __esm({
   "plugin/budget/preamble/preamble.ts"() {
     "use strict";
-    init_profile4();
+    init_profile5();
     init_chat();
     init_estimate();
     init_deferred();
@@ -9298,7 +12013,7 @@ var init_drafts = __esm({
         const messages = request.messages.slice(system.length);
         const { keys, known, earlier, items } = memory.recall(messages);
         if (earlier && known === earlier.keys.length) showWanted(items, earlier.wanted);
-        readItems(items, messages, known, { forms: profile, imageTokens: this.settings.imageTokens });
+        readItems2(items, messages, known, { forms: profile, imageTokens: this.settings.imageTokens });
         const history = new History(items, profile, window, purpose);
         const source = {
           system,
@@ -9591,7 +12306,7 @@ function entriesOf(message) {
 function shrinkTranscript(transcript, total, { forms, window }) {
   const items = [];
   const messages = forms.readTranscript?.(transcript) ?? [{ role: "user", content: transcript }];
-  readItems(items, messages, 0, { forms, imageTokens: 0 });
+  readItems2(items, messages, 0, { forms, imageTokens: 0 });
   const history = new History(items, forms, window, "title");
   shrinkForSummary(history, total);
   const skillList = items.findLast(({ kind }) => kind === "skills")?.text ?? "";
@@ -10045,7 +12760,7 @@ function surelyExceed(texts, tokens) {
     return left < 0;
   });
 }
-var TEMPLATE_ALLOWANCE, PIECE_ALLOWANCE, MARGIN, CLEARLY_WITHIN, BISECTIONS, textsOfMessage, textsOfTool, surelyExceeds, PromptSizer;
+var TEMPLATE_ALLOWANCE, PIECE_ALLOWANCE, MARGIN3, CLEARLY_WITHIN, BISECTIONS, textsOfMessage, textsOfTool, surelyExceeds, PromptSizer;
 var init_prompt_sizer = __esm({
   "plugin/budget/sizing/prompt-sizer.ts"() {
     "use strict";
@@ -10056,7 +12771,7 @@ var init_prompt_sizer = __esm({
     init_images();
     TEMPLATE_ALLOWANCE = 1024;
     PIECE_ALLOWANCE = 16;
-    MARGIN = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 };
+    MARGIN3 = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 };
     CLEARLY_WITHIN = 0.8;
     BISECTIONS = 4;
     textsOfMessage = (message) => [
@@ -10118,7 +12833,7 @@ var init_prompt_sizer = __esm({
         const expected = estimate * this.scale;
         const { text: text3, images } = withoutImages(request);
         const allowance = images * this.imageTokens;
-        const tooLarge2 = () => this.learnTooLarge(estimate, limit * MARGIN.checked);
+        const tooLarge2 = () => this.learnTooLarge(estimate, limit * MARGIN3.checked);
         if (surelyExceeds(text3, limit - allowance)) return tooLarge2();
         const { known, knownEstimate, fresh } = this.calibration.split(text3);
         if (known !== void 0) {
@@ -10136,17 +12851,17 @@ var init_prompt_sizer = __esm({
           this.scale = Math.min(this.scale, this.calibration.scale);
           return this.verdict({ bound: count2 + allowance, method: "exact" }, estimate, limit);
         }
-        const hoped = Math.min(limit, Math.ceil(Math.max(ample, expected * MARGIN.checked + 32)));
+        const hoped = Math.min(limit, Math.ceil(Math.max(ample, expected * MARGIN3.checked + 32)));
         for (const bound of count2 ? /* @__PURE__ */ new Set([hoped, limit]) : []) {
           const within = await count2?.(bound - allowance);
           if (within) return { bound, method: "checked" };
           if (within === void 0) break;
           if (bound === limit) return tooLarge2();
         }
-        const margin = this.calibration.measured ? MARGIN.calibrated : MARGIN.first;
+        const margin = this.calibration.measured ? MARGIN3.calibrated : MARGIN3.first;
         const calibrated = estimate * this.calibration.scale;
         const added = Math.max(calibrated - (known ?? 0), estimate - knownEstimate);
-        const guess = known === void 0 ? Math.max(calibrated, estimate * 0.9) * margin : known + added * MARGIN.newText;
+        const guess = known === void 0 ? Math.max(calibrated, estimate * 0.9) * margin : known + added * MARGIN3.newText;
         return this.verdict(
           { bound: Math.min(free, Math.ceil(guess)), method: "estimated" },
           estimate,
@@ -10338,58 +13053,115 @@ var init_fit = __esm({
   }
 });
 
+// plugin/protocol/error-response.ts
+var init_error_response = __esm({
+  "plugin/protocol/error-response.ts"() {
+    "use strict";
+  }
+});
+
 // plugin/guard/messages.ts
 function suggestedWindow(window, needed = 0) {
   return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
 }
-function howToRaise({ model, server, source }, window) {
+function raiseCommand(model, window) {
+  command ??= ownCommand();
+  const size = window > COMFORTABLE_WINDOW ? ` --window ${window}` : "";
+  return `${command} raise ${model}${size} --use`;
+}
+function howToRaise({ model, server: server4, source }, window) {
   if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
   if (source === "host")
     return "raise the model's window in the host's settings, which is below the server's";
-  const ways = {
-    Ollama: `run: ${raiseCommand(model, window)}`,
-    "llama.cpp": `start llama-server with --ctx-size ${window} for each slot`,
-    vLLM: `start vLLM with --max-model-len ${window}`,
-    SGLang: `start SGLang with --context-length ${window}`,
-    "LM Studio": `load the model in LM Studio with a context length of ${window}`
-  };
-  return server ? ways[server] : `give the model a window of ${window} on its server`;
+  const kind = kindNamed(server4);
+  const name = forShell(model, "MODEL");
+  if (kind?.canRaise) return `run: ${raiseCommand(name, window)}`;
+  return kind?.howToRaise?.(window, name) ?? `give the model a window of ${window} on its server`;
 }
-var COMFORTABLE_WINDOW, raiseCommand;
+function howToGetRoom(situation, window, needed = 0) {
+  const { trained = Number.POSITIVE_INFINITY } = situation;
+  if (Math.max(window * 1.01, needed) > trained) return "use a model with a longer window";
+  return howToRaise(situation, Math.min(trained, suggestedWindow(window, needed)));
+}
+var COMFORTABLE_WINDOW, command;
 var init_messages = __esm({
   "plugin/guard/messages.ts"() {
     "use strict";
     init_estimate();
+    init_command();
     init_paths();
+    init_error_response();
+    init_kinds();
     init_text();
     COMFORTABLE_WINDOW = 32768;
-    raiseCommand = (model, window) => `toolcall-guard raise ${forShell(model, "MODEL")} --window ${window}`;
   }
 });
 
 // scripts/diagnosis/doctor/first-request.ts
-function firstRequestOf(host) {
-  const logged = host && latestRequest(
-    ({ host: sender, report }) => sender === HOST_TITLES[host.name] && report?.purpose === "chat" && report.parts.some(({ kind }) => kind === "tool")
-  );
-  const fixed = logged?.report?.parts.filter(({ kind }) => kind !== "history" && kind !== "message");
-  if (fixed) return { tokens: sum(fixed, ({ before }) => before), isLogged: true };
-  const isEarly = host?.name === "opencode" && /^1\.[0-2]\./.test(host.version ?? "");
-  return { tokens: STOCK_FIRST_REQUEST[isEarly ? "earlyOpenCode" : "usual"], isLogged: false };
+function projectFolders2() {
+  const folders = [process.cwd()];
+  for (let at = process.cwd(); !(0, import_node_fs37.existsSync)((0, import_node_path42.join)(at, ".git")); at = (0, import_node_path42.dirname)(at)) {
+    if ((0, import_node_path42.dirname)(at) === at) return [process.cwd()];
+    folders.push((0, import_node_path42.dirname)(at));
+  }
+  return folders;
 }
-var STOCK_FIRST_REQUEST;
+function instructionsOf(host) {
+  const isFile = (path) => (0, import_node_fs37.statSync)(path, { throwIfNoEntry: false })?.isFile();
+  const files = [.../* @__PURE__ */ new Set([host.traceFolder(), ...projectFolders2()])].flatMap(
+    (folder) => INSTRUCTION_FILES.map((name) => (0, import_node_path42.join)(folder, name)).find(isFile) ?? []
+  );
+  return { files, tokens: sum(files, (file) => estimateText((0, import_node_fs37.readFileSync)(file, "utf8"))) };
+}
+function leastPreamble({ briefPrompt: briefPrompt4, briefs, coreTools }) {
+  const tools = [...coreTools].flatMap((name) => briefs[name] ?? []);
+  const ofTools = sum(
+    tools,
+    ({ text: text3, parameters }) => SCHEMA_TOKENS + estimateJson([text3, parameters])
+  );
+  return FRAME_TOKENS + estimateText(briefPrompt4(coreTools)) + ofTools;
+}
+function loggedPreamble({ profile }) {
+  const logged = latestRequest(
+    ({ host, report }) => host === profile.name && report?.purpose === "chat" && report.parts.some(({ kind }) => kind === "tool")
+  );
+  const parts = logged?.report?.parts.filter(
+    ({ kind }) => ["system", "tool", "skill"].includes(kind)
+  );
+  return parts && sum(parts, ({ before }) => before);
+}
+function firstRequestOf(host) {
+  if (!host) {
+    const tokens = Math.max(...HOSTS.map(({ advice: advice2 }) => advice2.stockFirstRequest(void 0)));
+    return { tokens, least: tokens, instructions: { files: [], tokens: 0 }, isOwn: false };
+  }
+  const instructions = instructionsOf(host);
+  const logged = loggedPreamble(host);
+  const preamble = logged ?? host.advice.stockFirstRequest(host.version);
+  return {
+    tokens: preamble + instructions.tokens,
+    least: Math.min(preamble, leastPreamble(host.profile)) + instructions.tokens,
+    instructions,
+    isOwn: logged !== void 0 || instructions.tokens > 0
+  };
+}
+var import_node_fs37, import_node_path42, INSTRUCTION_FILES, FRAME_TOKENS, SCHEMA_TOKENS;
 var init_first_request = __esm({
-  "scripts/diagnosis/doctor/first-request.ts"() {
+  async "scripts/diagnosis/doctor/first-request.ts"() {
     "use strict";
+    import_node_fs37 = __toESM(require_node_fs(), 1);
+    import_node_path42 = __toESM(require_node_path(), 1);
     init_estimate();
-    init_hosts3();
+    await init_hosts();
     init_request_log();
-    STOCK_FIRST_REQUEST = { usual: 6900, earlyOpenCode: 10700 };
+    INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"];
+    FRAME_TOKENS = 350;
+    SCHEMA_TOKENS = 40;
   }
 });
 
 // scripts/diagnosis/doctor/window.ts
-function checkReal({ model, server, real, trained, stated }) {
+function checkReal({ real, trained, stated }) {
   if (!real) {
     if (stated)
       return pass(
@@ -10398,7 +13170,7 @@ function checkReal({ model, server, real, trained, stated }) {
       );
     return warn(
       "window",
-      "The server tells no window, so requests go unfitted until one overflows.",
+      "The server tells no window, so the plugin must learn it from a request that overflows.",
       `State it as "window" in ${settingsFile()}.`
     );
   }
@@ -10407,7 +13179,7 @@ function checkReal({ model, server, real, trained, stated }) {
     return warn(
       "window",
       `${message} Replies can degrade past that.`,
-      `Unless you scaled it on purpose, ${howToRaise({ model, server }, trained)}`
+      `Unless you scaled it on purpose, lower the window to ${trained} on the server.`
     );
   }
   if (!stated || stated >= real) return pass("window", message);
@@ -10418,8 +13190,8 @@ function checkReal({ model, server, real, trained, stated }) {
   );
 }
 function checkDeclared({ host, route }, declared, window) {
-  const title = HOST_TITLES[host.name];
-  const correct = `Set the model's ${WINDOW_KEYS[host.name]} to ${window} in ${route.file}.`;
+  const { title } = host;
+  const correct = `Set the model's ${host.advice.windowKey} to ${window} in ${route.file}.`;
   const told = declared ? `${title} is told a window of ${withCommas(declared)}` : `${title} is told no window`;
   if (declared && Math.abs(declared - window) < window / 100)
     return pass("declared-window", `${title} is told the same window.`);
@@ -10431,39 +13203,61 @@ function checkDeclared({ host, route }, declared, window) {
   return fail(
     "declared-window",
     message,
-    `The plugin fits requests, unless "budget" is off. To install it, ${RUN_SETUP}`
+    `The plugin fits requests, unless "budget" is off. To install it, ${runOwn("setup")}`
   );
 }
-function howToGetRoom(windows, user, window, needed) {
-  const { model, server, url, real, trained = Infinity, stated } = windows;
-  if (window >= trained)
-    return "Use a model with a longer window, or fewer skills and tools. To see which, run: toolcall-guard budget";
-  const wanted = Math.min(trained, suggestedWindow(window, needed * 2));
+function nextStep(windows, user, window, needed = 0) {
+  const { model, kind, url, real, trained, stated } = windows;
   if (window < (real ?? 0)) {
-    const place = window === stated || !user ? `"window" in ${settingsFile()}` : `${WINDOW_KEYS[user.host.name]} in ${user.route.file}`;
+    const place = window === stated || !user ? `"window" in ${settingsFile()}` : `${user.host.advice.windowKey} in ${user.route.file}`;
     return `Raise ${place}, which is below the server's window.`;
   }
-  const step = howToRaise({ model, server, source: real ? "server" : "setting" }, wanted);
-  if (server !== "Ollama" || !real) return `${capitalised(step)}.`;
-  return `For more room, ${step}${user && !user.route.fromProject ? "" : ` --url ${forShell(url, "URL")}`}`;
+  const source = real ? "server" : "setting";
+  const step = howToGetRoom({ model, server: kind?.name, source, trained }, window, needed);
+  if (!step.startsWith("run: ")) return `${capitalised(step)}.`;
+  const needsUrl = kind?.canRaise && (!user || user.route.fromProject);
+  return `For more room, ${step}${needsUrl ? ` --url ${forShell(url, "URL")}` : ""}`;
+}
+function checkRefusal(windows, user, window, first) {
+  const needed = first.least + leastReserve(window);
+  if (needed <= window * (1 - DOUBT)) return void 0;
+  const { files, tokens } = first.instructions;
+  const isSure = needed > window;
+  const share = tokens ? ` ${withCommas(tokens)} of them are for ${files.join(" and ")}.` : "";
+  const message = `${user.host.title}'s next request here ${isSure ? "would" : "may"} be refused: at its smallest it needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${share}`;
+  const next = nextStep(windows, user, window, needed);
+  return (isSure ? fail : warn)(
+    "first-request",
+    message,
+    tokens ? `Shorten your instructions, or get a larger window. ${next}` : next
+  );
 }
 function checkFirstRequest(windows, user, window) {
-  const { tokens, isLogged } = firstRequestOf(user?.host);
-  const owner2 = user ? HOST_TITLES[user.host.name] : "A host";
-  const takes = `${owner2}'s ${isLogged ? "" : "stock "}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`;
+  const first = firstRequestOf(user?.host);
+  const refusal = user?.host.fits && checkRefusal(windows, user, window, first);
+  if (refusal) return refusal;
+  const { tokens, isOwn } = first;
+  const takes = `${user?.host.title ?? "A host"}'s ${isOwn ? "" : "stock "}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`;
   if (tokens <= window * PREAMBLE_SHARE) return pass("first-request", `${takes}.`);
-  const next = howToGetRoom(windows, user, window, tokens);
+  const next = nextStep(windows, user, window, user?.host.fits ? 0 : tokens);
   if (user?.host.fits)
     return warn("first-request", `${takes}, so the plugin shortens its prompt and tools.`, next);
   if (tokens + leastReserve(window) <= window)
     return warn("first-request", `${takes}, which leaves little room to work in.`, next);
-  const fate = windows.server === "Ollama" ? "Ollama cuts it without a word" : "it does not fit";
+  const fate = windows.cuts ? `${windows.kind?.name} cuts it without a word` : "it does not fit";
   return fail("first-request", `${takes}, so without the plugin ${fate}.`, next);
 }
 function checkWindows(windows, { users }) {
   const { model, real, stated } = windows;
   const findings = [checkReal(windows)];
-  if (!real && !stated) return findings;
+  if (!real && !stated)
+    return [
+      ...findings,
+      skip(
+        "first-request",
+        "The first request was not set against the window, which is not known."
+      )
+    ];
   const window = Math.min(real ?? Infinity, stated ?? Infinity);
   if (!users.length) findings.push(checkFirstRequest(windows, void 0, window));
   for (const user of users) {
@@ -10475,56 +13269,50 @@ function checkWindows(windows, { users }) {
   }
   return findings;
 }
-var WINDOW_KEYS;
+var DOUBT;
 var init_window = __esm({
-  "scripts/diagnosis/doctor/window.ts"() {
+  async "scripts/diagnosis/doctor/window.ts"() {
     "use strict";
     init_fit();
     init_reserve();
     init_messages();
     init_paths();
     init_text();
-    init_hosts3();
-    init_terminal2();
-    init_finding2();
-    init_first_request();
-    WINDOW_KEYS = {
-      dsh: '"contextWindow"',
-      opencode: '"limit.context"'
-    };
+    init_finding();
+    init_terminal();
+    await init_first_request();
+    DOUBT = 0.05;
   }
 });
 
 // scripts/diagnosis/doctor/server.ts
 function checkTools(callsTools, kind) {
-  if (callsTools) return pass("tools", `${kind} says that the model can call tools.`);
-  return (kind === "Ollama" ? fail : warn)(
+  if (callsTools) return pass("tools", `${kind.name} says that the model can call tools.`);
+  return (kind.needsToolSupport ? fail : warn)(
     "tools",
-    `${kind} says that the model cannot call tools.`,
-    ENABLE_TOOLS[kind]
+    `${kind.name} says that the model cannot call tools.`,
+    howToEnableTools(kind)
   );
 }
-async function* checkModel(connection, server, model, target, settings) {
+async function* checkModel(connection, server4, model, target, settings) {
   const { client, url } = connection;
-  const kind = server?.kind;
-  const loaded = server && await withProgress(`Loading ${model}`, () => server.loaded(client, model));
-  const { callsTools, trained } = await traitsOf(connection, kind, model);
+  const kind = kindNamed(server4?.kind);
+  let loaded = server4 && await withProgress(`Loading ${model}`, () => server4.loaded(client, model));
+  const { callsTools, trained = loaded?.trained } = await server4?.traits?.(client, model) ?? {};
   const tools = kind && typeof callsTools === "boolean" ? checkTools(callsTools, kind) : void 0;
   if (tools) yield tools;
   if (tools?.verdict !== "fail") {
-    const isRepaired = target.users.length > 0 && target.users.every(({ host }) => host.repairs);
-    const trial = { connection, model, kind, callsTools, isRepaired };
+    const hosts = target.users.map(({ host }) => host);
+    const isRepaired = hosts.length > 0 && hosts.every(({ repairs }) => repairs);
+    const isRescued = isRepaired && settings.textCalls && hosts.every(({ fits }) => fits);
+    const trial = { connection, model, kind, callsTools, isRepaired, isRescued };
     yield* await withProgress(`Asking ${model} for two tool calls`, () => checkCalls(trial));
+    if (server4?.tellsOnceLoaded) loaded = await server4.loaded(client, model);
   }
   const stated = settingsForModel(settings, model).window;
-  yield* checkWindows({ model, server: kind, url, real: loaded?.window, trained, stated }, target);
-}
-async function isInCloud({ client }, model, models) {
-  const id = entryFor(model, models)?.id;
-  return isCloudModel(
-    model,
-    (await listOllamaModels(client, "tags")).find(({ name }) => name === id)
-  );
+  const real = loaded?.isUnsure && stated ? void 0 : loaded?.window;
+  const cuts = (loaded?.atOverflow ?? kind?.atOverflow) === "cuts";
+  yield* checkWindows({ model, kind, url, real, trained, stated, cuts }, target);
 }
 async function* checkReachable(target, settings) {
   const { finding, connection, models } = await reach(
@@ -10533,10 +13321,10 @@ async function* checkReachable(target, settings) {
   );
   if (finding) yield finding;
   if (!connection) return;
-  const server = await recogniseServer(connection.client);
-  const isOllama = server?.kind === "Ollama";
-  if (server || models)
-    yield pass("server", `${server?.kind ?? "A server of unknown kind"} answers.`);
+  const server4 = await recogniseServer(connection.client);
+  const catalogue = kindNamed(server4?.kind)?.catalogue;
+  if (server4 || models)
+    yield pass("server", `${server4?.kind ?? "A server of unknown kind"} answers.`);
   yield* await checkOtherKeys(connection, target);
   const model = target.model ?? (models?.length === 1 ? models[0]?.id : void 0);
   if (model === void 0) {
@@ -10544,37 +13332,51 @@ async function* checkReachable(target, settings) {
     yield fail("model", "No model is named.", `Name one with --model${choice}.`);
     return;
   }
-  if (isOllama && await isInCloud(connection, model, models ?? [])) {
+  if (await catalogue?.isInCloud(connection.client, model)) {
     yield pass("model", `${model} is a cloud model, which has its full window and is not asked.`);
     return;
   }
-  const name = models && await checkName(connection, server?.kind, models, model, target);
+  const name = models && await checkName(connection, catalogue, models, model, target);
   if (name) yield name;
-  if (isOllama && models) yield* checkOtherNames(models, target);
-  if (name?.verdict !== "fail") yield* checkModel(connection, server, model, target, settings);
+  if (catalogue && models) yield* await checkOtherNames(connection, catalogue, models, target);
+  if (name?.verdict !== "fail") yield* checkModel(connection, server4, model, target, settings);
 }
 async function* checkServer(target, settings) {
+  const findings = [];
   try {
-    yield* checkReachable(target, settings);
+    for await (const finding of checkReachable(target, settings)) {
+      findings.push(finding);
+      yield finding;
+    }
   } catch (error) {
-    yield failureFrom("server", explained(error, target.url));
+    const failure = failureFrom("server", explained(error, target.url));
+    findings.push(failure);
+    yield failure;
+  }
+  const cause = findings.some(({ verdict: verdict2 }) => verdict2 === "fail") ? "because of the failure above" : "since the model is not on this server";
+  for (const [check, words2] of LATER_CHECKS) {
+    if (!findings.some((finding) => finding.check === check))
+      yield skip(check, `${words2}, ${cause}.`);
   }
 }
+var LATER_CHECKS;
 var init_server2 = __esm({
-  "scripts/diagnosis/doctor/server.ts"() {
+  async "scripts/diagnosis/doctor/server.ts"() {
     "use strict";
     init_config2();
-    init_ollama();
-    init_recognise();
+    init_kinds();
+    init_finding();
+    init_terminal();
     init_connection();
     init_model_list();
-    init_terminal2();
     init_unreachable();
     init_calls3();
-    init_finding2();
     init_reach();
-    init_traits();
-    init_window();
+    await init_window();
+    LATER_CHECKS = [
+      ["calls", "Tool calls were not tried"],
+      ["window", "The window was not checked"]
+    ];
   }
 });
 
@@ -10637,7 +13439,7 @@ var init_examine = __esm({
     init_finding();
     await init_routes4();
     await init_hosts2();
-    init_server2();
+    await init_server2();
     init_target();
     about = (subject, findings) => findings.map((finding) => ({ subject, ...finding }));
   }
@@ -10672,27 +13474,6 @@ var init_doctor = __esm({
     await init_examine();
     init_finding();
     init_terminal();
-  }
-});
-
-// plugin/hosts/unknown/profile.ts
-var NOTHING, unknownProfile;
-var init_profile5 = __esm({
-  "plugin/hosts/unknown/profile.ts"() {
-    "use strict";
-    NOTHING = /(?!)/;
-    unknownProfile = {
-      name: "an unknown client",
-      stockSentences: () => /* @__PURE__ */ new Set(),
-      briefPrompt: () => "",
-      stockPromptEnd: NOTHING,
-      briefs: {},
-      toolRoles: {},
-      coreTools: /* @__PURE__ */ new Set(),
-      skillList: /<available_skills>(.*?)<\/available_skills>/s,
-      kindOf: () => "words",
-      purposeOf: () => "chat"
-    };
   }
 });
 
@@ -10782,7 +13563,7 @@ var init_measure = __esm({
     init_estimate();
     init_images();
     init_prompt_sizer();
-    init_profile5();
+    init_profile4();
     init_chat();
     await init_hosts();
     MOST_COUNTED = 2e6;
@@ -10794,80 +13575,154 @@ var init_measure = __esm({
 var init_truncation = __esm({
   "plugin/guard/truncation.ts"() {
     "use strict";
-    init_prompt_sizer();
+    init_estimate();
+    init_images();
     init_chat();
   }
 });
 
+// plugin/guard/exchange/beside.ts
+var init_beside = __esm({
+  "plugin/guard/exchange/beside.ts"() {
+    "use strict";
+    init_prompt_sizer();
+    init_reserve();
+    init_truncation();
+  }
+});
+
+// plugin/guard/exchange/queue.ts
+var init_queue = __esm({
+  "plugin/guard/exchange/queue.ts"() {
+    "use strict";
+    init_waiting();
+  }
+});
+
+// plugin/guard/lesson.ts
+var import_node_util5, FIRST_LIFE_MS, LONGEST_LIFE_MS, Lesson;
+var init_lesson = __esm({
+  "plugin/guard/lesson.ts"() {
+    "use strict";
+    import_node_util5 = __toESM(require_node_util(), 1);
+    FIRST_LIFE_MS = 10 * 6e4;
+    LONGEST_LIFE_MS = 160 * 6e4;
+    Lesson = class {
+      learned;
+      lifeMs = FIRST_LIFE_MS;
+      until = 0;
+      get value() {
+        return Date.now() < this.until ? this.learned : void 0;
+      }
+      learn(value) {
+        if (!(0, import_node_util5.isDeepStrictEqual)(value, this.learned)) this.lifeMs = FIRST_LIFE_MS;
+        else if (this.value === void 0) this.lifeMs = Math.min(this.lifeMs * 2, LONGEST_LIFE_MS);
+        this.learned = value;
+        this.until = Date.now() + this.lifeMs;
+      }
+      forget() {
+        this.learned = void 0;
+      }
+    };
+  }
+});
+
 // plugin/guard/window.ts
-function completes(check, signal) {
-  signal?.throwIfAborted();
-  return new Promise((resolve11, reject) => {
-    const abort = () => reject(signal?.reason);
-    signal?.addEventListener("abort", abort, { once: true });
-    check.then(
-      () => resolve11(true),
-      () => resolve11(false)
-    ).finally(() => signal?.removeEventListener("abort", abort));
-  });
-}
-var PAUSE_STEP_MS, LONGEST_PAUSE_MS, LESSON_MS, WindowFinder;
+var PAUSE_STEP_MS, LONGEST_PAUSE_MS, WindowFinder;
 var init_window2 = __esm({
   "plugin/guard/window.ts"() {
     "use strict";
     init_client();
-    init_recognise();
+    init_kinds();
+    init_waiting();
+    init_lesson();
     PAUSE_STEP_MS = 3e4;
     LONGEST_PAUSE_MS = 5 * 6e4;
-    LESSON_MS = 10 * 6e4;
     WindowFinder = class {
       server;
       loaded;
+      /** The kind of server that signed the latest reply, which a proxy may hide from questions. */
+      signer;
+      /** The latest check found no window, and the next request will load the model. */
+      awaitsLoad = false;
       /** Why the server could not be asked the last time. */
       failure;
       model;
-      lesson;
+      lesson = new Lesson();
       pauses = 0;
       pausedUntil = 0;
-      checking;
+      recognising = new SharedWork();
+      loading = new SharedWork();
       constructor(model) {
         this.model = model;
+      }
+      get atOverflow() {
+        const usual = this.loaded ? kindNamed(this.server?.kind)?.atOverflow : void 0;
+        return this.signer?.atOverflow ?? this.loaded?.atOverflow ?? usual;
+      }
+      /** The server itself has said what it loaded. */
+      get isTold() {
+        return Boolean(this.loaded?.window) && !this.loaded?.isUnsure;
       }
       /** The smallest of what is known. A host's figure is often a guess, so it counts only beside another. */
       current(stated, declared) {
         const known = [];
-        if (this.loaded) known.push({ tokens: this.loaded.window, source: "server" });
+        const told = this.isTold || !stated ? this.loaded?.window : void 0;
+        const learned = this.lesson.value;
+        if (told) known.push({ tokens: told, source: "server" });
         if (stated) known.push({ tokens: stated, source: "setting" });
-        if (this.lesson && Date.now() < this.lesson.until) known.push(this.lesson);
+        if (learned) known.push(learned);
         if (declared && known.length) known.push({ tokens: declared, source: "host" });
         return known.sort((a, b) => a.tokens - b.tokens)[0];
       }
       teach(window) {
-        this.lesson = {
-          ...window,
-          until: window.source === "error" ? Date.now() + LESSON_MS : Number.POSITIVE_INFINITY
-        };
+        this.lesson.learn(window);
+      }
+      /** Finds the kind of server, which loads nothing. */
+      async recognise(client) {
+        if (this.server) return;
+        await this.attempt(() => this.recognising.join(() => this.replaceServer(client), client.signal));
       }
       /** Requests that start together share one check. Each can still be aborted by itself. */
-      async check(client, signal) {
-        if (this.checking && await completes(this.checking, signal)) return;
-        this.checking = this.ask(client).finally(() => {
-          this.checking = void 0;
-        });
-        await this.checking;
+      async load(client, asking = {}) {
+        if (!this.server) return;
+        const ask2 = () => this.attempt(() => this.ask(client, asking));
+        const sharesItsAnswer = asking.mayLoad !== false || this.loading.isRunning;
+        await (sharesItsAnswer ? this.loading.join(ask2, client.signal) : ask2());
       }
-      async ask(client) {
+      async check(client, _signal) {
+        await this.recognise(client);
+        await this.load(client);
+      }
+      async replaceServer(client) {
+        const server4 = await recogniseServer(client);
+        if (!server4) this.pause();
+        if (server4?.kind === this.server?.kind) return;
+        this.server = server4;
+        this.pauses = 0;
+      }
+      async ask(client, asking) {
+        const first = this.server;
+        let loaded = await first?.loaded(client, this.model, asking);
+        if (!loaded?.window && asking.mayLoad === false) {
+          this.loaded ??= loaded;
+          return;
+        }
+        const mayBeUnloaded = first?.tellsOnceLoaded && !this.awaitsLoad;
+        if (!loaded && !mayBeUnloaded) {
+          await this.replaceServer(client);
+          if (this.server !== first) loaded = await this.server?.loaded(client, this.model, asking);
+          else this.pause();
+        }
+        this.awaitsLoad = !loaded?.window && Boolean(this.server?.tellsOnceLoaded);
+        if (loaded?.window && loaded.window !== this.loaded?.window) this.lesson.forget();
+        if (loaded?.window) this.pauses = this.pausedUntil = 0;
+        if (loaded?.window || loaded && !this.isTold) this.loaded = loaded;
+      }
+      async attempt(ask2) {
         if (Date.now() < this.pausedUntil) return;
         try {
-          let loaded = await this.server?.loaded(client, this.model);
-          if (!loaded) {
-            const server = await recogniseServer(client);
-            if (server?.kind !== this.server?.kind) loaded = await server?.loaded(client, this.model);
-            if (!server && !this.server) this.pause();
-            this.server = server;
-          }
-          if (loaded && loaded.window !== this.loaded?.window) this.lesson = void 0;
-          this.loaded = loaded ?? this.loaded;
+          await ask2();
           this.failure = void 0;
         } catch (error) {
           if (!(error instanceof Unreachable)) throw error;
@@ -10883,7 +13738,7 @@ var init_window2 = __esm({
 });
 
 // plugin/guard/model.ts
-function counterFor(server, client, loaded) {
+function counterFor2(server4, client, loaded) {
   let answering = true;
   const ask2 = async (question) => {
     try {
@@ -10895,7 +13750,7 @@ function counterFor(server, client, loaded) {
     }
   };
   return async (request) => {
-    const count2 = await ask2(() => loaded && server?.count?.(client, request));
+    const count2 = await ask2(() => loaded && server4?.count?.(client, request));
     return typeof count2 === "function" ? (bound) => ask2(() => count2(bound)) : count2;
   };
 }
@@ -10903,7 +13758,12 @@ var init_model = __esm({
   "plugin/guard/model.ts"() {
     "use strict";
     init_fit();
+    init_estimate();
+    init_prompt_sizer();
     init_client();
+    init_beside();
+    init_queue();
+    init_lesson();
     init_truncation();
     init_window2();
   }
@@ -10918,32 +13778,32 @@ async function roomOnServer(model, url, options, settings) {
   );
   const finder = new WindowFinder(model);
   await withProgress(`Loading ${model}`, () => finder.check(client, void 0));
-  const { server, loaded, failure } = finder;
+  const { server: server4, loaded, failure } = finder;
   if (failure) throw explained(failure, url);
   const found = finder.current(settingsForModel(settings, model).window, void 0);
   const window = options.window ?? found?.tokens;
   if (!window) {
     throw new GuardError(
-      `${server?.kind ?? "The server"} tells no window for ${model}.`,
+      `${server4?.kind ?? "The server"} tells no window for ${model}.`,
       `Give --window. To see why, ${runOwn("doctor")} with the same --url and --model.`
     );
   }
-  const ask2 = counterFor(server, client, loaded);
+  const ask2 = counterFor2(server4, client, loaded);
   const count2 = async (request) => {
     const answer = await ask2(request);
     return typeof answer === "function" && window > (loaded?.window ?? 0) ? void 0 : answer;
   };
   const source = options.window ? void 0 : found?.source;
-  return { model, server: server?.kind, source, window, thinks: loaded?.thinks, count: count2 };
+  return { model, server: server4?.kind, source, window, thinks: loaded?.thinks, count: count2 };
 }
 async function roomFor(model, options, settings) {
   if (options.url !== void 0) return roomOnServer(model, options.url, options, settings);
   if (options.window) return { model, window: options.window };
-  const { server, source, report } = latestRequest((entry) => entry.model === model && "report" in entry) ?? {};
+  const { server: server4, source, report } = latestRequest((entry) => entry.model === model && "report" in entry) ?? {};
   const stated = settingsForModel(settings, model).window;
   if (stated && stated < (report?.window ?? Infinity))
-    return { model, server, source: "setting", window: stated };
-  if (report) return { model, server, source, window: report.window };
+    return { model, server: server4, source: "setting", window: stated };
+  if (report) return { model, server: server4, source, window: report.window };
   throw new GuardError(
     `The window of ${model || "the model"} is not known.`,
     "Give --window TOKENS, or --url URL to ask the server."
@@ -10972,8 +13832,8 @@ function familySaving(family, tools, host) {
   if (tools.length === 1)
     return { tokens, change: `Turn off the tool ${clip(name, 40)} if you do not use it.` };
   const named = `${tools.length} tools named ${clip(family, 40)}`;
-  const server = host?.advice.mcpPrefix.exec(name)?.[1];
-  const change = server ? `Turn off the MCP server ${clip(server, 40)}, with the ${named}: ${host.advice.turnOffMcpServer}.` : `Turn off the ${named} if you do not use them.`;
+  const server4 = host?.advice.mcpPrefix.exec(name)?.[1];
+  const change = server4 ? `Turn off the MCP server ${clip(server4, 40)}, with the ${named}: ${host.advice.turnOffMcpServer}.` : `Turn off the ${named} if you do not use them.`;
   return { tokens, change };
 }
 function builtInSaving(tools) {
@@ -11054,7 +13914,7 @@ function statementFromLog() {
       "Send a message in a host that has the plugin, or name a saved request."
     );
   }
-  const { time, host, model, server, source, report } = entry;
+  const { time, host, model, server: server4, source, report } = entry;
   if (!report) {
     throw new GuardError(
       `The latest request, to ${model}, went unfitted: its window is not known.`,
@@ -11067,7 +13927,7 @@ function statementFromLog() {
     time,
     host,
     model,
-    server,
+    server: server4,
     source,
     ...report,
     fits,
@@ -11086,10 +13946,10 @@ var init_statement = __esm({
 });
 
 // scripts/diagnosis/budget/view.ts
-function heading({ time, host, model, server, purpose }) {
+function heading({ time, host, model, server: server4, purpose }) {
   const what = `${purpose === "chat" ? "" : `${purpose} `}request`;
   const from = host ? ` from ${host}` : "";
-  const to = model ? ` to ${clip(model, 70)}${server ? ` on ${server}` : ""}` : "";
+  const to = model ? ` to ${clip(model, 70)}${server4 ? ` on ${server4}` : ""}` : "";
   return time ? `Latest ${what}${from}${to}, ${new Date(time).toLocaleString("sv").slice(0, 16)}` : `A ${what}${from}${to}`;
 }
 function bars({ window, before, after, reply, outcome }) {
@@ -11117,7 +13977,7 @@ function table({ parts, window, before, reply, outcome }) {
     (part) => row(
       part.before,
       part.after,
-      printable(clip(`${LABELS[part.kind]} ${part.name ?? ""}`.trim(), NAME2))
+      printable(clip(`${LABELS[part.kind]} ${part.name ?? ""}`.trim(), NAME5))
     )
   );
   return [
@@ -11136,26 +13996,26 @@ function verdict({ fits, outcome, reserve, reductions, before, window }) {
   const margin = before + reserve <= window ? " and a margin for the estimate" : "";
   return `It does not fit as given with ${room}${margin}. ${reduced}`;
 }
-function precision({ method, methodBefore, server }) {
+function precision({ method, methodBefore, server: server4 }) {
   if (methodBefore === "exact" && method === "exact")
-    return `Totals are exact, counted by ${server}; parts are estimated.`;
+    return `Totals are exact, counted by ${server4}; parts are estimated.`;
   if (methodBefore === "exact")
-    return `The total as given is exact, counted by ${server}; the rest is estimated.`;
+    return `The total as given is exact, counted by ${server4}; the rest is estimated.`;
   if (method === "exact")
-    return `The fitted total is exact, counted by ${server}; the rest is estimated.`;
+    return `The fitted total is exact, counted by ${server4}; the rest is estimated.`;
   if (methodBefore === "checked")
-    return `Counts are estimated; ${server} itself checked whether it fits.`;
-  return method === "checked" ? `Counts are estimated; ${server} confirmed that the fitted request fits.` : "Counts are estimated.";
+    return `Counts are estimated; ${server4} itself checked whether it fits.`;
+  return method === "checked" ? `Counts are estimated; ${server4} confirmed that the fitted request fits.` : "Counts are estimated.";
 }
 function warnings({ lost, unmatchedPins: unmatchedPins2 = [] }) {
-  const entries = unmatchedPins2.map((entry) => `"${printable(clip(entry, NAME2))}"`).join(", ");
+  const entries = unmatchedPins2.map((entry) => `"${printable(clip(entry, NAME5))}"`).join(", ");
   return [
     lost?.messages ? `Of your messages, ${lost.messages} had to be cut or left out.` : "",
     lost?.images ? `Of your images, ${lost.images} had to be left out.` : "",
     entries && `No tool or skill matches ${entries} in pinTools or pinSkills.`
   ].filter(Boolean);
 }
-function linesOf3(statement, savings) {
+function linesOf4(statement, savings) {
   const { outcome, window, before, reserve } = statement;
   const raising = `For more room, ${howToRaise(statement, suggestedWindow(window, before + reserve))}`;
   const changes = savings.flatMap(({ tokens, change }) => wrap(change, `${figure(tokens)}  `));
@@ -11173,7 +14033,7 @@ function linesOf3(statement, savings) {
   ];
   return sections.filter((lines) => lines.length).flatMap((lines, index) => index ? ["", ...lines] : lines);
 }
-var BAR, NAME2, LABELS, figure;
+var BAR, NAME5, LABELS, figure;
 var init_view = __esm({
   "scripts/diagnosis/budget/view.ts"() {
     "use strict";
@@ -11182,7 +14042,7 @@ var init_view = __esm({
     init_text();
     init_terminal();
     BAR = 56;
-    NAME2 = 56;
+    NAME5 = 56;
     LABELS = {
       system: "system prompt",
       instructions: "your instructions (AGENTS.md)",
@@ -11227,8 +14087,8 @@ async function readBytes2(file, name) {
   const chunks = [];
   let size = 0;
   try {
-    if (file !== "-" && (0, import_node_fs37.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
-    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs37.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
+    if (file !== "-" && (0, import_node_fs38.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
+    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs38.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
       size += chunk.length;
       if (size > MAX_REQUEST_BYTES) throw tooLarge2;
       chunks.push(chunk);
@@ -11281,11 +14141,11 @@ async function readRequest(file) {
     WHAT_IT_TAKES
   );
 }
-var import_node_fs37, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text2, call, content, REQUEST;
+var import_node_fs38, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text2, call, content, REQUEST;
 var init_request_file = __esm({
   "scripts/diagnosis/budget/request-file.ts"() {
     "use strict";
-    import_node_fs37 = __toESM(require_node_fs(), 1);
+    import_node_fs38 = __toESM(require_node_fs(), 1);
     v = __toESM(require_valibot(), 1);
     init_errors();
     init_libraries();
@@ -11362,7 +14222,7 @@ async function budget(file, options) {
   }
   const savings = savingsOf(statement.parts, hostNamed(statement.host));
   if (options.json) printJson({ ...statement, savings });
-  else console.log(linesOf3(statement, savings).join("\n"));
+  else console.log(linesOf4(statement, savings).join("\n"));
 }
 var cannotFit;
 var init_budget = __esm({
@@ -11397,33 +14257,47 @@ function isVariant({ modelfile: existing }, { modelfile: base }, window) {
   return recipeOf(existing) === recipeOf(`${base.replace(WINDOW_LINE, "")}PARAMETER num_ctx ${window}
 `);
 }
-var recipeOf, WINDOW_LINE, Deriver;
+var recipeOf, WINDOW_LINE, LoadFailure, Deriver;
 var init_derive = __esm({
   "scripts/diagnosis/raise/derive.ts"() {
     "use strict";
     init_errors();
+    init_messages();
     init_json();
+    init_kinds();
     init_ollama();
+    init_ollama_api();
+    init_finding();
+    init_terminal();
     init_connection();
     init_model_list();
-    init_terminal2();
     recipeOf = (modelfile) => modelfile.replace(/^(?:#.*\n)+/, "").split("\n").sort().join("\n");
     WINDOW_LINE = /^PARAMETER num_ctx .*\n/m;
+    LoadFailure = class extends GuardError {
+    };
     Deriver = class {
       connection;
       constructor(connection) {
         this.connection = connection;
       }
-      async derive(model, asked, chosenName) {
+      async baseOf(model) {
         const entry = await this.entryOf(model);
-        const base = await this.show(model);
-        if (!base) throw new GuardError(`Ollama cannot show ${model}.`, 'Check it with "ollama show".');
-        const window = Math.min(asked, trainedWindowOf(base) ?? asked);
+        const shown = await this.show(model);
+        if (!shown) throw new GuardError(`Ollama cannot show ${model}.`, 'Check it with "ollama show".');
+        return { model, entry, shown, trained: trainedWindowOf(shown) };
+      }
+      /** Unloads a variant, and removes it if this run made it. */
+      async discard({ name: model, isNew }) {
+        await this.api("generate", { model, keep_alive: 0, stream: false });
+        if (isNew) await this.api("delete", { model }, "DELETE");
+      }
+      async derive({ model, entry, shown, trained }, asked, chosenName) {
+        const window = Math.min(asked, trained ?? asked);
         const name = chosenName ?? derivedName(entry.name ?? model, window);
         if (isCloudModel(name))
           throw new GuardError(`Ollama takes ${name} for a cloud model.`, "Choose another --name.");
         const existing = await this.show(name);
-        if (existing && !isVariant(existing, base, window)) {
+        if (existing && !isVariant(existing, shown, window)) {
           throw new GuardError(
             `Ollama already has a different model named ${name}, which was left as it is.`,
             'Choose another name with --name. If it is a stale one from an earlier raise, "ollama rm" removes it.'
@@ -11435,10 +14309,17 @@ var init_derive = __esm({
       /** Deriving from a model that Ollama lacks would make it download one. */
       async entryOf(model) {
         const { client } = this.connection;
-        if (!await recogniseOllama(client)) {
+        const server4 = await recogniseServer(client);
+        if (server4 && server4.kind !== ollama.name) {
+          throw new GuardError(
+            `${client.rootUrl} does not answer as Ollama does: it is ${server4.kind}.`,
+            `To raise the window there, ${howToRaise({ model, server: server4.kind }, COMFORTABLE_WINDOW)}`
+          );
+        }
+        if (!server4) {
           throw new GuardError(
             `${client.rootUrl} does not answer as Ollama does: ${reasonOf(await this.api("ps"))}.`,
-            'Check --url and --api-key-env. For another server, "toolcall-guard doctor" says how to raise the window.'
+            `Check --url and --api-key-env. To check the server, ${runOwn("doctor")}`
           );
         }
         const entries = await listOllamaModels(client, "tags");
@@ -11453,7 +14334,7 @@ var init_derive = __esm({
         const names = entries.map(({ name }) => String(name));
         throw new GuardError(
           `Ollama at ${client.rootUrl} has no model named ${model}.`,
-          howToGet(model, names, true)
+          howToGet(model, names, ollama.catalogue)
         );
       }
       /** Only a 404 shows that a name is free. */
@@ -11486,7 +14367,7 @@ var init_derive = __esm({
         );
         if (answer.ok) return await loadOllamaModel(this.connection.client, model, entry) ?? {};
         const removed = removeOnFailure && (await this.api("delete", { model }, "DELETE")).ok;
-        throw new GuardError(
+        throw new LoadFailure(
           `Ollama cannot load ${model}${removed ? ", so it was removed again" : ""}: ${reasonOf(answer)}.`,
           "If memory is short, try a smaller --window."
         );
@@ -11508,7 +14389,7 @@ var require_node_net = __commonJS({
 // scripts/diagnosis/raise/find-ollama.ts
 function urlFromOllamaHost(value = "") {
   const text3 = value.trim().replace(/^["']|["']$/g, "");
-  const [, host, port = `:${OLLAMA_PORT}`, path = ""] = /^(\[.*?\]|[^:/]*)(:\d+)?(\/.*)?$/.exec((0, import_node_net.isIPv6)(text3) ? `[${text3}]` : text3) ?? [];
+  const [, host, port = `:${ollama.usualPort}`, path = ""] = /^(\[.*?\]|[^:/]*)(:\d+)?(\/.*)?$/.exec((0, import_node_net.isIPv6)(text3) ? `[${text3}]` : text3) ?? [];
   const url = text3.includes("://") || host === void 0 ? text3 : `http://${host || "127.0.0.1"}${port}${path}`;
   return url.replace(/\/\/0\.0\.0\.0\b/, "//127.0.0.1").replace("//[::]", "//[::1]");
 }
@@ -11534,87 +14415,311 @@ var init_find_ollama = __esm({
     import_node_net = __toESM(require_node_net(), 1);
     init_errors();
     init_ollama();
+    init_ollama_api();
     init_connection();
     await init_routes4();
-    init_unreachable();
   }
 });
 
-// scripts/diagnosis/dsh-settings.ts
-var init_dsh_settings = __esm({
-  "scripts/diagnosis/dsh-settings.ts"() {
+// scripts/diagnosis/raise/search.ts
+function placementOf({ window, running }) {
+  const { size = 0, size_vram: onGpu = 0, context_length: loaded = window } = running;
+  if (loaded < window) return "unloadable";
+  if (!onGpu) return "CPU";
+  return onGpu < size ? "split" : "GPU";
+}
+async function tryWindow(deriver, base, window) {
+  try {
+    const trial = await deriver.derive(base, window);
+    await deriver.discard(trial);
+    return placementOf(trial);
+  } catch (error) {
+    if (error instanceof LoadFailure) return "unloadable";
+    throw error;
+  }
+}
+async function growOnGpu(deriver, base, start) {
+  const most = Math.min(LARGEST_USEFUL, base.trained ?? LARGEST_USEFUL);
+  let window = start;
+  while (window < most) {
+    const next = Math.min(window * 2, most);
+    if (await tryWindow(deriver, base, next) !== "GPU")
+      return { window, reason: "It is the largest that stays on the GPU." };
+    window = next;
+  }
+  const limit = window === base.trained ? "all that the model was trained on" : "as large as is useful";
+  return { window, reason: `It stays on the GPU, and is ${limit}.` };
+}
+async function findWindow(deriver, base) {
+  const start = Math.min(COMFORTABLE_WINDOW, base.trained ?? COMFORTABLE_WINDOW);
+  const smaller = [SMALLEST_USEFUL * 2, SMALLEST_USEFUL].filter((window2) => window2 < start);
+  const tried = [];
+  for (const window2 of [start, ...smaller]) {
+    const placement = await tryWindow(deriver, base, window2);
+    if (placement === "GPU" && window2 === start) return growOnGpu(deriver, base, start);
+    if (placement === "GPU") return { window: window2, reason: "It is the largest that stays on the GPU." };
+    tried.push([window2, placement]);
+    if (placement === "CPU") break;
+  }
+  const [window = smaller.at(-1) ?? start] = tried.find(([, placement]) => placement !== "unloadable") ?? [];
+  return {
+    window,
+    reason: "The model does not run wholly on a GPU, so a larger window would be slow."
+  };
+}
+var LARGEST_USEFUL, SMALLEST_USEFUL;
+var init_search = __esm({
+  "scripts/diagnosis/raise/search.ts"() {
     "use strict";
-    init_settings();
+    init_messages();
+    init_derive();
+    LARGEST_USEFUL = 131072;
+    SMALLEST_USEFUL = 8192;
   }
 });
 
-// scripts/diagnosis/opencode-settings.ts
-var init_opencode_settings = __esm({
-  "scripts/diagnosis/opencode-settings.ts"() {
+// scripts/shared/edit/yaml.ts
+function inFlow(value) {
+  if (Array.isArray(value)) return `[${value.map(inFlow).join(", ")}]`;
+  if (isObject(value)) {
+    const entries = Object.entries(value).filter(([, inner]) => inner !== void 0);
+    return `{ ${entries.map(([key, inner]) => `${inFlow(key)}: ${inFlow(inner)}`).join(", ")} }`;
+  }
+  const isPlain = typeof value === "string" && PLAIN2.test(value) && library("yaml").parse(value) === value;
+  return isPlain ? value : JSON.stringify(value);
+}
+function spanOf2(item) {
+  const { isPair, isCollection } = library("yaml");
+  if (isPair(item))
+    return { start: spanOf2(item.key).start, end: spanOf2(item.value ?? item.key).end };
+  const [start = 0, end = 0] = item.range ?? [];
+  return { start, end: isCollection(item) && !item.flow ? spanOf2(item.items.at(-1)).end : end };
+}
+function append(text3, parent, addition) {
+  const { start, end } = trimmed(text3, spanOf2(parent));
+  if (parent.flow) {
+    const entry = inFlow(addition).slice(1, -1).trim();
+    const last = parent.items.at(-1);
+    return last ? appendInBrackets(text3, spanOf2(last), entry) : insertAt(text3, start + 1, entry);
+  }
+  const indent = " ".repeat(lineBefore(text3, start).replace("\uFEFF", "").length);
+  const lines = inBlock(addition).map((line) => lineEndOf(text3) + indent + line);
+  return insertAt(text3, end + restOfLine(text3, end).length, lines.join(""));
+}
+function setInYaml(text3, path, value, file) {
+  const { isAlias, isMap, isSeq } = library("yaml");
+  const document = parseYaml(text3, file);
+  if (!document.contents) {
+    const lines = [...inBlock(nested(path, value)), ""];
+    if (/[^\uFEFF\r\n]$/.test(text3)) lines.unshift("");
+    return text3 + lines.join(lineEndOf(text3));
+  }
+  let depth = path.length;
+  while (depth > 0 && !document.hasIn(path.slice(0, depth))) depth--;
+  const [parent, found] = [depth - 1, depth].map(
+    (steps) => document.getIn(path.slice(0, steps), true)
+  );
+  const rest = path.slice(depth);
+  const addition = nested(rest, value);
+  if (rest.length && (typeof rest[0] === "number" ? isSeq(found) : isMap(found)))
+    return append(text3, found, addition);
+  if (rest.length && (isAlias(found) || found.tag))
+    throw new GuardError(
+      `In ${file}, "${path.slice(0, depth).join(".")}" is an alias or is computed.`,
+      "Make the change by hand."
+    );
+  const span = trimmed(text3, spanOf2(found));
+  const lacksSpace = text3[span.start - 1] === ":" || isSeq(found) && !found.flow && isMap(parent);
+  const after = text3[span.end] === "#" ? " " : "";
+  return splice(text3, span, (lacksSpace ? " " : "") + inFlow(addition) + after);
+}
+var PLAIN2, inBlock, trimmed;
+var init_yaml = __esm({
+  "scripts/shared/edit/yaml.ts"() {
     "use strict";
-    init_config();
+    init_errors();
+    init_libraries();
+    init_config_files();
+    init_merge();
+    init_splice();
+    PLAIN2 = /^[a-z][\w./-]*(?::[\w.-]+)?$/i;
+    inBlock = (value) => library("yaml").stringify(value, { lineWidth: 0 }).trimEnd().split("\n");
+    trimmed = (text3, { start, end }) => ({
+      start,
+      end: start + text3.slice(start, end).trimEnd().length
+    });
+  }
+});
+
+// scripts/shared/edit/settings.ts
+function readWhole(file) {
+  if (!(0, import_node_fs39.existsSync)(file)) return void 0;
+  const bytes2 = (0, import_node_fs39.readFileSync)(file);
+  decodeText(bytes2, file);
+  return bytes2.toString();
+}
+function changed(text3, { file, path, value, placeholder }) {
+  if (/\.ya?ml$/.test(file)) {
+    const after = setInYaml(text3, path, value, file);
+    parseYaml(after, file);
+    return after;
+  }
+  const readable = placeholder ? text3.replace(placeholder, ({ length }) => "1".repeat(length)) : text3;
+  parseJsonc(readable.replace(/^\uFEFF/, ""), file);
+  return setInJson(text3, path, value, readable);
+}
+function requireWritable2(edits) {
+  const locked = edits.find(({ file }) => (0, import_node_fs39.existsSync)(file) && !isWritable(file));
+  if (locked)
+    throw new GuardError(
+      `${locked.file} is read-only.`,
+      "Allow writing to it, or make the change by hand."
+    );
+}
+function changeSettings(changes) {
+  const edits = [...new Set(changes.map(({ file }) => file))].map((file) => {
+    const before = readWhole(file);
+    const own = changes.filter((change) => change.file === file);
+    return { file, before, after: own.reduce(changed, before ?? "") };
+  }).filter(({ before, after }) => before !== after);
+  requireWritable2(edits);
+  for (const { file, after } of edits) replaceFile(file, after);
+  return edits;
+}
+function reverted({ file, before, after }) {
+  const now = readWhole(file);
+  if (now === after || now === before) return before;
+  const { applyPatch, structuredPatch } = library("diff");
+  const reverse = structuredPatch(file, file, after, before ?? "", "", "", { context: 1 });
+  const text3 = before !== void 0 && now !== void 0 && applyPatch(now, reverse);
+  if (text3 !== false) return text3;
+  throw new GuardError(
+    `${file} has since been edited where it was changed.`,
+    "Take the change out by hand."
+  );
+}
+function undoEdits(edits) {
+  const texts = edits.map((edit) => ({ file: edit.file, text: reverted(edit) }));
+  requireWritable2(edits);
+  for (const { file, text: text3 } of texts) {
+    if (text3 !== void 0) replaceFile(file, text3);
+    else if ((0, import_node_fs39.existsSync)(file)) (0, import_node_fs39.unlinkSync)(file);
+  }
+}
+var import_node_fs39;
+var init_settings4 = __esm({
+  "scripts/shared/edit/settings.ts"() {
+    "use strict";
+    import_node_fs39 = __toESM(require_node_fs(), 1);
+    init_errors();
+    init_jsonc();
+    init_libraries();
+    init_files();
+    init_text();
+    init_config_files();
+    init_receipt();
+    init_json2();
+    init_yaml();
   }
 });
 
 // scripts/diagnosis/raise/selection.ts
-function dshSnippet2({ url, model, window }, route) {
-  const provider = route?.provider ?? "ollama";
-  const models = [{ id: model, contextWindow: window || void 0 }];
-  const entry = route ? { models } : { api: "openai-completions", baseURL: url, apiKeyEnv: "OLLAMA_API_KEY", models };
-  return (0, import_yaml2.stringify)({
-    "agent-default-model": { provider, model },
-    "llm-pi-ai": { providers: { [provider]: entry } }
-  });
+function readRecord() {
+  const text3 = readText2(recordFile());
+  const record2 = text3 ? parseObject(text3) : [];
+  if (Array.isArray(record2)) return record2;
+  throw new GuardError(
+    `${recordFile()} is damaged.`,
+    "Delete it, and change the hosts' settings back by hand if need be."
+  );
 }
-function openCodeSnippet2({ url, model, window }, route) {
-  const provider = route?.provider ?? "ollama";
-  const limit = window ? { context: window, output: Math.min(Math.floor(window / 4), LONGEST_REPLY2) } : void 0;
-  const models = { [model]: { name: model, limit } };
-  const entry = route ? { models } : { npm: "@ai-sdk/openai-compatible", options: { baseURL: url }, models };
-  return JSON.stringify({ model: `${provider}/${model}`, provider: { [provider]: entry } }, null, 2);
+function writeRecord(record2) {
+  if (!record2.length) {
+    (0, import_node_fs40.rmSync)(recordFile(), { force: true });
+    return;
+  }
+  (0, import_node_fs40.mkdirSync)(stateFolder(), { recursive: true, mode: 448 });
+  (0, import_node_fs40.appendFileSync)(recordFile(), "", { mode: 384 });
+  writeAtomically(recordFile(), JSON.stringify(record2));
+}
+function routeOf4(host, choice, routes) {
+  const own = routes.filter((route) => route.host === host.name && isAt(route, choice.url));
+  return own.find((route) => entryOf(route, choice.base)) ?? own[0];
+}
+function snippetLines(host, choice, route) {
+  const { intro, text: text3 } = host.advice.snippet({ ...choice, window: declaredOf(choice) }, route);
+  const lines = text3.trimEnd().split("\n");
+  return [...wrap(intro), "", ...lines.map((line) => `    ${line}`), ""];
 }
 function selectionLines(choice, routes) {
-  const declared = { ...choice, window: choice.window >= COMFORTABLE_WINDOW ? choice.window : 0 };
-  const [dsh2, openCode2] = ["dsh", "opencode"].map(
-    (host) => routes.find((route) => route.host === host && isAt(route, choice.url))
+  const found = findHosts();
+  return (found.length ? found : HOSTS).flatMap(
+    (host) => snippetLines(host, choice, routeOf4(host, choice, routes))
   );
-  const section = (intro, snippet) => [
-    ...wrap(intro),
-    "",
-    ...snippet.trimEnd().split("\n").map((line) => `    ${line}`),
-    ""
-  ];
-  const key = dsh2 ? "" : "set OLLAMA_API_KEY to any value and ";
-  return [
-    ...section(
-      `To select it in DSH, ${key}merge this into ${settingsFile2()}:`,
-      dshSnippet2(declared, dsh2)
-    ),
-    ...section(
-      `To select it in OpenCode, merge this into ${openCode2?.file ?? mainConfigFile()}:`,
-      openCodeSnippet2(declared, openCode2)
+}
+function useInHosts(choice, routes) {
+  const users = HOSTS.flatMap((host) => {
+    const route = routeOf4(host, choice, routes);
+    return route ? [{ host, route }] : [];
+  });
+  if (!users.length)
+    return [
+      ...wrap("No host's settings name this server, so none was changed."),
+      "",
+      ...selectionLines(choice, routes)
+    ];
+  const { model } = choice;
+  const record2 = readRecord();
+  const edits = changeSettings(
+    users.flatMap(
+      ({ host, route }) => host.selectModel(
+        { model, window: declaredOf(choice), like: entryOf(route, choice.base) },
+        route
+      )
     )
+  );
+  if (edits.length) writeRecord([...record2, edits]);
+  const told = users.flatMap(
+    ({ host, route }) => wrap(
+      `${host.title} now starts with ${model}. ${host.advice.switchModel(route.provider, model)}`
+    )
+  );
+  const changed2 = edits.flatMap(({ file }) => wrap(file, "  Changed: "));
+  const undo2 = edits.length ? wrapAdvice(`To change the settings back, ${runOwn("raise --undo")}`) : [];
+  return [...told, ...changed2, "", ...undo2];
+}
+function undoUse() {
+  const record2 = readRecord();
+  const edits = record2.pop();
+  if (!edits) return ['There is nothing to undo: "raise --use" has changed no settings.'];
+  undoEdits(edits);
+  writeRecord(record2);
+  return [
+    ...edits.flatMap(({ file }) => wrap(`Changed ${file} back.`)),
+    "The model is still in Ollama."
   ];
 }
-var import_yaml2, LONGEST_REPLY2;
+var import_node_fs40, import_node_path43, recordFile, declaredOf, entryOf;
 var init_selection4 = __esm({
   async "scripts/diagnosis/raise/selection.ts"() {
     "use strict";
-    import_yaml2 = __toESM(require_yaml(), 1);
+    import_node_fs40 = __toESM(require_node_fs(), 1);
+    import_node_path43 = __toESM(require_node_path(), 1);
+    init_errors();
+    init_atomic();
     init_messages();
-    init_dsh_settings();
-    init_opencode_settings();
-    await init_routes4();
-    init_terminal2();
-    LONGEST_REPLY2 = 32e3;
-  }
-});
-
-// scripts/commands/adapters.ts
-var init_adapters2 = __esm({
-  "scripts/commands/adapters.ts"() {
-    "use strict";
+    init_paths();
+    init_json();
+    init_ollama_api();
+    await init_hosts();
+    init_config_files();
+    init_settings4();
+    init_finding();
     init_terminal();
+    await init_routes4();
+    recordFile = () => (0, import_node_path43.join)(stateFolder(), "raise.json");
+    declaredOf = ({ window }) => window >= COMFORTABLE_WINDOW ? window : void 0;
+    entryOf = (route, model) => route.models.find(({ id }) => isSameModel(id, model))?.id;
   }
 });
 
@@ -11639,29 +14744,44 @@ function removal(name, root) {
   const isDefault = root.replace("//localhost", "//127.0.0.1") === rootOf(urlFromOllamaHost(process.env.OLLAMA_HOST));
   return `To remove it, ${isDefault ? "" : `with OLLAMA_HOST set to ${root}, `}run: ollama rm ${forShell(name, "MODEL")}`;
 }
+async function makeVariant(connection, model, options) {
+  const deriver = new Deriver(connection);
+  const base = await deriver.baseOf(model);
+  const found = options.window ? { window: options.window, reason: "" } : await findWindow(deriver, base);
+  const derived = await deriver.derive(base, found.window, options.name);
+  return { derived, summary: `${windowLine(derived, found.window)} ${found.reason}`.trim() };
+}
 async function raise(model, options) {
+  if (options.undo) return print(...undoUse());
+  if (model === void 0)
+    throw new GuardError(
+      "No model is named.",
+      'Name one that "ollama list" shows, as in: raise qwen3:8b'
+    );
   const settings = settingsWithWarnings();
   const routes = readableRoutes();
   const endpoint = endpointFor(options.url ?? findOllama(model, routes), options.apiKeyEnv);
   const connection = new Connection(endpoint, settings.loadTimeoutSeconds);
   const root = connection.client.rootUrl;
-  const derived = await new Deriver(connection).derive(model, options.window, options.name).catch((error) => {
+  const { derived, summary } = await makeVariant(connection, model, options).catch((error) => {
     throw explained(error, root);
   });
   const { name, isNew } = derived;
   const window = derived.running.context_length ?? derived.window;
   const stated = settingsForModel(settings, name).window ?? window;
+  const held2 = `"window" in ${settingsFile()} still holds it to ${withCommas(stated)}; raise that too.`;
   print(
     ...wrap(
       `${isNew ? `Made ${name} from` : `${name} was already made from`} ${model}, on ${root}.`
     ),
-    ...wrap(windowLine(derived, options.window), "  Window: "),
+    ...wrap(summary, "  Window: "),
     ...wrap(memoryLine(derived), "  Memory: "),
-    ...stated < window ? wrap(
-      `"window" in ${settingsFile()} still holds it to ${withCommas(stated)}; raise that too.`
-    ) : [],
-    "",
-    ...selectionLines({ url: `${root}/v1`, model: name, window }, routes),
+    ...stated < window ? wrap(held2) : [],
+    ""
+  );
+  const choice = { url: `${root}/v1`, model: name, window, base: model };
+  print(
+    ...(options.use ? useInHosts : selectionLines)(choice, routes),
     ...wrapAdvice(removal(name, root))
   );
 }
@@ -11670,71 +14790,72 @@ var init_raise = __esm({
   async "scripts/commands/raise.ts"() {
     "use strict";
     init_config2();
+    init_errors();
     init_paths();
     init_text();
     init_connection();
     init_derive();
     await init_find_ollama();
+    init_search();
     await init_selection4();
     await init_routes4();
     init_settings3();
-    init_terminal2();
     init_unreachable();
-    init_adapters2();
+    init_terminal();
     bytes = (count2) => count2 < 1e9 ? `${Math.round(count2 / 1e6)} MB` : `${(count2 / 1e9).toFixed(1)} GB`;
   }
 });
 
 // scripts/setup/command.ts
 function batchScript() {
-  const path = (0, import_node_path42.relative)((0, import_node_path42.dirname)(commandFile()), cliFile());
-  return `@node "${(0, import_node_path42.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
+  const path = (0, import_node_path44.relative)((0, import_node_path44.dirname)(commandFile()), cliFile());
+  return `@node "${(0, import_node_path44.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
 `;
 }
 function link(file) {
   try {
-    if (!WINDOWS2) (0, import_node_fs38.symlinkSync)(cliFile(), file);
+    if (!WINDOWS2) (0, import_node_fs41.symlinkSync)(cliFile(), file);
     return !WINDOWS2;
   } catch {
     return false;
   }
 }
 function owner() {
-  const stats = (0, import_node_fs38.lstatSync)(commandFile(), { throwIfNoEntry: false });
+  const stats = (0, import_node_fs41.lstatSync)(commandFile(), { throwIfNoEntry: false });
   if (!stats) return "nobody";
-  const ours = stats.isSymbolicLink() ? (0, import_node_fs38.readlinkSync)(commandFile()) === cliFile() : readText2(commandFile()) === script();
+  const ours = stats.isSymbolicLink() ? (0, import_node_fs41.readlinkSync)(commandFile()) === cliFile() : readText2(commandFile()) === script();
   return ours ? "setup" : "other";
 }
 function installCommand(receipt) {
   const file = commandFile();
-  (0, import_node_fs38.chmodSync)(cliFile(), 493);
+  (0, import_node_fs41.chmodSync)(cliFile(), 493);
   const onPath2 = findOnPath(PACKAGE);
   if (onPath2 && !isCommandFile(onPath2) && !onPath2.includes("node_modules")) return onPath2;
   if (owner() === "other") return `node "${cliFile()}" (another program holds ${file})`;
   if (owner() === "nobody") {
-    receipt.createFolder((0, import_node_path42.dirname)(file));
-    if (!link(file)) (0, import_node_fs38.writeFileSync)(file, script(), { mode: 493 });
+    receipt.createFolder((0, import_node_path44.dirname)(file));
+    if (!link(file)) (0, import_node_fs41.writeFileSync)(file, script(), { mode: 493 });
   }
-  const advice2 = isCommandFile(findOnPath(PACKAGE)) ? "" : ` (add ${(0, import_node_path42.dirname)(file)} to PATH to run it by name)`;
+  const advice2 = isCommandFile(findOnPath(PACKAGE)) ? "" : ` (add ${(0, import_node_path44.dirname)(file)} to PATH to run it by name)`;
   return file + advice2;
 }
 function removeCommand() {
-  if (owner() === "setup") (0, import_node_fs38.unlinkSync)(commandFile());
+  if (owner() === "setup") (0, import_node_fs41.unlinkSync)(commandFile());
 }
-var import_node_fs38, import_node_os11, import_node_path42, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script;
+var import_node_fs41, import_node_os11, import_node_path44, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script;
 var init_command2 = __esm({
   "scripts/setup/command.ts"() {
     "use strict";
-    import_node_fs38 = __toESM(require_node_fs(), 1);
+    import_node_fs41 = __toESM(require_node_fs(), 1);
     import_node_os11 = __toESM(require_node_os(), 1);
-    import_node_path42 = __toESM(require_node_path(), 1);
+    import_node_path44 = __toESM(require_node_path(), 1);
     init_config_files();
     init_locations();
     init_programs();
     WINDOWS2 = process.platform === "win32";
-    commandFile = () => (0, import_node_path42.join)((0, import_node_os11.homedir)(), ".local", "bin", WINDOWS2 ? `${PACKAGE}.cmd` : PACKAGE);
-    isCommandFile = (path) => path !== void 0 && (0, import_node_path42.relative)(path, commandFile()) === "";
-    cliFile = () => (0, import_node_path42.join)(installedCopy(), "dist", "cli.js");
+    commandFile = () => (0, import_node_path44.join)((0, import_node_os11.homedir)(), ".local", "bin", WINDOWS2 ? `${PACKAGE}.cmd` : PACKAGE);
+    isCommandFile = (path) => path !== void 0 && (0, import_node_path44.relative)(path, commandFile()) === "";
+    cliFile = () => (0, import_node_path44.join)(installedCopy(), "dist", "cli.js");
     shellScript = () => `#!/bin/sh
 exec node '${cliFile().replaceAll("'", "'\\''")}' "$@"
 `;
@@ -11751,11 +14872,11 @@ var require_promises = __commonJS({
 
 // scripts/setup/lock.ts
 function findRival() {
-  for (const name of (0, import_node_fs39.readdirSync)(dataFolder())) {
+  for (const name of (0, import_node_fs42.readdirSync)(dataFolder())) {
     const pid = Number(CLAIM.exec(name)?.[1]);
     if (!pid || pid === process.pid) continue;
-    if (isRunning(pid)) return (0, import_node_path43.join)(dataFolder(), name);
-    removeTree((0, import_node_path43.join)(dataFolder(), name));
+    if (isRunning(pid)) return (0, import_node_path45.join)(dataFolder(), name);
+    removeTree((0, import_node_path45.join)(dataFolder(), name));
   }
   return void 0;
 }
@@ -11764,9 +14885,9 @@ async function lock() {
   const progress = progressLine(1e3);
   const deadline = performance.now() + LONGEST_WAIT_MS;
   for (; ; ) {
-    made.push(...missingFolders((0, import_node_path43.resolve)(dataFolder())));
-    (0, import_node_fs39.mkdirSync)(dataFolder(), { recursive: true });
-    (0, import_node_fs39.writeFileSync)(ownClaim(), "");
+    made.push(...missingFolders((0, import_node_path45.resolve)(dataFolder())));
+    (0, import_node_fs42.mkdirSync)(dataFolder(), { recursive: true });
+    (0, import_node_fs42.writeFileSync)(ownClaim(), "");
     const rival = findRival();
     if (!rival) break;
     unlock();
@@ -11781,12 +14902,12 @@ async function lock() {
   progress.clear();
   return made;
 }
-var import_node_fs39, import_node_path43, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
+var import_node_fs42, import_node_path45, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
 var init_lock2 = __esm({
   "scripts/setup/lock.ts"() {
     "use strict";
-    import_node_fs39 = __toESM(require_node_fs(), 1);
-    import_node_path43 = __toESM(require_node_path(), 1);
+    import_node_fs42 = __toESM(require_node_fs(), 1);
+    import_node_path45 = __toESM(require_node_path(), 1);
     import_promises = __toESM(require_promises(), 1);
     init_errors();
     init_atomic();
@@ -11797,7 +14918,7 @@ var init_lock2 = __esm({
     LONGEST_WAIT_MS = 6e4;
     RETRY_MS = 100;
     CLAIM = /^setup-(\d+)\.lock$/;
-    ownClaim = () => (0, import_node_path43.join)(dataFolder(), `setup-${process.pid}.lock`);
+    ownClaim = () => (0, import_node_path45.join)(dataFolder(), `setup-${process.pid}.lock`);
     unlock = () => removeTree(ownClaim());
   }
 });
@@ -11896,13 +15017,13 @@ var init_install2 = __esm({
 function removeFolders() {
   if (!isLink(dataFolder())) removeTree(dataFolder());
   if (!isLink(stateFolder())) removeTree(stateFolder());
-  for (const name of (0, import_node_fs40.existsSync)(stateFolder()) ? (0, import_node_fs40.readdirSync)(stateFolder()) : [])
-    if (OWN_STATE.test(name)) removeTree((0, import_node_path44.join)(stateFolder(), name));
+  for (const name of (0, import_node_fs43.existsSync)(stateFolder()) ? (0, import_node_fs43.readdirSync)(stateFolder()) : [])
+    if (OWN_STATE.test(name)) removeTree((0, import_node_path46.join)(stateFolder(), name));
 }
 function removeCopy(receipt) {
   removeCommand();
-  if (!(0, import_node_fs40.existsSync)(dataFolder())) return;
-  const wasThere = (0, import_node_fs40.existsSync)(installedCopy());
+  if (!(0, import_node_fs43.existsSync)(dataFolder())) return;
+  const wasThere = (0, import_node_fs43.existsSync)(installedCopy());
   receipt.undo();
   removeStaging(installedCopy());
   removeTree(installedCopy());
@@ -11911,7 +15032,7 @@ function removeCopy(receipt) {
   removeFolders();
   receipt.undo();
   if (wasThere) print(`Removed ${installedCopy()}.`);
-  if ((0, import_node_fs40.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
+  if ((0, import_node_fs43.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
 }
 function unregister(place, receipt) {
   const { host, folder } = place;
@@ -11932,7 +15053,7 @@ function unregister(place, receipt) {
   });
 }
 async function uninstall(places) {
-  if ((0, import_node_fs40.existsSync)(dataFolder())) await lock();
+  if ((0, import_node_fs43.existsSync)(dataFolder())) await lock();
   try {
     const receipt = new Receipt();
     for (const place of places) unregister(place, receipt);
@@ -11945,12 +15066,12 @@ async function uninstall(places) {
     unlock();
   }
 }
-var import_node_fs40, import_node_path44, OWN_STATE, isLink;
+var import_node_fs43, import_node_path46, OWN_STATE, isLink;
 var init_uninstall = __esm({
   async "scripts/setup/uninstall.ts"() {
     "use strict";
-    import_node_fs40 = __toESM(require_node_fs(), 1);
-    import_node_path44 = __toESM(require_node_path(), 1);
+    import_node_fs43 = __toESM(require_node_fs(), 1);
+    import_node_path46 = __toESM(require_node_path(), 1);
     init_atomic();
     init_paths();
     await init_hosts();
@@ -11964,7 +15085,7 @@ var init_uninstall = __esm({
     init_places();
     init_report3();
     OWN_STATE = /^(?:requests(?:\.old)?\.jsonl|requests|hosts|raise\.json|\w+-installs\.txt)$/;
-    isLink = (path) => (0, import_node_fs40.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+    isLink = (path) => (0, import_node_fs43.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   }
 });
 
@@ -12101,7 +15222,7 @@ function detailsOf({
     ...latest2 ? [`Last request to ${latest2.model}: ${liveLine(latest2)}`] : []
   ];
 }
-function linesOf4({ title }, standing, more = []) {
+function linesOf5({ title }, standing, more = []) {
   if (!standing.found) return [`${title}: not found`];
   const heading2 = `${title} ${standing.version ?? "of unknown version"}`;
   return [heading2, ...[...detailsOf(standing), ...more].map((line) => `  ${line}`)];
@@ -12114,7 +15235,7 @@ function reportOfAll(options) {
   }));
   const hosts = reports.map(({ standing }) => standing);
   return {
-    lines: reports.flatMap(({ host, standing, own }) => linesOf4(host, standing, own?.lines)),
+    lines: reports.flatMap(({ host, standing, own }) => linesOf5(host, standing, own?.lines)),
     fields: Object.assign({ hosts }, ...reports.map(({ own }) => own?.fields))
   };
 }
@@ -12143,8 +15264,8 @@ var init_status4 = __esm({
 });
 
 // scripts/cli.ts
-var import_node_fs41 = __toESM(require_node_fs(), 1);
-var import_node_path45 = __toESM(require_node_path(), 1);
+var import_node_fs44 = __toESM(require_node_fs(), 1);
+var import_node_path47 = __toESM(require_node_path(), 1);
 var import_commander4 = __toESM(require_commander(), 1);
 init_errors();
 init_package();
@@ -12205,7 +15326,7 @@ function declareSetup(program2) {
 
 // scripts/cli.ts
 init_registry();
-var { version } = JSON.parse((0, import_node_fs41.readFileSync)((0, import_node_path45.join)(packageRoot, "package.json"), "utf8"));
+var { version } = JSON.parse((0, import_node_fs44.readFileSync)((0, import_node_path47.join)(packageRoot, "package.json"), "utf8"));
 var program = new import_commander4.Command("toolcall-guard").description(
   `Keeps tool calling working in ${titlesOf(HOST_ENTRIES, "and")} on self-hosted models.`
 ).version(version).showHelpAfterError("Add --help for usage.");

@@ -575,6 +575,9 @@ var ServerClient = class {
     this.options = options;
     this.baseUrl = options.baseUrl.replace(/\/+$/, "");
   }
+  get signal() {
+    return this.options.signal;
+  }
   /** The base URL without /v1: where a server's own API lives, behind the same path prefix. */
   get rootUrl() {
     return this.baseUrl.replace(/\/v1$/, "");
@@ -776,7 +779,7 @@ function noPrefill(messages) {
   return messages.with(-1, { role: "user", content: last.content || "Go on." });
 }
 function inWords(refused) {
-  const describe = (schema) => {
+  const describe3 = (schema) => {
     for (const keyword of refused(schema)) {
       schema.description = `${schema.description ?? ""} (${keyword}: ${schema[keyword]})`.trim();
       delete schema[keyword];
@@ -786,7 +789,7 @@ function inWords(refused) {
   return (request) => ({
     ...request,
     tools: request.tools?.map((tool) => {
-      const parameters = rewriteSchema(tool.function?.parameters, describe);
+      const parameters = rewriteSchema(tool.function?.parameters, describe3);
       return tool.function ? { ...tool, function: { ...tool.function, parameters } } : tool;
     })
   });
@@ -1087,7 +1090,7 @@ function estimateMessage(message) {
 }
 var estimateJson = (value) => estimateText(JSON.stringify(value));
 function sum(items, size) {
-  return items.reduce((total, item) => total + size(item), 0);
+  return items.reduce((total2, item) => total2 + size(item), 0);
 }
 
 // plugin/budget/preamble/sentences.ts
@@ -1138,10 +1141,10 @@ var tidy = (schema) => {
   }
   return schema;
 };
-function describedBy(describe) {
+function describedBy(describe3) {
   return (schema, name2) => {
     const { description, title: _title, examples: _examples, ...rest } = tidy(schema, name2);
-    const text = typeof description === "string" ? describe(description, name2) : "";
+    const text = typeof description === "string" ? describe3(description, name2) : "";
     return text ? { ...rest, description: text } : rest;
   };
 }
@@ -1537,8 +1540,8 @@ function clip(text, tokens, cut) {
   if (next < pieces.length) lines.push(markGap(next, pieces.length - 1));
   return lines.join("\n");
 }
-function fairShare(sizes, total) {
-  let left = total;
+function fairShare(sizes, total2) {
+  let left = total2;
   const ascending = sizes.toSorted((a, b) => a - b);
   for (const [index, size] of ascending.entries()) {
     const share = left / (ascending.length - index);
@@ -1905,9 +1908,9 @@ function families(tools) {
 }
 function offeredTools(tools) {
   const whole = tools.flatMap(({ tool }) => tool ?? []);
-  const deferred = tools.filter(isDeferred);
-  if (!deferred.length) return whole;
-  const at = (level) => deferred.filter((tool) => tool.level === level);
+  const deferred2 = tools.filter(isDeferred);
+  if (!deferred2.length) return whole;
+  const at = (level) => deferred2.filter((tool) => tool.level === level);
   const names = [...at("named").map(({ name: name2 }) => name2), ...families(at("grouped"))];
   const lines = [HEAD, ...at("listed").map(lineFor), names.join(", ")];
   return [...whole, loader(loaderName(tools), lines.filter(Boolean).join("\n"))];
@@ -2044,7 +2047,7 @@ var History = class {
     return estimateItems(this.items) - (latestSkillList(this.items)?.size ?? 0);
   }
   get originalTokens() {
-    const all = this.items.reduce((total, { tokens }) => total + tokens, 0);
+    const all = this.items.reduce((total2, { tokens }) => total2 + tokens, 0);
     return all - (latestSkillList(this.items)?.tokens ?? 0);
   }
   /** Instructions, context and the user's current words. */
@@ -2665,9 +2668,9 @@ function favouredOutput(history, { room, spare }) {
   }
   return favoured;
 }
-function trimRoutineRecords(history, total) {
+function trimRoutineRecords(history, total2) {
   const records = history.routineRecords;
-  let excess = sizeOf(records) - total;
+  let excess = sizeOf(records) - total2;
   for (const item of records) {
     if (excess <= 0) break;
     excess -= item.size;
@@ -2721,19 +2724,19 @@ function evict(history, eviction) {
 var SMALLEST_OUTPUT = 100;
 var TOO_MANY = "[No room in the context window. Fetch fewer at once.]";
 var NOTE_TOKENS2 = estimateText(TOO_MANY) + 2 * MESSAGE_OVERHEAD;
-function shareOut(outputs, total, least, noteTokens) {
+function shareOut(outputs, total2, least, noteTokens) {
   const sizes = outputs.map(({ tokens }) => tokens);
   const shareFor = (shown2) => fairShare(
     sizes.slice(0, shown2),
-    total - sum(sizes.slice(shown2), (size) => Math.min(size, noteTokens))
+    total2 - sum(sizes.slice(shown2), (size) => Math.min(size, noteTokens))
   );
   let shown = outputs.length;
   while (shown > 1 && shareFor(shown) < least) shown = Math.floor(shown / 2);
   return { shown, share: shareFor(shown) };
 }
-function clipOutputs(outputs, total, history, reduction) {
+function clipOutputs(outputs, total2, history, reduction) {
   const least = SMALLEST_OUTPUT + 2 * MESSAGE_OVERHEAD;
-  const { shown, share } = shareOut(outputs, total, least, NOTE_TOKENS2);
+  const { shown, share } = shareOut(outputs, total2, least, NOTE_TOKENS2);
   for (const [index, item] of outputs.entries()) {
     const textRoom = share - 2 * MESSAGE_OVERHEAD - estimateText(item.instructions ?? "");
     if (item.tokens <= (index < shown ? share : NOTE_TOKENS2)) continue;
@@ -2744,10 +2747,10 @@ function clipOutputs(outputs, total, history, reduction) {
     else setForm(item, "shortened", clipItem(item, textRoom, history), reduction);
   }
 }
-function clipNewestOutput(history, total) {
+function clipNewestOutput(history, total2) {
   const rankOf = ({ worth, kind }) => worth === "user" ? 0 : kind === "recalled" ? 1 : 2;
   const outputs = history.newestOutput;
-  let left = total;
+  let left = total2;
   for (const rank of [0, 1, 2]) {
     const later = outputs.filter((item) => rankOf(item) > rank);
     const forLater = sum(later, ({ tokens }) => Math.min(tokens, 3 * NOTE_TOKENS2));
@@ -2756,12 +2759,12 @@ function clipNewestOutput(history, total) {
     left -= sizeOf(group);
   }
 }
-function recordNewestStep(step, total, history) {
+function recordNewestStep(step, total2, history) {
   recordStep(step, history, "newest step");
   const quoted2 = step.results.filter(
     ({ worth, call }) => worth === "routine" && call?.role !== "todo"
   );
-  const left = total - sizeOfStep(step) - SMALLEST_OUTPUT / 2;
+  const left = total2 - sizeOfStep(step) - SMALLEST_OUTPUT / 2;
   const { shown, share } = shareOut(quoted2, left, SMALLEST_OUTPUT, 0);
   if (share < SMALLEST_OUTPUT) return;
   for (const item of quoted2.slice(0, shown)) recordWithOutput(item, share, history);
@@ -2784,11 +2787,11 @@ function cutTo(item, tokens, history, reduction) {
   const shorter = clip(text, room, { genre: "prose", focus: history.focus });
   setForm(item, isRecord ? "record" : "shortened", shorter, reduction);
 }
-function cutLongest(items, total, history, reduction) {
+function cutLongest(items, total2, history, reduction) {
   for (const image of items.filter(({ kind }) => kind === "image"))
-    if (sizeOf(items) > total) cutTo(image, 0, history, reduction);
+    if (sizeOf(items) > total2) cutTo(image, 0, history, reduction);
   const sizes = items.map(({ size }) => size);
-  const share = Math.max(SHORT, fairShare(sizes, total));
+  const share = Math.max(SHORT, fairShare(sizes, total2));
   for (const item of items) cutTo(item, share, history, reduction);
 }
 function lastingness(item, first) {
@@ -2797,22 +2800,22 @@ function lastingness(item, first) {
   if (item.tokens > 2 * SHORT) return 0;
   return statesRule(item.text) ? 2 : 1;
 }
-function shrinkEquals(items, total, history, reduction) {
+function shrinkEquals(items, total2, history, reduction) {
   const first = history.items.find(({ kind }) => kind === "words");
   const ranks = new Map(items.map((item) => [item, lastingness(item, first)]));
   const queue = items.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
   let least = sum(items, ({ size }) => Math.min(size, SHORT));
   for (const item of queue) {
-    if (least <= total) break;
+    if (least <= total2) break;
     least -= Math.min(item.size, SHORT);
     item.isCut = true;
     setForm(item, "gone", "", reduction);
   }
   const rest = items.filter(({ form }) => form !== "gone");
-  cutLongest(rest, total, history, reduction);
+  cutLongest(rest, total2, history, reduction);
 }
-function shrinkTo(items, total, history, reduction) {
-  let left = Math.max(0, total);
+function shrinkTo(items, total2, history, reduction) {
+  let left = Math.max(0, total2);
   let lesser = sizeOf(items);
   for (const worth of WORTHS.toReversed()) {
     const equals = items.filter((item) => history.worthOf(item) === worth);
@@ -2830,12 +2833,12 @@ function shrink(history, group, left) {
 }
 
 // plugin/budget/history/transcript.ts
-function shrinkForSummary(history, total) {
-  const room = total - history.fixedTokens;
-  const leftFor = (items) => total - history.tokens + sizeOf(items);
+function shrinkForSummary(history, total2) {
+  const room = total2 - history.fixedTokens;
+  const leftFor = (items) => total2 - history.tokens + sizeOf(items);
   clipOutputs(history.skills, room / 8, history, "skill bodies");
   evict(history, { room, keep: 0.9, spare: 0 });
-  if (history.tokens > total) evict(history, { room, keep: 0, spare: 0 });
+  if (history.tokens > total2) evict(history, { room, keep: 0, spare: 0 });
   trimRoutineRecords(history, leftFor(history.routineRecords));
   shrink(history, "modelMemory", (items) => Math.max(room / 3, leftFor(items)));
   shrink(history, "userMemory", leftFor);
@@ -2848,12 +2851,12 @@ function entriesOf(message) {
   );
   return text ? [`[${speaker}]: ${text}`, ...calls] : calls;
 }
-function shrinkTranscript(transcript, total, { forms, window }) {
+function shrinkTranscript(transcript, total2, { forms, window }) {
   const items = [];
   const messages = forms.readTranscript?.(transcript) ?? [{ role: "user", content: transcript }];
   readItems(items, messages, 0, { forms, imageTokens: 0 });
   const history = new History(items, forms, window, "title");
-  shrinkForSummary(history, total);
+  shrinkForSummary(history, total2);
   const skillList = items.findLast(({ kind }) => kind === "skills")?.text ?? "";
   return { text: renderItems(items, skillList).flatMap(entriesOf).join("\n"), history };
 }
@@ -2872,8 +2875,8 @@ var shrinkQuotedConversation = (draft, budget) => {
   const transcript = item && draft.profile.transcript?.exec(item.text)?.[0];
   if (!item || !transcript) return;
   const frame = item.tokens - estimateText(transcript) + MESSAGE_OVERHEAD;
-  const total = draft.leftFor([item], budget) - frame;
-  const { text, history } = shrinkTranscript(transcript, total, draft.history);
+  const total2 = draft.leftFor([item], budget) - frame;
+  const { text, history } = shrinkTranscript(transcript, total2, draft.history);
   draft.quoted = history;
   setForm(
     item,
@@ -2978,8 +2981,8 @@ var clipSkills = (draft, budget) => {
   const { history } = draft;
   const room = draft.roomIn(budget);
   const left = draft.leftFor([...history.skills, ...history.newestOutput], budget);
-  const total = Math.max(left * 0.6, room / 4);
-  if (sizeOf(history.skills) > total) clipOutputs(history.skills, total, history, "skill bodies");
+  const total2 = Math.max(left * 0.6, room / 4);
+  if (sizeOf(history.skills) > total2) clipOutputs(history.skills, total2, history, "skill bodies");
 };
 var cutLongMessages = (draft, budget) => {
   const { history } = draft;
@@ -3488,101 +3491,362 @@ var Budget = class {
 };
 
 // plugin/guard/truncation.ts
-var LEAST_BELIEVABLE = 256;
-function leastTokens2(sent, visible) {
-  const characters = JSON.stringify(sent.tools ?? []).length + sent.messages.map(textOf).join("").length;
-  return Math.min(visible * 0.7, characters / 6);
+var SMALLEST_WINDOW = 2048;
+var LEAST_SCALE = 0.7;
+var MOST_SCALE = 1.35;
+var MOST_CHARACTERS_PER_TOKEN2 = 6;
+var RUN = /(\W)\1{3,}/g;
+function rangeOf(estimate, characters) {
+  const least = Math.min(estimate * LEAST_SCALE, characters / MOST_CHARACTERS_PER_TOKEN2);
+  return { least, most: estimate * MOST_SCALE };
 }
+function rangeOfMessage(message) {
+  const content = textOf(message).replace(RUN, "$1$1");
+  const reasoning = estimateReasoning(message);
+  const characters = content.length + sum(message.tool_calls ?? [], (call) => argumentsOfCall(call).length);
+  const { least, most } = rangeOf(estimateMessage({ ...message, content }) - reasoning, characters);
+  return { least, most: most + reasoning * MOST_SCALE };
+}
+var total = (ranges) => ({
+  least: sum(ranges, ({ least }) => least),
+  most: sum(ranges, ({ most }) => most)
+});
+var rangeOfPart = (tools, messages) => total([
+  rangeOf(estimateJson(tools ?? []), JSON.stringify(tools ?? []).length),
+  ...messages.map(rangeOfMessage)
+]);
+function expectedSize(request, calibration) {
+  const { text } = withoutImages(request);
+  const { known, fresh } = calibration.split(text);
+  if (known === void 0) {
+    const { least: least2, most: most2 } = rangeOfPart(text.tools, text.messages);
+    return { least: least2, most: most2 * Math.max(1, calibration.scale) };
+  }
+  const firstFresh = text.messages.length - fresh.length;
+  const added = text.messages.slice(firstFresh);
+  const { least, most } = total(added.map(rangeOfMessage));
+  const forgotten = added.some(({ role }) => role === "user") ? sum(text.messages.slice(0, firstFresh), estimateReasoning) * MOST_SCALE : 0;
+  return { least: known + least - forgotten, most: known + most };
+}
+var UNITS = [1024, 1e3];
+var roundWindowFrom = (from) => Math.min(...UNITS.map((unit) => Math.ceil(from / unit) * unit));
+var powerOfTwoFrom = (from) => 2 ** Math.ceil(Math.log2(from));
 function windowRevealedBy(reported) {
-  const round = Math.round(reported / 2048) * 2048;
-  return round > 0 && Math.abs(reported - round) <= 2 ? round : void 0;
+  const whole = roundWindowFrom(reported);
+  if (whole - reported <= 2 && whole >= SMALLEST_WINDOW) return whole;
+  const doubled = roundWindowFrom(2 * (reported - 3));
+  return doubled <= 2 * (reported - 2) && doubled >= SMALLEST_WINDOW ? doubled : void 0;
 }
-function judgeUsage(sent, reported, window) {
-  if (window && Math.abs(reported - window) <= 2) return "truncated";
-  const visible = estimateVisible(sent);
-  if (windowRevealedBy(reported) && reported < visible * 0.85) return "truncated";
-  if (reported >= leastTokens2(sent, visible)) return "whole";
-  return reported >= LEAST_BELIEVABLE ? "truncated" : "uncounted";
+function largestDroppable({ messages }, missing) {
+  let dropped = 0;
+  let largest = 0;
+  for (const message of messages.slice(0, -1).filter(({ role }) => role !== "system")) {
+    const { least, most } = rangeOfMessage(message);
+    dropped += least;
+    if (dropped > missing) break;
+    largest = Math.max(largest, most);
+  }
+  return Math.ceil(largest);
 }
-function tightenedWindow(reported, sentTokens, window, serverSaid) {
+function leastKept({ tools, messages }) {
+  const kept = messages.filter(({ role }, at) => role === "system" || at === messages.length - 1);
+  return Math.max(rangeOfPart(tools, kept).least, SMALLEST_WINDOW / 8);
+}
+function suspect(evidence) {
+  const { sent, expected, reported, cuts, given, proven } = evidence;
+  if (reported >= expected.most) return void 0;
   const revealed = windowRevealedBy(reported);
-  if (revealed && revealed < window - 2) return revealed;
-  const floor = serverSaid ? serverSaid * 0.75 : 3072;
-  return Math.floor(Math.min(window, Math.max(floor, Math.min(window, sentTokens) * 0.85)));
+  if (!cuts && !revealed && reported < leastKept(sent)) return void 0;
+  const isShort = reported < expected.least;
+  const below = reported + largestDroppable(sent, expected.most - reported);
+  const from = Math.max(reported, proven, SMALLEST_WINDOW);
+  const likelyWindow = cuts && !given ? roundWindowFrom(from) : powerOfTwoFrom(from);
+  const isNearWindow = [likelyWindow, given ?? 0].some((window) => window >= from && window < below);
+  const isAtWindow = revealed && revealed < expected.most && revealed >= proven;
+  const mayBeCut = isAtWindow && (cuts || revealed === powerOfTwoFrom(revealed));
+  return isShort || isNearWindow || mayBeCut ? { below, isShort } : void 0;
 }
+function guessWindow(from, below) {
+  const least = Math.max(from, SMALLEST_WINDOW);
+  return [powerOfTwoFrom(least), roundWindowFrom(least)].find((window) => window < below) ?? least;
+}
+
+// plugin/guard/exchange/beside.ts
+var ROOMY_SHARE = 0.75;
+var Assumptions = class {
+  calibration;
+  window;
+  /** Of the latest question, if it was not really asked. */
+  latest;
+  constructor(calibration, window) {
+    this.calibration = calibration;
+    this.window = window;
+  }
+  over(counter) {
+    return async (request) => {
+      this.latest = void 0;
+      const isWithin = await counter(request);
+      if (typeof isWithin !== "function") return isWithin;
+      const most = Math.ceil(expectedSize(request, this.calibration).most);
+      const likely = () => estimateVisible(request) * this.calibration.scale;
+      return async (bound) => {
+        const isSafe = most <= bound || most <= this.window * ROOMY_SHARE && likely() <= bound;
+        const assumed = Math.max(most, bound);
+        this.latest = isSafe ? { check: () => isWithin(assumed), bound: assumed } : void 0;
+        return isSafe || isWithin(bound);
+      };
+    };
+  }
+  /** The check that a fit still rests on, and the fit with no more room to reply than that check will prove. */
+  settle(fit) {
+    if (!this.latest || !fit.request || fit.report.method !== "checked") return { fit };
+    const { check, bound } = this.latest;
+    const reply = Math.min(fit.report.reply, this.window - bound);
+    return {
+      check,
+      fit: { ...fit, request: withCap(fit.request, reply), report: { ...fit.report, reply } }
+    };
+  }
+};
+
+// plugin/servers/waiting.ts
+function unlessAborted(work, signal) {
+  return new Promise((resolve2, reject) => {
+    const abort = () => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort, { once: true });
+    work.then(resolve2, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+function deferred() {
+  let settle;
+  const promise = new Promise((resolve2, reject) => {
+    settle = { resolve: resolve2, reject };
+  });
+  return { promise, ...settle };
+}
+var SharedWork = class {
+  running;
+  get isRunning() {
+    return this.running !== void 0;
+  }
+  async join(start2, signal) {
+    if (this.running) {
+      const [shared] = await unlessAborted(Promise.allSettled([this.running]), signal);
+      if (shared.status === "fulfilled") return shared.value;
+    }
+    this.running = start2().finally(() => {
+      this.running = void 0;
+    });
+    return this.running;
+  }
+};
+
+// plugin/guard/exchange/queue.ts
+var Queue = class {
+  mayRunTogether;
+  entries = [];
+  constructor(mayRunTogether) {
+    this.mayRunTogether = mayRunTogether;
+  }
+  get length() {
+    return this.entries.length;
+  }
+  join(claim, signal) {
+    const { promise, resolve: resolve2 } = deferred();
+    const entry = { claim, admit: resolve2, isRunning: false };
+    const leave = () => {
+      this.entries = this.entries.filter((other) => other !== entry);
+      this.advance();
+    };
+    this.entries.push(entry);
+    this.advance();
+    return { turn: unlessAborted(promise, signal), leave };
+  }
+  /** The first always runs, and none overtakes one that waits. */
+  advance() {
+    const claims = [];
+    for (const entry of this.entries) {
+      claims.push(entry.claim);
+      if (entry.isRunning) continue;
+      if (claims.length > 1 && !this.mayRunTogether(claims)) return;
+      entry.isRunning = true;
+      entry.admit();
+    }
+  }
+};
+var turnsByServer = /* @__PURE__ */ new Map();
+function turnsAt(baseUrl) {
+  const turns = turnsByServer.get(baseUrl) ?? new Queue((models) => new Set(models).size === 1);
+  turnsByServer.set(baseUrl, turns);
+  return turns;
+}
+
+// plugin/guard/lesson.ts
+import { isDeepStrictEqual } from "node:util";
+var FIRST_LIFE_MS = 10 * 6e4;
+var LONGEST_LIFE_MS = 160 * 6e4;
+var Lesson = class {
+  learned;
+  lifeMs = FIRST_LIFE_MS;
+  until = 0;
+  get value() {
+    return Date.now() < this.until ? this.learned : void 0;
+  }
+  learn(value) {
+    if (!isDeepStrictEqual(value, this.learned)) this.lifeMs = FIRST_LIFE_MS;
+    else if (this.value === void 0) this.lifeMs = Math.min(this.lifeMs * 2, LONGEST_LIFE_MS);
+    this.learned = value;
+    this.until = Date.now() + this.lifeMs;
+  }
+  forget() {
+    this.learned = void 0;
+  }
+};
 
 // plugin/servers/server.ts
 var positiveInteger = (value) => Number.isSafeInteger(value) && value > 0 ? value : void 0;
-function withWindow(value, thinks) {
+function withWindow(value, more) {
   const window = positiveInteger(value);
-  return window ? { window, thinks } : void 0;
+  return window ? { ...more, window } : void 0;
 }
 var listed = (value) => Array.isArray(value) ? value.filter((entry) => typeof entry === "object" && entry !== null) : [];
+var cardsOf = async (client) => listed((await client.ask(`${client.baseUrl}/models`))?.data);
+var cardFor = async (client, model) => (await cardsOf(client)).find(({ id }) => id === model);
+var byOwner = (owner, server4) => async (_client, cards) => cards.length && cards.every(({ owned_by }) => owned_by === owner) ? server4 : void 0;
+
+// plugin/servers/docker-model-runner.ts
+var shortName = (name2) => String(name2).replace(/^(?:docker\.io\/)?(?:ai\/)?|:latest$/g, "");
+async function configuredWindow(client, model) {
+  const home = client.rootUrl.replace(/\/engines(?:\/[^/]+)?$/, "");
+  const url = `${home}/engines/_configure?model=${encodeURIComponent(model)}`;
+  const entries = await client.ask(url);
+  return listed(entries)[0]?.Config?.["context-size"];
+}
+async function packagedWindow(client, model) {
+  const card = (await cardsOf(client)).find(({ id }) => shortName(id) === shortName(model));
+  return card?.dmr?.context_window;
+}
+var dockerModelRunner = {
+  name: "Docker Model Runner",
+  recognise: byOwner("docker", {
+    kind: "Docker Model Runner",
+    loaded: async (client, model) => withWindow(await configuredWindow(client, model), { isUnsure: true }) ?? withWindow(await packagedWindow(client, model), { isUnsure: true })
+  }),
+  atOverflow: "refuses",
+  howToRaise: (window, model) => `run: docker model configure --context-size ${window} ${model}`
+};
 
 // plugin/servers/llama-cpp.ts
-var propsOf = (client, model) => client.ask(`${client.rootUrl}/props?model=${encodeURIComponent(model)}`, void 0, true);
-var llamaCpp = {
+var windowIn = (props) => positiveInteger(props?.default_generation_settings?.n_ctx);
+function propsOf(client, model, root = client.rootUrl) {
+  const query = model === void 0 ? "" : `?model=${encodeURIComponent(model)}`;
+  return client.ask(`${root}/props${query}`, void 0, model !== void 0);
+}
+async function countByTemplate(client, request, root = client.rootUrl) {
+  const applied = await client.ask(`${root}/apply-template`, request);
+  if (typeof applied?.prompt !== "string") return void 0;
+  const body = {
+    model: request.model,
+    content: applied.prompt,
+    add_special: true,
+    parse_special: true
+  };
+  const tokens = (await client.ask(`${root}/tokenize`, body))?.tokens;
+  return Array.isArray(tokens) && tokens.length ? tokens.length : void 0;
+}
+var llamaServer = (isRouter) => ({
   kind: "llama.cpp",
-  /** The window of one slot. */
-  async loaded(client, model) {
-    return withWindow((await propsOf(client, model))?.default_generation_settings?.n_ctx);
+  swapsModels: isRouter,
+  loaded: async (client, model, { mayLoad = true } = {}) => mayLoad || !isRouter ? withWindow(windowIn(await propsOf(client, model))) : void 0,
+  count: (client, request) => countByTemplate(client, request),
+  async traits(client, model) {
+    const callsTools = (await propsOf(client, model))?.chat_template_caps?.supports_tools;
+    const cards = await cardsOf(client);
+    const card = cards.find(
+      ({ id, aliases }) => cards.length === 1 || [id, aliases].flat().includes(model)
+    );
+    const meta = card?.meta;
+    return { callsTools, trained: positiveInteger(meta?.n_ctx_train) };
+  }
+});
+var llamaCpp = {
+  name: "llama.cpp",
+  async recognise(client) {
+    const props = await propsOf(client);
+    return props?.default_generation_settings ? llamaServer(props.role === "router") : void 0;
   },
-  async count(client, request) {
-    const applied = await client.ask(
-      `${client.rootUrl}/apply-template`,
-      request
-    );
-    if (typeof applied?.prompt !== "string") return void 0;
-    const body = {
-      model: request.model,
-      content: applied.prompt,
-      add_special: true,
-      parse_special: true
-    };
-    const tokens = (await client.ask(`${client.rootUrl}/tokenize`, body))?.tokens;
-    return Array.isArray(tokens) && tokens.length ? tokens.length : void 0;
-  }
+  atOverflow: "refuses",
+  fingerprint: /^b\d+-/,
+  errors: {
+    window: [/"n_ctx"\s*:\s*(\d+)/, /available context size \((\d+) tokens\)/],
+    promptTokens: [/"n_prompt_tokens"\s*:\s*(\d+)/, /request \((\d+) tokens\)/],
+    crowded: [/Context size has been exceeded/]
+  },
+  howToRaise: (window) => `start llama-server with --ctx-size ${window} for each slot`,
+  howToEnableTools: "Start llama-server with --jinja, and give --chat-template-file if its template has no tools."
 };
-var recogniseLlamaCpp = async (client) => (await client.ask(`${client.rootUrl}/props`))?.default_generation_settings ? llamaCpp : void 0;
 
-// plugin/servers/lm-studio.ts
-async function listingsOf(client) {
-  const current = await client.ask(
-    `${client.rootUrl}/api/v1/models`
-  );
-  if (!current?.error) return listed(current?.models);
-  const old = await client.ask(`${client.rootUrl}/api/v0/models`);
-  return listed(old?.data).map(({ id, state, max_context_length, loaded_context_length }) => ({
-    key: id,
-    max_context_length,
-    loaded_instances: state === "loaded" ? [{ id, config: { context_length: loaded_context_length } }] : []
-  }));
-}
-async function listingFor(client, model) {
-  const listings = await listingsOf(client);
-  return listings.find((listing) => listed(listing.loaded_instances).some(({ id }) => id === model)) ?? listings.find(({ key, variants }) => key === model || variants?.includes?.(model));
-}
-var lmStudio = {
-  kind: "LM Studio",
-  failsInsideStream: true,
-  async loaded(client, model) {
-    let listing = await listingFor(client, model);
-    if (listing && !listing.loaded_instances?.length) {
-      const greeting = { model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 };
-      await client.ask(`${client.baseUrl}/chat/completions`, greeting);
-      listing = await listingFor(client, model);
-    }
-    const instances = listed(listing?.loaded_instances);
-    return withWindow(
-      (instances.find(({ id }) => id === model) ?? instances[0])?.config?.context_length
-    );
-  }
+// plugin/servers/koboldcpp.ts
+var koboldCpp = {
+  name: "KoboldCpp",
+  recognise: byOwner("koboldcpp", {
+    kind: "KoboldCpp",
+    // It matches the path whole, so a query would make it unknown.
+    loaded: async (client) => withWindow(windowIn(await propsOf(client)))
+  }),
+  atOverflow: "cuts",
+  howToRaise: (window) => `start KoboldCpp with --contextsize ${window}`
 };
-var recogniseLmStudio = async (client) => (await listingsOf(client)).some((listing) => listing.loaded_instances) ? lmStudio : void 0;
+
+// plugin/servers/lemonade.ts
+var lemonade = {
+  name: "Lemonade",
+  recognise: byOwner("lemonade", {
+    kind: "Lemonade",
+    async loaded(client, model) {
+      const card = await cardFor(client, model);
+      const trained = positiveInteger(card?.max_context_window);
+      const isUnsure = card?.context_length === trained;
+      return withWindow(card?.context_length, { trained, isUnsure });
+    }
+  }),
+  howToRaise: (window, model) => `run: lemonade load ${model} --ctx-size ${window}`
+};
+
+// plugin/servers/ollama-api.ts
+var fullName = (model) => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
+var isSameModel = (a, b) => fullName(String(a)) === fullName(b);
+var isCloudModel = (model, entry) => /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host);
+var trainedWindowOf = (shown) => positiveInteger(shown?.model_info?.[`${shown.model_info["general.architecture"]}.context_length`]);
+async function listOllamaModels(client, list) {
+  return listed(
+    (await client.ask(`${client.rootUrl}/api/${list}`))?.models
+  );
+}
+async function isOllama(client) {
+  const running = (await client.ask(`${client.rootUrl}/api/ps`))?.models;
+  return Array.isArray(running) && running.every(isJsonObject);
+}
+var showOllamaModel = (client, model) => client.ask(`${client.rootUrl}/api/show`, { model });
+function instanceOf(model, running, entry) {
+  const traits = ["family", "parameter_size", "quantization_level"];
+  const twins = running.filter(
+    ({ details }) => traits.every((key) => details?.[key] === entry?.details?.[key])
+  );
+  return running.find(({ name: name2 }) => isSameModel(name2, model)) ?? twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0];
+}
+async function loadOllamaModel(client, model, entry) {
+  const loaded = await client.ask(`${client.rootUrl}/api/generate`, { model, stream: false });
+  return loaded && instanceOf(model, await listOllamaModels(client, "ps"), entry);
+}
 
 // plugin/servers/ollama-count.ts
 var MARKER = "canary";
 var LARGEST_LIMIT = 2 ** 20;
+var MOST_FAILURES = 3;
+var PAUSE_MS = 10 * 6e4;
+var TASK_DROPPED = /no user query found in messages/;
 var EMPTY_PROMPT_TOKENS = 256;
 function nativeMessages(messages) {
   const names = /* @__PURE__ */ new Map();
@@ -3606,23 +3870,39 @@ function nativeMessages(messages) {
     return [...texts.map((text) => ({ role, content: text })), last];
   });
 }
+var NATIVE_EFFORTS = {
+  none: false,
+  minimal: "low",
+  xhigh: "max",
+  ultra: "max"
+};
+function thinkOf({ reasoning, reasoning_effort }) {
+  const effort = reasoning?.effort ?? reasoning_effort;
+  return NATIVE_EFFORTS[String(effort)] ?? (effort || void 0);
+}
 var OllamaCounter = class {
   model;
   window;
   /** The size past which Ollama drops messages, once that is known. */
   limit;
-  usable = true;
-  /** Ollama lowers a window to the trained length, but goes on dropping messages by the one that was asked for. */
-  constructor(model, window, trained) {
+  failures = 0;
+  pausedUntil = 0;
+  /** `dropsAtWindow` is false where Ollama may have lowered the window but still drops messages by the one asked for. */
+  constructor(model, window, dropsAtWindow) {
     this.model = model;
     this.window = window;
-    this.limit = trained && window < trained ? window : void 0;
+    this.limit = dropsAtWindow ? window : void 0;
   }
-  async count(client, request) {
-    if (this.usable) this.limit ??= await this.findLimit(client);
-    const { limit } = this;
-    if (!limit) this.usable = false;
-    return limit && this.usable ? (bound) => this.keepsPadding(client, request, limit - bound) : void 0;
+  count(client, request) {
+    if (Date.now() < this.pausedUntil) return void 0;
+    return async (bound) => {
+      this.limit ??= await this.findLimit(client);
+      if (!this.limit) return this.pause(Number.POSITIVE_INFINITY);
+      return this.keepsPadding(client, request, this.limit - bound);
+    };
+  }
+  pause(milliseconds) {
+    this.pausedUntil = Date.now() + milliseconds;
   }
   /** Ollama's own defaults are powers of two. Any other limit stays unknown, and sizes are then estimated. */
   async findLimit(client) {
@@ -3639,87 +3919,351 @@ var OllamaCounter = class {
     return void 0;
   }
   async keepsPadding(client, request, tokens) {
-    const { model, tools, reasoning_effort: effort } = request;
     const messages = nativeMessages(request.messages);
     const afterSystem = messages.findIndex(({ role }) => role !== "system");
     const padding = { role: "user", content: MARKER + " a".repeat(Math.max(0, tokens)) };
-    const answer2 = await client.ask(
-      `${client.rootUrl}/api/chat`,
-      {
-        model,
-        messages: messages.toSpliced(afterSystem, 0, padding),
-        tools,
-        think: effort === "none" ? false : effort,
-        stream: false,
-        // Before 0.12 the debug field is ignored and the model runs, so ask for one token at most.
-        options: { num_predict: 1 },
-        _debug_render_only: true
-      }
-    );
-    const prompt = answer2?._debug_info?.rendered_template;
-    if (answer2 && typeof prompt !== "string") this.usable = false;
-    return typeof prompt === "string" ? prompt.includes(padding.content) : void 0;
+    const body = {
+      model: request.model,
+      messages: messages.toSpliced(afterSystem, 0, padding),
+      tools: request.tools,
+      think: thinkOf(request),
+      stream: false,
+      // Should a proxy drop the debug field, the model runs.
+      options: { num_predict: 1 },
+      _debug_render_only: true
+    };
+    const { ok, text } = await client.send(`${client.rootUrl}/api/chat`, body, {});
+    const prompt = parseObject(text)?._debug_info?.rendered_template;
+    if (typeof prompt === "string") {
+      this.failures = 0;
+      return prompt.includes(padding.content);
+    }
+    if (ok) return this.pause(Number.POSITIVE_INFINITY);
+    if (TASK_DROPPED.test(text)) return false;
+    return ++this.failures < MOST_FAILURES ? void 0 : this.pause(PAUSE_MS);
   }
 };
 
 // plugin/servers/ollama.ts
-var fullName = (model) => (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase();
-var isSameModel = (a, b) => fullName(String(a)) === fullName(b);
-var isCloudModel = (model, entry) => /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host);
-var trainedWindowOf = (shown) => positiveInteger(shown?.model_info?.[`${shown.model_info["general.architecture"]}.context_length`]);
-async function listOllamaModels(client, list) {
-  return listed(
-    (await client.ask(`${client.rootUrl}/api/${list}`))?.models
-  );
+var USUAL_SAMPLING = { temperature: 0.8, top_p: 0.9 };
+var FIRST_TO_RENDER = 12;
+var FIRST_TO_DROP_AT_WINDOW = 30;
+function samplingOf({ parameters }) {
+  const own = (name2) => {
+    const value = Number(new RegExp(`^${name2} +(\\S+)`, "m").exec(String(parameters))?.[1]);
+    return Number.isFinite(value) ? value : USUAL_SAMPLING[name2];
+  };
+  return { temperature: own("temperature"), top_p: own("top_p") };
 }
-async function findRunning(client, model, entry) {
-  const running = await listOllamaModels(client, "ps");
-  const traits = ["family", "parameter_size", "quantization_level"];
-  const twins = running.filter(
-    ({ details }) => traits.every((key) => details?.[key] === entry?.details?.[key])
-  );
-  return running.find(({ name: name2 }) => isSameModel(name2, model)) ?? twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0];
+var describe = (shown) => ({
+  thinks: shown?.capabilities?.includes?.("thinking"),
+  trained: trainedWindowOf(shown),
+  sampling: shown && samplingOf(shown)
+});
+function isBefore(version, minor) {
+  const [, major = 0, own = 0] = /^(\d+)\.(\d+)/.exec(version ?? "")?.map(Number) ?? [];
+  return major || own ? major === 0 && own < minor : void 0;
 }
-async function loadOllamaModel(client, model, entry) {
-  const loaded = await client.ask(`${client.rootUrl}/api/generate`, { model, stream: false });
-  return loaded && findRunning(client, model, entry);
+function counterFor(model, { version, loaded }) {
+  const { window, trained = 0, atOverflow } = loaded;
+  if (!window || atOverflow === "refuses" || isBefore(version, FIRST_TO_RENDER)) return void 0;
+  const dropsAtWindow = window < trained || isBefore(version, FIRST_TO_DROP_AT_WINDOW) === false;
+  return new OllamaCounter(model, window, dropsAtWindow);
 }
 var Ollama = class {
   kind = "Ollama";
   takesSchema = true;
-  known = /* @__PURE__ */ new Map();
-  /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
-  async loaded(client, model) {
-    const known = this.known.get(model);
-    if (known && (await findRunning(client, model, known.entry))?.context_length === known.window)
-      return known;
-    const entry = (await listOllamaModels(client, "tags")).find(
-      ({ name: name2 }) => isSameModel(name2, model)
-    );
-    if (isCloudModel(model, entry)) return void 0;
-    const [running, shown] = await Promise.all([
-      loadOllamaModel(client, model, entry),
-      client.ask(`${client.rootUrl}/api/show`, { model })
+  swapsModels = true;
+  checksBeside = true;
+  known;
+  counter;
+  /** Before 0.10, and in imitations, /api/ps has no window, so loading would teach nothing. */
+  hidesWindow = false;
+  showing = new SharedWork();
+  /** The lists take a millisecond. Loading and showing take nearly a hundred, even when there is nothing to do. */
+  async loaded(client, model, { mayLoad = true, notebook } = {}) {
+    const [running, entries, about] = await Promise.all([
+      listOllamaModels(client, "ps"),
+      listOllamaModels(client, "tags"),
+      client.ask(`${client.rootUrl}/api/version`)
     ]);
-    const loaded = withWindow(running?.context_length, shown?.capabilities?.includes?.("thinking"));
-    if (!loaded) return void 0;
+    const entry = entries.find(({ name: name2 }) => isSameModel(name2, model));
+    if (isCloudModel(model, entry)) return { atOverflow: "refuses" };
+    const identity = { digest: entry?.digest, version: about?.version };
+    const earlier = this.known ?? (identity.digest ? notebook?.read() : void 0);
+    const isSame = earlier?.digest === identity.digest && earlier?.version === identity.version;
+    const before = isSame ? earlier?.loaded : void 0;
+    if (running.length) this.hidesWindow = running.every(({ context_length }) => !context_length);
+    const listedWindow = positiveInteger(instanceOf(model, running, entry)?.context_length);
+    const runsAsBefore = listedWindow && listedWindow === before?.window;
+    const loaded = runsAsBefore ? before : await this.examine(client, model, entry, before, mayLoad);
+    if (!mayLoad && !loaded.window) return loaded;
+    if (!this.known || !isSame || loaded.window !== before?.window) {
+      this.known = { ...identity, loaded };
+      this.counter = counterFor(model, this.known);
+      const isNews = !isSame || loaded.window !== before?.window;
+      if (isNews && identity.digest && loaded.sampling) notebook?.write(this.known);
+    }
+    return loaded.window || loaded.sampling ? loaded : void 0;
+  }
+  async examine(client, model, entry, before, mayLoad) {
     const isMlx = entry?.details?.format === "safetensors";
-    const counter = isMlx ? void 0 : new OllamaCounter(model, loaded.window, trainedWindowOf(shown));
-    this.known.set(model, { ...loaded, entry, counter });
-    return loaded;
+    const show = () => showOllamaModel(client, model);
+    const [described, instance] = await Promise.all([
+      before?.sampling ? before : this.showing.join(show, client.signal).then(describe),
+      mayLoad && !isMlx && !this.hidesWindow ? loadOllamaModel(client, model, entry) : void 0
+    ]);
+    if (isMlx) return { ...described, window: described.trained, atOverflow: "refuses" };
+    const window = positiveInteger(instance?.context_length);
+    if (instance && !window) this.hidesWindow = true;
+    return { ...described, window };
   }
   async count(client, request) {
-    return this.known.get(request.model)?.counter?.count(client, request);
+    return this.counter?.count(client, request);
+  }
+  async traits(client, model) {
+    const shown = await showOllamaModel(client, model);
+    return { callsTools: shown?.capabilities?.includes?.("tools"), trained: trainedWindowOf(shown) };
   }
 };
-var recogniseOllama = async (client) => {
-  const running = await client.ask(`${client.rootUrl}/api/ps`);
-  return Array.isArray(running?.models) ? new Ollama() : void 0;
+var HOW_TO_START = {
+  darwin: "To start Ollama, run: open -a Ollama",
+  win32: "Start Ollama from the Start menu, or run: ollama serve"
+};
+var ollama = {
+  name: "Ollama",
+  recognise: async (client) => await isOllama(client) ? new Ollama() : void 0,
+  atOverflow: "cuts",
+  fingerprint: /^fp_ollama$/,
+  // From 0.30, a model on its own Jinja template gets llama.cpp's error for a last message that is too long.
+  errors: {
+    window: [/maximum context length \((\d+) tokens\)/],
+    promptTokens: [/input length \((\d+) tokens\)/],
+    tooLong: [
+      /prompt is longer than the context length/,
+      /input length exceeds the context length/,
+      TASK_DROPPED
+    ]
+  },
+  catalogue: {
+    isSame: isSameModel,
+    async isInCloud(client, model) {
+      const entries = await listOllamaModels(client, "tags");
+      return isCloudModel(
+        model,
+        entries.find(({ name: name2 }) => isSameModel(name2, model))
+      );
+    },
+    pull: (model) => `ollama pull ${model}`
+  },
+  needsToolSupport: true,
+  canRaise: true,
+  howToRaise: (window) => `start Ollama with OLLAMA_CONTEXT_LENGTH=${window}`,
+  howToEnableTools: 'Use a model for which "ollama show" lists tools, with the template that it came with.',
+  usualPort: "11434",
+  howToStart: (platform) => HOW_TO_START[platform] ?? 'Start Ollama with "ollama serve", or for its service run: sudo systemctl start ollama',
+  howToListenOnNetwork: "OLLAMA_HOST=0.0.0.0"
+};
+
+// plugin/servers/litellm.ts
+var LISTED_AT = 1677610602;
+var FRESH_MS = 6e4;
+var deploymentsOf = async (client) => listed((await client.ask(`${client.rootUrl}/model/info`))?.data);
+function describe2({ litellm_params: params = {}, model_info: info }) {
+  const provider = String(params?.model).split("/")[0] ?? "";
+  const address = String(params?.api_base ?? "");
+  if (isCloudUrl(address)) return { atOverflow: "refuses" };
+  if (provider.startsWith("ollama"))
+    return { window: positiveInteger(params?.num_ctx), atOverflow: "cuts" };
+  if (!address && !/vllm|lm_studio|llamafile/.test(provider)) return { atOverflow: "refuses" };
+  const atOverflow = address.includes(`:${ollama.usualPort}`) ? "cuts" : void 0;
+  return { window: positiveInteger(info?.max_input_tokens), isUnsure: true, atOverflow };
+}
+function worstOf(models) {
+  const windows = models.flatMap(({ window }) => window ?? []);
+  const ways = new Set(models.map(({ atOverflow }) => atOverflow));
+  return {
+    window: windows.length ? Math.min(...windows) : void 0,
+    isUnsure: models.some(({ window, isUnsure }) => !window || isUnsure),
+    atOverflow: ways.has("cuts") ? "cuts" : ways.has(void 0) ? void 0 : "refuses"
+  };
+}
+var serves = ({ model_name: name2 = "" }, model) => name2 === model || String(name2).endsWith("*") && model.startsWith(name2.slice(0, -1));
+var LiteLlm = class {
+  kind = "LiteLLM";
+  known;
+  async loaded(client, model) {
+    if (!this.known || Date.now() > this.known.until)
+      this.known = { loaded: await this.ask(client, model), until: Date.now() + FRESH_MS };
+    return this.known.loaded;
+  }
+  async ask(client, model) {
+    const serving = (await deploymentsOf(client)).filter((entry) => serves(entry, model));
+    const named = serving.filter(({ model_name }) => model_name === model);
+    if (serving.length) return worstOf((named.length ? named : serving).map(describe2));
+    const listedWindow = (await cardFor(client, model))?.max_input_tokens;
+    return { ...withWindow(listedWindow, { isUnsure: true }), atOverflow: "cuts" };
+  }
+};
+var liteLlm = {
+  name: "LiteLLM",
+  async recognise(client, cards) {
+    const isOurs = cards.some(({ created, owned_by }) => created === LISTED_AT && owned_by === "openai") || (await deploymentsOf(client)).some(({ litellm_params }) => litellm_params);
+    return isOurs ? new LiteLlm() : void 0;
+  },
+  howToRaise: (window) => `give the model a window of ${window} behind LiteLLM (for ollama_chat, num_ctx: ${window} in litellm_params)`,
+  howToEnableTools: "In LiteLLM's config, name an Ollama model as ollama_chat/NAME, and set supports_function_calling: true in its model_info."
+};
+
+// plugin/servers/llama-swap.ts
+var upstreamOf = (client, model) => `${client.rootUrl}/upstream/${model.split("/").map(encodeURIComponent).join("/")}`;
+async function listedLength(client, upstream) {
+  const list = await client.ask(`${upstream}/v1/models`, void 0, true);
+  return listed(list?.data)[0]?.max_model_len;
+}
+var llamaSwap = {
+  name: "llama-swap",
+  recognise: byOwner("llama-swap", {
+    kind: "llama-swap",
+    swapsModels: true,
+    async loaded(client, model, { mayLoad = true } = {}) {
+      if (!mayLoad) return void 0;
+      const upstream = upstreamOf(client, model);
+      const window = windowIn(await propsOf(client, model, upstream)) ?? await listedLength(client, upstream);
+      return withWindow(window, { atOverflow: "refuses" });
+    },
+    count: (client, request) => countByTemplate(client, request, upstreamOf(client, request.model)),
+    async traits(client, model) {
+      const props = await propsOf(client, model, upstreamOf(client, model));
+      return { callsTools: props?.chat_template_caps?.supports_tools };
+    }
+  }),
+  howToRaise: (window) => `put --ctx-size ${window} in the model's cmd in llama-swap's config`,
+  howToEnableTools: llamaCpp.howToEnableTools
+};
+
+// plugin/servers/lm-studio.ts
+async function listingsOf(client) {
+  const current = await client.ask(
+    `${client.rootUrl}/api/v1/models`
+  );
+  if (!current?.error) return listed(current?.models);
+  const old = await client.ask(`${client.rootUrl}/api/v0/models`);
+  return listed(old?.data).map(({ id, state, max_context_length, loaded_context_length }) => ({
+    key: id,
+    max_context_length,
+    loaded_instances: state === "loaded" ? [{ id, config: { context_length: loaded_context_length } }] : []
+  }));
+}
+async function listingFor(client, model) {
+  const listings = await listingsOf(client);
+  return listings.find((listing) => listed(listing.loaded_instances).some(({ id }) => id === model)) ?? listings.find(({ key, variants }) => key === model || variants?.includes?.(model));
+}
+var server = {
+  kind: "LM Studio",
+  // /api/v1/models/load would ignore the user's defaults and idle time, so the request itself must load the model.
+  tellsOnceLoaded: true,
+  async loaded(client, model) {
+    const listing = await listingFor(client, model);
+    const instances = listed(listing?.loaded_instances);
+    const instance = instances.find(({ id }) => id === model) ?? instances[0];
+    const trained = positiveInteger(listing?.max_context_length);
+    return withWindow(instance?.config?.context_length, { trained });
+  },
+  async traits(client, model) {
+    const listing = await listingFor(client, model);
+    return {
+      callsTools: listing?.capabilities?.trained_for_tool_use,
+      trained: positiveInteger(listing?.max_context_length)
+    };
+  }
+};
+var lmStudio = {
+  name: "LM Studio",
+  recognise: async (client) => (await listingsOf(client)).some((listing) => listing.loaded_instances) ? server : void 0,
+  // By the user's setting it may also refuse.
+  atOverflow: "cuts",
+  errors: { window: [/context length of only (\d+)/, /n_ctx: (\d+)/] },
+  howToRaise: (window) => `load the model in LM Studio with a context length of ${window}`,
+  howToEnableTools: "Use a model that LM Studio marks as trained for tool use, with the template that it came with.",
+  usualPort: "1234",
+  howToStart: () => "To start LM Studio's server, run: lms server start"
+};
+
+// plugin/servers/localai.ts
+var server2 = {
+  kind: "LocalAI",
+  async loaded(client, model) {
+    const shown = await client.ask(`${client.rootUrl}/api/show`, { model }, false);
+    return withWindow(shown?.model_info?.["general.context_length"]);
+  }
+};
+var localAi = {
+  name: "LocalAI",
+  async recognise(client, cards) {
+    if (!cards.length || cards.some(({ owned_by }) => owned_by)) return void 0;
+    const running = await client.ask(`${client.rootUrl}/api/ps`);
+    if (running?.models === void 0) return void 0;
+    const about = await client.ask(
+      `${client.rootUrl}/.well-known/localai.json`
+    );
+    return about?.endpoints || await server2.loaded(client, String(cards[0]?.id)) ? server2 : void 0;
+  },
+  howToRaise: (window) => `set context_size: ${window} in the model's config in LocalAI`
+};
+
+// plugin/servers/omlx.ts
+var omlx = {
+  name: "oMLX",
+  recognise: byOwner("omlx", {
+    kind: "oMLX",
+    loaded: async (client, model) => withWindow((await cardFor(client, model))?.max_model_len)
+  }),
+  atOverflow: "refuses",
+  errors: {
+    window: [/exceeds max context window of (\d+)/],
+    promptTokens: [/Prompt too long: (\d+) tokens/]
+  },
+  howToRaise: (window) => `set the model's max_context_window to ${window} in oMLX`
+};
+
+// plugin/servers/open-webui.ts
+var CHAT_PATH = /\/(?:api|api\/v1|ollama\/v1)$/;
+var homeOf = ({ baseUrl }) => baseUrl.replace(CHAT_PATH, "");
+var runningOn = async (client) => (await client.ask(`${homeOf(client)}/ollama/api/ps`))?.models;
+var OpenWebUi = class {
+  kind = "Open WebUI";
+  tellsOnceLoaded = true;
+  /** The Ollama model behind the name, which may be a preset's. Null for a model on another connection. */
+  base;
+  async loaded(client, model) {
+    if (this.base === void 0) this.base = await this.baseOf(client, model);
+    const { base } = this;
+    const running = base === null ? void 0 : await runningOn(client);
+    this.tellsOnceLoaded = Array.isArray(running);
+    if (base === null) return void 0;
+    const instance = listed(running).find(({ name: name2 }) => isSameModel(name2, base));
+    return { window: positiveInteger(instance?.context_length), atOverflow: "cuts" };
+  }
+  async baseOf(client, model) {
+    const card = await cardFor(client, model);
+    if (card?.owned_by === "openai" && !client.baseUrl.endsWith("/ollama/v1")) return null;
+    return card?.info?.base_model_id ?? model;
+  }
+};
+var openWebUi = {
+  name: "Open WebUI",
+  async recognise(client, cards) {
+    if (!CHAT_PATH.test(client.baseUrl)) return void 0;
+    const config = await client.ask(`${homeOf(client)}/api/config`);
+    const isOurs = config?.features || cards.some((card) => card.ollama) || !client.baseUrl.endsWith("/ollama/v1") && Array.isArray(await runningOn(client));
+    return isOurs ? new OpenWebUi() : void 0;
+  },
+  howToRaise: (window) => `set num_ctx to ${window} in the model's advanced parameters in Open WebUI`
 };
 
 // plugin/servers/vllm.ts
-var SGLANG_MARGIN = 6;
-var cardsOf = async (client) => listed((await client.ask(`${client.baseUrl}/models`))?.data);
+var EFFORT_TOKENS = 128;
 function lengthOf(model, cards) {
   const card = cards.find(({ id }) => id === model);
   return positiveInteger(
@@ -3731,28 +4275,54 @@ async function tokenize(client, url, request) {
   const body = { model, messages, tools, chat_template_kwargs, reasoning_effort, response_format };
   return positiveInteger((await client.ask(url, body))?.count);
 }
-var vllm = {
+var server3 = {
   kind: "vLLM",
   loaded: async (client, model) => withWindow(lengthOf(model, await cardsOf(client))),
-  count: (client, request) => tokenize(client, `${client.rootUrl}/tokenize`, request)
+  /** /tokenize ignores `reasoning_effort`, so with one the count is only a bound. */
+  async count(client, request) {
+    const count = await tokenize(client, `${client.rootUrl}/tokenize`, request);
+    if (!count || !request.reasoning_effort) return count;
+    return async (bound) => count + EFFORT_TOKENS <= bound;
+  }
 };
+var vllm = {
+  name: "vLLM",
+  recognise: async (_client, cards) => cards.some(({ max_model_len }) => positiveInteger(max_model_len)) ? server3 : void 0,
+  atOverflow: "refuses",
+  fingerprint: /^vllm-/,
+  errors: {
+    window: [
+      /maximum context length is (\d+)/,
+      /context length \((\d+)\)/,
+      /context length is only (\d+)/,
+      /longer than the maximum model length of (\d+)/,
+      /cannot be greater than max_model_len=(?:max_total_tokens=)?(\d+)/
+    ],
+    promptTokens: [
+      /(\d+) in the messages/,
+      /(?:request has|prompt contains) (\d+) input tokens/,
+      /(?:Input length \(|prompt \(length )(\d+)\)/
+    ]
+  },
+  howToRaise: (window) => `start vLLM with --max-model-len ${window}`,
+  howToEnableTools: "Start vLLM with --enable-auto-tool-choice and the --tool-call-parser of this model."
+};
+
+// plugin/servers/sglang.ts
+var MARGIN2 = 6;
 var Sglang = class {
   kind = "SGLang";
-  /** As 0.5.5 does; 1.0 answers 400. */
-  failsInsideStream = true;
   known;
-  /** The KV cache can hold less than the context length. Its size comes from the scheduler, so it is asked once. */
+  /** The size of the cache comes from the scheduler, so it is asked once. */
   async loaded(client, model) {
     const cards = await cardsOf(client);
-    const length = lengthOf(model, cards) ?? (cards[0]?.owned_by === "sglang" && lengthOf(cards[0].id ?? "", cards));
+    if (cards[0]?.owned_by !== "sglang") return void 0;
+    const length = lengthOf(model, cards) ?? lengthOf(cards[0].id, cards);
     if (!length) return void 0;
     if (this.known?.length !== length) {
       const ask = (path) => client.ask(`${client.rootUrl}/${path}`);
       const info = await ask("server_info") ?? await ask("get_server_info");
-      const window = Math.min(
-        length - SGLANG_MARGIN,
-        positiveInteger(info?.max_req_input_len) ?? length
-      );
+      const window = Math.min(length - MARGIN2, positiveInteger(info?.max_req_input_len) ?? length);
       this.known = { length, window };
     }
     return withWindow(this.known.window);
@@ -3762,22 +4332,67 @@ var Sglang = class {
     return tokenize(client, `${client.baseUrl}/tokenize`, request);
   }
 };
-var recogniseVllm = async (client) => {
-  const card = (await cardsOf(client)).find(({ max_model_len }) => positiveInteger(max_model_len));
-  return card && (card.owned_by === "sglang" ? new Sglang() : vllm);
+var sglang = {
+  name: "SGLang",
+  recognise: async (_client, cards) => cards[0]?.owned_by === "sglang" ? new Sglang() : void 0,
+  errors: {
+    window: [
+      /maximum context length (?:is|of) (\d+)/,
+      /context length \((\d+) tokens\)/,
+      /maximum allowed length \((\d+) tokens\)/,
+      // OpenAI says the same of a mere output limit, but with a space after the full stop.
+      /\d\.This model supports at most (\d+) completion tokens/
+    ],
+    promptTokens: [/(\d+) tokens from the input messages/, /[Ii]nput (?:length )?\((\d+) tokens\)/]
+  },
+  howToRaise: (window) => `start SGLang with --context-length ${window}`,
+  howToEnableTools: "Start SGLang with the --tool-call-parser of this model."
 };
 
-// plugin/servers/recognise.ts
+// plugin/servers/tabbyapi.ts
+var tabbyApi = {
+  name: "TabbyAPI",
+  recognise: byOwner("tabbyAPI", {
+    kind: "TabbyAPI",
+    loaded: async (client) => withWindow(windowIn(await propsOf(client)))
+  }),
+  atOverflow: "refuses",
+  errors: {
+    window: [/exceeds the available context size of (\d+) tokens/],
+    promptTokens: [/Prompt length (\d+) exceeds/]
+  },
+  howToRaise: (window) => `set max_seq_len and cache_size to ${window} in TabbyAPI's config.yml`
+};
+
+// plugin/servers/kinds.ts
+var SERVER_KINDS = [
+  llamaSwap,
+  koboldCpp,
+  lemonade,
+  dockerModelRunner,
+  tabbyApi,
+  omlx,
+  sglang,
+  vllm,
+  localAi,
+  openWebUi,
+  ollama,
+  llamaCpp,
+  lmStudio,
+  liteLlm
+];
+var kindNamed = (name2) => SERVER_KINDS.find((kind) => kind.name === name2);
+var kindSigned = (fingerprint2) => SERVER_KINDS.find((kind) => kind.fingerprint?.test(fingerprint2));
 async function recogniseServer(client) {
   let failure;
-  for (const recognise of [recogniseOllama, recogniseLlamaCpp, recogniseVllm, recogniseLmStudio]) {
-    try {
-      const server = await recognise(client);
-      if (server) return server;
-    } catch (error) {
-      if (!(error instanceof Unreachable) || error instanceof TimedOut) throw error;
-      failure = error;
-    }
+  const passOver = (error) => {
+    if (!(error instanceof Unreachable) || error instanceof TimedOut) throw error;
+    failure = error;
+  };
+  const cards = await cardsOf(client).catch(passOver) ?? [];
+  for (const kind of SERVER_KINDS) {
+    const server4 = await kind.recognise(client, cards).catch(passOver);
+    if (server4) return server4;
   }
   if (failure) throw failure;
   return void 0;
@@ -3786,55 +4401,91 @@ async function recogniseServer(client) {
 // plugin/guard/window.ts
 var PAUSE_STEP_MS = 3e4;
 var LONGEST_PAUSE_MS = 5 * 6e4;
-var LESSON_MS = 10 * 6e4;
 var WindowFinder = class {
   server;
   loaded;
+  /** The kind of server that signed the latest reply, which a proxy may hide from questions. */
+  signer;
+  /** The latest check found no window, and the next request will load the model. */
+  awaitsLoad = false;
   /** Why the server could not be asked the last time. */
   failure;
   model;
-  lesson;
+  lesson = new Lesson();
   pauses = 0;
   pausedUntil = 0;
-  checking;
+  recognising = new SharedWork();
+  loading = new SharedWork();
   constructor(model) {
     this.model = model;
+  }
+  get atOverflow() {
+    const usual = this.loaded ? kindNamed(this.server?.kind)?.atOverflow : void 0;
+    return this.signer?.atOverflow ?? this.loaded?.atOverflow ?? usual;
+  }
+  /** The server itself has said what it loaded. */
+  get isTold() {
+    return Boolean(this.loaded?.window) && !this.loaded?.isUnsure;
   }
   /** The smallest of what is known. A host's figure is often a guess, so it counts only beside another. */
   current(stated, declared) {
     const known = [];
-    if (this.loaded) known.push({ tokens: this.loaded.window, source: "server" });
+    const told = this.isTold || !stated ? this.loaded?.window : void 0;
+    const learned = this.lesson.value;
+    if (told) known.push({ tokens: told, source: "server" });
     if (stated) known.push({ tokens: stated, source: "setting" });
-    if (this.lesson && Date.now() < this.lesson.until) known.push(this.lesson);
+    if (learned) known.push(learned);
     if (declared && known.length) known.push({ tokens: declared, source: "host" });
     return known.sort((a, b) => a.tokens - b.tokens)[0];
   }
   teach(window) {
-    this.lesson = {
-      ...window,
-      until: window.source === "error" ? Date.now() + LESSON_MS : Number.POSITIVE_INFINITY
-    };
+    this.lesson.learn(window);
+  }
+  /** Finds the kind of server, which loads nothing. */
+  async recognise(client) {
+    if (this.server) return;
+    await this.attempt(() => this.recognising.join(() => this.replaceServer(client), client.signal));
   }
   /** Requests that start together share one check. Each can still be aborted by itself. */
-  async check(client, signal) {
-    if (this.checking && await completes(this.checking, signal)) return;
-    this.checking = this.ask(client).finally(() => {
-      this.checking = void 0;
-    });
-    await this.checking;
+  async load(client, asking = {}) {
+    if (!this.server) return;
+    const ask = () => this.attempt(() => this.ask(client, asking));
+    const sharesItsAnswer = asking.mayLoad !== false || this.loading.isRunning;
+    await (sharesItsAnswer ? this.loading.join(ask, client.signal) : ask());
   }
-  async ask(client) {
+  async check(client, _signal) {
+    await this.recognise(client);
+    await this.load(client);
+  }
+  async replaceServer(client) {
+    const server4 = await recogniseServer(client);
+    if (!server4) this.pause();
+    if (server4?.kind === this.server?.kind) return;
+    this.server = server4;
+    this.pauses = 0;
+  }
+  async ask(client, asking) {
+    const first = this.server;
+    let loaded = await first?.loaded(client, this.model, asking);
+    if (!loaded?.window && asking.mayLoad === false) {
+      this.loaded ??= loaded;
+      return;
+    }
+    const mayBeUnloaded = first?.tellsOnceLoaded && !this.awaitsLoad;
+    if (!loaded && !mayBeUnloaded) {
+      await this.replaceServer(client);
+      if (this.server !== first) loaded = await this.server?.loaded(client, this.model, asking);
+      else this.pause();
+    }
+    this.awaitsLoad = !loaded?.window && Boolean(this.server?.tellsOnceLoaded);
+    if (loaded?.window && loaded.window !== this.loaded?.window) this.lesson.forget();
+    if (loaded?.window) this.pauses = this.pausedUntil = 0;
+    if (loaded?.window || loaded && !this.isTold) this.loaded = loaded;
+  }
+  async attempt(ask) {
     if (Date.now() < this.pausedUntil) return;
     try {
-      let loaded = await this.server?.loaded(client, this.model);
-      if (!loaded) {
-        const server = await recogniseServer(client);
-        if (server?.kind !== this.server?.kind) loaded = await server?.loaded(client, this.model);
-        if (!server && !this.server) this.pause();
-        this.server = server;
-      }
-      if (loaded && loaded.window !== this.loaded?.window) this.lesson = void 0;
-      this.loaded = loaded ?? this.loaded;
+      await ask();
       this.failure = void 0;
     } catch (error) {
       if (!(error instanceof Unreachable)) throw error;
@@ -3846,20 +4497,10 @@ var WindowFinder = class {
     this.pausedUntil = Date.now() + Math.min(this.pauses++ * PAUSE_STEP_MS, LONGEST_PAUSE_MS);
   }
 };
-function completes(check, signal) {
-  signal?.throwIfAborted();
-  return new Promise((resolve2, reject) => {
-    const abort = () => reject(signal?.reason);
-    signal?.addEventListener("abort", abort, { once: true });
-    check.then(
-      () => resolve2(true),
-      () => resolve2(false)
-    ).finally(() => signal?.removeEventListener("abort", abort));
-  });
-}
 
 // plugin/guard/model.ts
-function counterFor(server, client, loaded) {
+var MISJUDGED = 1.3;
+function counterFor2(server4, client, loaded) {
   let answering = true;
   const ask = async (question) => {
     try {
@@ -3871,7 +4512,7 @@ function counterFor(server, client, loaded) {
     }
   };
   return async (request) => {
-    const count = await ask(() => loaded && server?.count?.(client, request));
+    const count = await ask(() => loaded && server4?.count?.(client, request));
     return typeof count === "function" ? (bound) => ask(() => count(bound)) : count;
   };
 }
@@ -3881,122 +4522,111 @@ var GuardedModel = class {
   window;
   /** A reply held reasoning. */
   thinks = false;
+  /** Requests that run at once share one window. */
+  sharesWindow = new Lesson();
+  /** The server's usage does not follow the request. */
+  miscounts = new Lesson();
+  /** The requests at the server or waiting for it, by the tokens that each needs. */
+  running = new Queue(
+    (sizes) => !this.sharesWindow.value || sum(sizes, (size) => size) <= (this.window?.tokens ?? 0)
+  );
+  largestRead = new Lesson();
   name;
+  profile;
   settings;
   budget;
   constructor(name2, profile, settings) {
     this.name = name2;
+    this.profile = profile;
     this.settings = settings;
     this.finder = new WindowFinder(name2);
     this.budget = new Budget(profile, settings);
   }
   get situation() {
-    return { model: this.name, server: this.finder.server?.kind, source: this.window?.source };
+    const { server: server4, loaded } = this.finder;
+    return {
+      model: this.name,
+      server: server4?.kind,
+      source: this.window?.source,
+      trained: loaded?.trained
+    };
   }
-  /** Resolves to nothing when the window is unknown. */
-  async fit(request, client, declared, correction, suit) {
-    const { server, loaded, failure } = this.finder;
+  get calibration() {
+    return this.budget.calibration;
+  }
+  get imageTokens() {
+    return this.settings.imageTokens;
+  }
+  /** The window that the server told or the user stated. */
+  get givenWindow() {
+    return this.finder.isTold ? this.finder.loaded?.window : this.settings.window;
+  }
+  /** The window is at least this. */
+  get proven() {
+    return Math.max(this.largestRead.value ?? 0, SMALLEST_WINDOW);
+  }
+  /** A short request for a title fits any window, so no model is loaded to ask about it. */
+  isSlight(request) {
+    return this.profile.purposeOf(request) === "title" && estimateVisible(request) <= SMALLEST_WINDOW / 2;
+  }
+  /** Has no fit when the window is unknown. With `check`, the fit holds only if that says yes. */
+  async fit(request, fitting) {
+    const { client, declared, correction, suit, counts } = fitting;
+    const { server: server4, loaded, failure } = this.finder;
     this.window = this.finder.current(this.settings.window, declared.window);
-    if (!this.window) return void 0;
-    const count = counterFor(failure ? void 0 : server, client, loaded);
-    return this.budget.fit(request, {
+    if (!this.window) return {};
+    const window = this.window.tokens;
+    const counter = counterFor2(failure || counts === "never" ? void 0 : server4, client, loaded);
+    const count = (candidate) => counter(suit(candidate));
+    const assumptions = new Assumptions(this.calibration, window);
+    const fit = await this.budget.fit(request, {
       correction,
-      window: this.window.tokens,
+      window,
       thinks: this.thinks || loaded?.thinks,
       replyCap: declared.replyCap,
-      count: (candidate) => count(suit(candidate))
+      count: counts === "beside" && server4?.checksBeside ? assumptions.over(count) : count
     });
+    return assumptions.settle(fit);
   }
-  learnFromOverflow({ window, promptTokens }, fit) {
-    const { calibration } = this.budget;
+  learnFromOverflow({ window, promptTokens }, sent, fit) {
     const fittedTo = fit?.report.window ?? Number.POSITIVE_INFINITY;
-    if (window < fittedTo) this.finder.teach({ tokens: window, source: "error" });
-    else if (fit) {
-      calibration.forgetCounts();
-      const least = Math.max(window - fit.report.reply + 1, fit.report.after);
-      calibration.learnScale(
-        promptTokens ? Math.max(promptTokens, least) : least * 1.3,
-        fit.estimate
-      );
-    }
+    const size = fit?.report.after ?? estimateVisible(sent);
+    const tokens = window ?? this.givenWindow ?? guessWindow(Math.max(this.proven, powerOfTwoFrom(size) / 2), fittedTo);
+    if (tokens < fittedTo) this.finder.teach({ tokens, source: "error" });
+    else if (fit) this.learnMisjudged(fit, promptTokens);
   }
-  /** Takes a reply's `prompt_tokens`. If they show truncation, returns the tighter window, where one is known. */
+  /** The window is at least `from`, and less than `below`. Returns the one that now holds. */
+  learnFromTruncation(from, below, fit) {
+    const least = this.proven < below ? Math.max(from, this.proven) : from;
+    this.largestRead.learn(least);
+    const fittedTo = fit?.report.window ?? Number.POSITIVE_INFINITY;
+    const mayBeRight = fittedTo < below && (fittedTo === this.givenWindow || fittedTo < least * 1.1);
+    if (fit && mayBeRight) {
+      this.learnMisjudged(fit);
+      return fittedTo;
+    }
+    const tokens = guessWindow(least, Math.min(below, fittedTo));
+    this.finder.teach({ tokens, source: "truncation" });
+    return tokens;
+  }
+  /** Takes the `prompt_tokens` of a request that was read whole. */
   learnFromUsage(sent, fit, reported) {
-    const verdict = judgeUsage(sent, reported, fit?.report.window);
-    if (fit && verdict === "whole") this.budget.calibration.learn(sent, reported, fit.estimate);
-    if (verdict !== "truncated") return void 0;
-    const tightened = fit ? tightenedWindow(reported, fit.report.after, fit.report.window, this.finder.loaded?.window) : windowRevealedBy(reported);
-    if (tightened) this.finder.teach({ tokens: tightened, source: "truncation" });
-    return { tightened };
+    this.calibration.learn(sent, reported, fit?.estimate ?? estimateVisible(sent));
+    this.learnRead(reported);
+  }
+  learnRead(tokens) {
+    if (tokens >= this.proven) this.largestRead.learn(tokens);
+  }
+  /** The window was right, so the size was not. */
+  learnMisjudged({ report, estimate }, promptTokens) {
+    const least = Math.max(report.window - report.reply + 1, report.after);
+    this.calibration.forgetCounts();
+    this.calibration.learnScale(
+      promptTokens ? Math.max(promptTokens, least) : least * MISJUDGED,
+      estimate
+    );
   }
 };
-
-// plugin/guard/messages.ts
-var STATUS_LOOKALIKE2 = /429|50[0234]|524|\b40[13]\b/g;
-var COMFORTABLE_WINDOW = 32768;
-function suggestedWindow(window, needed = 0) {
-  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
-}
-var raiseCommand = (model, window) => `toolcall-guard raise ${forShell(model, "MODEL")} --window ${window}`;
-function howToRaise({ model, server, source }, window) {
-  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
-  if (source === "host")
-    return "raise the model's window in the host's settings, which is below the server's";
-  const ways = {
-    Ollama: `run: ${raiseCommand(model, window)}`,
-    "llama.cpp": `start llama-server with --ctx-size ${window} for each slot`,
-    vLLM: `start vLLM with --max-model-len ${window}`,
-    SGLang: `start SGLang with --context-length ${window}`,
-    "LM Studio": `load the model in LM Studio with a context length of ${window}`
-  };
-  return server ? ways[server] : `give the model a window of ${window} on its server`;
-}
-function nameOfPart({ kind, name: name2 }) {
-  const names = {
-    system: "the system prompt",
-    instructions: "your instructions (AGENTS.md)",
-    tool: `the tool ${name2}`,
-    skill: `the skill ${name2}`,
-    message: "your message",
-    history: "the history"
-  };
-  return names[kind];
-}
-var advice2 = (situation, window) => `For more room, ${howToRaise(situation, suggestedWindow(window))}`;
-var fittingNotice = (situation, { window, before, after }) => `fitting requests to the ${withCommas(window)}-token window of ${situation.model} (this one from about ${withCommas(before)} to ${withCommas(after)}). ${advice2(situation, window)}`;
-function cutNotice(situation, report) {
-  if (!report) return `the reply of ${situation.model} was cut at its output limit.`;
-  const cause = `the reply of ${situation.model} was cut at its limit of ${withCommas(report.reply)} tokens.`;
-  const byCap = report.after + report.reply < report.window * 0.6;
-  return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice2(situation, report.window)}`;
-}
-function truncationNotice(model, reported, tightened) {
-  const next = tightened ? `Later requests are fitted to ${withCommas(tightened)} tokens. ` : "";
-  return `the server seems to have truncated a request to ${model}: it read ${withCommas(reported)} tokens of it. ${next}State the real window as "window" in ${settingsFile()}.`;
-}
-function safeForHosts(situation, write) {
-  const model = situation.model.search(STATUS_LOOKALIKE2) < 0 ? situation.model : "MODEL";
-  return write({ ...situation, model }).replace(
-    STATUS_LOOKALIKE2,
-    (digits) => `${digits[0]}\u2060${digits.slice(1)}`
-  );
-}
-function refusal(situation, { window, after, reserve, parts }) {
-  const tools = parts.filter(({ kind }) => kind === "tool");
-  const allTools = sum(tools, (part) => part.after);
-  const [largest] = parts.toSorted((a, b) => b.after - a.after);
-  const ofTools = allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : "";
-  const blame = largest ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.` : "";
-  const needed = after + reserve;
-  return safeForHosts(
-    situation,
-    (safe) => `toolcall-guard: nothing was sent. At its smallest this needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${blame} Make that smaller, or ${howToRaise(safe, suggestedWindow(window, needed))}`
-  );
-}
-var secondOverflow = (situation, window) => safeForHosts(
-  situation,
-  (safe) => `toolcall-guard: the server found no room for this even after it was fitted to ${withCommas(window)} tokens. Send it again to fit it more tightly, or ${howToRaise(safe, suggestedWindow(window))}`
-);
 
 // plugin/command.ts
 import { join as join5 } from "node:path";
@@ -4011,6 +4641,88 @@ function ownCommand() {
   const lasts = found && !found.includes("node_modules");
   return lasts ? NAME : `node ${quoted(join5(packageRoot, "dist", "cli.js"))}`;
 }
+
+// plugin/guard/messages.ts
+var COMFORTABLE_WINDOW = 32768;
+function suggestedWindow(window, needed = 0) {
+  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
+}
+var command;
+function raiseCommand(model, window) {
+  command ??= ownCommand();
+  const size = window > COMFORTABLE_WINDOW ? ` --window ${window}` : "";
+  return `${command} raise ${model}${size} --use`;
+}
+function howToRaise({ model, server: server4, source }, window) {
+  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
+  if (source === "host")
+    return "raise the model's window in the host's settings, which is below the server's";
+  const kind = kindNamed(server4);
+  const name2 = forShell(model, "MODEL");
+  if (kind?.canRaise) return `run: ${raiseCommand(name2, window)}`;
+  return kind?.howToRaise?.(window, name2) ?? `give the model a window of ${window} on its server`;
+}
+function howToGetRoom(situation, window, needed = 0) {
+  const { trained = Number.POSITIVE_INFINITY } = situation;
+  if (Math.max(window * 1.01, needed) > trained) return "use a model with a longer window";
+  return howToRaise(situation, Math.min(trained, suggestedWindow(window, needed)));
+}
+function nameOfPart({ kind, name: name2 }) {
+  const names = {
+    system: "the system prompt",
+    instructions: "your instructions (AGENTS.md)",
+    tool: `the tool ${name2}`,
+    skill: `the skill ${name2}`,
+    message: "your message",
+    history: "the history"
+  };
+  return names[kind];
+}
+var advice2 = (situation, window) => `For more room, ${howToGetRoom(situation, window)}`;
+var fittingNotice = (situation, { window, before, after }) => `fitting requests to the ${withCommas(window)}-token window of ${situation.model} (this one from about ${withCommas(before)} to ${withCommas(after)}). ${advice2(situation, window)}`;
+function cutNotice(situation, report) {
+  if (!report) return `the reply of ${situation.model} was cut at its output limit.`;
+  const cause = `the reply of ${situation.model} was cut at its limit of ${withCommas(report.reply)} tokens.`;
+  const byCap = report.after + report.reply < report.window * 0.6;
+  return `${cause} ${byCap ? "Raise the model's output limit in the host's settings." : advice2(situation, report.window)}`;
+}
+var counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+function lossNotice(situation, { messages, paste, images }, window) {
+  const earlier = messages - Number(paste);
+  const parts = [
+    paste && "your latest message was cut",
+    earlier > 0 && `${counted(earlier, "earlier message")} of yours had to be cut or left out`,
+    images > 0 && `${counted(images, "image")} had to be left out`
+  ];
+  return `${situation.model} does not see all that you sent. To fit its ${withCommas(window)}-token window, ${parts.filter(Boolean).join(", and ")}. ${advice2(situation, window)}`;
+}
+var unmatchedPinNotice = (pin) => `pinTools or pinSkills has ${JSON.stringify(pin)}, which matches no tool or skill.`;
+var stateIt = () => `State the real window as "window" in ${settingsFile()}.`;
+var truncationNotice = (model, reported, window) => `the server truncated a request to ${model}: it read only ${withCommas(reported)} tokens of it. That reply was set aside, and requests are now fitted to ${withCommas(window)} tokens.`;
+var doubtNotice = (model, reported) => `the server may have truncated a request to ${model}: it reports ${withCommas(reported)} tokens, and that could not be checked. ${stateIt()}`;
+var holdNotice = (model) => `the server does not tell the window of ${model} and may drop the start of a long request, so a reply is shown only once it is complete and checked. ${stateIt()}`;
+var crowdingNotice = (model) => `requests to ${model} share one window on the server, so large ones now wait for each other.`;
+var slowServerNotice = (model) => `the server did not tell the window of ${model} in time, so the request went unfitted.`;
+function safeForHosts(situation, write) {
+  const model = situation.model.search(STATUS_LOOKALIKE) < 0 ? situation.model : "MODEL";
+  return withoutStatusLookalikes(write({ ...situation, model }));
+}
+function refusal(situation, { window, after, reserve, parts }) {
+  const tools = parts.filter(({ kind }) => kind === "tool");
+  const allTools = sum(tools, (part) => part.after);
+  const [largest] = parts.toSorted((a, b) => b.after - a.after);
+  const ofTools = allTools > (largest?.after ?? 0) ? `; the ${tools.length} tools together take ${withCommas(allTools)}` : "";
+  const blame = largest ? ` The largest part is ${nameOfPart(largest)}, at ${withCommas(largest.after)}${ofTools}.` : "";
+  const needed = after + reserve;
+  return safeForHosts(
+    situation,
+    (safe) => `toolcall-guard: nothing was sent. At its smallest this needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${blame} Make that smaller, or ${howToGetRoom(safe, window, needed)}`
+  );
+}
+var secondOverflow = (situation, window) => safeForHosts(situation, (safe) => {
+  const fitted = window ? `after it was fitted to ${withCommas(window)} tokens` : "on its own";
+  return `toolcall-guard: the server found no room for this even ${fitted}. Send it again to fit it more tightly, or ${howToGetRoom(safe, window ?? 0)}`;
+});
 
 // plugin/guard/reply-messages.ts
 var IN_PIECES = "Ask for the work in smaller pieces, or give the model more room.";
@@ -4489,7 +5201,7 @@ var Finisher = class {
 };
 
 // plugin/reply/mending/mend.ts
-import { isDeepStrictEqual } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
 // plugin/reply/text-calls/syntax/cursor.ts
 var MORE_NEEDED = /* @__PURE__ */ Symbol("more text is needed");
@@ -5972,7 +6684,7 @@ function callInName(call, toolbox) {
 function mendInput(tool, written, given) {
   const typed = inputFor(tool, written);
   if (!given) return typed;
-  if ("input" in typed && isDeepStrictEqual(typed.input, given)) return { input: given };
+  if ("input" in typed && isDeepStrictEqual2(typed.input, given)) return { input: given };
   if (written instanceof Malformed || validityOf(given, tool.schema).verdict === "valid")
     return { input: given };
   const staysInvalid = "input" in typed && validityOf(typed.input, tool.schema).verdict === "invalid";
@@ -6316,12 +7028,12 @@ var Markdown = class {
 };
 
 // plugin/reply/text-calls/copies.ts
-var MARGIN2 = /^(?:[ \t>+-]|(?:Line |[^\s:"<{]{1,200}[:-])?\d{1,9}[:|→\t -]){1,40}/gm;
+var MARGIN3 = /^(?:[ \t>+-]|(?:Line |[^\s:"<{]{1,200}[:-])?\d{1,9}[:|→\t -]){1,40}/gm;
 var LAYOUT = /\\+[nrt]?|[\s"']+/g;
 var essenceOf = (text) => text.replace(LAYOUT, "");
 var readingsOf = (text) => [
   essenceOf(text),
-  essenceOf(text.replace(MARGIN2, ""))
+  essenceOf(text.replace(MARGIN3, ""))
 ];
 function isCopied(calls, { messages }) {
   const wanted = [...new Set(calls.map(({ source }) => source))].map(readingsOf);
@@ -6773,115 +7485,625 @@ function runPlain(completion, pipeline) {
   return { ...completion, choices: [{ ...choice, message: repaired, finish_reason }, ...others] };
 }
 
+// plugin/guard/exchange.ts
+import { setTimeout as sleep } from "node:timers/promises";
+
 // plugin/servers/overflow.ts
-var WINDOW_PATTERNS = [
-  // llama.cpp
-  /"n_ctx"\s*:\s*(\d+)/,
-  /available context size \((\d+) tokens\)/,
-  // vLLM and SGLang
-  /maximum context length (?:is|of) (\d+)/,
-  /context length \((\d+)(?: tokens)?\)/,
-  // vLLM
-  /context length is only (\d+)/,
-  /longer than the maximum model length of (\d+)/,
-  /cannot be greater than max_model_len=(?:max_total_tokens=)?(\d+)/,
-  // SGLang. OpenAI says the last of a mere output limit, but with a space after the full stop.
-  /maximum allowed length \((\d+) tokens\)/,
-  /\d\.This model supports at most (\d+) completion tokens/,
-  // LM Studio
-  /context length of only (\d+)/,
-  /n_ctx: (\d+)/
-];
-var PROMPT_PATTERNS = [
-  /"n_prompt_tokens"\s*:\s*(\d+)/,
-  /(\d+) (?:tokens )?(?:in|from) the (?:input )?messages/,
-  /(?:request has|prompt contains) (\d+) input tokens/,
-  /(?:[Ii]nput|request|prompt) (?:length )?\((?:length )?(\d+)(?: tokens)?\)/
-];
-function firstNumber(text, patterns) {
-  return patterns.map((pattern) => Number(pattern.exec(text)?.[1])).find((number) => number > 0);
-}
+var patternsFor = (meaning) => SERVER_KINDS.flatMap(({ errors }) => errors?.[meaning] ?? []);
+var says = (text, meaning) => patternsFor(meaning).some((pattern) => pattern.test(text));
+var numberIn = (text, meaning) => patternsFor(meaning).map((pattern) => Number(pattern.exec(text)?.[1])).find((number) => number > 0);
 function readOverflow(errorBody2) {
-  const window = firstNumber(errorBody2, WINDOW_PATTERNS);
-  return window ? { window, promptTokens: firstNumber(errorBody2, PROMPT_PATTERNS) } : void 0;
+  const window = numberIn(errorBody2, "window");
+  if (window) return { window, promptTokens: numberIn(errorBody2, "promptTokens") };
+  return says(errorBody2, "tooLong") ? {} : void 0;
+}
+var showsCrowding = (errorBody2) => says(errorBody2, "crowded");
+
+// plugin/guard/exchange/listener.ts
+var MOST_HELD_CHARACTERS = 64 * 2 ** 20;
+var MOMENT_MS = 200;
+var EVENT_END = /(?<=\n\r?\n|\r\r)/;
+var ACTS_OR_ENDS = /"tool_calls":\s*\[\s*\{|"finish_reason":\s*"[^"]|^data: ?\[DONE\]/m;
+var DONE2 = /^data: ?\[DONE\]/m;
+var ERROR = /^(?:event: ?error|error:|(?:data: ?)?\{\s*"(?:error"\s*:\s*[{"]|object"\s*:\s*"error"))/m;
+function promptTokensIn(text) {
+  const digits = /"prompt_tokens":\s*(\d+)/.exec(text)?.[1];
+  return Number(digits) || void 0;
+}
+var Listener = class {
+  promptTokens;
+  /** An error inside the reply that another request could mend. */
+  error;
+  /** No call or finish has been passed on, so another reply can take its place. */
+  canWithdraw = true;
+  reply;
+  options;
+  held = [];
+  heldCharacters = 0;
+  /** How many of the held events come before the first call or finish. */
+  heldText = 0;
+  isPastText = false;
+  isDone = false;
+  isFirst = true;
+  momentIsOver = false;
+  timer;
+  constructor(reply, options) {
+    this.reply = reply;
+    this.options = options;
+  }
+  async listen() {
+    const { relay, isStreamed } = this.options;
+    const reader = this.reply.body?.getReader();
+    const stop = () => void reader?.cancel().catch(() => {
+    });
+    relay.cancelled.addEventListener("abort", stop, { once: true });
+    const decoder = new TextDecoder();
+    let partial = "";
+    try {
+      while (reader && !this.isDone) {
+        const { value } = await reader.read();
+        if (!value) break;
+        const text = decoder.decode(value, { stream: true });
+        partial += text;
+        if (isStreamed && /[\r\n]/.test(text)) partial = this.takeEvents(partial);
+        if (partial.length > MOST_HELD_CHARACTERS) partial = this.giveUp(partial);
+        if (isStreamed && !this.error) this.pass();
+        await relay.ready();
+      }
+      if (partial) this.take(partial);
+    } catch (error) {
+      if (this.options.hold() !== "all") this.release(this.held.length);
+      throw error;
+    } finally {
+      clearTimeout(this.timer);
+      stop();
+    }
+  }
+  /** Passes on all that is held, and ends the response. */
+  accept() {
+    this.options.relay.end(this.held.join(""), this.reply);
+  }
+  /** Returns what is left of an unfinished event. */
+  takeEvents(text) {
+    const events = text.split(EVENT_END);
+    const unfinished = /(?:\n\r?\n|\r\r)$/.test(text.slice(-3)) ? "" : events.pop();
+    for (const event of events) this.take(event);
+    return unfinished ?? "";
+  }
+  take(event) {
+    if (this.isFirst && event.includes('"choices"')) {
+      this.isFirst = false;
+      this.options.onSignature(/"system_fingerprint":\s*"([^"]*)"/.exec(event)?.[1] ?? "");
+    }
+    this.promptTokens = promptTokensIn(event) ?? this.promptTokens;
+    if (ERROR.test(event) && (readOverflow(event) || showsCrowding(event))) this.error = event;
+    this.isDone ||= this.error !== void 0 || DONE2.test(event);
+    this.isPastText ||= ACTS_OR_ENDS.test(event);
+    this.held.push(event);
+    this.heldCharacters += event.length;
+    if (!this.isPastText) this.heldText++;
+  }
+  pass() {
+    const hold = this.heldCharacters > MOST_HELD_CHARACTERS ? "nothing" : this.options.hold();
+    if (hold === "start") this.timer ??= setTimeout(() => this.endMoment(), MOMENT_MS);
+    const textMayPass = hold === "calls" || hold === "start" && this.momentIsOver;
+    if (hold === "nothing") this.release(this.held.length);
+    else if (textMayPass) this.release(this.heldText);
+    this.options.relay.pulse();
+  }
+  endMoment() {
+    this.momentIsOver = true;
+    this.pass();
+  }
+  giveUp(partial) {
+    this.held.push(partial);
+    this.release(this.held.length);
+    return "";
+  }
+  release(count) {
+    if (!count) return;
+    if (count > this.heldText) this.canWithdraw = false;
+    const text = this.held.splice(0, count).join("");
+    this.heldText = Math.max(0, this.heldText - count);
+    this.heldCharacters = Math.max(0, this.heldCharacters - text.length);
+    this.options.relay.write(text, this.reply);
+  }
+};
+
+// plugin/guard/exchange/relay.ts
+var MAX_ERROR_BYTES = 65536;
+var PULSE_MS = 500;
+var COMMENT2 = ":\n\n";
+var NEW_PARAGRAPH = `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content: "\n\n" } }] })}
+
+`;
+var STREAM_HEAD = { headers: { "content-type": "text/event-stream" } };
+function withBody({ status, statusText: statusText2, headers: own }, body) {
+  const headers = new Headers(own);
+  headers.delete("content-length");
+  headers.delete("content-encoding");
+  return new Response(body, { status, statusText: statusText2, headers });
+}
+async function errorEventOf(response) {
+  const text = await readBounded(response, MAX_ERROR_BYTES);
+  const error = parseObject(text)?.error;
+  const data = error ? JSON.stringify({ error: typeof error === "string" ? { message: error } : error }) : errorBody(`The server answered ${response.status}: ${text.slice(0, 300)}`);
+  return `data: ${data}
+
+data: [DONE]
+
+`;
+}
+var Relay = class {
+  start = deferred();
+  cancelling = new AbortController();
+  isStreamed;
+  stream;
+  drained = deferred();
+  lastSign = Date.now();
+  hasShownText = false;
+  constructor(isStreamed) {
+    this.isStreamed = isStreamed;
+  }
+  get response() {
+    return this.start.promise;
+  }
+  /** Aborts when the reader of the response gives up. */
+  get cancelled() {
+    return this.cancelling.signal;
+  }
+  /** Resolves when the reader has room for more. */
+  async ready() {
+    if (!this.stream || (this.stream.desiredSize ?? 0) > 0) return;
+    this.drained = deferred();
+    await this.drained.promise;
+  }
+  /** Passes on a piece of `reply`. */
+  write(text, reply) {
+    this.hasShownText ||= /"content": ?"[^"]/.test(text);
+    this.enqueue(text, reply);
+  }
+  /** A sign of life from work that the host cannot see. */
+  pulse() {
+    if (this.isStreamed && Date.now() - this.lastSign >= PULSE_MS) this.enqueue(COMMENT2);
+  }
+  async pulsingUntil(work) {
+    const timer = setInterval(() => this.pulse(), PULSE_MS);
+    return work.finally(() => clearInterval(timer));
+  }
+  /** Text that has reached the host cannot be taken back, so the next reply starts below it. */
+  startOver() {
+    if (this.hasShownText) this.enqueue(NEW_PARAGRAPH);
+    this.hasShownText = false;
+    this.pulse();
+  }
+  /** Ends with the rest of `reply`. */
+  end(rest, reply) {
+    if (!this.stream) {
+      this.start.resolve(withBody(reply, rest));
+      return;
+    }
+    if (rest) this.enqueue(rest);
+    if (!this.cancelled.aborted) this.stream.close();
+  }
+  async endWithError(response) {
+    if (this.stream) this.end(await errorEventOf(response), response);
+    else this.start.resolve(response);
+  }
+  /** What was written before the failure is read first. */
+  async fail(error) {
+    this.start.reject(error);
+    await this.ready();
+    this.stream?.error(error);
+  }
+  enqueue(text, reply) {
+    if (this.cancelled.aborted) return;
+    if (!this.stream)
+      this.start.resolve(withBody(reply ?? new Response(null, STREAM_HEAD), this.open()));
+    this.stream?.enqueue(Buffer.from(text));
+    this.lastSign = Date.now();
+  }
+  open() {
+    return new ReadableStream({
+      start: (controller) => {
+        this.stream = controller;
+      },
+      pull: () => this.drained.resolve(),
+      cancel: (reason) => {
+        this.cancelling.abort(reason);
+        this.drained.resolve();
+      }
+    });
+  }
+};
+
+// plugin/guard/exchange/confirm.ts
+var SOME_TOKENS = 16;
+var CLOSE_ENOUGH = 1.2;
+var JOINT_TOKENS = 3;
+function padded(request, at, tokens) {
+  const messages = request.messages.map(
+    (message, index) => index === at ? withMoreContent(message, `a${" a".repeat(tokens)}`) : message
+  );
+  return { ...request, messages };
+}
+async function usageOf(client, request) {
+  const { stream_options: _options, max_completion_tokens: _cap, ...rest } = request;
+  const body = { ...rest, stream: false, max_tokens: 1 };
+  const { ok, text } = await client.send(`${client.baseUrl}/chat/completions`, body, {});
+  if (ok) return promptTokensIn(text);
+  return readOverflow(text)?.window ? "refused" : void 0;
+}
+function firstToGo({ messages }) {
+  const places = ["developer", "user"].map(
+    (role) => messages.findIndex((message) => message.role === role)
+  );
+  return places.filter((at) => at >= 0);
+}
+async function confirm(client, { sent, reported, cuts }, { below }) {
+  const room = below - reported + SOME_TOKENS;
+  const longer = await usageOf(client, padded(sent, sent.messages.length - 1, room));
+  if (longer === "refused") return { is: "whole", proven: reported };
+  if (longer === void 0) return { is: "unknown" };
+  if (longer >= reported + room - JOINT_TOKENS) return { is: "whole", proven: longer };
+  const wasCutMidway = longer === reported;
+  if (!wasCutMidway && await readsStart(client, sent, reported))
+    return { is: "whole", proven: reported };
+  if (!cuts) {
+    const least = await usageOf(client, greeting(sent));
+    if (typeof least !== "number") return { is: "unknown" };
+    if (least >= reported) return { is: "uncounted" };
+  }
+  const revealed = wasCutMidway ? windowRevealedBy(reported) : void 0;
+  if (revealed) return exactly(revealed);
+  const from = Math.max(reported, longer);
+  return narrowed(client, sent, from, Math.max(reported + room, from + 1));
+}
+var exactly = (window) => ({ is: "truncated", from: window, below: window + 1 });
+var greeting = ({ model }) => ({
+  model,
+  messages: [{ role: "user", content: "." }]
+});
+async function narrowed(client, sent, from, below) {
+  const usage = below > from * CLOSE_ENOUGH ? await usageOf(client, padded(greeting(sent), 0, below)) : void 0;
+  if (typeof usage !== "number" || usage >= below) return { is: "truncated", from, below };
+  const revealed = windowRevealedBy(usage) ?? 0;
+  return revealed >= from ? exactly(revealed) : { is: "truncated", from: Math.max(from, usage), below };
+}
+async function readsStart(client, sent, reported) {
+  for (const at of firstToGo(sent)) {
+    const usage = await usageOf(client, padded(sent, at, SOME_TOKENS));
+    if (typeof usage === "number" && usage <= reported) return false;
+  }
+  return true;
+}
+
+// plugin/guard/exchange/scrutiny.ts
+var Scrutiny = class {
+  case;
+  range;
+  verdict;
+  constructor(facts) {
+    this.case = facts;
+  }
+  get expected() {
+    if (!this.range) {
+      const { model, sent } = this.case;
+      const { least, most } = expectedSize(sent, model.calibration);
+      this.range = { least, most: most + withoutImages(sent).images * model.imageTokens };
+    }
+    return this.range;
+  }
+  /** What a server counted is never overruled. */
+  get surelyFits() {
+    const { isSized, model } = this.case;
+    return isSized && model.finder.isTold || this.expected.most <= SMALLEST_WINDOW;
+  }
+  /** Whether it may leave too little room to reply. */
+  mayExceed(window) {
+    return this.expected.most > window - leastReserve(window);
+  }
+  get hold() {
+    const { model } = this.case;
+    const { atOverflow } = model.finder;
+    if (atOverflow === "refuses" || model.miscounts.value || this.surelyFits) return "nothing";
+    const { most } = this.expected;
+    if (model.finder.isTold || most <= model.proven) return "calls";
+    return atOverflow === "cuts" && !model.givenWindow ? "all" : "start";
+  }
+  /** Learns the window if so. */
+  async wasTruncated(reported) {
+    const { model, client, notices, sent, suit, fit } = this.case;
+    if (!reported || this.hold === "nothing") return false;
+    const evidence = {
+      sent: suit(sent),
+      expected: this.expected,
+      reported,
+      cuts: model.finder.atOverflow === "cuts",
+      given: model.givenWindow,
+      proven: model.proven
+    };
+    const suspicion = suspect(evidence);
+    if (!suspicion) return false;
+    const verdict = await confirm(client, evidence, suspicion).catch((error) => {
+      if (error instanceof Unreachable) return { is: "unknown" };
+      throw error;
+    });
+    this.verdict = verdict.is;
+    const name2 = model.situation.model;
+    if (verdict.is === "whole") model.learnRead(verdict.proven);
+    if (verdict.is === "uncounted") model.miscounts.learn(true);
+    if (verdict.is === "unknown" && suspicion.isShort)
+      notices.say(doubtNotice(name2, reported), `doubt ${name2}`);
+    if (verdict.is !== "truncated") return false;
+    const window = model.learnFromTruncation(verdict.from, verdict.below, fit);
+    notices.say(truncationNotice(name2, reported, window), `truncated ${name2} ${window}`);
+    return true;
+  }
+  /** Usage that is too low to believe must not teach that text is cheap. */
+  learn(reported) {
+    const { model, sent, fit } = this.case;
+    const isBelievable = this.verdict ? this.verdict === "whole" : reported >= this.expected.least;
+    if (isBelievable && !model.miscounts.value) model.learnFromUsage(sent, fit, reported);
+  }
+};
+
+// plugin/guard/exchange/attempt.ts
+var Attempt = class {
+  scrutiny;
+  options;
+  case;
+  withdrawing = new AbortController();
+  asksForUsage = false;
+  constructor(options) {
+    const { fit } = options;
+    this.options = options;
+    this.case = { ...options, isSized: fit !== void 0 && fit.report.method !== "estimated" };
+    this.scrutiny = new Scrutiny(this.case);
+  }
+  /** Resolves to nothing once the host has its answer. */
+  async run() {
+    const { model, relay, signal, fit } = this.options;
+    const { after = Number.POSITIVE_INFINITY, reserve = 0, reply = 0 } = fit?.report ?? {};
+    const place = model.running.join(after + Math.min(reserve, reply), signal);
+    try {
+      await relay.pulsingUntil(place.turn);
+      const response = await this.send();
+      const setback = response ? await this.receive(response) : "misjudged";
+      if (setback) {
+        response?.body?.cancel().catch(() => {
+        });
+        this.withdrawing.abort();
+      }
+      return setback;
+    } finally {
+      place.leave();
+    }
+  }
+  /** Resolves to nothing if the check beside the request says no. */
+  async send() {
+    const { check, signal, send, onSent, unlessBroken } = this.options;
+    const answered = send(this.body(), AbortSignal.any([signal, this.withdrawing.signal]));
+    const checked = check ? unlessBroken(check) : Promise.resolve(true);
+    onSent(answered, checked);
+    answered.catch(() => {
+    });
+    const isWithin = await checked;
+    if (isWithin === void 0) this.case.isSized = false;
+    return isWithin === false ? void 0 : answered;
+  }
+  /** Adds only what the host left unsaid. */
+  body() {
+    const { model, sent, suit } = this.options;
+    const sampling = Object.entries(model.finder.loaded?.sampling ?? {});
+    const added = sampling.filter(([field2]) => (sent[field2] ?? void 0) === void 0);
+    const own = sent.stream_options;
+    const needsUsage = sent.stream && !own?.include_usage && model.finder.atOverflow === "cuts" && this.hold() !== "nothing";
+    this.asksForUsage = Boolean(!sent.stream || own?.include_usage || needsUsage);
+    if (!added.length && !needsUsage) return suit(sent);
+    const usage = needsUsage && { stream_options: { ...own, include_usage: true } };
+    return suit({ ...sent, ...Object.fromEntries(added), ...usage });
+  }
+  async receive(response) {
+    const { model, relay, sent, unlessBroken } = this.options;
+    if (!response.ok || !response.body) {
+      const setback2 = this.learnFromError(await readBounded(response.clone(), MAX_ERROR_BYTES));
+      if (!setback2) await relay.endWithError(response);
+      return setback2;
+    }
+    if (model.finder.awaitsLoad && await unlessBroken(() => this.outgrewLoadedWindow(response)))
+      return "misjudged";
+    const listener = new Listener(response, {
+      relay,
+      isStreamed: Boolean(
+        sent.stream || response.headers.get("content-type")?.includes("event-stream")
+      ),
+      hold: () => this.hold(),
+      onSignature: (fingerprint2) => {
+        model.finder.signer = model.finder.isTold ? void 0 : kindSigned(fingerprint2);
+      }
+    });
+    await listener.listen();
+    relay.cancelled.throwIfAborted();
+    const setback = listener.error ? this.learnFromError(listener.error) : await this.judge(listener);
+    if (setback && listener.canWithdraw) return setback;
+    listener.accept();
+    return void 0;
+  }
+  hold() {
+    const { hold } = this.scrutiny;
+    return hold === "nothing" && this.options.model.running.length > 1 ? "calls" : hold;
+  }
+  async judge({ promptTokens }) {
+    const { relay, notices, sent, unlessBroken } = this.options;
+    const wasHeld = this.scrutiny.hold === "all";
+    if (wasHeld && !promptTokens && !this.asksForUsage) return "misjudged";
+    const judging = unlessBroken(() => this.scrutiny.wasTruncated(promptTokens));
+    if (await relay.pulsingUntil(judging)) return "too long";
+    if (wasHeld && sent.stream && !this.options.fit) notices.say(holdNotice(sent.model));
+    return void 0;
+  }
+  /** The request itself loaded the model, so only now does the server tell its window. */
+  async outgrewLoadedWindow(response) {
+    const { model, client, fit } = this.options;
+    await readBounded(response.clone(), 1);
+    await model.finder.load(client);
+    const window = model.finder.loaded?.window;
+    return window !== void 0 && window !== fit?.report.window && this.scrutiny.mayExceed(window);
+  }
+  learnFromError(text) {
+    const { model, notices, sent, fit } = this.options;
+    if (showsCrowding(text)) {
+      model.sharesWindow.learn(true);
+      notices.say(crowdingNotice(sent.model));
+      return "crowded";
+    }
+    const overflow = readOverflow(text);
+    if (!overflow || !overflow.window && this.scrutiny.surelyFits) return void 0;
+    model.learnFromOverflow(overflow, sent, fit);
+    return overflow.window ? "overflow" : "too long";
+  }
+};
+
+// plugin/guard/notebook.ts
+import { createHash } from "node:crypto";
+import { mkdirSync as mkdirSync3, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
+import { join as join6 } from "node:path";
+function unlessFailed(work) {
+  try {
+    return work();
+  } catch {
+    return void 0;
+  }
+}
+function notebookFor(baseUrl, model) {
+  const folder = join6(stateFolder(), "models");
+  const file = () => join6(
+    folder,
+    `${createHash("sha256").update(`${baseUrl} ${model}`).digest("hex").slice(0, 16)}.json`
+  );
+  return {
+    read: () => unlessFailed(() => JSON.parse(readFileSync4(file(), "utf8"))),
+    write: (note) => unlessFailed(() => {
+      mkdirSync3(folder, { recursive: true, mode: 448 });
+      writeFileSync3(file(), JSON.stringify(note), { mode: 384 });
+    })
+  };
 }
 
 // plugin/guard/exchange.ts
-var MAX_ERROR_BYTES = 65536;
+var MOST_SETBACKS = {
+  overflow: 2,
+  "too long": 5,
+  crowded: 3,
+  misjudged: 3
+};
+var ARRIVAL_MS = 250;
 var Exchange = class {
-  options;
-  /** Of the request that was sent last. */
+  /** Of the request that was sent last. It can change after `run` has resolved, until the reply's calls arrive. */
   fit;
+  options;
+  relay;
+  signal;
+  counts = "beside";
+  turn;
+  attempt;
   constructor(options) {
     this.options = options;
+    this.relay = new Relay(Boolean(options.request.stream));
+    this.signal = AbortSignal.any([this.relay.cancelled, options.signal ?? []].flat());
   }
-  async run() {
-    const { model, client, signal, notices } = this.options;
-    await this.unlessBroken(() => model.finder.check(client, signal));
-    const first = await this.attempt();
-    if (!this.fit && model.finder.failure instanceof TimedOut) {
-      notices.say(
-        `the server did not tell the window of ${model.situation.model} in time, so the request went unfitted.`
-      );
-    }
-    if (!first.overflow) return first.response;
-    first.response.body?.cancel().catch(() => {
-    });
-    const second = await this.attempt();
-    if (!second.overflow) return second.response;
-    second.response.body?.cancel().catch(() => {
-    });
-    return errorResponse(secondOverflow(model.situation, second.overflow.window));
+  run() {
+    this.work().finally(() => this.turn?.leave()).catch((error) => this.relay.fail(error));
+    return this.relay.response;
   }
   /** Takes what a reply showed, once it is over. */
   learn({ promptTokens, hasReasoning }) {
-    const { model, request, notices } = this.options;
-    const { fit } = this;
-    const name2 = model.situation.model;
-    model.thinks ||= hasReasoning;
-    const truncation = promptTokens && model.learnFromUsage(fit?.request ?? request, fit, promptTokens);
-    if (truncation) {
-      notices.say(
-        truncationNotice(name2, promptTokens, truncation.tightened),
-        `truncated ${name2} ${truncation.tightened}`
-      );
+    this.options.model.thinks ||= hasReasoning;
+    if (promptTokens) this.attempt?.scrutiny.learn(promptTokens);
+  }
+  async work() {
+    const { model } = this.options;
+    await this.unlessBroken(() => this.findWindow());
+    const setbacks = [];
+    for (let setback = await this.try(); setback; setback = await this.try()) {
+      setbacks.push(setback);
+      if (setbacks.filter((past) => past === setback).length >= MOST_SETBACKS[setback]) {
+        const message = secondOverflow(model.situation, this.fit?.report.window);
+        return this.relay.endWithError(errorResponse(message));
+      }
+      this.counts = "first";
+      this.relay.startOver();
     }
   }
-  async attempt() {
-    const { model, request, correction, client, declared, notices, send, onFit } = this.options;
+  async findWindow() {
+    const { model, request, client } = this.options;
+    const { finder } = model;
+    await finder.recognise(client);
+    if (finder.server?.swapsModels) {
+      if (model.isSlight(request)) this.counts = "never";
+      this.turn = turnsAt(client.baseUrl).join(request.model, this.signal);
+      await this.relay.pulsingUntil(this.turn.turn);
+    }
+    const notebook = notebookFor(client.baseUrl, request.model);
+    await finder.load(client, { mayLoad: this.counts !== "never", notebook });
+  }
+  /** Resolves to nothing once the host has its answer. */
+  async try() {
+    const { model, request, correction, client, declared } = this.options;
     const { suit = (same) => same } = this.options;
-    const fit = await this.unlessBroken(
-      () => model.fit(request, client, declared, correction, suit)
-    );
-    this.fit = fit;
-    onFit(fit);
-    if (fit && !fit.request)
-      return { response: errorResponse(refusal(model.situation, fit.report)) };
-    if (fit?.report.outcome === "fitted" && fit.report.purpose !== "title") {
-      notices.say(
-        fittingNotice(model.situation, fit.report),
-        `fitting ${request.model} ${fit.report.window}`
-      );
+    const { relay, signal, counts } = this;
+    const fitting = { client, declared, correction, suit, counts };
+    const { fit, check } = await this.unlessBroken(() => model.fit(request, fitting)) ?? {};
+    this.announce(fit);
+    if (fit && !fit.request) {
+      await relay.endWithError(errorResponse(refusal(model.situation, fit.report)));
+      return void 0;
     }
-    const response = await send(
-      suit(fit?.request ?? (correction ? withNote(request, correction.note) : request))
-    );
-    const overflow = readOverflow(await this.errorIn(response));
-    if (overflow) model.learnFromOverflow(overflow, fit);
-    return { response, overflow };
+    const sent = fit?.request ?? (correction ? withNote(request, correction.note) : request);
+    this.attempt = new Attempt({
+      ...this.options,
+      relay,
+      signal,
+      sent,
+      suit,
+      fit,
+      check,
+      unlessBroken: (work) => this.unlessBroken(work),
+      onSent: (answered, checked) => this.leaveTurn(answered, checked)
+    });
+    return this.attempt.run();
   }
-  async errorIn(response) {
-    if (!response.ok) return readBounded(response.clone(), MAX_ERROR_BYTES);
-    if (!this.options.model.finder.server?.failsInsideStream) return "";
-    const start2 = await readBounded(response.clone(), 1);
-    return /^(?:event: ?error\s+)?(?:data: ?)?\{\s*"error"/.test(start2) ? start2 : "";
+  leaveTurn(answered, checked) {
+    const { turn } = this;
+    if (!turn) return;
+    const arrived = Promise.race([answered, sleep(ARRIVAL_MS, void 0, { ref: false })]);
+    Promise.allSettled([arrived, checked]).then(turn.leave);
+  }
+  announce(fit) {
+    const { model, request, notices, onFit } = this.options;
+    this.fit = fit;
+    if (!fit && this.counts === "never") return;
+    onFit(fit);
+    if (!fit && model.finder.failure instanceof TimedOut)
+      notices.say(slowServerNotice(request.model));
+    if (fit?.request && fit.report.purpose !== "title") this.tell(fit.report);
+  }
+  tell(report) {
+    const { model, notices } = this.options;
+    const { situation } = model;
+    const { outcome, window, lost, purpose, unmatchedPins: unmatchedPins2 = [] } = report;
+    if (outcome === "fitted")
+      notices.say(fittingNotice(situation, report), `fitting ${situation.model} ${window}`);
+    if (lost) notices.say(lossNotice(situation, lost, window));
+    if (purpose === "chat") for (const pin of unmatchedPins2) notices.say(unmatchedPinNotice(pin));
   }
   /** A fault of ours must not cost the user the request. */
   async unlessBroken(work) {
     try {
       return await work();
     } catch (error) {
-      this.options.signal?.throwIfAborted();
+      this.signal.throwIfAborted();
       this.options.notices.failure("the budget failed, so a request went unfitted", error);
       return void 0;
     }
@@ -6958,7 +8180,7 @@ var Step = class {
       return response;
     }
     if (this.options.request.stream || response.headers.get("content-type")?.includes("event-stream")) {
-      return withBody(response, this.streamOf(attempt));
+      return withBody2(response, this.streamOf(attempt));
     }
     let text = await response.text();
     const completion = parseObject(text);
@@ -6974,7 +8196,7 @@ var Step = class {
     this.learn(attempt, findings);
     if (fault) return this.respond(await this.askAgain(fault));
     this.end(findings);
-    return withBody(response, text);
+    return withBody2(response, text);
   }
   streamOf(first) {
     const texts = this.events(first);
@@ -7074,7 +8296,7 @@ var Step = class {
     );
   }
 };
-function withBody({ status, statusText: statusText2, headers: original }, body) {
+function withBody2({ status, statusText: statusText2, headers: original }, body) {
   const headers = new Headers(original);
   headers.delete("content-length");
   headers.delete("content-encoding");
@@ -7092,7 +8314,7 @@ async function asStreamError(response) {
 
 // plugin/guard/guard.ts
 var MODEL_URL = /^(https?:\/\/[^?#]*)(\/chat\/completions|\/responses|\/messages|\/api\/chat)(?:\?|$)/i;
-var CHAT_PATH = "/chat/completions";
+var CHAT_PATH2 = "/chat/completions";
 var GUARDED = /* @__PURE__ */ Symbol.for("toolcall-guard.guarded");
 var Guard = class {
   /** The latest request of a conversation, as opposed to one for a title. */
@@ -7119,7 +8341,7 @@ var Guard = class {
         return next(input, init);
       const route = this.routeFor(baseUrl, routeOf);
       const request = route && parseObject(init.body);
-      const isChat = path.toLowerCase() === CHAT_PATH;
+      const isChat = path.toLowerCase() === CHAT_PATH2;
       if (route && isChat && isChatRequest(request))
         return this.handle(request, route, { input, init, baseUrl, next });
       if (route?.selfHosted && !isChat && request?.model) {
@@ -7153,7 +8375,7 @@ var Guard = class {
     const signal = init.signal ? AbortSignal.any([init.signal, cancelled.signal]) : cancelled.signal;
     const send = (body, own = signal) => {
       const marked = { ...init, signal: own, [GUARDED]: true };
-      return next(input, body === original ? marked : withBody2(marked, body));
+      return next(input, body === original ? marked : withBody3(marked, body));
     };
     const step = {
       request,
@@ -7227,7 +8449,7 @@ var Guard = class {
     return state;
   }
 };
-function withBody2(init, request) {
+function withBody3(init, request) {
   const headers = new Headers(init.headers);
   const body = JSON.stringify(request);
   if (!headers.has("content-length")) return { ...init, body };
@@ -7334,8 +8556,8 @@ function timeCompaction(context, { summaries, notices, isBudgeted }) {
 }
 
 // plugin/hosts/dsh/install.ts
-import { appendFileSync as appendFileSync2, existsSync as existsSync3, mkdirSync as mkdirSync3, readFileSync as readFileSync4, realpathSync as realpathSync2 } from "node:fs";
-import { dirname as dirname2, join as join6 } from "node:path";
+import { appendFileSync as appendFileSync2, existsSync as existsSync3, mkdirSync as mkdirSync4, readFileSync as readFileSync5, realpathSync as realpathSync2 } from "node:fs";
+import { dirname as dirname2, join as join7 } from "node:path";
 var DSH = "@deepseek-ai/dsh";
 function installAt(folder) {
   const version = folder && versionOf(folder, DSH);
@@ -7346,7 +8568,7 @@ function runningInstall() {
   const script = process.argv[1];
   if (!script || !existsSync3(script)) return void 0;
   if (!isExecutable()) return installAt(dirname2(dirname2(realpathSync2(script))));
-  const folder = join6(dirname2(script), "node_modules", DSH);
+  const folder = join7(dirname2(script), "node_modules", DSH);
   const version = versionOf(folder, DSH);
   return version ? { folder, version } : void 0;
 }
@@ -7356,11 +8578,11 @@ function adapterSeenFrom(folder) {
   return piAi && adapterIn(piAi);
 }
 var adapterOfInstall = ({ folder }) => adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder);
-var patchedList = () => join6(stateFolder(), "dsh-installs.txt");
-var patchedInstalls = () => existsSync3(patchedList()) ? readFileSync4(patchedList(), "utf8").split("\n").filter(Boolean) : [];
+var patchedList = () => join7(stateFolder(), "dsh-installs.txt");
+var patchedInstalls = () => existsSync3(patchedList()) ? readFileSync5(patchedList(), "utf8").split("\n").filter(Boolean) : [];
 function rememberPatched({ folder }) {
   if (patchedInstalls().includes(folder)) return;
-  mkdirSync3(stateFolder(), { recursive: true, mode: 448 });
+  mkdirSync4(stateFolder(), { recursive: true, mode: 448 });
   appendFileSync2(patchedList(), `${folder}
 `, { mode: 384 });
 }
@@ -7707,7 +8929,7 @@ import { realpathSync as realpathSync5 } from "node:fs";
 
 // plugin/files/atomic.ts
 import * as fs from "node:fs";
-import { basename, dirname as dirname3, join as join7 } from "node:path";
+import { basename, dirname as dirname3, join as join8 } from "node:path";
 var RENAME_ATTEMPTS = 10;
 var TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/;
 var codeOf = (error) => error.code ?? "";
@@ -7769,7 +8991,7 @@ function removeLeftovers(file) {
   for (const name2 of names) {
     const [, owner, pid] = TEMPORARY.exec(name2) ?? [];
     if (owner === basename(file) && !isRunning(Number(pid)))
-      fs.rmSync(join7(dirname3(file), name2), { force: true });
+      fs.rmSync(join8(dirname3(file), name2), { force: true });
   }
 }
 
@@ -7939,8 +9161,8 @@ function textBeforeEarlierTool(file, edited) {
 }
 
 // plugin/patch/inspect.ts
-import { readFileSync as readFileSync6 } from "node:fs";
-import { join as join8 } from "node:path";
+import { readFileSync as readFileSync7 } from "node:fs";
+import { join as join9 } from "node:path";
 
 // plugin/patch/releases.ts
 import { resolve } from "node:path";
@@ -8215,11 +9437,11 @@ var manifest_default = [
 ];
 
 // plugin/patch/stamp.ts
-import { createHash } from "node:crypto";
+import { createHash as createHash2 } from "node:crypto";
 var PATCH_VERSION = 1;
 var RUNTIME_NAME = "__toolcallGuard";
 var MARK2 = "// toolcall-guard patch ";
-var sha256 = (content) => createHash("sha256").update(content).digest("hex");
+var sha256 = (content) => createHash2("sha256").update(content).digest("hex");
 function addStamp(body, fields) {
   const { version, runtime, original, added } = fields;
   return `${body}${MARK2}${JSON.stringify({ version, runtime, original, patched: sha256(body), added })}
@@ -8259,7 +9481,7 @@ function untestedNote(version) {
 }
 
 // plugin/patch/inspect.ts
-var runtimeText = () => readFileSync6(join8(packageRoot, "dist", "adapter-runtime.js"), "utf8");
+var runtimeText = () => readFileSync7(join9(packageRoot, "dist", "adapter-runtime.js"), "utf8");
 function modifiedSincePatching(file) {
   return new GuardError(
     "The adapter was edited after it was patched.",
@@ -8381,30 +9603,30 @@ function patchAtStartup(launch) {
 }
 
 // plugin/guard/status.ts
-var counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+var counted2 = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 function deedsOf({ report, interventions = {} }) {
   const { rescued, mended, retries, stopped } = interventions;
   return [
-    rescued && `rescued ${counted(rescued, "call")}`,
-    mended && `mended ${counted(mended, "call")}`,
+    rescued && `rescued ${counted2(rescued, "call")}`,
+    mended && `mended ${counted2(mended, "call")}`,
     retries?.length && `asked again (${[...new Set(retries)].join(", ")})`,
     stopped && `ended the turn (${stopped})`,
     report?.outcome === "fitted" && `shortened ${report.reductions.join(", ")}`
   ].filter((deed) => typeof deed === "string");
 }
-function usageOf({ report }) {
+function usageOf2({ report }) {
   if (!report) return "window unknown, so requests go unfitted";
   const { after, window, outcome } = report;
   const size = `${withCommas(after)} of ${withCommas(window)} tokens`;
   return outcome === "refused" ? `refused at ${size}` : `${size} (${Math.round(after / window * 100)}%)`;
 }
-var liveLine = (latest) => [usageOf(latest), ...deedsOf(latest)].join(" \xB7 ");
+var liveLine = (latest) => [usageOf2(latest), ...deedsOf(latest)].join(" \xB7 ");
 function statusText(latest) {
   if (!latest) return "The window is known after the first request to a self-hosted model.";
   const { model, report } = latest;
   const deeds = deedsOf(latest);
   return [
-    `${model}: ${usageOf(latest)}.`,
+    `${model}: ${usageOf2(latest)}.`,
     report?.outcome === "fitted" && `The host sent about ${withCommas(report.before)}.`,
     report?.reply && `The reply had room for ${withCommas(report.reply)}.`,
     deeds.length && `Last step: ${deeds.join("; ")}.`
@@ -8456,7 +9678,7 @@ var Board = class {
 var FAILED2 = "the slash command could not be added";
 var REPEATED_NOTICES = 3;
 function addCommand(context, { board, notices, patchLine }) {
-  const command = {
+  const command2 = {
     name: "toolcall-guard",
     description: "Show the window, the last request and any notices",
     handler(invocation) {
@@ -8473,7 +9695,7 @@ function addCommand(context, { board, notices, patchLine }) {
   notices.attempt(
     FAILED2,
     () => context.inject(["commands"], (scope) => {
-      notices.attempt(FAILED2, () => scope.effect(() => scope.commands.register(command)));
+      notices.attempt(FAILED2, () => scope.effect(() => scope.commands.register(command2)));
     })
   );
 }

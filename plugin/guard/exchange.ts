@@ -1,16 +1,36 @@
-/** One request under the budget: fit, send, and after an overflow error refit and send once more. */
-
+/** One request under the budget: fit, send, and send again for as long as a reply shows that its request did not fit. */
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Correction, Fit } from '../budget/fit.ts'
+import type { Report } from '../budget/report.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import { errorResponse } from '../protocol/error-response.ts'
 import { withNote } from '../protocol/notes.ts'
-import { readBounded, type ServerClient, TimedOut } from '../servers/client.ts'
-import { type Overflow, readOverflow } from '../servers/overflow.ts'
-import { fittingNotice, refusal, secondOverflow, truncationNotice } from './messages.ts'
-import type { Declared, GuardedModel } from './model.ts'
+import { type ServerClient, TimedOut } from '../servers/client.ts'
+import { Attempt, type Setback } from './exchange/attempt.ts'
+import { type Place, turnsAt } from './exchange/queue.ts'
+import { Relay } from './exchange/relay.ts'
+import {
+  fittingNotice,
+  lossNotice,
+  refusal,
+  secondOverflow,
+  slowServerNotice,
+  unmatchedPinNotice,
+} from './messages.ts'
+import type { Declared, Fitting, GuardedModel } from './model.ts'
+import { notebookFor } from './notebook.ts'
 import type { Notices } from './notices.ts'
 
-const MAX_ERROR_BYTES = 65_536
+/** How often each may happen in one exchange. A window that is only guessed can take several tries. */
+const MOST_SETBACKS: Record<Setback, number> = {
+  overflow: 2,
+  'too long': 5,
+  crowded: 3,
+  misjudged: 3,
+}
+
+/** By then a request has reached the server's own queue. */
+const ARRIVAL_MS = 250
 
 export interface ExchangeOptions {
   request: ChatRequest
@@ -22,82 +42,119 @@ export interface ExchangeOptions {
   notices: Notices
   /** Applied to every request that is counted or sent. */
   suit?(request: ChatRequest): ChatRequest
-  send(request: ChatRequest): Promise<Response>
+  send(request: ChatRequest, signal?: AbortSignal): Promise<Response>
   onFit(fit: Fit | undefined): void
 }
 
 export class Exchange {
-  private readonly options: ExchangeOptions
-  /** Of the request that was sent last. */
+  /** Of the request that was sent last. It can change after `run` has resolved, until the reply's calls arrive. */
   fit: Fit | undefined
+  private readonly options: ExchangeOptions
+  private readonly relay: Relay
+  private readonly signal: AbortSignal
+  private counts: Fitting['counts'] = 'beside'
+  private turn: Place | undefined
+  private attempt: Attempt | undefined
 
   constructor(options: ExchangeOptions) {
     this.options = options
+    this.relay = new Relay(Boolean(options.request.stream))
+    this.signal = AbortSignal.any([this.relay.cancelled, options.signal ?? []].flat())
   }
 
-  async run(): Promise<Response> {
-    const { model, client, signal, notices } = this.options
-    await this.unlessBroken(() => model.finder.check(client, signal))
-    const first = await this.attempt()
-    if (!this.fit && model.finder.failure instanceof TimedOut) {
-      notices.say(
-        `the server did not tell the window of ${model.situation.model} in time, so the request went unfitted.`,
-      )
-    }
-    if (!first.overflow) return first.response
-    first.response.body?.cancel().catch(() => {})
-
-    const second = await this.attempt()
-    if (!second.overflow) return second.response
-    second.response.body?.cancel().catch(() => {})
-    return errorResponse(secondOverflow(model.situation, second.overflow.window))
+  run(): Promise<Response> {
+    this.work()
+      .finally(() => this.turn?.leave())
+      .catch((error) => this.relay.fail(error))
+    return this.relay.response
   }
 
   /** Takes what a reply showed, once it is over. */
   learn({ promptTokens, hasReasoning }: { promptTokens?: number; hasReasoning: boolean }): void {
-    const { model, request, notices } = this.options
-    const { fit } = this
-    const name = model.situation.model
-    model.thinks ||= hasReasoning
-    const truncation =
-      promptTokens && model.learnFromUsage(fit?.request ?? request, fit, promptTokens)
-    if (truncation) {
-      notices.say(
-        truncationNotice(name, promptTokens, truncation.tightened),
-        `truncated ${name} ${truncation.tightened}`,
-      )
+    this.options.model.thinks ||= hasReasoning
+    if (promptTokens) this.attempt?.scrutiny.learn(promptTokens)
+  }
+
+  private async work(): Promise<void> {
+    const { model } = this.options
+    await this.unlessBroken(() => this.findWindow())
+    const setbacks: Setback[] = []
+    for (let setback = await this.try(); setback; setback = await this.try()) {
+      setbacks.push(setback)
+      if (setbacks.filter((past) => past === setback).length >= MOST_SETBACKS[setback]) {
+        const message = secondOverflow(model.situation, this.fit?.report.window)
+        return this.relay.endWithError(errorResponse(message))
+      }
+      this.counts = 'first'
+      this.relay.startOver()
     }
   }
 
-  private async attempt(): Promise<{ response: Response; overflow?: Overflow }> {
-    const { model, request, correction, client, declared, notices, send, onFit } = this.options
+  private async findWindow(): Promise<void> {
+    const { model, request, client } = this.options
+    const { finder } = model
+    await finder.recognise(client)
+    if (finder.server?.swapsModels) {
+      if (model.isSlight(request)) this.counts = 'never'
+      this.turn = turnsAt(client.baseUrl).join(request.model, this.signal)
+      await this.relay.pulsingUntil(this.turn.turn)
+    }
+    const notebook = notebookFor(client.baseUrl, request.model)
+    await finder.load(client, { mayLoad: this.counts !== 'never', notebook })
+  }
+
+  /** Resolves to nothing once the host has its answer. */
+  private async try(): Promise<Setback | undefined> {
+    const { model, request, correction, client, declared } = this.options
     const { suit = (same: ChatRequest) => same } = this.options
-    const fit = await this.unlessBroken(() =>
-      model.fit(request, client, declared, correction, suit),
-    )
-    this.fit = fit
-    onFit(fit)
-    if (fit && !fit.request)
-      return { response: errorResponse(refusal(model.situation, fit.report)) }
-    if (fit?.report.outcome === 'fitted' && fit.report.purpose !== 'title') {
-      notices.say(
-        fittingNotice(model.situation, fit.report),
-        `fitting ${request.model} ${fit.report.window}`,
-      )
+    const { relay, signal, counts } = this
+    const fitting = { client, declared, correction, suit, counts }
+    const { fit, check } = (await this.unlessBroken(() => model.fit(request, fitting))) ?? {}
+    this.announce(fit)
+    if (fit && !fit.request) {
+      await relay.endWithError(errorResponse(refusal(model.situation, fit.report)))
+      return undefined
     }
-    const response = await send(
-      suit(fit?.request ?? (correction ? withNote(request, correction.note) : request)),
-    )
-    const overflow = readOverflow(await this.errorIn(response))
-    if (overflow) model.learnFromOverflow(overflow, fit)
-    return { response, overflow }
+    const sent = fit?.request ?? (correction ? withNote(request, correction.note) : request)
+    this.attempt = new Attempt({
+      ...this.options,
+      relay,
+      signal,
+      sent,
+      suit,
+      fit,
+      check,
+      unlessBroken: (work) => this.unlessBroken(work),
+      onSent: (answered, checked) => this.leaveTurn(answered, checked),
+    })
+    return this.attempt.run()
   }
 
-  private async errorIn(response: Response): Promise<string> {
-    if (!response.ok) return readBounded(response.clone(), MAX_ERROR_BYTES)
-    if (!this.options.model.finder.server?.failsInsideStream) return ''
-    const start = await readBounded(response.clone(), 1)
-    return /^(?:event: ?error\s+)?(?:data: ?)?\{\s*"error"/.test(start) ? start : ''
+  private leaveTurn(answered: Promise<unknown>, checked: Promise<unknown>): void {
+    const { turn } = this
+    if (!turn) return
+    const arrived = Promise.race([answered, sleep(ARRIVAL_MS, undefined, { ref: false })])
+    Promise.allSettled([arrived, checked]).then(turn.leave)
+  }
+
+  private announce(fit: Fit | undefined): void {
+    const { model, request, notices, onFit } = this.options
+    this.fit = fit
+    if (!fit && this.counts === 'never') return
+    onFit(fit)
+    if (!fit && model.finder.failure instanceof TimedOut)
+      notices.say(slowServerNotice(request.model))
+    if (fit?.request && fit.report.purpose !== 'title') this.tell(fit.report)
+  }
+
+  private tell(report: Report): void {
+    const { model, notices } = this.options
+    const { situation } = model
+    const { outcome, window, lost, purpose, unmatchedPins = [] } = report
+    if (outcome === 'fitted')
+      notices.say(fittingNotice(situation, report), `fitting ${situation.model} ${window}`)
+    if (lost) notices.say(lossNotice(situation, lost, window))
+    if (purpose === 'chat') for (const pin of unmatchedPins) notices.say(unmatchedPinNotice(pin))
   }
 
   /** A fault of ours must not cost the user the request. */
@@ -105,7 +162,7 @@ export class Exchange {
     try {
       return await work()
     } catch (error) {
-      this.options.signal?.throwIfAborted()
+      this.signal.throwIfAborted()
       this.options.notices.failure('the budget failed, so a request went unfitted', error)
       return undefined
     }

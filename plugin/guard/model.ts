@@ -1,16 +1,24 @@
 /** The budget at work on one model of one server: finds the window, fits, and learns from what comes back. */
 
 import { Budget, type Correction, type Fit } from '../budget/fit.ts'
-import type { Counter } from '../budget/sizing/prompt-sizer.ts'
+import type { Calibration } from '../budget/sizing/calibration.ts'
+import { sum } from '../budget/sizing/estimate.ts'
+import { type Counter, estimateVisible } from '../budget/sizing/prompt-sizer.ts'
 import type { ModelSettings } from '../config.ts'
 import type { HostProfile } from '../profile.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import { type ServerClient, Unreachable } from '../servers/client.ts'
 import type { Overflow } from '../servers/overflow.ts'
 import type { LoadedModel, Server } from '../servers/server.ts'
+import { Assumptions, type Check } from './exchange/beside.ts'
+import { Queue } from './exchange/queue.ts'
+import { Lesson } from './lesson.ts'
 import type { Situation } from './messages.ts'
-import { judgeUsage, tightenedWindow, windowRevealedBy } from './truncation.ts'
+import { guessWindow, powerOfTwoFrom, SMALLEST_WINDOW } from './truncation.ts'
 import { type Window, WindowFinder } from './window.ts'
+
+/** How much larger than thought a prompt is taken to be, when the server says only that it did not fit. */
+const MISJUDGED = 1.3
 
 /** What the host's own settings say of a model. */
 export interface Declared {
@@ -42,76 +50,146 @@ export function counterFor(
   }
 }
 
+export interface Fitting {
+  client: ServerClient
+  declared: Declared
+  correction: Correction | undefined
+  suit(request: ChatRequest): ChatRequest
+  /** When the server's word on the size is had. */
+  counts: 'first' | 'beside' | 'never'
+}
+
 export class GuardedModel {
   readonly finder: WindowFinder
   /** The window of the latest request. */
   window: Window | undefined
   /** A reply held reasoning. */
   thinks = false
+  /** Requests that run at once share one window. */
+  readonly sharesWindow = new Lesson<true>()
+  /** The server's usage does not follow the request. */
+  readonly miscounts = new Lesson<true>()
+  /** The requests at the server or waiting for it, by the tokens that each needs. */
+  readonly running = new Queue<number>(
+    (sizes) => !this.sharesWindow.value || sum(sizes, (size) => size) <= (this.window?.tokens ?? 0),
+  )
+  private readonly largestRead = new Lesson<number>()
   private readonly name: string
+  private readonly profile: HostProfile
   private readonly settings: ModelSettings
   private readonly budget: Budget
 
   constructor(name: string, profile: HostProfile, settings: ModelSettings) {
     this.name = name
+    this.profile = profile
     this.settings = settings
     this.finder = new WindowFinder(name)
     this.budget = new Budget(profile, settings)
   }
 
   get situation(): Situation {
-    return { model: this.name, server: this.finder.server?.kind, source: this.window?.source }
-  }
-
-  /** Resolves to nothing when the window is unknown. */
-  async fit(
-    request: ChatRequest,
-    client: ServerClient,
-    declared: Declared,
-    correction: Correction | undefined,
-    suit: (request: ChatRequest) => ChatRequest,
-  ): Promise<Fit | undefined> {
-    const { server, loaded, failure } = this.finder
-    this.window = this.finder.current(this.settings.window, declared.window)
-    if (!this.window) return undefined
-    const count = counterFor(failure ? undefined : server, client, loaded)
-    return this.budget.fit(request, {
-      correction,
-      window: this.window.tokens,
-      thinks: this.thinks || loaded?.thinks,
-      replyCap: declared.replyCap,
-      count: (candidate) => count(suit(candidate)),
-    })
-  }
-
-  learnFromOverflow({ window, promptTokens }: Overflow, fit: Fit | undefined): void {
-    const { calibration } = this.budget
-    const fittedTo = fit?.report.window ?? Number.POSITIVE_INFINITY
-    if (window < fittedTo) this.finder.teach({ tokens: window, source: 'error' })
-    else if (fit) {
-      // The window was right, so the size was not.
-      calibration.forgetCounts()
-      const least = Math.max(window - fit.report.reply + 1, fit.report.after)
-      calibration.learnScale(
-        promptTokens ? Math.max(promptTokens, least) : least * 1.3,
-        fit.estimate,
-      )
+    const { server, loaded } = this.finder
+    return {
+      model: this.name,
+      server: server?.kind,
+      source: this.window?.source,
+      trained: loaded?.trained,
     }
   }
 
-  /** Takes a reply's `prompt_tokens`. If they show truncation, returns the tighter window, where one is known. */
-  learnFromUsage(
+  get calibration(): Calibration {
+    return this.budget.calibration
+  }
+
+  get imageTokens(): number {
+    return this.settings.imageTokens
+  }
+
+  /** The window that the server told or the user stated. */
+  get givenWindow(): number | undefined {
+    return this.finder.isTold ? this.finder.loaded?.window : this.settings.window
+  }
+
+  /** The window is at least this. */
+  get proven(): number {
+    return Math.max(this.largestRead.value ?? 0, SMALLEST_WINDOW)
+  }
+
+  /** A short request for a title fits any window, so no model is loaded to ask about it. */
+  isSlight(request: ChatRequest): boolean {
+    return (
+      this.profile.purposeOf(request) === 'title' && estimateVisible(request) <= SMALLEST_WINDOW / 2
+    )
+  }
+
+  /** Has no fit when the window is unknown. With `check`, the fit holds only if that says yes. */
+  async fit(request: ChatRequest, fitting: Fitting): Promise<{ fit?: Fit; check?: Check }> {
+    const { client, declared, correction, suit, counts } = fitting
+    const { server, loaded, failure } = this.finder
+    this.window = this.finder.current(this.settings.window, declared.window)
+    if (!this.window) return {}
+    const window = this.window.tokens
+    const counter = counterFor(failure || counts === 'never' ? undefined : server, client, loaded)
+    const count: Counter = (candidate) => counter(suit(candidate))
+    const assumptions = new Assumptions(this.calibration, window)
+    const fit = await this.budget.fit(request, {
+      correction,
+      window,
+      thinks: this.thinks || loaded?.thinks,
+      replyCap: declared.replyCap,
+      count: counts === 'beside' && server?.checksBeside ? assumptions.over(count) : count,
+    })
+    return assumptions.settle(fit)
+  }
+
+  learnFromOverflow(
+    { window, promptTokens }: Overflow,
     sent: ChatRequest,
     fit: Fit | undefined,
-    reported: number,
-  ): { tightened?: number } | undefined {
-    const verdict = judgeUsage(sent, reported, fit?.report.window)
-    if (fit && verdict === 'whole') this.budget.calibration.learn(sent, reported, fit.estimate)
-    if (verdict !== 'truncated') return undefined
-    const tightened = fit
-      ? tightenedWindow(reported, fit.report.after, fit.report.window, this.finder.loaded?.window)
-      : windowRevealedBy(reported)
-    if (tightened) this.finder.teach({ tokens: tightened, source: 'truncation' })
-    return { tightened }
+  ): void {
+    const fittedTo = fit?.report.window ?? Number.POSITIVE_INFINITY
+    const size = fit?.report.after ?? estimateVisible(sent)
+    // An error with no number says only that the window is below the prompt.
+    const tokens =
+      window ??
+      this.givenWindow ??
+      guessWindow(Math.max(this.proven, powerOfTwoFrom(size) / 2), fittedTo)
+    if (tokens < fittedTo) this.finder.teach({ tokens, source: 'error' })
+    else if (fit) this.learnMisjudged(fit, promptTokens)
+  }
+
+  /** The window is at least `from`, and less than `below`. Returns the one that now holds. */
+  learnFromTruncation(from: number, below: number, fit: Fit | undefined): number {
+    const least = this.proven < below ? Math.max(from, this.proven) : from
+    this.largestRead.learn(least)
+    const fittedTo = fit?.report.window ?? Number.POSITIVE_INFINITY
+    const mayBeRight = fittedTo < below && (fittedTo === this.givenWindow || fittedTo < least * 1.1)
+    if (fit && mayBeRight) {
+      this.learnMisjudged(fit)
+      return fittedTo
+    }
+    const tokens = guessWindow(least, Math.min(below, fittedTo))
+    this.finder.teach({ tokens, source: 'truncation' })
+    return tokens
+  }
+
+  /** Takes the `prompt_tokens` of a request that was read whole. */
+  learnFromUsage(sent: ChatRequest, fit: Fit | undefined, reported: number): void {
+    this.calibration.learn(sent, reported, fit?.estimate ?? estimateVisible(sent))
+    this.learnRead(reported)
+  }
+
+  learnRead(tokens: number): void {
+    if (tokens >= this.proven) this.largestRead.learn(tokens)
+  }
+
+  /** The window was right, so the size was not. */
+  private learnMisjudged({ report, estimate }: Fit, promptTokens?: number): void {
+    const least = Math.max(report.window - report.reply + 1, report.after)
+    this.calibration.forgetCounts()
+    this.calibration.learnScale(
+      promptTokens ? Math.max(promptTokens, least) : least * MISJUDGED,
+      estimate,
+    )
   }
 }

@@ -45,6 +45,10 @@ export class ServerClient {
     this.baseUrl = options.baseUrl.replace(/\/+$/, '')
   }
 
+  get signal(): AbortSignal | null | undefined {
+    return this.options.signal
+  }
+
   /** The base URL without /v1: where a server's own API lives, behind the same path prefix. */
   get rootUrl(): string {
     return this.baseUrl.replace(/\/v1$/, '')

@@ -1,6 +1,6 @@
 /** LM Studio tells the window of each loaded instance, and cannot count over HTTP. */
 import type { ServerClient } from './client.ts'
-import { listed, type Recogniser, type Server, withWindow } from './server.ts'
+import { listed, positiveInteger, type Server, type ServerKind, withWindow } from './server.ts'
 
 interface Listing {
   key?: string
@@ -33,10 +33,7 @@ async function listingsOf(client: ServerClient): Promise<Listing[]> {
 }
 
 /** A request may name a loaded instance, a model, or one of a model's quantizations. */
-export async function listingFor(
-  client: ServerClient,
-  model: string,
-): Promise<Listing | undefined> {
+async function listingFor(client: ServerClient, model: string): Promise<Listing | undefined> {
   const listings = await listingsOf(client)
   return (
     listings.find((listing) => listed(listing.loaded_instances).some(({ id }) => id === model)) ??
@@ -44,23 +41,36 @@ export async function listingFor(
   )
 }
 
-const lmStudio: Server = {
+const server: Server = {
   kind: 'LM Studio',
-  failsInsideStream: true,
+  // /api/v1/models/load would ignore the user's defaults and idle time, so the request itself must load the model.
+  tellsOnceLoaded: true,
   async loaded(client, model) {
-    let listing = await listingFor(client, model)
-    if (listing && !listing.loaded_instances?.length) {
-      // Loads it as the host's request would, with the user's defaults and idle time, unlike /api/v1/models/load.
-      const greeting = { model, messages: [{ role: 'user', content: 'Hi' }], max_tokens: 1 }
-      await client.ask(`${client.baseUrl}/chat/completions`, greeting)
-      listing = await listingFor(client, model)
-    }
+    const listing = await listingFor(client, model)
     const instances = listed(listing?.loaded_instances)
-    return withWindow(
-      (instances.find(({ id }) => id === model) ?? instances[0])?.config?.context_length,
-    )
+    const instance = instances.find(({ id }) => id === model) ?? instances[0]
+    const trained = positiveInteger(listing?.max_context_length)
+    return withWindow(instance?.config?.context_length, { trained })
+  },
+  async traits(client, model) {
+    const listing = await listingFor(client, model)
+    return {
+      callsTools: listing?.capabilities?.trained_for_tool_use,
+      trained: positiveInteger(listing?.max_context_length),
+    }
   },
 }
 
-export const recogniseLmStudio: Recogniser = async (client) =>
-  (await listingsOf(client)).some((listing) => listing.loaded_instances) ? lmStudio : undefined
+export const lmStudio: ServerKind = {
+  name: 'LM Studio',
+  recognise: async (client) =>
+    (await listingsOf(client)).some((listing) => listing.loaded_instances) ? server : undefined,
+  // By the user's setting it may also refuse.
+  atOverflow: 'cuts',
+  errors: { window: [/context length of only (\d+)/, /n_ctx: (\d+)/] },
+  howToRaise: (window) => `load the model in LM Studio with a context length of ${window}`,
+  howToEnableTools:
+    'Use a model that LM Studio marks as trained for tool use, with the template that it came with.',
+  usualPort: '1234',
+  howToStart: () => "To start LM Studio's server, run: lms server start",
+}

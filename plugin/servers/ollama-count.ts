@@ -9,6 +9,15 @@ import type { Count } from './server.ts'
 
 const MARKER = 'canary'
 const LARGEST_LIMIT = 2 ** 20
+const MOST_FAILURES = 3
+const PAUSE_MS = 10 * 60_000
+
+/** What some renderers answer once Ollama has dropped every user message. */
+export const TASK_DROPPED = /no user query found in messages/
+
+interface Rendered {
+  _debug_info: { rendered_template?: unknown }
+}
 
 /** More than a template adds to a conversation of two words. */
 const EMPTY_PROMPT_TOKENS = 256
@@ -37,27 +46,45 @@ function nativeMessages(messages: Message[]): { role: string }[] {
   })
 }
 
+/** /v1 takes more levels of effort than the native API does. */
+const NATIVE_EFFORTS: Record<string, string | false> = {
+  none: false,
+  minimal: 'low',
+  xhigh: 'max',
+  ultra: 'max',
+}
+
+function thinkOf({ reasoning, reasoning_effort }: ChatRequest): unknown {
+  const effort = (reasoning as { effort?: unknown } | undefined)?.effort ?? reasoning_effort
+  return NATIVE_EFFORTS[String(effort)] ?? (effort || undefined)
+}
+
 export class OllamaCounter {
   private readonly model: string
   private readonly window: number
   /** The size past which Ollama drops messages, once that is known. */
   private limit: number | undefined
-  private usable = true
+  private failures = 0
+  private pausedUntil = 0
 
-  /** Ollama lowers a window to the trained length, but goes on dropping messages by the one that was asked for. */
-  constructor(model: string, window: number, trained: number | undefined) {
+  /** `dropsAtWindow` is false where Ollama may have lowered the window but still drops messages by the one asked for. */
+  constructor(model: string, window: number, dropsAtWindow: boolean) {
     this.model = model
     this.window = window
-    this.limit = trained && window < trained ? window : undefined
+    this.limit = dropsAtWindow ? window : undefined
   }
 
-  async count(client: ServerClient, request: ChatRequest): Promise<Count | undefined> {
-    if (this.usable) this.limit ??= await this.findLimit(client)
-    const { limit } = this
-    if (!limit) this.usable = false
-    return limit && this.usable
-      ? (bound) => this.keepsPadding(client, request, limit - bound)
-      : undefined
+  count(client: ServerClient, request: ChatRequest): Count | undefined {
+    if (Date.now() < this.pausedUntil) return undefined
+    return async (bound) => {
+      this.limit ??= await this.findLimit(client)
+      if (!this.limit) return this.pause(Number.POSITIVE_INFINITY)
+      return this.keepsPadding(client, request, this.limit - bound)
+    }
+  }
+
+  private pause(milliseconds: number): undefined {
+    this.pausedUntil = Date.now() + milliseconds
   }
 
   /** Ollama's own defaults are powers of two. Any other limit stays unknown, and sizes are then estimated. */
@@ -86,25 +113,28 @@ export class OllamaCounter {
     request: ChatRequest,
     tokens: number,
   ): Promise<boolean | undefined> {
-    const { model, tools, reasoning_effort: effort } = request
     const messages = nativeMessages(request.messages)
     const afterSystem = messages.findIndex(({ role }) => role !== 'system')
     const padding = { role: 'user', content: MARKER + ' a'.repeat(Math.max(0, tokens)) }
-    const answer = await client.ask<{ _debug_info: { rendered_template?: unknown } }>(
-      `${client.rootUrl}/api/chat`,
-      {
-        model,
-        messages: messages.toSpliced(afterSystem, 0, padding),
-        tools,
-        think: effort === 'none' ? false : effort,
-        stream: false,
-        // Before 0.12 the debug field is ignored and the model runs, so ask for one token at most.
-        options: { num_predict: 1 },
-        _debug_render_only: true,
-      },
-    )
-    const prompt = answer?._debug_info?.rendered_template
-    if (answer && typeof prompt !== 'string') this.usable = false
-    return typeof prompt === 'string' ? prompt.includes(padding.content) : undefined
+    const body = {
+      model: request.model,
+      messages: messages.toSpliced(afterSystem, 0, padding),
+      tools: request.tools,
+      think: thinkOf(request),
+      stream: false,
+      // Should a proxy drop the debug field, the model runs.
+      options: { num_predict: 1 },
+      _debug_render_only: true,
+    }
+    const { ok, text } = await client.send(`${client.rootUrl}/api/chat`, body, {})
+    const prompt = parseObject<Rendered>(text)?._debug_info?.rendered_template
+    if (typeof prompt === 'string') {
+      this.failures = 0
+      return prompt.includes(padding.content)
+    }
+    if (ok) return this.pause(Number.POSITIVE_INFINITY)
+    if (TASK_DROPPED.test(text)) return false
+    // A template may refuse the padding, as a second user message in a row.
+    return ++this.failures < MOST_FAILURES ? undefined : this.pause(PAUSE_MS)
   }
 }

@@ -1,125 +1,186 @@
-/** Ollama reports a window only for a loaded model. */
+/** Ollama tells a window only for a loaded model, and drops the oldest messages of a request that is too long. */
 import type { ChatRequest } from '../protocol/chat.ts'
 import type { ServerClient } from './client.ts'
-import { OllamaCounter } from './ollama-count.ts'
 import {
+  instanceOf,
+  isCloudModel,
+  isOllama,
+  isSameModel,
+  listOllamaModels,
+  loadOllamaModel,
+  type OllamaModel,
+  type OllamaShow,
+  showOllamaModel,
+  trainedWindowOf,
+} from './ollama-api.ts'
+import { OllamaCounter, TASK_DROPPED } from './ollama-count.ts'
+import {
+  type Asking,
   type Count,
   type LoadedModel,
-  listed,
   positiveInteger,
-  type Recogniser,
   type Server,
-  withWindow,
+  type ServerKind,
+  type Traits,
 } from './server.ts'
+import { SharedWork } from './waiting.ts'
 
-export interface OllamaModel {
-  name?: string
-  remote_host?: string
-  details?: {
-    format?: string
-    family?: string
-    parameter_size?: string
-    quantization_level?: string
+/** What the native API uses for a model that sets none. /v1 uses 1.0 for both, whatever the model sets. */
+const USUAL_SAMPLING = { temperature: 0.8, top_p: 0.9 }
+
+/** Minor versions of 0.x. */
+const FIRST_TO_RENDER = 12
+const FIRST_TO_DROP_AT_WINDOW = 30
+
+/** What stays true for as long as the model and Ollama are the same. */
+interface Known {
+  digest: string | undefined
+  version: string | undefined
+  loaded: LoadedModel
+}
+
+function samplingOf({ parameters }: OllamaShow): LoadedModel['sampling'] {
+  const own = (name: keyof typeof USUAL_SAMPLING): number => {
+    const value = Number(new RegExp(`^${name} +(\\S+)`, 'm').exec(String(parameters))?.[1])
+    return Number.isFinite(value) ? value : USUAL_SAMPLING[name]
   }
-  context_length?: number
-  size?: number
-  size_vram?: number
+  return { temperature: own('temperature'), top_p: own('top_p') }
 }
 
-export interface OllamaShow {
-  capabilities?: string[]
-  model_info?: Record<string, unknown>
+const describe = (shown: OllamaShow | undefined): LoadedModel => ({
+  thinks: shown?.capabilities?.includes?.('thinking'),
+  trained: trainedWindowOf(shown),
+  sampling: shown && samplingOf(shown),
+})
+
+/** A build from source calls itself 0.0.0. */
+function isBefore(version: string | undefined, minor: number): boolean | undefined {
+  const [, major = 0, own = 0] = /^(\d+)\.(\d+)/.exec(version ?? '')?.map(Number) ?? []
+  return major || own ? major === 0 && own < minor : undefined
 }
 
-const fullName = (model: string): string =>
-  (/:[^/]+$/.test(model) ? model : `${model}:latest`).toLowerCase()
-
-export const isSameModel = (a: unknown, b: string): boolean => fullName(String(a)) === fullName(b)
-
-export const isCloudModel = (model: string, entry?: OllamaModel): boolean =>
-  /[:-]cloud$/i.test(model) || Boolean(entry?.remote_host)
-
-export const trainedWindowOf = (shown: OllamaShow | undefined): number | undefined =>
-  positiveInteger(shown?.model_info?.[`${shown.model_info['general.architecture']}.context_length`])
-
-export async function listOllamaModels(
-  client: ServerClient,
-  list: 'tags' | 'ps',
-): Promise<OllamaModel[]> {
-  return listed(
-    (await client.ask<{ models: OllamaModel[] }>(`${client.rootUrl}/api/${list}`))?.models,
-  )
+function counterFor(model: string, { version, loaded }: Known): OllamaCounter | undefined {
+  const { window, trained = 0, atOverflow } = loaded
+  if (!window || atOverflow === 'refuses' || isBefore(version, FIRST_TO_RENDER)) return undefined
+  const dropsAtWindow = window < trained || isBefore(version, FIRST_TO_DROP_AT_WINDOW) === false
+  return new OllamaCounter(model, window, dropsAtWindow)
 }
 
-/** The running instance that serves a model, given the model's entry in /api/tags. */
-async function findRunning(
-  client: ServerClient,
-  model: string,
-  entry?: OllamaModel,
-): Promise<OllamaModel | undefined> {
-  const running = await listOllamaModels(client, 'ps')
-  // Models that share weights and options are listed under the name that loaded them first.
-  const traits = ['family', 'parameter_size', 'quantization_level'] as const
-  const twins = running.filter(({ details }) =>
-    traits.every((key) => details?.[key] === entry?.details?.[key]),
-  )
-  return (
-    running.find(({ name }) => isSameModel(name, model)) ??
-    twins.sort((a, b) => Number(a.context_length) - Number(b.context_length))[0]
-  )
-}
-
-/** Loads the model even if it is listed, since another client may have loaded it with another window. */
-export async function loadOllamaModel(
-  client: ServerClient,
-  model: string,
-  entry?: OllamaModel,
-): Promise<OllamaModel | undefined> {
-  const loaded = await client.ask(`${client.rootUrl}/api/generate`, { model, stream: false })
-  return loaded && findRunning(client, model, entry)
-}
-
-interface Known extends LoadedModel {
-  entry?: OllamaModel
-  counter?: OllamaCounter
-}
-
+/** Ollama as one model sees it. */
 class Ollama implements Server {
   readonly kind = 'Ollama'
   readonly takesSchema = true
-  private readonly known = new Map<string, Known>()
+  readonly swapsModels = true
+  readonly checksBeside = true
+  private known: Known | undefined
+  private counter: OllamaCounter | undefined
+  /** Before 0.10, and in imitations, /api/ps has no window, so loading would teach nothing. */
+  private hidesWindow = false
+  private readonly showing = new SharedWork<OllamaShow | undefined>()
 
-  /** Loading costs Ollama nearly a tenth of a second even when it has nothing to do, so a model that runs as before needs only /api/ps. */
-  async loaded(client: ServerClient, model: string): Promise<LoadedModel | undefined> {
-    const known = this.known.get(model)
-    if (known && (await findRunning(client, model, known.entry))?.context_length === known.window)
-      return known
-
-    const entry = (await listOllamaModels(client, 'tags')).find(({ name }) =>
-      isSameModel(name, model),
-    )
-    if (isCloudModel(model, entry)) return undefined
-    const [running, shown] = await Promise.all([
-      loadOllamaModel(client, model, entry),
-      client.ask<OllamaShow>(`${client.rootUrl}/api/show`, { model }),
+  /** The lists take a millisecond. Loading and showing take nearly a hundred, even when there is nothing to do. */
+  async loaded(
+    client: ServerClient,
+    model: string,
+    { mayLoad = true, notebook }: Asking = {},
+  ): Promise<LoadedModel | undefined> {
+    const [running, entries, about] = await Promise.all([
+      listOllamaModels(client, 'ps'),
+      listOllamaModels(client, 'tags'),
+      client.ask<{ version: string }>(`${client.rootUrl}/api/version`),
     ])
-    const loaded = withWindow(running?.context_length, shown?.capabilities?.includes?.('thinking'))
-    if (!loaded) return undefined
-    // For an MLX model Ollama never drops a message, so every prompt would seem to fit.
+    const entry = entries.find(({ name }) => isSameModel(name, model))
+    if (isCloudModel(model, entry)) return { atOverflow: 'refuses' }
+    const identity = { digest: entry?.digest, version: about?.version }
+    const earlier = this.known ?? (identity.digest ? (notebook?.read() as Known) : undefined)
+    const isSame = earlier?.digest === identity.digest && earlier?.version === identity.version
+    const before = isSame ? earlier?.loaded : undefined
+    if (running.length) this.hidesWindow = running.every(({ context_length }) => !context_length)
+
+    const listedWindow = positiveInteger(instanceOf(model, running, entry)?.context_length)
+    const runsAsBefore = listedWindow && listedWindow === before?.window
+    const loaded = runsAsBefore ? before : await this.examine(client, model, entry, before, mayLoad)
+    if (!mayLoad && !loaded.window) return loaded
+    if (!this.known || !isSame || loaded.window !== before?.window) {
+      this.known = { ...identity, loaded }
+      this.counter = counterFor(model, this.known)
+      const isNews = !isSame || loaded.window !== before?.window
+      if (isNews && identity.digest && loaded.sampling) notebook?.write(this.known)
+    }
+    return loaded.window || loaded.sampling ? loaded : undefined
+  }
+
+  private async examine(
+    client: ServerClient,
+    model: string,
+    entry: OllamaModel | undefined,
+    before: LoadedModel | undefined,
+    mayLoad: boolean,
+  ): Promise<LoadedModel> {
+    // An MLX model never drops a message and takes its trained length. Its listed window is only a hint against paging.
     const isMlx = entry?.details?.format === 'safetensors'
-    const counter = isMlx
-      ? undefined
-      : new OllamaCounter(model, loaded.window, trainedWindowOf(shown))
-    this.known.set(model, { ...loaded, entry, counter })
-    return loaded
+    const show = () => showOllamaModel(client, model)
+    const [described, instance] = await Promise.all([
+      before?.sampling ? before : this.showing.join(show, client.signal).then(describe),
+      mayLoad && !isMlx && !this.hidesWindow ? loadOllamaModel(client, model, entry) : undefined,
+    ])
+    if (isMlx) return { ...described, window: described.trained, atOverflow: 'refuses' }
+    const window = positiveInteger(instance?.context_length)
+    if (instance && !window) this.hidesWindow = true
+    return { ...described, window }
   }
 
   async count(client: ServerClient, request: ChatRequest): Promise<Count | undefined> {
-    return this.known.get(request.model)?.counter?.count(client, request)
+    return this.counter?.count(client, request)
+  }
+
+  async traits(client: ServerClient, model: string): Promise<Traits> {
+    const shown = await showOllamaModel(client, model)
+    return { callsTools: shown?.capabilities?.includes?.('tools'), trained: trainedWindowOf(shown) }
   }
 }
 
-export const recogniseOllama: Recogniser = async (client) => {
-  const running = await client.ask<{ models: unknown }>(`${client.rootUrl}/api/ps`)
-  return Array.isArray(running?.models) ? new Ollama() : undefined
+const HOW_TO_START: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'To start Ollama, run: open -a Ollama',
+  win32: 'Start Ollama from the Start menu, or run: ollama serve',
 }
+
+export const ollama: ServerKind = {
+  name: 'Ollama',
+  recognise: async (client) => ((await isOllama(client)) ? new Ollama() : undefined),
+  atOverflow: 'cuts',
+  fingerprint: /^fp_ollama$/,
+  // From 0.30, a model on its own Jinja template gets llama.cpp's error for a last message that is too long.
+  errors: {
+    window: [/maximum context length \((\d+) tokens\)/],
+    promptTokens: [/input length \((\d+) tokens\)/],
+    tooLong: [
+      /prompt is longer than the context length/,
+      /input length exceeds the context length/,
+      TASK_DROPPED,
+    ],
+  },
+  catalogue: {
+    isSame: isSameModel,
+    async isInCloud(client, model) {
+      const entries = await listOllamaModels(client, 'tags')
+      return isCloudModel(
+        model,
+        entries.find(({ name }) => isSameModel(name, model)),
+      )
+    },
+    pull: (model) => `ollama pull ${model}`,
+  },
+  needsToolSupport: true,
+  canRaise: true,
+  howToRaise: (window) => `start Ollama with OLLAMA_CONTEXT_LENGTH=${window}`,
+  howToEnableTools:
+    'Use a model for which "ollama show" lists tools, with the template that it came with.',
+  usualPort: '11434',
+  howToStart: (platform) =>
+    HOW_TO_START[platform] ??
+    'Start Ollama with "ollama serve", or for its service run: sudo systemctl start ollama',
+  howToListenOnNetwork: 'OLLAMA_HOST=0.0.0.0',
+}
+
+export { isCloudModel, isOllama as recogniseOllama, isSameModel, listOllamaModels }

@@ -1,29 +1,19 @@
-/** vLLM (on any hardware, Ascend included) and SGLang both state the window in their list of models. */
+/** vLLM, on any hardware, states the window in its list of models, and counts. */
 import type { ChatRequest } from '../protocol/chat.ts'
 import type { ServerClient } from './client.ts'
 import {
-  type LoadedModel,
-  listed,
+  cardsOf,
+  type ModelCard,
   positiveInteger,
-  type Recogniser,
   type Server,
+  type ServerKind,
   withWindow,
 } from './server.ts'
 
-interface ModelCard {
-  id?: string
-  parent?: string | null
-  owned_by?: string
-  max_model_len?: number | null
-}
+/** More than a template's words on how hard to think. */
+const EFFORT_TOKENS = 128
 
-/** SGLang's longest prompt is at least this far below its context length. */
-const SGLANG_MARGIN = 6
-
-const cardsOf = async (client: ServerClient): Promise<ModelCard[]> =>
-  listed((await client.ask<{ data: ModelCard[] }>(`${client.baseUrl}/models`))?.data)
-
-function lengthOf(model: string, cards: ModelCard[]): number | undefined {
+export function lengthOf(model: string | undefined, cards: ModelCard[]): number | undefined {
   const card = cards.find(({ id }) => id === model)
   // A LoRA adapter has the window of its parent.
   return positiveInteger(
@@ -32,7 +22,7 @@ function lengthOf(model: string, cards: ModelCard[]): number | undefined {
 }
 
 /** Sends only the fields that shape the prompt, since SGLang would check a reply cap against the window. */
-async function tokenize(
+export async function tokenize(
   client: ServerClient,
   url: string,
   request: ChatRequest,
@@ -43,46 +33,39 @@ async function tokenize(
   return positiveInteger((await client.ask<{ count: number }>(url, body))?.count)
 }
 
-const vllm: Server = {
+const server: Server = {
   kind: 'vLLM',
   loaded: async (client, model) => withWindow(lengthOf(model, await cardsOf(client))),
-  count: (client, request) => tokenize(client, `${client.rootUrl}/tokenize`, request),
+
+  /** /tokenize ignores `reasoning_effort`, so with one the count is only a bound. */
+  async count(client, request) {
+    const count = await tokenize(client, `${client.rootUrl}/tokenize`, request)
+    if (!count || !request.reasoning_effort) return count
+    return async (bound) => count + EFFORT_TOKENS <= bound
+  },
 }
 
-class Sglang implements Server {
-  readonly kind = 'SGLang'
-  /** As 0.5.5 does; 1.0 answers 400. */
-  readonly failsInsideStream = true
-  private known: { length: number; window: number } | undefined
-
-  /** The KV cache can hold less than the context length. Its size comes from the scheduler, so it is asked once. */
-  async loaded(client: ServerClient, model: string): Promise<LoadedModel | undefined> {
-    const cards = await cardsOf(client)
-    // It serves its one model under any name.
-    const length =
-      lengthOf(model, cards) ??
-      (cards[0]?.owned_by === 'sglang' && lengthOf(cards[0].id ?? '', cards))
-    if (!length) return undefined
-    if (this.known?.length !== length) {
-      const ask = (path: string) =>
-        client.ask<{ max_req_input_len: number }>(`${client.rootUrl}/${path}`)
-      const info = (await ask('server_info')) ?? (await ask('get_server_info'))
-      const window = Math.min(
-        length - SGLANG_MARGIN,
-        positiveInteger(info?.max_req_input_len) ?? length,
-      )
-      this.known = { length, window }
-    }
-    return withWindow(this.known.window)
-  }
-
-  /** 0.5.5 takes no messages here and answers 400, which leaves the estimate. */
-  count(client: ServerClient, request: ChatRequest): Promise<number | undefined> {
-    return tokenize(client, `${client.baseUrl}/tokenize`, request)
-  }
-}
-
-export const recogniseVllm: Recogniser = async (client) => {
-  const card = (await cardsOf(client)).find(({ max_model_len }) => positiveInteger(max_model_len))
-  return card && (card.owned_by === 'sglang' ? new Sglang() : vllm)
+export const vllm: ServerKind = {
+  name: 'vLLM',
+  recognise: async (_client, cards) =>
+    cards.some(({ max_model_len }) => positiveInteger(max_model_len)) ? server : undefined,
+  atOverflow: 'refuses',
+  fingerprint: /^vllm-/,
+  errors: {
+    window: [
+      /maximum context length is (\d+)/,
+      /context length \((\d+)\)/,
+      /context length is only (\d+)/,
+      /longer than the maximum model length of (\d+)/,
+      /cannot be greater than max_model_len=(?:max_total_tokens=)?(\d+)/,
+    ],
+    promptTokens: [
+      /(\d+) in the messages/,
+      /(?:request has|prompt contains) (\d+) input tokens/,
+      /(?:Input length \(|prompt \(length )(\d+)\)/,
+    ],
+  },
+  howToRaise: (window) => `start vLLM with --max-model-len ${window}`,
+  howToEnableTools:
+    'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser of this model.',
 }

@@ -1,19 +1,22 @@
 import { settingsForModel } from '../../plugin/config.ts'
+import { GuardError } from '../../plugin/errors.ts'
 import { settingsFile } from '../../plugin/paths.ts'
 import { forShell, withCommas } from '../../plugin/text.ts'
 import { Connection } from '../diagnosis/connection.ts'
 import { type Derived, Deriver } from '../diagnosis/raise/derive.ts'
 import { findOllama, urlFromOllamaHost } from '../diagnosis/raise/find-ollama.ts'
-import { selectionLines } from '../diagnosis/raise/selection.ts'
+import { findWindow } from '../diagnosis/raise/search.ts'
+import { selectionLines, undoUse, useInHosts } from '../diagnosis/raise/selection.ts'
 import { endpointFor, readableRoutes, rootOf, type ServerOptions } from '../diagnosis/routes.ts'
 import { settingsWithWarnings } from '../diagnosis/settings.ts'
-import { wrap, wrapAdvice } from '../diagnosis/terminal.ts'
 import { explained } from '../diagnosis/unreachable.ts'
-import { print } from './adapters.ts'
+import { print, wrap, wrapAdvice } from '../shared/terminal.ts'
 
 export interface RaiseOptions extends ServerOptions {
-  window: number
+  window?: number
   name?: string
+  use?: boolean
+  undo?: boolean
 }
 
 /** In powers of ten, as "ollama ps" has it. */
@@ -44,33 +47,47 @@ function removal(name: string, root: string): string {
   return `To remove it, ${isDefault ? '' : `with OLLAMA_HOST set to ${root}, `}run: ollama rm ${forShell(name, 'MODEL')}`
 }
 
-export async function raise(model: string, options: RaiseOptions): Promise<void> {
+async function makeVariant(connection: Connection, model: string, options: RaiseOptions) {
+  const deriver = new Deriver(connection)
+  const base = await deriver.baseOf(model)
+  const found = options.window
+    ? { window: options.window, reason: '' }
+    : await findWindow(deriver, base)
+  const derived = await deriver.derive(base, found.window, options.name)
+  return { derived, summary: `${windowLine(derived, found.window)} ${found.reason}`.trim() }
+}
+
+export async function raise(model: string | undefined, options: RaiseOptions): Promise<void> {
+  if (options.undo) return print(...undoUse())
+  if (model === undefined)
+    throw new GuardError(
+      'No model is named.',
+      'Name one that "ollama list" shows, as in: raise qwen3:8b',
+    )
   const settings = settingsWithWarnings()
   const routes = readableRoutes()
   const endpoint = endpointFor(options.url ?? findOllama(model, routes), options.apiKeyEnv)
   const connection = new Connection(endpoint, settings.loadTimeoutSeconds)
   const root = connection.client.rootUrl
-  const derived = await new Deriver(connection)
-    .derive(model, options.window, options.name)
-    .catch((error) => {
-      throw explained(error, root)
-    })
+  const { derived, summary } = await makeVariant(connection, model, options).catch((error) => {
+    throw explained(error, root)
+  })
   const { name, isNew } = derived
   const window = derived.running.context_length ?? derived.window
   const stated = settingsForModel(settings, name).window ?? window
+  const held = `"window" in ${settingsFile()} still holds it to ${withCommas(stated)}; raise that too.`
   print(
     ...wrap(
       `${isNew ? `Made ${name} from` : `${name} was already made from`} ${model}, on ${root}.`,
     ),
-    ...wrap(windowLine(derived, options.window), '  Window: '),
+    ...wrap(summary, '  Window: '),
     ...wrap(memoryLine(derived), '  Memory: '),
-    ...(stated < window
-      ? wrap(
-          `"window" in ${settingsFile()} still holds it to ${withCommas(stated)}; raise that too.`,
-        )
-      : []),
+    ...(stated < window ? wrap(held) : []),
     '',
-    ...selectionLines({ url: `${root}/v1`, model: name, window }, routes),
+  )
+  const choice = { url: `${root}/v1`, model: name, window, base: model }
+  print(
+    ...(options.use ? useInHosts : selectionLines)(choice, routes),
     ...wrapAdvice(removal(name, root)),
   )
 }

@@ -3,7 +3,7 @@ import { GuardError } from '../../plugin/errors.ts'
 import { parseObject } from '../../plugin/protocol/json.ts'
 import { type Answer, ServerClient } from '../../plugin/servers/client.ts'
 import { isCloudUrl } from '../../plugin/servers/cloud.ts'
-import { clip } from './terminal.ts'
+import { clip } from '../shared/terminal.ts'
 
 const MAX_ANSWER_BYTES = 16 * 2 ** 20
 

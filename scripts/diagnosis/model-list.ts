@@ -1,9 +1,9 @@
 /** The names that a server lists, and the nearest to one that it lacks. */
 import { parseObject } from '../../plugin/protocol/json.ts'
 import type { Answer } from '../../plugin/servers/client.ts'
-import { listed } from '../../plugin/servers/server.ts'
+import { type Catalogue, listed } from '../../plugin/servers/server.ts'
 import { forShell } from '../../plugin/text.ts'
-import { clip } from './terminal.ts'
+import { clip } from '../shared/terminal.ts'
 
 const NAMES_SHOWN = 8
 
@@ -11,7 +11,6 @@ export interface ListedModel {
   id: string
   /** llama.cpp's. */
   aliases?: string[]
-  meta?: { n_ctx_train?: number }
 }
 
 /** Nothing, unless the answer is a list of models. Ollama with no models says `null`, and LM Studio answers 200 on any path. */
@@ -24,10 +23,13 @@ export function modelsIn({ ok, text }: Answer): ListedModel[] | undefined {
 /** Without case, tag or publisher. */
 const stemOf = (name: string): string => name.toLowerCase().replace(/^.*\//, '').replace(/:.*$/, '')
 
+const untagged = (name: string): string => name.toLowerCase().replace(/:latest$/, '')
+
+export const differOnlyInCase = (a: string, b: string): boolean => untagged(a) === untagged(b)
+
 /** Those that differ only in case, or else those that differ only in tag or publisher. */
 export function namesLike(model: string, names: string[]): string[] {
-  const untagged = (name: string): string => name.toLowerCase().replace(/:latest$/, '')
-  const sameButCase = names.filter((name) => untagged(name) === untagged(model))
+  const sameButCase = names.filter((name) => differOnlyInCase(name, model))
   return sameButCase.length ? sameButCase : names.filter((name) => stemOf(name) === stemOf(model))
 }
 
@@ -41,11 +43,10 @@ export function someOf(names: string[]): string {
   )
 }
 
-export function howToGet(model: string, names: string[], isOllama: boolean): string {
+export function howToGet(model: string, names: string[], catalogue?: Catalogue): string {
   const near = namesLike(model, names)
   if (near.length) return `Use ${near.length > 1 ? 'one of: ' : ''}${someOf(near)}.`
-  const pull = `run: ollama pull ${forShell(model, 'MODEL')}`
-  if (!names.length)
-    return isOllama ? `It has no models yet; ${pull}` : 'Load a model on the server.'
-  return `Use one of: ${someOf(names)}.${isOllama ? ` Or ${pull}` : ''}`
+  const pull = catalogue && `run: ${catalogue.pull(forShell(model, 'MODEL'))}`
+  if (!names.length) return pull ? `It has no models yet; ${pull}` : 'Load a model on the server.'
+  return `Use one of: ${someOf(names)}.${pull ? ` Or ${pull}` : ''}`
 }

@@ -3,21 +3,15 @@ import { GuardError } from '../../plugin/errors.ts'
 import { settingsFile } from '../../plugin/paths.ts'
 import { TimedOut, Unreachable } from '../../plugin/servers/client.ts'
 import { LOOPBACK } from '../../plugin/servers/cloud.ts'
-
-export const OLLAMA_PORT = '11434'
-const LM_STUDIO_PORT = '1234'
+import { SERVER_KINDS } from '../../plugin/servers/kinds.ts'
 
 function howToStart(url: string, platform: NodeJS.Platform): string {
   const { port, hostname } = new URL(url)
-  if (!LOOPBACK.test(`${url}/`)) {
-    const setting = port === OLLAMA_PORT ? ' (OLLAMA_HOST=0.0.0.0)' : ''
-    return `Start the server on ${hostname}, let it listen on the network${setting}, and check the firewall.`
-  }
-  if (port === LM_STUDIO_PORT) return "To start LM Studio's server, run: lms server start"
-  if (port !== OLLAMA_PORT) return 'Start the server, or correct the port in the URL.'
-  if (platform === 'darwin') return 'To start Ollama, run: open -a Ollama'
-  if (platform === 'win32') return 'Start Ollama from the Start menu, or run: ollama serve'
-  return 'Start Ollama with "ollama serve", or for its service run: sudo systemctl start ollama'
+  const kind = SERVER_KINDS.find(({ usualPort }) => usualPort === port)
+  if (LOOPBACK.test(`${url}/`))
+    return kind?.howToStart?.(platform) ?? 'Start the server, or correct the port in the URL.'
+  const setting = kind?.howToListenOnNetwork ? ` (${kind.howToListenOnNetwork})` : ''
+  return `Start the server on ${hostname}, let it listen on the network${setting}, and check the firewall.`
 }
 
 function codeOf(error: unknown): string | undefined {

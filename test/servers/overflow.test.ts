@@ -66,6 +66,18 @@ test.each([
     'The number of tokens to keep from the initial prompt is greater than the context length (n_keep: 13055>= n_ctx: 4096).',
     undefined,
   ],
+  ['TabbyAPI', 'Prompt length 5000 exceeds the available context size of 4096 tokens', 5000],
+  [
+    'TabbyAPI',
+    'Initial job allocation requires 6000 cache tokens, which exceeds the available context size of 4096 tokens',
+    undefined,
+  ],
+  ['oMLX', 'Prompt too long: 5000 tokens exceeds max context window of 4096 tokens', 5000],
+  [
+    "Ollama's MLX runner",
+    "input length (5000 tokens) exceeds the model's maximum context length (4096 tokens)",
+    5000,
+  ],
 ])('reads the window in an error of %s: %s', (_server, message, promptTokens) => {
   expect(readOverflow(inError(message))).toEqual({ window: 4096, promptTokens })
 })

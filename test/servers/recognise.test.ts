@@ -5,7 +5,7 @@ import { Guard } from '../../plugin/guard/guard.ts'
 import { Notices } from '../../plugin/guard/notices.ts'
 import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
 import { Unreachable } from '../../plugin/servers/client.ts'
-import { recogniseServer } from '../../plugin/servers/recognise.ts'
+import { recogniseServer } from '../../plugin/servers/kinds.ts'
 import { say } from '../../scripts/demo/scripted-server.ts'
 import { scratchHome } from '../scripts/setup/home.ts'
 import { countOf, mockLmStudio, mockSglang, mockVllm, startMock } from './mocks.ts'
@@ -65,10 +65,18 @@ describe('vLLM', () => {
 
   test('counts with the fields that change the prompt', async () => {
     const { client, asked } = await mockVllm()
-    const shaping = { reasoning_effort: 'high', chat_template_kwargs: { enable_thinking: false } }
+    const shaping = { chat_template_kwargs: { enable_thinking: false } }
     const request = { ...conversation('qwen', 2), ...shaping }
     expect(await (await recogniseServer(client)).count(client, request)).toBe(countOf(request))
     expect(asked.at(-1)).toMatchObject({ path: 'POST /tokenize', body: shaping })
+  })
+
+  test('gives only a bound for a request with an effort, which /tokenize ignores', async () => {
+    const { client } = await mockVllm()
+    const request = { ...conversation('qwen', 2), reasoning_effort: 'high' }
+    const isWithin = await (await recogniseServer(client)).count(client, request)
+    const count = countOf(request)
+    expect([await isWithin(count), await isWithin(count + 200)]).toEqual([false, true])
   })
 })
 
@@ -112,15 +120,11 @@ describe('LM Studio', () => {
     expect(mock.requests).toEqual([])
   })
 
-  test.each([false, true])(
-    'loads a model with a request for one token, once (0.3: %s)',
-    async (old) => {
-      const mock = await mockLmStudio({ old, loaded: false })
-      for (let round = 0; round < 2; round++)
-        expect(await windowOf(mock, STUDIO_MODEL)).toEqual(['LM Studio', 4096])
-      expect(mock.requests).toMatchObject([{ model: STUDIO_MODEL, max_tokens: 1 }])
-    },
-  )
+  test.each([false, true])('is never asked to write in order to load (0.3: %s)', async (old) => {
+    const mock = await mockLmStudio({ old, loaded: false })
+    expect(await windowOf(mock, STUDIO_MODEL)).toEqual(['LM Studio', undefined])
+    expect(mock.requests).toEqual([])
+  })
 })
 
 describe('through the guard', () => {

@@ -2,6 +2,7 @@
  * A real server behind a proxy that scripts only the model's replies. Each request is also rendered whole by a
  * server with room for it and tokenized, which tells what the model would see without asking the guard.
  */
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Tokenizer } from '@huggingface/tokenizers'
 import { textOf } from '../../plugin/protocol/chat.ts'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
@@ -18,11 +19,20 @@ export function tokenize(text: string) {
   return tokenizer.encode(text, { add_special_tokens: false }).ids
 }
 
-function purposeOf({ messages, tools }) {
-  if (/^You are now acting as a compaction/.test(textOf(messages.at(-1)))) return 'compaction'
+/** Some hosts ask for a summary at the end of the whole conversation, with its tools. */
+const ASKS_FOR_SUMMARY =
+  /^(?:You are now acting as a compaction|You MUST summarize the conversation|Update the existing checkpoint|The previous response did not fill in the required summary)/
+const ASKS_FOR_TITLE = /title|^You name conversations/
+
+/** By the hosts' own words, not the guard's judgement of them. */
+export function purposeOf({ messages, tools }) {
+  if (ASKS_FOR_SUMMARY.test(textOf(messages.at(-1)))) return 'compaction'
   if (tools?.length) return 'chat'
-  return /title/.test(textOf(messages[0]).slice(0, 100)) ? 'title' : 'compaction'
+  return ASKS_FOR_TITLE.test(textOf(messages[0]).slice(0, 100)) ? 'title' : 'compaction'
 }
+
+/** Long enough for an abort to follow the answer to a size check. */
+const ABORT_MS = 50
 
 async function ollamaPair(window: number) {
   const [server, roomy] = await Promise.all([startOllama(window), startOllama(TRAINED_WINDOW)])
@@ -72,11 +82,15 @@ export async function startBed(window: number, kind: 'Ollama' | 'llama.cpp' = 'O
     async serve(reply) {
       const seen = []
       const probes = []
+      const checks = new Set()
       const forward = forwardTo(server.origin)
       const proxy = await startScriptedServer(
-        async (request) => {
+        async (request, response) => {
           const purpose = purposeOf(request)
           const prompt = await server.render(request)
+          // A request that the check beside it withdraws gets no reply, so the script does not move on.
+          await Promise.allSettled(checks)
+          if (response.destroyed) return undefined
           const entry = { request, purpose, prompt, tokens: tokenize(prompt), window: bed.window }
           seen.push(entry)
           const own = { title: 'A title', compaction: 'The work so far is summarised here.' }[
@@ -93,7 +107,13 @@ export async function startBed(window: number, kind: 'Ollama' | 'llama.cpp' = 'O
         },
         (incoming, body, response) => {
           probes.push(`${incoming.method} ${incoming.url}`)
-          return forward(incoming, body, response)
+          const answered = forward(incoming, body, response)
+          if (incoming.url === '/api/chat') {
+            const check = Promise.allSettled([answered]).then(() => sleep(ABORT_MS))
+            checks.add(check)
+            check.then(() => checks.delete(check))
+          }
+          return answered
         },
       )
       return { ...proxy, seen, probes }

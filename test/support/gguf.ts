@@ -1,10 +1,10 @@
-/** Writes GGUF version 3 files with 32-bit float tensors. */
+/** Writes GGUF version 3 files. A tensor is of 32-bit floats unless it gives another of GGML's types. */
 const u32 = (value: number) => Buffer.from(Uint32Array.of(value).buffer)
 const u64 = (value: number) => Buffer.from(BigUint64Array.of(BigInt(value)).buffer)
 const string = (value: string) => Buffer.concat([u64(Buffer.byteLength(value)), Buffer.from(value)])
 const padding = (length: number) => Buffer.alloc(-length & 31)
 
-export type Tensor = { name: string; shape: number[]; data: Float32Array }
+export type Tensor = { name: string; shape: number[]; data: ArrayBufferView; type?: number }
 
 /** Whole numbers are written unsigned; wrap one that must be a float as `{ float }`. */
 function typed(value) {
@@ -22,8 +22,8 @@ export function encodeGguf(metadata: object, tensors: Tensor[]) {
   for (const [key, value] of fields) head.push(string(key), ...typed(value))
   const body = []
   let offset = 0
-  for (const { name, shape, data } of tensors) {
-    head.push(string(name), u32(shape.length), ...shape.map(u64), u32(0), u64(offset))
+  for (const { name, shape, data, type = 0 } of tensors) {
+    head.push(string(name), u32(shape.length), ...shape.map(u64), u32(type), u64(offset))
     body.push(Buffer.from(data.buffer, data.byteOffset, data.byteLength), padding(data.byteLength))
     offset += data.byteLength + padding(data.byteLength).length
   }

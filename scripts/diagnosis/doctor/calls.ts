@@ -1,16 +1,19 @@
 /** Has the model make two small tool calls in one conversation, streamed as the hosts ask for them. Neither is run. */
 import { createParser } from 'eventsource-parser'
+import { unknownProfile } from '../../../plugin/hosts/unknown/profile.ts'
 import type { Chunk, Message, Tool } from '../../../plugin/protocol/chat.ts'
 import { parseObject } from '../../../plugin/protocol/json.ts'
 import { Calls } from '../../../plugin/reply/calls/calls.ts'
 import { MISSING_ID } from '../../../plugin/reply/calls/ids.ts'
-import { Outcome } from '../../../plugin/reply/outcome.ts'
-import { holdsCallAsText } from '../../../plugin/reply/text-call.ts'
+import { Findings } from '../../../plugin/reply/findings.ts'
+import { TextCallReader } from '../../../plugin/reply/text-calls/reader.ts'
+import { Toolbox } from '../../../plugin/reply/toolbox.ts'
+import { Watcher } from '../../../plugin/reply/watcher.ts'
 import type { Answer } from '../../../plugin/servers/client.ts'
-import { listed, type Server } from '../../../plugin/servers/server.ts'
+import { listed, type ServerKind } from '../../../plugin/servers/server.ts'
+import { type Finding, fail, pass, runOwn, skip, warn } from '../../shared/finding.ts'
+import { clip } from '../../shared/terminal.ts'
 import { type Connection, reasonOf } from '../connection.ts'
-import { clip } from '../terminal.ts'
-import { type Finding, fail, pass, RUN_SETUP, warn } from './finding.ts'
 
 /** Enough for a thinking model to get to the call. */
 const MAX_TOKENS = 1024
@@ -24,37 +27,40 @@ const READ: Tool = {
   },
 }
 
-export const ENABLE_TOOLS: Record<Server['kind'] | 'other', string> = {
-  Ollama: 'Use a model for which "ollama show" lists tools, with the template that it came with.',
-  'llama.cpp':
-    'Start llama-server with --jinja, and give --chat-template-file if its template has no tools.',
-  vLLM: 'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser of this model.',
-  SGLang: 'Start SGLang with the --tool-call-parser of this model.',
-  'LM Studio':
-    'Use a model that LM Studio marks as trained for tool use, with the template that it came with.',
-  other: "Use a model that is trained for tools, and turn on the server's tool parser for it.",
-}
+export const howToEnableTools = (kind: ServerKind | undefined): string =>
+  kind?.howToEnableTools ??
+  "Use a model that is trained for tools, and turn on the server's tool parser for it."
+
+const UNCHECKED_IDS = skip(
+  'ids',
+  'Call IDs were not compared, since the server passed on fewer than two calls.',
+)
 
 export interface Trial {
   connection: Connection
   model: string
-  kind: Server['kind'] | undefined
+  kind: ServerKind | undefined
   /** The server says that the model takes tools. */
   callsTools: boolean | undefined
   /** Every host that uses the model repairs its calls. */
   isRepaired: boolean
+  /** Every host that uses the model runs calls that come as text. */
+  isRescued: boolean
 }
 
 interface Reply {
   calls: Calls['all']
-  outcome: Outcome
+  text: string
+  finishReason: string | undefined
   /** A refusal, or an error inside the stream. */
   error?: Answer
 }
 
 function readReply(answer: Answer): Reply {
   const calls = new Calls()
-  const outcome = new Outcome()
+  const findings = new Findings()
+  const watcher = new Watcher(findings)
+  let text = ''
   let error = answer.ok ? undefined : answer
   let isReply = false
   const read = (data: string): void => {
@@ -62,15 +68,20 @@ function readReply(answer: Answer): Reply {
     if (!chunk) return
     if (chunk.error) error ??= { ...answer, text: data }
     isReply ||= Array.isArray(chunk.choices)
-    outcome.sample(data)
-    outcome.read(chunk)
+    watcher.push(chunk)
     const choice = chunk.choices?.[0]
-    for (const fragment of listed((choice?.delta ?? choice?.message)?.tool_calls ?? []))
-      calls.add(fragment)
+    const delta = choice?.delta ?? choice?.message
+    if (typeof delta?.content === 'string') text += delta.content
+    for (const fragment of listed(delta?.tool_calls ?? [])) calls.add(fragment)
   }
   read(answer.text)
   createParser({ onEvent: ({ data }) => read(data) }).feed(`${answer.text}\n\n`)
-  return { calls: calls.all, outcome, error: error ?? (isReply ? undefined : answer) }
+  return {
+    calls: calls.all,
+    text,
+    finishReason: findings.finishReason,
+    error: error ?? (isReply ? undefined : answer),
+  }
 }
 
 async function ask({ connection, model }: Trial, messages: Message[]): Promise<Reply> {
@@ -78,26 +89,34 @@ async function ask({ connection, model }: Trial, messages: Message[]): Promise<R
   return readReply(await connection.send(`${connection.url}/chat/completions`, request))
 }
 
+function holdsCall(text: string, model: string): boolean {
+  const reader = new TextCallReader(
+    new Toolbox({ model, messages: [], tools: [READ] }, unknownProfile),
+  )
+  reader.push(text)
+  const { calls, fault } = reader.end(false)
+  return calls.length > 0 || fault !== undefined
+}
+
 function whyNoCall(
-  { outcome, error }: Reply,
-  { kind, callsTools }: Trial,
+  { text, finishReason, error }: Reply,
+  { model, kind, callsTools, isRescued }: Trial,
   isSecond: boolean,
 ): Finding {
-  const enable = ENABLE_TOOLS[kind ?? 'other']
+  const enable = howToEnableTools(kind)
   const which = isSecond ? 'the second test request' : 'the test request'
   if (error) {
     const remedy = /tool|jinja/i.test(error.text) ? enable : "Check the server's log."
     return fail('calls', `The server answered ${which} with ${reasonOf(error)}.`, remedy)
   }
-  const { text } = outcome.edges()
-  if (holdsCallAsText(text, ['read'])) {
-    return fail(
-      'calls',
-      'The model wrote its tool call as text, which no host runs. The template or parser does not match it.',
-      enable,
-    )
+  if (holdsCall(text, model)) {
+    const cause =
+      "The model wrote its tool call as text, so the server's template or parser does not match it."
+    return isRescued
+      ? warn('calls', `${cause} The plugin runs such calls.`, enable)
+      : fail('calls', `${cause} Without the plugin no host runs it.`, enable)
   }
-  if (outcome.finishReason === 'length') {
+  if (finishReason === 'length') {
     return warn(
       'calls',
       `The model used up ${MAX_TOKENS} tokens before it made a call.`,
@@ -125,8 +144,8 @@ function checkIds(ids: string[], isRepaired: boolean): Finding {
   if (isRepaired) return pass('ids', `${fault}, which toolcall-guard repairs.`)
   return fail(
     'ids',
-    `${fault}, which loses calls and breaks DSH's conversations.`,
-    `The plugin repairs this, unless "repair" is off. To install it, ${RUN_SETUP}`,
+    `${fault}, which loses calls and can break a conversation.`,
+    `The plugin repairs this, unless "repair" is off. To install it, ${runOwn('setup')}`,
   )
 }
 
@@ -137,7 +156,7 @@ export async function checkCalls(trial: Trial): Promise<Finding[]> {
   })
   const first = await ask(trial, [task('a.txt')])
   const [call] = first.calls
-  if (!call || first.error) return [whyNoCall(first, trial, false)]
+  if (!call || first.error) return [whyNoCall(first, trial, false), UNCHECKED_IDS]
 
   // Some servers number IDs by the history, so only a repeat within one conversation is a fault.
   const id = call.serverId || MISSING_ID
@@ -159,6 +178,6 @@ export async function checkCalls(trial: Trial): Promise<Finding[]> {
     return [pass('calls', 'The model made both test calls.'), checkIds(ids, trial.isRepaired)]
   return [
     whyNoCall(second, trial, true),
-    ...(ids.length > 1 || ids.includes('') ? [checkIds(ids, trial.isRepaired)] : []),
+    ...(ids.length > 1 || ids.includes('') ? [checkIds(ids, trial.isRepaired)] : [UNCHECKED_IDS]),
   ]
 }

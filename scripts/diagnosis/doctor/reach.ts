@@ -1,12 +1,10 @@
 /** Checks that a server answers, at the right path, and knows the model. */
 import type { Answer } from '../../../plugin/servers/client.ts'
-import { isCloudModel, isSameModel } from '../../../plugin/servers/ollama.ts'
-import type { Server } from '../../../plugin/servers/server.ts'
-import { HOST_TITLES } from '../../setup/hosts.ts'
+import type { Catalogue } from '../../../plugin/servers/server.ts'
+import { type Finding, fail, pass, warn } from '../../shared/finding.ts'
+import { withProgress } from '../../shared/terminal.ts'
 import { type Connection, reasonOf } from '../connection.ts'
-import { howToGet, type ListedModel, modelsIn, namesLike } from '../model-list.ts'
-import { withProgress } from '../terminal.ts'
-import { type Finding, fail, pass, warn } from './finding.ts'
+import { differOnlyInCase, howToGet, type ListedModel, modelsIn, namesLike } from '../model-list.ts'
 import { type Target, whereToEdit } from './target.ts'
 
 /** What people paste in place of a base URL. */
@@ -74,44 +72,42 @@ export async function checkOtherKeys(connection: Connection, target: Target): Pr
       .at(connection.url, user.route.headers)
       .send(`${connection.url}/models`)
     const refusal = refusalOf(answer, { ...target, users: [user] })
-    if (refusal)
-      findings.push({ ...refusal, message: `${HOST_TITLES[user.host.name]}: ${refusal.message}` })
+    if (refusal) findings.push({ ...refusal, message: `${user.host.title}: ${refusal.message}` })
   }
   return findings
 }
 
 const namesOf = (models: ListedModel[]): string[] => models.map(({ id }) => id)
 
-export const entryFor = (model: string, models: ListedModel[]): ListedModel | undefined =>
+const entryFor = (model: string, models: ListedModel[]): ListedModel | undefined =>
   models.find(
     ({ id, aliases }) => id === model || id === `${model}:latest` || aliases?.includes?.(model),
   )
 
 export async function checkName(
   connection: Connection,
-  kind: Server['kind'] | undefined,
+  catalogue: Catalogue | undefined,
   models: ListedModel[],
   model: string,
   target: Target,
 ): Promise<Finding> {
   const names = namesOf(models)
-  const isOllama = kind === 'Ollama'
   const entry = entryFor(model, models)
-  // Only Ollama fills in :latest.
-  if (entry && (isOllama || entry.id !== `${model}:latest`))
+  const lacksTag = entry?.id === `${model}:latest`
+  if (entry && (!lacksTag || catalogue?.isSame(entry.id, model)))
     return pass('model', `It has the model ${model}.`)
 
   const [near] = namesLike(model, names)
-  const inCase = near !== undefined && near !== `${model}:latest` && isSameModel(near, model)
+  const inCase = near !== `${model}:latest` && differOnlyInCase(near ?? '', model)
   const difference = near
     ? `, which differs from ${near} only in ${inCase ? 'case' : 'tag or prefix'}`
     : ''
   const place = target.users.length ? `The name is set${whereToEdit(target)}. ` : ''
-  const remedy = place + howToGet(model, names, isOllama)
-  // Ollama ignores case. llama.cpp and SGLang serve their one model under any name, and gateways have aliases.
+  const remedy = place + howToGet(model, names, catalogue)
+  // llama.cpp and SGLang serve their one model under any name, and gateways have aliases.
   const question = { model, messages: [{ role: 'user', content: 'Hi' }], max_tokens: 1 }
-  const isAccepted = isOllama
-    ? inCase
+  const isAccepted = catalogue
+    ? names.some((name) => catalogue.isSame(name, model))
     : (
         await withProgress(`Trying ${model}`, () =>
           connection.send(`${connection.url}/chat/completions`, question),
@@ -122,20 +118,21 @@ export async function checkName(
     : fail('model', `It has no model named ${model}${difference}.`, remedy)
 }
 
-/** The hosts' other models on Ollama, where the list is the whole truth and asking it loads nothing. */
-export function checkOtherNames(models: ListedModel[], target: Target): Finding[] {
+/** The hosts' other models, where asking the list loads nothing. */
+export async function checkOtherNames(
+  { client }: Connection,
+  catalogue: Catalogue,
+  models: ListedModel[],
+  target: Target,
+): Promise<Finding[]> {
   const names = namesOf(models)
   const configured = new Set(target.users.flatMap(({ route }) => route.models.map(({ id }) => id)))
-  return [...configured]
-    .filter(
-      (id) =>
-        id !== target.model && !isCloudModel(id) && !names.some((name) => isSameModel(name, id)),
-    )
-    .map((id) =>
-      warn(
-        'model',
-        `The settings also list ${id}, which it does not have.`,
-        howToGet(id, names, true),
-      ),
-    )
+  const findings: Finding[] = []
+  for (const id of configured) {
+    const isListed = names.some((name) => catalogue.isSame(name, id))
+    if (id === target.model || isListed || (await catalogue.isInCloud(client, id))) continue
+    const message = `The settings also list ${id}, which it does not have.`
+    findings.push(warn('model', message, howToGet(id, names, catalogue)))
+  }
+  return findings
 }

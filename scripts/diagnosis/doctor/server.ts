@@ -1,26 +1,37 @@
 /** The checks of one model on one server, in order. Each runs only if those that it rests on passed. */
 import { type Settings, settingsForModel } from '../../../plugin/config.ts'
-import { isCloudModel, listOllamaModels } from '../../../plugin/servers/ollama.ts'
-import { recogniseServer } from '../../../plugin/servers/recognise.ts'
-import type { Server } from '../../../plugin/servers/server.ts'
+import { kindNamed, recogniseServer } from '../../../plugin/servers/kinds.ts'
+import type { Server, ServerKind } from '../../../plugin/servers/server.ts'
+import {
+  type Check,
+  type Finding,
+  fail,
+  failureFrom,
+  pass,
+  skip,
+  warn,
+} from '../../shared/finding.ts'
+import { withProgress } from '../../shared/terminal.ts'
 import { Connection } from '../connection.ts'
-import { type ListedModel, someOf } from '../model-list.ts'
-import { withProgress } from '../terminal.ts'
+import { someOf } from '../model-list.ts'
 import { explained } from '../unreachable.ts'
-import { checkCalls, ENABLE_TOOLS } from './calls.ts'
-import { type Finding, fail, failureFrom, pass, warn } from './finding.ts'
-import { checkName, checkOtherKeys, checkOtherNames, entryFor, reach } from './reach.ts'
+import { checkCalls, howToEnableTools } from './calls.ts'
+import { checkName, checkOtherKeys, checkOtherNames, reach } from './reach.ts'
 import type { Target } from './target.ts'
-import { traitsOf } from './traits.ts'
 import { checkWindows } from './window.ts'
 
-function checkTools(callsTools: boolean, kind: Server['kind']): Finding {
-  if (callsTools) return pass('tools', `${kind} says that the model can call tools.`)
-  // Only Ollama refuses the request; the others describe the tools in a prompt of their own, or leave them out.
-  return (kind === 'Ollama' ? fail : warn)(
+const LATER_CHECKS: [Check, string][] = [
+  ['calls', 'Tool calls were not tried'],
+  ['window', 'The window was not checked'],
+]
+
+function checkTools(callsTools: boolean, kind: ServerKind): Finding {
+  if (callsTools) return pass('tools', `${kind.name} says that the model can call tools.`)
+  // Other servers describe the tools in a prompt of their own, or leave them out.
+  return (kind.needsToolSupport ? fail : warn)(
     'tools',
-    `${kind} says that the model cannot call tools.`,
-    ENABLE_TOOLS[kind],
+    `${kind.name} says that the model cannot call tools.`,
+    howToEnableTools(kind),
   )
 }
 
@@ -32,32 +43,25 @@ async function* checkModel(
   settings: Settings,
 ): AsyncGenerator<Finding> {
   const { client, url } = connection
-  const kind = server?.kind
-  const loaded =
+  const kind = kindNamed(server?.kind)
+  let loaded =
     server && (await withProgress(`Loading ${model}`, () => server.loaded(client, model)))
-  const { callsTools, trained } = await traitsOf(connection, kind, model)
+  const { callsTools, trained = loaded?.trained } = (await server?.traits?.(client, model)) ?? {}
   const tools = kind && typeof callsTools === 'boolean' ? checkTools(callsTools, kind) : undefined
   if (tools) yield tools
 
   if (tools?.verdict !== 'fail') {
-    const isRepaired = target.users.length > 0 && target.users.every(({ host }) => host.repairs)
-    const trial = { connection, model, kind, callsTools, isRepaired }
+    const hosts = target.users.map(({ host }) => host)
+    const isRepaired = hosts.length > 0 && hosts.every(({ repairs }) => repairs)
+    const isRescued = isRepaired && settings.textCalls && hosts.every(({ fits }) => fits)
+    const trial = { connection, model, kind, callsTools, isRepaired, isRescued }
     yield* await withProgress(`Asking ${model} for two tool calls`, () => checkCalls(trial))
+    if (server?.tellsOnceLoaded) loaded = await server.loaded(client, model)
   }
   const stated = settingsForModel(settings, model).window
-  yield* checkWindows({ model, server: kind, url, real: loaded?.window, trained, stated }, target)
-}
-
-async function isInCloud(
-  { client }: Connection,
-  model: string,
-  models: ListedModel[],
-): Promise<boolean> {
-  const id = entryFor(model, models)?.id
-  return isCloudModel(
-    model,
-    (await listOllamaModels(client, 'tags')).find(({ name }) => name === id),
-  )
+  const real = loaded?.isUnsure && stated ? undefined : loaded?.window
+  const cuts = (loaded?.atOverflow ?? kind?.atOverflow) === 'cuts'
+  yield* checkWindows({ model, kind, url, real, trained, stated, cuts }, target)
 }
 
 async function* checkReachable(target: Target, settings: Settings): AsyncGenerator<Finding> {
@@ -68,7 +72,7 @@ async function* checkReachable(target: Target, settings: Settings): AsyncGenerat
   if (finding) yield finding
   if (!connection) return
   const server = await recogniseServer(connection.client)
-  const isOllama = server?.kind === 'Ollama'
+  const catalogue = kindNamed(server?.kind)?.catalogue
   if (server || models)
     yield pass('server', `${server?.kind ?? 'A server of unknown kind'} answers.`)
   yield* await checkOtherKeys(connection, target)
@@ -79,20 +83,33 @@ async function* checkReachable(target: Target, settings: Settings): AsyncGenerat
     yield fail('model', 'No model is named.', `Name one with --model${choice}.`)
     return
   }
-  if (isOllama && (await isInCloud(connection, model, models ?? []))) {
+  if (await catalogue?.isInCloud(connection.client, model)) {
     yield pass('model', `${model} is a cloud model, which has its full window and is not asked.`)
     return
   }
-  const name = models && (await checkName(connection, server?.kind, models, model, target))
+  const name = models && (await checkName(connection, catalogue, models, model, target))
   if (name) yield name
-  if (isOllama && models) yield* checkOtherNames(models, target)
+  if (catalogue && models) yield* await checkOtherNames(connection, catalogue, models, target)
   if (name?.verdict !== 'fail') yield* checkModel(connection, server, model, target, settings)
 }
 
 export async function* checkServer(target: Target, settings: Settings): AsyncGenerator<Finding> {
+  const findings: Finding[] = []
   try {
-    yield* checkReachable(target, settings)
+    for await (const finding of checkReachable(target, settings)) {
+      findings.push(finding)
+      yield finding
+    }
   } catch (error) {
-    yield failureFrom('server', explained(error, target.url))
+    const failure = failureFrom('server', explained(error, target.url))
+    findings.push(failure)
+    yield failure
+  }
+  const cause = findings.some(({ verdict }) => verdict === 'fail')
+    ? 'because of the failure above'
+    : 'since the model is not on this server'
+  for (const [check, words] of LATER_CHECKS) {
+    if (!findings.some((finding) => finding.check === check))
+      yield skip(check, `${words}, ${cause}.`)
   }
 }

@@ -1,33 +1,32 @@
 /** Sets a model's real window against its trained one, each host's declared one, and each host's first request. */
 import { PREAMBLE_SHARE } from '../../../plugin/budget/fit.ts'
 import { leastReserve } from '../../../plugin/budget/sizing/reserve.ts'
-import { howToRaise, suggestedWindow } from '../../../plugin/guard/messages.ts'
+import { howToGetRoom } from '../../../plugin/guard/messages.ts'
 import { settingsFile } from '../../../plugin/paths.ts'
-import type { Server } from '../../../plugin/servers/server.ts'
+import type { ServerKind } from '../../../plugin/servers/server.ts'
 import { forShell, withCommas } from '../../../plugin/text.ts'
-import { HOST_TITLES, type HostName } from '../../setup/hosts.ts'
-import { capitalised } from '../terminal.ts'
-import { type Finding, fail, pass, RUN_SETUP, warn } from './finding.ts'
-import { firstRequestOf } from './first-request.ts'
+import { type Finding, fail, pass, runOwn, skip, warn } from '../../shared/finding.ts'
+import { capitalised } from '../../shared/terminal.ts'
+import { type FirstRequest, firstRequestOf } from './first-request.ts'
 import type { Target, User } from './target.ts'
 
-const WINDOW_KEYS: Record<HostName, string> = {
-  dsh: '"contextWindow"',
-  opencode: '"limit.context"',
-}
+/** Within this of the window, an estimate cannot tell whether a request fits. */
+const DOUBT = 0.05
 
 export interface Windows {
   model: string
-  server: Server['kind'] | undefined
+  kind: ServerKind | undefined
   url: string
   /** What the server loaded. */
   real: number | undefined
   trained: number | undefined
   /** "window" in the plugin's settings. */
   stated: number | undefined
+  /** The server drops part of a request that is too long. */
+  cuts: boolean
 }
 
-function checkReal({ model, server, real, trained, stated }: Windows): Finding {
+function checkReal({ real, trained, stated }: Windows): Finding {
   if (!real) {
     if (stated)
       return pass(
@@ -36,7 +35,7 @@ function checkReal({ model, server, real, trained, stated }: Windows): Finding {
       )
     return warn(
       'window',
-      'The server tells no window, so requests go unfitted until one overflows.',
+      'The server tells no window, so the plugin must learn it from a request that overflows.',
       `State it as "window" in ${settingsFile()}.`,
     )
   }
@@ -45,7 +44,7 @@ function checkReal({ model, server, real, trained, stated }: Windows): Finding {
     return warn(
       'window',
       `${message} Replies can degrade past that.`,
-      `Unless you scaled it on purpose, ${howToRaise({ model, server }, trained)}`,
+      `Unless you scaled it on purpose, lower the window to ${trained} on the server.`,
     )
   }
   if (!stated || stated >= real) return pass('window', message)
@@ -61,8 +60,8 @@ function checkDeclared(
   declared: number | undefined,
   window: number,
 ): Finding {
-  const title = HOST_TITLES[host.name]
-  const correct = `Set the model's ${WINDOW_KEYS[host.name]} to ${window} in ${route.file}.`
+  const { title } = host
+  const correct = `Set the model's ${host.advice.windowKey} to ${window} in ${route.file}.`
   const told = declared
     ? `${title} is told a window of ${withCommas(declared)}`
     : `${title} is told no window`
@@ -78,51 +77,77 @@ function checkDeclared(
   return fail(
     'declared-window',
     message,
-    `The plugin fits requests, unless "budget" is off. To install it, ${RUN_SETUP}`,
+    `The plugin fits requests, unless "budget" is off. To install it, ${runOwn('setup')}`,
   )
 }
 
-function howToGetRoom(
-  windows: Windows,
-  user: User | undefined,
-  window: number,
-  needed: number,
-): string {
-  const { model, server, url, real, trained = Infinity, stated } = windows
-  if (window >= trained)
-    return 'Use a model with a longer window, or fewer skills and tools. To see which, run: toolcall-guard budget'
-  const wanted = Math.min(trained, suggestedWindow(window, needed * 2))
+function nextStep(windows: Windows, user: User | undefined, window: number, needed = 0): string {
+  const { model, kind, url, real, trained, stated } = windows
   if (window < (real ?? 0)) {
     const place =
       window === stated || !user
         ? `"window" in ${settingsFile()}`
-        : `${WINDOW_KEYS[user.host.name]} in ${user.route.file}`
+        : `${user.host.advice.windowKey} in ${user.route.file}`
     return `Raise ${place}, which is below the server's window.`
   }
-  const step = howToRaise({ model, server, source: real ? 'server' : 'setting' }, wanted)
-  if (server !== 'Ollama' || !real) return `${capitalised(step)}.`
+  const source = real ? 'server' : 'setting'
+  const step = howToGetRoom({ model, server: kind?.name, source, trained }, window, needed)
+  if (!step.startsWith('run: ')) return `${capitalised(step)}.`
   // `raise` finds a server by itself only through the user's own settings.
-  return `For more room, ${step}${user && !user.route.fromProject ? '' : ` --url ${forShell(url, 'URL')}`}`
+  const needsUrl = kind?.canRaise && (!user || user.route.fromProject)
+  return `For more room, ${step}${needsUrl ? ` --url ${forShell(url, 'URL')}` : ''}`
+}
+
+/** The plugin never shortens the user's instructions, so they can leave too little room. */
+function checkRefusal(
+  windows: Windows,
+  user: User,
+  window: number,
+  first: FirstRequest,
+): Finding | undefined {
+  const needed = first.least + leastReserve(window)
+  if (needed <= window * (1 - DOUBT)) return undefined
+  const { files, tokens } = first.instructions
+  const isSure = needed > window
+  const share = tokens ? ` ${withCommas(tokens)} of them are for ${files.join(' and ')}.` : ''
+  const message =
+    `${user.host.title}'s next request here ${isSure ? 'would' : 'may'} be refused: at its smallest it needs about ` +
+    `${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${share}`
+  const next = nextStep(windows, user, window, needed)
+  return (isSure ? fail : warn)(
+    'first-request',
+    message,
+    tokens ? `Shorten your instructions, or get a larger window. ${next}` : next,
+  )
 }
 
 function checkFirstRequest(windows: Windows, user: User | undefined, window: number): Finding {
-  const { tokens, isLogged } = firstRequestOf(user?.host)
-  const owner = user ? HOST_TITLES[user.host.name] : 'A host'
-  const takes = `${owner}'s ${isLogged ? '' : 'stock '}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`
+  const first = firstRequestOf(user?.host)
+  const refusal = user?.host.fits && checkRefusal(windows, user, window, first)
+  if (refusal) return refusal
+  const { tokens, isOwn } = first
+  const takes = `${user?.host.title ?? 'A host'}'s ${isOwn ? '' : 'stock '}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`
   if (tokens <= window * PREAMBLE_SHARE) return pass('first-request', `${takes}.`)
-  const next = howToGetRoom(windows, user, window, tokens)
+  const next = nextStep(windows, user, window, user?.host.fits ? 0 : tokens)
   if (user?.host.fits)
     return warn('first-request', `${takes}, so the plugin shortens its prompt and tools.`, next)
   if (tokens + leastReserve(window) <= window)
     return warn('first-request', `${takes}, which leaves little room to work in.`, next)
-  const fate = windows.server === 'Ollama' ? 'Ollama cuts it without a word' : 'it does not fit'
+  const fate = windows.cuts ? `${windows.kind?.name} cuts it without a word` : 'it does not fit'
   return fail('first-request', `${takes}, so without the plugin ${fate}.`, next)
 }
 
 export function checkWindows(windows: Windows, { users }: Target): Finding[] {
   const { model, real, stated } = windows
   const findings = [checkReal(windows)]
-  if (!real && !stated) return findings
+  if (!real && !stated)
+    return [
+      ...findings,
+      skip(
+        'first-request',
+        'The first request was not set against the window, which is not known.',
+      ),
+    ]
   const window = Math.min(real ?? Infinity, stated ?? Infinity)
   if (!users.length) findings.push(checkFirstRequest(windows, undefined, window))
   for (const user of users) {

@@ -1,7 +1,10 @@
 /** Makes and loads a variant of an Ollama model. No model is ever overwritten. */
 import { GuardError } from '../../../plugin/errors.ts'
+import { COMFORTABLE_WINDOW, howToRaise } from '../../../plugin/guard/messages.ts'
 import { parseObject } from '../../../plugin/protocol/json.ts'
 import type { Answer } from '../../../plugin/servers/client.ts'
+import { recogniseServer } from '../../../plugin/servers/kinds.ts'
+import { ollama } from '../../../plugin/servers/ollama.ts'
 import {
   isCloudModel,
   isSameModel,
@@ -9,12 +12,12 @@ import {
   loadOllamaModel,
   type OllamaModel,
   type OllamaShow,
-  recogniseOllama,
   trainedWindowOf,
-} from '../../../plugin/servers/ollama.ts'
+} from '../../../plugin/servers/ollama-api.ts'
+import { runOwn } from '../../shared/finding.ts'
+import { withProgress } from '../../shared/terminal.ts'
 import { type Connection, reasonOf } from '../connection.ts'
 import { howToGet } from '../model-list.ts'
-import { withProgress } from '../terminal.ts'
 
 type Shown = OllamaShow & { modelfile?: string }
 
@@ -55,6 +58,17 @@ function isVariant(
   )
 }
 
+/** Ollama could not load a model, most likely for want of memory. */
+export class LoadFailure extends GuardError {}
+
+/** The model that variants are made from. */
+export interface Base {
+  model: string
+  entry: OllamaModel
+  shown: Shown
+  trained: number | undefined
+}
+
 export class Deriver {
   private readonly connection: Connection
 
@@ -62,17 +76,31 @@ export class Deriver {
     this.connection = connection
   }
 
-  async derive(model: string, asked: number, chosenName: string | undefined): Promise<Derived> {
+  async baseOf(model: string): Promise<Base> {
     const entry = await this.entryOf(model)
-    const base = await this.show(model)
-    if (!base) throw new GuardError(`Ollama cannot show ${model}.`, 'Check it with "ollama show".')
-    const window = Math.min(asked, trainedWindowOf(base) ?? asked)
+    const shown = await this.show(model)
+    if (!shown) throw new GuardError(`Ollama cannot show ${model}.`, 'Check it with "ollama show".')
+    return { model, entry, shown, trained: trainedWindowOf(shown) }
+  }
+
+  /** Unloads a variant, and removes it if this run made it. */
+  async discard({ name: model, isNew }: Derived): Promise<void> {
+    await this.api('generate', { model, keep_alive: 0, stream: false })
+    if (isNew) await this.api('delete', { model }, 'DELETE')
+  }
+
+  async derive(
+    { model, entry, shown, trained }: Base,
+    asked: number,
+    chosenName?: string,
+  ): Promise<Derived> {
+    const window = Math.min(asked, trained ?? asked)
     const name = chosenName ?? derivedName(entry.name ?? model, window)
     if (isCloudModel(name))
       throw new GuardError(`Ollama takes ${name} for a cloud model.`, 'Choose another --name.')
 
     const existing = await this.show(name)
-    if (existing && !isVariant(existing, base, window)) {
+    if (existing && !isVariant(existing, shown, window)) {
       throw new GuardError(
         `Ollama already has a different model named ${name}, which was left as it is.`,
         'Choose another name with --name. If it is a stale one from an earlier raise, "ollama rm" removes it.',
@@ -85,10 +113,17 @@ export class Deriver {
   /** Deriving from a model that Ollama lacks would make it download one. */
   private async entryOf(model: string): Promise<OllamaModel> {
     const { client } = this.connection
-    if (!(await recogniseOllama(client))) {
+    const server = await recogniseServer(client)
+    if (server && server.kind !== ollama.name) {
+      throw new GuardError(
+        `${client.rootUrl} does not answer as Ollama does: it is ${server.kind}.`,
+        `To raise the window there, ${howToRaise({ model, server: server.kind }, COMFORTABLE_WINDOW)}`,
+      )
+    }
+    if (!server) {
       throw new GuardError(
         `${client.rootUrl} does not answer as Ollama does: ${reasonOf(await this.api('ps'))}.`,
-        'Check --url and --api-key-env. For another server, "toolcall-guard doctor" says how to raise the window.',
+        `Check --url and --api-key-env. To check the server, ${runOwn('doctor')}`,
       )
     }
     const entries = await listOllamaModels(client, 'tags')
@@ -103,7 +138,7 @@ export class Deriver {
     const names = entries.map(({ name }) => String(name))
     throw new GuardError(
       `Ollama at ${client.rootUrl} has no model named ${model}.`,
-      howToGet(model, names, true),
+      howToGet(model, names, ollama.catalogue),
     )
   }
 
@@ -142,7 +177,7 @@ export class Deriver {
     )
     if (answer.ok) return (await loadOllamaModel(this.connection.client, model, entry)) ?? {}
     const removed = removeOnFailure && (await this.api('delete', { model }, 'DELETE')).ok
-    throw new GuardError(
+    throw new LoadFailure(
       `Ollama cannot load ${model}${removed ? ', so it was removed again' : ''}: ${reasonOf(answer)}.`,
       'If memory is short, try a smaller --window.',
     )

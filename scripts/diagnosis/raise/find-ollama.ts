@@ -1,15 +1,15 @@
 /** Chooses the Ollama that `raise` acts on when the user names none. */
 import { isIPv6 } from 'node:net'
 import { GuardError } from '../../../plugin/errors.ts'
-import { isSameModel } from '../../../plugin/servers/ollama.ts'
+import { ollama } from '../../../plugin/servers/ollama.ts'
+import { isSameModel } from '../../../plugin/servers/ollama-api.ts'
 import { checkedUrl } from '../connection.ts'
 import { type Route, rootOf } from '../routes.ts'
-import { OLLAMA_PORT } from '../unreachable.ts'
 
 /** As Ollama reads it: the usual port holds only when no scheme is given. */
 export function urlFromOllamaHost(value = ''): string {
   const text = value.trim().replace(/^["']|["']$/g, '')
-  const [, host, port = `:${OLLAMA_PORT}`, path = ''] =
+  const [, host, port = `:${ollama.usualPort}`, path = ''] =
     /^(\[.*?\]|[^:/]*)(:\d+)?(\/.*)?$/.exec(isIPv6(text) ? `[${text}]` : text) ?? []
   const url =
     text.includes('://') || host === undefined

@@ -1,68 +1,121 @@
-/** The lines that select a model in each host. */
-import { stringify } from 'yaml'
+/** Selects a model in the hosts' settings, or shows how to, and takes that back. */
+import { appendFileSync, mkdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { GuardError } from '../../../plugin/errors.ts'
+import { writeAtomically } from '../../../plugin/files/atomic.ts'
 import { COMFORTABLE_WINDOW } from '../../../plugin/guard/messages.ts'
-import { dshSettingsFile } from '../dsh-settings.ts'
-import { openCodeConfigFile } from '../opencode-settings.ts'
+import { stateFolder } from '../../../plugin/paths.ts'
+import { parseObject } from '../../../plugin/protocol/json.ts'
+import { isSameModel } from '../../../plugin/servers/ollama-api.ts'
+import type { Host } from '../../hosts/host.ts'
+import { findHosts, HOSTS } from '../../hosts/index.ts'
+import { readText } from '../../shared/config-files.ts'
+import { changeSettings, type FileEdit, undoEdits } from '../../shared/edit/settings.ts'
+import { runOwn } from '../../shared/finding.ts'
+import { wrap, wrapAdvice } from '../../shared/terminal.ts'
 import { isAt, type Route } from '../routes.ts'
-import { wrap } from '../terminal.ts'
-
-/** OpenCode asks for no more. */
-const LONGEST_REPLY = 32_000
 
 export interface Choice {
   url: string
   model: string
   window: number
+  /** The model that it was made from. */
+  base: string
 }
 
-function dshSnippet({ url, model, window }: Choice, route: Route | undefined): string {
-  const provider = route?.provider ?? 'ollama'
-  const models = [{ id: model, contextWindow: window || undefined }]
-  const entry = route
-    ? { models }
-    : { api: 'openai-completions', baseURL: url, apiKeyEnv: 'OLLAMA_API_KEY', models }
-  return stringify({
-    'agent-default-model': { provider, model },
-    'llm-pi-ai': { providers: { [provider]: entry } },
-  })
+/** The edits of each `--use`, oldest first. They may hold the keys that the settings hold. */
+const recordFile = (): string => join(stateFolder(), 'raise.json')
+
+function readRecord(): FileEdit[][] {
+  const text = readText(recordFile())
+  const record = text ? parseObject(text) : []
+  if (Array.isArray(record)) return record
+  throw new GuardError(
+    `${recordFile()} is damaged.`,
+    "Delete it, and change the hosts' settings back by hand if need be.",
+  )
 }
 
-function openCodeSnippet({ url, model, window }: Choice, route: Route | undefined): string {
-  const provider = route?.provider ?? 'ollama'
-  const limit = window
-    ? { context: window, output: Math.min(Math.floor(window / 4), LONGEST_REPLY) }
-    : undefined
-  const models = { [model]: { name: model, limit } }
-  const entry = route
-    ? { models }
-    : { npm: '@ai-sdk/openai-compatible', options: { baseURL: url }, models }
-  return JSON.stringify({ model: `${provider}/${model}`, provider: { [provider]: entry } }, null, 2)
+function writeRecord(record: FileEdit[][]): void {
+  if (!record.length) {
+    rmSync(recordFile(), { force: true })
+    return
+  }
+  mkdirSync(stateFolder(), { recursive: true, mode: 0o700 })
+  // The new content gets the mode of the file that it replaces.
+  appendFileSync(recordFile(), '', { mode: 0o600 })
+  writeAtomically(recordFile(), JSON.stringify(record))
+}
+
+/** Without the plugin, a host that is told a small window starves the reply or compacts for ever. */
+const declaredOf = ({ window }: Choice): number | undefined =>
+  window >= COMFORTABLE_WINDOW ? window : undefined
+
+const entryOf = (route: Route, model: string): string | undefined =>
+  route.models.find(({ id }) => isSameModel(id, model))?.id
+
+function routeOf(host: Host, choice: Choice, routes: Route[]): Route | undefined {
+  const own = routes.filter((route) => route.host === host.name && isAt(route, choice.url))
+  return own.find((route) => entryOf(route, choice.base)) ?? own[0]
+}
+
+function snippetLines(host: Host, choice: Choice, route: Route | undefined): string[] {
+  const { intro, text } = host.advice.snippet({ ...choice, window: declaredOf(choice) }, route)
+  const lines = text.trimEnd().split('\n')
+  return [...wrap(intro), '', ...lines.map((line) => `    ${line}`), '']
 }
 
 export function selectionLines(choice: Choice, routes: Route[]): string[] {
-  // Without the plugin, a host that is told a small window starves the reply or compacts for ever.
-  const declared = { ...choice, window: choice.window >= COMFORTABLE_WINDOW ? choice.window : 0 }
-  const [dsh, openCode] = (['dsh', 'opencode'] as const).map((host) =>
-    routes.find((route) => route.host === host && isAt(route, choice.url)),
+  const found = findHosts()
+  return (found.length ? found : HOSTS).flatMap((host) =>
+    snippetLines(host, choice, routeOf(host, choice, routes)),
   )
-  const section = (intro: string, snippet: string): string[] => [
-    ...wrap(intro),
-    '',
-    ...snippet
-      .trimEnd()
-      .split('\n')
-      .map((line) => `    ${line}`),
-    '',
-  ]
-  const key = dsh ? '' : 'set OLLAMA_API_KEY to any value and '
+}
+
+/** Changes only the hosts that already use this server. Returns what to tell the user. */
+export function useInHosts(choice: Choice, routes: Route[]): string[] {
+  const users = HOSTS.flatMap((host) => {
+    const route = routeOf(host, choice, routes)
+    return route ? [{ host, route }] : []
+  })
+  if (!users.length)
+    return [
+      ...wrap("No host's settings name this server, so none was changed."),
+      '',
+      ...selectionLines(choice, routes),
+    ]
+
+  const { model } = choice
+  const record = readRecord()
+  const edits = changeSettings(
+    users.flatMap(({ host, route }) =>
+      host.selectModel(
+        { model, window: declaredOf(choice), like: entryOf(route, choice.base) },
+        route,
+      ),
+    ),
+  )
+  if (edits.length) writeRecord([...record, edits])
+  const told = users.flatMap(({ host, route }) =>
+    wrap(
+      `${host.title} now starts with ${model}. ${host.advice.switchModel(route.provider, model)}`,
+    ),
+  )
+  const changed = edits.flatMap(({ file }) => wrap(file, '  Changed: '))
+  const undo = edits.length
+    ? wrapAdvice(`To change the settings back, ${runOwn('raise --undo')}`)
+    : []
+  return [...told, ...changed, '', ...undo]
+}
+
+export function undoUse(): string[] {
+  const record = readRecord()
+  const edits = record.pop()
+  if (!edits) return ['There is nothing to undo: "raise --use" has changed no settings.']
+  undoEdits(edits)
+  writeRecord(record)
   return [
-    ...section(
-      `To select it in DSH, ${key}merge this into ${dshSettingsFile()}:`,
-      dshSnippet(declared, dsh),
-    ),
-    ...section(
-      `To select it in OpenCode, merge this into ${openCode?.file ?? openCodeConfigFile()}:`,
-      openCodeSnippet(declared, openCode),
-    ),
+    ...edits.flatMap(({ file }) => wrap(`Changed ${file} back.`)),
+    'The model is still in Ollama.',
   ]
 }

@@ -20,7 +20,7 @@ describe('calls', () => {
   })
 
   test.each([
-    ['ids', repeating, saying('fail', /repeats the call ID call_0/, /toolcall-guard setup/)],
+    ['ids', repeating, saying('fail', /repeats the call ID call_0/, /run: .* setup$/)],
     ['ids', () => callTool('read', {}, ''), saying('fail', /leaves out call IDs/)],
     [
       'calls',
@@ -80,7 +80,11 @@ describe('reaching the server', () => {
     const { findings } = await examine(
       startMock(healthy, {}, () => [status, { error: { message: 'Loading model' } }]),
     )
-    expect(findings).toMatchObject([{ check, ...expected }])
+    expect(findings).toMatchObject([
+      { check, ...expected },
+      { check: 'calls', verdict: 'skip' },
+      { check: 'window', verdict: 'skip' },
+    ])
   })
 
   test.each(['', '/v1/chat/completions', '/v1/v1', '/api'])(
@@ -105,6 +109,7 @@ describe('reaching the server', () => {
       'calls pass',
       'ids pass',
       'window warn',
+      'first-request skip',
     ])
   })
 
