@@ -8153,7 +8153,11 @@ function takeTag(cursor, names, closing) {
     return tag?.closing === closing ? tag : void 0;
   });
 }
-var TAG_PREFIX, BARS, NAME2, ATTRIBUTES, takeOpening, takeClosing, labelOf;
+function labelOf({ attributes }) {
+  const [, quoted2, bare] = LABEL.exec(attributes) ?? [];
+  return (quoted2 ?? bare)?.trim() || void 0;
+}
+var TAG_PREFIX, BARS, NAME2, ATTRIBUTES, LABEL, takeOpening, takeClosing;
 var init_tags = __esm({
   "plugin/reply/text-calls/syntax/tags.ts"() {
     "use strict";
@@ -8161,9 +8165,9 @@ var init_tags = __esm({
     BARS = /[|｜ ]{0,8}/y;
     NAME2 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
     ATTRIBUTES = /[^<>\n]{0,200}/y;
+    LABEL = /^\s*(?:name\s*)?=\s*(?:["']([^"']*)|([^"'=]+?)(?:\s+\w+=|\/?$))/;
     takeOpening = (cursor, ...names) => takeTag(cursor, names, false);
     takeClosing = (cursor, ...names) => takeTag(cursor, names, true);
-    labelOf = ({ attributes }) => /^\s*(?:name\s*)?=\s*["']?([^"'\s]+?)["']?(?:\s|\/?$)/.exec(attributes)?.[1];
   }
 });
 
@@ -8214,6 +8218,7 @@ var init_markers = __esm({
       "tool_calls_begin",
       "tool_call_start",
       "tool_calls_section_begin",
+      "tool_call_section_begin",
       "start_function_call",
       "start_action",
       "python_tag",
@@ -8223,6 +8228,7 @@ var init_markers = __esm({
       "tool_call_end",
       "tool_calls_end",
       "tool_calls_section_end",
+      "tool_call_section_end",
       "end_function_call",
       "start_function_response",
       "tool_response",
@@ -9091,7 +9097,7 @@ var init_intent = __esm({
     PRESENTS = anyOf(
       /\b(?:examples?|e\.g|for instance|samples?|such as|like (?:this|so|the following)|looks? like|format|syntax|template|shape|markup)\b/,
       /\b(?:would|could|might|suppose|imagine|you (?:can|may|should|need|must|just|write|send|type|use)|how (?:to|you|an?|the|it))\b/,
-      /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|quoted?|shows)\b/,
+      /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|replied|answered|quoted?|shows)\b/,
       /^(?:to (?:call|invoke|use)|if you|when (?:an?|the) model)\b/,
       /\b(?:calls?|tags?|json|xml|contents?|output|text|line) (?:\w+ )?(?:is|are|was|were)\W*$/,
       /例如|比如|示例|例子|格式|语法|像这样|写道|内容[是为如]/
@@ -9373,15 +9379,15 @@ function takeAfterSpace(cursor, take, name) {
   });
 }
 function readKey2(cursor) {
-  takeOpening(cursor, "arg_key");
+  const tagged = takeOpening(cursor, "arg_key");
   cursor.skipSpace();
-  const name = readBareKey(cursor);
+  const name = tagged ? cursor.takeWhile(TAGGED_KEY).trimEnd() : readBareKey(cursor);
   if (!name) return void 0;
   const keyClosed = takeAfterSpace(cursor, takeClosing, "arg_key");
   const opened = takeAfterSpace(cursor, takeOpening, "arg_value");
   return keyClosed || opened ? { name, opened } : void 0;
 }
-var argumentTags;
+var TAGGED_KEY, argumentTags;
 var init_argument_tags = __esm({
   "plugin/reply/text-calls/forms/argument-tags.ts"() {
     "use strict";
@@ -9389,6 +9395,7 @@ var init_argument_tags = __esm({
     init_tags();
     init_written();
     init_tagged_values();
+    TAGGED_KEY = /[^<\n]{0,80}/y;
     argumentTags = (cursor, head) => {
       if (!head.marked && !cursor.lookAhead(() => takeAfterSpace(cursor, takeOpening, "arg_key")))
         return void 0;
@@ -9993,7 +10000,7 @@ function readRemark(cursor) {
 function endsHere(cursor) {
   return cursor.attempt(() => {
     cursor.skipSpace();
-    cursor.attempt(() => readMarker(cursor)?.kind === "closing");
+    if (!cursor.takeAny(TURN_ENDS)) cursor.attempt(() => readMarker(cursor)?.kind === "closing");
     cursor.skipSpace();
     return cursor.done;
   });
@@ -10037,7 +10044,7 @@ function readPassage(cursor, setting) {
   if (isCopied(calls, toolbox.request)) return { kind: "quote", end: cursor.at };
   return { kind: "calls", calls, text: text3 };
 }
-var REMARK, CHANGES_THINGS;
+var TURN_ENDS, REMARK, CHANGES_THINGS;
 var init_passage = __esm({
   "plugin/reply/text-calls/passage.ts"() {
     "use strict";
@@ -10048,6 +10055,7 @@ var init_passage = __esm({
     init_intent();
     init_cursor();
     init_markers();
+    TURN_ENDS = ["<|end|>", "<|return|>", "</s>"];
     REMARK = /[^<{[\]]{0,400}/y;
     CHANGES_THINGS = ["edit", "write", "shell", "code", "subagent"];
   }

@@ -5302,6 +5302,7 @@ var TAG_PREFIX = "]<]minimax[>[";
 var BARS = /[|｜ ]{0,8}/y;
 var NAME2 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
 var ATTRIBUTES = /[^<>\n]{0,200}/y;
+var LABEL = /^\s*(?:name\s*)?=\s*(?:["']([^"']*)|([^"'=]+?)(?:\s+\w+=|\/?$))/;
 function readTag(cursor, wanted) {
   return cursor.attempt(() => {
     cursor.take(TAG_PREFIX);
@@ -5331,7 +5332,10 @@ function takeTag(cursor, names, closing) {
 }
 var takeOpening = (cursor, ...names) => takeTag(cursor, names, false);
 var takeClosing = (cursor, ...names) => takeTag(cursor, names, true);
-var labelOf = ({ attributes }) => /^\s*(?:name\s*)?=\s*["']?([^"'\s]+?)["']?(?:\s|\/?$)/.exec(attributes)?.[1];
+function labelOf({ attributes }) {
+  const [, quoted2, bare] = LABEL.exec(attributes) ?? [];
+  return (quoted2 ?? bare)?.trim() || void 0;
+}
 
 // plugin/reply/text-calls/syntax/markers.ts
 var WRAPPERS = /* @__PURE__ */ new Set([
@@ -5344,6 +5348,7 @@ var WRAPPERS = /* @__PURE__ */ new Set([
   "tool_calls_begin",
   "tool_call_start",
   "tool_calls_section_begin",
+  "tool_call_section_begin",
   "start_function_call",
   "start_action",
   "python_tag",
@@ -5353,6 +5358,7 @@ var ENDS = /* @__PURE__ */ new Set([
   "tool_call_end",
   "tool_calls_end",
   "tool_calls_section_end",
+  "tool_call_section_end",
   "end_function_call",
   "start_function_response",
   "tool_response",
@@ -5620,6 +5626,7 @@ function readTaggedValues(cursor, head, style) {
 }
 
 // plugin/reply/text-calls/forms/argument-tags.ts
+var TAGGED_KEY = /[^<\n]{0,80}/y;
 function takeAfterSpace(cursor, take, name2) {
   return cursor.attempt(() => {
     cursor.skipSpace();
@@ -5627,9 +5634,9 @@ function takeAfterSpace(cursor, take, name2) {
   });
 }
 function readKey2(cursor) {
-  takeOpening(cursor, "arg_key");
+  const tagged = takeOpening(cursor, "arg_key");
   cursor.skipSpace();
-  const name2 = readBareKey(cursor);
+  const name2 = tagged ? cursor.takeWhile(TAGGED_KEY).trimEnd() : readBareKey(cursor);
   if (!name2) return void 0;
   const keyClosed = takeAfterSpace(cursor, takeClosing, "arg_key");
   const opened = takeAfterSpace(cursor, takeOpening, "arg_value");
@@ -6869,7 +6876,7 @@ var DISCLAIMS = anyOf(
 var PRESENTS = anyOf(
   /\b(?:examples?|e\.g|for instance|samples?|such as|like (?:this|so|the following)|looks? like|format|syntax|template|shape|markup)\b/,
   /\b(?:would|could|might|suppose|imagine|you (?:can|may|should|need|must|just|write|send|type|use)|how (?:to|you|an?|the|it))\b/,
-  /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|quoted?|shows)\b/,
+  /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|replied|answered|quoted?|shows)\b/,
   /^(?:to (?:call|invoke|use)|if you|when (?:an?|the) model)\b/,
   /\b(?:calls?|tags?|json|xml|contents?|output|text|line) (?:\w+ )?(?:is|are|was|were)\W*$/,
   /例如|比如|示例|例子|格式|语法|像这样|写道|内容[是为如]/
@@ -7045,6 +7052,7 @@ function isCopied(calls, { messages }) {
 }
 
 // plugin/reply/text-calls/passage.ts
+var TURN_ENDS = ["<|end|>", "<|return|>", "</s>"];
 var REMARK = /[^<{[\]]{0,400}/y;
 var CHANGES_THINGS = ["edit", "write", "shell", "code", "subagent"];
 function userAsksToSeeCall({ request, profile }) {
@@ -7082,7 +7090,7 @@ function readRemark(cursor) {
 function endsHere(cursor) {
   return cursor.attempt(() => {
     cursor.skipSpace();
-    cursor.attempt(() => readMarker(cursor)?.kind === "closing");
+    if (!cursor.takeAny(TURN_ENDS)) cursor.attempt(() => readMarker(cursor)?.kind === "closing");
     cursor.skipSpace();
     return cursor.done;
   });

@@ -26,7 +26,7 @@ const DISCLAIMS = anyOf(
 const PRESENTS = anyOf(
   /\b(?:examples?|e\.g|for instance|samples?|such as|like (?:this|so|the following)|looks? like|format|syntax|template|shape|markup)\b/,
   /\b(?:would|could|might|suppose|imagine|you (?:can|may|should|need|must|just|write|send|type|use)|how (?:to|you|an?|the|it))\b/,
-  /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|quoted?|shows)\b/,
+  /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|replied|answered|quoted?|shows)\b/,
   /^(?:to (?:call|invoke|use)|if you|when (?:an?|the) model)\b/,
   /\b(?:calls?|tags?|json|xml|contents?|output|text|line) (?:\w+ )?(?:is|are|was|were)\W*$/,
   /例如|比如|示例|例子|格式|语法|像这样|写道|内容[是为如]/,

@@ -23,6 +23,8 @@ export type Passage =
   /** All up to `end` is to be shown. A `mention` is markup with no call in it. */
   | { kind: 'quote' | 'mention'; end: number }
 
+/** These have other uses too, so they count only as the reply's last word. */
+const TURN_ENDS = ['<|end|>', '<|return|>', '</s>']
 const REMARK = /[^<{[\]]{0,400}/y
 const CHANGES_THINGS: (ToolRole | undefined)[] = ['edit', 'write', 'shell', 'code', 'subagent']
 
@@ -68,7 +70,7 @@ function readRemark(cursor: Cursor): string | undefined {
 function endsHere(cursor: Cursor): boolean {
   return cursor.attempt(() => {
     cursor.skipSpace()
-    cursor.attempt(() => readMarker(cursor)?.kind === 'closing')
+    if (!cursor.takeAny(TURN_ENDS)) cursor.attempt(() => readMarker(cursor)?.kind === 'closing')
     cursor.skipSpace()
     return cursor.done
   })

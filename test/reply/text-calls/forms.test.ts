@@ -91,6 +91,7 @@ describe('damaged forms', () => {
       'Command R+': `Action: \`\`\`json\n[{"tool_name": "read", "parameters": ${ARGS}}]\n\`\`\``,
       'Functionary with its arrows': `>>>read\n${ARGS}`,
       'Harmony with the recipient first': `to=functions.read<|channel|>analysis <|constrain|>json<|message|>${ARGS}`,
+      'Harmony ended as a message': `<|channel|>commentary to=functions.read<|message|>${ARGS}<|end|>`,
       'Harmony with no markers': `assistantcommentary to=functions.read json${ARGS}`,
       'Harmony with its words joined to the name': `commentary to=functions.readjson${ARGS}`,
       'Harmony with a marker inside the name': `<|channel|>commentary to=functions.read<|channel|>commentary<|message|>${ARGS}<|call|>`,
@@ -153,6 +154,13 @@ describe('values', () => {
   it.each(TAGGED)('%s reads lists and null by the schema', (dialect) => {
     const input = { steps: [{ title: '1', hours: 1.5 }], owner: null, from: 'none' }
     expectCalls(DIALECTS[dialect]('plan', input), ['plan', input])
+  })
+
+  it.each(['Qwen XML', 'GLM', 'DSML'])('%s reads a key with spaces', (dialect) => {
+    expectCalls(DIALECTS[dialect]('status', { 'due date': 'soon' }), [
+      'status',
+      { 'due date': 'soon' },
+    ])
   })
 
   it('reads nested elements by the schema', () => {

@@ -6,6 +6,8 @@ import { type Entries, mapOf } from '../syntax/written.ts'
 import type { BodyForm } from './form.ts'
 import { readTaggedValues } from './tagged-values.ts'
 
+const TAGGED_KEY = /[^<\n]{0,80}/y
+
 function takeAfterSpace(cursor: Cursor, take: typeof takeOpening, name: string): boolean {
   return cursor.attempt(() => {
     cursor.skipSpace()
@@ -14,9 +16,9 @@ function takeAfterSpace(cursor: Cursor, take: typeof takeOpening, name: string):
 }
 
 function readKey(cursor: Cursor): { name: string; opened: boolean } | undefined {
-  takeOpening(cursor, 'arg_key')
+  const tagged = takeOpening(cursor, 'arg_key')
   cursor.skipSpace()
-  const name = readBareKey(cursor)
+  const name = tagged ? cursor.takeWhile(TAGGED_KEY).trimEnd() : readBareKey(cursor)
   if (!name) return undefined
   const keyClosed = takeAfterSpace(cursor, takeClosing, 'arg_key')
   const opened = takeAfterSpace(cursor, takeOpening, 'arg_value')

@@ -16,6 +16,7 @@ export const TAG_PREFIX = ']<]minimax[>['
 const BARS = /[|｜ ]{0,8}/y
 const NAME = /[\p{L}\p{N}_▁:.-]{0,80}/uy
 const ATTRIBUTES = /[^<>\n]{0,200}/y
+const LABEL = /^\s*(?:name\s*)?=\s*(?:["']([^"']*)|([^"'=]+?)(?:\s+\w+=|\/?$))/
 
 /** Gives up as soon as the name is not a wanted one, so that other text is not held. */
 export function readTag(cursor: Cursor, wanted: (name: string) => boolean): Tag | undefined {
@@ -55,5 +56,7 @@ export const takeClosing = (cursor: Cursor, ...names: string[]): Tag | undefined
   takeTag(cursor, names, true)
 
 /** The `c` of `<b=c>` or `<b name="c">`. */
-export const labelOf = ({ attributes }: Tag): string | undefined =>
-  /^\s*(?:name\s*)?=\s*["']?([^"'\s]+?)["']?(?:\s|\/?$)/.exec(attributes)?.[1]
+export function labelOf({ attributes }: Tag): string | undefined {
+  const [, quoted, bare] = LABEL.exec(attributes) ?? []
+  return (quoted ?? bare)?.trim() || undefined
+}
