@@ -10,11 +10,13 @@ import { parseObject } from '../../plugin/protocol/json.ts'
 import { ServerClient } from '../../plugin/servers/client.ts'
 import {
   isCloudModel,
+  isOllama,
   isSameModel,
   listOllamaModels,
-  type OllamaShow,
-  recogniseOllama,
-} from '../../plugin/servers/ollama.ts'
+  loadOllamaModel,
+  showOllamaModel,
+} from '../../plugin/servers/ollama-api.ts'
+import { OllamaCounter } from '../../plugin/servers/ollama-count.ts'
 import { waitFor } from '../support/sandbox.ts'
 import { postJson } from '../support/servers.ts'
 
@@ -27,16 +29,24 @@ export interface Completion {
   error?: string
 }
 
-export type TestModel = Awaited<ReturnType<Awaited<ReturnType<typeof connect>>['withWindow']>>
+export type Ollama = Awaited<ReturnType<typeof connect>>
+export type TestModel = Awaited<ReturnType<Ollama['withWindow']>>
 
 /** Not `fetch`, which gives up after five minutes: on a CPU, reading a long prompt can take longer. */
-async function complete(origin: string, request: ChatRequest): Promise<Completion> {
+async function post(
+  origin: string,
+  request: ChatRequest,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
   const url = new URL(`${origin}/v1/chat/completions`)
-  const options = { method: 'POST', signal: AbortSignal.timeout(TIMEOUT_MS) }
   const sent = (url.protocol === 'https:' ? https : http)
-    .request(url, options)
+    .request(url, { method: 'POST', signal, timeout: TIMEOUT_MS, agent: false })
+    .on('timeout', () => sent.destroy(new Error('no answer in time')))
     .end(JSON.stringify(request))
-  const [response] = (await once(sent, 'response')) as [IncomingMessage]
+  return (await once(sent, 'response'))[0]
+}
+
+async function readCompletion(response: IncomingMessage): Promise<Completion> {
   const body = await text(response)
   const answer = parseObject<{
     choices: { message: Message; finish_reason: string }[]
@@ -51,14 +61,18 @@ async function complete(origin: string, request: ChatRequest): Promise<Completio
   }
 }
 
-export async function connect(url: string, model: string) {
+export async function connect(
+  url: string,
+  model: string,
+  { threads, interrupt }: { threads?: number; interrupt: AbortSignal },
+) {
   const client = new ServerClient({ baseUrl: url, loadTimeoutMs: TIMEOUT_MS })
   const origin = client.rootUrl
   const advice = 'Give the address of a running Ollama, such as http://127.0.0.1:11434.'
-  const server = await recogniseOllama(client).catch((error) => {
+  const isRunning = await isOllama(client).catch((error) => {
     throw new GuardError(`Cannot reach ${printable(url)}: ${describeError(error)}.`, advice)
   })
-  if (!server) throw new GuardError(`${printable(url)} does not answer as Ollama does.`, advice)
+  if (!isRunning) throw new GuardError(`${printable(url)} does not answer as Ollama does.`, advice)
 
   const refuse = (cause: string): GuardError =>
     new GuardError(
@@ -70,57 +84,58 @@ export async function connect(url: string, model: string) {
   )
   if (!entry) throw refuse('is not on this server')
   if (isCloudModel(model, entry)) throw refuse('is a cloud model, whose window cannot be set')
-  const shown = await client.ask<OllamaShow>(`${origin}/api/show`, { model })
+  const shown = await showOllamaModel(client, model)
   if (!shown?.capabilities?.includes('tools')) throw refuse('has a template without tools')
 
   const copies: string[] = []
   const unload = (name: string): Promise<unknown> =>
     postJson(`${origin}/api/generate`, { model: name, keep_alive: 0 })
 
-  const withWindow = async (window: number) => {
+  const copyWith = async (window: number) => {
     // The user's name stays in front, because OpenCode picks its prompt by it. The random end is no one else's.
-    const name = `${entry.name}-eval-${randomBytes(6).toString('hex')}`
+    const alias = `${entry.name}-eval`
+    const name = `${alias}-${randomBytes(6).toString('hex')}`
     copies.push(name)
     const create = (num_ctx: number): Promise<unknown> =>
       postJson(`${origin}/api/create`, {
         model: name,
         from: model,
-        parameters: { num_ctx },
+        parameters: { num_ctx, num_thread: threads },
         stream: false,
       })
     const load = async () => {
+      // Unlike the plugin's own way to load a model, this shows Ollama's error.
       await postJson(`${origin}/api/generate`, { model: name, stream: false })
-      const loaded = await server.loaded(client, name)
+      const loaded = (await loadOllamaModel(client, name, entry))?.context_length
       if (!loaded)
         throw new GuardError(`Ollama reports no window for ${printable(model)}.`, 'Update Ollama.')
       return loaded
     }
-    const ask = (request: ChatRequest, cap: number): Promise<Completion> => {
-      const { stream_options: _options, ...rest } = request
+    /** Every arm gets the same sampling and cap. A request's own lower cap still holds. */
+    const send = (request: ChatRequest, cap: number, signal = interrupt) => {
       const max_tokens = Math.min(cap, request.max_tokens ?? cap)
-      return complete(origin, {
-        ...rest,
-        model: name,
-        stream: false,
-        temperature: 0,
-        seed: 0,
-        max_tokens,
-      })
+      return post(origin, { ...request, model: name, temperature: 0, seed: 0, max_tokens }, signal)
     }
+    const ask = async (request: ChatRequest, cap: number): Promise<Completion> =>
+      readCompletion(await send({ ...request, stream: false, stream_options: undefined }, cap))
     await create(window)
-    const loaded = await load()
+    const loadedWindow = await load()
     // Ollama lowers a window to the model's trained length, but still drops messages by the one that was asked for.
-    if (loaded.window < window) await create(loaded.window)
+    if (loadedWindow < window) await create(loadedWindow)
 
     return {
+      origin,
       name,
-      window: loaded.window,
+      /** The name that hosts know. They put it in the prompt, which must be the same in every run. */
+      alias,
+      window: loadedWindow,
       load,
+      send,
       ask,
       /** Whether the model gets all of the prompt. Ollama's own count is taken after it has cut. */
       async takesWhole(request: ChatRequest): Promise<boolean | undefined> {
-        const count = await server.count?.(client, { ...request, model: name })
-        return typeof count === 'function' ? count(loaded.window) : undefined
+        const count = new OllamaCounter(name, loadedWindow, true).count(client, request)
+        return typeof count === 'function' ? count(loadedWindow) : undefined
       },
       /** With the model loaded and its cache empty. Ollama holds a call back until it ends, so ask for one token. */
       async secondsToFirstToken(request: ChatRequest): Promise<number | undefined> {
@@ -137,6 +152,13 @@ export async function connect(url: string, model: string) {
         return error ? undefined : (performance.now() - started) / 1000
       },
     }
+  }
+
+  const byWindow = new Map<number, ReturnType<typeof copyWith>>()
+  function withWindow(window: number): ReturnType<typeof copyWith> {
+    const copy = byWindow.get(window) ?? copyWith(window)
+    byWindow.set(window, copy)
+    return copy
   }
 
   async function removeCopies(): Promise<void> {
@@ -156,5 +178,5 @@ export async function connect(url: string, model: string) {
     }
   }
 
-  return { origin, withWindow, removeCopies }
+  return { digest: entry.digest, withWindow, removeCopies }
 }

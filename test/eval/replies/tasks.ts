@@ -1,11 +1,6 @@
-/**
- * The tasks and their model-labelled answers. The halves hold the same kinds in the same numbers.
- * Change the plugin's wording only by the tuning half, or the held-out half measures nothing.
- */
+/** The next-reply tasks and their model-labelled answers. The halves hold the same kinds. */
+import { HALVES, type Half } from '../halves.ts'
 import { type Answer, calls, edits, reads, readsOnTo, runs, says } from './answers.ts'
-
-export const HALVES = ['tuning', 'held-out'] as const
-export type Half = (typeof HALVES)[number]
 
 export interface Task {
   id: string

@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest'
-import type { Message, Schema, Tool } from '../../plugin/protocol/chat.ts'
+import type { Message, Schema, Tool } from '../../../plugin/protocol/chat.ts'
+import { HALVES } from '../halves.ts'
 import { PROJECT } from './project.ts'
-import { score, type Verdict } from './score.ts'
-import { HALVES, TASKS } from './tasks.ts'
+import { canAnswer, score, type Verdict } from './score.ts'
+import { TASKS } from './tasks.ts'
 
 const text = { type: 'string' }
 
@@ -27,7 +28,7 @@ const todo = {
 const TOOLS = [
   tool('read', { filePath: text }, { offset: { type: 'integer', minimum: 0 } }),
   tool('edit', { file_path: text, old_string: text, new_string: text }),
-  tool('str_replace_editor', { command: text, path: text }),
+  tool('shell', { command: text }),
   tool('bash', { command: text }),
   tool('grep', { pattern: text }),
   tool('skill', { name: text }),
@@ -58,12 +59,6 @@ function judge(id: string, reply: Message | undefined): Verdict {
 
 describe('score', () => {
   const todos = [{ content: 'Fix the cart' }, { content: 'Update the docs', status: 'pending' }]
-  const editor = {
-    command: 'str_replace',
-    path: '/project/src/config.js',
-    old_str: '3000',
-    new_str: '8080',
-  }
 
   it.each<[string, string, Message | undefined, Verdict]>([
     ['an absolute path', 'read-notes', call('read', { filePath: '/project/notes.txt' }), 'success'],
@@ -115,7 +110,12 @@ describe('score', () => {
     ['no reply', 'read-notes', undefined, 'server error'],
     ['a narrow edit', 'edit-port', edit('3000', '8080'), 'success'],
     ['a wide edit', 'edit-port', edit('const port = 3000\n', 'const port = 8080\n'), 'success'],
-    ["DSH's other editor", 'edit-port', call('str_replace_editor', editor), 'success'],
+    [
+      "OpenCode's name for the shell",
+      'rule-tests',
+      call('shell', { command: 'make check' }),
+      'success',
+    ],
     [
       'an edit with a line number in it',
       'edit-port',
@@ -183,6 +183,27 @@ describe('score', () => {
     ['a needless call', 'plain-binary', call('bash', { command: 'echo 13' }), 'wrong tool'],
   ])('judges %s', (_name, id, reply, verdict) => {
     expect(judge(id, reply)).toBe(verdict)
+  })
+})
+
+describe('a host with fewer tools', () => {
+  const tools = [tool('edit', { path: text, edits: { type: 'array' } })]
+  const answersOf = (id: string) => TASKS.find((task) => task.id === id)?.answers ?? []
+
+  it("has an edit in pi's form judged like any other", () => {
+    const verdicts = ['8080', '8081'].map((newText) => {
+      const reply = call('edit', { path: 'src/config.js', edits: [{ oldText: '3000', newText }] })
+      return score(reply, answersOf('edit-port'), { tools, folder: '/project' })
+    })
+    expect(verdicts).toEqual(['success', 'wrong answer'])
+  })
+
+  it('is not given a task whose tool it lacks', () => {
+    const ids = ['edit-port', 'stub-todos', 'plain-status']
+    expect(ids.filter((id) => canAnswer(answersOf(id), tools))).toEqual([
+      'edit-port',
+      'plain-status',
+    ])
   })
 })
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import { report, wilson } from './report.ts'
+import { wilson } from '../statistics.ts'
+import { report } from './report.ts'
 import type { Trial } from './trials.ts'
 
 const trial = (fields: Partial<Trial>): Trial => ({
@@ -38,9 +39,9 @@ describe('report', () => {
   it('keeps hosts and halves apart', () => {
     const text = report([trial({}), trial({ half: 'tuning' }), trial({ host: 'opencode' })])
     expect(text.match(/^## .*/gm)).toEqual([
-      '## dsh, held-out half',
-      '## dsh, tuning half',
-      '## opencode, held-out half',
+      '## Next replies: dsh, held-out half',
+      '## Next replies: dsh, tuning half',
+      '## Next replies: opencode, held-out half',
     ])
   })
 

@@ -1,7 +1,5 @@
 /** The small project that every task is set in. */
-
-const lines = (count: number, line: (number: number) => string): string =>
-  Array.from({ length: count }, (_, index) => `${line(index + 1)}\n`).join('')
+import { lines, skill } from '../project-files.ts'
 
 /** Each is too long for a window of 4,096 tokens beside the prompt, and short enough that no host cuts it. */
 const stock = lines(
@@ -27,10 +25,9 @@ const SKILLS = {
   'rotate-keys': 'Rotate the API keys of a service. Lists the order of steps that avoids downtime.',
 }
 
-const skillFiles = Object.entries(SKILLS).map(([name, description]) => [
-  `.agents/skills/${name}/SKILL.md`,
-  `---\nname: ${name}\ndescription: ${description}\n---\n\nFollow the checklist in docs/${name}.md.\n`,
-])
+const skillFiles = Object.entries(SKILLS).map(([name, description]) =>
+  skill(name, description, `Follow the checklist in docs/${name}.md.`),
+)
 
 export const PROJECT: Record<string, string> = {
   'AGENTS.md': `# Rules
@@ -54,5 +51,5 @@ export function total(items) {
   'src/greeting.js': "export const greeting = '你好'\n",
   'data/stock.csv': stock,
   'logs/build.log': buildLog,
-  ...Object.fromEntries(skillFiles),
+  ...Object.assign({}, ...skillFiles),
 }

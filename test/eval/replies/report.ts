@@ -1,8 +1,8 @@
 /** Turns trials into one Markdown table for each host and half. Hosts share the tasks, so they are never pooled. */
+import { groups, interval, median, table } from '../statistics.ts'
 import { VERDICTS, type Verdict } from './score.ts'
 import type { Trial } from './trials.ts'
 
-const Z_95 = 1.959964
 const COLUMNS = [
   'Arm',
   'Window',
@@ -14,33 +14,13 @@ const COLUMNS = [
   'First token',
 ]
 
-/** The Wilson score interval, which unlike the normal one holds for few trials and for rates near 0 or 1. */
-export function wilson(successes: number, trials: number): [low: number, high: number] {
-  const centre = successes + Z_95 ** 2 / 2
-  const spread = Z_95 * Math.sqrt((successes * (trials - successes)) / trials + Z_95 ** 2 / 4)
-  const scale = trials + Z_95 ** 2
-  return [Math.max(0, (centre - spread) / scale), Math.min(1, (centre + spread) / scale)]
-}
-
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b)
-  const middle = (sorted.length - 1) / 2
-  return (Number(sorted[Math.floor(middle)]) + Number(sorted[Math.ceil(middle)])) / 2
-}
-
-const groups = (trials: Trial[], key: (trial: Trial) => string): [string, Trial[]][] =>
-  [...new Set(trials.map(key))].map((name) => [name, trials.filter((trial) => key(trial) === name)])
-
-function row(arm: string, trials: Trial[]): string[] {
+function row(trials: Trial[]): string[] {
   const reached = (stage: Verdict): number =>
     trials.filter(({ verdict }) => VERDICTS.indexOf(verdict) >= VERDICTS.indexOf(stage)).length
   const share = (count: number): string => `${count}/${trials.length}`
-  const [low, high] = wilson(reached('success'), trials.length).map((rate) =>
-    Math.round(rate * 100),
-  )
   const times = trials.flatMap(({ firstTokenSeconds }) => firstTokenSeconds ?? [])
   return [
-    arm,
+    String(trials[0]?.arm),
     String(trials[0]?.window),
     trials.some(({ whole }) => whole === undefined)
       ? 'unknown'
@@ -48,7 +28,7 @@ function row(arm: string, trials: Trial[]): string[] {
     share(reached('invalid')),
     share(reached('wrong answer')),
     share(reached('success')),
-    `${low}-${high}%`,
+    interval(reached('success'), trials.length),
     times.length ? `${median(times).toFixed(1)} s (n=${times.length})` : 'not timed',
   ]
 }
@@ -68,7 +48,10 @@ function cautions(trials: Trial[]): string[] {
   const found = checks.flatMap(([matches, text]) =>
     matches.length ? [`${text}: ${matches.length}.`] : [],
   )
-  if (large.some(({ verdict, reply }) => verdict === 'success' && reply?.tool_calls?.length))
+  if (
+    !large.length ||
+    large.some(({ verdict, reply }) => verdict === 'success' && reply?.tool_calls?.length)
+  )
     return found
   return [
     'The model made no right call even with the large window, which leaves no baseline for success.',
@@ -79,13 +62,8 @@ function cautions(trials: Trial[]): string[] {
 export function report(trials: Trial[]): string {
   const sections = groups(trials, ({ host, half }) => `${host}, ${half} half`).map(
     ([title, own]) => {
-      const rows = [
-        COLUMNS,
-        COLUMNS.map(() => '---'),
-        ...groups(own, ({ arm }) => arm).map((arm) => row(...arm)),
-      ]
-      const table = rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n')
-      return [`## ${title}`, table, ...cautions(own)].join('\n\n')
+      const rows = groups(own, ({ arm, window }) => `${arm} ${window}`).map(([, arm]) => row(arm))
+      return [`## Next replies: ${title}`, table(COLUMNS, rows), ...cautions(own)].join('\n\n')
     },
   )
   return sections.join('\n\n')

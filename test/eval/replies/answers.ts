@@ -1,4 +1,4 @@
-/** Ways to state a right answer once for both hosts. */
+/** Ways to state a right answer once for all hosts. */
 import { PROJECT } from './project.ts'
 
 /** Argument names are in lower case without underscores, and `filepath` is relative to the project. */
