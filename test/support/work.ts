@@ -1,5 +1,6 @@
 /** Scripted coding work: the files, the model's steps, and what each next request must show. */
-import { callTool, say } from '../../scripts/demo/scripted-server.ts'
+import { textOf } from '../../plugin/protocol/chat.ts'
+import { callTool, say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { createSandbox } from './sandbox.ts'
 
 export const TASK = 'Rename the parcel module to shipment, and keep every export working.'
@@ -42,15 +43,38 @@ export const call = (name: string, input: object, shows) => ({
   shows,
 })
 
+/** A call that the host spells in its own way. */
+export const hostCall = (spell: (host, box) => [string, object], shows?) => ({
+  reply: (host, box, id) => callTool(...spell(host, box), id),
+  shows,
+})
+
+export const shell = (command: string, shows?) =>
+  hostCall((host) => [host.shellTool ?? 'bash', { command, description: 'Run it' }], shows)
+
+export const edit = (file: string, from: string, to: string) =>
+  hostCall((host, box) => [
+    'edit',
+    host.editArguments?.(box, file, from, to) ?? {
+      ...host.pathArgument(box, file),
+      [host.oldKey ?? 'old_string']: from,
+      [host.newKey ?? 'new_string']: to,
+    },
+  ])
+
 export const answer = (text: string) => ({ reply: () => say(text) })
 
-export const thinking = (reasoning: string, step) => ({
+const startingWith = (delta: object, step) => ({
   ...step,
   reply(...where) {
     const reply = step.reply(...where)
-    return { ...reply, deltas: [{ reasoning }, ...reply.deltas] }
+    return { ...reply, deltas: [delta, ...reply.deltas] }
   },
 })
+
+export const thinking = (reasoning: string, step) => startingWith({ reasoning }, step)
+
+export const saying = (content: string, step) => startingWith({ content }, step)
 
 /** Two reads of about 1,200 tokens, then a write, over and over. */
 export const codingSteps = (count = 30, from = 0) =>
@@ -73,8 +97,31 @@ export function addSkills(box, count: number) {
   }
 }
 
+/** A bed with no real server, for tests of what is kept. The window, if any, is stated in the settings. */
+export const plainBed = (window?: number) => ({
+  prepare(box) {
+    box.write('../home/.config/toolcall-guard/config.jsonc', JSON.stringify({ window }))
+  },
+  async serve(reply) {
+    const seen = []
+    const server = await startScriptedServer((request) => {
+      if (!request.tools?.length) return say('A title')
+      const prompt = request.messages
+        .flatMap((message) => [
+          textOf(message),
+          ...(message.tool_calls ?? []).map((each) => each.function.arguments),
+        ])
+        .join('\n')
+      seen.push({ request, purpose: 'chat', prompt })
+      return reply(seen.at(-1))
+    })
+    return { ...server, seen }
+  },
+})
+
 /** Puts the files in place and serves the steps. Each request in `seen` gets the step `before` it. */
 export async function stage(bed, host, steps, box = createSandbox()) {
+  bed.prepare?.(box)
   box.write('AGENTS.md', `# Rules\n\n${RULE}\n`)
   for (const { files = {} } of steps)
     for (const [file, text] of Object.entries(files)) box.write(file, text)
@@ -89,12 +136,17 @@ export async function stage(bed, host, steps, box = createSandbox()) {
 }
 
 /** One turn of a real host. `settings` go to its `configure`. */
-export async function work(bed, host, steps, { box, timeout, ...settings } = {}) {
+export async function work(
+  bed,
+  host,
+  steps,
+  { box, timeout, task = TASK, args, ...settings } = {},
+) {
   const staged = await stage(bed, host, steps, box)
   try {
     const { stdout, stderr } = await host.configure(staged.box, { url: staged.url, ...settings })(
-      TASK,
-      { timeout },
+      task,
+      { timeout, args },
     )
     return { ...staged, stdout, stderr }
   } finally {

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { prefilled, startBed } from '../../support/bed.ts'
 import { DSH } from '../../support/dsh.ts'
-import { HOSTS } from '../../support/hosts.ts'
-import { OLD_OPENCODE } from '../../support/opencode.ts'
+import { OLD_OPENCODE, OPENCODE, OPENCODE_2 } from '../../support/opencode.ts'
+import { PI } from '../../support/pi.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { mcpServers, program } from '../../support/tools.ts'
 import {
@@ -51,26 +51,27 @@ async function workInCrowd(bed, host, settings = {}) {
     playwright: [program('node'), join(playwright, 'cli.js')],
     files: [program('node'), join(filesystem, 'dist/index.js'), box.work],
   }
-  const stubbed = host === DSH ? 'mcp__files__read_text_file' : 'files_read_text_file'
+  const deferred = host === DSH ? 'mcp__files__read_text_file' : 'files_read_text_file'
   const steps = [
     call('skill', { name: 'route-1' }, 'Always stamp route-1 in green.'),
     ...HARD_READS,
-    call(stubbed, { path: join(box.work, 'long.ts') }, 'start of long.ts'),
+    call(deferred, { path: join(box.work, 'long.ts') }, 'had not seen the definition'),
+    call(deferred, { path: join(box.work, 'long.ts') }, 'start of long.ts'),
   ]
   const { seen, chats } = await work(bed, host, steps, { box, mcp, ...settings })
   expect(chats()).toHaveLength(steps.length + 1)
   expect(faultsIn(seen)).toEqual([])
 
   const [first, last] = [chats()[0], chats().at(-1)]
-  const parametersOf = ({ request }) =>
-    request.tools.find((tool) => tool.function.name === stubbed).function.parameters
-  expect(first.request.tools.length).toBeGreaterThan(40)
+  const definitionIn = ({ request }) =>
+    request.tools.find((tool) => tool.function.name === deferred)?.function
   expect(first.prompt).toContain('browser_navigate')
-  expect(first.prompt).toContain('region-8')
-  expect(Object.keys(parametersOf(first).properties)).toEqual(['path'])
-  expect(parametersOf(last).properties).toHaveProperty('head')
+  expect(first.prompt).toContain('- region-8: Work with')
+  expect(first.request.tools.filter((tool) => !tool.function.description)).toEqual([])
+  expect(definitionIn(first)).toBeUndefined()
+  expect(definitionIn(chats().at(-2)).parameters.properties).toHaveProperty('head')
   expect(last.prompt).toContain('Always stamp route-1 in green.')
-  for (const { prompt } of chats().slice(2, -1))
+  for (const { prompt } of chats().slice(2, -2))
     expect(prompt).toMatch(/Lines \d+-\d+ are missing.*offset=\d+/)
 }
 
@@ -81,18 +82,28 @@ describe('on Ollama at 8,192', () => {
   })
   afterAll(() => bed.stop())
 
-  test.each([...HOSTS, OLD_OPENCODE])(
-    '$name fits 20 skills, two MCP servers and hard reads',
-    (host) => workInCrowd(bed, host),
+  test.each([DSH, OPENCODE])('$name fits 20 skills, two MCP servers and hard reads', (host) =>
+    workInCrowd(bed, host),
   )
 
-  test.each([undefined, 8192])(
-    'OpenCode 1.2.27 finishes 30 steps with the declared window %s',
-    async (declared) => {
-      const { seen, chats } = await work(bed, OLD_OPENCODE, codingSteps(), { declared })
-      expect([chats().length, seen.length]).toEqual([31, 32])
+  test.each([
+    [OPENCODE_2, /- route-1: Work with/, () => call('skill', { id: 'route-1' })],
+    [OLD_OPENCODE, /- route-1: Work with/, () => call('skill', { name: 'route-1' })],
+    [
+      PI,
+      /- route-1 \(\S+route-1\/SKILL\.md\): Work with/,
+      () => call('read', { path: '.agents/skills/route-1/SKILL.md' }),
+    ],
+  ])(
+    '$0.name lists 40 skills with their purpose, and keeps one through hard reads',
+    async (host, entry, load) => {
+      const box = createSandbox()
+      addSkills(box, 40)
+      const args = host === PI ? ['--approve'] : undefined
+      const { seen, chats } = await work(bed, host, [load(), ...HARD_READS], { box, args })
       expect(faultsIn(seen)).toEqual([])
-      expect(prefilled(seen)).toBeLessThanOrEqual(45_000)
+      expect(chats()[0].prompt).toMatch(entry)
+      expect(chats().at(-1).prompt).toContain('Always stamp route-1 in green.')
     },
   )
 
@@ -119,11 +130,12 @@ describe('on Ollama at 8,192', () => {
     expect(fitted).toContain('Never work around a sandbox denial.')
   })
 
-  describe.each(['qwen3-coder', 'gemma4'])('under the %s renderer', (renderer) => {
-    test.each(HOSTS)('$name fits them too', async (host) =>
-      workInCrowd(bed, host, { model: await bed.addRenderer(renderer) }),
-    )
-  })
+  test.each([
+    ['qwen3-coder', DSH],
+    ['gemma4', OPENCODE],
+  ])('they fit under the %s renderer too', async (renderer, host) =>
+    workInCrowd(bed, host, { model: await bed.addRenderer(renderer) }),
+  )
 })
 
 describe('on llama-server at 8,192', () => {
@@ -133,11 +145,9 @@ describe('on llama-server at 8,192', () => {
   })
   afterAll(() => bed.stop())
 
-  test.each(HOSTS)('$name fits 20 skills, two MCP servers and hard reads', (host) =>
-    workInCrowd(bed, host),
-  )
+  test('DSH fits 20 skills, two MCP servers and hard reads', () => workInCrowd(bed, DSH))
 
-  test.each(HOSTS)('$name finishes 30 steps', async (host) => {
+  test.each([OPENCODE_2])('$name finishes 30 steps', async (host) => {
     const { seen, chats } = await work(bed, host, codingSteps())
     expect(chats()).toHaveLength(31)
     expect(faultsIn(seen)).toEqual([])

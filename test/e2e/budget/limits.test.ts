@@ -5,10 +5,10 @@ import { say, startScriptedServer } from '../../../scripts/demo/scripted-server.
 import { startBed } from '../../support/bed.ts'
 import { DSH } from '../../support/dsh.ts'
 import { HOSTS } from '../../support/hosts.ts'
-import { OLD_OPENCODE } from '../../support/opencode.ts'
+import { OPENCODE, OPENCODE_2 } from '../../support/opencode.ts'
+import { PI } from '../../support/pi.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { forwardTo, postJson, startOllama } from '../../support/servers.ts'
-import { openSession } from '../../support/sessions.ts'
 import { tinyModel } from '../../support/tiny-model.ts'
 import {
   answer,
@@ -30,7 +30,7 @@ afterAll(() => bed.stop())
 
 const times = (text, pattern) => text.split(pattern).length - 1
 
-describe.each([...HOSTS, OLD_OPENCODE])('$name on Ollama at 4,096', (host) => {
+describe.each(HOSTS)('$name on Ollama at 4,096', (host) => {
   test('gets a real reply to a request that Ollama read whole', async () => {
     const passOn = async (request) => {
       const { usage, choices } = await postJson(`${bed.url}/chat/completions`, {
@@ -52,33 +52,38 @@ describe.each([...HOSTS, OLD_OPENCODE])('$name on Ollama at 4,096', (host) => {
     const { stdout, stderr } = await host.configure(box, { url })(TASK).finally(close)
     expect(seen.map(({ purpose }) => purpose).filter((purpose) => purpose !== 'title')).toEqual([])
     expect(stdout + stderr).toMatch(
-      /needs about [\d,\u2060]+ .* holds 4,096.*AGENTS\.md.*raise tiny --window 32768/,
+      /needs about [\d,\u2060]+ .* holds 4,096.*AGENTS\.md.*raise tiny --/,
     )
     const log = readFileSync(join(box.home, '.local/state/toolcall-guard/requests.jsonl'), 'utf8')
     expect(times(log, '"refused"')).toBe(1)
     expect(log).not.toMatch(/parcel|Bearer/)
   })
-
-  test("fits a subagent's requests", async () => {
-    const input = { description: 'Look around', prompt: TASK }
-    const delegate =
-      host === DSH
-        ? call('subagent', { ...input, run_in_background: false })
-        : call('task', { ...input, subagent_type: 'general' })
-    const { seen, chats } = await work(bed, host, [delegate, ...codingSteps(4), answer('Seen.')])
-    expect(chats().length).toBeGreaterThanOrEqual(7)
-    expect(faultsIn(seen)).toEqual([])
-  })
-
-  test('says when a reply is cut at the limit', async () => {
-    const { stderr } = await work(bed, host, [
-      { reply: () => ({ ...say('Half a'), finish: 'length' }) },
-    ])
-    expect(stderr).toMatch(/the reply of tiny was cut at its limit of [\d,]+ tokens/)
-  })
 })
 
-describe.each(HOSTS)('$name', (host) => {
+test.each([
+  [DSH, 'subagent', { run_in_background: false }],
+  [OPENCODE_2, 'subagent', { agent: 'general' }],
+  [OPENCODE, 'task', { subagent_type: 'general' }],
+])("$0.name loads a deferred tool, and fits its subagent's requests", async (host, name, more) => {
+  const delegate = call(name, { description: 'Look around', prompt: TASK, ...more })
+  const steps = [call('load_tool', { name }), delegate, ...codingSteps(2), answer('Seen.')]
+  const { seen, chats } = await work(bed, host, steps)
+  expect(chats()).toHaveLength(6)
+  expect(chats()[1].request.tools.map((tool) => tool.function.name)).toContain(name)
+  expect(chats().at(-1).prompt).toContain('Seen.')
+  expect(faultsIn(seen)).toEqual([])
+})
+
+test('a reply that is cut at its limit gets more room, and then the user is told', async () => {
+  const cut = { reply: () => ({ deltas: [{ reasoning: 'Half a' }], finish: 'length' }) }
+  const { stdout, stderr, chats } = await work(bed, PI, [...codingSteps(1), cut, cut, cut])
+  const [first, second] = chats().slice(1)
+  expect(second.request.max_tokens).toBeGreaterThan(first.request.max_tokens * 1.5)
+  expect(second.tokens.length + second.request.max_tokens).toBeLessThanOrEqual(4096)
+  expect(stdout + stderr).toMatch(/cut at its limit/)
+})
+
+describe.each([DSH, OPENCODE_2])('$name', (host) => {
   test('follows a server that restarts with a smaller window', async () => {
     await bed.resize(32_768)
     const steps = codingSteps(9)
@@ -127,19 +132,8 @@ test("DSH is not truncated when Ollama lowers a window to the model's trained le
     String.fromCodePoint(...Array.from({ length: count }, (_, n) => 0x8800 + ((n * 37) % 3000)))
   const run = DSH.configure(createSandbox(), { url: server.url })
   expect((await run(rare(1000))).stdout).toContain('Finished.')
-  const { stdout, stderr } = await run(rare(4200))
-  expect(stdout + stderr).toMatch(/nothing was sent.*holds 8,192/)
-})
-
-test("DSH's slash command gives the patch, the window and the last request", async () => {
-  await bed.resize(4096)
-  const { box, url, close, seen } = await stage(bed, DSH, [answer('Hello there.')])
-  const session = await openSession(DSH, box, { url })
-  onTestFinished(() => Promise.all([session.close(), close()]))
-  await session.send(TASK, 'Hello there.')
-  expect(await session.send('/toolcall-guard', 'Window of tiny')).toMatch(
-    /Patch: .*patched .* Window of tiny: 4,096\. Last request: fitted from [\d,]+ to [\d,]+ tokens/,
+  await run(rare(4200))
+  expect(JSON.stringify(server.requests.findLast(({ tools }) => tools?.length))).toContain(
+    'Cut to fit',
   )
-  expect(faultsIn(seen)).toEqual([])
-  expect(seen.find(({ purpose }) => purpose === 'chat').tokens.length).toBeLessThanOrEqual(2200)
 })

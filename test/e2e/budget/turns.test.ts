@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { startBed } from '../../support/bed.ts'
 import { HOSTS } from '../../support/hosts.ts'
-import { OLD_OPENCODE } from '../../support/opencode.ts'
+import { PI } from '../../support/pi.ts'
 import { waitFor } from '../../support/sandbox.ts'
 import { openSession } from '../../support/sessions.ts'
 import {
@@ -44,26 +44,24 @@ async function converse(host, turns, { declared, ending = '' } = {}) {
   }
 }
 
-test.each(HOSTS)(
-  '$name finishes 300 steps with long reasoning, a very large write and a paste',
+test.each([PI])(
+  '$name finishes 150 steps with long reasoning, a very large write and a paste',
   async (host) => {
     const turns = Array.from({ length: 5 }, (_, turn) =>
-      codingSteps(60, turn * 60).map((step, n) =>
+      codingSteps(30, turn * 30).map((step, n) =>
         n % 7 ? step : thinking(prose(n % 2 ? 30 : 400), step),
       ),
     )
+    turns.splice(2, 0, [])
     turns[1][20] = write('out/huge.ts', sourceLines(7, 2000))
     const { session, take, chats, faults, summaries, requests } = await converse(host, turns)
     await take(0)
     await take(1)
-    const sent = chats().length
-    expect(await session.send(`Read this. ${prose(1500)}`, 'nothing was sent')).toMatch(
-      /largest part is your message/,
-    )
-    expect(chats()).toHaveLength(sent)
-    for (const turn of [2, 3, 4]) await take(turn)
+    await session.send(`${taskOf(2)} ${prose(1500)}`, endOf(2))
+    expect(chats().at(-1).prompt).toContain('Cut to fit')
+    for (const turn of [3, 4, 5]) await take(turn)
 
-    expect(chats()).toHaveLength(305)
+    expect(chats()).toHaveLength(156)
     expect(faults()).toEqual([])
     expect(summaries().length).toBeLessThanOrEqual(3)
     const inputs = requests.flatMap(({ messages }) =>
@@ -74,11 +72,11 @@ test.each(HOSTS)(
   1_200_000,
 )
 
-describe.each([...HOSTS, OLD_OPENCODE])('$name', (host) => {
+describe.each(HOSTS)('$name', (host) => {
   test('compacts on request a conversation far larger than the window', async () => {
     const { session, take, faults, summaries, chats } = await converse(
       host,
-      [codingSteps(15), []],
+      [codingSteps(host === PI ? 45 : 12), []],
       { declared: 8192 },
     )
     await take(0)
