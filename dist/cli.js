@@ -8784,8 +8784,8 @@ function withoutContinuedNumbers(newText, old, listing) {
   const first = old.find(({ number: number2 }) => number2 !== void 0)?.number ?? 0;
   const lines = linesOf3(newText, listing);
   const beyond = first + old.length + lines.length;
-  const continues2 = ({ number: number2 }) => number2 !== void 0 && number2 >= first && number2 < beyond;
-  return lines.map((line) => continues2(line) ? line.text : line.whole).join("\n");
+  const continues3 = ({ number: number2 }) => number2 !== void 0 && number2 >= first && number2 < beyond;
+  return lines.map((line) => continues3(line) ? line.text : line.whole).join("\n");
 }
 function mendEdit(edit, listings) {
   if (!isJsonObject(edit)) return void 0;
@@ -10620,8 +10620,7 @@ function termsOf(text3) {
   return terms;
 }
 function focusOn(text3, weight) {
-  const ends = text3.length > 2 * END_CHARACTERS ? `${text3.slice(0, END_CHARACTERS)} ${text3.slice(-END_CHARACTERS)}` : text3;
-  const names = [...termsOf(ends)].filter(
+  const names = [...termsOf(endsOf(text3))].filter(
     (term) => term.length > (/^[a-z]*$/.test(term) ? 2 : 1) && !COMMON_WORDS.has(term)
   );
   return new Map(names.map((name) => [name, /[\d._-]/.test(name) ? weight * 2 : weight]));
@@ -10671,7 +10670,7 @@ function relevantLines(lines, focus, genre) {
   );
   return [...new Set(inTurn.flat())];
 }
-var TERM, COMMON_WORDS, FAILURE, TROUBLE, SUCCESS, RULE, END_CHARACTERS, showsFailure, statesRule, ranked;
+var TERM, COMMON_WORDS, FAILURE, TROUBLE, SUCCESS, RULE, END_CHARACTERS, showsFailure, statesRule, endsOf, ranked;
 var init_relevance = __esm({
   "plugin/budget/history/relevance.ts"() {
     "use strict";
@@ -10688,6 +10687,7 @@ var init_relevance = __esm({
     END_CHARACTERS = 800;
     showsFailure = (text3) => FAILURE.test(text3);
     statesRule = (text3) => RULE.test(text3);
+    endsOf = (text3) => text3.length > 2 * END_CHARACTERS ? `${text3.slice(0, END_CHARACTERS)} ${text3.slice(-END_CHARACTERS)}` : text3;
     ranked = (scores) => scores.flatMap((score, index) => score > 0 ? index : []).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
   }
 });
@@ -10826,25 +10826,26 @@ function worthOfResult(call2, verdict2) {
   if (call2?.role === "subagent") return "finding";
   return changesFiles(call2) ? "remark" : "routine";
 }
-function lastFailure(results) {
-  const index = results.findLastIndex(({ verdict: verdict2 }) => verdict2 === "failed");
-  const failure = results[index];
-  const isMended = results.slice(index + 1).some(({ call: call2 }) => call2?.key === failure?.call?.key);
-  return isMended ? void 0 : failure;
+function openFailures(results) {
+  const latest2 = new Map(results.map((item) => [item.call?.key, item]));
+  return results.filter((item) => item.verdict === "failed" && latest2.get(item.call?.key) === item);
 }
 function standingItems(items, { planFile }) {
   const results = items.filter(({ call: call2 }) => call2);
   const done = results.filter(({ verdict: verdict2 }) => verdict2 === "done");
+  const failures = openFailures(results);
+  const commands = failures.filter(({ call: call2 }) => call2 && isCommand(call2));
   const standing = [
+    failures.at(-1),
     items.findLast(({ kind }) => kind === "answer"),
     results.findLast(({ call: call2 }) => call2?.role === "plan"),
     done.findLast(({ call: call2 }) => call2?.role === "todo"),
     done.findLast(
       ({ call: call2 }) => call2?.files.some(({ action, path }) => action === "write" && planFile?.test(path))
     ),
-    // A mistyped path must not push out the test run that the work is about.
-    lastFailure(results.filter(({ call: call2 }) => call2 && isCommand(call2))),
-    lastFailure(results.filter(({ call: call2 }) => call2 && !isCommand(call2)))
+    // A mistyped path or an empty search must not push out the test run that the work is about.
+    commands.at(-1),
+    commands.slice(0, -1).findLast(({ text: text3 }) => showsFailure(text3))
   ];
   return new Set(standing.filter((item) => item !== void 0));
 }
@@ -10853,6 +10854,7 @@ var init_worth = __esm({
   "plugin/budget/history/worth.ts"() {
     "use strict";
     init_sentences();
+    init_relevance();
     THINK_BLOCK = /^\s*<think>.*?<\/think>\s*/s;
     NARRATION = /^(?:(?:ok(?:ay)?|now|next|first|then|good|great)[,.!]? ?)*(?:$|let me |let's |I(?:'ll| will| need to) )|^(?:让我|我来|我将|接下来|现在我?来)/i;
     DISCOVERY = /\b(?:found|cause[sd]?|because|bug|culprit|problem|issue|turns out|noticed|conclu\w+|plan)\b|发现|找到|原因|问题|计划/i;
@@ -11091,6 +11093,10 @@ function messageOf(item) {
   for (const field2 of REASONING_FIELDS) if (typeof edited[field2] === "string") edited[field2] = "";
   return edited;
 }
+function lostItsPrompt({ message, position }, previous) {
+  if (!previous || Array.isArray(previous) || previous.position + 1 === position) return false;
+  return previous.kind === "answer" && message.role === "assistant";
+}
 function renderItems(items, skillList) {
   const messages = [];
   const latestList = latestSkillList(items);
@@ -11109,14 +11115,14 @@ function renderItems(items, skillList) {
       const message = messageOf(
         isShorterList ? { ...entry, form: "shortened", replacement: skillList } : entry
       );
-      const goesOn = Array.isArray(previous) || previous?.kind === "recalled" || previous?.position === entry.position;
-      add(message, message.role === "user" && goesOn ? ["user"] : []);
+      if (lostItsPrompt(entry, previous)) messages.push({ role: "user", content: "[Go on.]" });
+      add(message, message.role === "user" && continues2(entry, previous) ? ["user"] : []);
     }
     previous = entry;
   }
   return messages;
 }
-var RECORDS_HEAD, INJECTED, needsNote;
+var RECORDS_HEAD, INJECTED, needsNote, continues2;
 var init_render = __esm({
   "plugin/budget/history/render.ts"() {
     "use strict";
@@ -11127,6 +11133,7 @@ var init_render = __esm({
     RECORDS_HEAD = "[Earlier steps, shortened to fit the context window:";
     INJECTED = ["instructions", "context", "skills"];
     needsNote = (item) => !isShown(item) && (isResult(item) || item.worth !== "routine") && item.kind !== "instructions";
+    continues2 = (item, previous) => Array.isArray(previous) || previous?.kind === "recalled" || previous?.position === item.position;
   }
 });
 
@@ -11445,7 +11452,8 @@ function readCall2(call2, forms) {
   const parsed = parseObject(text3);
   const input = isJsonObject(parsed) ? parsed : {};
   const role = roleOf(forms, name);
-  return { name, role, input, key: `${name} ${text3}`, files: forms.fileUses?.(role, input) ?? [] };
+  const asked = "description" in input ? JSON.stringify({ ...input, description: "" }) : text3;
+  return { name, role, input, key: `${name} ${asked}`, files: forms.fileUses?.(role, input) ?? [] };
 }
 function verdictOn(text3, call2, forms) {
   if (forms.refusal?.test(text3)) return "refused";
@@ -11617,7 +11625,11 @@ function sightingsOf(items, path) {
   const lastWhole = all.findLastIndex(
     ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
   );
-  return all.slice(Math.max(0, lastWhole));
+  const since = all.slice(Math.max(0, lastWhole));
+  const latest2 = new Map(since.map(({ item }) => [item.call?.key, item]));
+  return since.filter(
+    ({ item, use }) => use.action !== "read" || latest2.get(item.call?.key) === item
+  );
 }
 function textOfSighting({ item, use }) {
   if (use.action === "read") return item.text;
@@ -11635,9 +11647,7 @@ function visibleText(sighting) {
 function isBlind(items, change) {
   const sightings = sightingsOf(items, change.path);
   const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
-  if (hidden.every(({ use }) => use.action === "edit") && sightings[0]?.use.action === "edit")
-    return false;
-  if (!hidden.length) return false;
+  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
   const last = sightings.at(-1)?.item;
   if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
   if (change.action === "write") return true;
@@ -11847,6 +11857,8 @@ var init_preamble = __esm({
       shapes = /* @__PURE__ */ new Map();
       window;
       shortPrompt;
+      /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
+      lastGentleDepth = Number.POSITIVE_INFINITY;
       constructor(source, profile, pins, window) {
         this.source = source;
         this.profile = profile;
@@ -11873,6 +11885,11 @@ var init_preamble = __esm({
         while ((this.steps[depth - 1] ?? this.original).tokens > tokens && this.reach(depth + 1) > depth)
           depth++;
         return depth;
+      }
+      /** The same, but no deeper than where every tool and skill still says what it is for. */
+      gentleDepthFor(tokens, start = 0) {
+        const depth = this.depthFor(tokens, start);
+        return Math.max(start, Math.min(depth, this.lastGentleDepth));
       }
       /** Gives deferred tools their definitions, in the order named, within an allowance of tokens. */
       restore(shape, named, allowance) {
@@ -11930,6 +11947,7 @@ var init_preamble = __esm({
         yield* text3("bare", "phrase");
         yield* reduceTools("terse", "core", "guiding");
         yield* reduceTools("listed", "guiding");
+        this.lastGentleDepth = this.steps.length;
         yield* reduceTools("named", "rare");
         yield* text3("bare", "few");
         yield* reduceTools("grouped", "rare");
@@ -11984,7 +12002,7 @@ var init_preamble = __esm({
 });
 
 // plugin/budget/drafts.ts
-var PREAMBLE_SHARE, PREAMBLE_CHARACTERS, Drafts;
+var PREAMBLE_SHARE, GENTLE_EXCESS, PREAMBLE_CHARACTERS, Drafts;
 var init_drafts = __esm({
   "plugin/budget/drafts.ts"() {
     "use strict";
@@ -12001,6 +12019,7 @@ var init_drafts = __esm({
     init_recent();
     init_estimate();
     PREAMBLE_SHARE = 0.4;
+    GENTLE_EXCESS = 1.25;
     PREAMBLE_CHARACTERS = 8e6;
     Drafts = class {
       window;
@@ -12064,7 +12083,12 @@ var init_drafts = __esm({
         const share = Math.floor(this.window * PREAMBLE_SHARE) + estimateText(instructions?.[0] ?? "");
         const messages = [...system, { role: "user", content: skillList || "." }];
         const isWithin = await sizer.isWithin({ ...request, messages }, tokens, share);
-        return isWithin ? 0 : preamble.depthFor(share / sizer.scale, 1);
+        if (isWithin) return 0;
+        const estimate = share / sizer.scale;
+        return Math.max(
+          preamble.gentleDepthFor(estimate, 1),
+          preamble.depthFor(estimate * GENTLE_EXCESS)
+        );
       }
     };
   }
@@ -12074,13 +12098,14 @@ var init_drafts = __esm({
 function favouredOutput(history, { room, spare }) {
   const [named, again] = [[], []];
   const seen = /* @__PURE__ */ new Set();
+  const said = history.items.flatMap(({ worth, text: text3 }) => worth === "user" ? endsOf(text3) : []).join("\n");
   let newer = 0;
   for (const item of history.items.toReversed()) {
     const key = item.file && !item.file.isPartial ? item.file.path : item.call?.key;
     const isLatest = key !== void 0 && !seen.has(key);
     seen.add(key);
     if (isLatest && isOutput(item) && isReadable(item) && !history.newest.has(item)) {
-      const isNamed2 = item.file && history.focus.has(baseName(item.file.path).toLowerCase());
+      const isNamed2 = item.file && said.includes(baseName(item.file.path));
       if (isNamed2 && item.size <= room / 3) named.push(item);
       else if (item.isWantedAgain && newer < room * ROOMS_HELD) again.push(item);
     }
@@ -12154,6 +12179,7 @@ var init_evict = __esm({
     init_items();
     init_leftovers();
     init_records();
+    init_relevance();
     ROOMS_HELD = 3;
   }
 });
@@ -12449,7 +12475,7 @@ var init_reductions = __esm({
       const { preamble, history, choices } = draft;
       const restored = draft.shape.tokens - preamble.at(choices.depth).tokens;
       const forHistory = history.tokens - sizeOf(history.routineRecords);
-      const depth = preamble.depthFor(budget2 - forHistory - restored, choices.depth);
+      const depth = preamble.gentleDepthFor(budget2 - forHistory - restored, choices.depth);
       if (draft.shapeAt(depth).tokens + forHistory > budget2) return;
       draft.choose({ depth });
       if (draft.tokens > budget2) trimRecordsToFit(draft, budget2);
@@ -13785,7 +13811,7 @@ async function roomOnServer(model, url, options, settings) {
     settings.loadTimeoutSeconds
   );
   const finder = new WindowFinder(model);
-  await withProgress(`Loading ${model}`, () => finder.check(client, void 0));
+  await withProgress(`Loading ${model}`, () => finder.check(client));
   const { server: server4, loaded, failure } = finder;
   if (failure) throw explained(failure, url);
   const found = finder.current(settingsForModel(settings, model).window, void 0);
@@ -13802,7 +13828,15 @@ async function roomOnServer(model, url, options, settings) {
     return typeof answer === "function" && window > (loaded?.window ?? 0) ? void 0 : answer;
   };
   const source = options.window ? void 0 : found?.source;
-  return { model, server: server4?.kind, source, window, thinks: loaded?.thinks, count: count2 };
+  return {
+    model,
+    server: server4?.kind,
+    source,
+    window,
+    thinks: loaded?.thinks,
+    trained: loaded?.trained,
+    count: count2
+  };
 }
 async function roomFor(model, options, settings) {
   if (options.url !== void 0) return roomOnServer(model, options.url, options, settings);
@@ -14025,7 +14059,7 @@ function warnings({ lost, unmatchedPins: unmatchedPins2 = [] }) {
 }
 function linesOf4(statement, savings) {
   const { outcome, window, before, reserve } = statement;
-  const raising = `For more room, ${howToRaise(statement, suggestedWindow(window, before + reserve))}`;
+  const raising = `For more room, ${howToGetRoom(statement, window, before + reserve)}`;
   const changes = savings.flatMap(({ tokens, change }) => wrap(change, `${figure(tokens)}  `));
   const sections = [
     wrap(heading(statement)),

@@ -1375,9 +1375,9 @@ function termsOf(text) {
   }
   return terms;
 }
+var endsOf = (text) => text.length > 2 * END_CHARACTERS ? `${text.slice(0, END_CHARACTERS)} ${text.slice(-END_CHARACTERS)}` : text;
 function focusOn(text, weight) {
-  const ends = text.length > 2 * END_CHARACTERS ? `${text.slice(0, END_CHARACTERS)} ${text.slice(-END_CHARACTERS)}` : text;
-  const names = [...termsOf(ends)].filter(
+  const names = [...termsOf(endsOf(text))].filter(
     (term) => term.length > (/^[a-z]*$/.test(term) ? 2 : 1) && !COMMON_WORDS.has(term)
   );
   return new Map(names.map((name) => [name, /[\d._-]/.test(name) ? weight * 2 : weight]));
@@ -1561,25 +1561,26 @@ function worthOfResult(call, verdict) {
   return changesFiles(call) ? "remark" : "routine";
 }
 var isCommand = ({ role }) => role === "shell" || role === "code";
-function lastFailure(results) {
-  const index = results.findLastIndex(({ verdict }) => verdict === "failed");
-  const failure = results[index];
-  const isMended = results.slice(index + 1).some(({ call }) => call?.key === failure?.call?.key);
-  return isMended ? void 0 : failure;
+function openFailures(results) {
+  const latest = new Map(results.map((item) => [item.call?.key, item]));
+  return results.filter((item) => item.verdict === "failed" && latest.get(item.call?.key) === item);
 }
 function standingItems(items, { planFile }) {
   const results = items.filter(({ call }) => call);
   const done = results.filter(({ verdict }) => verdict === "done");
+  const failures = openFailures(results);
+  const commands = failures.filter(({ call }) => call && isCommand(call));
   const standing = [
+    failures.at(-1),
     items.findLast(({ kind }) => kind === "answer"),
     results.findLast(({ call }) => call?.role === "plan"),
     done.findLast(({ call }) => call?.role === "todo"),
     done.findLast(
       ({ call }) => call?.files.some(({ action, path }) => action === "write" && planFile?.test(path))
     ),
-    // A mistyped path must not push out the test run that the work is about.
-    lastFailure(results.filter(({ call }) => call && isCommand(call))),
-    lastFailure(results.filter(({ call }) => call && !isCommand(call)))
+    // A mistyped path or an empty search must not push out the test run that the work is about.
+    commands.at(-1),
+    commands.slice(0, -1).findLast(({ text }) => showsFailure(text))
   ];
   return new Set(standing.filter((item) => item !== void 0));
 }
@@ -1797,6 +1798,11 @@ function messageOf(item) {
   for (const field2 of REASONING_FIELDS) if (typeof edited[field2] === "string") edited[field2] = "";
   return edited;
 }
+var continues = (item, previous) => Array.isArray(previous) || previous?.kind === "recalled" || previous?.position === item.position;
+function lostItsPrompt({ message, position }, previous) {
+  if (!previous || Array.isArray(previous) || previous.position + 1 === position) return false;
+  return previous.kind === "answer" && message.role === "assistant";
+}
 function renderItems(items, skillList) {
   const messages = [];
   const latestList = latestSkillList(items);
@@ -1815,8 +1821,8 @@ function renderItems(items, skillList) {
       const message = messageOf(
         isShorterList ? { ...entry, form: "shortened", replacement: skillList } : entry
       );
-      const goesOn = Array.isArray(previous) || previous?.kind === "recalled" || previous?.position === entry.position;
-      add(message, message.role === "user" && goesOn ? ["user"] : []);
+      if (lostItsPrompt(entry, previous)) messages.push({ role: "user", content: "[Go on.]" });
+      add(message, message.role === "user" && continues(entry, previous) ? ["user"] : []);
     }
     previous = entry;
   }
@@ -2092,7 +2098,8 @@ function readCall(call, forms) {
   const parsed = parseObject(text);
   const input = isJsonObject(parsed) ? parsed : {};
   const role = roleOf(forms, name);
-  return { name, role, input, key: `${name} ${text}`, files: forms.fileUses?.(role, input) ?? [] };
+  const asked = "description" in input ? JSON.stringify({ ...input, description: "" }) : text;
+  return { name, role, input, key: `${name} ${asked}`, files: forms.fileUses?.(role, input) ?? [] };
 }
 function verdictOn(text, call, forms) {
   if (forms.refusal?.test(text)) return "refused";
@@ -2239,7 +2246,11 @@ function sightingsOf(items, path) {
   const lastWhole = all.findLastIndex(
     ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
   );
-  return all.slice(Math.max(0, lastWhole));
+  const since = all.slice(Math.max(0, lastWhole));
+  const latest = new Map(since.map(({ item }) => [item.call?.key, item]));
+  return since.filter(
+    ({ item, use }) => use.action !== "read" || latest.get(item.call?.key) === item
+  );
 }
 function textOfSighting({ item, use }) {
   if (use.action === "read") return item.text;
@@ -2257,9 +2268,7 @@ function visibleText(sighting) {
 function isBlind(items, change) {
   const sightings = sightingsOf(items, change.path);
   const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
-  if (hidden.every(({ use }) => use.action === "edit") && sightings[0]?.use.action === "edit")
-    return false;
-  if (!hidden.length) return false;
+  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
   const last = sightings.at(-1)?.item;
   if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
   if (change.action === "write") return true;
@@ -2421,6 +2430,8 @@ var Preamble = class {
   shapes = /* @__PURE__ */ new Map();
   window;
   shortPrompt;
+  /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
+  lastGentleDepth = Number.POSITIVE_INFINITY;
   constructor(source, profile, pins, window) {
     this.source = source;
     this.profile = profile;
@@ -2447,6 +2458,11 @@ var Preamble = class {
     while ((this.steps[depth - 1] ?? this.original).tokens > tokens && this.reach(depth + 1) > depth)
       depth++;
     return depth;
+  }
+  /** The same, but no deeper than where every tool and skill still says what it is for. */
+  gentleDepthFor(tokens, start2 = 0) {
+    const depth = this.depthFor(tokens, start2);
+    return Math.max(start2, Math.min(depth, this.lastGentleDepth));
   }
   /** Gives deferred tools their definitions, in the order named, within an allowance of tokens. */
   restore(shape, named, allowance) {
@@ -2504,6 +2520,7 @@ var Preamble = class {
     yield* text("bare", "phrase");
     yield* reduceTools("terse", "core", "guiding");
     yield* reduceTools("listed", "guiding");
+    this.lastGentleDepth = this.steps.length;
     yield* reduceTools("named", "rare");
     yield* text("bare", "few");
     yield* reduceTools("grouped", "rare");
@@ -2561,6 +2578,7 @@ function withTotal(shape) {
 
 // plugin/budget/drafts.ts
 var PREAMBLE_SHARE = 0.4;
+var GENTLE_EXCESS = 1.25;
 var PREAMBLE_CHARACTERS = 8e6;
 var Drafts = class {
   window;
@@ -2624,7 +2642,12 @@ var Drafts = class {
     const share = Math.floor(this.window * PREAMBLE_SHARE) + estimateText(instructions?.[0] ?? "");
     const messages = [...system, { role: "user", content: skillList || "." }];
     const isWithin = await sizer.isWithin({ ...request, messages }, tokens, share);
-    return isWithin ? 0 : preamble.depthFor(share / sizer.scale, 1);
+    if (isWithin) return 0;
+    const estimate = share / sizer.scale;
+    return Math.max(
+      preamble.gentleDepthFor(estimate, 1),
+      preamble.depthFor(estimate * GENTLE_EXCESS)
+    );
   }
 };
 
@@ -2633,13 +2656,14 @@ var ROOMS_HELD = 3;
 function favouredOutput(history, { room, spare }) {
   const [named, again] = [[], []];
   const seen = /* @__PURE__ */ new Set();
+  const said = history.items.flatMap(({ worth, text }) => worth === "user" ? endsOf(text) : []).join("\n");
   let newer = 0;
   for (const item of history.items.toReversed()) {
     const key = item.file && !item.file.isPartial ? item.file.path : item.call?.key;
     const isLatest = key !== void 0 && !seen.has(key);
     seen.add(key);
     if (isLatest && isOutput(item) && isReadable(item) && !history.newest.has(item)) {
-      const isNamed = item.file && history.focus.has(baseName(item.file.path).toLowerCase());
+      const isNamed = item.file && said.includes(baseName(item.file.path));
       if (isNamed && item.size <= room / 3) named.push(item);
       else if (item.isWantedAgain && newer < room * ROOMS_HELD) again.push(item);
     }
@@ -2935,7 +2959,7 @@ var deepenPreambleToFit = (draft, budget) => {
   const { preamble, history, choices } = draft;
   const restored = draft.shape.tokens - preamble.at(choices.depth).tokens;
   const forHistory = history.tokens - sizeOf(history.routineRecords);
-  const depth = preamble.depthFor(budget - forHistory - restored, choices.depth);
+  const depth = preamble.gentleDepthFor(budget - forHistory - restored, choices.depth);
   if (draft.shapeAt(depth).tokens + forHistory > budget) return;
   draft.choose({ depth });
   if (draft.tokens > budget) trimRecordsToFit(draft, budget);
@@ -4929,7 +4953,7 @@ var Calls = class {
     const piece = pieceOf(fragment);
     const known = this.candidateFor(piece);
     if (!known && !piece.id && !piece.name && !piece.text) return void 0;
-    const call = known && continues(known, piece) ? known : this.open(piece, known);
+    const call = known && continues2(known, piece) ? known : this.open(piece, known);
     let text = this.fill(call, piece);
     while (opensObject(text)) {
       const rest = { ...piece, name: "", text };
@@ -5032,7 +5056,7 @@ function isEcho(call, previous) {
   if (!call.name) return isSame || EMPTY_OBJECT.test(wholeText(call));
   return isSame && call.name === previous.name && call.serverIndex === previous.serverIndex && isUniqueId(call.serverId);
 }
-function continues(call, piece) {
+function continues2(call, piece) {
   const { id, name, text } = piece;
   if (name && call.name && name !== call.name) return false;
   if (isWhole(call)) return continuesWhole(call, piece);
@@ -6432,8 +6456,8 @@ function withoutContinuedNumbers(newText, old, listing) {
   const first = old.find(({ number }) => number !== void 0)?.number ?? 0;
   const lines = linesOf(newText, listing);
   const beyond = first + old.length + lines.length;
-  const continues2 = ({ number }) => number !== void 0 && number >= first && number < beyond;
-  return lines.map((line) => continues2(line) ? line.text : line.whole).join("\n");
+  const continues3 = ({ number }) => number !== void 0 && number >= first && number < beyond;
+  return lines.map((line) => continues3(line) ? line.text : line.whole).join("\n");
 }
 function mendEdit(edit, listings) {
   if (!isJsonObject(edit)) return void 0;

@@ -16,6 +16,8 @@ import { estimateText } from './sizing/estimate.ts'
 import type { PromptSizer } from './sizing/prompt-sizer.ts'
 
 export const PREAMBLE_SHARE = 0.4
+/** The preamble may pass its share by this much, so that each tool and skill still says what it is for. */
+const GENTLE_EXCESS = 1.25
 const PREAMBLE_CHARACTERS = 8_000_000
 
 export interface OpenDraft {
@@ -112,6 +114,11 @@ export class Drafts {
     const share = Math.floor(this.window * PREAMBLE_SHARE) + estimateText(instructions?.[0] ?? '')
     const messages = [...system, { role: 'user', content: skillList || '.' }]
     const isWithin = await sizer.isWithin({ ...request, messages }, tokens, share)
-    return isWithin ? 0 : preamble.depthFor(share / sizer.scale, 1)
+    if (isWithin) return 0
+    const estimate = share / sizer.scale
+    return Math.max(
+      preamble.gentleDepthFor(estimate, 1),
+      preamble.depthFor(estimate * GENTLE_EXCESS),
+    )
   }
 }

@@ -95,7 +95,7 @@ const deepenPreambleToFit: Reduction = (draft, budget) => {
   const { preamble, history, choices } = draft
   const restored = draft.shape.tokens - preamble.at(choices.depth).tokens
   const forHistory = history.tokens - sizeOf(history.routineRecords)
-  const depth = preamble.depthFor(budget - forHistory - restored, choices.depth)
+  const depth = preamble.gentleDepthFor(budget - forHistory - restored, choices.depth)
   if (draft.shapeAt(depth).tokens + forHistory > budget) return
   draft.choose({ depth })
   if (draft.tokens > budget) trimRecordsToFit(draft, budget)

@@ -77,6 +77,7 @@ describe.each([4096, 8192, 32_768])('at %i, after the output has gone', (window)
       [
         TASK,
         ...called('bash', { command: 'npm test' }, testRun(152)),
+        ...called('bash', { command: 'grep -r totl .' }, '[exit code: 1]'),
         ...called('read', { file_path: 'gone.ts' }, 'Error: no such file'),
         ...called('edit', edit, 'Updated.', 'Found it: the total is rounded down.'),
         ...later,
@@ -111,6 +112,15 @@ test('a finding outlasts three hundred steps of chatter and edits', async () => 
   )
   const finding = called('read', { file_path: 'a.ts' }, 'a', 'The cause is a stale index.')
   expect(await lastText([TASK, ...finding, ...work.flat()], 4096)).toMatch(/stale index.*file 298/s)
+})
+
+test("roles still alternate when the host's repeated prompts go", async () => {
+  const rounds = Array.from({ length: 30 }, (_, n) => [
+    said(`Round ${n}.`),
+    user(`<goal_round>\n${prose(20)}`),
+  ])
+  const { messages } = (await last([TASK, ...rounds.flat()], 4096)).request
+  expect(messages.map(({ role }) => role[0]).join('')).toMatch(/^s(ua)+u$/)
 })
 
 test('what the model fetches again is kept longer', async () => {

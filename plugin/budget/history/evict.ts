@@ -13,6 +13,7 @@ import {
 } from './items.ts'
 import { dropLeftovers } from './leftovers.ts'
 import { noteOutput, record, recordStep } from './records.ts'
+import { endsOf } from './relevance.ts'
 
 /** What the model fetched twice is held until this many rooms of newer history have passed. */
 const ROOMS_HELD = 3
@@ -30,13 +31,16 @@ export interface Eviction {
 function favouredOutput(history: History, { room, spare }: Eviction): Set<Item> {
   const [named, again]: [Item[], Item[]] = [[], []]
   const seen = new Set<string | undefined>()
+  const said = history.items
+    .flatMap(({ worth, text }) => (worth === 'user' ? endsOf(text) : []))
+    .join('\n')
   let newer = 0
   for (const item of history.items.toReversed()) {
     const key = item.file && !item.file.isPartial ? item.file.path : item.call?.key
     const isLatest = key !== undefined && !seen.has(key)
     seen.add(key)
     if (isLatest && isOutput(item) && isReadable(item) && !history.newest.has(item)) {
-      const isNamed = item.file && history.focus.has(baseName(item.file.path).toLowerCase())
+      const isNamed = item.file && said.includes(baseName(item.file.path))
       if (isNamed && item.size <= room / 3) named.push(item)
       else if (item.isWantedAgain && newer < room * ROOMS_HELD) again.push(item)
     }

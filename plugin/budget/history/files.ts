@@ -31,7 +31,11 @@ function sightingsOf(items: Item[], path: string): Sighting[] {
   const lastWhole = all.findLastIndex(
     ({ use }) => use.action === 'write' || (use.action === 'read' && !use.isPartial),
   )
-  return all.slice(Math.max(0, lastWhole))
+  const since = all.slice(Math.max(0, lastWhole))
+  const latest = new Map(since.map(({ item }) => [item.call?.key, item]))
+  return since.filter(
+    ({ item, use }) => use.action !== 'read' || latest.get(item.call?.key) === item,
+  )
 }
 
 function textOfSighting({ item, use }: Sighting): string {
@@ -55,9 +59,7 @@ export type Change = Exclude<FileUse, { action: 'read' }>
 export function isBlind(items: Item[], change: Change): boolean {
   const sightings = sightingsOf(items, change.path)
   const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting))
-  if (hidden.every(({ use }) => use.action === 'edit') && sightings[0]?.use.action === 'edit')
-    return false
-  if (!hidden.length) return false
+  if (!hidden.length || sightings.every(({ use }) => use.action === 'edit')) return false
   // A file that was just put back shows all that fits.
   const last = sightings.at(-1)?.item
   if (last?.kind === 'recalled' && last.position === items.at(-1)?.position) return false

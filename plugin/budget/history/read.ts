@@ -28,7 +28,9 @@ function readCall(call: ToolCall, forms: HostForms): Call {
   const parsed = parseObject(text)
   const input = isJsonObject(parsed) ? parsed : {}
   const role = roleOf(forms, name)
-  return { name, role, input, key: `${name} ${text}`, files: forms.fileUses?.(role, input) ?? [] }
+  // A description is for the user, and changes nothing of what a call does.
+  const asked = 'description' in input ? JSON.stringify({ ...input, description: '' }) : text
+  return { name, role, input, key: `${name} ${asked}`, files: forms.fileUses?.(role, input) ?? [] }
 }
 
 function verdictOn(text: string, call: Call | undefined, forms: HostForms): Facts['verdict'] {

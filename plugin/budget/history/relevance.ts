@@ -35,12 +35,13 @@ function termsOf(text: string): Set<string> {
   return terms
 }
 
+export const endsOf = (text: string): string =>
+  text.length > 2 * END_CHARACTERS
+    ? `${text.slice(0, END_CHARACTERS)} ${text.slice(-END_CHARACTERS)}`
+    : text
+
 export function focusOn(text: string, weight: number): Focus {
-  const ends =
-    text.length > 2 * END_CHARACTERS
-      ? `${text.slice(0, END_CHARACTERS)} ${text.slice(-END_CHARACTERS)}`
-      : text
-  const names = [...termsOf(ends)].filter(
+  const names = [...termsOf(endsOf(text))].filter(
     (term) => term.length > (/^[a-z]*$/.test(term) ? 2 : 1) && !COMMON_WORDS.has(term),
   )
   return new Map(names.map((name) => [name, /[\d._-]/.test(name) ? weight * 2 : weight]))

@@ -28,9 +28,11 @@ function noteFor(removed: Item[]): string {
   return head + lines.join('\n') + tail + instructions
 }
 
-/** The items that are shown, with a list in the place of each run of removed ones. */
-function withGaps(items: Item[]): (Item | Item[])[] {
-  const entries: (Item | Item[])[] = []
+/** An item that is shown, or a run of removed ones. */
+type Entry = Item | Item[]
+
+function withGaps(items: Item[]): Entry[] {
+  const entries: Entry[] = []
   for (const item of items) {
     const last = entries.at(-1)
     if (isShown(item)) entries.push(item)
@@ -77,6 +79,15 @@ function messageOf(item: Item): Message {
   return edited
 }
 
+const continues = (item: Item, previous: Entry | undefined): boolean =>
+  Array.isArray(previous) || previous?.kind === 'recalled' || previous?.position === item.position
+
+/** The host's prompt between two messages of the model may have gone as a repeat. */
+function lostItsPrompt({ message, position }: Item, previous: Entry | undefined): boolean {
+  if (!previous || Array.isArray(previous) || previous.position + 1 === position) return false
+  return previous.kind === 'answer' && message.role === 'assistant'
+}
+
 /** `skillList` replaces the text of the latest skill list. */
 export function renderItems(items: Item[], skillList: string): Message[] {
   const messages: Message[] = []
@@ -88,7 +99,7 @@ export function renderItems(items: Item[], skillList: string): Message[] {
     else messages.push(message)
   }
 
-  let previous: Item | Item[] | undefined
+  let previous: Entry | undefined
   for (const entry of withGaps(withWordsLast(items))) {
     if (Array.isArray(entry)) add({ role: 'user', content: noteFor(entry) }, ['user', 'tool'])
     else if (entry.kind === 'recalled') add(messageOf(entry), ['user', 'tool'])
@@ -97,11 +108,8 @@ export function renderItems(items: Item[], skillList: string): Message[] {
       const message = messageOf(
         isShorterList ? { ...entry, form: 'shortened', replacement: skillList } : entry,
       )
-      const goesOn =
-        Array.isArray(previous) ||
-        previous?.kind === 'recalled' ||
-        previous?.position === entry.position
-      add(message, message.role === 'user' && goesOn ? ['user'] : [])
+      if (lostItsPrompt(entry, previous)) messages.push({ role: 'user', content: '[Go on.]' })
+      add(message, message.role === 'user' && continues(entry, previous) ? ['user'] : [])
     }
     previous = entry
   }

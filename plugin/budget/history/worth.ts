@@ -2,6 +2,7 @@
 import type { HostForms } from '../../profile.ts'
 import { sentencesOf } from '../preamble/sentences.ts'
 import type { Call, Facts, Item, Kind, Worth } from './items.ts'
+import { showsFailure } from './relevance.ts'
 
 const THINK_BLOCK = /^\s*<think>.*?<\/think>\s*/s
 const NARRATION =
@@ -36,28 +37,29 @@ export function worthOfResult(call: Call | undefined, verdict: Facts['verdict'])
 
 const isCommand = ({ role }: Call): boolean => role === 'shell' || role === 'code'
 
-/** The last failure among the results, unless the same call has worked since. */
-function lastFailure(results: Item[]): Item | undefined {
-  const index = results.findLastIndex(({ verdict }) => verdict === 'failed')
-  const failure = results[index]
-  const isMended = results.slice(index + 1).some(({ call }) => call?.key === failure?.call?.key)
-  return isMended ? undefined : failure
+/** The failures of calls that have not been made again since, oldest first. */
+function openFailures(results: Item[]): Item[] {
+  const latest = new Map(results.map((item) => [item.call?.key, item]))
+  return results.filter((item) => item.verdict === 'failed' && latest.get(item.call?.key) === item)
 }
 
 /** What the model is working from: its last answer, plan and to-do list, and what last went wrong. */
 export function standingItems(items: Item[], { planFile }: HostForms): Set<Item> {
   const results = items.filter(({ call }) => call)
   const done = results.filter(({ verdict }) => verdict === 'done')
+  const failures = openFailures(results)
+  const commands = failures.filter(({ call }) => call && isCommand(call))
   const standing = [
+    failures.at(-1),
     items.findLast(({ kind }) => kind === 'answer'),
     results.findLast(({ call }) => call?.role === 'plan'),
     done.findLast(({ call }) => call?.role === 'todo'),
     done.findLast(({ call }) =>
       call?.files.some(({ action, path }) => action === 'write' && planFile?.test(path)),
     ),
-    // A mistyped path must not push out the test run that the work is about.
-    lastFailure(results.filter(({ call }) => call && isCommand(call))),
-    lastFailure(results.filter(({ call }) => call && !isCommand(call))),
+    // A mistyped path or an empty search must not push out the test run that the work is about.
+    commands.at(-1),
+    commands.slice(0, -1).findLast(({ text }) => showsFailure(text)),
   ]
   return new Set(standing.filter((item) => item !== undefined))
 }

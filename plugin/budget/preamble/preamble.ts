@@ -76,6 +76,8 @@ export class Preamble {
   private readonly shapes = new Map<number, Shape>()
   private readonly window: number
   private shortPrompt: string | undefined
+  /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
+  private lastGentleDepth = Number.POSITIVE_INFINITY
 
   constructor(source: Source, profile: HostProfile, pins: Pins, window: number) {
     this.source = source
@@ -108,6 +110,12 @@ export class Preamble {
     )
       depth++
     return depth
+  }
+
+  /** The same, but no deeper than where every tool and skill still says what it is for. */
+  gentleDepthFor(tokens: number, start = 0): number {
+    const depth = this.depthFor(tokens, start)
+    return Math.max(start, Math.min(depth, this.lastGentleDepth))
   }
 
   /** Gives deferred tools their definitions, in the order named, within an allowance of tokens. */
@@ -176,6 +184,7 @@ export class Preamble {
     yield* text('bare', 'phrase')
     yield* reduceTools('terse', 'core', 'guiding')
     yield* reduceTools('listed', 'guiding')
+    this.lastGentleDepth = this.steps.length
     yield* reduceTools('named', 'rare')
     yield* text('bare', 'few')
     yield* reduceTools('grouped', 'rare')

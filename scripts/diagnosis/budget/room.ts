@@ -33,7 +33,7 @@ async function roomOnServer(
     settings.loadTimeoutSeconds,
   )
   const finder = new WindowFinder(model)
-  await withProgress(`Loading ${model}`, () => finder.check(client, undefined))
+  await withProgress(`Loading ${model}`, () => finder.check(client))
   const { server, loaded, failure } = finder
   if (failure) throw explained(failure, url)
   const found = finder.current(settingsForModel(settings, model).window, undefined)
@@ -51,7 +51,15 @@ async function roomOnServer(
     return typeof answer === 'function' && window > (loaded?.window ?? 0) ? undefined : answer
   }
   const source = options.window ? undefined : found?.source
-  return { model, server: server?.kind, source, window, thinks: loaded?.thinks, count }
+  return {
+    model,
+    server: server?.kind,
+    source,
+    window,
+    thinks: loaded?.thinks,
+    trained: loaded?.trained,
+    count,
+  }
 }
 
 export async function roomFor(

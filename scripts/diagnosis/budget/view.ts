@@ -1,7 +1,7 @@
 /** A request's budget as lines of text. */
 import type { Part } from '../../../plugin/budget/report.ts'
 import { printable } from '../../../plugin/errors.ts'
-import { howToRaise, suggestedWindow } from '../../../plugin/guard/messages.ts'
+import { howToGetRoom } from '../../../plugin/guard/messages.ts'
 import { withCommas } from '../../../plugin/text.ts'
 import { clip, wrap, wrapAdvice } from '../../shared/terminal.ts'
 import type { Saving } from './savings.ts'
@@ -107,7 +107,7 @@ function warnings({ lost, unmatchedPins = [] }: Statement): string[] {
 
 export function linesOf(statement: Statement, savings: Saving[]): string[] {
   const { outcome, window, before, reserve } = statement
-  const raising = `For more room, ${howToRaise(statement, suggestedWindow(window, before + reserve))}`
+  const raising = `For more room, ${howToGetRoom(statement, window, before + reserve)}`
   const changes = savings.flatMap(({ tokens, change }) => wrap(change, `${figure(tokens)}  `))
   const sections = [
     wrap(heading(statement)),

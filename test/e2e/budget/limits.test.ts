@@ -74,6 +74,13 @@ test.each([
   expect(faultsIn(seen)).toEqual([])
 })
 
+test('a padded table that fits goes whole, though it is estimated at twice the window', async () => {
+  const table = Array.from({ length: 150 }, (_, n) => `${`row${n}`.padEnd(250)}|`).join('\n')
+  const { seen, chats } = await work(bed, PI, [], { task: `${TASK}\n${table}` })
+  expect(chats()[0].prompt).toContain(table)
+  expect(faultsIn(seen)).toEqual([])
+})
+
 test('a reply that is cut at its limit gets more room, and then the user is told', async () => {
   const cut = { reply: () => ({ deltas: [{ reasoning: 'Half a' }], finish: 'length' }) }
   const { stdout, stderr, chats } = await work(bed, PI, [...codingSteps(1), cut, cut, cut])

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { say } from '../../../scripts/demo/scripted-server.ts'
 import { DSH } from '../../support/dsh.ts'
 import { HOSTS } from '../../support/hosts.ts'
 import { OPENCODE, OPENCODE_2 } from '../../support/opencode.ts'
@@ -107,7 +108,30 @@ test.each(HOSTS)('$name sends what matters of an oversized paste, and says so', 
     /Why did it stop\?.*missing.*FATAL lease lost.*Answer in French\./s,
   )
   expect(stdout).toContain('Le bail.')
-  expect(stderr).toMatch(/your message.*cut/i)
+  expect(stderr).toContain('your latest message was cut')
+})
+
+test("DSH's report from a background subagent does not count as the user's words", async () => {
+  const box = createSandbox()
+  const task = `Use the subagent tool. ${lines(40, (n) => `Audit module ${n} for leaks.`).join(' ')}`
+  const delegate = call('subagent', {
+    description: 'Audit',
+    prompt: 'Audit alone.',
+    run_in_background: true,
+  })
+  const bed = plainBed(4096)
+  bed.prepare(box)
+  let step = 0
+  const { url, seen, close } = await bed.serve(({ prompt }) => {
+    if (!prompt.includes('Use the subagent tool'))
+      return say(`Module 7 leaks.\n${rules(1).concat(rules(2)).join('\n')}`)
+    if (prompt.includes('Module 7 leaks.') || step > 30) return say(DONE)
+    return (step++ ? shell(`sleep 1; echo ${step}`) : delegate).reply(DSH, box, `call_${step}`)
+  })
+  const { stderr } = await DSH.configure(box, { url })(task).finally(close)
+  expect(seen.at(-1).prompt).toContain(task)
+  expect(seen.at(-1).prompt).toMatch(/Module 7 leaks\..*Cut to fit/s)
+  expect(stderr).not.toContain('does not see all')
 })
 
 test('pi sends as many of four images as fit, and says so', async () => {
@@ -119,5 +143,5 @@ test('pi sends as many of four images as fit, and says so', async () => {
   const { stderr } = await runPi(box, ['-p', ...files, 'Compare them.']).finally(close)
   const { content } = chats()[0].request.messages.at(-1)
   expect(content.filter(({ type }) => type === 'image_url')).toHaveLength(1)
-  expect(stderr).toMatch(/3 .*images/)
+  expect(stderr).toContain('3 images had to be left out')
 })

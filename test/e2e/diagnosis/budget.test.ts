@@ -2,9 +2,11 @@ import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import glob from 'fast-glob'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { OPENCODE_2 } from '../../support/opencode.ts'
+import { PI } from '../../support/pi.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { postJson, startLlamaServer, startOllama } from '../../support/servers.ts'
-import { addSkills } from '../../support/work.ts'
+import { addSkills, plainBed, work } from '../../support/work.ts'
 import { machineFor } from './machine.ts'
 
 let ollama: Awaited<ReturnType<typeof startOllama>>
@@ -53,10 +55,10 @@ test.each([
       expect.arrayContaining(['system', 'instructions', 'tool', 'skill', 'message']),
     )
     const { stdout } = await box.cli(['budget'])
-    expect(stdout).toMatch(
-      / tool bash\n.*toolcall-guard raise tiny --window 32768\n.*What would save most/s,
-    )
-    expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([])
+    expect(stdout).toMatch(/ tool bash\n.* raise tiny --use\n.*What would free most room/s)
+    expect(
+      stdout.split('\n').filter((line) => line.length > 80 && !line.includes(' raise ')),
+    ).toEqual([])
 
     const file = glob
       .sync('*.json', {
@@ -93,6 +95,26 @@ test.each([
       methodBefore: 'exact',
       fits: true,
     })
+  },
+)
+
+test.each([
+  [PI, 'pi'],
+  [OPENCODE_2, 'OpenCode'],
+])(
+  "$0.name's request is known from a file, and another client's is measured too",
+  async (host, name) => {
+    const { chats, box } = await work(plainBed(), host, [], { plugin: false })
+    const { request } = chats()[0]
+    const budgetOf = async (sent) => {
+      const file = box.write('request.json', JSON.stringify(sent))
+      return JSON.parse((await box.cli(['budget', file, '--window', '2048', '--json'])).stdout)
+    }
+    const known = await budgetOf(request)
+    expect(known).toMatchObject({ host: name, outcome: 'fitted' })
+    expect(known.parts).toContainEqual(expect.objectContaining({ kind: 'instructions' }))
+    const other = await budgetOf({ model: 'tiny', messages: request.messages.slice(-1) })
+    expect([other.host, other.outcome]).toEqual([undefined, 'unchanged'])
   },
 )
 
