@@ -134,7 +134,8 @@ export async function connect(
       ask,
       /** Whether the model gets all of the prompt. Ollama's own count is taken after it has cut. */
       async takesWhole(request: ChatRequest): Promise<boolean | undefined> {
-        const count = new OllamaCounter(name, loadedWindow, true).count(client, request)
+        const counter = new OllamaCounter(name, loadedWindow, true)
+        const count = counter.count(client, { ...request, model: name })
         return typeof count === 'function' ? count(loadedWindow) : undefined
       },
       /** With the model loaded and its cache empty. Ollama holds a call back until it ends, so ask for one token. */
