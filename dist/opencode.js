@@ -371,15 +371,17 @@ var ReplyStream = class {
   piece = { text: "", hasEvents: false };
   /** The server marked the end. */
   marked = false;
-  pipeline;
+  build;
+  built;
+  failed = false;
   onFailure;
   /** The fields that a server repeats on each chunk, for those that a stage makes. */
   envelope;
   /** Events that the host has not had as they came, kept in case a stage fails. */
   withheld = [];
   /** `onFailure` is told of a stage that fails in itself. The reply then goes on as the server sends it. */
-  constructor(pipeline, onFailure) {
-    this.pipeline = pipeline;
+  constructor(build, onFailure) {
+    this.build = build;
     this.onFailure = onFailure;
   }
   /** Yields once for each read of the body but the last. */
@@ -404,18 +406,24 @@ var ReplyStream = class {
     reader.read().then(() => reader.cancel()).catch(() => {
     });
     try {
-      for (const chunk of this.pipeline?.end(this.marked) ?? []) this.write(this.serialise(chunk));
+      for (const chunk of this.failed ? [] : this.pipeline.end(this.marked))
+        this.write(this.serialise(chunk));
     } catch (error) {
       if (error instanceof ReplyFault) this.fault = error;
       else this.giveUp(error);
     }
   }
+  /** Built at the first event, when it is settled which request the reply answers. */
+  get pipeline() {
+    this.built ??= this.build();
+    return this.built;
+  }
   take(data, name) {
     this.marked ||= data.startsWith("[DONE]");
     if (this.marked) return;
     const event = eventOf(data, name);
-    const chunk = this.pipeline && parseObject(data);
-    if (!chunk || !this.pipeline) {
+    const chunk = this.failed ? void 0 : parseObject(data);
+    if (!chunk) {
       this.write(event);
       return;
     }
@@ -437,7 +445,7 @@ var ReplyStream = class {
     this.piece.hasEvents = true;
   }
   giveUp(error) {
-    this.pipeline = void 0;
+    this.failed = true;
     this.onFailure(error);
     this.write(this.withheld.join(""));
     this.withheld = [];
@@ -8135,7 +8143,7 @@ var Upstream = class {
       const response2 = await this.send(
         suit(correction ? withNote(request, correction.note) : request)
       );
-      return { response: response2, wasConstrained: false, learn() {
+      return { response: response2, currentFit: () => void 0, wasConstrained: false, learn() {
       } };
     }
     const constraint = budget.model.finder.server?.takesSchema ? meant : void 0;
@@ -8143,7 +8151,7 @@ var Upstream = class {
     const exchange = new Exchange({ ...budget, request, correction, suit, send });
     const response = await exchange.run();
     const learn = (findings) => exchange.learn(findings);
-    return { response, fit: exchange.fit, wasConstrained: Boolean(constraint), learn };
+    return { response, currentFit: () => exchange.fit, wasConstrained: Boolean(constraint), learn };
   }
   async send(request, signal, refusals = 0) {
     const { send, template } = this.options;
@@ -8230,7 +8238,7 @@ var Step = class {
     try {
       while (!(attempt instanceof ReplyFault) && attempt.response.ok && this.reader) {
         const findings = new Findings();
-        const pipeline = this.pipelineFor(attempt, findings, afterText);
+        const pipeline = this.pipelineFor.bind(this, attempt, findings, afterText);
         const stream = new ReplyStream(
           pipeline,
           (error2) => notices.failure(FAILED, error2)
@@ -8277,8 +8285,10 @@ var Step = class {
     this.retries.push(fault);
     return this.ask(fault);
   }
-  pipelineFor({ fit }, findings, afterText = false) {
-    return new Pipeline(stagesFor({ ...this.options, parts: this.parts, fit, findings, afterText }));
+  pipelineFor({ currentFit }, findings, afterText = false) {
+    return new Pipeline(
+      stagesFor({ ...this.options, parts: this.parts, fit: currentFit(), findings, afterText })
+    );
   }
   learn(attempt, findings) {
     this.options.notices.attempt("a reply could not be read", () => attempt.learn(findings));
@@ -8784,6 +8794,10 @@ var Notices = class {
   }
   sayEachTime(text) {
     this.show(`toolcall-guard: ${printable(text)}`);
+  }
+  /** For a host that outlives its conversations. */
+  forget() {
+    this.said.clear();
   }
   failure(what, error) {
     this.say(`${what}: ${describeError(error)}`, what);

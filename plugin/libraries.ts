@@ -11,7 +11,6 @@ interface Libraries {
   'fast-string-width': typeof import('fast-string-width')
   'fast-wrap-ansi': typeof import('fast-wrap-ansi')
   'jsonc-parser': typeof import('jsonc-parser')
-  jsonrepair: typeof import('jsonrepair')
   'magic-string': typeof import('magic-string')
   semver: typeof import('semver')
   valibot: typeof import('valibot')

@@ -23,6 +23,11 @@ export class Notices {
     this.show(`toolcall-guard: ${printable(text)}`)
   }
 
+  /** For a host that outlives its conversations. */
+  forget(): void {
+    this.said.clear()
+  }
+
   failure(what: string, error: unknown): void {
     this.say(`${what}: ${describeError(error)}`, what)
   }

@@ -110,7 +110,7 @@ export class Step {
     try {
       while (!(attempt instanceof ReplyFault) && attempt.response.ok && this.reader) {
         const findings = new Findings()
-        const pipeline = this.pipelineFor(attempt, findings, afterText)
+        const pipeline = this.pipelineFor.bind(this, attempt, findings, afterText)
         const stream: ReplyStream = new ReplyStream(pipeline, (error) =>
           notices.failure(FAILED, error),
         )
@@ -170,8 +170,10 @@ export class Step {
     return this.ask(fault)
   }
 
-  private pipelineFor({ fit }: Attempt, findings: Findings, afterText = false): Pipeline {
-    return new Pipeline(stagesFor({ ...this.options, parts: this.parts, fit, findings, afterText }))
+  private pipelineFor({ currentFit }: Attempt, findings: Findings, afterText = false): Pipeline {
+    return new Pipeline(
+      stagesFor({ ...this.options, parts: this.parts, fit: currentFit(), findings, afterText }),
+    )
   }
 
   private learn(attempt: Attempt, findings: Findings): void {

@@ -32,7 +32,8 @@ export interface UpstreamOptions {
 
 export interface Attempt {
   response: Response
-  fit?: Fit
+  /** It can change until the reply's first event, if the request has to be fitted anew. */
+  currentFit(): Fit | undefined
   /** The reply was held to a call by a schema. */
   wasConstrained: boolean
   learn(findings: Findings): void
@@ -53,7 +54,7 @@ export class Upstream {
       const response = await this.send(
         suit(correction ? withNote(request, correction.note) : request),
       )
-      return { response, wasConstrained: false, learn() {} }
+      return { response, currentFit: () => undefined, wasConstrained: false, learn() {} }
     }
     const constraint = budget.model.finder.server?.takesSchema ? meant : undefined
     const send: Send = (fitted, signal) =>
@@ -61,7 +62,7 @@ export class Upstream {
     const exchange = new Exchange({ ...budget, request, correction, suit, send })
     const response = await exchange.run()
     const learn = (findings: Findings) => exchange.learn(findings)
-    return { response, fit: exchange.fit, wasConstrained: Boolean(constraint), learn }
+    return { response, currentFit: () => exchange.fit, wasConstrained: Boolean(constraint), learn }
   }
 
   private async send(request: ChatRequest, signal?: AbortSignal, refusals = 0): Promise<Response> {

@@ -24,7 +24,9 @@ export class ReplyStream {
   piece: Piece = { text: '', hasEvents: false }
   /** The server marked the end. */
   marked = false
-  private pipeline: Pipeline | undefined
+  private readonly build: () => Pipeline
+  private built: Pipeline | undefined
+  private failed = false
   private readonly onFailure: (error: unknown) => void
   /** The fields that a server repeats on each chunk, for those that a stage makes. */
   private envelope: object | undefined
@@ -32,8 +34,8 @@ export class ReplyStream {
   private withheld: string[] = []
 
   /** `onFailure` is told of a stage that fails in itself. The reply then goes on as the server sends it. */
-  constructor(pipeline: Pipeline, onFailure: (error: unknown) => void) {
-    this.pipeline = pipeline
+  constructor(build: () => Pipeline, onFailure: (error: unknown) => void) {
+    this.build = build
     this.onFailure = onFailure
   }
 
@@ -60,19 +62,26 @@ export class ReplyStream {
       .then(() => reader.cancel())
       .catch(() => {})
     try {
-      for (const chunk of this.pipeline?.end(this.marked) ?? []) this.write(this.serialise(chunk))
+      for (const chunk of this.failed ? [] : this.pipeline.end(this.marked))
+        this.write(this.serialise(chunk))
     } catch (error) {
       if (error instanceof ReplyFault) this.fault = error
       else this.giveUp(error)
     }
   }
 
+  /** Built at the first event, when it is settled which request the reply answers. */
+  private get pipeline(): Pipeline {
+    this.built ??= this.build()
+    return this.built
+  }
+
   private take(data: string, name: string | undefined): void {
     this.marked ||= data.startsWith('[DONE]')
     if (this.marked) return
     const event = eventOf(data, name)
-    const chunk = this.pipeline && parseObject<Chunk>(data)
-    if (!chunk || !this.pipeline) {
+    const chunk = this.failed ? undefined : parseObject<Chunk>(data)
+    if (!chunk) {
       this.write(event)
       return
     }
@@ -99,7 +108,7 @@ export class ReplyStream {
   }
 
   private giveUp(error: unknown): void {
-    this.pipeline = undefined
+    this.failed = true
     this.onFailure(error)
     this.write(this.withheld.join(''))
     this.withheld = []

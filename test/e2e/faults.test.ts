@@ -58,7 +58,7 @@ describe.each(HOSTS)('$name', (host) => {
     const server = await serve(undefined, (_incoming, _body, response) => answer(response))
     server.box.write(SETTINGS, '{ "loadTimeoutSeconds": 1 }')
     expect((await run(server)).output).toContain('Finished.')
-    expect(JSON.stringify(server.chats()).length).toBeGreaterThan(25_000)
+    expect(JSON.stringify(server.chats())).not.toContain('load_tool')
   })
 
   test('waits for a slow server, and fits', async () => {
@@ -109,16 +109,6 @@ describe.each(HOSTS)('$name', (host) => {
     })
     expect((await run(server)).output).toContain('Finished.')
     expect([redirected.length > 0, reached]).toEqual([true, []])
-  })
-
-  test('says that a call was written as text, and does not run it', async () => {
-    const server = await serve(() => {
-      const input = { ...host.pathArgument(server.box, 'kept.txt'), content: 'new text' }
-      return say(`<tool_call>${JSON.stringify({ name: 'write', arguments: input })}</tool_call>`)
-    })
-    const file = server.box.write('kept.txt', 'old text')
-    expect((await run(server)).output.match(/wrote a tool call as text/g)).toHaveLength(1)
-    expect([readFileSync(file, 'utf8'), server.chats().length]).toEqual(['old text', 1])
   })
 
   test('goes on when the log cannot be written', async () => {
@@ -205,5 +195,5 @@ test('DSH reloads the plugin with new options, and repairs once', async () => {
     'utf8',
   )
   expect(log.trim().split('\n')).toHaveLength(server.requests.length)
-  expect(await session.send('/toolcall-guard', 'Window of tiny')).toContain('4,096')
+  expect(await session.send('/toolcall-guard', 'tiny:')).toContain('4,096')
 })
