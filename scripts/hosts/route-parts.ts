@@ -18,12 +18,12 @@ export const chatUrlOf = (url: string): string =>
 /** No host takes "8192" for 8192. */
 export function quotedNumbers(file: string, owner: string, fields: object | undefined): Finding[] {
   return Object.entries(fields ?? {})
-    .filter(([, value]) => typeof value === 'string' && /^\s*\d[\d,_]*\s*$/.test(value))
+    .filter(([, value]) => typeof value === 'string' && /^\s*\d[\d,._ ]*k?\s*$/i.test(value))
     .map(([name, value]) =>
       fail(
         'route',
         `In ${file}, "${name}" of ${owner} is the text ${JSON.stringify(value)}, not a number.`,
-        `Write it as ${value.replace(/\D/g, '')}, without quotes.`,
+        'Write it in digits alone, without quotes.',
       ),
     )
 }

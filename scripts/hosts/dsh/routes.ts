@@ -36,7 +36,7 @@ function routeOf(provider: string, entry: Provider, file: string): HostRoute {
   // Ollama sets the variable itself when it starts DSH.
   const key = file === launchSettingsFile() ? 'ollama' : apiKeyEnv && credential(apiKeyEnv)
   const hasKey = key || Object.keys(headers ?? {}).some((name) => /^authorization$/i.test(name))
-  const models = listed(entry.models)
+  const models = listed(entry.models).filter(({ id }) => id)
   return {
     provider,
     file,

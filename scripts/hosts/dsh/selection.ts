@@ -7,7 +7,7 @@ import type { Advice, HostRoute, ModelChoice } from '../host.ts'
 import { listModel } from '../route-parts.ts'
 import { currentDshHome } from './history/store.ts'
 import { patchFileIn } from './registrations.ts'
-import { CHAT_API, DEEPSEEK_PROVIDER } from './routes.ts'
+import { CHAT_API, DEEPSEEK_PROVIDER, dshRoutes } from './routes.ts'
 import {
   isPatchFile,
   type Layer,
@@ -65,7 +65,7 @@ function select(file: string, provider: string, model: string): SettingChange[] 
   return [...first, ...fields.map(([key, value]) => ({ file, path: [...path, key], value }))]
 }
 
-export function selectInDsh(choice: ModelChoice, route: HostRoute): SettingChange[] {
+function selectInRoute(choice: ModelChoice, route: HostRoute): SettingChange[] {
   const using = launches().filter((layers) => layers.some(({ file }) => file === route.file))
   const selecting = using.map(
     (layers) => layers.findLast(({ sections }) => sections[SELECTION])?.file ?? route.file,
@@ -74,6 +74,14 @@ export function selectInDsh(choice: ModelChoice, route: HostRoute): SettingChang
     ...addModel(choice, route, using[0] ?? []),
     ...[...new Set(selecting)].flatMap((file) => select(file, route.provider, choice.model)),
   ]
+}
+
+/** DSH 0.2 keeps a copy of a provider in each profile, and all of them get the model. */
+export function selectInDsh(choice: ModelChoice, { provider, url }: HostRoute): SettingChange[] {
+  const changes = dshRoutes()
+    .filter((route) => route.provider === provider && route.url === url)
+    .flatMap((route) => selectInRoute(choice, route))
+  return [...new Map(changes.map((change) => [JSON.stringify(change), change])).values()]
 }
 
 export const dshSnippet: Advice['snippet'] = ({ url, model, window }, route) => {

@@ -100,7 +100,7 @@ function routeOf(
 
 /** A model may have a URL or an API of its own, which makes a further route. */
 function routesOf(provider: string, entry: Provider): HostRoute[] {
-  const models = listed(entry.models).filter(({ type = 'chat' }) => type === 'chat')
+  const models = listed(entry.models).filter(({ id, type = 'chat' }) => id && type === 'chat')
   const wayOf = ({ baseUrl = entry.baseUrl, api = entry.api }: Model): string =>
     JSON.stringify([baseUrl, api ?? BUILT_IN_APIS.get(provider) ?? CHAT_API])
   return [...new Set((models.length ? models : [{}]).map(wayOf))].flatMap((way) => {

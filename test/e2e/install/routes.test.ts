@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
 import { packageRoot } from '../../../plugin/package.ts'
-import { configureOpenCode, OPENCODE_VERSIONS } from '../../support/opencode.ts'
+import { configureOpenCode, OPENCODE_2, OPENCODE_VERSIONS } from '../../support/opencode.ts'
 import { BOTH_FILES, createMachine, freshClone, gitUrl, tarball } from './machine.ts'
 
 /** What the docs advise for an offline OpenCode that set-up has not prepared. */
@@ -72,7 +72,7 @@ test('OpenCode loads a folder, also when set-up has registered the plugin alread
   const clone = freshClone()
   await succeed('npm', ['ci', '--omit=dev'], { cwd: clone })
   configureOpenCode(box, { url, config: { plugin: [clone] } })
-  for (const version of OPENCODE_VERSIONS)
+  for (const version of [OPENCODE_2.version, ...OPENCODE_VERSIONS])
     expect(await readByOpenCode(version, NO_RETRIES)).toEqual(BOTH_FILES)
   configureOpenCode(box, { url })
   await box.cli(['setup', '--host', 'opencode'])

@@ -246,12 +246,12 @@ describe('settings', () => {
       'opencode',
       (url) => openCode(provider(url, { qwen: { limit: { context: '8192', output: 99 } } })),
     ],
-    ['pi', (baseUrl) => pi({ baseUrl, models: [{ id: 'qwen', contextWindow: '8,192' }] })],
+    ['pi', (baseUrl) => pi({ baseUrl, models: [{ id: 'qwen', contextWindow: '8k' }] })],
   ])('a quoted number in the settings of %s is named', async (host, settingsFor) => {
     const { file, failure } = await failureOf(host, '1.0.0', settingsFor)
     expect(failure).toMatchObject({
       message: expect.stringContaining(file),
-      next: 'Write it as 8192, without quotes.',
+      next: 'Write it in digits alone, without quotes.',
     })
   })
 })
