@@ -4309,11 +4309,11 @@ var init_server = __esm({
 
 // scripts/hosts/route-parts.ts
 function quotedNumbers(file, owner2, fields) {
-  return Object.entries(fields ?? {}).filter(([, value]) => typeof value === "string" && /^\s*\d[\d,_]*\s*$/.test(value)).map(
+  return Object.entries(fields ?? {}).filter(([, value]) => typeof value === "string" && /^\s*\d[\d,._ ]*k?\s*$/i.test(value)).map(
     ([name, value]) => fail(
       "route",
       `In ${file}, "${name}" of ${owner2} is the text ${JSON.stringify(value)}, not a number.`,
-      `Write it as ${value.replace(/\D/g, "")}, without quotes.`
+      "Write it in digits alone, without quotes."
     )
   );
 }
@@ -4352,7 +4352,7 @@ function routeOf(provider, entry, file) {
   const { apiKeyEnv, defaultContextWindow, headers } = entry;
   const key = file === launchSettingsFile() ? "ollama" : apiKeyEnv && credential(apiKeyEnv);
   const hasKey = key || Object.keys(headers ?? {}).some((name) => /^authorization$/i.test(name));
-  const models = listed(entry.models);
+  const models = listed(entry.models).filter(({ id }) => id);
   return {
     provider,
     file,
@@ -4459,7 +4459,7 @@ function select(file, provider, model) {
   const fields = Object.entries({ provider, model });
   return [...first, ...fields.map(([key, value]) => ({ file, path: [...path, key], value }))];
 }
-function selectInDsh(choice, route) {
+function selectInRoute(choice, route) {
   const using = launches().filter((layers) => layers.some(({ file }) => file === route.file));
   const selecting = using.map(
     (layers) => layers.findLast(({ sections }) => sections[SELECTION])?.file ?? route.file
@@ -4468,6 +4468,10 @@ function selectInDsh(choice, route) {
     ...addModel(choice, route, using[0] ?? []),
     ...[...new Set(selecting)].flatMap((file) => select(file, route.provider, choice.model))
   ];
+}
+function selectInDsh(choice, { provider, url }) {
+  const changes = dshRoutes().filter((route) => route.provider === provider && route.url === url).flatMap((route) => selectInRoute(choice, route));
+  return [...new Map(changes.map((change) => [JSON.stringify(change), change])).values()];
 }
 var SELECTION, dshSnippet;
 var init_selection = __esm({
@@ -4539,6 +4543,7 @@ var init_support = __esm({
         windowKey: '"contextWindow"',
         guardedApi: `"api: ${CHAT_API}"`,
         stockFirstRequest: (version2) => isAtLeast(version2, "0.2.0") ? 5100 : 6900,
+        leastFirstRequest: () => 1150,
         mcpPrefix: /^mcp__(.+?)__/,
         turnOffMcpServer: 'set "disabled: true" on its entry in cordis.patch.yml',
         switchModel: (_provider, model) => `To switch a running conversation in DSH, choose ${model} in the model menu of its message box.`,
@@ -5231,6 +5236,7 @@ var init_support2 = __esm({
         windowKey: '"limit.context"',
         guardedApi: `"npm": "${COMPATIBLE}"`,
         stockFirstRequest,
+        leastFirstRequest: (version2) => isAtLeast(version2, "2.0.0") ? 1550 : 900,
         mcpPrefix: /^([^_]+)_/,
         turnOffMcpServer: 'set "enabled": false on it in opencode.json, or "disabled": true under mcp.servers',
         switchModel: (_provider, model) => `To switch a conversation in OpenCode, restart it with "opencode --continue", type /models and choose ${model}.`,
@@ -5530,7 +5536,7 @@ function routeOf3(provider, entry, url, api, models) {
   };
 }
 function routesOf(provider, entry) {
-  const models = listed(entry.models).filter(({ type = "chat" }) => type === "chat");
+  const models = listed(entry.models).filter(({ id, type = "chat" }) => id && type === "chat");
   const wayOf = ({ baseUrl = entry.baseUrl, api = entry.api }) => JSON.stringify([baseUrl, api ?? BUILT_IN_APIS.get(provider) ?? CHAT_API2]);
   return [...new Set((models.length ? models : [{}]).map(wayOf))].flatMap((way) => {
     const [url, api] = JSON.parse(way);
@@ -5647,6 +5653,7 @@ var init_support3 = __esm({
         windowKey: '"contextWindow"',
         guardedApi: `"api": "${CHAT_API2}"`,
         stockFirstRequest: () => 1300,
+        leastFirstRequest: () => 560,
         mcpPrefix: /^mcp__(.+?)__/,
         turnOffMcpServer: 'set "enabled": false on it in mcp.json',
         switchModel: (_provider, model) => `To switch a running conversation in pi, type /model and choose ${model}.`,
@@ -6566,240 +6573,10 @@ var init_activity2 = __esm({
   }
 });
 
-// plugin/guard/log.ts
-var import_node_fs35, import_node_path41, MAX_LOG_BYTES, logFile, olderLogFile;
-var init_log2 = __esm({
-  "plugin/guard/log.ts"() {
+// plugin/protocol/error-response.ts
+var init_error_response = __esm({
+  "plugin/protocol/error-response.ts"() {
     "use strict";
-    import_node_fs35 = __toESM(require_node_fs(), 1);
-    import_node_path41 = __toESM(require_node_path(), 1);
-    init_paths();
-    init_json();
-    MAX_LOG_BYTES = 2 ** 20;
-    logFile = () => (0, import_node_path41.join)(stateFolder(), "requests.jsonl");
-    olderLogFile = () => (0, import_node_path41.join)(stateFolder(), "requests.old.jsonl");
-  }
-});
-
-// scripts/diagnosis/request-log.ts
-function* loggedRequests() {
-  for (const file of [logFile(), olderLogFile()]) {
-    for (const line of readText2(file).split("\n").reverse()) {
-      const entry = parseObject(line);
-      if (typeof entry?.model !== "string" || entry.report && !Array.isArray(entry.report.parts))
-        continue;
-      if (entry.report?.purpose !== "title") yield entry;
-    }
-  }
-}
-function latestRequest(matches = () => true) {
-  for (const entry of loggedRequests()) if (matches(entry)) return entry;
-  return void 0;
-}
-var init_request_log = __esm({
-  "scripts/diagnosis/request-log.ts"() {
-    "use strict";
-    init_log2();
-    init_json();
-    init_config_files();
-  }
-});
-
-// scripts/diagnosis/doctor/log.ts
-function checkLastRequest({ title }, { model, time, report }, routes) {
-  if (report?.outcome !== "refused") return [];
-  const selected = routes.filter((route) => route.selected);
-  const hasMovedOn = selected.every((route) => route.selected !== model) && selected.some(({ file }) => changedAt(file) > Date.parse(time));
-  if (hasMovedOn) return [];
-  const needed = withCommas(report.after + report.reserve);
-  return [
-    fail(
-      "last-request",
-      `${title}'s last request, on ${localTime(time)}, was refused: it needs about ${needed} tokens with room to reply, and ${model} has ${withCommas(report.window)}.`,
-      `This passes once a request fits. To see what to shorten and how to get more room, ${runOwn("budget")}`
-    )
-  ];
-}
-function checkParser(steps) {
-  const counts = {
-    "came as text": steps.filter(({ interventions }) => interventions?.rescued),
-    "needed mending": steps.filter(({ interventions }) => interventions?.mended),
-    "had to be asked for again": steps.filter(
-      ({ interventions }) => interventions?.retries?.length
-    )
-  };
-  const helped = new Set(Object.values(counts).flat()).size;
-  if (!steps[0] || helped < OFTEN.steps || helped < steps.length * OFTEN.share) return [];
-  const { model, server: server4 = "the server" } = steps[0];
-  const kinds = Object.entries(counts).flatMap(
-    ([kind, { length }]) => length ? `${length} ${kind}` : []
-  );
-  return [
-    warn(
-      "parser",
-      `Of the last ${steps.length} replies of ${model} on ${server4}, ${helped} could not run as they came: ${kinds.join(", ")}.`,
-      `Update ${server4}, and check that its tool-call parser and chat template are those for this model.`
-    )
-  ];
-}
-function checkLog(host, routes) {
-  const entries = [];
-  for (const entry of loggedRequests()) {
-    if (entry.host === host.profile.name) entries.push(entry);
-    if (entries.length === STEPS_WEIGHED) break;
-  }
-  const keyOf2 = ({ server: server4, model }) => `${server4} ${model}`;
-  return [
-    ...entries[0] ? checkLastRequest(host, entries[0], routes) : [],
-    ...[...new Set(entries.map(keyOf2))].flatMap(
-      (key) => checkParser(entries.filter((entry) => keyOf2(entry) === key))
-    )
-  ];
-}
-var STEPS_WEIGHED, OFTEN;
-var init_log3 = __esm({
-  "scripts/diagnosis/doctor/log.ts"() {
-    "use strict";
-    init_text();
-    init_config_files();
-    init_finding();
-    init_terminal();
-    init_request_log();
-    STEPS_WEIGHED = 100;
-    OFTEN = { steps: 3, share: 0.1 };
-  }
-});
-
-// scripts/diagnosis/doctor/routes.ts
-function obstacleOf(route) {
-  const { url, file, provider, selected, models } = route;
-  try {
-    checkedUrl(url);
-  } catch (error) {
-    const { message, remedy } = error;
-    return fail("route", `${file}, provider ${provider}: ${message}`, remedy);
-  }
-  if (route.unguarded) {
-    const { api, remedy } = route.unguarded;
-    return fail(
-      "route",
-      `The provider ${provider} sends to ${api}, where the plugin repairs and fits nothing.`,
-      remedy
-    );
-  }
-  if (!route.fromProject) return route.obstacle;
-  const model = forShell(selected ?? models[0]?.id ?? "", "NAME");
-  return skip(
-    "route",
-    `Only this project's ${file} names the server ${new URL(url).host}, so it was sent nothing.`,
-    `If you trust it, ${runOwn(`doctor --url ${forShell(url, "URL")} --model ${model}`)}`
-  );
-}
-function checkRoutes(routes) {
-  if (routes.length)
-    return routes.flatMap((route) => [obstacleOf(route) ?? [], route.problems].flat());
-  const next = `To check one all the same, ${runOwn("doctor --url URL --model NAME")}`;
-  return [warn("route", "Its settings name no self-hosted server.", next)];
-}
-var init_routes5 = __esm({
-  "scripts/diagnosis/doctor/routes.ts"() {
-    "use strict";
-    init_text();
-    init_finding();
-    init_connection();
-  }
-});
-
-// scripts/diagnosis/doctor/hosts.ts
-function checkVersion({ name, title }, version2) {
-  const program2 = findOnPath(name);
-  if (version2) return pass("host", `Version ${version2}${program2 ? `, at ${program2}` : ""}.`);
-  if (program2)
-    return warn(
-      "host",
-      `${program2} does not tell its version.`,
-      `To see why, run: ${name} --version`
-    );
-  return warn(
-    "host",
-    `Found its settings, but no "${name}" on PATH.`,
-    `If you still use ${title}, put it on PATH.`
-  );
-}
-function checkPlugin({ name }, registrations, isNeeded) {
-  const absent = isNeeded ? fail : warn;
-  const setUp = () => runOwn(`setup --host ${name}`);
-  if (!registrations.length)
-    return absent(
-      "plugin",
-      "The plugin is not registered, so no request is fitted to the window.",
-      `To install it, ${setUp()}`
-    );
-  if (registrations.some(({ route }) => route === "setup") && !(0, import_node_fs36.existsSync)(installedCopy()))
-    return fail(
-      "plugin",
-      `The plugin is registered, but its copy in ${installedCopy()} is gone.`,
-      `To install it again, ${setUp()}`
-    );
-  if (isTurnedOff())
-    return absent(
-      "plugin",
-      "The plugin is registered, but TOOLCALL_GUARD=off turns it off.",
-      "Unset TOOLCALL_GUARD."
-    );
-  const profiles = new Set(registrations.map(({ profile }) => profile));
-  const place = profiles.has(void 0) ? "" : ` in ${[...profiles].join(", ")}`;
-  return pass("plugin", `The plugin is registered${place}.`);
-}
-async function checkHost(host, settings) {
-  const version2 = host.findVersion();
-  const failures = [];
-  const attempt2 = (check, read) => {
-    try {
-      return read();
-    } catch (error) {
-      failures.push(failureFrom(check, error));
-      return void 0;
-    }
-  };
-  const registrations = attempt2("plugin", () => host.registrations());
-  const routes = attempt2("route", () => routesOf2(host));
-  const repairsAlone = attempt2("adapter", () => host.repairsAlone?.()) ?? false;
-  const isNeeded = Boolean(routes?.length) && !repairsAlone;
-  const plugin = registrations && checkPlugin(host, registrations, isNeeded);
-  const loads = plugin?.verdict === "pass";
-  const findings = [
-    checkVersion(host, version2),
-    ...plugin ? [plugin] : [],
-    ...failures,
-    ...loads && routes ? checkActivity(host, version2, registrations ?? [], routes) : [],
-    ...checkRelease(host, version2),
-    ...await host.checks?.({ pluginLoads: loads }) ?? [],
-    ...routes ? checkRoutes(routes) : [],
-    ...checkLog(host, routes ?? [])
-  ];
-  const repairs = loads ? settings.repair : repairsAlone && !isTurnedOff();
-  return {
-    // A file that does not parse fails more than one check, and profiles can share a fault.
-    findings: [...new Map(findings.map((finding) => [finding.message, finding])).values()],
-    state: { ...host, version: version2, repairs, fits: loads && settings.budget },
-    routes: routes?.filter((route) => !obstacleOf(route)) ?? []
-  };
-}
-var import_node_fs36;
-var init_hosts2 = __esm({
-  async "scripts/diagnosis/doctor/hosts.ts"() {
-    "use strict";
-    import_node_fs36 = __toESM(require_node_fs(), 1);
-    init_switches();
-    init_release();
-    init_finding();
-    init_locations();
-    init_programs();
-    await init_routes4();
-    init_activity2();
-    init_log3();
-    init_routes5();
   }
 });
 
@@ -7659,6 +7436,282 @@ var init_kinds = __esm({
       liteLlm
     ];
     kindNamed = (name) => SERVER_KINDS.find((kind) => kind.name === name);
+  }
+});
+
+// plugin/guard/messages.ts
+function suggestedWindow(window, needed = 0) {
+  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
+}
+function raiseCommand(model, window) {
+  command ??= ownCommand();
+  const size = window > COMFORTABLE_WINDOW ? ` --window ${window}` : "";
+  return `${command} raise ${model}${size} --use`;
+}
+function howToRaise({ model, server: server4, source }, window) {
+  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
+  if (source === "host")
+    return "raise the model's window in the host's settings, which is below the server's";
+  const kind = kindNamed(server4);
+  const name = forShell(model, "MODEL");
+  if (kind?.canRaise) return `run: ${raiseCommand(name, window)}`;
+  return kind?.howToRaise?.(window, name) ?? `give the model a window of ${window} on its server`;
+}
+function howToGetRoom(situation, window, needed = 0) {
+  const { trained = Number.POSITIVE_INFINITY } = situation;
+  if (Math.max(window * 1.01, needed) > trained) return "use a model with a longer window";
+  return howToRaise(situation, Math.min(trained, suggestedWindow(window, needed)));
+}
+var COMFORTABLE_WINDOW, command;
+var init_messages = __esm({
+  "plugin/guard/messages.ts"() {
+    "use strict";
+    init_estimate();
+    init_command();
+    init_paths();
+    init_error_response();
+    init_kinds();
+    init_text();
+    COMFORTABLE_WINDOW = 32768;
+  }
+});
+
+// plugin/guard/log.ts
+var import_node_fs35, import_node_path41, MAX_LOG_BYTES, logFile, olderLogFile;
+var init_log2 = __esm({
+  "plugin/guard/log.ts"() {
+    "use strict";
+    import_node_fs35 = __toESM(require_node_fs(), 1);
+    import_node_path41 = __toESM(require_node_path(), 1);
+    init_paths();
+    init_json();
+    MAX_LOG_BYTES = 2 ** 20;
+    logFile = () => (0, import_node_path41.join)(stateFolder(), "requests.jsonl");
+    olderLogFile = () => (0, import_node_path41.join)(stateFolder(), "requests.old.jsonl");
+  }
+});
+
+// scripts/diagnosis/request-log.ts
+function* loggedRequests() {
+  for (const file of [logFile(), olderLogFile()]) {
+    for (const line of readText2(file).split("\n").reverse()) {
+      const entry = parseObject(line);
+      if (typeof entry?.model !== "string" || entry.report && !Array.isArray(entry.report.parts))
+        continue;
+      if (entry.report?.purpose !== "title") yield entry;
+    }
+  }
+}
+function latestRequest(matches = () => true) {
+  for (const entry of loggedRequests()) if (matches(entry)) return entry;
+  return void 0;
+}
+var init_request_log = __esm({
+  "scripts/diagnosis/request-log.ts"() {
+    "use strict";
+    init_log2();
+    init_json();
+    init_config_files();
+  }
+});
+
+// scripts/diagnosis/doctor/log.ts
+function checkLastRequest({ title }, entry, routes) {
+  const { model, time, report } = entry;
+  if (report?.outcome !== "refused") return [];
+  const selected = routes.filter((route) => route.selected);
+  const hasMovedOn = selected.every((route) => route.selected !== model) && selected.some(({ file }) => changedAt(file) > Date.parse(time));
+  if (hasMovedOn) return [];
+  const needed = report.after + report.reserve;
+  return [
+    fail(
+      "last-request",
+      `${title}'s last request, on ${localTime(time)}, was refused: it needs about ${withCommas(needed)} tokens with room to reply, and ${model} has ${withCommas(report.window)}.`,
+      `Shorten what the command "budget" lists and send it again, or ${howToGetRoom(entry, report.window, needed)}`
+    )
+  ];
+}
+function checkParser(steps) {
+  const counts = {
+    "came as text": steps.filter(({ interventions }) => interventions?.rescued),
+    "needed mending": steps.filter(({ interventions }) => interventions?.mended),
+    "had to be asked for again": steps.filter(
+      ({ interventions }) => interventions?.retries?.length
+    )
+  };
+  const helped = new Set(Object.values(counts).flat()).size;
+  if (!steps[0] || helped < OFTEN.steps || helped < steps.length * OFTEN.share) return [];
+  const { model, server: server4 = "the server" } = steps[0];
+  const kinds = Object.entries(counts).flatMap(
+    ([kind, { length }]) => length ? `${length} ${kind}` : []
+  );
+  return [
+    warn(
+      "parser",
+      `Of the last ${steps.length} replies of ${model} on ${server4}, ${helped} could not run as they came: ${kinds.join(", ")}.`,
+      `Update ${server4}, and check that its tool-call parser and chat template are those for this model.`
+    )
+  ];
+}
+function checkLog(host, routes) {
+  const entries = [];
+  for (const entry of loggedRequests()) {
+    if (entry.host === host.profile.name) entries.push(entry);
+    if (entries.length === STEPS_WEIGHED) break;
+  }
+  const keyOf2 = ({ server: server4, model }) => `${server4} ${model}`;
+  return [
+    ...entries[0] ? checkLastRequest(host, entries[0], routes) : [],
+    ...[...new Set(entries.map(keyOf2))].flatMap(
+      (key) => checkParser(entries.filter((entry) => keyOf2(entry) === key))
+    )
+  ];
+}
+var STEPS_WEIGHED, OFTEN;
+var init_log3 = __esm({
+  "scripts/diagnosis/doctor/log.ts"() {
+    "use strict";
+    init_messages();
+    init_text();
+    init_config_files();
+    init_finding();
+    init_terminal();
+    init_request_log();
+    STEPS_WEIGHED = 100;
+    OFTEN = { steps: 3, share: 0.1 };
+  }
+});
+
+// scripts/diagnosis/doctor/routes.ts
+function obstacleOf(route) {
+  const { url, file, provider, selected, models } = route;
+  try {
+    checkedUrl(url);
+  } catch (error) {
+    const { message, remedy } = error;
+    return fail("route", `${file}, provider ${provider}: ${message}`, remedy);
+  }
+  if (route.unguarded) {
+    const { api, remedy } = route.unguarded;
+    return fail(
+      "route",
+      `The provider ${provider} sends to ${api}, where the plugin repairs and fits nothing.`,
+      remedy
+    );
+  }
+  if (!route.fromProject) return route.obstacle;
+  const model = forShell(selected ?? models[0]?.id ?? "", "NAME");
+  return skip(
+    "route",
+    `Only this project's ${file} names the server ${new URL(url).host}, so it was sent nothing.`,
+    `If you trust it, ${runOwn(`doctor --url ${forShell(url, "URL")} --model ${model}`)}`
+  );
+}
+function checkRoutes(routes) {
+  if (routes.length)
+    return routes.flatMap((route) => [obstacleOf(route) ?? [], route.problems].flat());
+  const next = `To check one all the same, ${runOwn("doctor --url URL --model NAME")}`;
+  return [warn("route", "Its settings name no self-hosted server.", next)];
+}
+var init_routes5 = __esm({
+  "scripts/diagnosis/doctor/routes.ts"() {
+    "use strict";
+    init_text();
+    init_finding();
+    init_connection();
+  }
+});
+
+// scripts/diagnosis/doctor/hosts.ts
+function checkVersion({ name, title }, version2) {
+  const program2 = findOnPath(name);
+  if (version2) return pass("host", `Version ${version2}${program2 ? `, at ${program2}` : ""}.`);
+  if (program2)
+    return warn(
+      "host",
+      `${program2} does not tell its version.`,
+      `To see why, run: ${name} --version`
+    );
+  return warn(
+    "host",
+    `Found its settings, but no "${name}" on PATH.`,
+    `If you still use ${title}, put it on PATH.`
+  );
+}
+function checkPlugin({ name }, registrations, isNeeded) {
+  const absent = isNeeded ? fail : warn;
+  const setUp = () => runOwn(`setup --host ${name}`);
+  if (!registrations.length)
+    return absent(
+      "plugin",
+      "The plugin is not registered, so no request is fitted to the window.",
+      `To install it, ${setUp()}`
+    );
+  if (registrations.some(({ route }) => route === "setup") && !(0, import_node_fs36.existsSync)(installedCopy()))
+    return fail(
+      "plugin",
+      `The plugin is registered, but its copy in ${installedCopy()} is gone.`,
+      `To install it again, ${setUp()}`
+    );
+  if (isTurnedOff())
+    return absent(
+      "plugin",
+      "The plugin is registered, but TOOLCALL_GUARD=off turns it off.",
+      "Unset TOOLCALL_GUARD."
+    );
+  const profiles = new Set(registrations.map(({ profile }) => profile));
+  const place = profiles.has(void 0) ? "" : ` in ${[...profiles].join(", ")}`;
+  return pass("plugin", `The plugin is registered${place}.`);
+}
+async function checkHost(host, settings) {
+  const version2 = host.findVersion();
+  const failures = [];
+  const attempt2 = (check, read) => {
+    try {
+      return read();
+    } catch (error) {
+      failures.push(failureFrom(check, error));
+      return void 0;
+    }
+  };
+  const registrations = attempt2("plugin", () => host.registrations());
+  const routes = attempt2("route", () => routesOf2(host));
+  const repairsAlone = attempt2("adapter", () => host.repairsAlone?.()) ?? false;
+  const isNeeded = Boolean(routes?.length) && !repairsAlone;
+  const plugin = registrations && checkPlugin(host, registrations, isNeeded);
+  const loads = plugin?.verdict === "pass";
+  const findings = [
+    checkVersion(host, version2),
+    ...plugin ? [plugin] : [],
+    ...failures,
+    ...loads && routes ? checkActivity(host, version2, registrations ?? [], routes) : [],
+    ...checkRelease(host, version2),
+    ...await host.checks?.({ pluginLoads: loads }) ?? [],
+    ...routes ? checkRoutes(routes) : [],
+    ...checkLog(host, routes ?? [])
+  ];
+  const repairs = loads ? settings.repair : repairsAlone && !isTurnedOff();
+  return {
+    // A file that does not parse fails more than one check, and profiles can share a fault.
+    findings: [...new Map(findings.map((finding) => [finding.message, finding])).values()],
+    state: { ...host, version: version2, repairs, fits: loads && settings.budget },
+    routes: routes?.filter((route) => !obstacleOf(route)) ?? []
+  };
+}
+var import_node_fs36;
+var init_hosts2 = __esm({
+  async "scripts/diagnosis/doctor/hosts.ts"() {
+    "use strict";
+    import_node_fs36 = __toESM(require_node_fs(), 1);
+    init_switches();
+    init_release();
+    init_finding();
+    init_locations();
+    init_programs();
+    await init_routes4();
+    init_activity2();
+    init_log3();
+    init_routes5();
   }
 });
 
@@ -13084,50 +13137,6 @@ var init_fit = __esm({
         return { reserve: Math.max(reserve, Math.min(larger, largerCap)), cap: largerCap };
       }
     };
-  }
-});
-
-// plugin/protocol/error-response.ts
-var init_error_response = __esm({
-  "plugin/protocol/error-response.ts"() {
-    "use strict";
-  }
-});
-
-// plugin/guard/messages.ts
-function suggestedWindow(window, needed = 0) {
-  return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)));
-}
-function raiseCommand(model, window) {
-  command ??= ownCommand();
-  const size = window > COMFORTABLE_WINDOW ? ` --window ${window}` : "";
-  return `${command} raise ${model}${size} --use`;
-}
-function howToRaise({ model, server: server4, source }, window) {
-  if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
-  if (source === "host")
-    return "raise the model's window in the host's settings, which is below the server's";
-  const kind = kindNamed(server4);
-  const name = forShell(model, "MODEL");
-  if (kind?.canRaise) return `run: ${raiseCommand(name, window)}`;
-  return kind?.howToRaise?.(window, name) ?? `give the model a window of ${window} on its server`;
-}
-function howToGetRoom(situation, window, needed = 0) {
-  const { trained = Number.POSITIVE_INFINITY } = situation;
-  if (Math.max(window * 1.01, needed) > trained) return "use a model with a longer window";
-  return howToRaise(situation, Math.min(trained, suggestedWindow(window, needed)));
-}
-var COMFORTABLE_WINDOW, command;
-var init_messages = __esm({
-  "plugin/guard/messages.ts"() {
-    "use strict";
-    init_estimate();
-    init_command();
-    init_paths();
-    init_error_response();
-    init_kinds();
-    init_text();
-    COMFORTABLE_WINDOW = 32768;
   }
 });
 

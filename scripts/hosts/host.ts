@@ -125,6 +125,8 @@ export interface Advice {
   guardedApi: string
   /** In Qwen's tokens, with no skills, MCP servers or AGENTS.md. */
   stockFirstRequest(version: string | undefined): number
+  /** The same once it is fitted to its smallest. */
+  leastFirstRequest(version: string | undefined): number
   /** Matches the start of the name of an MCP server's tool. The first group is the server. */
   mcpPrefix: RegExp
   /** Completes "Turn off the MCP server NAME: ...". */

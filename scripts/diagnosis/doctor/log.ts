@@ -1,9 +1,10 @@
 /** What the request log says of a host: whether its last request was refused, and how often replies needed help. */
 import type { LogEntry } from '../../../plugin/guard/log.ts'
+import { howToGetRoom } from '../../../plugin/guard/messages.ts'
 import { withCommas } from '../../../plugin/text.ts'
 import type { Host } from '../../hosts/host.ts'
 import { changedAt } from '../../shared/config-files.ts'
-import { type Finding, fail, runOwn, warn } from '../../shared/finding.ts'
+import { type Finding, fail, warn } from '../../shared/finding.ts'
 import { localTime } from '../../shared/terminal.ts'
 import { loggedRequests } from '../request-log.ts'
 import type { Route } from '../routes.ts'
@@ -11,23 +12,20 @@ import type { Route } from '../routes.ts'
 const STEPS_WEIGHED = 100
 const OFTEN = { steps: 3, share: 0.1 }
 
-function checkLastRequest(
-  { title }: Host,
-  { model, time, report }: LogEntry,
-  routes: Route[],
-): Finding[] {
+function checkLastRequest({ title }: Host, entry: LogEntry, routes: Route[]): Finding[] {
+  const { model, time, report } = entry
   if (report?.outcome !== 'refused') return []
   const selected = routes.filter((route) => route.selected)
   const hasMovedOn =
     selected.every((route) => route.selected !== model) &&
     selected.some(({ file }) => changedAt(file) > Date.parse(time))
   if (hasMovedOn) return []
-  const needed = withCommas(report.after + report.reserve)
+  const needed = report.after + report.reserve
   return [
     fail(
       'last-request',
-      `${title}'s last request, on ${localTime(time)}, was refused: it needs about ${needed} tokens with room to reply, and ${model} has ${withCommas(report.window)}.`,
-      `This passes once a request fits. To see what to shorten and how to get more room, ${runOwn('budget')}`,
+      `${title}'s last request, on ${localTime(time)}, was refused: it needs about ${withCommas(needed)} tokens with room to reply, and ${model} has ${withCommas(report.window)}.`,
+      `Shorten what the command "budget" lists and send it again, or ${howToGetRoom(entry, report.window, needed)}`,
     ),
   ]
 }

@@ -72,7 +72,7 @@ describe('with the hosts', () => {
     expect(of('first-request')).toMatchObject(
       ['5,100', '10,700'].map((size) => ({
         message: expect.stringContaining(size),
-        next: 'For more room, run: toolcall-guard raise small:8b --window 32768',
+        next: expect.stringMatching(/cli\.js raise small:8b --use$/),
       })),
     )
   })
@@ -95,6 +95,18 @@ describe('with the hosts', () => {
       { verdict: 'warn', next: expect.stringContaining('edited after') },
     ])
   })
+})
+
+test('instructions that got the last request refused are a failure', async () => {
+  const box = machineFor(ollama.url, 'small:8b')
+  const rules = Array.from({ length: 400 }, (_, n) => `- Rule ${n}: keep module ${n * 7} tidy.`)
+  box.write('AGENTS.md', rules.join('\n'))
+  await box.run('dsh', ['--profile', 'headless', 'Say hello.'])
+  const { code, of } = await doctor(box)
+  expect([code, of('last-request')]).toMatchObject([
+    1,
+    [{ verdict: 'fail', next: expect.stringMatching(/raise small:8b --use$/) }],
+  ])
 })
 
 describe('with a server named', () => {

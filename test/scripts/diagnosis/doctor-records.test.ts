@@ -121,7 +121,7 @@ describe('the request log', () => {
     const result = await json('doctor')
     expect(result.ok).toBe(false)
     expect(finding(result, 'last-request')).toMatchObject(
-      saying('fail', /4,412 .* 4,096/, / budget$/),
+      saying('fail', /4,412 .* 4,096/, /--max-model-len 32768/),
     )
     log()
     expect(finding(await json('doctor'), 'last-request')).toBeUndefined()

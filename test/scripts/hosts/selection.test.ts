@@ -78,9 +78,14 @@ test('every DSH profile with its own copy of the provider gets the model', () =>
   const { write } = desk()
   for (const profile of ['web', 'headless']) {
     write(`.dsh/profiles/${profile}/package.json`, {})
-    write(`.dsh/profiles/${profile}/cordis.patch.yml`, `- id: llm-pi-ai\n  config:\n    ${PROVIDERS}`)
+    write(
+      `.dsh/profiles/${profile}/cordis.patch.yml`,
+      `- id: llm-pi-ai\n  config:\n    ${PROVIDERS}`,
+    )
   }
   const host = hostNamed('dsh')
   changeSettings(host.selectModel({ model: 'large' }, host.routes()[0]))
-  expect(host.routes()).toMatchObject(Array(2).fill({ selected: 'large', models: [{}, { id: 'large' }] }))
+  expect(host.routes()).toMatchObject(
+    Array(2).fill({ selected: 'large', models: [{}, { id: 'large' }] }),
+  )
 })

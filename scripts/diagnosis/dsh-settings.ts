@@ -1,1 +1,0 @@
-export { settingsFile as dshSettingsFile } from '../hosts/dsh/settings.ts'

@@ -1,1 +1,0 @@
-export { mainConfigFile as openCodeConfigFile } from '../hosts/opencode/config.ts'
