@@ -1,12 +1,13 @@
 /** The guard's own work, in process: fitting real hosts' requests, and passing long replies on. */
 import { Budget } from '../../plugin/budget/fit.ts'
 import { DEFAULT_SETTINGS } from '../../plugin/config.ts'
+import { Guard } from '../../plugin/guard/guard.ts'
+import { Notices } from '../../plugin/guard/notices.ts'
 import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
 import { openCodeProfile } from '../../plugin/hosts/opencode/profile.ts'
-import { guardResponse } from '../../plugin/reply/response.ts'
 import { numbered, step } from '../budget/requests.ts'
 import { captureRequest } from '../support/capture.ts'
-import { removeSandboxes } from '../support/sandbox.ts'
+import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
 import { median, table } from './table.ts'
 
 async function milliseconds(work, rounds = 31) {
@@ -67,6 +68,16 @@ for (const [host, profile] of [
 }
 removeSandboxes()
 
+const REQUEST = { model: 'tiny', stream: true, messages: [{ role: 'user', content: 'Go.' }] }
+const WRITE = {
+  type: 'function',
+  function: {
+    name: 'write',
+    parameters: { type: 'object', properties: { content: { type: 'string' } } },
+  },
+}
+process.env.XDG_STATE_HOME = createSandbox().root
+
 /** Returns the most that the heap grew, in MB. */
 async function pass(count, deltaAt) {
   const event = (delta, finish_reason = null) =>
@@ -76,8 +87,13 @@ async function pass(count, deltaAt) {
       yield Buffer.from(Array.from({ length: 100 }, (_, n) => event(deltaAt(at + n))).join(''))
     yield Buffer.from(`${event({}, 'stop')}data: [DONE]\n\n`)
   }
-  const watcher = { repair: 'calls', onEnd: () => {}, onFailure: console.error }
-  const { body } = await guardResponse(new Response(ReadableStream.from(bytes())), true, watcher)
+  const guard = new Guard(dshProfile, { ...DEFAULT_SETTINGS, budget: false }, new Notices(() => {}))
+  const server = async () => new Response(ReadableStream.from(bytes()))
+  const init = { body: JSON.stringify({ ...REQUEST, tools: [WRITE] }) }
+  const { body } = await guard.wrap(server, () => ({ selfHosted: true }))(
+    'http://127.0.0.1/v1/chat/completions',
+    init,
+  )
   const start = process.memoryUsage().heapUsed
   let [peak, last] = [start, '']
   for await (const chunk of body)
@@ -92,10 +108,15 @@ const argumentOf = (count) => (at) => {
     : { name: 'write', arguments: '{"content":"' }
   return { tool_calls: [{ index: 0, id: at ? undefined : 'call_0', function: called }] }
 }
+const textCallOf = (count) => (at) => {
+  if (!at) return { content: '<tool_call>{"name":"write","arguments":{"content":"' }
+  return { content: at < count - 1 ? 'five ' : '"}}</tool_call>' }
+}
 const streamRow = table('Reply', 'Chunks', 'ms', 'Heap growth, MB')
 for (const [label, deltasOf] of [
   ['Text', () => () => ({ content: 'word ' })],
   ['One argument, 5 bytes a chunk', argumentOf],
+  ['One call as text, 5 bytes a chunk', textCallOf],
 ]) {
   for (const count of [100_000, 1_000_000]) {
     let growth = 0
@@ -105,3 +126,4 @@ for (const [label, deltasOf] of [
     streamRow(label, count, Math.round(time), growth)
   }
 }
+removeSandboxes()

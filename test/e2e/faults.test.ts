@@ -7,6 +7,7 @@ import { tokenize } from '../support/bed.ts'
 import { configureDsh, DSH } from '../support/dsh.ts'
 import { HOSTS } from '../support/hosts.ts'
 import { OPENCODE } from '../support/opencode.ts'
+import { PI } from '../support/pi.ts'
 import { createSandbox, freePort, waitFor } from '../support/sandbox.ts'
 import { openSession } from '../support/sessions.ts'
 import { playResponses } from '../support/wire-cases.ts'
@@ -127,7 +128,9 @@ describe.each(HOSTS)('$name', (host) => {
     })
     const session = await openSession(host, server.box, { url: server.url })
     onTestFinished(session.close)
-    await session.send('First.', 'First.')
+    await (host === PI
+      ? session.ask('prompt', { message: 'First.' })
+      : session.send('First.', 'First.'))
     await waitFor('a probe', () => hung)
     await session.abort()
     await waitFor('the probe to be dropped', () => hung.closed)

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { writeFileSync } from 'atomically'
+import { writeAtomically } from '../../plugin/files/atomic.ts'
 
 /** A pattern counts by its source, which JSON would drop. */
 export const fingerprint = (value: unknown): string =>
@@ -16,8 +16,7 @@ export type Records = ReturnType<typeof openRecords>
 /** `setup` holds all that could change a result. Runs that differ in it get different folders. */
 export function openRecords(root: string, name: string, setup: object, fresh = false) {
   const folder = join(root, `${name}-${fingerprint(setup)}`)
-  const saveText = (path: string, text: string): void =>
-    writeFileSync(join(folder, path), text, { fsync: false })
+  const saveText = (path: string, text: string): void => writeAtomically(join(folder, path), text)
   const save = (key: string, record: object): void =>
     saveText(`${key}.json`, JSON.stringify(record, null, 1))
   save('setup', setup)

@@ -10,6 +10,7 @@ import { DONE, event } from '../../reply/guarded.ts'
 import { DSH } from '../../support/dsh.ts'
 import { HOSTS } from '../../support/hosts.ts'
 import { OPENCODE, OPENCODE_2 } from '../../support/opencode.ts'
+import { PI } from '../../support/pi.ts'
 import { createSandbox, waitFor } from '../../support/sandbox.ts'
 import { openSession } from '../../support/sessions.ts'
 
@@ -53,7 +54,9 @@ describe.each(HOSTS)('$name', (host) => {
     })
     const session = await openSession(host, box, { url })
     onTestFinished(session.close)
-    await session.send('First.', 'First.')
+    await (host === PI
+      ? session.ask('prompt', { message: 'First.' })
+      : session.send('First.', 'First.'))
     await waitFor('the retry', () => retry)
     await session.abort()
     await waitFor('the retry to be dropped', () => retry.closed)
