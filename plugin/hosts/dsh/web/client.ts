@@ -61,13 +61,13 @@ const STYLES = {
   line: { overflow: 'hidden', textOverflow: 'ellipsis', whiteSpace: 'nowrap' },
 }
 
-/** Nothing while DSH cannot be reached, which its own page reports. */
+/** Empty once the plugin is turned off. Nothing while DSH cannot be reached, which its own page reports. */
 async function fetchView(session: string, dismiss?: number): Promise<View | undefined> {
   const query = new URLSearchParams({ session, ...(dismiss && { dismiss: String(dismiss) }) })
   try {
     // Relative, as DSH's own routes are, so that it works behind a proxy's prefix.
     const response = await fetch(`.${VIEW_PATH}?${query}`, { method: dismiss ? 'POST' : 'GET' })
-    return response.ok ? ((await response.json()) as View) : undefined
+    return response.ok ? ((await response.json()) as View) : EMPTY
   } catch {
     return undefined
   }
