@@ -44,7 +44,7 @@
     const query = new URLSearchParams({ session, ...dismiss && { dismiss: String(dismiss) } });
     try {
       const response = await fetch(`.${VIEW_PATH}?${query}`, { method: dismiss ? "POST" : "GET" });
-      return response.ok ? await response.json() : void 0;
+      return response.ok ? await response.json() : EMPTY;
     } catch {
       return void 0;
     }

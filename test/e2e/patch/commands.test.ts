@@ -111,8 +111,8 @@ test.each([
 )
 
 test.each([
-  ['patch', ORIGINAL, PATCHED, 10],
-  ['restore', PATCHED, ORIGINAL, 6],
+  ['patch', ORIGINAL, PATCHED, 14],
+  ['restore', PATCHED, ORIGINAL, 8],
 ])(
   'a kill at any step of %s leaves a whole adapter, and the next run finishes',
   async (command, from, to, steps) => {

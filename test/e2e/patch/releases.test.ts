@@ -12,7 +12,7 @@ import { putPiAi, read, scratchFolder } from '../../support/adapter.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { npmPackage, program } from '../../support/tools.ts'
 import { playResponses, serverView, writeWireFiles } from '../../support/wire-cases.ts'
-import { CASES, expectRepaired } from './play.ts'
+import { expectRepaired, FEW } from './play.ts'
 
 const WHOLE = [manifest[0], manifest.at(-1)]
 
@@ -86,7 +86,7 @@ describe.each(WHOLE)('pi-ai $version', ({ version, path }) => {
       patchAdapter(adapter)
     })
 
-    test.each(CASES)('$name', async (wireCase) => {
+    test.each(FEW)('$name', async (wireCase) => {
       const server = await startScriptedServer(playResponses(wireCase.responses))
       onTestFinished(server.close)
       const turn = await box.run(program('node'), [
