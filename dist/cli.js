@@ -3425,7 +3425,7 @@ var init_common_forms = __esm({
     NEW_KEYS = ["new_string", "newString", "newText", "new_str"];
     textUnder = (input, keys) => keys.map((key) => input[key]).find((value) => typeof value === "string");
     howToRead = (firstLine, count2) => `call read with offset=${firstLine} and limit=${count2}`;
-    SPEAKER = /(?:^|\n+)\[(User|Assistant(?: reasoning| thinking| tool calls?)?|Tool (?:result|error))\]: /;
+    SPEAKER = /(?:^|\n\n?)\[(User|Assistant(?: reasoning| thinking| tool calls?)?|Tool (?:result|error))\]: /;
   }
 });
 
@@ -4807,7 +4807,7 @@ var init_forms2 = __esm({
         /^(?:(?:The instructions changed|New instructions apply from):\n)?Instructions from: (?<path>.+)$|^The instructions from (?<other>.+) (?:no longer apply\.|(?<diff>changed\. Here's the diff:))$/gm,
         /^(?:<\/system-|Today's date|Skills provide specialized instructions)/m
       ),
-      instructionsInOutput: /\n+<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
+      instructionsInOutput: /\n\n?<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
       transcript: TRANSCRIPT,
       readTranscript: transcriptReader((entry) => {
         const [, name = "", input = ""] = /^([^(]*)\((.*)\)\s*$/s.exec(entry) ?? [];
@@ -10733,7 +10733,7 @@ var init_relevance = __esm({
   then than them they its you your our can could would should will please tell show all any each every there here
   about out file line read`.split(/\s+/)
     );
-    FAILURE = /\b(?:FAIL(?:ED|URES?)?|ERROR|FATAL|CRITICAL|Traceback)\b|\bERR!|\w(?:Error|Exception):|^\s*(?:not ok|panic:|fatal:|[✗✖✕×●] )|\b[Ee]rror(?: \w+\d|\[\w+\])?:|\b[1-9]\d* fail(?:ed|ing|ures?)\b|^make.*\*\*\*|command not found|Segmentation fault/m;
+    FAILURE = /\b(?:FAIL(?:ED|URES?)?|ERROR|FATAL|CRITICAL|Traceback)\b|\bERR!|\w(?:Error|Exception):|^[ \t]*(?:not ok|panic:|fatal:|[✗✖✕×●] )|\b[Ee]rror(?: \w+\d|\[\w+\])?:|\b[1-9]\d* fail(?:ed|ing|ures?)\b|^make.*\*\*\*|command not found|Segmentation fault/m;
     TROUBLE = /\b(?:fail(?:s|ed|ure)?|error|exception|denied|refused|timed out)\b|错误|失败|异常/i;
     SUCCESS = /^\s*(?:ok\b|pass|[✓✔√])/i;
     RULE = /\b(?:never|always|must|do not|don't|only|avoid|make sure|important|remember)\b|不要|不得|禁止|必须|切勿|务必|只能/i;

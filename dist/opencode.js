@@ -1356,7 +1356,7 @@ var COMMON_WORDS = new Set(
   then than them they its you your our can could would should will please tell show all any each every there here
   about out file line read`.split(/\s+/)
 );
-var FAILURE = /\b(?:FAIL(?:ED|URES?)?|ERROR|FATAL|CRITICAL|Traceback)\b|\bERR!|\w(?:Error|Exception):|^\s*(?:not ok|panic:|fatal:|[✗✖✕×●] )|\b[Ee]rror(?: \w+\d|\[\w+\])?:|\b[1-9]\d* fail(?:ed|ing|ures?)\b|^make.*\*\*\*|command not found|Segmentation fault/m;
+var FAILURE = /\b(?:FAIL(?:ED|URES?)?|ERROR|FATAL|CRITICAL|Traceback)\b|\bERR!|\w(?:Error|Exception):|^[ \t]*(?:not ok|panic:|fatal:|[✗✖✕×●] )|\b[Ee]rror(?: \w+\d|\[\w+\])?:|\b[1-9]\d* fail(?:ed|ing|ures?)\b|^make.*\*\*\*|command not found|Segmentation fault/m;
 var TROUBLE = /\b(?:fail(?:s|ed|ure)?|error|exception|denied|refused|timed out)\b|错误|失败|异常/i;
 var SUCCESS = /^\s*(?:ok\b|pass|[✓✔√])/i;
 var RULE = /\b(?:never|always|must|do not|don't|only|avoid|make sure|important|remember)\b|不要|不得|禁止|必须|切勿|务必|只能/i;
@@ -8626,7 +8626,7 @@ function instructionFilesBy(heading, end) {
     isDiff: groups.diff !== void 0
   }));
 }
-var SPEAKER = /(?:^|\n+)\[(User|Assistant(?: reasoning| thinking| tool calls?)?|Tool (?:result|error))\]: /;
+var SPEAKER = /(?:^|\n\n?)\[(User|Assistant(?: reasoning| thinking| tool calls?)?|Tool (?:result|error))\]: /;
 function transcriptReader(callsIn) {
   return (transcript) => {
     const [opening = "", ...entries] = transcript.split(SPEAKER);
@@ -8728,7 +8728,7 @@ var openCodeForms = {
     /^(?:(?:The instructions changed|New instructions apply from):\n)?Instructions from: (?<path>.+)$|^The instructions from (?<other>.+) (?:no longer apply\.|(?<diff>changed\. Here's the diff:))$/gm,
     /^(?:<\/system-|Today's date|Skills provide specialized instructions)/m
   ),
-  instructionsInOutput: /\n+<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
+  instructionsInOutput: /\n\n?<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
   transcript: TRANSCRIPT,
   readTranscript: transcriptReader((entry) => {
     const [, name = "", input = ""] = /^([^(]*)\((.*)\)\s*$/s.exec(entry) ?? [];

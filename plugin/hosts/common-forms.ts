@@ -50,7 +50,7 @@ export function instructionFilesBy(
 }
 
 const SPEAKER =
-  /(?:^|\n+)\[(User|Assistant(?: reasoning| thinking| tool calls?)?|Tool (?:result|error))\]: /
+  /(?:^|\n\n?)\[(User|Assistant(?: reasoning| thinking| tool calls?)?|Tool (?:result|error))\]: /
 
 /** Reads entries of the form `[Speaker]: text` back into the messages that they stand for. */
 export function transcriptReader(

@@ -166,13 +166,15 @@ export function faultsIn(seen, taskOf = (_entry) => TASK) {
       .map(({ id }) => id)
     const results = request.messages.flatMap((message) => message.tool_call_id ?? [])
     const wanted = purpose === 'chat' ? [taskOf(entry), RULE, before?.shows ?? ''] : []
+    // A title that comes before the model is loaded goes as it is.
+    const cap = purpose === 'title' ? (request.max_tokens ?? 0) : request.max_tokens
     return [
-      !(tokens.length + request.max_tokens <= window) &&
+      !(tokens.length + cap <= window) &&
         `takes ${tokens.length} + ${request.max_tokens} of ${window}`,
       purpose === 'chat' &&
         request.max_tokens < window / 8 &&
         `leaves the reply only ${request.max_tokens}`,
-      request.max_completion_tokens && 'has a second cap',
+      request.max_tokens && request.max_completion_tokens && 'has a second cap',
       String(calls) !== String(results) && 'has calls and results that do not pair',
       ...wanted.map((text) => !holds(prompt, text) && `lacks "${text}"`),
     ]

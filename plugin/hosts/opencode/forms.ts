@@ -98,7 +98,7 @@ export const openCodeForms: HostForms = {
     /^(?:(?:The instructions changed|New instructions apply from):\n)?Instructions from: (?<path>.+)$|^The instructions from (?<other>.+) (?:no longer apply\.|(?<diff>changed\. Here's the diff:))$/gm,
     /^(?:<\/system-|Today's date|Skills provide specialized instructions)/m,
   ),
-  instructionsInOutput: /\n+<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
+  instructionsInOutput: /\n\n?<system-reminder>\nInstructions from: .*<\/system-reminder>\s*$/s,
   transcript: TRANSCRIPT,
   readTranscript: transcriptReader((entry) => {
     const [, name = '', input = ''] = /^([^(]*)\((.*)\)\s*$/s.exec(entry) ?? []
