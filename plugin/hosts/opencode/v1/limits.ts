@@ -27,6 +27,12 @@ export class Limits {
     return (this.own.get(model) ?? limit)?.context || undefined
   }
 
+  /** The limits to start with, so that a reopened conversation shows its share before any request. */
+  seeded(model: string, limit: Limit | undefined, window: number): Limit {
+    this.own.set(model, { context: limit?.context ?? 0, input: limit?.input })
+    return { output: 0, ...limit, context: window, input: NEVER_REACHED }
+  }
+
   /** `limit` is the host's, if the request could be traced to a session. */
   onFit(model: string, limit: Limit | undefined, session: string | undefined, fit?: Fit): void {
     this.summaries.note(model, session, fit)
@@ -44,7 +50,7 @@ export class Limits {
     const window = this.windows.get(model)
     if (window) Object.assign(limit, { context: window, input: this.outOfReach(window, limit) })
     else if (this.summaries.leavesToHost(model)) Object.assign(limit, own)
-    else if (own.context) limit.input = NEVER_REACHED
+    else if (limit.context) limit.input = NEVER_REACHED
   }
 
   /** No higher than needed, since a compaction keeps recent turns in proportion to it. */

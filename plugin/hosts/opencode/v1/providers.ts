@@ -4,7 +4,9 @@ import type { Guard, Route } from '../../../guard/guard.ts'
 import type { Notices } from '../../../guard/notices.ts'
 import type { Fetch } from '../../../servers/client.ts'
 import { isCloudUrl, LOOPBACK } from '../../../servers/cloud.ts'
+import { loggedWindows } from '../last-window.ts'
 import { COMPATIBLE, isCompatible, urlOf } from '../providers.ts'
+import { inTui } from './display.ts'
 import type { ChatInput, Config } from './host.ts'
 import type { Limits } from './limits.ts'
 
@@ -36,6 +38,7 @@ export class Providers {
 
   configure(config: Config): void {
     this.config = config
+    const logged = inTui ? loggedWindows() : undefined
     this.limits.reserved = config.compaction?.reserved
     for (const [id, provider] of Object.entries(config.provider ?? {})) {
       if (!isCompatible(provider) || this.isWrapped(id)) continue
@@ -47,8 +50,10 @@ export class Providers {
       this.wrappers.set(id, wrapper)
       if (provider.npm !== COMPATIBLE || !this.budgets(id, urlOf(provider) ?? '')) continue
       // A resumed session is checked for compaction before any other hook runs.
-      for (const [model, { limit }] of Object.entries(provider.models ?? {})) {
-        if (limit) this.limits.hold(`${id}/${model}`, limit)
+      for (const [name, model] of Object.entries(provider.models ?? {})) {
+        const window = logged?.(model.id ?? name)
+        if (window) model.limit = this.limits.seeded(`${id}/${name}`, model.limit, window)
+        else if (model.limit) this.limits.hold(`${id}/${name}`, model.limit)
       }
     }
   }

@@ -24,8 +24,8 @@ export function hideNotices(history: History): void {
   )
 }
 
-/** A turn of the user's own, as opposed to a subagent's. */
-export type Client = 'tui' | 'plain'
+/** Where the user's last prompt came from. A subagent's session has none. */
+type Client = 'tui' | 'plain'
 
 export class Display {
   private readonly session: Context['session']
@@ -95,17 +95,16 @@ export class Display {
     if (!this.needless.has(sessionID)) await this.post(sessionID, '')
   }
 
-  async onTurnEnd(session: string): Promise<void> {
+  onTurnEnd(session: string): void {
     this.working.delete(session)
     this.needless.delete(session)
-    if (this.clients.get(session) === 'tui') await this.flush(session)
   }
 
   async post(sessionID: string, description: string): Promise<void> {
     await this.session.synthetic({ sessionID, text: MARK, description, resume: false })
   }
 
-  private async flush(session: string): Promise<void> {
+  async flush(session: string): Promise<void> {
     if (this.waiting.length) await this.post(session, this.waiting.splice(0).join('\n'))
   }
 }

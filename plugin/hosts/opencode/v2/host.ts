@@ -12,6 +12,8 @@ interface Endpoint {
 }
 
 export interface Model extends ModelRef, Endpoint {
+  /** The server's name for it. */
+  modelID: string
   limit: Limit
 }
 
@@ -90,7 +92,7 @@ export interface Context {
   session: {
     hook<Name extends keyof SessionHooks>(
       name: Name,
-      callback: (event: SessionHooks[Name]) => Promise<void> | void,
+      callback: (event: SessionHooks[Name]) => unknown,
     ): Promise<Registration>
     get(input: InSession): Promise<{ parentID?: string }>
     compact(input: InSession): Promise<unknown>

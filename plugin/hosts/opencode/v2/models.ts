@@ -5,6 +5,7 @@ import type { Declared } from '../../../guard/model.ts'
 import type { Notices } from '../../../guard/notices.ts'
 import type { Summaries } from '../../../guard/summaries.ts'
 import { LOOPBACK } from '../../../servers/cloud.ts'
+import { loggedWindows } from '../last-window.ts'
 import type { Context, HttpEvent, Model, ModelEditor, ModelRef, Registration } from './host.ts'
 
 /** What OpenCode assumes of a model with no `limit`. */
@@ -84,12 +85,18 @@ export class Models {
     await this.registration?.dispose()
     this.registration = await this.context.model.transform((editor) =>
       this.notices.attempt("OpenCode's models could not be read", () => {
-        for (const model of editor.list()) this.edit(model, editor)
+        // Once the user is at work, a window that is out of date must not lower the host's cap on a reply.
+        const logged = this.overruling ? undefined : loggedWindows()
+        for (const model of editor.list()) this.edit(model, editor, logged)
       }),
     )
   }
 
-  private edit(model: Model, editor: ModelEditor): void {
+  private edit(
+    model: Model,
+    editor: ModelEditor,
+    logged?: (model: string) => number | undefined,
+  ): void {
     const { providerID, id, limit } = model
     const key = keyOf(model)
     const { provider } = editor.provider.get(providerID) ?? {}
@@ -111,7 +118,8 @@ export class Models {
     if (!window && !mayBeFitted) return
     // The sidebar divides by `context`. Told only that, OpenCode would compact after every step.
     editor.update(providerID, id, (edited) => {
-      edited.limit = { ...limit, context: window ?? limit.context, input: NO_THRESHOLD }
+      const context = window ?? logged?.(model.modelID) ?? limit.context
+      edited.limit = { ...limit, context, input: NO_THRESHOLD }
     })
   }
 

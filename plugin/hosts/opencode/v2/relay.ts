@@ -85,8 +85,11 @@ export class Relay {
 }
 
 function throughHost(offer: (send: Send) => void, init: RequestInit): Promise<Response> {
-  return new Promise((answer, reject) => {
-    const { signal } = init
+  return new Promise((resolve, reject) => {
+    const signal = init.signal ?? undefined
+    // The host's request has no signal of ours, so all that an abort can do is to cancel its body.
+    const answer = (response: Response): void =>
+      resolve(new Response(response.body?.pipeThrough(new TransformStream(), { signal }), response))
     signal?.throwIfAborted()
     signal?.addEventListener('abort', () => reject(signal.reason), { once: true })
     offer({ init, answer })

@@ -6,20 +6,17 @@ import { Summaries } from '../../../guard/summaries.ts'
 import { isTurnedOff } from '../../../switches.ts'
 import { COMMAND_DESCRIPTION, createGuard, NAME } from '../start.ts'
 import { restoreShortIds } from '../stored-ids.ts'
-import { allowsAutoCompaction } from './config.ts'
+import { Compactions } from './compactions.ts'
 import { Display, hideNotices } from './display.ts'
-import type { Context, History } from './host.ts'
+import type { Context, History, SessionHooks } from './host.ts'
 import { Models } from './models.ts'
 import { Requests } from './requests.ts'
 
 const TURN_END = /^session\.execution\.(succeeded|failed|interrupted)$/
 
-const NOT_SHOWN = 'a notice could not be shown'
+const NOT_SHOWN = 'some notices may not be shown'
 const NOT_COMPACTED = 'the conversation could not be compacted'
-const NOT_RESTORED = 'call IDs could not be restored'
 const NO_MODELS = "OpenCode's models could not be read, so it may compact too often"
-
-const WITH_HISTORY = ['context', 'compaction', 'generate'] as const
 
 function restoreIdsIn({ messages }: History): void {
   const parts = messages.flatMap(({ content }) => content)
@@ -31,21 +28,24 @@ class Plugin {
   private readonly display: Display
   private readonly notices: Notices
   private readonly summaries = new Summaries()
+  private readonly compactions: Compactions
   private readonly stopped = new AbortController()
 
   constructor(context: Context) {
     this.context = context
     this.display = new Display(context.session)
     this.notices = new Notices((line) => this.display.show(line))
+    this.compactions = new Compactions(context, this.summaries)
   }
 
   async start(): Promise<void> {
-    await this.attempt(NOT_SHOWN, () => this.hookDisplay())
-    await this.attempt('could not start', async () => {
-      const guard = createGuard(this.context.options, this.notices)
-      if (guard) await this.hookGuard(guard)
-      else await this.hookRequests(new Requests(this.display, (next) => next))
-    })
+    await this.hookDisplay()
+    const guard = this.notices.attempt('could not start', () =>
+      createGuard(this.context.options, this.notices),
+    )
+    if (guard) await this.hookGuard(guard)
+    // Some notices are shown through the HTTP hooks.
+    else await this.hookRequests(new Requests(this.display, (next) => next))
   }
 
   stop(): void {
@@ -54,112 +54,99 @@ class Plugin {
 
   private async hookDisplay(): Promise<void> {
     const { context, display } = this
-    const { session } = context
-    await session.hook(
-      'prompt',
-      this.safely(NOT_SHOWN, (event) => display.onPrompt(event)),
-    )
-    await session.hook(
-      'context',
-      this.safely(NOT_SHOWN, (event) => display.onStep(event)),
-    )
-    await session.hook('compaction', this.safely(NOT_SHOWN, hideNotices))
-    await session.hook('generate', this.safely(NOT_SHOWN, hideNotices))
-    await context.tool.hook(
-      'execute.before',
-      this.safely(NOT_SHOWN, (call) => display.onTool(call)),
-    )
-    await session.hook(
-      'experimental.idle',
-      this.safely(NOT_SHOWN, ({ sessionID }) => display.onAnswered(sessionID)),
+    await this.on('prompt', NOT_SHOWN, (event) => display.onPrompt(event))
+    await this.on('context', NOT_SHOWN, (history) => display.onStep(history))
+    await this.on('compaction', NOT_SHOWN, hideNotices)
+    await this.on('generate', NOT_SHOWN, hideNotices)
+    await this.on('experimental.idle', NOT_SHOWN, ({ sessionID }) => display.onAnswered(sessionID))
+    await this.attempt(NOT_SHOWN, () =>
+      context.tool.hook('execute.before', (call) =>
+        this.attempt(NOT_SHOWN, () => display.onTool(call)),
+      ),
     )
   }
 
   private async hookGuard(guard: Guard): Promise<void> {
     const { context, display } = this
     const models = new Models(context, guard, this.summaries, this.notices)
-    await this.hookRequests(
-      new Requests(display, (next, event) => guard.wrap(next, () => models.routeOf(event))),
+    const requests = new Requests(display, (next, event) =>
+      guard.wrap(next, () => models.routeOf(event)),
     )
+    if (!(await this.hookRequests(requests))) return
     guard.activity.loaded(context.app?.version)
 
-    await this.attempt(NOT_RESTORED, async () => {
-      for (const hook of WITH_HISTORY)
-        await context.session.hook(hook, this.safely(NOT_RESTORED, restoreIdsIn))
-    })
-    await this.attempt(NO_MODELS, async () => {
-      await models.start()
-      await context.session.hook(
-        'prompt',
-        this.safely(NO_MODELS, () => models.overruleConfig()),
-      )
-    })
-    // A plain client may have exited at the end of the turn, so its summary is made before the next.
-    await this.attempt(NOT_COMPACTED, () =>
-      context.session.hook(
-        'prompt',
-        this.safely(NOT_COMPACTED, ({ sessionID }) => this.summariseIfDue(sessionID)),
+    for (const hook of ['context', 'compaction', 'generate'] as const)
+      await this.on(hook, 'call IDs could not be restored', restoreIdsIn)
+    await this.attempt(NO_MODELS, () => models.start())
+    await this.on('prompt', NO_MODELS, () => models.overruleConfig())
+    // A plain client may exit at the end of a turn, so its summary is made before the next.
+    await this.on('prompt', NOT_COMPACTED, ({ sessionID }) =>
+      this.compactions.startIfDue(sessionID),
+    )
+    await this.attempt(`/${NAME} could not be added`, () =>
+      context.command.transform((commands) =>
+        commands.add({
+          name: NAME,
+          description: COMMAND_DESCRIPTION,
+          execute: ({ sessionID }) => display.post(sessionID, statusText(guard.latest)),
+        }),
       ),
     )
-    await this.attempt(`/${NAME} could not be added`, () => this.addCommand(guard))
   }
 
-  private async hookRequests(requests: Requests): Promise<void> {
-    const { session } = this.context
-    const unguarded = 'a request went unguarded'
-    // In this order, so that no request is changed whose response would not be.
-    await session.hook(
-      'http.response',
-      this.safely(unguarded, (event) => requests.onResponse(event)),
-    )
-    await session.hook(
-      'http.request',
-      this.safely(unguarded, (event) => requests.onRequest(event)),
-    )
-    void this.attempt('the ends of turns cannot be followed', () => this.followTurns(requests))
-  }
-
-  private async addCommand(guard: Guard): Promise<void> {
-    await this.context.command.transform((commands) =>
-      commands.add({
-        name: NAME,
-        description: COMMAND_DESCRIPTION,
-        execute: ({ sessionID }) => this.display.post(sessionID, statusText(guard.latest)),
-      }),
+  private async hookRequests(requests: Requests): Promise<boolean | undefined> {
+    void this.attempt('the ends of turns cannot be followed', () => this.followEvents(requests))
+    const unguarded = 'requests are not guarded'
+    // No request may be changed unless its response will be.
+    return (
+      (await this.on('http.response', unguarded, (event) => requests.onResponse(event))) &&
+      this.on('http.request', unguarded, (event) => requests.onRequest(event))
     )
   }
 
-  private async followTurns(requests: Requests): Promise<void> {
+  private async followEvents(requests: Requests): Promise<void> {
     const { signal } = this.stopped
     for await (const { type, data } of this.context.event.subscribe({ signal })) {
-      const ending = TURN_END.exec(type)?.[1]
       const session = data?.sessionID
-      if (!ending || !session) continue
+      if (!session) continue
+      if (type === 'session.compaction.failed') this.compactions.onFailure(session)
+      const ending = TURN_END.exec(type)?.[1]
+      if (!ending) continue
       requests.onTurnEnd(session, ending === 'succeeded')
-      await this.attempt(NOT_SHOWN, () => this.display.onTurnEnd(session))
-      if (ending === 'succeeded' && this.display.clientOf(session) === 'tui')
-        await this.attempt(NOT_COMPACTED, () => this.summariseIfDue(session))
+      this.display.onTurnEnd(session)
+      if (this.display.clientOf(session) === 'tui') await this.afterTurnInTui(session, ending)
     }
   }
 
-  private async summariseIfDue(sessionID: string): Promise<void> {
-    if (this.summaries.take(sessionID) && allowsAutoCompaction(this.context.location.directory))
-      await this.context.session.compact({ sessionID })
+  /** A compaction ends as a turn does, so notices can wait for that. Before it they would cost a step. */
+  private async afterTurnInTui(session: string, ending: string): Promise<void> {
+    const compacts =
+      ending === 'succeeded' &&
+      (await this.attempt(NOT_COMPACTED, () => this.compactions.startIfDue(session)))
+    if (!compacts) await this.attempt(NOT_SHOWN, () => this.display.flush(session))
   }
 
-  /** A throw in a hook would end the turn. */
-  private safely<Event>(
-    what: string,
-    handle: (event: Event) => unknown,
-  ): (event: Event) => Promise<void> {
-    return (event) => this.attempt(what, () => handle(event))
+  /** Resolves to true once the hook is in place. A throw in one would end the turn. */
+  private on<Name extends keyof SessionHooks>(
+    name: Name,
+    failure: string,
+    handle: (event: SessionHooks[Name]) => unknown,
+  ): Promise<boolean | undefined> {
+    return this.attempt(failure, async () => {
+      await this.context.session.hook(name, (event) => this.attempt(failure, () => handle(event)))
+      return true
+    })
   }
 
-  private async attempt(what: string, work: () => unknown): Promise<void> {
+  private async attempt<Result>(
+    failure: string,
+    work: () => Result,
+  ): Promise<Awaited<Result> | undefined> {
     try {
-      await work()
+      return await work()
     } catch (error) {
-      this.notices.failure(what, error)
+      this.notices.failure(failure, error)
+      return undefined
     }
   }
 }

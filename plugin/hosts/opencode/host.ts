@@ -1,1 +1,0 @@
-export type { ProviderConfig } from './providers.ts'
