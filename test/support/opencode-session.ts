@@ -34,6 +34,8 @@ export async function openCode2Session(box) {
   /** With the notices that wait for the next turn, which the TUI shows at once. */
   const shown = async (limit = 200) => (await messages(limit)) + (await ask(`/session/${id}/inbox`))
   return {
+    ask,
+    id,
     shown,
     idle: () => idle(id),
     async send(text: string, reply: string) {

@@ -17,6 +17,9 @@ export const brokenCalls = (host) =>
     ({ name }) => name === 'same-index-two-ids',
   )
 
+/** Near enough to the truth that the guard neither rescales its sizes nor suspects a cut. */
+export const tokensIn = (request) => Math.round(JSON.stringify(request).length / 4.2)
+
 /** A host with the plugin, and a server that plays `script`, or else `brokenCalls`. */
 export async function staged(
   host,

@@ -3,9 +3,9 @@ import { say } from '../../../scripts/demo/scripted-server.ts'
 import { OLD_OPENCODE, OPENCODE, OPENCODE_2 } from '../../support/opencode.ts'
 import { openTui, startService } from '../../support/opencode-tui.ts'
 import { waitFor } from '../../support/sandbox.ts'
-import { staged } from './staged.ts'
+import { staged, tokensIn } from './staged.ts'
 
-const USAGE = { prompt_tokens: 3400, completion_tokens: 32, total_tokens: 3432 }
+const USED = 3432
 const TOO_LARGE = { limit: { context: 32_768, output: 4096 } }
 
 test.each([
@@ -18,10 +18,13 @@ test.each([
   async (_name, host, { args = [], service, model, reopens }) => {
     // Even stock 1.2.27 never draws a reply that comes while its session view is opening.
     let opened = false
-    const script = async ({ tools, messages }) => {
+    const script = async (request) => {
+      const { tools, messages } = request
+      const sent = tokensIn(request)
+      const usage = { prompt_tokens: sent, completion_tokens: USED - sent, total_tokens: USED }
       await waitFor('the session view', () => opened)
       const turn = messages.filter(({ role }) => role === 'user').length
-      return tools?.length ? { ...say(`Answer ${turn}`), usage: USAGE } : say('A title')
+      return tools?.length ? { ...say(`Answer ${turn}`), usage } : say('A title')
     }
     const { box, requests, chats } = await staged(host, {
       script,

@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { callTool, say } from '../../../scripts/demo/scripted-server.ts'
 import { OPENCODE_2, openCodeBinary } from '../../support/opencode.ts'
@@ -6,7 +5,7 @@ import { openCode2Session } from '../../support/opencode-session.ts'
 import { startService } from '../../support/opencode-tui.ts'
 import { waitFor } from '../../support/sandbox.ts'
 import { playResponses } from '../../support/wire-cases.ts'
-import { staged } from './staged.ts'
+import { staged, tokensIn } from './staged.ts'
 
 const SMALL = { window: 4096 }
 const READ = callTool('read', { path: 'a.txt' })
@@ -47,10 +46,13 @@ describe('requests', () => {
   })
 
   test('stopping the turn closes a probe, a first attempt, a retry and a reply under way', async () => {
-    let held
+    let connection = 'none'
     let hangs = 'probe'
     const hold = (response) => {
-      held = once(response, 'close')
+      connection = 'open'
+      response.on('close', () => {
+        connection = 'closed'
+      })
     }
     const fallback = (_request, _body, response) =>
       hangs === 'probe' ? hold(response) : response.writeHead(404).end()
@@ -63,14 +65,10 @@ describe('requests', () => {
     }
     const { session } = await inSession({ script, fallback })
     for (hangs of ['probe', 'first attempt', 'retry', 'reply']) {
-      held = undefined
       await session.send(`Hang in the ${hangs}.`, hangs)
-      await waitFor(hangs, () => Boolean(held))
-      const start = held
+      await waitFor(hangs, () => connection === 'open')
       await session.abort()
-      let closed = false
-      start.then(() => (closed = true))
-      await waitFor(`the end of the ${hangs}`, () => closed, 8000)
+      await waitFor(`the end of the ${hangs}`, () => connection === 'closed', 8000)
     }
     hangs = 'nothing'
     expect(await session.send('Go on.', 'Back again.')).not.toContain('toolcall-guard')
@@ -122,7 +120,7 @@ describe('compaction', () => {
     const script = (request) => {
       if (isSummary(request)) return say(summary)
       const answer = say(`${LONG}End of ${request.messages.at(-1).content}`)
-      return { ...answer, usage: { prompt_tokens: 3900, completion_tokens: 100 } }
+      return { ...answer, usage: { prompt_tokens: tokensIn(request), completion_tokens: 600 } }
     }
     const model = { limit: { context: 4096, output: 1024 } }
     const stage = await inSession({ script, settings: SMALL, model, ...options })

@@ -54,7 +54,12 @@ class Plugin {
 
   private async hookDisplay(): Promise<void> {
     const { context, display } = this
-    await this.on('prompt', NOT_SHOWN, (event) => display.onPrompt(event))
+    await this.on('prompt', NOT_SHOWN, async (event) => {
+      const wasKnown = display.clientOf(event.sessionID)
+      await display.onPrompt(event)
+      // The background service outlives many conversations, and each should hear what concerns it.
+      if (!wasKnown && display.clientOf(event.sessionID)) this.notices.forget()
+    })
     await this.on('context', NOT_SHOWN, (history) => display.onStep(history))
     await this.on('compaction', NOT_SHOWN, hideNotices)
     await this.on('generate', NOT_SHOWN, hideNotices)
