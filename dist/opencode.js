@@ -8949,6 +8949,11 @@ var Limits = class {
   declared(model, limit) {
     return (this.own.get(model) ?? limit)?.context || void 0;
   }
+  /** The limits to start with, so that a reopened conversation shows its share before any request. */
+  seeded(model, limit, window) {
+    this.own.set(model, { context: limit?.context ?? 0, input: limit?.input });
+    return { output: 0, ...limit, context: window, input: NEVER_REACHED };
+  }
   /** `limit` is the host's, if the request could be traced to a session. */
   onFit(model, limit, session, fit) {
     this.summaries.note(model, session, fit);
@@ -8965,7 +8970,7 @@ var Limits = class {
     const window = this.windows.get(model);
     if (window) Object.assign(limit, { context: window, input: this.outOfReach(window, limit) });
     else if (this.summaries.leavesToHost(model)) Object.assign(limit, own);
-    else if (own.context) limit.input = NEVER_REACHED;
+    else if (limit.context) limit.input = NEVER_REACHED;
   }
   /** No higher than needed, since a compaction keeps recent turns in proportion to it. */
   outOfReach(window, { output }) {
@@ -8982,6 +8987,17 @@ function wrapGlobalFetch(wrap) {
   return () => {
     current = original;
     if (globalThis.fetch === wrapper) globalThis.fetch = original;
+  };
+}
+
+// plugin/hosts/opencode/last-window.ts
+import { readFileSync as readFileSync5, statSync as statSync2 } from "node:fs";
+function loggedWindows() {
+  const lines = statSync2(logFile(), { throwIfNoEntry: false })?.isFile() ? readFileSync5(logFile(), "utf8").split("\n") : [];
+  return (model) => {
+    const field2 = `"model":${JSON.stringify(model)}`;
+    const line = lines.findLast((line2) => line2.includes(field2));
+    return line ? parseObject(line)?.report?.window : void 0;
   };
 }
 
@@ -9016,6 +9032,7 @@ var Providers = class {
   }
   configure(config) {
     this.config = config;
+    const logged = inTui ? loggedWindows() : void 0;
     this.limits.reserved = config.compaction?.reserved;
     for (const [id, provider] of Object.entries(config.provider ?? {})) {
       if (!isCompatible(provider) || this.isWrapped(id)) continue;
@@ -9026,8 +9043,10 @@ var Providers = class {
       provider.options = { ...provider.options, fetch: wrapper };
       this.wrappers.set(id, wrapper);
       if (provider.npm !== COMPATIBLE || !this.budgets(id, urlOf(provider) ?? "")) continue;
-      for (const [model, { limit }] of Object.entries(provider.models ?? {})) {
-        if (limit) this.limits.hold(`${id}/${model}`, limit);
+      for (const [name, model] of Object.entries(provider.models ?? {})) {
+        const window = logged?.(model.id ?? name);
+        if (window) model.limit = this.limits.seeded(`${id}/${name}`, model.limit, window);
+        else if (model.limit) this.limits.hold(`${id}/${name}`, model.limit);
       }
     }
   }
@@ -9162,7 +9181,7 @@ function hooksOf({ client, directory }, guard, display, notices) {
 }
 
 // plugin/hosts/opencode/v2/config.ts
-import { existsSync as existsSync3, readFileSync as readFileSync5 } from "node:fs";
+import { existsSync as existsSync3, readFileSync as readFileSync6 } from "node:fs";
 import { dirname as dirname2, join as join7 } from "node:path";
 var configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => join7(folder, name));
 var ancestorsOf = (folder) => dirname2(folder) === folder ? [folder] : [...ancestorsOf(dirname2(folder)), folder];
@@ -9176,12 +9195,36 @@ function configFiles(directory) {
   ].filter(existsSync3);
 }
 function allowsAutoCompaction(directory) {
-  const texts = configFiles(directory).map((file) => decodeText(readFileSync5(file), file));
+  const texts = configFiles(directory).map((file) => decodeText(readFileSync6(file), file));
   const choices = [...texts, process.env.OPENCODE_CONFIG_CONTENT ?? ""].map(
     (text) => library("jsonc-parser").parse(text)?.compaction?.auto
   );
   return choices.findLast((auto) => auto !== void 0) !== false;
 }
+
+// plugin/hosts/opencode/v2/compactions.ts
+var TURNS_AFTER_FAILURE = 5;
+var Compactions = class {
+  context;
+  summaries;
+  turnsToWait = /* @__PURE__ */ new Map();
+  constructor(context, summaries) {
+    this.context = context;
+    this.summaries = summaries;
+  }
+  onFailure(session) {
+    this.turnsToWait.set(session, TURNS_AFTER_FAILURE);
+  }
+  /** Resolves to whether one was started. */
+  async startIfDue(sessionID) {
+    if (!this.summaries.take(sessionID)) return false;
+    const turns = this.turnsToWait.get(sessionID);
+    if (turns) this.turnsToWait.set(sessionID, turns - 1);
+    if (turns || !allowsAutoCompaction(this.context.location.directory)) return false;
+    await this.context.session.compact({ sessionID });
+    return true;
+  }
+};
 
 // plugin/hosts/opencode/v2/local-reply.ts
 import { randomUUID } from "node:crypto";
@@ -9304,10 +9347,9 @@ var Display2 = class {
     if (!this.waiting.length || this.clients.get(sessionID) !== "plain") return;
     if (!this.needless.has(sessionID)) await this.post(sessionID, "");
   }
-  async onTurnEnd(session) {
+  onTurnEnd(session) {
     this.working.delete(session);
     this.needless.delete(session);
-    if (this.clients.get(session) === "tui") await this.flush(session);
   }
   async post(sessionID, description) {
     await this.session.synthetic({ sessionID, text: MARK2, description, resume: false });
@@ -9378,11 +9420,12 @@ var Models = class {
     await this.registration?.dispose();
     this.registration = await this.context.model.transform(
       (editor) => this.notices.attempt("OpenCode's models could not be read", () => {
-        for (const model of editor.list()) this.edit(model, editor);
+        const logged = this.overruling ? void 0 : loggedWindows();
+        for (const model of editor.list()) this.edit(model, editor, logged);
       })
     );
   }
-  edit(model, editor) {
+  edit(model, editor, logged) {
     const { providerID, id, limit } = model;
     const key = keyOf2(model);
     const { provider } = editor.provider.get(providerID) ?? {};
@@ -9397,7 +9440,8 @@ var Models = class {
     const mayBeFitted = selfHosted && this.guard.budgets(url) && CHAT_PACKAGE.test(model.package ?? provider?.package ?? "") && !this.summaries.leavesToHost(key);
     if (!window && !mayBeFitted) return;
     editor.update(providerID, id, (edited) => {
-      edited.limit = { ...limit, context: window ?? limit.context, input: NO_THRESHOLD };
+      const context = window ?? logged?.(model.modelID) ?? limit.context;
+      edited.limit = { ...limit, context, input: NO_THRESHOLD };
     });
   }
   isSelfHosted(provider, providerUrl, url) {
@@ -9464,12 +9508,30 @@ var Relay2 = class {
   }
 };
 function throughHost(offer, init) {
-  return new Promise((answer, reject) => {
+  return new Promise((resolve, reject) => {
     const { signal } = init;
     signal?.throwIfAborted();
     signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
-    offer({ init, answer });
+    offer({ init, answer: (response) => resolve(signal ? abortable(response, signal) : response) });
   });
+}
+function abortable(response, signal) {
+  const reader = response.body?.getReader();
+  if (!reader) return response;
+  const cancel = () => reader.cancel().catch(() => {
+  });
+  if (signal.aborted) void cancel();
+  signal.addEventListener("abort", cancel, { once: true });
+  const body = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await reader.read();
+      signal.throwIfAborted();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel
+  });
+  return new Response(body, response);
 }
 var asResponse = (error) => new Response(errorBody(`The request failed: ${describeError(error)}`), {
   status: BAD_GATEWAY,
@@ -9540,11 +9602,9 @@ var Requests = class {
 
 // plugin/hosts/opencode/v2/setup.ts
 var TURN_END = /^session\.execution\.(succeeded|failed|interrupted)$/;
-var NOT_SHOWN = "a notice could not be shown";
+var NOT_SHOWN = "some notices may not be shown";
 var NOT_COMPACTED = "the conversation could not be compacted";
-var NOT_RESTORED = "call IDs could not be restored";
 var NO_MODELS = "OpenCode's models could not be read, so it may compact too often";
-var WITH_HISTORY = ["context", "compaction", "generate"];
 function restoreIdsIn({ messages: messages2 }) {
   const parts = messages2.flatMap(({ content }) => content);
   restoreShortIds(parts, "id");
@@ -9554,119 +9614,110 @@ var Plugin = class {
   display;
   notices;
   summaries = new Summaries();
+  compactions;
   stopped = new AbortController();
   constructor(context) {
     this.context = context;
     this.display = new Display2(context.session);
     this.notices = new Notices((line) => this.display.show(line));
+    this.compactions = new Compactions(context, this.summaries);
   }
   async start() {
-    await this.attempt(NOT_SHOWN, () => this.hookDisplay());
-    await this.attempt("could not start", async () => {
-      const guard = createGuard(this.context.options, this.notices);
-      if (guard) await this.hookGuard(guard);
-      else await this.hookRequests(new Requests(this.display, (next) => next));
-    });
+    await this.hookDisplay();
+    const guard = this.notices.attempt(
+      "could not start",
+      () => createGuard(this.context.options, this.notices)
+    );
+    if (guard) await this.hookGuard(guard);
+    else await this.hookRequests(new Requests(this.display, (next) => next));
   }
   stop() {
     this.stopped.abort();
   }
   async hookDisplay() {
     const { context, display } = this;
-    const { session } = context;
-    await session.hook(
-      "prompt",
-      this.safely(NOT_SHOWN, (event) => display.onPrompt(event))
-    );
-    await session.hook(
-      "context",
-      this.safely(NOT_SHOWN, (event) => display.onStep(event))
-    );
-    await session.hook("compaction", this.safely(NOT_SHOWN, hideNotices));
-    await session.hook("generate", this.safely(NOT_SHOWN, hideNotices));
-    await context.tool.hook(
-      "execute.before",
-      this.safely(NOT_SHOWN, (call) => display.onTool(call))
-    );
-    await session.hook(
-      "experimental.idle",
-      this.safely(NOT_SHOWN, ({ sessionID }) => display.onAnswered(sessionID))
+    await this.on("prompt", NOT_SHOWN, async (event) => {
+      const wasKnown = display.clientOf(event.sessionID);
+      await display.onPrompt(event);
+      if (!wasKnown && display.clientOf(event.sessionID)) this.notices.forget();
+    });
+    await this.on("context", NOT_SHOWN, (history) => display.onStep(history));
+    await this.on("compaction", NOT_SHOWN, hideNotices);
+    await this.on("generate", NOT_SHOWN, hideNotices);
+    await this.on("experimental.idle", NOT_SHOWN, ({ sessionID }) => display.onAnswered(sessionID));
+    await this.attempt(
+      NOT_SHOWN,
+      () => context.tool.hook(
+        "execute.before",
+        (call) => this.attempt(NOT_SHOWN, () => display.onTool(call))
+      )
     );
   }
   async hookGuard(guard) {
     const { context, display } = this;
     const models = new Models(context, guard, this.summaries, this.notices);
-    await this.hookRequests(
-      new Requests(display, (next, event) => guard.wrap(next, () => models.routeOf(event)))
+    const requests = new Requests(
+      display,
+      (next, event) => guard.wrap(next, () => models.routeOf(event))
     );
+    if (!await this.hookRequests(requests)) return;
     guard.activity.loaded(context.app?.version);
-    await this.attempt(NOT_RESTORED, async () => {
-      for (const hook of WITH_HISTORY)
-        await context.session.hook(hook, this.safely(NOT_RESTORED, restoreIdsIn));
-    });
-    await this.attempt(NO_MODELS, async () => {
-      await models.start();
-      await context.session.hook(
-        "prompt",
-        this.safely(NO_MODELS, () => models.overruleConfig())
-      );
-    });
-    await this.attempt(
+    for (const hook of ["context", "compaction", "generate"])
+      await this.on(hook, "call IDs could not be restored", restoreIdsIn);
+    await this.attempt(NO_MODELS, () => models.start());
+    await this.on("prompt", NO_MODELS, () => models.overruleConfig());
+    await this.on(
+      "prompt",
       NOT_COMPACTED,
-      () => context.session.hook(
-        "prompt",
-        this.safely(NOT_COMPACTED, ({ sessionID }) => this.summariseIfDue(sessionID))
+      ({ sessionID }) => this.compactions.startIfDue(sessionID)
+    );
+    await this.attempt(
+      `/${NAME5} could not be added`,
+      () => context.command.transform(
+        (commands) => commands.add({
+          name: NAME5,
+          description: COMMAND_DESCRIPTION,
+          execute: ({ sessionID }) => display.post(sessionID, statusText(guard.latest))
+        })
       )
     );
-    await this.attempt(`/${NAME5} could not be added`, () => this.addCommand(guard));
   }
   async hookRequests(requests) {
-    const { session } = this.context;
-    const unguarded = "a request went unguarded";
-    await session.hook(
-      "http.response",
-      this.safely(unguarded, (event) => requests.onResponse(event))
-    );
-    await session.hook(
-      "http.request",
-      this.safely(unguarded, (event) => requests.onRequest(event))
-    );
-    void this.attempt("the ends of turns cannot be followed", () => this.followTurns(requests));
+    void this.attempt("the ends of turns cannot be followed", () => this.followEvents(requests));
+    const unguarded = "requests are not guarded";
+    return await this.on("http.response", unguarded, (event) => requests.onResponse(event)) && this.on("http.request", unguarded, (event) => requests.onRequest(event));
   }
-  async addCommand(guard) {
-    await this.context.command.transform(
-      (commands) => commands.add({
-        name: NAME5,
-        description: COMMAND_DESCRIPTION,
-        execute: ({ sessionID }) => this.display.post(sessionID, statusText(guard.latest))
-      })
-    );
-  }
-  async followTurns(requests) {
+  async followEvents(requests) {
     const { signal } = this.stopped;
     for await (const { type, data } of this.context.event.subscribe({ signal })) {
-      const ending = TURN_END.exec(type)?.[1];
       const session = data?.sessionID;
-      if (!ending || !session) continue;
+      if (!session) continue;
+      if (type === "session.compaction.failed") this.compactions.onFailure(session);
+      const ending = TURN_END.exec(type)?.[1];
+      if (!ending) continue;
       requests.onTurnEnd(session, ending === "succeeded");
-      await this.attempt(NOT_SHOWN, () => this.display.onTurnEnd(session));
-      if (ending === "succeeded" && this.display.clientOf(session) === "tui")
-        await this.attempt(NOT_COMPACTED, () => this.summariseIfDue(session));
+      this.display.onTurnEnd(session);
+      if (this.display.clientOf(session) === "tui") await this.afterTurnInTui(session, ending);
     }
   }
-  async summariseIfDue(sessionID) {
-    if (this.summaries.take(sessionID) && allowsAutoCompaction(this.context.location.directory))
-      await this.context.session.compact({ sessionID });
+  /** A compaction ends as a turn does, so notices can wait for that. Before it they would cost a step. */
+  async afterTurnInTui(session, ending) {
+    const compacts = ending === "succeeded" && await this.attempt(NOT_COMPACTED, () => this.compactions.startIfDue(session));
+    if (!compacts) await this.attempt(NOT_SHOWN, () => this.display.flush(session));
   }
-  /** A throw in a hook would end the turn. */
-  safely(what, handle) {
-    return (event) => this.attempt(what, () => handle(event));
+  /** Resolves to true once the hook is in place. A throw in one would end the turn. */
+  on(name, failure, handle) {
+    return this.attempt(failure, async () => {
+      await this.context.session.hook(name, (event) => this.attempt(failure, () => handle(event)));
+      return true;
+    });
   }
-  async attempt(what, work) {
+  async attempt(failure, work) {
     try {
-      await work();
+      return await work();
     } catch (error) {
-      this.notices.failure(what, error);
+      this.notices.failure(failure, error);
+      return void 0;
     }
   }
 };

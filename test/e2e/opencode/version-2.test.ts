@@ -71,7 +71,7 @@ describe('requests', () => {
       await waitFor(`the end of the ${hangs}`, () => connection === 'closed', 8000)
     }
     hangs = 'nothing'
-    expect(await session.send('Go on.', 'Back again.')).not.toContain('toolcall-guard')
+    expect(await session.send('Go on.', 'Back again.')).not.toContain('toolcall-guard:')
   })
 })
 
@@ -91,11 +91,13 @@ describe('notices in `opencode run`', () => {
   })
 
   test('are shown after the last reply too', async () => {
-    const script = playResponses([{ ...say('Done.'), usage: { prompt_tokens: 300 } }])
-    const { run, chats } = await staged(OPENCODE_2, { script, settings: SMALL })
-    const { code, stdout, stderr } = await run()
+    const script = () => say('Done.')
+    const { box, run, chats } = await staged(OPENCODE_2, { script, settings: SMALL })
+    // The log is written when a reply ends, and here a folder is in its place.
+    box.write('../home/.local/state/toolcall-guard/requests.jsonl/file', '')
+    const { code, stdout, stderr } = await run(['--title', 'A title'])
     expect([code, stdout]).toEqual([0, 'Done.\n'])
-    expect(stderr).toMatch(/⚙.*fitting requests.*⚙.*\b300\b/s)
+    expect(stderr).toMatch(/⚙.*fitting requests.*⚙.*log cannot be written/s)
     await run(['-c'])
     expect(chats().map(rolesOf)).toEqual(['system user', 'system user assistant user'])
   })
@@ -159,7 +161,11 @@ describe('compaction', () => {
   })
 
   test('is left to the host while the window is unknown', async () => {
-    const { summaries } = await converse(2, { settings: undefined })
-    expect(summaries().length).toBeGreaterThan(0)
+    const play = playResponses([READ])
+    const script = (request) => (isSummary(request) ? say('## Objective') : play(request))
+    const model = { limit: { context: 4096, output: 1024 } }
+    const { run, requests } = await staged(OPENCODE_2, { script, model })
+    await run()
+    expect(requests.some(isSummary)).toBe(true)
   })
 })

@@ -86,14 +86,30 @@ export class Relay {
 
 function throughHost(offer: (send: Send) => void, init: RequestInit): Promise<Response> {
   return new Promise((resolve, reject) => {
-    const signal = init.signal ?? undefined
-    // The host's request has no signal of ours, so all that an abort can do is to cancel its body.
-    const answer = (response: Response): void =>
-      resolve(new Response(response.body?.pipeThrough(new TransformStream(), { signal }), response))
+    const { signal } = init
     signal?.throwIfAborted()
     signal?.addEventListener('abort', () => reject(signal.reason), { once: true })
-    offer({ init, answer })
+    offer({ init, answer: (response) => resolve(signal ? abortable(response, signal) : response) })
   })
+}
+
+/** The host's request has no signal of ours, so all that an abort can do is to cancel its body. */
+function abortable(response: Response, signal: AbortSignal): Response {
+  const reader = response.body?.getReader()
+  if (!reader) return response
+  const cancel = (): Promise<void> => reader.cancel().catch(() => {})
+  if (signal.aborted) void cancel()
+  signal.addEventListener('abort', cancel, { once: true })
+  const body = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await reader.read()
+      signal.throwIfAborted()
+      if (done) controller.close()
+      else controller.enqueue(value)
+    },
+    cancel,
+  })
+  return new Response(body, response)
 }
 
 /** A throw in a hook would end the turn with no retry. */
