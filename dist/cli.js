@@ -6601,7 +6601,10 @@ var init_docker_model_runner = __esm({
       name: "Docker Model Runner",
       recognise: byOwner("docker", {
         kind: "Docker Model Runner",
-        loaded: async (client, model) => withWindow(await configuredWindow(client, model), { isUnsure: true }) ?? withWindow(await packagedWindow(client, model), { isUnsure: true })
+        async loaded(client, model) {
+          const window = await configuredWindow(client, model) ?? await packagedWindow(client, model);
+          return withWindow(window, { isUnsure: true, hasSlots: true });
+        }
       }),
       atOverflow: "refuses",
       howToRaise: (window, model) => `run: docker model configure --context-size ${window} ${model}`
@@ -6626,16 +6629,19 @@ async function countByTemplate(client, request, root = client.rootUrl) {
   const tokens = (await client.ask(`${root}/tokenize`, body))?.tokens;
   return Array.isArray(tokens) && tokens.length ? tokens.length : void 0;
 }
-var windowIn, llamaServer, llamaCpp;
+var loadedIn, llamaServer, llamaCpp;
 var init_llama_cpp = __esm({
   "plugin/servers/llama-cpp.ts"() {
     "use strict";
     init_server();
-    windowIn = (props) => positiveInteger(props?.default_generation_settings?.n_ctx);
+    loadedIn = (props) => withWindow(props?.default_generation_settings?.n_ctx, {
+      hasSlots: Number(props?.total_slots) > 1
+    });
     llamaServer = (isRouter) => ({
       kind: "llama.cpp",
+      takesSchema: true,
       swapsModels: isRouter,
-      loaded: async (client, model, { mayLoad = true } = {}) => mayLoad || !isRouter ? withWindow(windowIn(await propsOf(client, model))) : void 0,
+      loaded: async (client, model, { mayLoad = true } = {}) => mayLoad || !isRouter ? loadedIn(await propsOf(client, model)) : void 0,
       count: (client, request) => countByTemplate(client, request),
       async traits(client, model) {
         const callsTools = (await propsOf(client, model))?.chat_template_caps?.supports_tools;
@@ -6678,7 +6684,7 @@ var init_koboldcpp = __esm({
       recognise: byOwner("koboldcpp", {
         kind: "KoboldCpp",
         // It matches the path whole, so a query would make it unknown.
-        loaded: async (client) => withWindow(windowIn(await propsOf(client)))
+        loaded: async (client) => loadedIn(await propsOf(client))
       }),
       atOverflow: "cuts",
       howToRaise: (window) => `start KoboldCpp with --contextsize ${window}`
@@ -6700,7 +6706,7 @@ var init_lemonade = __esm({
           const card = await cardFor(client, model);
           const trained = positiveInteger(card?.max_context_window);
           const isUnsure = card?.context_length === trained;
-          return withWindow(card?.context_length, { trained, isUnsure });
+          return withWindow(card?.context_length, { trained, isUnsure, hasSlots: true });
         }
       }),
       howToRaise: (window, model) => `run: lemonade load ${model} --ctx-size ${window}`
@@ -7059,8 +7065,7 @@ var init_litellm = __esm({
         const serving = (await deploymentsOf(client)).filter((entry) => serves(entry, model));
         const named = serving.filter(({ model_name }) => model_name === model);
         if (serving.length) return worstOf((named.length ? named : serving).map(describe3));
-        const listedWindow = (await cardFor(client, model))?.max_input_tokens;
-        return { ...withWindow(listedWindow, { isUnsure: true }), atOverflow: "cuts" };
+        return withWindow((await cardFor(client, model))?.max_input_tokens, { isUnsure: true }) ?? {};
       }
     };
     liteLlm = {
@@ -7095,8 +7100,8 @@ var init_llama_swap = __esm({
         async loaded(client, model, { mayLoad = true } = {}) {
           if (!mayLoad) return void 0;
           const upstream = upstreamOf(client, model);
-          const window = windowIn(await propsOf(client, model, upstream)) ?? await listedLength(client, upstream);
-          return withWindow(window, { atOverflow: "refuses" });
+          const loaded = loadedIn(await propsOf(client, model, upstream)) ?? withWindow(await listedLength(client, upstream));
+          return loaded && { ...loaded, atOverflow: "refuses" };
         },
         count: (client, request) => countByTemplate(client, request, upstreamOf(client, request.model)),
         async traits(client, model) {
@@ -7141,7 +7146,8 @@ var init_lm_studio = __esm({
         const instances = listed(listing?.loaded_instances);
         const instance = instances.find(({ id }) => id === model) ?? instances[0];
         const trained = positiveInteger(listing?.max_context_length);
-        return withWindow(instance?.config?.context_length, { trained });
+        const hasSlots = Number(instance?.config?.parallel) > 1;
+        return withWindow(instance?.config?.context_length, { trained, hasSlots });
       },
       async traits(client, model) {
         const listing = await listingFor(client, model);
@@ -7372,7 +7378,7 @@ var init_tabbyapi = __esm({
       name: "TabbyAPI",
       recognise: byOwner("tabbyAPI", {
         kind: "TabbyAPI",
-        loaded: async (client) => withWindow(windowIn(await propsOf(client)))
+        loaded: async (client) => loadedIn(await propsOf(client))
       }),
       atOverflow: "refuses",
       errors: {
@@ -7448,13 +7454,13 @@ function raiseCommand(model, window) {
   const size = window > COMFORTABLE_WINDOW ? ` --window ${window}` : "";
   return `${command} raise ${model}${size} --use`;
 }
-function howToRaise({ model, server: server4, source }, window) {
+function howToRaise({ model, server: server4, hidden, source }, window) {
   if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
   if (source === "host")
     return "raise the model's window in the host's settings, which is below the server's";
-  const kind = kindNamed(server4);
+  const kind = kindNamed(server4 ?? hidden);
   const name = forShell(model, "MODEL");
-  if (kind?.canRaise) return `run: ${raiseCommand(name, window)}`;
+  if (server4 && kind?.canRaise) return `run: ${raiseCommand(name, window)}`;
   return kind?.howToRaise?.(window, name) ?? `give the model a window of ${window} on its server`;
 }
 function howToGetRoom(situation, window, needed = 0) {
@@ -7712,2886 +7718,6 @@ var init_hosts2 = __esm({
     init_activity2();
     init_log3();
     init_routes5();
-  }
-});
-
-// scripts/diagnosis/model-list.ts
-function modelsIn({ ok, text: text3 }) {
-  const { data } = ok && parseObject(text3) || {};
-  if (data !== null && !Array.isArray(data)) return void 0;
-  return listed(data ?? []).filter(({ id }) => typeof id === "string");
-}
-function namesLike(model, names) {
-  const sameButCase = names.filter((name) => differOnlyInCase(name, model));
-  return sameButCase.length ? sameButCase : names.filter((name) => stemOf(name) === stemOf(model));
-}
-function someOf(names) {
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
-  return names.slice(0, NAMES_SHOWN).map((name) => clip(name, 100)).join(", ") + more;
-}
-function howToGet(model, names, catalogue) {
-  const near = namesLike(model, names);
-  if (near.length) return `Use ${near.length > 1 ? "one of: " : ""}${someOf(near)}.`;
-  const pull = catalogue && `run: ${catalogue.pull(forShell(model, "MODEL"))}`;
-  if (!names.length) return pull ? `It has no models yet; ${pull}` : "Load a model on the server.";
-  return `Use one of: ${someOf(names)}.${pull ? ` Or ${pull}` : ""}`;
-}
-var NAMES_SHOWN, stemOf, untagged, differOnlyInCase;
-var init_model_list = __esm({
-  "scripts/diagnosis/model-list.ts"() {
-    "use strict";
-    init_json();
-    init_server();
-    init_text();
-    init_terminal();
-    NAMES_SHOWN = 8;
-    stemOf = (name) => name.toLowerCase().replace(/^.*\//, "").replace(/:.*$/, "");
-    untagged = (name) => name.toLowerCase().replace(/:latest$/, "");
-    differOnlyInCase = (a, b) => untagged(a) === untagged(b);
-  }
-});
-
-// scripts/diagnosis/unreachable.ts
-function howToStart(url, platform) {
-  const { port, hostname } = new URL(url);
-  const kind = SERVER_KINDS.find(({ usualPort }) => usualPort === port);
-  if (LOOPBACK.test(`${url}/`))
-    return kind?.howToStart?.(platform) ?? "Start the server, or correct the port in the URL.";
-  const setting = kind?.howToListenOnNetwork ? ` (${kind.howToListenOnNetwork})` : "";
-  return `Start the server on ${hostname}, let it listen on the network${setting}, and check the firewall.`;
-}
-function codeOf3(error) {
-  const { code, cause, message } = error;
-  return cause ? codeOf3(cause) : code ?? message;
-}
-function explained(error, url, platform = process.platform) {
-  if (!(error instanceof Unreachable)) return error;
-  const { host, hostname } = new URL(url);
-  if (error instanceof TimedOut) {
-    return new GuardError(
-      `${host} gave no answer in time.`,
-      `Check the address and the server's log. If a model was loading, raise "loadTimeoutSeconds" in ${settingsFile()}.`
-    );
-  }
-  const code = codeOf3(error) ?? "";
-  if (code === "ECONNREFUSED")
-    return new GuardError(`Nothing is listening at ${host}.`, howToStart(url, platform));
-  if (["ENOTFOUND", "EAI_AGAIN"].includes(code)) {
-    return new GuardError(
-      `The name ${hostname} does not resolve.`,
-      "Correct it in the URL, or use the IP address."
-    );
-  }
-  if (/CERT|SIGNATURE/.test(code)) {
-    return new GuardError(
-      `The certificate of ${host} is not trusted (${code}).`,
-      "Set NODE_EXTRA_CA_CERTS to its authority's file, here and for the host."
-    );
-  }
-  const remedy = code.startsWith("ERR_SSL") ? "Try http:// in the URL." : "Check the URL and the server's log.";
-  return new GuardError(`The connection to ${host} failed (${code}).`, remedy);
-}
-var init_unreachable = __esm({
-  "scripts/diagnosis/unreachable.ts"() {
-    "use strict";
-    init_errors();
-    init_paths();
-    init_client();
-    init_cloud();
-    init_kinds();
-  }
-});
-
-// library:eventsource-parser
-var require_eventsource_parser = __commonJS({
-  "library:eventsource-parser"(exports, module) {
-    module.exports = requireLibrary("eventsource-parser");
-  }
-});
-
-// plugin/hosts/unknown/profile.ts
-var NOTHING, unknownProfile;
-var init_profile4 = __esm({
-  "plugin/hosts/unknown/profile.ts"() {
-    "use strict";
-    NOTHING = /(?!)/;
-    unknownProfile = {
-      name: "an unknown client",
-      stockSentences: () => /* @__PURE__ */ new Set(),
-      briefPrompt: () => "",
-      stockPromptEnd: NOTHING,
-      briefs: {},
-      toolRoles: {},
-      coreTools: /* @__PURE__ */ new Set(),
-      skillList: /<available_skills>(.*?)<\/available_skills>/s,
-      kindOf: () => "words",
-      purposeOf: () => "chat"
-    };
-  }
-});
-
-// plugin/reply/stage.ts
-var INTERRUPTIONS, isInterrupted, deltaOf, finishOf;
-var init_stage = __esm({
-  "plugin/reply/stage.ts"() {
-    "use strict";
-    INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
-    isInterrupted = (ending) => ending === void 0 || INTERRUPTIONS.includes(ending);
-    deltaOf = (chunk) => chunk?.choices?.[0]?.delta ?? void 0;
-    finishOf = (chunk) => chunk?.choices?.[0]?.finish_reason || void 0;
-  }
-});
-
-// plugin/reply/calls/arguments.ts
-var BURST_FROM_LENGTH, BURST_MS, Arguments;
-var init_arguments = __esm({
-  "plugin/reply/calls/arguments.ts"() {
-    "use strict";
-    BURST_FROM_LENGTH = 16384;
-    BURST_MS = 250;
-    Arguments = class {
-      text = "";
-      started = false;
-      closed = false;
-      /** They are not JSON at all, but tags for example, so no bracket closes them. */
-      opaque = false;
-      depth = 0;
-      /** The quote that opened the string being read. Some models quote as Python does. */
-      quote = "";
-      escaped = false;
-      unsent = "";
-      unsentSince = 0;
-      get cut() {
-        return this.quote !== "" || this.depth > 0;
-      }
-      /** The fragment opens an object's first key, which cannot happen inside a string. */
-      isRestartedBy(fragment) {
-        return this.quote === '"' && /^\s*\{\s*"\w/.test(fragment);
-      }
-      /** Takes text up to the closing bracket and returns what follows it. */
-      append(fragment) {
-        let end = 0;
-        while (end < fragment.length && !this.closed) this.scan(fragment.charAt(end++));
-        if (end > 0) {
-          const taken = fragment.slice(0, end);
-          if (!this.unsent) this.unsentSince = Date.now();
-          this.text += taken;
-          this.unsent += taken;
-        }
-        return fragment.slice(end);
-      }
-      /** The text that the host has not had yet, unless a burst is still gathering. */
-      take(force) {
-        const gathering = this.text.length > BURST_FROM_LENGTH && !this.closed && this.unsent.length < this.text.length / 4 && Date.now() - this.unsentSince < BURST_MS;
-        if (gathering && !force) return "";
-        const text3 = this.unsent;
-        this.unsent = "";
-        return text3;
-      }
-      scan(character) {
-        if (this.opaque) return;
-        if (this.escaped) this.escaped = false;
-        else if (this.quote) {
-          this.escaped = character === "\\";
-          if (character === this.quote) this.quote = "";
-        } else if (character > " ") {
-          this.opaque = !this.started && !'{["'.includes(character);
-          this.started = true;
-          if (this.opaque) return;
-          if (character === '"' || character === "'") this.quote = character;
-          else if (character === "{" || character === "[") this.depth++;
-          else if (character === "}" || character === "]") this.closed = --this.depth <= 0;
-        }
-      }
-    };
-  }
-});
-
-// plugin/reply/calls/calls.ts
-function pieceOf(fragment) {
-  const index = Number.parseInt(textOf2(fragment.index), 10);
-  const text3 = fragment.function?.arguments ?? "";
-  return {
-    index: Number.isNaN(index) ? void 0 : index,
-    id: textOf2(fragment.id),
-    name: textOf2(fragment.function?.name || fragment.custom?.name).trim(),
-    text: typeof text3 === "string" ? text3 : JSON.stringify(text3)
-  };
-}
-function keepExtras(call2, fragment) {
-  const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment;
-  Object.assign(call2.extras, extras);
-  if (custom && !called?.name && !called?.arguments && (custom.name || custom.input)) {
-    call2.customInput = (call2.customInput ?? "") + (custom.input ?? "");
-  }
-}
-function isEcho(call2, previous) {
-  if (!isWhole(call2) || ![previous.serverId, ""].includes(call2.serverId)) return false;
-  const isSame = wholeText(call2) === wholeText(previous);
-  if (!call2.name) return isSame || EMPTY_OBJECT.test(wholeText(call2));
-  return isSame && call2.name === previous.name && call2.serverIndex === previous.serverIndex && isUniqueId(call2.serverId);
-}
-function continues(call2, piece) {
-  const { id, name, text: text3 } = piece;
-  if (name && call2.name && name !== call2.name) return false;
-  if (isWhole(call2)) return continuesWhole(call2, piece);
-  if (call2.arguments.isRestartedBy(text3)) return false;
-  if (!id || !call2.serverId || id === call2.serverId) return true;
-  const { started } = call2.arguments;
-  return name ? started && text3 !== "" && !opensObject(text3) : started || text3 !== "";
-}
-function continuesWhole(call2, piece) {
-  const { name, text: text3 } = piece;
-  const id = piece.id || call2.trailer.id;
-  const namedAgain = name !== "" && call2.name !== "";
-  const otherId = id !== "" && id !== call2.serverId && (call2.serverId !== "" || namedAgain);
-  if (!opensObject(text3)) return !(name && otherId);
-  if (otherId || call2.trailer.name) return false;
-  if (!namedAgain) return !call2.arguments.closed;
-  return call2.fragments > 1 && id !== "" && text3.trim() === wholeText(call2);
-}
-var EMPTY_OBJECT, opensObject, textOf2, isWhole, wholeText, Calls;
-var init_calls2 = __esm({
-  "plugin/reply/calls/calls.ts"() {
-    "use strict";
-    init_stage();
-    init_arguments();
-    init_ids();
-    EMPTY_OBJECT = /^\s*\{\s*\}/;
-    opensObject = (text3) => /^\s*\{/.test(text3);
-    textOf2 = (field2) => typeof field2 === "string" || typeof field2 === "number" ? `${field2}` : "";
-    isWhole = (call2) => call2.arguments.closed || call2.placeholder && !call2.arguments.started;
-    wholeText = (call2) => call2.arguments.started ? call2.arguments.text.trim() : "{}";
-    Calls = class {
-      all = [];
-      latestByKey = /* @__PURE__ */ new Map();
-      latest;
-      /** Files the fragment and returns its call. A blank fragment opens none. */
-      add(fragment) {
-        const piece = pieceOf(fragment);
-        const known = this.candidateFor(piece);
-        if (!known && !piece.id && !piece.name && !piece.text) return void 0;
-        const call2 = known && continues(known, piece) ? known : this.open(piece, known);
-        let text3 = this.fill(call2, piece);
-        while (opensObject(text3)) {
-          const rest = { ...piece, name: "", text: text3 };
-          text3 = this.fill(this.open(rest, this.latest), rest);
-        }
-        if (text3) call2.overflow += text3;
-        keepExtras(call2, fragment);
-        return call2;
-      }
-      isCut(call2, ending) {
-        const { cut, started, opaque } = call2.arguments;
-        const mayGoOn = opaque || !started && !call2.placeholder;
-        return cut || mayGoOn && isInterrupted(ending) && call2 === this.all.at(-1);
-      }
-      candidateFor({ index, id, name, text: text3 }) {
-        const exact = this.latestByKey.get(`${index ?? ""}:${id}`);
-        if (exact) return exact;
-        if (index === void 0) return this.latest;
-        const sameIndex = this.latestByKey.get(`${index}:`);
-        if (sameIndex) return sameIndex;
-        const call2 = this.latestByKey.get(`:${id}`);
-        if (!call2 || call2.arguments.closed) return void 0;
-        if (call2.serverIndex === void 0) return call2;
-        const midArguments = call2.arguments.started && text3 !== "" && !opensObject(text3);
-        return !name && (midArguments || id !== "" && text3 !== "" && !call2.arguments.started) ? call2 : void 0;
-      }
-      open({ id, name }, known) {
-        const previous = known && isWhole(known) ? known : void 0;
-        const header = previous && [previous.trailer.id || previous.serverId, ""].includes(id) ? previous.trailer : void 0;
-        if (previous) previous.trailer = { id: "", name: "" };
-        const call2 = {
-          serverIndex: void 0,
-          serverId: header?.id ?? "",
-          name: name || (header?.name ?? ""),
-          arguments: new Arguments(),
-          overflow: "",
-          customInput: void 0,
-          extras: {},
-          placeholder: false,
-          fragments: 0,
-          trailer: { id: "", name: "" },
-          previous
-        };
-        this.all.push(call2);
-        return call2;
-      }
-      /** Returns the text that follows the call's arguments. */
-      fill(call2, piece) {
-        const isTrailer = isWhole(call2) && !opensObject(piece.text);
-        if (isTrailer && call2.name && !piece.text.trim()) {
-          call2.trailer = { id: piece.id || call2.trailer.id, name: piece.name || call2.trailer.name };
-        }
-        call2.name ||= piece.name;
-        call2.serverId ||= piece.id;
-        call2.serverIndex ??= piece.index;
-        this.remember(call2, piece);
-        if (isTrailer || call2.arguments.closed) {
-          call2.overflow += piece.text;
-          return "";
-        }
-        call2.fragments++;
-        const text3 = call2.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, "");
-        call2.placeholder ||= text3 !== piece.text;
-        const rest = isWhole(call2) && !opensObject(text3) ? "" : call2.arguments.append(text3);
-        if (call2.previous && isEcho(call2, call2.previous)) {
-          this.all.splice(this.all.lastIndexOf(call2), 1);
-          this.remember(call2.previous, piece);
-        }
-        return rest;
-      }
-      remember(call2, piece) {
-        this.latest = call2;
-        for (const index of ["", piece.index ?? call2.serverIndex ?? ""]) {
-          this.latestByKey.set(`${index}:`, call2).set(`${index}:${call2.serverId}`, call2);
-        }
-      }
-    };
-  }
-});
-
-// plugin/reply/findings.ts
-var Findings;
-var init_findings = __esm({
-  "plugin/reply/findings.ts"() {
-    "use strict";
-    Findings = class {
-      finishReason;
-      promptTokens;
-      completionTokens;
-      hasReasoning = false;
-      /** The UTF-8 size of the text and reasoning that the server sent. */
-      bytes = 0;
-      /** The server's error, if one came inside the reply. */
-      error;
-      /** The host has had text that is neither blank nor reasoning. */
-      answered = false;
-      /** The first of the calls that the host was given. */
-      firstCall;
-      rescued = 0;
-      mended = 0;
-      /** One for each call that does not run. */
-      faults = [];
-    };
-  }
-});
-
-// plugin/reply/text-calls/syntax/cursor.ts
-function orMalformed(read) {
-  try {
-    return read();
-  } catch (thrown) {
-    if (thrown instanceof Malformed) return thrown;
-    throw thrown;
-  }
-}
-var MORE_NEEDED, Malformed, SPACE2, Cursor;
-var init_cursor = __esm({
-  "plugin/reply/text-calls/syntax/cursor.ts"() {
-    "use strict";
-    MORE_NEEDED = /* @__PURE__ */ Symbol("more text is needed");
-    Malformed = class {
-      /** The text ran out, as opposed to going wrong. */
-      cut;
-      constructor(cut) {
-        this.cut = cut;
-      }
-    };
-    SPACE2 = /\s*/y;
-    Cursor = class {
-      text;
-      ending;
-      at;
-      /** Some look has met the end of the text since this was last cleared. */
-      ranOut = false;
-      constructor(text3, ending = "stopped", at = 0) {
-        this.text = text3;
-        this.ending = ending;
-        this.at = at;
-      }
-      get done() {
-        return this.peek() === "";
-      }
-      peek() {
-        if (this.at >= this.text.length) this.meetEnd();
-        return this.text.charAt(this.at);
-      }
-      sees(literal) {
-        const { text: text3, at } = this;
-        if (text3.startsWith(literal, at)) return true;
-        if (text3.length - at < literal.length && literal.startsWith(text3.slice(at))) this.meetEnd();
-        return false;
-      }
-      take(literal) {
-        const seen = this.sees(literal);
-        if (seen) this.at += literal.length;
-        return seen;
-      }
-      takeAny(literals) {
-        return literals.find((literal) => this.take(literal));
-      }
-      /** `characters` is a sticky pattern of one repeated class. */
-      takeWhile(characters) {
-        const start = this.at;
-        characters.lastIndex = start;
-        if (characters.test(this.text)) this.at = characters.lastIndex;
-        if (this.at >= this.text.length) this.meetEnd();
-        return this.since(start);
-      }
-      skipSpace() {
-        return this.takeWhile(SPACE2);
-      }
-      /** Moves to the next `literal`, or to the end if there is none. */
-      seek(literal) {
-        const found = this.text.indexOf(literal, this.at);
-        if (found < 0) this.meetEnd();
-        this.at = found < 0 ? this.text.length : found;
-        return found >= 0;
-      }
-      since(start) {
-        return this.text.slice(start, this.at);
-      }
-      /** Moves only if `read` finds something. */
-      attempt(read) {
-        const start = this.at;
-        const result = read();
-        if (!result) this.at = start;
-        return result;
-      }
-      /** Never moves. */
-      lookAhead(read) {
-        const start = this.at;
-        const result = read();
-        this.at = start;
-        return result;
-      }
-      fail() {
-        throw new Malformed(this.ranOut);
-      }
-      meetEnd() {
-        if (this.ending === "open") throw MORE_NEEDED;
-        this.ranOut = true;
-      }
-    };
-  }
-});
-
-// plugin/reply/text-calls/syntax/tags.ts
-function readTag(cursor, wanted) {
-  return cursor.attempt(() => {
-    cursor.take(TAG_PREFIX);
-    if (!cursor.take("<")) return void 0;
-    const bars2 = cursor.takeWhile(BARS);
-    if (bars2 && !bars2.trim()) return void 0;
-    const slash = cursor.take("/");
-    cursor.takeWhile(BARS);
-    const isDsml = cursor.take("DSML");
-    if (isDsml) cursor.takeWhile(BARS);
-    const fullName2 = cursor.takeWhile(NAME2).replaceAll("\u2581", "_");
-    const colon = fullName2.indexOf(":");
-    const name = fullName2.slice(colon + 1);
-    if (!name || !wanted(name)) return void 0;
-    const attributes = cursor.takeWhile(ATTRIBUTES);
-    if (!cursor.take(">")) return void 0;
-    const closing = slash || !bars2 && attributes === "|";
-    const namespace = isDsml ? "DSML" : fullName2.slice(0, Math.max(colon, 0));
-    return { name, namespace, closing, attributes };
-  });
-}
-function takeTag(cursor, names, closing) {
-  return cursor.attempt(() => {
-    const tag = readTag(cursor, (name) => names.includes(name));
-    return tag?.closing === closing ? tag : void 0;
-  });
-}
-function labelOf({ attributes }) {
-  const [, quoted2, bare] = LABEL.exec(attributes) ?? [];
-  return (quoted2 ?? bare)?.trim() || void 0;
-}
-var TAG_PREFIX, BARS, NAME2, ATTRIBUTES, LABEL, takeOpening, takeClosing;
-var init_tags = __esm({
-  "plugin/reply/text-calls/syntax/tags.ts"() {
-    "use strict";
-    TAG_PREFIX = "]<]minimax[>[";
-    BARS = /[|｜ ]{0,8}/y;
-    NAME2 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
-    ATTRIBUTES = /[^<>\n]{0,200}/y;
-    LABEL = /^\s*(?:name\s*)?=\s*(?:["']([^"']*)|([^"'=]+?)(?:\s+\w+=|\/?$))/;
-    takeOpening = (cursor, ...names) => takeTag(cursor, names, false);
-    takeClosing = (cursor, ...names) => takeTag(cursor, names, true);
-  }
-});
-
-// plugin/reply/text-calls/syntax/markers.ts
-function isMarkerName(written) {
-  const name = written.toLowerCase();
-  return WRAPPERS.has(name) || ENDS.has(name) || CALL_TAGS.includes(name) || name === "tools";
-}
-function readMarkerTag(cursor) {
-  const tag = readTag(cursor, isMarkerName);
-  if (!tag || /[^\s|｜]/.test(tag.attributes)) return void 0;
-  const name = tag.name.toLowerCase();
-  if (tag.closing || ENDS.has(name)) return { kind: "closing" };
-  if (WRAPPERS.has(name)) return { kind: "opening", namespace: tag.namespace };
-  return name === "tools" ? { kind: "hint" } : void 0;
-}
-function takeListKey(cursor) {
-  if (!cursor.take("{")) return false;
-  cursor.skipSpace();
-  return cursor.takeAny(['"tool_calls":', '"tool_call":']) !== void 0;
-}
-function readMarker(cursor) {
-  if (cursor.take("[TOOL_CALLS]")) return { kind: "opening" };
-  if (cursor.sees("functools[") && cursor.take("functools")) return { kind: "hint" };
-  if (cursor.take("Action:") || cursor.attempt(() => takeListKey(cursor))) return { kind: "hint" };
-  return cursor.attempt(() => readMarkerTag(cursor));
-}
-function takeFenceOpening(cursor) {
-  if (!cursor.take("```")) return false;
-  cursor.takeWhile(FENCE_LANGUAGE);
-  return true;
-}
-function takeThoughtEnd(cursor, thinking) {
-  return cursor.takeAny(THOUGHT_ENDS) ?? (thinking ? cursor.takeAny(["<|end|>"]) : void 0);
-}
-var WRAPPERS, ENDS, CALL_TAGS, MARKER_INITIALS, seesClosing, seesNextCall, isWrapper, FENCE_LANGUAGE, THOUGHTS, THOUGHT_STARTS, THOUGHT_ENDS, takeThoughtStart;
-var init_markers = __esm({
-  "plugin/reply/text-calls/syntax/markers.ts"() {
-    "use strict";
-    init_tags();
-    WRAPPERS = /* @__PURE__ */ new Set([
-      "tool_call",
-      "tool_calls",
-      "toolcall",
-      "function_call",
-      "function_calls",
-      "tool_call_begin",
-      "tool_calls_begin",
-      "tool_call_start",
-      "tool_calls_section_begin",
-      "tool_call_section_begin",
-      "start_function_call",
-      "start_action",
-      "python_tag",
-      "python_start"
-    ]);
-    ENDS = /* @__PURE__ */ new Set([
-      "tool_call_end",
-      "tool_calls_end",
-      "tool_calls_section_end",
-      "tool_call_section_end",
-      "end_function_call",
-      "start_function_response",
-      "tool_response",
-      "end_action",
-      "python_end",
-      "call",
-      "eom",
-      "eom_id",
-      "eot",
-      "eot_id",
-      "im_end",
-      "end_of_sentence",
-      "end_of_text",
-      "endoftext"
-    ]);
-    CALL_TAGS = ["function", "invoke"];
-    MARKER_INITIALS = ["f", "A"];
-    seesClosing = (cursor) => cursor.lookAhead(() => readMarker(cursor))?.kind === "closing";
-    seesNextCall = (cursor) => cursor.lookAhead(() => readMarker(cursor)?.kind === "opening") || cursor.lookAhead(() => takeOpening(cursor, ...CALL_TAGS) !== void 0);
-    isWrapper = (name) => WRAPPERS.has(name);
-    FENCE_LANGUAGE = /[\w-]{0,20}/y;
-    THOUGHTS = {
-      "<think>": "</think>",
-      "<thinking>": "</thinking>",
-      "<seed:think>": "</seed:think>",
-      "<mm:think>": "</mm:think>",
-      "[THINK]": "[/THINK]",
-      "<|START_THINKING|>": "<|END_THINKING|>",
-      "<|channel>thought": "<channel|>"
-    };
-    THOUGHT_STARTS = [
-      ...Object.keys(THOUGHTS),
-      "<|channel|>analysis<|message|>",
-      "<|start|>assistant<|channel|>analysis<|message|>"
-    ];
-    THOUGHT_ENDS = Object.values(THOUGHTS);
-    takeThoughtStart = (cursor) => cursor.takeAny(THOUGHT_STARTS);
-  }
-});
-
-// plugin/reply/text-calls/syntax/strings.ts
-function decodeEscape(code, language) {
-  if (code.length === 1) return ESCAPES[language][code];
-  return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
-}
-function decode(source, language) {
-  const codes = /* @__PURE__ */ new Set();
-  for (const [, code = ""] of source.matchAll(ESCAPE[language])) codes.add(code);
-  const careless = [...codes].some((code) => decodeEscape(code, language) === void 0);
-  if (careless) {
-    const isWindowsPath = /^[A-Za-z]:\\/.test(source) && !codes.has("\\");
-    if (isWindowsPath) return source;
-    const mayBePath = !/\s/.test(source) || /\b[A-Za-z]:\\\w/.test(source);
-    if (mayBePath && ["n", "t", "r"].some((code) => codes.has(code))) return void 0;
-  }
-  return source.replace(
-    ESCAPE[language],
-    (written, code) => careless && (code === "b" || code === "f") ? written : decodeEscape(code, language) ?? written
-  );
-}
-function decodeJson(source) {
-  try {
-    return JSON.parse(`"${source}"`);
-  } catch {
-    return decode(source, "json");
-  }
-}
-function isEscaped({ text: text3, at }) {
-  let backslashes = 0;
-  while (text3[at - backslashes - 1] === "\\") backslashes++;
-  return backslashes % 2 === 1;
-}
-function readString(cursor, language) {
-  const isRaw = language === "python" && (cursor.sees('r"') || cursor.sees("r'")) && cursor.take("r");
-  const quote = cursor.takeAny(QUOTES);
-  if (!quote) return void 0;
-  const start = cursor.at;
-  while (cursor.seek(quote) && isEscaped(cursor)) cursor.at++;
-  const source = cursor.since(start);
-  if (!cursor.take(quote)) cursor.fail();
-  if (isRaw || !source.includes("\\")) return source;
-  const isJson = language === "json" && quote === '"';
-  return (isJson ? decodeJson(source) : decode(source, "python")) ?? cursor.fail();
-}
-var QUOTES, SHARED, ESCAPES, ESCAPE;
-var init_strings = __esm({
-  "plugin/reply/text-calls/syntax/strings.ts"() {
-    "use strict";
-    QUOTES = ['"""', "'''", '"', "'"];
-    SHARED = { n: "\n", t: "	", r: "\r", b: "\b", f: "\f", "\\": "\\", '"': '"', "'": "'" };
-    ESCAPES = {
-      json: { ...SHARED, "/": "/" },
-      python: { ...SHARED, "\n": "" }
-    };
-    ESCAPE = {
-      json: /\\(u[\da-fA-F]{4}|.)/gs,
-      python: /\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|U000[\da-fA-F]{5}|.)/gs
-    };
-  }
-});
-
-// plugin/reply/text-calls/syntax/written.ts
-function meaningOf(word) {
-  if (NUMBER.test(word)) return Number.isFinite(Number(word)) ? Number(word) : void 0;
-  if (/^(?:true|false)$/i.test(word)) return word.toLowerCase() === "true";
-  return word === "null" || word === "None" ? null : void 0;
-}
-var mapOf, NUMBER;
-var init_written = __esm({
-  "plugin/reply/text-calls/syntax/written.ts"() {
-    "use strict";
-    mapOf = (entries = /* @__PURE__ */ new Map()) => ({ kind: "map", text: "", entries });
-    NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-  }
-});
-
-// plugin/reply/text-calls/syntax/literals.ts
-function readKey(cursor, separator) {
-  cursor.skipSpace();
-  const key = readString(cursor, "json") ?? (readBareKey(cursor) || void 0);
-  cursor.skipSpace();
-  return key !== void 0 && cursor.take(separator) ? key : void 0;
-}
-function readItems(cursor, close, depth, readItem) {
-  if (depth > MAX_DEPTH) cursor.fail();
-  cursor.at++;
-  cursor.skipSpace();
-  while (!cursor.take(close)) {
-    readItem();
-    cursor.skipSpace();
-    if (depth === 0 && seesClosing(cursor)) return;
-    if (!cursor.take(",") && !cursor.sees(close)) cursor.fail();
-    cursor.skipSpace();
-  }
-}
-function readMap(cursor, readValue2, depth) {
-  const start = cursor.at;
-  const [separator, close] = cursor.sees("(") ? ["=", ")"] : [":", "}"];
-  const entries = /* @__PURE__ */ new Map();
-  readItems(cursor, close, depth, () => {
-    const key = readKey(cursor, separator) ?? cursor.fail();
-    entries.set(key, readValue2(cursor, depth + 1, key));
-  });
-  return { kind: "map", text: cursor.since(start), entries };
-}
-function readList(cursor, readValue2, depth) {
-  const start = cursor.at;
-  const items = [];
-  const close = cursor.sees("(") ? ")" : "]";
-  readItems(cursor, close, depth, () => items.push(readValue2(cursor, depth + 1)));
-  return { kind: "list", text: cursor.since(start), items };
-}
-function literalsOf(language) {
-  return function readValue2(cursor, depth) {
-    cursor.skipSpace();
-    if (cursor.sees("{")) return readMap(cursor, readValue2, depth);
-    if (cursor.sees("[") || cursor.sees("(")) return readList(cursor, readValue2, depth);
-    const text3 = readString(cursor, language);
-    if (text3 !== void 0) return { kind: "string", text: text3 };
-    const word = cursor.takeWhile(WORD);
-    return meaningOf(word) === void 0 ? cursor.fail() : { kind: "word", text: word };
-  };
-}
-function parseLiteral(text3) {
-  const cursor = new Cursor(text3.trim());
-  const value = orMalformed(() => readJsonValue(cursor, 1));
-  return value instanceof Malformed || !cursor.done ? void 0 : value;
-}
-var MAX_DEPTH, BARE_KEY, WORD, readBareKey, readJsonValue, readPythonValue;
-var init_literals = __esm({
-  "plugin/reply/text-calls/syntax/literals.ts"() {
-    "use strict";
-    init_cursor();
-    init_markers();
-    init_strings();
-    init_written();
-    MAX_DEPTH = 64;
-    BARE_KEY = /[\p{L}\p{N}_$.-]{0,80}/uy;
-    WORD = /[\w.+-]*/y;
-    readBareKey = (cursor) => cursor.takeWhile(BARE_KEY);
-    readJsonValue = literalsOf("json");
-    readPythonValue = literalsOf("python");
-  }
-});
-
-// plugin/reply/mending/names.ts
-function nearestNames(name, offered) {
-  const words2 = name.split(/[_.:/-]|(?<=[a-z])(?=[A-Z])/).map(squashed).filter(({ length }) => length > 2);
-  const isNear = (tool) => words2.some((word) => squashed(tool).includes(word) || word.includes(squashed(tool)));
-  return offered.filter(isNear).sort((one, other) => one.length - other.length).slice(0, MAX_SUGGESTIONS);
-}
-function nameMeant(written, offered) {
-  const text3 = withoutLeadingMarkup(written);
-  const name = firstNameIn(text3);
-  const readings = [text3];
-  if (TRAILING_MARKUP.test(text3.slice(name.length))) {
-    const plain = name.replace(CALL_NUMBER, "");
-    readings.push(name, plain);
-    const [prefix = "", namespace] = NAMESPACE.exec(plain) ?? [];
-    const ofOtherTools = namespace && offered.some((tool) => tool.startsWith(`${namespace}_`));
-    const local = ofOtherTools ? plain : plain.slice(prefix.length);
-    readings.push(plain.replace(/^(?:call:|functions\.)/, ""), local);
-    const unjoined = local.replace(HARMONY_WORDS, "");
-    if (offered.includes(unjoined)) readings.push(unjoined);
-  }
-  for (const reading of readings) {
-    if (offered.includes(reading)) return reading;
-    const alike = offered.filter((tool) => squashed(tool) === squashed(reading));
-    if (alike.length > 0) return alike.length === 1 ? alike[0] : void 0;
-  }
-  return void 0;
-}
-var LEADING_MARKUP, NAME3, TRAILING_MARKUP, CALL_NUMBER, HARMONY_WORDS, NAMESPACE, LONGEST_NAME, MAX_SUGGESTIONS, squashed, withoutLeadingMarkup, firstNameIn;
-var init_names = __esm({
-  "plugin/reply/mending/names.ts"() {
-    "use strict";
-    LEADING_MARKUP = /^(?:\s|["'`]|<(?:function=|invoke name=)|<[^<>]*>|\[TOOL_CALLS\]|to=|name=)+/;
-    NAME3 = /^[\p{L}\p{N}_.:/-]+/u;
-    TRAILING_MARKUP = /^(?:\s*(?:$|[<>[{("'`=]|commentary|analysis|json)|\n)/;
-    CALL_NUMBER = /[:.]\d*$/;
-    HARMONY_WORDS = /(?:commentary|analysis)?(?:json)?$/;
-    NAMESPACE = /^(.*)(?:[.:/]|__)(?=.)|^(?:functions?|tools?)_/;
-    LONGEST_NAME = 400;
-    MAX_SUGGESTIONS = 3;
-    squashed = (name) => name.toLowerCase().replace(/[\s_.:/-]/g, "");
-    withoutLeadingMarkup = (written) => written.slice(0, LONGEST_NAME).replace(LEADING_MARKUP, "");
-    firstNameIn = (written) => NAME3.exec(withoutLeadingMarkup(written))?.[0] ?? "";
-  }
-});
-
-// plugin/reply/mending/faults.ts
-function unknownTool(written, offered) {
-  const name = firstNameIn(written);
-  const problem = isPlainName(name) ? `There is no tool named "${name}"` : "The call names no tool";
-  const nearest = nearestNames(name, offered).map((tool) => `"${tool}"`);
-  const hint = nearest.length > 0 ? ` (the nearest on offer: ${nearest.join(", ")})` : "";
-  return { kind: "unknown tool", detail: `${problem}${hint}.` };
-}
-function missingArguments(tool, keys) {
-  const list = keys.map((key) => `"${key}"`).join(", ");
-  const detail = `${theCall(tool)} lacks the required argument${keys.length > 1 ? "s" : ""} ${list}.`;
-  return { kind: "missing argument", tool, detail };
-}
-function brokenCall(tool, cut) {
-  const named = tool === void 0 ? {} : { tool };
-  if (cut)
-    return { kind: "cut call", ...named, detail: `${theCall(tool)} was cut off before its end.` };
-  const detail = `${theCall(tool)} is malformed, so its arguments cannot be read.`;
-  return { kind: "unreadable arguments", ...named, detail };
-}
-function invalidArgument(tool, key = "") {
-  const which = isPlainName(key) ? `an argument "${key}" that does` : "arguments that do";
-  const detail = `${theCall(tool)} has ${which} not fit the tool's schema.`;
-  return { kind: "unreadable arguments", tool, detail };
-}
-var isPlainName, theCall;
-var init_faults = __esm({
-  "plugin/reply/mending/faults.ts"() {
-    "use strict";
-    init_names();
-    isPlainName = (text3) => /^[\p{L}\p{N}_.:-]{1,64}$/u.test(text3);
-    theCall = (tool) => tool === void 0 ? "The tool call" : `The call to "${tool}"`;
-  }
-});
-
-// plugin/reply/mending/schema.ts
-function lookUp(reference, root) {
-  const steps = reference.split("/").slice(1);
-  return steps.reduce((node, step) => isJsonObject(node) ? node[step] : void 0, root);
-}
-function branchesOf(schema, root, depth = 0) {
-  if (!isJsonObject(schema) || depth > MAX_REFERENCES) return [{}];
-  if (schema.type !== void 0) return [schema];
-  if (typeof schema.$ref === "string") return branchesOf(lookUp(schema.$ref, root), root, depth + 1);
-  const onlyPart = listOf(schema.allOf).length === 1 ? schema.allOf : void 0;
-  const options = listOf(schema.anyOf ?? schema.oneOf ?? onlyPart);
-  if (options.length === 0) return [schema];
-  return options.flatMap((option) => branchesOf(option, root, depth + 1));
-}
-function typesIn(branch) {
-  if (branch.type === void 0) {
-    if (branch.properties) return ["object"];
-    return choicesIn(branch).map((choice) => choice === null ? "null" : typeof choice);
-  }
-  const types = [branch.type].flat().map((type) => TYPE_ALIASES.get(String(type)) ?? String(type));
-  return branch.nullable === true ? [...types, "null"] : types;
-}
-function kindsOf(schema, root) {
-  const types = branchesOf(schema, root).map(typesIn);
-  return new Set(types.some(({ length }) => length === 0) ? [] : types.flat());
-}
-function branchOf(schema, kind, root) {
-  const fitting = branchesOf(schema, root).filter((branch) => typesIn(branch).includes(kind));
-  return fitting.length === 1 ? fitting[0] : void 0;
-}
-function itemsOf(schema, root) {
-  const { items, prefixItems } = branchOf(schema, "array", root) ?? {};
-  return isJsonObject(items) && !prefixItems ? items : void 0;
-}
-function standardised(key, value) {
-  if (key === "type" && typeof value === "string") return TYPE_ALIASES.get(value) ?? value;
-  if (isJsonObject(value) && value.nullable === true) return { ...value, type: typesIn(value) };
-  return value;
-}
-function validityOf(input, schema) {
-  try {
-    const { Validator } = library("@cfworker/json-schema");
-    const standard = JSON.parse(JSON.stringify(schema), standardised);
-    const { valid, errors } = new Validator(standard, { formatAssertions: false }).validate(input);
-    if (valid) return { verdict: "valid" };
-    const places = errors.map(({ instanceLocation }) => instanceLocation.split("/")[1]);
-    return { verdict: "invalid", argument: places.find(Boolean) };
-  } catch {
-    return { verdict: "unknown" };
-  }
-}
-var TYPE_ALIASES, MAX_REFERENCES, listOf, choicesIn, choicesOf, requiredBy;
-var init_schema2 = __esm({
-  "plugin/reply/mending/schema.ts"() {
-    "use strict";
-    init_libraries();
-    init_json();
-    TYPE_ALIASES = /* @__PURE__ */ new Map([
-      ["float", "number"],
-      ["double", "number"],
-      ["int", "integer"],
-      ["bool", "boolean"],
-      ["str", "string"],
-      ["list", "array"],
-      ["dict", "object"]
-    ]);
-    MAX_REFERENCES = 6;
-    listOf = (value) => Array.isArray(value) ? value : [];
-    choicesIn = (branch) => "const" in branch ? [branch.const] : listOf(branch.enum);
-    choicesOf = (schema, root) => branchesOf(schema, root).flatMap(choicesIn);
-    requiredBy = (schema) => listOf(schema?.required).map(String);
-  }
-});
-
-// plugin/reply/mending/synonyms.ts
-function areSynonyms(key, other) {
-  const [one, two] = [squashed(key), squashed(other)];
-  return one === two || Object.values(MEANINGS).some((group) => group.has(one) && group.has(two));
-}
-var words, MEANINGS, means, holdsFileText;
-var init_synonyms = __esm({
-  "plugin/reply/mending/synonyms.ts"() {
-    "use strict";
-    init_names();
-    words = (list) => new Set(list.split(" "));
-    MEANINGS = {
-      file: words("path filepath file filename targetfile absolutepath relativepath"),
-      folder: words("path directory dir folder dirpath directorypath"),
-      workingFolder: words("workdir cwd workingdirectory workingdir directory dir"),
-      content: words("content contents text filetext filecontent filecontents"),
-      oldText: words("oldstring oldstr oldtext oldcontent old search find"),
-      newText: words("newstring newstr newtext newcontent new replace replacement"),
-      everyMatch: words("replaceall all global"),
-      firstLine: words("offset startline linestart fromline"),
-      lineCount: words("limit maxlines numlines linecount"),
-      command: words("command cmd commandline shellcommand"),
-      background: words("background runinbackground isbackground"),
-      pattern: words("pattern regex regexp query searchpattern"),
-      filePattern: words("pattern glob globpattern"),
-      fileFilter: words("include glob filepattern includepattern"),
-      query: words("query queries q searchquery searchterm"),
-      url: words("url uri link"),
-      skillName: words("name skill skillname"),
-      skillId: words("id skill skillid skillname"),
-      agent: words("agent agenttype subagenttype"),
-      todos: words("todos todolist tasks")
-    };
-    means = (key, meaning) => MEANINGS[meaning].has(squashed(key));
-    holdsFileText = (key) => means(key, "content") || means(key, "oldText") || means(key, "newText");
-  }
-});
-
-// plugin/reply/mending/keys.ts
-function insideWrapper(entries, { name, schema }) {
-  const isOwnName = (key2, { text: text3 }) => /^(?:tool_)?name$|^tool$/.test(key2) && nameMeant(text3, [name]) !== void 0;
-  const rest = [...entries].filter(([key2, value2]) => !isOwnName(key2, value2));
-  const [key = "", value] = rest[0] ?? [];
-  const isWrapper2 = (WRAPPER_KEYS.includes(key) || key === name) && !keysOf(schema).includes(key);
-  if (!value || rest.length > 1 || !isWrapper2) return void 0;
-  const inner = value.kind === "map" ? value : parseLiteral(value.text);
-  if (inner?.kind !== "map") return void 0;
-  return keysOf(schema).length > 0 || inner.entries.size === 0 ? inner : void 0;
-}
-function unwrapped(written, tool) {
-  let value = written;
-  for (let layer = 0; value && layer < MAX_WRAPPINGS; layer++) {
-    if (value.kind === "map") {
-      const inner = insideWrapper(value.entries, tool);
-      if (!inner) return value.entries;
-      value = inner;
-    } else if (value.kind === "list") {
-      if (value.items.length > 1) return void 0;
-      value = value.items[0] ?? mapOf();
-    } else if (/^(?:null|None|)$/.test(value.text.trim())) return /* @__PURE__ */ new Map();
-    else value = parseLiteral(value.text);
-  }
-  return void 0;
-}
-function renamed(entries, schema) {
-  const declared = keysOf(schema);
-  const strays = [...entries.keys()].filter((key) => !declared.includes(key));
-  if (strays.length === 0) return entries;
-  const absent = declared.filter((key) => !entries.has(key));
-  const keyMeant = (key) => {
-    if (declared.includes(key)) return key;
-    const [target, another] = absent.filter((candidate) => areSynonyms(key, candidate));
-    if (target === void 0 || another !== void 0) return key;
-    return strays.some((other) => other !== key && areSynonyms(other, target)) ? key : target;
-  };
-  return new Map([...entries].map(([key, value]) => [keyMeant(key), value]));
-}
-function gathered(entries, schema, root) {
-  const [listKey, another] = requiredBy(schema).filter((key) => !entries.has(key));
-  if (listKey === void 0 || another !== void 0) return entries;
-  const item = branchOf(itemsOf(schema?.properties?.[listKey], root), "object", root);
-  const declared = keysOf(schema);
-  const strays = renamed(new Map([...entries].filter(([key]) => !declared.includes(key))), item);
-  const needed = requiredBy(item);
-  if (needed.length === 0 || !needed.every((key) => strays.has(key))) return entries;
-  const kept = [...entries].filter(([key]) => declared.includes(key));
-  return new Map([...kept, [listKey, { kind: "list", text: "", items: [mapOf(strays)] }]]);
-}
-var WRAPPER_KEYS, MAX_WRAPPINGS, keysOf, underSchemaKeys;
-var init_keys = __esm({
-  "plugin/reply/mending/keys.ts"() {
-    "use strict";
-    init_literals();
-    init_written();
-    init_names();
-    init_schema2();
-    init_synonyms();
-    WRAPPER_KEYS = ["arguments", "args", "parameters", "params", "input", "tool_input", "kwargs"];
-    MAX_WRAPPINGS = 4;
-    keysOf = (schema) => Object.keys(schema?.properties ?? {});
-    underSchemaKeys = (entries, schema, root) => gathered(renamed(entries, schema), schema, root);
-  }
-});
-
-// plugin/profile.ts
-var roleOf;
-var init_profile5 = __esm({
-  "plugin/profile.ts"() {
-    "use strict";
-    roleOf = ({ toolRoles }, tool) => Object.hasOwn(toolRoles, tool) ? toolRoles[tool] : void 0;
-  }
-});
-
-// plugin/reply/mending/listings.ts
-function namesFile(heading2, fileName) {
-  const spaced = ` ${heading2} `.replace(/[\\/<>]|[,:] /g, " ");
-  return spaced.includes(` ${fileName} `);
-}
-function numberedLines(text3, fileName) {
-  const top = text3.split("\n", MAX_HEADING_LINES + 1);
-  const first = top.findIndex((line) => MARGINS.some((margin2) => margin2.test(line)));
-  const margin = MARGINS.find((candidate) => candidate.test(top[first] ?? ""));
-  if (!margin || !namesFile(top.slice(0, first).join(" "), fileName)) return void 0;
-  const lines = /* @__PURE__ */ new Map();
-  for (const line of text3.split(/\r?\n/).slice(first)) {
-    const [prefix, digits] = margin.exec(line) ?? [];
-    const number2 = Number(digits);
-    if (prefix === void 0 || lines.size > 0 && !lines.has(number2 - 1)) break;
-    lines.set(number2, line.slice(prefix.length));
-  }
-  return { margin, lines };
-}
-function plainLines(text3, read, fileName) {
-  const input = Object.entries(parseObject(argumentsOfCall(read)) ?? {});
-  const [, path] = input.find(([key]) => means(key, "file")) ?? [];
-  if (typeof path !== "string" || fileNameOf(path) !== fileName) return void 0;
-  const [, offset] = input.find(([key]) => means(key, "firstLine")) ?? [];
-  const first = Number(offset) || 1;
-  const lines = text3.split(/\r?\n/).map((line, index) => [first + index, line]);
-  return { margin: ANY_MARGIN, lines: new Map(lines) };
-}
-function outputsIn(message, { profile }) {
-  if (message.role === "tool") return [textOf(message)];
-  if (message.role !== "user") return [];
-  const { content: content2 } = message;
-  const parts = Array.isArray(content2) ? content2.map(({ text: text3 = "" }) => text3) : [textOf(message)];
-  return parts.filter((text3) => profile.kindOf(text3) === "attachment");
-}
-function listingsOf2(path, toolbox) {
-  const { messages } = toolbox.request;
-  const fileName = fileNameOf(path);
-  const listings = [];
-  let reads = [];
-  for (const [index, message] of messages.entries()) {
-    if (message.tool_calls)
-      reads = message.tool_calls.filter(
-        (call2) => roleOf(toolbox.profile, nameOfCall(call2)) === "read"
-      );
-    const read = reads.find(({ id }) => id === message.tool_call_id);
-    const laterArguments = () => messages.slice(index).flatMap(({ tool_calls }) => (tool_calls ?? []).map(argumentsOfCall));
-    for (const text3 of outputsIn(message, toolbox)) {
-      const lines = numberedLines(text3, fileName) ?? (read && plainLines(text3, read, fileName));
-      if (lines) listings.push({ ...lines, laterArguments });
-    }
-  }
-  return listings.reverse();
-}
-var MARGINS, ANY_MARGIN, MAX_HEADING_LINES, fileNameOf;
-var init_listings = __esm({
-  "plugin/reply/mending/listings.ts"() {
-    "use strict";
-    init_profile5();
-    init_chat();
-    init_json();
-    init_synonyms();
-    MARGINS = [/^(\d+):(?: |$)/, /^ *(\d+)(?:\t| {2}|→|\| ?|$)/];
-    ANY_MARGIN = /^ *(\d+)(?:: |:$|\t|→|\| )/;
-    MAX_HEADING_LINES = 4;
-    fileNameOf = (path) => path.split(/[\\/]/).at(-1) ?? "";
-  }
-});
-
-// plugin/reply/mending/line-numbers.ts
-function textUnder2(object2, meaning) {
-  const found = Object.entries(object2).find(
-    ([key, value]) => typeof value === "string" && means(key, meaning)
-  );
-  return found && [found[0], String(found[1])];
-}
-function linesOf3(text3, { margin }) {
-  return text3.split("\n").map((whole) => {
-    const [prefix = "", digits] = margin.exec(whole) ?? [];
-    const number2 = digits === void 0 ? void 0 : Number(digits);
-    return { number: number2, text: whole.slice(prefix.length), whole };
-  });
-}
-function textsWrittenBy(input) {
-  if (Array.isArray(input)) return input.flatMap(textsWrittenBy);
-  if (!isJsonObject(input)) return [];
-  const own = textUnder2(input, "newText") ?? textUnder2(input, "content");
-  return own ? [own[1]] : Object.values(input).filter(Array.isArray).flatMap(textsWrittenBy);
-}
-function copiedLines(oldText, listing) {
-  const lines = linesOf3(oldText, listing);
-  const numbered = lines.filter(({ number: number2 }) => number2 !== void 0);
-  const isListed = ({ number: number2 = 0, text: text3 }) => listing.lines.get(number2)?.startsWith(text3) ?? false;
-  const plain = lines.map(({ text: text3 }) => text3).join("\n");
-  if (numbered.length === 0 || !plain.trim() || !numbered.every(isListed)) return void 0;
-  if (!fileTextOf(listing).includes(plain)) return void 0;
-  const written = listing.laterArguments().flatMap((text3) => textsWrittenBy(parseObject(text3)));
-  return written.some((text3) => text3.includes(oldText)) ? void 0 : lines;
-}
-function withoutContinuedNumbers(newText, old, listing) {
-  const first = old.find(({ number: number2 }) => number2 !== void 0)?.number ?? 0;
-  const lines = linesOf3(newText, listing);
-  const beyond = first + old.length + lines.length;
-  const continues3 = ({ number: number2 }) => number2 !== void 0 && number2 >= first && number2 < beyond;
-  return lines.map((line) => continues3(line) ? line.text : line.whole).join("\n");
-}
-function mendEdit(edit, listings) {
-  if (!isJsonObject(edit)) return void 0;
-  const [oldKey, oldText = ""] = textUnder2(edit, "oldText") ?? [];
-  if (oldKey === void 0 || !MAY_HAVE_NUMBERS.test(oldText)) return void 0;
-  for (const listing of listings()) {
-    if (fileTextOf(listing).includes(oldText)) return void 0;
-    const old = copiedLines(oldText, listing);
-    if (!old) continue;
-    const mended = { ...edit, [oldKey]: old.map(({ text: text3 }) => text3).join("\n") };
-    const [newKey, newText = ""] = textUnder2(edit, "newText") ?? [];
-    if (newKey !== void 0) mended[newKey] = withoutContinuedNumbers(newText, old, listing);
-    return mended;
-  }
-  return void 0;
-}
-function withoutCopiedNumbers(tool, input, toolbox) {
-  const path = roleOf(toolbox.profile, tool) === "edit" && textUnder2(input, "file")?.[1];
-  if (!path) return void 0;
-  let found;
-  const listings = () => {
-    found ??= listingsOf2(path, toolbox);
-    return found;
-  };
-  let mended = mendEdit(input, listings);
-  for (const [key, list] of Object.entries(input)) {
-    if (!Array.isArray(list)) continue;
-    const edits = list.map((edit) => mendEdit(edit, listings) ?? edit);
-    if (edits.some((edit, index) => edit !== list[index]))
-      mended = { ...mended ?? input, [key]: edits };
-  }
-  return mended;
-}
-var MAY_HAVE_NUMBERS, fileTextOf;
-var init_line_numbers = __esm({
-  "plugin/reply/mending/line-numbers.ts"() {
-    "use strict";
-    init_profile5();
-    init_json();
-    init_listings();
-    init_synonyms();
-    MAY_HAVE_NUMBERS = /^ *\d+[:\t →|]/m;
-    fileTextOf = ({ lines }) => `${[...lines.values()].join("\n")}
-`;
-  }
-});
-
-// plugin/reply/mending/typing.ts
-function allows(kinds, written) {
-  if (kinds.size === 0) return true;
-  if (written.kind === "map") return kinds.has("object");
-  if (written.kind === "list") return kinds.has("array");
-  if (written.kind !== "word") return kinds.has("string");
-  const value = meaningOf(written.text);
-  if (value === null) return kinds.has("null");
-  return kinds.has(typeof value) || kinds.has("integer") && Number.isInteger(value);
-}
-function decoded(written, kinds) {
-  const isText = written.kind === "string" || written.kind === "raw";
-  const mayStay = allows(kinds, written);
-  const onlyText = kinds.size === 1 && kinds.has("string");
-  if (!isText || onlyText || mayStay && written.kind === "string") return void 0;
-  const literal = parseLiteral(written.text);
-  if (!literal || literal.kind === "string" || !allows(kinds, literal)) return void 0;
-  const losesDigits = /^[+-]?\d+$/.test(literal.text) && !Number.isSafeInteger(Number(literal.text));
-  if (losesDigits) return void 0;
-  const couldBeText = literal.kind === "word" && (kinds.size === 0 || literal.text === "None");
-  return mayStay && couldBeText ? void 0 : literal;
-}
-function standsForNothing(written, kinds) {
-  if (written.kind === "list" || written.kind === "map" || allows(kinds, written)) return false;
-  const text3 = written.text.trim();
-  return text3 === "" || meaningOf(text3) === null && !kinds.has("null");
-}
-function mayBeText(written, key) {
-  if (written.kind === "word") return meaningOf(written.text) !== null;
-  const mayBeLines = written.kind === "list" && written.items.every(({ kind }) => kind === "string");
-  return holdsFileText(key) && written.text !== "" && !mayBeLines;
-}
-function typedInput(entries, schema) {
-  const typing = new Typing(schema);
-  const input = typing.object(entries, branchOf(schema, "object", schema) ?? schema);
-  return { input, missing: [...new Set(typing.missing)] };
-}
-var MAX_DEPTH2, Typing;
-var init_typing = __esm({
-  "plugin/reply/mending/typing.ts"() {
-    "use strict";
-    init_json();
-    init_literals();
-    init_written();
-    init_keys();
-    init_schema2();
-    init_synonyms();
-    MAX_DEPTH2 = 100;
-    Typing = class {
-      missing = [];
-      root;
-      depth = 0;
-      constructor(root) {
-        this.root = root;
-      }
-      object(entries, schema) {
-        const required = requiredBy(schema);
-        const properties = schema?.properties ?? {};
-        const others = isJsonObject(schema?.additionalProperties) ? schema.additionalProperties : void 0;
-        const keyed = underSchemaKeys(entries, schema, this.root);
-        this.missing.push(...required.filter((key) => !keyed.has(key)));
-        const typed = [];
-        for (const [key, written] of keyed) {
-          const property = Object.hasOwn(properties, key) ? properties[key] : others;
-          if (required.includes(key) || !standsForNothing(written, kindsOf(property, this.root)))
-            typed.push([key, this.value(written, property, key)]);
-        }
-        return Object.fromEntries(typed);
-      }
-      value(given, schema, key) {
-        if (this.depth > MAX_DEPTH2) return given.text;
-        this.depth++;
-        const kinds = kindsOf(schema, this.root);
-        const written = decoded(given, kinds) ?? given;
-        const value = allows(kinds, written) ? this.asWritten(written, schema, key) : this.converted(written, schema, key);
-        this.depth--;
-        return value;
-      }
-      converted(written, schema, key) {
-        const kinds = kindsOf(schema, this.root);
-        if (kinds.has("string") && mayBeText(written, key)) return written.text;
-        const items = itemsOf(schema, this.root);
-        const isBrokenList = written.kind !== "map" && /^\s*(?:\[|null$|None$|$)/.test(written.text);
-        const itemKinds = kindsOf(items, this.root);
-        const isOneItem = !isBrokenList && allows(itemKinds, decoded(written, itemKinds) ?? written);
-        if (kinds.has("array") && isOneItem) return [this.value(written, items, key)];
-        return this.asWritten(written, void 0, key);
-      }
-      asWritten(written, schema, key) {
-        if (written.kind === "word") return meaningOf(written.text);
-        if (written.kind === "map")
-          return this.object(written.entries, branchOf(schema, "object", this.root));
-        if (written.kind === "list") {
-          const items = itemsOf(schema, this.root);
-          return written.items.map((item) => this.value(item, items, key));
-        }
-        const choices = choicesOf(schema, this.root);
-        if (choices.length === 0 || choices.includes(written.text)) return written.text;
-        const wanted = written.text.trim().toLowerCase();
-        const alike = choices.filter((choice) => String(choice).toLowerCase() === wanted);
-        return alike.length === 1 ? alike[0] : written.text;
-      }
-    };
-  }
-});
-
-// plugin/reply/mending/settle.ts
-function holdsCutObject({ text: text3 }) {
-  const inner = text3.startsWith("{") && orMalformed(() => readJsonValue(new Cursor(text3), 0));
-  return inner instanceof Malformed && inner.cut;
-}
-function inputFor(tool, written) {
-  if (written instanceof Malformed) return { fault: brokenCall(tool.name, written.cut) };
-  const entries = unwrapped(written, tool);
-  if (!entries) return { fault: brokenCall(tool.name, holdsCutObject(written)) };
-  const { input, missing } = typedInput(entries, tool.schema);
-  return missing.length > 0 ? { fault: missingArguments(tool.name, missing) } : { input };
-}
-function settleCall({ name, input: written }, toolbox) {
-  const cut = written instanceof Malformed && written.cut;
-  const tool = name === void 0 ? void 0 : toolbox.find(name);
-  if (!tool)
-    return {
-      fault: name === void 0 || cut ? brokenCall(void 0, cut) : unknownTool(name, toolbox.names)
-    };
-  const typed = inputFor(tool, written);
-  if ("fault" in typed) return typed;
-  const validity = validityOf(typed.input, tool.schema);
-  if (validity.verdict === "invalid")
-    return { fault: invalidArgument(tool.name, validity.argument) };
-  const input = withoutCopiedNumbers(tool.name, typed.input, toolbox) ?? typed.input;
-  return { call: { name: tool.name, arguments: JSON.stringify(input) } };
-}
-var init_settle = __esm({
-  "plugin/reply/mending/settle.ts"() {
-    "use strict";
-    init_cursor();
-    init_literals();
-    init_faults();
-    init_keys();
-    init_line_numbers();
-    init_schema2();
-    init_typing();
-  }
-});
-
-// plugin/reply/text-calls/head.ts
-function skipHeader(cursor, words2) {
-  const takePart = () => {
-    cursor.skipSpace();
-    return takeOpening(cursor, "start", "channel", "constrain", "message") ?? cursor.takeAny(words2);
-  };
-  let parts = 0;
-  while (parts < MAX_HEADER_PARTS && cursor.attempt(takePart)) parts++;
-  return parts > 0;
-}
-function readRecipient(cursor, head) {
-  const hasChannel = skipHeader(cursor, CHANNEL_WORDS);
-  cursor.skipSpace();
-  if (!cursor.take("to=")) return void 0;
-  skipHeader(cursor, []);
-  const hasNamespace = cursor.take("functions.");
-  skipHeader(cursor, []);
-  const name = cursor.takeWhile(NAME4);
-  const isTool = head.toolbox.find(name) || hasNamespace || hasChannel && name !== "user";
-  if (!name || !isTool) return void 0;
-  skipHeader(cursor, [...CHANNEL_WORDS, "json", "code"]);
-  return { ...head, name, marked: true };
-}
-function takeRecipientBeforeCall(cursor, head) {
-  return cursor.attempt(() => {
-    if (!readRecipient(cursor, head)) return false;
-    cursor.skipSpace();
-    return seesNextCall(cursor);
-  });
-}
-function readCallTag(cursor, head) {
-  const tag = takeOpening(cursor, ...CALL_TAGS);
-  const name = tag && labelOf(tag);
-  return name ? { ...head, name, marked: true } : void 0;
-}
-function takeSeparator(cursor) {
-  cursor.skipSpace();
-  if (cursor.take("[CALL_ID]")) {
-    cursor.takeWhile(CALL_ID);
-    cursor.take("[ARGS]");
-    return true;
-  }
-  return cursor.take("[ARGS]") || !!takeOpening(cursor, "tool_sep", "tool_call_argument_begin");
-}
-function seesOfferedName(cursor, { toolbox }) {
-  const takeName = () => toolbox.names.some(
-    (name) => cursor.attempt(() => cursor.take(name) && /^(?:[:.]\d+)?$/.test(cursor.takeWhile(NAME4)))
-  );
-  return cursor.lookAhead(takeName) || cursor.lookAhead(() => cursor.takeAny(NAME_PREFIXES) !== void 0 && takeName());
-}
-function readName(cursor, head) {
-  const hasType = cursor.attempt(
-    () => cursor.take("function") && takeSeparator(cursor) && !cursor.sees("{")
-  );
-  if (!head.marked && !hasType && !seesOfferedName(cursor, head)) return void 0;
-  cursor.take(">>>");
-  const written = cursor.takeWhile(NAME4);
-  if (!written) return void 0;
-  const untyped = written.replace(/^function/, "");
-  const typeIsJoined = !head.toolbox.find(written) && head.toolbox.names.includes(untyped);
-  const separated = cursor.attempt(() => takeSeparator(cursor));
-  return {
-    ...head,
-    name: typeIsJoined ? untyped : written,
-    marked: head.marked || hasType || typeIsJoined || separated
-  };
-}
-function readHead(cursor, head) {
-  return cursor.attempt(() => readCallTag(cursor, head)) ?? cursor.attempt(() => readRecipient(cursor, head)) ?? cursor.attempt(() => readName(cursor, head)) ?? head;
-}
-var NAME4, CALL_ID, CHANNEL_WORDS, NAME_PREFIXES, HEAD_INITIALS, MAX_HEADER_PARTS;
-var init_head = __esm({
-  "plugin/reply/text-calls/head.ts"() {
-    "use strict";
-    init_markers();
-    init_tags();
-    NAME4 = /[\p{L}\p{N}_.:/-]{0,128}/uy;
-    CALL_ID = /[\w-]{0,64}/y;
-    CHANNEL_WORDS = ["assistant", "commentary", "analysis"];
-    NAME_PREFIXES = ["call:", "functions.", "function", ">>>"];
-    HEAD_INITIALS = [...CHANNEL_WORDS, ...NAME_PREFIXES, "to="].map(
-      (word) => word.charAt(0)
-    );
-    MAX_HEADER_PARTS = 8;
-  }
-});
-
-// plugin/reply/text-calls/intent.ts
-function commentsOnCall(remark) {
-  const words2 = wordsOf(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
-  if (COMMENTS_OR_DOUBTS.test(words2) || PRESENTS.test(words2) || SHOWS.test(words2)) return true;
-  return SPEAKS_OF_CALLS.test(words2) && !ANNOUNCES.test(words2);
-}
-var anyOf, ANNOUNCES, REPORTS_PROGRESS, SHOWS, DISCLAIMS, PRESENTS, LEADS_INTO, SPEAKS_OF_CALLS, COMMENTS_OR_DOUBTS, SENTENCE_END, SENTENCE_BREAK, NAMES, wordsOf, LeadIn, asksToSeeCall;
-var init_intent = __esm({
-  "plugin/reply/text-calls/intent.ts"() {
-    "use strict";
-    anyOf = (...patterns) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
-    ANNOUNCES = anyOf(
-      /\b(?:let me|let's|I'll|I will|I(?:'m| am) (?:going to|now)|(?:I|we) (?:need to|have to|must)|I should)\b(?! know)/,
-      /让我|我来|我将|我先|我会|我需要/
-    );
-    REPORTS_PROGRESS = /^(?:(?:now|next|first|then|ok(?:ay)?),? )?(?!using|assuming|following)\w+ing\b(?!.*\b(?:like|would|you|calls?|is|are)\b)/i;
-    SHOWS = anyOf(
-      /\b(?:show (?:you|how|what)|demonstrate|illustrate|explain|quote|repeat|an example|for example)\b/,
-      /\bshow\b.*\b(?:call|format|syntax|example)/,
-      /演示|展示|举例|例如/
-    );
-    DISCLAIMS = anyOf(
-      /\b(?:only|just|merely) (?:an? |for )(?:example|illustration|sample|reference)/,
-      /\b(?:here|this|below|following)(?:'s| is) (?:an?|one) (?:\w+ )?(?:example|sample)/,
-      /(?:(?:'m|\bam|\bwill|\bdo) not|\bwon't|\bdon't|\bnever|\bwithout) (?:\w+ ){0,2}(?:call|run|execut|invok|mak|send)\w*(?: (?:it|this|that|anything|one|the following)\b|:)/,
-      /\b(?:calls?|invocations?) (?:\w+ ){0,3}looks? like (?:this|so|the following)\b/,
-      /只是.{0,6}(?:示例|例子)|不[会要](?:调用|执行|运行)/
-    );
-    PRESENTS = anyOf(
-      /\b(?:examples?|e\.g|for instance|samples?|such as|like (?:this|so|the following)|looks? like|format|syntax|template|shape|markup)\b/,
-      /\b(?:would|could|might|suppose|imagine|you (?:can|may|should|need|must|just|write|send|type|use)|how (?:to|you|an?|the|it))\b/,
-      /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|replied|answered|quoted?|shows)\b/,
-      /^(?:to (?:call|invoke|use)|if you|when (?:an?|the) model)\b/,
-      /\b(?:calls?|tags?|json|xml|contents?|output|text|line) (?:\w+ )?(?:is|are|was|were)\W*$/,
-      /例如|比如|示例|例子|格式|语法|像这样|写道|内容[是为如]/
-    );
-    LEADS_INTO = /\b(?:is|are|was|be|like|as|write|use|send|type|emit|output|reply|with|in|of|or|the|an?)$/i;
-    SPEAKS_OF_CALLS = anyOf(
-      /\b(?:calls?|invo[ck]\w+|tags?|json|xml|models?|pars\w+|server|tool)\b/,
-      /调用|标签|模型|工具/
-    );
-    COMMENTS_OR_DOUBTS = anyOf(
-      /(?:^|[.!?]\s+)(?:this|that|these|those|it|which|note|notice|here,|where)\b/,
-      /\b(?:above|not|never|no|instead|wait,|actually|but|however|or|if|unless|confirm|approve)(?!\w)|n't\b/,
-      /\b(?:shall I|should I|may I|(?:want|like) me to|go ahead|proceed)\b/,
-      /上面|以上|这[是就个]|不|是否|吗/
-    );
-    SENTENCE_END = /[.!?。！？]$/;
-    SENTENCE_BREAK = /(?<=[.!?:])(?<!\be\.g\.|\bi\.e\.)\s+|(?<=[。！？：])|\n/;
-    NAMES = /`[^`\n]*`|(?!e\.g|i\.e)(?<![\w./-])[\w-]*[./][\w./-]*\w/g;
-    wordsOf = (text3) => text3.replace(NAMES, "X").replaceAll("\u2019", "'");
-    LeadIn = class {
-      text;
-      first;
-      last;
-      beforeLast;
-      constructor(text3) {
-        this.text = text3;
-        const sentences4 = wordsOf(text3).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
-        this.first = sentences4[0] ?? "";
-        this.last = sentences4.at(-1) ?? "";
-        this.beforeLast = sentences4.at(-2) ?? "";
-      }
-      get startsLine() {
-        return /(?:^|\n)[ \t]*$/.test(this.text);
-      }
-      get midSentence() {
-        return !this.startsLine && !/[.!?:>。！？：]\s*$/.test(this.text);
-      }
-      /** The model says that it is about to act. */
-      get announces() {
-        const { last } = this;
-        const acts = ANNOUNCES.test(last) || REPORTS_PROGRESS.test(last);
-        return acts && !SHOWS.test(last) && !DISCLAIMS.test(last);
-      }
-      /** The call stands in quotation marks or a list item. */
-      get setsApart() {
-        return /(?:^|[\s:])["'“‘「«(*_]+$|(?:^|\n) *[-*] +$/.test(this.text);
-      }
-      /** The first words introduce a specimen reply, which may have prose and thoughts of its own. */
-      get opensExample() {
-        const { first } = this;
-        return /[:：]$/.test(first) && DISCLAIMS.test(first) && /\bexample|tool|model|示例/i.test(first);
-      }
-      /** The call is a value inside other JSON or code. */
-      get isData() {
-        return /(?:[[{(,=]|[{,]\s*"[^"\n]*":)\s*$/.test(this.text);
-      }
-      get presents() {
-        const { last, beforeLast } = this;
-        const presentsWholeReply = /[:：]$/.test(beforeLast) && (DISCLAIMS.test(beforeLast) || SHOWS.test(beforeLast) || PRESENTS.test(beforeLast) && SPEAKS_OF_CALLS.test(beforeLast));
-        if (presentsWholeReply || this.opensExample) return true;
-        if (this.announces) return false;
-        if (DISCLAIMS.test(last) || DISCLAIMS.test(beforeLast) || SHOWS.test(last)) return true;
-        if (SENTENCE_END.test(last) && !last.endsWith("e.g.")) return false;
-        return PRESENTS.test(last) || this.midSentence && LEADS_INTO.test(last);
-      }
-      get speaksOfCalls() {
-        return SPEAKS_OF_CALLS.test(this.last) || PRESENTS.test(this.last);
-      }
-    };
-    asksToSeeCall = (words2) => /\b(?:tool|function)[ _-]?call|\bcall (?:format|syntax)|\b(?:example|sample) call|工具调用|函数调用/i.test(
-      words2
-    ) && /\b(?:example|sample|format|syntax|looks? like|show me|json|without|don't|do not)\b|示例|例子|格式/i.test(
-      words2
-    );
-  }
-});
-
-// plugin/reply/text-calls/markdown.ts
-var FENCE_LENGTH, BLOCK_INDENT, Markdown;
-var init_markdown = __esm({
-  "plugin/reply/text-calls/markdown.ts"() {
-    "use strict";
-    FENCE_LENGTH = 3;
-    BLOCK_INDENT = 4;
-    Markdown = class {
-      /** How many characters have passed since the last code block. */
-      sinceBlock = 0;
-      lineIsBlank = true;
-      indent = 0;
-      /** An indented line is code only after an empty line that follows text, or after more such code. */
-      above = "nothing";
-      /** A `>` quotes its line only if a space follows, since Functionary's calls begin with `>>>`. */
-      quoting = "no";
-      /** Backticks or tildes whose number is not yet known. */
-      run;
-      span;
-      spanHasSpace = false;
-      fence;
-      /** The line so far ends with the fence, which closes if nothing else follows. */
-      fenceMayClose = false;
-      isQuotedAt(character) {
-        if (this.run && character !== this.run.character) this.endRun(this.run);
-        if (this.run || this.span || this.fence) return true;
-        return this.quoting === "yes" || this.inIndentedBlock;
-      }
-      get inIndentedBlock() {
-        return this.above === "gap" && this.indent >= BLOCK_INDENT;
-      }
-      /** `isQuotedAt` must have seen the character first. */
-      pass(character) {
-        this.sinceBlock++;
-        if (character === "\n") this.endLine();
-        else if (character <= " ") this.passSpace(character);
-        else {
-          if (this.quoting !== "yes")
-            this.quoting = character === ">" && this.lineIsBlank ? "perhaps" : "no";
-          if (this.run) this.run.length++;
-          else if (character === "`" || character === "~" && this.lineIsBlank)
-            this.run = { character, length: 1, startsLine: this.lineIsBlank };
-          this.lineIsBlank = false;
-          this.fenceMayClose = false;
-        }
-      }
-      passSpace(character) {
-        if (character === "\r") return;
-        this.spanHasSpace = true;
-        if (this.lineIsBlank) this.indent += character === "	" ? BLOCK_INDENT : 1;
-        if (this.quoting === "perhaps") this.quoting = "yes";
-      }
-      endRun(run2) {
-        const { fence, span } = this;
-        this.run = void 0;
-        if (fence) this.fenceMayClose = run2.character === fence.character && run2.length >= fence.length;
-        else if (span && !(run2.startsLine && run2.length >= FENCE_LENGTH)) {
-          if (run2.character === span.character && run2.length === span.length) this.span = void 0;
-        } else if (run2.character === "`" || run2.length >= FENCE_LENGTH) {
-          this.span = run2;
-          this.spanHasSpace = false;
-        }
-      }
-      endLine() {
-        const { span } = this;
-        if (this.fenceMayClose) {
-          this.fence = void 0;
-          this.fenceMayClose = false;
-          this.sinceBlock = 0;
-        }
-        if (span && span.length >= FENCE_LENGTH && (span.startsLine || !this.spanHasSpace))
-          this.fence = span;
-        if (this.fence || this.lineIsBlank) this.span = void 0;
-        if (!this.lineIsBlank && !this.inIndentedBlock) this.above = "text";
-        else if (this.above === "text") this.above = "gap";
-        this.lineIsBlank = true;
-        this.indent = 0;
-        this.quoting = "no";
-      }
-    };
-  }
-});
-
-// plugin/reply/text-calls/copies.ts
-function isCopied(calls, { messages }) {
-  const wanted = [...new Set(calls.map(({ source }) => source))].map(readingsOf);
-  return messages.some((message) => {
-    if (message.role !== "tool" && message.role !== "user") return false;
-    const [whole, trimmed2] = readingsOf(textOf(message));
-    return wanted.some((call2) => whole.includes(call2[0]) || trimmed2.includes(call2[1]));
-  });
-}
-var MARGIN2, LAYOUT, essenceOf, readingsOf;
-var init_copies = __esm({
-  "plugin/reply/text-calls/copies.ts"() {
-    "use strict";
-    init_chat();
-    MARGIN2 = /^(?:[ \t>+-]|(?:Line |[^\s:"<{]{1,200}[:-])?\d{1,9}[:|→\t -]){1,40}/gm;
-    LAYOUT = /\\+[nrt]?|[\s"']+/g;
-    essenceOf = (text3) => text3.replace(LAYOUT, "");
-    readingsOf = (text3) => [
-      essenceOf(text3),
-      essenceOf(text3.replace(MARGIN2, ""))
-    ];
-  }
-});
-
-// plugin/reply/text-calls/forms/form.ts
-function schemaOf({ toolbox, name }) {
-  return (name === void 0 ? void 0 : toolbox.find(name)?.schema) ?? {};
-}
-var declares;
-var init_form = __esm({
-  "plugin/reply/text-calls/forms/form.ts"() {
-    "use strict";
-    declares = (head, key) => Object.hasOwn(schemaOf(head).properties ?? {}, key);
-  }
-});
-
-// plugin/reply/text-calls/forms/tagged-values.ts
-function endsTheCall(cursor) {
-  for (let tags = 0; tags < MAX_CLOSING_TAGS && seesClosing(cursor); tags++) {
-    readMarker(cursor);
-    cursor.skipSpace();
-  }
-  return cursor.done ? cursor.ending !== "cut" : seesNextCall(cursor);
-}
-function readValue(cursor, style, isAwaited) {
-  const start = cursor.at;
-  const isCallTag = (name) => CALL_TAGS.includes(name) || isWrapper(name);
-  const matters = (name) => name === style.keyTag || name === style.valueTag || isCallTag(name);
-  const structureFollows = () => {
-    cursor.skipSpace();
-    return cursor.done || seesClosing(cursor) || seesNextCall(cursor) || !!style.readKey(cursor);
-  };
-  let quotesCall = false;
-  let openValues = 0;
-  while (cursor.seek("<")) {
-    const tagStart = cursor.at;
-    const text3 = cursor.since(start);
-    const tag = readTag(cursor, matters);
-    if (!tag) cursor.at++;
-    else if (tag.closing && tag.name === style.valueTag) {
-      if (openValues > 0) openValues--;
-      else if (cursor.lookAhead(structureFollows)) return { text: text3, closed: true };
-    } else if (quotesCall) {
-      if (tag.name === style.valueTag && !tag.attributes.endsWith("/")) openValues++;
-    } else if (isCallTag(tag.name) && !tag.closing) quotesCall = true;
-    else {
-      const tagEnd = cursor.at;
-      cursor.at = tagStart;
-      const key = cursor.lookAhead(() => style.readKey(cursor));
-      const endsHere2 = key ? isAwaited(key.name) : isCallTag(tag.name) && cursor.lookAhead(() => endsTheCall(cursor));
-      if (endsHere2) return { text: text3, closed: false };
-      const lastWord = /[\w-]*$/.exec(text3.slice(-80))?.[0] ?? "";
-      if (key ? text3.endsWith("\n") : tag.name === style.keyTag && isAwaited(lastWord))
-        cursor.fail();
-      cursor.at = tagEnd;
-    }
-  }
-  return cursor.fail();
-}
-function expectEndOfArguments(cursor) {
-  cursor.skipSpace();
-  if (cursor.done ? cursor.ending === "cut" : !seesClosing(cursor) && !seesNextCall(cursor))
-    cursor.fail();
-}
-function readTaggedValues(cursor, head, style) {
-  const values = /* @__PURE__ */ new Map();
-  const nextKey = () => {
-    cursor.skipSpace();
-    return cursor.attempt(() => style.readKey(cursor));
-  };
-  for (let key = nextKey(); key; key = nextKey()) {
-    const { name } = key;
-    const isAwaited = (other) => other !== name && !values.has(other) && declares(head, other);
-    const { text: text3, closed } = readValue(cursor, style, isAwaited);
-    if (values.has(name) && values.get(name)?.text !== text3) cursor.fail();
-    values.set(name, { key, text: withoutTagPrefix(text3), closed });
-  }
-  if (values.size === 0) return void 0;
-  expectEndOfArguments(cursor);
-  return [...values.values()];
-}
-var MAX_CLOSING_TAGS, withoutTagPrefix;
-var init_tagged_values = __esm({
-  "plugin/reply/text-calls/forms/tagged-values.ts"() {
-    "use strict";
-    init_markers();
-    init_tags();
-    init_form();
-    MAX_CLOSING_TAGS = 4;
-    withoutTagPrefix = (text3) => text3.endsWith(TAG_PREFIX) ? text3.slice(0, -TAG_PREFIX.length) : text3;
-  }
-});
-
-// plugin/reply/text-calls/forms/argument-tags.ts
-function takeAfterSpace(cursor, take, name) {
-  return cursor.attempt(() => {
-    cursor.skipSpace();
-    return take(cursor, name) !== void 0;
-  });
-}
-function readKey2(cursor) {
-  const tagged = takeOpening(cursor, "arg_key");
-  cursor.skipSpace();
-  const name = tagged ? cursor.takeWhile(TAGGED_KEY).trimEnd() : readBareKey(cursor);
-  if (!name) return void 0;
-  const keyClosed = takeAfterSpace(cursor, takeClosing, "arg_key");
-  const opened = takeAfterSpace(cursor, takeOpening, "arg_value");
-  return keyClosed || opened ? { name, opened } : void 0;
-}
-var TAGGED_KEY, argumentTags;
-var init_argument_tags = __esm({
-  "plugin/reply/text-calls/forms/argument-tags.ts"() {
-    "use strict";
-    init_literals();
-    init_tags();
-    init_written();
-    init_tagged_values();
-    TAGGED_KEY = /[^<\n]{0,80}/y;
-    argumentTags = (cursor, head) => {
-      if (!head.marked && !cursor.lookAhead(() => takeAfterSpace(cursor, takeOpening, "arg_key")))
-        return void 0;
-      const style = { keyTag: "arg_key", valueTag: "arg_value", readKey: readKey2 };
-      const values = readTaggedValues(cursor, head, style);
-      if (!values) return void 0;
-      const entries = /* @__PURE__ */ new Map();
-      for (const { key, text: text3, closed } of values) {
-        const begun = key.opened ? text3 : text3.replace(/^\n/, "");
-        entries.set(key.name, { kind: "raw", text: closed ? begun : begun.replace(/\n$/, "") });
-      }
-      return mapOf(entries);
-    };
-  }
-});
-
-// plugin/reply/text-calls/forms/elements.ts
-function readElement(cursor) {
-  cursor.skipSpace();
-  const tagStart = cursor.sees(TAG_PREFIX) ? TAG_PREFIX : "<";
-  const opening = seesClosing(cursor) ? void 0 : readTag(cursor, () => true);
-  if (!opening || opening.closing || opening.attributes) return void 0;
-  const start = cursor.at;
-  for (let open2 = 1; cursor.seek(tagStart); ) {
-    const text3 = cursor.since(start);
-    const tag = readTag(cursor, (name) => name === opening.name);
-    if (!tag) cursor.at++;
-    else if (!tag.attributes.endsWith("/")) open2 += tag.closing ? -1 : 1;
-    if (open2 === 0) return [opening.name, withoutTagPrefix(text3)];
-  }
-  return cursor.fail();
-}
-function readElements(cursor) {
-  const found = [];
-  const next = () => cursor.attempt(() => readElement(cursor));
-  for (let element = next(); element; element = next()) found.push(element);
-  return found;
-}
-function asMap(found, schema, root, depth) {
-  const entries = found.map(
-    ([name, text3]) => [name, nested2(text3, schema?.properties?.[name], root, depth + 1)]
-  );
-  return mapOf(new Map(entries));
-}
-function nested2(text3, schema, root, depth) {
-  const kinds = kindsOf(schema, root);
-  const isStructure = kinds.has("array") || kinds.has("object");
-  const mayNest = text3.includes(TAG_PREFIX) || isStructure && !kinds.has("string");
-  if (!mayNest || depth > MAX_DEPTH3) return { kind: "raw", text: text3 };
-  const cursor = new Cursor(text3.trim());
-  const found = orMalformed(() => readElements(cursor));
-  if (found instanceof Malformed || !cursor.done) return { kind: "raw", text: text3 };
-  const isList = isStructure ? kinds.has("array") : found.every(([name]) => name === "item");
-  if (!isList) return asMap(found, branchOf(schema, "object", root), root, depth);
-  const itemSchema = itemsOf(schema, root);
-  const items = found.map(([, item]) => nested2(item, itemSchema, root, depth + 1));
-  return { kind: "list", text: text3, items };
-}
-var MAX_DEPTH3, elements;
-var init_elements = __esm({
-  "plugin/reply/text-calls/forms/elements.ts"() {
-    "use strict";
-    init_schema2();
-    init_cursor();
-    init_markers();
-    init_tags();
-    init_written();
-    init_form();
-    init_tagged_values();
-    MAX_DEPTH3 = 16;
-    elements = (cursor, head) => {
-      const found = head.marked ? readElements(cursor) : [];
-      if (found.length === 0) return void 0;
-      expectEndOfArguments(cursor);
-      const schema = schemaOf(head);
-      return asMap(found, schema, schema, 0);
-    };
-  }
-});
-
-// plugin/reply/text-calls/forms/empty.ts
-var emptyBody;
-var init_empty = __esm({
-  "plugin/reply/text-calls/forms/empty.ts"() {
-    "use strict";
-    init_markers();
-    init_written();
-    emptyBody = (cursor, { marked }) => {
-      cursor.skipSpace();
-      return marked && seesClosing(cursor) ? mapOf() : void 0;
-    };
-  }
-});
-
-// plugin/reply/text-calls/forms/envelope.ts
-function seesEnvelopeKey(cursor) {
-  return cursor.lookAhead(() => {
-    cursor.skipSpace();
-    cursor.takeAny(['"', "'"]);
-    return KEYS.some((key) => cursor.sees(key)) || cursor.ranOut;
-  });
-}
-function readField(cursor, head, fields) {
-  if (!head.marked && !seesEnvelopeKey(cursor)) return false;
-  const key = readKey(cursor, ":") ?? cursor.fail();
-  const named = head.name !== void 0;
-  cursor.skipSpace();
-  if (!named && NAME_KEYS.includes(key)) {
-    if (key === "function" && !fields.wentDown && cursor.take("{")) {
-      fields.wentDown = true;
-      return readFields(cursor, head, fields);
-    }
-    if (!cursor.sees('"') && !cursor.sees("'")) return false;
-    head.name = readJsonValue(cursor, 1).text;
-    return head.marked || head.toolbox.find(head.name) !== void 0;
-  }
-  if (!fields.sawInputKey && (named || head.marked ? INPUT_KEYS : USUAL_INPUT_KEYS).includes(key)) {
-    fields.sawInputKey = true;
-    fields.input = readJsonValue(cursor, 0);
-    return true;
-  }
-  const ignored = IGNORED_KEYS.includes(key);
-  if (!head.marked && (!ignored || cursor.sees("{") || cursor.sees("["))) return false;
-  const value = readJsonValue(cursor, 1);
-  if (!ignored) fields.others.set(key, value);
-  return true;
-}
-function takeCommaBeforeField(cursor) {
-  cursor.skipSpace();
-  if (!cursor.take(",")) return false;
-  cursor.skipSpace();
-  return !cursor.sees("{") && !cursor.sees("}");
-}
-function readFields(cursor, head, fields) {
-  do {
-    if (!readField(cursor, head, fields)) return false;
-  } while (cursor.attempt(() => takeCommaBeforeField(cursor)));
-  cursor.skipSpace();
-  return cursor.take("}") || fields.input !== void 0 || cursor.fail();
-}
-function inputOf({ input, others }, cursor, head) {
-  if (head.name === void 0) cursor.fail();
-  if (input) return others.size === 0 ? input : cursor.fail();
-  return head.marked ? mapOf(others) : cursor.fail();
-}
-var NAME_KEYS, USUAL_INPUT_KEYS, INPUT_KEYS, IGNORED_KEYS, KEYS, envelope;
-var init_envelope = __esm({
-  "plugin/reply/text-calls/forms/envelope.ts"() {
-    "use strict";
-    init_cursor();
-    init_literals();
-    init_written();
-    NAME_KEYS = ["name", "tool_name", "tool", "function"];
-    USUAL_INPUT_KEYS = ["arguments", "parameters"];
-    INPUT_KEYS = [...USUAL_INPUT_KEYS, "args", "params", "input", "tool_input"];
-    IGNORED_KEYS = ["id", "tool_call_id", "call_id", "type", "index"];
-    KEYS = [...NAME_KEYS, ...INPUT_KEYS, ...IGNORED_KEYS];
-    envelope = (cursor, head) => {
-      if (!cursor.take("{")) return void 0;
-      const fields = { sawInputKey: false, wentDown: false, others: /* @__PURE__ */ new Map() };
-      const input = orMalformed(
-        () => readFields(cursor, head, fields) ? inputOf(fields, cursor, head) : void 0
-      );
-      if (!(input instanceof Malformed)) return input;
-      if (head.marked || head.name !== void 0 && fields.sawInputKey) throw input;
-      return void 0;
-    };
-  }
-});
-
-// plugin/reply/text-calls/forms/gemma.ts
-function seesValueEnd(cursor) {
-  cursor.skipSpace();
-  return cursor.done || /[,}\]<]/.test(cursor.peek());
-}
-function readDelimited(cursor, delimiter3, head) {
-  const start = cursor.at;
-  const paired = cursor.seek(delimiter3);
-  const text3 = cursor.since(start);
-  if (paired && cursor.take(delimiter3) && cursor.lookAhead(() => seesValueEnd(cursor))) return text3;
-  const nextKey = paired ? LAST_KEY.exec(text3) : null;
-  const end = CALL_END.exec(text3) ?? (declares(head, nextKey?.[1] ?? "") ? nextKey : null);
-  if (!end || !paired && cursor.ending === "cut") cursor.fail();
-  cursor.at = start + end.index + (/^["']/.test(end[0]) ? 1 : 0);
-  return text3.slice(0, end.index);
-}
-function commaEndsArgument(cursor, head) {
-  cursor.take(",");
-  const spaced = cursor.skipSpace() !== "";
-  const key = readBareKey(cursor);
-  if (!key || !cursor.take(":")) return false;
-  if (declares(head, key)) return true;
-  return spaced ? false : cursor.fail();
-}
-function readUndelimited(cursor, head, isArgument) {
-  const start = cursor.at;
-  const first = cursor.takeWhile(PLAIN).trim();
-  if (meaningOf(first) !== void 0 && !isArgument) return { kind: "word", text: first };
-  for (let open2 = 0; ; cursor.takeWhile(PLAIN)) {
-    const text3 = cursor.since(start);
-    if (cursor.takeAny(DELIMITERS)) return { kind: "string", text: text3 };
-    const next = cursor.peek() || cursor.fail();
-    if (next === "{" || next === "[") open2++;
-    else if (next === "}" || next === "]") open2--;
-    const endsAtComma = next === "," && open2 === 0 && (!isArgument || cursor.lookAhead(() => commaEndsArgument(cursor, head)));
-    if (open2 < 0 || endsAtComma) {
-      const isWord = meaningOf(text3.trim()) !== void 0;
-      if (isWord) return { kind: "word", text: text3.trim() };
-      return { kind: "string", text: text3.replace(/^ (?! )/, "") };
-    }
-    cursor.at++;
-  }
-}
-function valuesOf(head) {
-  const schema = schemaOf(head);
-  return function readValue2(cursor, depth, key = "") {
-    const start = cursor.at;
-    cursor.skipSpace();
-    const delimiter3 = cursor.takeAny(DELIMITERS);
-    const text3 = delimiter3 ? readDelimited(cursor, delimiter3, head) : readString(cursor, "json");
-    if (text3 !== void 0) return { kind: "string", text: text3 };
-    const kinds = depth === 1 ? kindsOf(schema.properties?.[key], schema) : void 0;
-    const isText = kinds?.size === 1 && kinds.has("string");
-    if (!isText && cursor.sees("{")) return readMap(cursor, readValue2, depth);
-    if (!isText && cursor.sees("[")) return readList(cursor, readValue2, depth);
-    cursor.at = start;
-    return readUndelimited(cursor, head, kinds?.has("string") ?? false);
-  };
-}
-function seesDelimitedValue(cursor) {
-  cursor.take("{");
-  const before = cursor.takeWhile(/[^<"'}\n]{0,200}/y);
-  return before !== "" && cursor.takeAny(DELIMITERS) !== void 0;
-}
-var DELIMITERS, CALL_END, LAST_KEY, PLAIN, gemmaBraces;
-var init_gemma = __esm({
-  "plugin/reply/text-calls/forms/gemma.ts"() {
-    "use strict";
-    init_schema2();
-    init_literals();
-    init_strings();
-    init_written();
-    init_form();
-    DELIMITERS = ['<|"|>', "<escape>"];
-    CALL_END = /["']?\}\s*<(?:tool_call\||end_function_call)>/;
-    LAST_KEY = /,([\w-]{1,80}):$/;
-    PLAIN = /[^,{}[\]<]*/y;
-    gemmaBraces = (cursor, head) => {
-      cursor.skipSpace();
-      if (!cursor.sees("{")) return void 0;
-      const isGemma = head.name?.startsWith("call:") || cursor.lookAhead(() => seesDelimitedValue(cursor));
-      return isGemma ? readMap(cursor, valuesOf(head), 0) : void 0;
-    };
-  }
-});
-
-// plugin/reply/text-calls/forms/json.ts
-var jsonArguments;
-var init_json3 = __esm({
-  "plugin/reply/text-calls/forms/json.ts"() {
-    "use strict";
-    init_literals();
-    init_form();
-    jsonArguments = (cursor, head) => {
-      cursor.skipSpace();
-      if (!cursor.sees("{")) return void 0;
-      const looksLikeArguments = () => {
-        cursor.take("{");
-        cursor.skipSpace();
-        if (cursor.sees("}")) return !schemaOf(head).required?.length;
-        return cursor.sees('"') || cursor.sees("'");
-      };
-      return head.marked || cursor.lookAhead(looksLikeArguments) ? readJsonValue(cursor, 0) : void 0;
-    };
-  }
-});
-
-// plugin/reply/text-calls/forms/parameter-tags.ts
-function withoutFrame(text3) {
-  const newline = text3.startsWith("\r\n") ? "\r\n" : "\n";
-  const rest = text3.startsWith(newline) ? text3.slice(newline.length) : text3;
-  return rest.endsWith(newline) ? rest.slice(0, -newline.length) : rest;
-}
-function textOf3(value, { wrapper }, allFramed) {
-  const { key, text: text3, closed } = value;
-  const mayBeQwen = hasEquals(key.tag) && wrapper !== "seed";
-  const isQwen = mayBeQwen && (wrapper !== void 0 || isFramed(value));
-  if (isQwen || allFramed && key.tag.namespace !== "DSML") return withoutFrame(text3);
-  return closed ? text3 : text3.replace(/\r?\n$/, "");
-}
-function writtenAs({ attributes }, text3) {
-  if (attributes.includes('string="true"')) return { kind: "string", text: text3 };
-  return attributes.includes('string="false"') && parseLiteral(text3) || { kind: "raw", text: text3 };
-}
-var hasEquals, isFramed, parameterTags;
-var init_parameter_tags = __esm({
-  "plugin/reply/text-calls/forms/parameter-tags.ts"() {
-    "use strict";
-    init_literals();
-    init_tags();
-    init_written();
-    init_tagged_values();
-    hasEquals = ({ attributes }) => attributes.startsWith("=");
-    isFramed = ({ text: text3, closed }) => /^\r?\n/.test(text3) && (text3.endsWith("\n") || !closed);
-    parameterTags = (cursor, head) => {
-      let first;
-      const readKey3 = (cursor2) => {
-        const tag = takeOpening(cursor2, "parameter");
-        const name = tag && labelOf(tag);
-        if (!tag || !name || tag.attributes.endsWith("/")) return void 0;
-        first ??= tag;
-        const sameSpelling = hasEquals(tag) === hasEquals(first) && tag.namespace === first.namespace;
-        return sameSpelling ? { name, tag } : void 0;
-      };
-      const style = { keyTag: "parameter", valueTag: "parameter", readKey: readKey3 };
-      const values = readTaggedValues(cursor, head, style);
-      if (!values) return void 0;
-      const allFramed = values.every(isFramed);
-      const entries = values.map(
-        (value) => [value.key.name, writtenAs(value.key.tag, textOf3(value, head, allFramed))]
-      );
-      return mapOf(new Map(entries));
-    };
-  }
-});
-
-// plugin/reply/text-calls/forms/python.ts
-var pythonCall;
-var init_python = __esm({
-  "plugin/reply/text-calls/forms/python.ts"() {
-    "use strict";
-    init_literals();
-    init_form();
-    pythonCall = (cursor, head) => {
-      if (!cursor.sees("(")) return void 0;
-      const looksLikeArguments = () => {
-        cursor.take("(");
-        cursor.skipSpace();
-        if (cursor.sees(")")) return !schemaOf(head).required?.length;
-        if (!readBareKey(cursor)) return false;
-        cursor.skipSpace();
-        if (!cursor.take("=")) return false;
-        cursor.skipSpace();
-        const words2 = ["True", "False", "None", "true", "false", "null", 'r"', "r'"];
-        return /["'[{(\d-]/.test(cursor.peek()) || cursor.takeAny(words2) !== void 0;
-      };
-      if (!head.marked && !cursor.lookAhead(looksLikeArguments)) return void 0;
-      return readMap(cursor, readPythonValue, 0);
-    };
-  }
-});
-
-// plugin/reply/text-calls/forms/index.ts
-function readBody(cursor, head) {
-  for (const form of head.name === void 0 ? FORMS_WITH_A_NAME_INSIDE : FORMS_AFTER_A_NAME) {
-    const input = cursor.attempt(() => form(cursor, head));
-    if (input) return input;
-  }
-  return void 0;
-}
-var FORMS_AFTER_A_NAME, FORMS_WITH_A_NAME_INSIDE;
-var init_forms4 = __esm({
-  "plugin/reply/text-calls/forms/index.ts"() {
-    "use strict";
-    init_argument_tags();
-    init_elements();
-    init_empty();
-    init_envelope();
-    init_gemma();
-    init_json3();
-    init_parameter_tags();
-    init_python();
-    FORMS_AFTER_A_NAME = [
-      gemmaBraces,
-      jsonArguments,
-      pythonCall,
-      parameterTags,
-      argumentTags,
-      emptyBody,
-      elements
-    ];
-    FORMS_WITH_A_NAME_INSIDE = [envelope];
-  }
-});
-
-// plugin/reply/text-calls/call.ts
-function skipBrokenBody(cursor, acrossParagraphs) {
-  let paragraphEnd;
-  for (cursor.takeWhile(UP_TO_MARKUP); !cursor.done; cursor.takeWhile(UP_TO_MARKUP)) {
-    if (seesClosing(cursor)) return;
-    if (seesNextCall(cursor)) break;
-    if (cursor.sees("\n\n")) paragraphEnd ??= cursor.at;
-    if (paragraphEnd !== void 0 && !acrossParagraphs) break;
-    cursor.at++;
-  }
-  cursor.at = paragraphEnd ?? cursor.at;
-}
-function looksLikeBody(cursor) {
-  cursor.skipSpace();
-  if (cursor.ranOut || /[{[<]/.test(cursor.peek())) return true;
-  const line = cursor.takeWhile(UP_TO_MARKUP);
-  cursor.skipSpace();
-  return line.length < MAX_STRAY_TEXT && seesClosing(cursor);
-}
-function readFencedBody(cursor, head) {
-  cursor.skipSpace();
-  if (!head.marked || !takeFenceOpening(cursor)) return void 0;
-  cursor.skipSpace();
-  const input = readBody(cursor, head);
-  cursor.skipSpace();
-  cursor.take("```");
-  return input;
-}
-function readCall(cursor, before, expectation) {
-  const start = cursor.at;
-  cursor.ranOut = false;
-  const head = readHead(cursor, { ...before });
-  const nameIsMarked = head.marked && !before.marked;
-  let input = orMalformed(() => readArguments(cursor, head));
-  const isLikely = expectation === "likely" || nameIsMarked;
-  if (!input && (expectation === "certain" || isLikely && cursor.lookAhead(() => looksLikeBody(cursor))))
-    input = new Malformed(cursor.ranOut);
-  if (!input) {
-    cursor.at = start;
-    return void 0;
-  }
-  if (input instanceof Malformed) {
-    if (input.cut) cursor.at = cursor.text.length;
-    else skipBrokenBody(cursor, head.marked);
-  }
-  return { name: head.name, input, source: cursor.since(start), marked: head.marked };
-}
-var UP_TO_MARKUP, MAX_STRAY_TEXT, readArguments;
-var init_call = __esm({
-  "plugin/reply/text-calls/call.ts"() {
-    "use strict";
-    init_forms4();
-    init_head();
-    init_cursor();
-    init_markers();
-    UP_TO_MARKUP = /[^<\n]*/y;
-    MAX_STRAY_TEXT = 200;
-    readArguments = (cursor, head) => readBody(cursor, head) ?? cursor.attempt(() => readFencedBody(cursor, head));
-  }
-});
-
-// plugin/reply/text-calls/group.ts
-var GroupReader, readGroup;
-var init_group = __esm({
-  "plugin/reply/text-calls/group.ts"() {
-    "use strict";
-    init_call();
-    init_head();
-    init_cursor();
-    init_markers();
-    GroupReader = class {
-      group = { calls: [], fenced: false, bare: true, thoughtEnd: "" };
-      cursor;
-      head;
-      /** The opening marker or hint whose call has yet to come. */
-      awaiting;
-      sawOpening = false;
-      openedAt = 0;
-      inFence = false;
-      inList = false;
-      constructor(cursor, toolbox) {
-        this.cursor = cursor;
-        this.head = { toolbox, marked: false };
-      }
-      read() {
-        const { cursor, group } = this;
-        const start = cursor.at;
-        let end = start;
-        while (!cursor.done && (this.takeMarkup() || this.takeCall() || this.takePunctuation())) {
-          end = cursor.at;
-          cursor.skipSpace();
-        }
-        const nothingFollows = cursor.done;
-        cursor.at = group.calls.length > 0 && this.seesCutMarkup() ? cursor.text.length : end;
-        const leftOpen = this.awaiting === "opening";
-        const lostCall = group.calls.length === 0 ? this.sawOpening : leftOpen && cursor.ending === "cut";
-        if (nothingFollows && lostCall)
-          group.calls.push({
-            input: new Malformed(leftOpen),
-            source: cursor.since(start),
-            marked: true
-          });
-        return group.calls.length > 0 || this.sawOpening ? group : void 0;
-      }
-      get begun() {
-        return this.sawOpening || this.group.calls.length > 0;
-      }
-      seesCutMarkup() {
-        const { cursor } = this;
-        return cursor.lookAhead(() => {
-          if (!/[<[\]`]/.test(cursor.peek())) return false;
-          cursor.ranOut = false;
-          readMarker(cursor);
-          if (this.inFence) cursor.sees("```");
-          return cursor.ranOut;
-        });
-      }
-      takeMarkup() {
-        const { cursor, group, head } = this;
-        const start = cursor.at;
-        const marker = cursor.attempt(() => {
-          const found = readMarker(cursor);
-          return found?.kind === "closing" && !this.begun ? void 0 : found;
-        });
-        if (marker) {
-          if (group.calls.length === 0) group.bare = false;
-          this.awaiting = marker.kind === "closing" ? void 0 : marker.kind;
-          this.inList = false;
-          if (marker.kind === "opening") {
-            this.sawOpening = true;
-            this.openedAt = start;
-            head.marked = true;
-            head.wrapper = marker.namespace;
-          }
-          return true;
-        }
-        const thoughtEnd = this.awaiting === "opening" && takeThoughtEnd(cursor, false);
-        if (thoughtEnd) group.thoughtEnd = thoughtEnd;
-        return !!thoughtEnd || this.takeFence() || this.takeList() || takeRecipientBeforeCall(cursor, head);
-      }
-      takeFence() {
-        const { cursor, group } = this;
-        const mayOpen = this.awaiting !== void 0 || !this.begun || group.fenced;
-        if (this.inFence ? !this.begun || !cursor.take("```") : !mayOpen || !takeFenceOpening(cursor))
-          return false;
-        this.inFence = !this.inFence;
-        if (!this.awaiting && !this.begun) group.fenced = true;
-        return true;
-      }
-      takeList() {
-        const { cursor } = this;
-        if (this.inList || !cursor.sees("[") || cursor.sees("[/")) return false;
-        cursor.at++;
-        this.inList = true;
-        if (!this.begun) this.group.bare = false;
-        return true;
-      }
-      takeCall() {
-        const { cursor, head } = this;
-        if (cursor.sees("]") && this.inList) return false;
-        const opened = this.awaiting === "opening";
-        const call2 = readCall(cursor, head, opened ? this.inList ? "certain" : "likely" : "none");
-        if (!call2) return false;
-        const hasArguments = "entries" in call2.input && call2.input.entries.size > 0;
-        if (opened && !hasArguments) call2.source = cursor.since(this.openedAt);
-        this.group.calls.push(call2);
-        this.awaiting = void 0;
-        head.marked ||= this.inList;
-        return true;
-      }
-      /** Also takes the brace or bracket too many that models often write. */
-      takePunctuation() {
-        const { cursor } = this;
-        if (!this.begun || this.seesCutMarkup()) return false;
-        const taken = cursor.takeAny([",", ";", "]", "}"]);
-        if (taken === "]") this.inList = false;
-        return taken !== void 0;
-      }
-    };
-    readGroup = (cursor, toolbox) => new GroupReader(cursor, toolbox).read();
-  }
-});
-
-// plugin/reply/text-calls/passage.ts
-function userAsksToSeeCall({ request, profile }) {
-  const newest = request.messages.slice(
-    request.messages.findLastIndex(({ role }) => role !== "user") + 1
-  );
-  return newest.map(textOf).some((text3) => profile.kindOf(text3) === "words" && asksToSeeCall(text3));
-}
-function isQuoted(group, leadIn, setting) {
-  const { name, input, source, marked } = group.calls[0];
-  if (leadIn.setsApart || leadIn.presents) return true;
-  if (setting.hasQuoted && !leadIn.announces) return true;
-  const namesTool = name !== void 0 && setting.toolbox.find(name) !== void 0;
-  if (leadIn.midSentence && input instanceof Malformed && !namesTool) return true;
-  if ((group.fenced || !marked) && userAsksToSeeCall(setting.toolbox)) return true;
-  if (marked) return false;
-  const isCodeLike = group.bare && /^[^\s{]+\(/.test(source);
-  if (isCodeLike && (group.fenced || !leadIn.startsLine)) return true;
-  return leadIn.isData || leadIn.midSentence && !leadIn.announces;
-}
-function bearsRemarks(calls, leadIn, { toolbox }) {
-  if (leadIn.announces) return true;
-  const changesThings = calls.some(
-    ({ name = "" }) => CHANGES_THINGS.includes(roleOf(toolbox.profile, toolbox.find(name)?.name ?? ""))
-  );
-  return !changesThings && !leadIn.midSentence && !leadIn.speaksOfCalls;
-}
-function readRemark(cursor) {
-  const space = cursor.skipSpace();
-  if (!new RegExp("\\p{L}", "u").test(cursor.peek())) return void 0;
-  const words2 = cursor.takeWhile(REMARK);
-  const opensCode = words2.includes("```") || words2.split("`").length % 2 === 0;
-  return opensCode || commentsOnCall(words2) ? void 0 : space + words2;
-}
-function endsHere(cursor) {
-  return cursor.attempt(() => {
-    cursor.skipSpace();
-    if (!cursor.takeAny(TURN_ENDS)) cursor.attempt(() => readMarker(cursor)?.kind === "closing");
-    cursor.skipSpace();
-    return cursor.done;
-  });
-}
-function readPassage(cursor, setting) {
-  const { toolbox, thinking } = setting;
-  let group = readGroup(cursor, toolbox);
-  if (!group) return void 0;
-  if (group.calls.length === 0) return { kind: "mention", end: cursor.at };
-  const calls = [];
-  const leadIn = setting.leadIn();
-  let quote = { kind: "quote", end: cursor.at };
-  if (isQuoted(group, leadIn, setting)) return quote;
-  let text3 = "";
-  for (; ; ) {
-    for (const call2 of group.calls) calls.push(call2);
-    text3 += group.thoughtEnd;
-    if (endsHere(cursor)) break;
-    const thoughtEnd = cursor.attempt(() => {
-      cursor.skipSpace();
-      return takeThoughtEnd(cursor, thinking);
-    });
-    if (thoughtEnd && endsHere(cursor)) {
-      text3 += thoughtEnd;
-      break;
-    }
-    if (thoughtEnd || thinking || group.fenced) return quote;
-    const remark = bearsRemarks(group.calls, leadIn, setting) && readRemark(cursor);
-    if (!remark) return quote;
-    text3 += remark;
-    if (endsHere(cursor)) {
-      const continuesSentence = new RegExp("^\\s*\\p{Ll}", "u").test(remark);
-      if (continuesSentence) return quote;
-      break;
-    }
-    group = readGroup(cursor, toolbox);
-    if (!group?.calls.length) return quote;
-    quote = { kind: "quote", end: cursor.at };
-    if (isQuoted(group, new LeadIn(remark), { ...setting, hasQuoted: false })) return quote;
-  }
-  if (isCopied(calls, toolbox.request)) return { kind: "quote", end: cursor.at };
-  return { kind: "calls", calls, text: text3 };
-}
-var TURN_ENDS, REMARK, CHANGES_THINGS;
-var init_passage = __esm({
-  "plugin/reply/text-calls/passage.ts"() {
-    "use strict";
-    init_profile5();
-    init_chat();
-    init_copies();
-    init_group();
-    init_intent();
-    init_cursor();
-    init_markers();
-    TURN_ENDS = ["<|end|>", "<|return|>", "</s>"];
-    REMARK = /[^<{[\]]{0,400}/y;
-    CHANGES_THINGS = ["edit", "write", "shell", "code", "subagent"];
-  }
-});
-
-// plugin/reply/text-calls/reader.ts
-var LEAD_IN_LENGTH, ALWAYS_REREAD_BELOW, BREAKS, TextCallReader;
-var init_reader = __esm({
-  "plugin/reply/text-calls/reader.ts"() {
-    "use strict";
-    init_settle();
-    init_head();
-    init_intent();
-    init_markdown();
-    init_passage();
-    init_cursor();
-    init_markers();
-    LEAD_IN_LENGTH = 600;
-    ALWAYS_REREAD_BELOW = 512;
-    BREAKS = new Set("\n.:!?>\u3002\uFF1A\uFF01\uFF1F");
-    TextCallReader = class {
-      toolbox;
-      /** The first letters of the words that can begin a call. */
-      initials;
-      markdown = new Markdown();
-      held = "";
-      rereadAt = 0;
-      recent = "";
-      afterBreak = true;
-      thinking = false;
-      hasWords = false;
-      hasAnswer = false;
-      hasQuoted = false;
-      found = [];
-      constructor(toolbox) {
-        this.toolbox = toolbox;
-        const names = toolbox.names.map((name) => name.charAt(0));
-        this.initials = /* @__PURE__ */ new Set([...names, ...HEAD_INITIALS, ...MARKER_INITIALS]);
-      }
-      /** Whether any text that is not blank has been shown outside a thought. */
-      get answered() {
-        return this.hasAnswer;
-      }
-      /** Returns what may be shown now. */
-      push(text3) {
-        this.held += text3;
-        return this.held.length < this.rereadAt ? "" : this.release("open");
-      }
-      /** `cut` says that the reply was interrupted. `text` is what was held and is prose after all. */
-      end(cut) {
-        const text3 = this.release(cut ? "cut" : "stopped");
-        const calls = [];
-        for (const written of this.found.splice(0)) {
-          const settled = settleCall(written, this.toolbox);
-          if ("fault" in settled) return { text: text3, calls, fault: settled.fault };
-          calls.push(settled.call);
-        }
-        return { text: text3, calls };
-      }
-      release(ending) {
-        const text3 = this.held;
-        let at = 0;
-        let remarks = "";
-        try {
-          while (at < text3.length) {
-            const character = text3.charAt(at);
-            const quoted2 = this.markdown.isQuotedAt(character);
-            if (!this.mayBeginMarkup(character, quoted2)) {
-              this.pass(character);
-              at++;
-              continue;
-            }
-            const next = this.readMarkup(new Cursor(text3, ending, at), quoted2);
-            if (typeof next === "number") at = next;
-            else {
-              this.found = next.calls;
-              remarks = next.text;
-              break;
-            }
-          }
-        } catch (thrown) {
-          if (thrown !== MORE_NEEDED) throw thrown;
-        }
-        const shown = text3.slice(0, at);
-        this.held = ending === "open" ? text3.slice(at) : "";
-        this.rereadAt = this.held.length < ALWAYS_REREAD_BELOW ? 0 : this.held.length * 1.5;
-        this.recent += shown;
-        if (this.recent.length > 8 * LEAD_IN_LENGTH) this.recent = this.recent.slice(-LEAD_IN_LENGTH);
-        return shown + remarks;
-      }
-      mayBeginMarkup(character, quoted2) {
-        if (character === "<" || character === "[") return !quoted2 || this.thinking;
-        if (quoted2) return false;
-        if (character === "{" || character === "]") return true;
-        if (character === "`") return !this.hasWords;
-        return this.afterBreak && this.initials.has(character);
-      }
-      /** Returns the calls that end the reply, or else the place up to which the text is to be shown. */
-      readMarkup(cursor, quoted2) {
-        const { toolbox, thinking, hasQuoted } = this;
-        const start = cursor.at;
-        const leadIn = () => new LeadIn(this.textBefore(cursor.text, start));
-        const endsThought = () => takeThoughtEnd(cursor, thinking) !== void 0 && (thinking || !leadIn().opensExample);
-        if (cursor.attempt(endsThought)) return this.beginPart("answer", cursor.at);
-        if (!this.hasAnswer && takeThoughtStart(cursor)) return this.beginPart("thought", cursor.at);
-        const mayCall = !quoted2 && toolbox.names.length > 0;
-        const passage = mayCall ? readPassage(cursor, { toolbox, leadIn, thinking, hasQuoted }) : void 0;
-        if (passage?.kind === "calls") {
-          this.hasAnswer ||= new RegExp("^\\s*\\p{L}", "u").test(passage.text);
-          return passage;
-        }
-        const end = passage?.end ?? start + 1;
-        for (let at = start; at < end; at++) {
-          this.markdown.isQuotedAt(cursor.text.charAt(at));
-          this.pass(cursor.text.charAt(at));
-        }
-        if (passage?.kind === "quote") {
-          this.hasQuoted = !thinking;
-          this.markdown.sinceBlock = 0;
-        }
-        return end;
-      }
-      beginPart(part, at) {
-        this.thinking = part === "thought";
-        this.markdown = new Markdown();
-        this.afterBreak = true;
-        this.hasWords = false;
-        this.hasAnswer = false;
-        this.hasQuoted = false;
-        return at;
-      }
-      pass(character) {
-        this.markdown.pass(character);
-        if (character > " ") {
-          this.hasWords = true;
-          this.hasAnswer = !this.thinking;
-        }
-        if (character !== " ") this.afterBreak = BREAKS.has(character);
-      }
-      textBefore(text3, at) {
-        const length = Math.min(this.markdown.sinceBlock, LEAD_IN_LENGTH);
-        const before = this.recent + text3.slice(Math.max(at - length, 0), at);
-        return before.slice(before.length - length);
-      }
-    };
-  }
-});
-
-// plugin/reply/toolbox.ts
-var Toolbox;
-var init_toolbox = __esm({
-  "plugin/reply/toolbox.ts"() {
-    "use strict";
-    init_names();
-    Toolbox = class {
-      request;
-      profile;
-      names;
-      schemas = /* @__PURE__ */ new Map();
-      constructor(request, profile) {
-        this.request = request;
-        this.profile = profile;
-        for (const tool of request.tools ?? []) {
-          const { name, parameters } = tool?.function ?? {};
-          if (name) this.schemas.set(name, parameters ?? {});
-        }
-        this.names = [...this.schemas.keys()];
-      }
-      /** The schema of the tool with exactly this name. */
-      schemaOf(name) {
-        return this.schemas.get(name);
-      }
-      /** The one offered tool that a name can mean, however it is damaged. */
-      find(written) {
-        const name = this.schemas.has(written) ? written : nameMeant(written, this.names);
-        return name === void 0 ? void 0 : { name, schema: this.schemaOf(name) ?? {} };
-      }
-    };
-  }
-});
-
-// plugin/reply/watcher.ts
-var Watcher;
-var init_watcher = __esm({
-  "plugin/reply/watcher.ts"() {
-    "use strict";
-    init_chat();
-    init_stage();
-    Watcher = class {
-      findings;
-      constructor(findings) {
-        this.findings = findings;
-      }
-      push(chunk) {
-        const { findings } = this;
-        const delta = deltaOf(chunk) ?? {};
-        const reasoning = reasoningOf(delta);
-        const text3 = typeof delta.content === "string" ? delta.content : "";
-        findings.hasReasoning ||= reasoning.trim() !== "" || findings.bytes < 16 && text3.includes("<think>");
-        findings.bytes += Buffer.byteLength(reasoning + text3);
-        findings.finishReason = finishOf(chunk) ?? findings.finishReason;
-        if (chunk.error) findings.error = chunk.error;
-        const { usage } = chunk;
-        if (typeof usage?.prompt_tokens === "number") findings.promptTokens = usage.prompt_tokens;
-        if (typeof usage?.completion_tokens === "number")
-          findings.completionTokens = usage.completion_tokens;
-        return [chunk];
-      }
-      end() {
-        return [];
-      }
-    };
-  }
-});
-
-// scripts/diagnosis/doctor/calls.ts
-function readReply(answer) {
-  const calls = new Calls();
-  const findings = new Findings();
-  const watcher = new Watcher(findings);
-  let text3 = "";
-  let error = answer.ok ? void 0 : answer;
-  let isReply = false;
-  const read = (data) => {
-    const chunk = parseObject(data);
-    if (!chunk) return;
-    if (chunk.error) error ??= { ...answer, text: data };
-    isReply ||= Array.isArray(chunk.choices);
-    watcher.push(chunk);
-    const choice = chunk.choices?.[0];
-    const delta = choice?.delta ?? choice?.message;
-    if (typeof delta?.content === "string") text3 += delta.content;
-    for (const fragment of listed(delta?.tool_calls ?? [])) calls.add(fragment);
-  };
-  read(answer.text);
-  (0, import_eventsource_parser.createParser)({ onEvent: ({ data }) => read(data) }).feed(`${answer.text}
-
-`);
-  return {
-    calls: calls.all,
-    text: text3,
-    finishReason: findings.finishReason,
-    error: error ?? (isReply ? void 0 : answer)
-  };
-}
-async function ask({ connection, model }, messages) {
-  const request = { model, messages, tools: [READ], stream: true, max_tokens: MAX_TOKENS };
-  return readReply(await connection.send(`${connection.url}/chat/completions`, request));
-}
-function holdsCall(text3, model) {
-  const reader = new TextCallReader(
-    new Toolbox({ model, messages: [], tools: [READ] }, unknownProfile)
-  );
-  reader.push(text3);
-  const { calls, fault } = reader.end(false);
-  return calls.length > 0 || fault !== void 0;
-}
-function whyNoCall({ text: text3, finishReason, error }, { model, kind, callsTools, isRescued }, isSecond) {
-  const enable = howToEnableTools(kind);
-  const which = isSecond ? "the second test request" : "the test request";
-  if (error) {
-    const remedy = /tool|jinja/i.test(error.text) ? enable : "Check the server's log.";
-    return fail("calls", `The server answered ${which} with ${reasonOf(error)}.`, remedy);
-  }
-  if (holdsCall(text3, model)) {
-    const cause = "The model wrote its tool call as text, so the server's template or parser does not match it.";
-    return isRescued ? warn("calls", `${cause} The plugin runs such calls.`, enable) : fail("calls", `${cause} Without the plugin no host runs it.`, enable);
-  }
-  if (finishReason === "length") {
-    return warn(
-      "calls",
-      `The model used up ${MAX_TOKENS} tokens before it made a call.`,
-      "Run this again, or turn its thinking down."
-    );
-  }
-  const words2 = text3.trim() ? `"${clip(text3.trim().replace(/\s+/g, " "), 60)}"` : "nothing";
-  const message = `The model answered ${which} with ${words2} and made no call.`;
-  return callsTools || isSecond ? warn(
-    "calls",
-    message,
-    "Run this again. If it keeps happening, use a model that is better at tools."
-  ) : fail("calls", message, enable);
-}
-function checkIds(ids, isRepaired) {
-  const repeated = ids.find((id, index) => ids.indexOf(id) < index);
-  const fault = ids.includes("") ? "The server leaves out call IDs" : repeated && `The server repeats the call ID ${clip(repeated, 40)}`;
-  if (!fault) return pass("ids", "Each call has an ID of its own.");
-  if (isRepaired) return pass("ids", `${fault}, which toolcall-guard repairs.`);
-  return fail(
-    "ids",
-    `${fault}, which loses calls and can break a conversation.`,
-    `The plugin repairs this, unless "repair" is off. To install it, ${runOwn("setup")}`
-  );
-}
-async function checkCalls(trial) {
-  const task = (file) => ({
-    role: "user",
-    content: `Call the read tool on ${file} now.`
-  });
-  const first = await ask(trial, [task("a.txt")]);
-  const [call2] = first.calls;
-  if (!call2 || first.error) return [whyNoCall(first, trial, false), UNCHECKED_IDS];
-  const id = call2.serverId || MISSING_ID;
-  const second = await ask(trial, [
-    task("a.txt"),
-    {
-      role: "assistant",
-      content: "",
-      tool_calls: [
-        { id, type: "function", function: { name: "read", arguments: '{"path":"a.txt"}' } }
-      ]
-    },
-    { role: "tool", tool_call_id: id, content: "See b.txt." },
-    { role: "assistant", content: "It points to b.txt." },
-    task("b.txt")
-  ]);
-  const ids = [...first.calls, ...second.calls].map(({ serverId }) => serverId);
-  if (second.calls.length && !second.error)
-    return [pass("calls", "The model made both test calls."), checkIds(ids, trial.isRepaired)];
-  return [
-    whyNoCall(second, trial, true),
-    ...ids.length > 1 || ids.includes("") ? [checkIds(ids, trial.isRepaired)] : [UNCHECKED_IDS]
-  ];
-}
-var import_eventsource_parser, MAX_TOKENS, READ, howToEnableTools, UNCHECKED_IDS;
-var init_calls3 = __esm({
-  "scripts/diagnosis/doctor/calls.ts"() {
-    "use strict";
-    import_eventsource_parser = __toESM(require_eventsource_parser(), 1);
-    init_profile4();
-    init_json();
-    init_calls2();
-    init_ids();
-    init_findings();
-    init_reader();
-    init_toolbox();
-    init_watcher();
-    init_server();
-    init_finding();
-    init_terminal();
-    init_connection();
-    MAX_TOKENS = 1024;
-    READ = {
-      type: "function",
-      function: {
-        name: "read",
-        description: "Read a text file.",
-        parameters: { type: "object", properties: { path: { type: "string" } }, required: ["path"] }
-      }
-    };
-    howToEnableTools = (kind) => kind?.howToEnableTools ?? "Use a model that is trained for tools, and turn on the server's tool parser for it.";
-    UNCHECKED_IDS = skip(
-      "ids",
-      "Call IDs were not compared, since the server passed on fewer than two calls."
-    );
-  }
-});
-
-// scripts/diagnosis/doctor/target.ts
-function chosenModels(routes, named) {
-  const hasNamed = routes.filter(({ models }) => models.some(({ id }) => id === named));
-  if (hasNamed.length) return hasNamed.map((route) => [route, named]);
-  const selected = routes.filter((route) => route.selected);
-  return (selected.length ? selected : routes).map((route) => [
-    route,
-    named ?? route.selected ?? route.models[0]?.id
-  ]);
-}
-function targetsOf(hosts, named) {
-  const targets = [];
-  for (const { state, routes } of hosts) {
-    for (const [route, model] of chosenModels(routes, named)) {
-      const { url, headers } = route;
-      const user = { host: state, route };
-      const shared = targets.find((target) => target.url === url && target.model === model);
-      if (shared) shared.users.push(user);
-      else targets.push({ url, headers, model, users: [user] });
-    }
-  }
-  return targets;
-}
-function whereToEdit({ users }) {
-  return users.length ? ` in ${[...new Set(users.map(({ route }) => route.file))].join(" and ")}` : "";
-}
-var init_target = __esm({
-  "scripts/diagnosis/doctor/target.ts"() {
-    "use strict";
-  }
-});
-
-// scripts/diagnosis/doctor/reach.ts
-function refusalOf(answer, target) {
-  const { status: status2 } = answer;
-  if (status2 === 401 || status2 === 403) {
-    const remedy = target.users.length ? `Correct the key of the provider${whereToEdit(target)}.` : "Put the key in an environment variable, and name that with --api-key-env.";
-    return fail("server", `The server refuses the key, or wants one (status ${status2}).`, remedy);
-  }
-  if (status2 >= 300 && status2 < 400) {
-    return fail(
-      "url",
-      `The URL redirects (status ${status2}).`,
-      `Use the URL that it leads to${whereToEdit(target)}.`
-    );
-  }
-  if (![502, 503, 504].includes(status2)) return void 0;
-  return fail(
-    "server",
-    `The server is not ready: ${reasonOf(answer)}.`,
-    "Wait until its model has loaded, or check its log."
-  );
-}
-async function reach(connection, target) {
-  const answer = await connection.send(`${connection.url}/models`);
-  const models = modelsIn(answer);
-  if (models) return { connection, models };
-  const url = connection.url.replace(WRONG_ENDING, "/v1");
-  const second = url === connection.url ? answer : await connection.send(`${url}/models`);
-  if (modelsIn(second)) {
-    const fault = url === `${connection.url}/v1` ? "The URL lacks /v1." : "The URL has the wrong path.";
-    const finding = fail("url", fault, `Change it to ${url}${whereToEdit(target)}.`);
-    return { finding, connection: connection.at(url), models: modelsIn(second) };
-  }
-  const refusal = refusalOf(answer, target) ?? refusalOf(second, target);
-  if (refusal) return { finding: refusal };
-  const message = `The server gives no list of models: ${reasonOf(answer)}.`;
-  return {
-    finding: warn("url", message, "If the checks below fail, check the port and the path."),
-    connection
-  };
-}
-async function checkOtherKeys(connection, target) {
-  const findings = [];
-  for (const user of target.users.filter(({ route }) => route.headers !== target.headers)) {
-    const answer = await connection.at(connection.url, user.route.headers).send(`${connection.url}/models`);
-    const refusal = refusalOf(answer, { ...target, users: [user] });
-    if (refusal) findings.push({ ...refusal, message: `${user.host.title}: ${refusal.message}` });
-  }
-  return findings;
-}
-async function checkName(connection, catalogue, models, model, target) {
-  const names = namesOf(models);
-  const entry = entryFor(model, models);
-  const lacksTag = entry?.id === `${model}:latest`;
-  if (entry && (!lacksTag || catalogue?.isSame(entry.id, model)))
-    return pass("model", `It has the model ${model}.`);
-  const [near] = namesLike(model, names);
-  const inCase = near !== `${model}:latest` && differOnlyInCase(near ?? "", model);
-  const difference = near ? `, which differs from ${near} only in ${inCase ? "case" : "tag or prefix"}` : "";
-  const place = target.users.length ? `The name is set${whereToEdit(target)}. ` : "";
-  const remedy = place + howToGet(model, names, catalogue);
-  const question = { model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 };
-  const isAccepted = catalogue ? names.some((name) => catalogue.isSame(name, model)) : (await withProgress(
-    `Trying ${model}`,
-    () => connection.send(`${connection.url}/chat/completions`, question)
-  )).ok;
-  return isAccepted ? warn("model", `It answers to ${model}${difference}, but does not list that name.`, remedy) : fail("model", `It has no model named ${model}${difference}.`, remedy);
-}
-async function checkOtherNames({ client }, catalogue, models, target) {
-  const names = namesOf(models);
-  const configured = new Set(target.users.flatMap(({ route }) => route.models.map(({ id }) => id)));
-  const findings = [];
-  for (const id of configured) {
-    const isListed = names.some((name) => catalogue.isSame(name, id));
-    if (id === target.model || isListed || await catalogue.isInCloud(client, id)) continue;
-    const message = `The settings also list ${id}, which it does not have.`;
-    findings.push(warn("model", message, howToGet(id, names, catalogue)));
-  }
-  return findings;
-}
-var WRONG_ENDING, namesOf, entryFor;
-var init_reach = __esm({
-  "scripts/diagnosis/doctor/reach.ts"() {
-    "use strict";
-    init_finding();
-    init_terminal();
-    init_connection();
-    init_model_list();
-    init_target();
-    WRONG_ENDING = /(?:\/v1|\/api(?:\/chat|\/generate)?|\/chat\/completions|\/models)*$/;
-    namesOf = (models) => models.map(({ id }) => id);
-    entryFor = (model, models) => models.find(
-      ({ id, aliases }) => id === model || id === `${model}:latest` || aliases?.includes?.(model)
-    );
   }
 });
 
@@ -11169,13 +8295,13 @@ function renderItems(items, skillList) {
         isShorterList ? { ...entry, form: "shortened", replacement: skillList } : entry
       );
       if (lostItsPrompt(entry, previous)) messages.push({ role: "user", content: "[Go on.]" });
-      add(message, message.role === "user" && continues2(entry, previous) ? ["user"] : []);
+      add(message, message.role === "user" && continues(entry, previous) ? ["user"] : []);
     }
     previous = entry;
   }
   return messages;
 }
-var RECORDS_HEAD, INJECTED, needsNote, continues2;
+var RECORDS_HEAD, INJECTED, needsNote, continues;
 var init_render = __esm({
   "plugin/budget/history/render.ts"() {
     "use strict";
@@ -11186,7 +8312,7 @@ var init_render = __esm({
     RECORDS_HEAD = "[Earlier steps, shortened to fit the context window:";
     INJECTED = ["instructions", "context", "skills"];
     needsNote = (item) => !isShown(item) && (isResult(item) || item.worth !== "routine") && item.kind !== "instructions";
-    continues2 = (item, previous) => Array.isArray(previous) || previous?.kind === "recalled" || previous?.position === item.position;
+    continues = (item, previous) => Array.isArray(previous) || previous?.kind === "recalled" || previous?.position === item.position;
   }
 });
 
@@ -11197,7 +8323,7 @@ function mentionedTools(items, names) {
   for (const { kind, message, text: text3, loads = [] } of items) {
     for (const call2 of message.tool_calls ?? []) mentioned.add(nameOfCall(call2));
     const said = kind === "words" || kind === "step" || kind === "answer" ? text3 : "";
-    for (const { 0: word, index } of said.matchAll(WORD2)) {
+    for (const { 0: word, index } of said.matchAll(WORD)) {
       if (!known.has(word)) continue;
       const around = `${said.slice(Math.max(0, index - 12), index)}\0${said.slice(index + word.length, index + word.length + 6)}`;
       if (/[_-]/.test(word) || MARKED_AS_NAME.test(around)) mentioned.add(word);
@@ -11206,14 +8332,14 @@ function mentionedTools(items, names) {
   }
   return [...mentioned];
 }
-var WORD2, MARKED_AS_NAME, wordsSaid;
+var WORD, MARKED_AS_NAME, wordsSaid;
 var init_mentions = __esm({
   "plugin/budget/mentions.ts"() {
     "use strict";
     init_chat();
-    WORD2 = /[\w-]+/g;
+    WORD = /[\w-]+/g;
     MARKED_AS_NAME = /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i;
-    wordsSaid = (items) => new Set(items.flatMap(({ kind, text: text3 }) => kind === "words" ? text3.match(WORD2) ?? [] : []));
+    wordsSaid = (items) => new Set(items.flatMap(({ kind, text: text3 }) => kind === "words" ? text3.match(WORD) ?? [] : []));
   }
 });
 
@@ -11499,8 +8625,17 @@ var init_history = __esm({
   }
 });
 
+// plugin/profile.ts
+var roleOf;
+var init_profile4 = __esm({
+  "plugin/profile.ts"() {
+    "use strict";
+    roleOf = ({ toolRoles }, tool) => Object.hasOwn(toolRoles, tool) ? toolRoles[tool] : void 0;
+  }
+});
+
 // plugin/budget/history/read.ts
-function readCall2(call2, forms) {
+function readCall(call2, forms) {
   const [name, text3] = [nameOfCall(call2), argumentsOfCall(call2)];
   const parsed = parseObject(text3);
   const input = isJsonObject(parsed) ? parsed : {};
@@ -11551,7 +8686,7 @@ function readUserMessage(message, position, reading) {
     );
   });
 }
-function readItems2(items, messages, start, reading) {
+function readItems(items, messages, start, reading) {
   const { forms, imageTokens } = reading;
   const lost = new Set(
     items.flatMap(({ call: call2, form }) => call2 && form !== "whole" ? call2.key : [])
@@ -11578,7 +8713,7 @@ function readItems2(items, messages, start, reading) {
       const kind = unanswered.length ? "step" : "answer";
       add({ kind, text: text3, worth: worthOfModelText(text3, kind) });
     } else if (message.role === "tool") {
-      const call2 = answered && readCall2(answered, forms);
+      const call2 = answered && readCall(answered, forms);
       add({ ...readResult(text3, call2, forms), isWantedAgain: call2 && lost.has(call2.key) });
     } else add({ kind: isSystem(message) ? "instructions" : "report", text: text3, worth: "remark" });
   }
@@ -11587,7 +8722,7 @@ var SKILL_FILE;
 var init_read = __esm({
   "plugin/budget/history/read.ts"() {
     "use strict";
-    init_profile5();
+    init_profile4();
     init_chat();
     init_json();
     init_estimate();
@@ -11794,7 +8929,7 @@ var MOST_DESCRIBED, MOST_NAMED, hadNoRoom, advice;
 var init_objections = __esm({
   "plugin/budget/objections.ts"() {
     "use strict";
-    init_profile5();
+    init_profile4();
     init_files2();
     init_deferred();
     init_pins();
@@ -11887,7 +9022,7 @@ var FEW_SKILLS_SHARE, Preamble;
 var init_preamble = __esm({
   "plugin/budget/preamble/preamble.ts"() {
     "use strict";
-    init_profile5();
+    init_profile4();
     init_chat();
     init_estimate();
     init_deferred();
@@ -12093,7 +9228,7 @@ var init_drafts = __esm({
         const messages = request.messages.slice(system.length);
         const { keys, known, earlier, items } = memory.recall(messages);
         if (earlier && known === earlier.keys.length) showWanted(items, earlier.wanted);
-        readItems2(items, messages, known, { forms: profile, imageTokens: this.settings.imageTokens });
+        readItems(items, messages, known, { forms: profile, imageTokens: this.settings.imageTokens });
         const history = new History(items, profile, window, purpose);
         const source = {
           system,
@@ -12393,7 +9528,7 @@ function entriesOf(message) {
 function shrinkTranscript(transcript, total, { forms, window }) {
   const items = [];
   const messages = forms.readTranscript?.(transcript) ?? [{ role: "user", content: transcript }];
-  readItems2(items, messages, 0, { forms, imageTokens: 0 });
+  readItems(items, messages, 0, { forms, imageTokens: 0 });
   const history = new History(items, forms, window, "title");
   shrinkForSummary(history, total);
   const skillList = items.findLast(({ kind }) => kind === "skills")?.text ?? "";
@@ -12847,7 +9982,7 @@ function surelyExceed(texts, tokens) {
     return left < 0;
   });
 }
-var TEMPLATE_ALLOWANCE, PIECE_ALLOWANCE, MARGIN3, CLEARLY_WITHIN, BISECTIONS, textsOfMessage, textsOfTool, surelyExceeds, PromptSizer;
+var TEMPLATE_ALLOWANCE, PIECE_ALLOWANCE, MARGIN2, CLEARLY_WITHIN, BISECTIONS, textsOfMessage, textsOfTool, surelyExceeds, PromptSizer;
 var init_prompt_sizer = __esm({
   "plugin/budget/sizing/prompt-sizer.ts"() {
     "use strict";
@@ -12858,7 +9993,7 @@ var init_prompt_sizer = __esm({
     init_images();
     TEMPLATE_ALLOWANCE = 1024;
     PIECE_ALLOWANCE = 16;
-    MARGIN3 = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 };
+    MARGIN2 = { first: 1.25, calibrated: 1.12, newText: 1.35, checked: 1.08 };
     CLEARLY_WITHIN = 0.8;
     BISECTIONS = 4;
     textsOfMessage = (message) => [
@@ -12920,7 +10055,7 @@ var init_prompt_sizer = __esm({
         const expected = estimate * this.scale;
         const { text: text3, images } = withoutImages(request);
         const allowance = images * this.imageTokens;
-        const tooLarge2 = () => this.learnTooLarge(estimate, limit * MARGIN3.checked);
+        const tooLarge2 = () => this.learnTooLarge(estimate, limit * MARGIN2.checked);
         if (surelyExceeds(text3, limit - allowance)) return tooLarge2();
         const { known, knownEstimate, fresh } = this.calibration.split(text3);
         if (known !== void 0) {
@@ -12938,17 +10073,17 @@ var init_prompt_sizer = __esm({
           this.scale = Math.min(this.scale, this.calibration.scale);
           return this.verdict({ bound: count2 + allowance, method: "exact" }, estimate, limit);
         }
-        const hoped = Math.min(limit, Math.ceil(Math.max(ample, expected * MARGIN3.checked + 32)));
+        const hoped = Math.min(limit, Math.ceil(Math.max(ample, expected * MARGIN2.checked + 32)));
         for (const bound of count2 ? /* @__PURE__ */ new Set([hoped, limit]) : []) {
           const within = await count2?.(bound - allowance);
           if (within) return { bound, method: "checked" };
           if (within === void 0) break;
           if (bound === limit) return tooLarge2();
         }
-        const margin = this.calibration.measured ? MARGIN3.calibrated : MARGIN3.first;
+        const margin = this.calibration.measured ? MARGIN2.calibrated : MARGIN2.first;
         const calibrated = estimate * this.calibration.scale;
         const added = Math.max(calibrated - (known ?? 0), estimate - knownEstimate);
-        const guess = known === void 0 ? Math.max(calibrated, estimate * 0.9) * margin : known + added * MARGIN3.newText;
+        const guess = known === void 0 ? Math.max(calibrated, estimate * 0.9) * margin : known + added * MARGIN2.newText;
         return this.verdict(
           { bound: Math.min(free, Math.ceil(guess)), method: "estimated" },
           estimate,
@@ -13140,6 +10275,3075 @@ var init_fit = __esm({
   }
 });
 
+// plugin/guard/truncation.ts
+var init_truncation = __esm({
+  "plugin/guard/truncation.ts"() {
+    "use strict";
+    init_estimate();
+    init_images();
+    init_chat();
+  }
+});
+
+// plugin/guard/exchange/beside.ts
+var init_beside = __esm({
+  "plugin/guard/exchange/beside.ts"() {
+    "use strict";
+    init_prompt_sizer();
+    init_reserve();
+    init_truncation();
+  }
+});
+
+// plugin/guard/exchange/queue.ts
+var init_queue = __esm({
+  "plugin/guard/exchange/queue.ts"() {
+    "use strict";
+    init_waiting();
+  }
+});
+
+// plugin/guard/lesson.ts
+var import_node_util5, FIRST_LIFE_MS, LONGEST_LIFE_MS, Lesson;
+var init_lesson = __esm({
+  "plugin/guard/lesson.ts"() {
+    "use strict";
+    import_node_util5 = __toESM(require_node_util(), 1);
+    FIRST_LIFE_MS = 10 * 6e4;
+    LONGEST_LIFE_MS = 160 * 6e4;
+    Lesson = class {
+      learned;
+      lifeMs = FIRST_LIFE_MS;
+      until = 0;
+      get value() {
+        return Date.now() < this.until ? this.learned : void 0;
+      }
+      learn(value) {
+        if (!(0, import_node_util5.isDeepStrictEqual)(value, this.learned)) this.lifeMs = FIRST_LIFE_MS;
+        else if (this.value === void 0) this.lifeMs = Math.min(this.lifeMs * 2, LONGEST_LIFE_MS);
+        this.learned = value;
+        this.until = Date.now() + this.lifeMs;
+      }
+      forget() {
+        this.learned = void 0;
+      }
+    };
+  }
+});
+
+// plugin/guard/window.ts
+var PAUSE_STEP_MS, LONGEST_PAUSE_MS, WindowFinder;
+var init_window = __esm({
+  "plugin/guard/window.ts"() {
+    "use strict";
+    init_client();
+    init_kinds();
+    init_waiting();
+    init_lesson();
+    PAUSE_STEP_MS = 3e4;
+    LONGEST_PAUSE_MS = 5 * 6e4;
+    WindowFinder = class {
+      server;
+      loaded;
+      /** The kind of server that signed the latest reply, which a proxy may hide from questions. */
+      signer;
+      /** The latest check found no window, and the next request will load the model. */
+      awaitsLoad = false;
+      /** Why the server could not be asked the last time. */
+      failure;
+      model;
+      lesson = new Lesson();
+      pauses = 0;
+      pausedUntil = 0;
+      recognising = new SharedWork();
+      loading = new SharedWork();
+      constructor(model) {
+        this.model = model;
+      }
+      get atOverflow() {
+        const usual = this.loaded ? kindNamed(this.server?.kind)?.atOverflow : void 0;
+        return this.signer?.atOverflow ?? this.loaded?.atOverflow ?? usual;
+      }
+      /** The server itself has said what it loaded. */
+      get isTold() {
+        return Boolean(this.loaded?.window) && !this.loaded?.isUnsure;
+      }
+      /** The smallest of what is known. A host's figure is often a guess, so it counts only beside another. */
+      current(stated, declared) {
+        const known = [];
+        const told = this.isTold || !stated ? this.loaded?.window : void 0;
+        const learned = this.lesson.value;
+        if (told) known.push({ tokens: told, source: "server" });
+        if (stated) known.push({ tokens: stated, source: "setting" });
+        if (learned) known.push(learned);
+        if (declared && known.length) known.push({ tokens: declared, source: "host" });
+        return known.sort((a, b) => a.tokens - b.tokens)[0];
+      }
+      teach(window) {
+        this.lesson.learn(window);
+      }
+      /** Finds the kind of server, which loads nothing. */
+      async recognise(client) {
+        if (this.server) return;
+        await this.attempt(() => this.recognising.join(() => this.replaceServer(client), client.signal));
+      }
+      /** Requests that start together share one check. Each can still be aborted by itself. */
+      async load(client, asking = {}) {
+        if (!this.server) return;
+        const ask2 = () => this.attempt(() => this.ask(client, asking));
+        const sharesItsAnswer = asking.mayLoad !== false || this.loading.isRunning;
+        await (sharesItsAnswer ? this.loading.join(ask2, client.signal) : ask2());
+      }
+      async check(client, _signal) {
+        await this.recognise(client);
+        await this.load(client);
+      }
+      async replaceServer(client) {
+        const server4 = await recogniseServer(client);
+        if (!server4) this.pause();
+        if (server4?.kind === this.server?.kind) return;
+        this.server = server4;
+        this.pauses = 0;
+      }
+      async ask(client, asking) {
+        const first = this.server;
+        let loaded = await first?.loaded(client, this.model, asking);
+        if (!loaded?.window && asking.mayLoad === false) {
+          this.loaded ??= loaded;
+          return;
+        }
+        const mayBeUnloaded = first?.tellsOnceLoaded && !this.awaitsLoad;
+        if (!loaded && !mayBeUnloaded) {
+          await this.replaceServer(client);
+          if (this.server !== first) loaded = await this.server?.loaded(client, this.model, asking);
+        }
+        if (this.server && !loaded?.window && !mayBeUnloaded) this.pause();
+        this.awaitsLoad = !loaded?.window && Boolean(this.server?.tellsOnceLoaded);
+        if (loaded?.window && loaded.window !== this.loaded?.window) this.lesson.forget();
+        if (loaded?.window) this.pauses = 0;
+        if (loaded?.window || loaded && !this.isTold) this.loaded = loaded;
+      }
+      async attempt(ask2) {
+        if (Date.now() < this.pausedUntil) return;
+        try {
+          await ask2();
+          this.failure = void 0;
+        } catch (error) {
+          if (!(error instanceof Unreachable)) throw error;
+          if (error instanceof TimedOut && !this.server) this.pause();
+          this.failure = error;
+        }
+      }
+      pause() {
+        this.pausedUntil = Date.now() + Math.min(this.pauses++ * PAUSE_STEP_MS, LONGEST_PAUSE_MS);
+      }
+    };
+  }
+});
+
+// plugin/guard/model.ts
+function counterFor2(server4, client, loaded) {
+  let answering = true;
+  const ask2 = async (question) => {
+    try {
+      return answering ? await question() : void 0;
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      answering = false;
+      return void 0;
+    }
+  };
+  return async (request) => {
+    const count2 = await ask2(() => loaded && server4?.count?.(client, request));
+    return typeof count2 === "function" ? (bound) => ask2(() => count2(bound)) : count2;
+  };
+}
+var init_model = __esm({
+  "plugin/guard/model.ts"() {
+    "use strict";
+    init_fit();
+    init_estimate();
+    init_prompt_sizer();
+    init_client();
+    init_beside();
+    init_queue();
+    init_lesson();
+    init_truncation();
+    init_window();
+  }
+});
+
+// scripts/diagnosis/model-list.ts
+function modelsIn({ ok, text: text3 }) {
+  const { data } = ok && parseObject(text3) || {};
+  if (data !== null && !Array.isArray(data)) return void 0;
+  return listed(data ?? []).filter(({ id }) => typeof id === "string");
+}
+function namesLike(model, names) {
+  const sameButCase = names.filter((name) => differOnlyInCase(name, model));
+  return sameButCase.length ? sameButCase : names.filter((name) => stemOf(name) === stemOf(model));
+}
+function someOf(names) {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return names.slice(0, NAMES_SHOWN).map((name) => clip(name, 100)).join(", ") + more;
+}
+function howToGet(model, names, catalogue) {
+  const near = namesLike(model, names);
+  if (near.length) return `Use ${near.length > 1 ? "one of: " : ""}${someOf(near)}.`;
+  const pull = catalogue && `run: ${catalogue.pull(forShell(model, "MODEL"))}`;
+  if (!names.length) return pull ? `It has no models yet; ${pull}` : "Load a model on the server.";
+  return `Use one of: ${someOf(names)}.${pull ? ` Or ${pull}` : ""}`;
+}
+var NAMES_SHOWN, stemOf, untagged, differOnlyInCase;
+var init_model_list = __esm({
+  "scripts/diagnosis/model-list.ts"() {
+    "use strict";
+    init_json();
+    init_server();
+    init_text();
+    init_terminal();
+    NAMES_SHOWN = 8;
+    stemOf = (name) => name.toLowerCase().replace(/^.*\//, "").replace(/:.*$/, "");
+    untagged = (name) => name.toLowerCase().replace(/:latest$/, "");
+    differOnlyInCase = (a, b) => untagged(a) === untagged(b);
+  }
+});
+
+// scripts/diagnosis/unreachable.ts
+function howToStart(url, platform) {
+  const { port, hostname } = new URL(url);
+  const kind = SERVER_KINDS.find(({ usualPort }) => usualPort === port);
+  if (LOOPBACK.test(`${url}/`))
+    return kind?.howToStart?.(platform) ?? "Start the server, or correct the port in the URL.";
+  const setting = kind?.howToListenOnNetwork ? ` (${kind.howToListenOnNetwork})` : "";
+  return `Start the server on ${hostname}, let it listen on the network${setting}, and check the firewall.`;
+}
+function codeOf3(error) {
+  const { code, cause, message } = error;
+  return cause ? codeOf3(cause) : code ?? message;
+}
+function explained(error, url, platform = process.platform) {
+  if (!(error instanceof Unreachable)) return error;
+  const { host, hostname } = new URL(url);
+  if (error instanceof TimedOut) {
+    return new GuardError(
+      `${host} gave no answer in time.`,
+      `Check the address and the server's log. If a model was loading, raise "loadTimeoutSeconds" in ${settingsFile()}.`
+    );
+  }
+  const code = codeOf3(error) ?? "";
+  if (code === "ECONNREFUSED")
+    return new GuardError(`Nothing is listening at ${host}.`, howToStart(url, platform));
+  if (["ENOTFOUND", "EAI_AGAIN"].includes(code)) {
+    return new GuardError(
+      `The name ${hostname} does not resolve.`,
+      "Correct it in the URL, or use the IP address."
+    );
+  }
+  if (/CERT|SIGNATURE/.test(code)) {
+    return new GuardError(
+      `The certificate of ${host} is not trusted (${code}).`,
+      "Set NODE_EXTRA_CA_CERTS to its authority's file, here and for the host."
+    );
+  }
+  const remedy = code.startsWith("ERR_SSL") ? "Try http:// in the URL." : "Check the URL and the server's log.";
+  return new GuardError(`The connection to ${host} failed (${code}).`, remedy);
+}
+var init_unreachable = __esm({
+  "scripts/diagnosis/unreachable.ts"() {
+    "use strict";
+    init_errors();
+    init_paths();
+    init_client();
+    init_cloud();
+    init_kinds();
+  }
+});
+
+// library:eventsource-parser
+var require_eventsource_parser = __commonJS({
+  "library:eventsource-parser"(exports, module) {
+    module.exports = requireLibrary("eventsource-parser");
+  }
+});
+
+// plugin/hosts/unknown/profile.ts
+var NOTHING, unknownProfile;
+var init_profile5 = __esm({
+  "plugin/hosts/unknown/profile.ts"() {
+    "use strict";
+    NOTHING = /(?!)/;
+    unknownProfile = {
+      name: "an unknown client",
+      stockSentences: () => /* @__PURE__ */ new Set(),
+      briefPrompt: () => "",
+      stockPromptEnd: NOTHING,
+      briefs: {},
+      toolRoles: {},
+      coreTools: /* @__PURE__ */ new Set(),
+      skillList: /<available_skills>(.*?)<\/available_skills>/s,
+      kindOf: () => "words",
+      purposeOf: () => "chat"
+    };
+  }
+});
+
+// plugin/reply/stage.ts
+var INTERRUPTIONS, isInterrupted, deltaOf, finishOf;
+var init_stage = __esm({
+  "plugin/reply/stage.ts"() {
+    "use strict";
+    INTERRUPTIONS = ["length", "content_filter", "error", "abort"];
+    isInterrupted = (ending) => ending === void 0 || INTERRUPTIONS.includes(ending);
+    deltaOf = (chunk) => chunk?.choices?.[0]?.delta ?? void 0;
+    finishOf = (chunk) => chunk?.choices?.[0]?.finish_reason || void 0;
+  }
+});
+
+// plugin/reply/calls/arguments.ts
+var BURST_FROM_LENGTH, BURST_MS, Arguments;
+var init_arguments = __esm({
+  "plugin/reply/calls/arguments.ts"() {
+    "use strict";
+    BURST_FROM_LENGTH = 16384;
+    BURST_MS = 250;
+    Arguments = class {
+      text = "";
+      started = false;
+      closed = false;
+      /** They are not JSON at all, but tags for example, so no bracket closes them. */
+      opaque = false;
+      depth = 0;
+      /** The quote that opened the string being read. Some models quote as Python does. */
+      quote = "";
+      escaped = false;
+      unsent = "";
+      unsentSince = 0;
+      get cut() {
+        return this.quote !== "" || this.depth > 0;
+      }
+      /** The fragment opens an object's first key, which cannot happen inside a string. */
+      isRestartedBy(fragment) {
+        return this.quote === '"' && /^\s*\{\s*"\w/.test(fragment);
+      }
+      /** Takes text up to the closing bracket and returns what follows it. */
+      append(fragment) {
+        let end = 0;
+        while (end < fragment.length && !this.closed) this.scan(fragment.charAt(end++));
+        if (end > 0) {
+          const taken = fragment.slice(0, end);
+          if (!this.unsent) this.unsentSince = Date.now();
+          this.text += taken;
+          this.unsent += taken;
+        }
+        return fragment.slice(end);
+      }
+      /** The text that the host has not had yet, unless a burst is still gathering. */
+      take(force) {
+        const gathering = this.text.length > BURST_FROM_LENGTH && !this.closed && this.unsent.length < this.text.length / 4 && Date.now() - this.unsentSince < BURST_MS;
+        if (gathering && !force) return "";
+        const text3 = this.unsent;
+        this.unsent = "";
+        return text3;
+      }
+      scan(character) {
+        if (this.opaque) return;
+        if (this.escaped) this.escaped = false;
+        else if (this.quote) {
+          this.escaped = character === "\\";
+          if (character === this.quote) this.quote = "";
+        } else if (character > " ") {
+          this.opaque = !this.started && !'{["'.includes(character);
+          this.started = true;
+          if (this.opaque) return;
+          if (character === '"' || character === "'") this.quote = character;
+          else if (character === "{" || character === "[") this.depth++;
+          else if (character === "}" || character === "]") this.closed = --this.depth <= 0;
+        }
+      }
+    };
+  }
+});
+
+// plugin/reply/calls/calls.ts
+function pieceOf(fragment) {
+  const index = Number.parseInt(textOf2(fragment.index), 10);
+  const text3 = fragment.function?.arguments ?? "";
+  return {
+    index: Number.isNaN(index) ? void 0 : index,
+    id: textOf2(fragment.id),
+    name: textOf2(fragment.function?.name || fragment.custom?.name).trim(),
+    text: typeof text3 === "string" ? text3 : JSON.stringify(text3)
+  };
+}
+function keepExtras(call2, fragment) {
+  const { index: _index, id: _id, type: _type, function: called, custom, ...extras } = fragment;
+  Object.assign(call2.extras, extras);
+  if (custom && !called?.name && !called?.arguments && (custom.name || custom.input)) {
+    call2.customInput = (call2.customInput ?? "") + (custom.input ?? "");
+  }
+}
+function isEcho(call2, previous) {
+  if (!isWhole(call2) || ![previous.serverId, ""].includes(call2.serverId)) return false;
+  const isSame = wholeText(call2) === wholeText(previous);
+  if (!call2.name) return isSame || EMPTY_OBJECT.test(wholeText(call2));
+  return isSame && call2.name === previous.name && call2.serverIndex === previous.serverIndex && isUniqueId(call2.serverId);
+}
+function continues2(call2, piece) {
+  const { id, name, text: text3 } = piece;
+  if (name && call2.name && name !== call2.name) return false;
+  if (isWhole(call2)) return continuesWhole(call2, piece);
+  if (call2.arguments.isRestartedBy(text3)) return false;
+  if (!id || !call2.serverId || id === call2.serverId) return true;
+  const { started } = call2.arguments;
+  return name ? started && text3 !== "" && !opensObject(text3) : started || text3 !== "";
+}
+function continuesWhole(call2, piece) {
+  const { name, text: text3 } = piece;
+  const id = piece.id || call2.trailer.id;
+  const namedAgain = name !== "" && call2.name !== "";
+  const otherId = id !== "" && id !== call2.serverId && (call2.serverId !== "" || namedAgain);
+  if (!opensObject(text3)) return !(name && otherId);
+  if (otherId || call2.trailer.name) return false;
+  if (!namedAgain) return !call2.arguments.closed;
+  return call2.fragments > 1 && id !== "" && text3.trim() === wholeText(call2);
+}
+var EMPTY_OBJECT, opensObject, textOf2, isWhole, wholeText, Calls;
+var init_calls2 = __esm({
+  "plugin/reply/calls/calls.ts"() {
+    "use strict";
+    init_stage();
+    init_arguments();
+    init_ids();
+    EMPTY_OBJECT = /^\s*\{\s*\}/;
+    opensObject = (text3) => /^\s*\{/.test(text3);
+    textOf2 = (field2) => typeof field2 === "string" || typeof field2 === "number" ? `${field2}` : "";
+    isWhole = (call2) => call2.arguments.closed || call2.placeholder && !call2.arguments.started;
+    wholeText = (call2) => call2.arguments.started ? call2.arguments.text.trim() : "{}";
+    Calls = class {
+      all = [];
+      latestByKey = /* @__PURE__ */ new Map();
+      latest;
+      /** Files the fragment and returns its call. A blank fragment opens none. */
+      add(fragment) {
+        const piece = pieceOf(fragment);
+        const known = this.candidateFor(piece);
+        if (!known && !piece.id && !piece.name && !piece.text) return void 0;
+        const call2 = known && continues2(known, piece) ? known : this.open(piece, known);
+        let text3 = this.fill(call2, piece);
+        while (opensObject(text3)) {
+          const rest = { ...piece, name: "", text: text3 };
+          text3 = this.fill(this.open(rest, this.latest), rest);
+        }
+        if (text3) call2.overflow += text3;
+        keepExtras(call2, fragment);
+        return call2;
+      }
+      isCut(call2, ending) {
+        const { cut, started, opaque } = call2.arguments;
+        const mayGoOn = opaque || !started && !call2.placeholder;
+        return cut || mayGoOn && isInterrupted(ending) && call2 === this.all.at(-1);
+      }
+      candidateFor({ index, id, name, text: text3 }) {
+        const exact = this.latestByKey.get(`${index ?? ""}:${id}`);
+        if (exact) return exact;
+        if (index === void 0) return this.latest;
+        const sameIndex = this.latestByKey.get(`${index}:`);
+        if (sameIndex) return sameIndex;
+        const call2 = this.latestByKey.get(`:${id}`);
+        if (!call2 || call2.arguments.closed) return void 0;
+        if (call2.serverIndex === void 0) return call2;
+        const midArguments = call2.arguments.started && text3 !== "" && !opensObject(text3);
+        return !name && (midArguments || id !== "" && text3 !== "" && !call2.arguments.started) ? call2 : void 0;
+      }
+      open({ id, name }, known) {
+        const previous = known && isWhole(known) ? known : void 0;
+        const header = previous && [previous.trailer.id || previous.serverId, ""].includes(id) ? previous.trailer : void 0;
+        if (previous) previous.trailer = { id: "", name: "" };
+        const call2 = {
+          serverIndex: void 0,
+          serverId: header?.id ?? "",
+          name: name || (header?.name ?? ""),
+          arguments: new Arguments(),
+          overflow: "",
+          customInput: void 0,
+          extras: {},
+          placeholder: false,
+          fragments: 0,
+          trailer: { id: "", name: "" },
+          previous
+        };
+        this.all.push(call2);
+        return call2;
+      }
+      /** Returns the text that follows the call's arguments. */
+      fill(call2, piece) {
+        const isTrailer = isWhole(call2) && !opensObject(piece.text);
+        if (isTrailer && call2.name && !piece.text.trim()) {
+          call2.trailer = { id: piece.id || call2.trailer.id, name: piece.name || call2.trailer.name };
+        }
+        call2.name ||= piece.name;
+        call2.serverId ||= piece.id;
+        call2.serverIndex ??= piece.index;
+        this.remember(call2, piece);
+        if (isTrailer || call2.arguments.closed) {
+          call2.overflow += piece.text;
+          return "";
+        }
+        call2.fragments++;
+        const text3 = call2.arguments.started ? piece.text : piece.text.replace(EMPTY_OBJECT, "");
+        call2.placeholder ||= text3 !== piece.text;
+        const rest = isWhole(call2) && !opensObject(text3) ? "" : call2.arguments.append(text3);
+        if (call2.previous && isEcho(call2, call2.previous)) {
+          this.all.splice(this.all.lastIndexOf(call2), 1);
+          this.remember(call2.previous, piece);
+        }
+        return rest;
+      }
+      remember(call2, piece) {
+        this.latest = call2;
+        for (const index of ["", piece.index ?? call2.serverIndex ?? ""]) {
+          this.latestByKey.set(`${index}:`, call2).set(`${index}:${call2.serverId}`, call2);
+        }
+      }
+    };
+  }
+});
+
+// plugin/reply/findings.ts
+var Findings;
+var init_findings = __esm({
+  "plugin/reply/findings.ts"() {
+    "use strict";
+    Findings = class {
+      finishReason;
+      promptTokens;
+      completionTokens;
+      hasReasoning = false;
+      /** The UTF-8 size of the text and reasoning that the server sent. */
+      bytes = 0;
+      /** The server's error, if one came inside the reply. */
+      error;
+      /** The host has had text that is neither blank nor reasoning. */
+      answered = false;
+      /** The first of the calls that the host was given. */
+      firstCall;
+      rescued = 0;
+      mended = 0;
+      /** One for each call that does not run. */
+      faults = [];
+    };
+  }
+});
+
+// plugin/reply/text-calls/syntax/cursor.ts
+function orMalformed(read) {
+  try {
+    return read();
+  } catch (thrown) {
+    if (thrown instanceof Malformed) return thrown;
+    throw thrown;
+  }
+}
+var MORE_NEEDED, Malformed, SPACE2, Cursor;
+var init_cursor = __esm({
+  "plugin/reply/text-calls/syntax/cursor.ts"() {
+    "use strict";
+    MORE_NEEDED = /* @__PURE__ */ Symbol("more text is needed");
+    Malformed = class {
+      /** The text ran out, as opposed to going wrong. */
+      cut;
+      constructor(cut) {
+        this.cut = cut;
+      }
+    };
+    SPACE2 = /\s*/y;
+    Cursor = class {
+      text;
+      ending;
+      at;
+      /** Some look has met the end of the text since this was last cleared. */
+      ranOut = false;
+      constructor(text3, ending = "stopped", at = 0) {
+        this.text = text3;
+        this.ending = ending;
+        this.at = at;
+      }
+      get done() {
+        return this.peek() === "";
+      }
+      peek() {
+        if (this.at >= this.text.length) this.meetEnd();
+        return this.text.charAt(this.at);
+      }
+      sees(literal) {
+        const { text: text3, at } = this;
+        if (text3.startsWith(literal, at)) return true;
+        if (text3.length - at < literal.length && literal.startsWith(text3.slice(at))) this.meetEnd();
+        return false;
+      }
+      take(literal) {
+        const seen = this.sees(literal);
+        if (seen) this.at += literal.length;
+        return seen;
+      }
+      takeAny(literals) {
+        return literals.find((literal) => this.take(literal));
+      }
+      /** `characters` is a sticky pattern of one repeated class. */
+      takeWhile(characters) {
+        const start = this.at;
+        characters.lastIndex = start;
+        if (characters.test(this.text)) this.at = characters.lastIndex;
+        if (this.at >= this.text.length) this.meetEnd();
+        return this.since(start);
+      }
+      skipSpace() {
+        return this.takeWhile(SPACE2);
+      }
+      /** Moves to the next `literal`, or to the end if there is none. */
+      seek(literal) {
+        const found = this.text.indexOf(literal, this.at);
+        if (found < 0) this.meetEnd();
+        this.at = found < 0 ? this.text.length : found;
+        return found >= 0;
+      }
+      since(start) {
+        return this.text.slice(start, this.at);
+      }
+      /** Moves only if `read` finds something. */
+      attempt(read) {
+        const start = this.at;
+        const result = read();
+        if (!result) this.at = start;
+        return result;
+      }
+      /** Never moves. */
+      lookAhead(read) {
+        const start = this.at;
+        const result = read();
+        this.at = start;
+        return result;
+      }
+      fail() {
+        throw new Malformed(this.ranOut);
+      }
+      meetEnd() {
+        if (this.ending === "open") throw MORE_NEEDED;
+        this.ranOut = true;
+      }
+    };
+  }
+});
+
+// plugin/reply/text-calls/syntax/tags.ts
+function readTag(cursor, wanted) {
+  return cursor.attempt(() => {
+    cursor.take(TAG_PREFIX);
+    if (!cursor.take("<")) return void 0;
+    const bars2 = cursor.takeWhile(BARS);
+    if (bars2 && !bars2.trim()) return void 0;
+    const slash = cursor.take("/");
+    cursor.takeWhile(BARS);
+    const isDsml = cursor.take("DSML");
+    if (isDsml) cursor.takeWhile(BARS);
+    const fullName2 = cursor.takeWhile(NAME2).replaceAll("\u2581", "_");
+    const colon = fullName2.indexOf(":");
+    const name = fullName2.slice(colon + 1);
+    if (!name || !wanted(name)) return void 0;
+    const attributes = cursor.takeWhile(ATTRIBUTES);
+    if (!cursor.take(">")) return void 0;
+    const closing = slash || !bars2 && attributes === "|";
+    const namespace = isDsml ? "DSML" : fullName2.slice(0, Math.max(colon, 0));
+    return { name, namespace, closing, attributes };
+  });
+}
+function takeTag(cursor, names, closing) {
+  return cursor.attempt(() => {
+    const tag = readTag(cursor, (name) => names.includes(name));
+    return tag?.closing === closing ? tag : void 0;
+  });
+}
+function labelOf({ attributes }) {
+  const [, quoted2, bare] = LABEL.exec(attributes) ?? [];
+  return (quoted2 ?? bare)?.trim() || void 0;
+}
+var TAG_PREFIX, BARS, NAME2, ATTRIBUTES, LABEL, takeOpening, takeClosing;
+var init_tags = __esm({
+  "plugin/reply/text-calls/syntax/tags.ts"() {
+    "use strict";
+    TAG_PREFIX = "]<]minimax[>[";
+    BARS = /[|｜ ]{0,8}/y;
+    NAME2 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
+    ATTRIBUTES = /[^<>\n]{0,200}/y;
+    LABEL = /^\s*(?:name\s*)?=\s*(?:["']([^"']*)|([^"'=]+?)(?:\s+\w+=|\/?$))/;
+    takeOpening = (cursor, ...names) => takeTag(cursor, names, false);
+    takeClosing = (cursor, ...names) => takeTag(cursor, names, true);
+  }
+});
+
+// plugin/reply/text-calls/syntax/markers.ts
+function isMarkerName(written) {
+  const name = written.toLowerCase();
+  return WRAPPERS.has(name) || ENDS.has(name) || CALL_TAGS.includes(name) || name === "tools";
+}
+function readMarkerTag(cursor) {
+  const tag = readTag(cursor, isMarkerName);
+  if (!tag || /[^\s|｜]/.test(tag.attributes)) return void 0;
+  const name = tag.name.toLowerCase();
+  if (tag.closing || ENDS.has(name)) return { kind: "closing" };
+  if (WRAPPERS.has(name)) return { kind: "opening", namespace: tag.namespace };
+  return name === "tools" ? { kind: "hint" } : void 0;
+}
+function takeListKey(cursor) {
+  if (!cursor.take("{")) return false;
+  cursor.skipSpace();
+  return cursor.takeAny(['"tool_calls":', '"tool_call":']) !== void 0;
+}
+function readMarker(cursor) {
+  if (cursor.take("[TOOL_CALLS]")) return { kind: "opening" };
+  if (cursor.sees("functools[") && cursor.take("functools")) return { kind: "hint" };
+  if (cursor.take("Action:") || cursor.attempt(() => takeListKey(cursor))) return { kind: "hint" };
+  return cursor.attempt(() => readMarkerTag(cursor));
+}
+function takeFenceOpening(cursor) {
+  if (!cursor.take("```")) return false;
+  cursor.takeWhile(FENCE_LANGUAGE);
+  return true;
+}
+function takeThoughtEnd(cursor, thinking) {
+  return cursor.takeAny(THOUGHT_ENDS) ?? (thinking ? cursor.takeAny(["<|end|>"]) : void 0);
+}
+var WRAPPERS, ENDS, CALL_TAGS, MARKER_INITIALS, seesClosing, seesNextCall, isWrapper, FENCE_LANGUAGE, THOUGHTS, THOUGHT_STARTS, THOUGHT_ENDS, takeThoughtStart;
+var init_markers = __esm({
+  "plugin/reply/text-calls/syntax/markers.ts"() {
+    "use strict";
+    init_tags();
+    WRAPPERS = /* @__PURE__ */ new Set([
+      "tool_call",
+      "tool_calls",
+      "toolcall",
+      "function_call",
+      "function_calls",
+      "tool_call_begin",
+      "tool_calls_begin",
+      "tool_call_start",
+      "tool_calls_section_begin",
+      "tool_call_section_begin",
+      "start_function_call",
+      "start_action",
+      "python_tag",
+      "python_start"
+    ]);
+    ENDS = /* @__PURE__ */ new Set([
+      "tool_call_end",
+      "tool_calls_end",
+      "tool_calls_section_end",
+      "tool_call_section_end",
+      "end_function_call",
+      "start_function_response",
+      "tool_response",
+      "end_action",
+      "python_end",
+      "call",
+      "eom",
+      "eom_id",
+      "eot",
+      "eot_id",
+      "im_end",
+      "end_of_sentence",
+      "end_of_text",
+      "endoftext"
+    ]);
+    CALL_TAGS = ["function", "invoke"];
+    MARKER_INITIALS = ["f", "A"];
+    seesClosing = (cursor) => cursor.lookAhead(() => readMarker(cursor))?.kind === "closing";
+    seesNextCall = (cursor) => cursor.lookAhead(() => readMarker(cursor)?.kind === "opening") || cursor.lookAhead(() => takeOpening(cursor, ...CALL_TAGS) !== void 0);
+    isWrapper = (name) => WRAPPERS.has(name);
+    FENCE_LANGUAGE = /[\w-]{0,20}/y;
+    THOUGHTS = {
+      "<think>": "</think>",
+      "<thinking>": "</thinking>",
+      "<seed:think>": "</seed:think>",
+      "<mm:think>": "</mm:think>",
+      "[THINK]": "[/THINK]",
+      "<|START_THINKING|>": "<|END_THINKING|>",
+      "<|channel>thought": "<channel|>"
+    };
+    THOUGHT_STARTS = [
+      ...Object.keys(THOUGHTS),
+      "<|channel|>analysis<|message|>",
+      "<|start|>assistant<|channel|>analysis<|message|>"
+    ];
+    THOUGHT_ENDS = Object.values(THOUGHTS);
+    takeThoughtStart = (cursor) => cursor.takeAny(THOUGHT_STARTS);
+  }
+});
+
+// plugin/reply/text-calls/syntax/strings.ts
+function decodeEscape(code, language) {
+  if (code.length === 1) return ESCAPES[language][code];
+  return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
+}
+function decode(source, language) {
+  const codes = /* @__PURE__ */ new Set();
+  for (const [, code = ""] of source.matchAll(ESCAPE[language])) codes.add(code);
+  const careless = [...codes].some((code) => decodeEscape(code, language) === void 0);
+  if (careless) {
+    const isWindowsPath = /^[A-Za-z]:\\/.test(source) && !codes.has("\\");
+    if (isWindowsPath) return source;
+    const mayBePath = !/\s/.test(source) || /\b[A-Za-z]:\\\w/.test(source);
+    if (mayBePath && ["n", "t", "r"].some((code) => codes.has(code))) return void 0;
+  }
+  return source.replace(
+    ESCAPE[language],
+    (written, code) => careless && (code === "b" || code === "f") ? written : decodeEscape(code, language) ?? written
+  );
+}
+function decodeJson(source) {
+  try {
+    return JSON.parse(`"${source}"`);
+  } catch {
+    return decode(source, "json");
+  }
+}
+function isEscaped({ text: text3, at }) {
+  let backslashes = 0;
+  while (text3[at - backslashes - 1] === "\\") backslashes++;
+  return backslashes % 2 === 1;
+}
+function readString(cursor, language) {
+  const isRaw = language === "python" && (cursor.sees('r"') || cursor.sees("r'")) && cursor.take("r");
+  const quote = cursor.takeAny(QUOTES);
+  if (!quote) return void 0;
+  const start = cursor.at;
+  while (cursor.seek(quote) && isEscaped(cursor)) cursor.at++;
+  const source = cursor.since(start);
+  if (!cursor.take(quote)) cursor.fail();
+  if (isRaw || !source.includes("\\")) return source;
+  const isJson = language === "json" && quote === '"';
+  return (isJson ? decodeJson(source) : decode(source, "python")) ?? cursor.fail();
+}
+var QUOTES, SHARED, ESCAPES, ESCAPE;
+var init_strings = __esm({
+  "plugin/reply/text-calls/syntax/strings.ts"() {
+    "use strict";
+    QUOTES = ['"""', "'''", '"', "'"];
+    SHARED = { n: "\n", t: "	", r: "\r", b: "\b", f: "\f", "\\": "\\", '"': '"', "'": "'" };
+    ESCAPES = {
+      json: { ...SHARED, "/": "/" },
+      python: { ...SHARED, "\n": "" }
+    };
+    ESCAPE = {
+      json: /\\(u[\da-fA-F]{4}|.)/gs,
+      python: /\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|U000[\da-fA-F]{5}|.)/gs
+    };
+  }
+});
+
+// plugin/reply/text-calls/syntax/written.ts
+function meaningOf(word) {
+  if (NUMBER.test(word)) return Number.isFinite(Number(word)) ? Number(word) : void 0;
+  if (/^(?:true|false)$/i.test(word)) return word.toLowerCase() === "true";
+  return word === "null" || word === "None" ? null : void 0;
+}
+var mapOf, NUMBER;
+var init_written = __esm({
+  "plugin/reply/text-calls/syntax/written.ts"() {
+    "use strict";
+    mapOf = (entries = /* @__PURE__ */ new Map()) => ({ kind: "map", text: "", entries });
+    NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+  }
+});
+
+// plugin/reply/text-calls/syntax/literals.ts
+function readKey(cursor, separator) {
+  cursor.skipSpace();
+  const key = readString(cursor, "json") ?? (readBareKey(cursor) || void 0);
+  cursor.skipSpace();
+  return key !== void 0 && cursor.take(separator) ? key : void 0;
+}
+function readItems2(cursor, close, depth, readItem) {
+  if (depth > MAX_DEPTH) cursor.fail();
+  cursor.at++;
+  cursor.skipSpace();
+  while (!cursor.take(close)) {
+    readItem();
+    cursor.skipSpace();
+    if (depth === 0 && seesClosing(cursor)) return;
+    if (!cursor.take(",") && !cursor.sees(close)) cursor.fail();
+    cursor.skipSpace();
+  }
+}
+function readMap(cursor, readValue2, depth) {
+  const start = cursor.at;
+  const [separator, close] = cursor.sees("(") ? ["=", ")"] : [":", "}"];
+  const entries = /* @__PURE__ */ new Map();
+  readItems2(cursor, close, depth, () => {
+    const key = readKey(cursor, separator) ?? cursor.fail();
+    entries.set(key, readValue2(cursor, depth + 1, key));
+  });
+  return { kind: "map", text: cursor.since(start), entries };
+}
+function readList(cursor, readValue2, depth) {
+  const start = cursor.at;
+  const items = [];
+  const close = cursor.sees("(") ? ")" : "]";
+  readItems2(cursor, close, depth, () => items.push(readValue2(cursor, depth + 1)));
+  return { kind: "list", text: cursor.since(start), items };
+}
+function literalsOf(language) {
+  return function readValue2(cursor, depth) {
+    cursor.skipSpace();
+    if (cursor.sees("{")) return readMap(cursor, readValue2, depth);
+    if (cursor.sees("[") || cursor.sees("(")) return readList(cursor, readValue2, depth);
+    const text3 = readString(cursor, language);
+    if (text3 !== void 0) return { kind: "string", text: text3 };
+    const word = cursor.takeWhile(WORD2);
+    return meaningOf(word) === void 0 ? cursor.fail() : { kind: "word", text: word };
+  };
+}
+function parseLiteral(text3) {
+  const cursor = new Cursor(text3.trim());
+  const value = orMalformed(() => readJsonValue(cursor, 1));
+  return value instanceof Malformed || !cursor.done ? void 0 : value;
+}
+var MAX_DEPTH, BARE_KEY, WORD2, readBareKey, readJsonValue, readPythonValue;
+var init_literals = __esm({
+  "plugin/reply/text-calls/syntax/literals.ts"() {
+    "use strict";
+    init_cursor();
+    init_markers();
+    init_strings();
+    init_written();
+    MAX_DEPTH = 64;
+    BARE_KEY = /[\p{L}\p{N}_$.-]{0,80}/uy;
+    WORD2 = /[\w.+-]*/y;
+    readBareKey = (cursor) => cursor.takeWhile(BARE_KEY);
+    readJsonValue = literalsOf("json");
+    readPythonValue = literalsOf("python");
+  }
+});
+
+// plugin/reply/mending/names.ts
+function nearestNames(name, offered) {
+  const words2 = name.split(/[_.:/-]|(?<=[a-z])(?=[A-Z])/).map(squashed).filter(({ length }) => length > 2);
+  const isNear = (tool) => words2.some((word) => squashed(tool).includes(word) || word.includes(squashed(tool)));
+  return offered.filter(isNear).sort((one, other) => one.length - other.length).slice(0, MAX_SUGGESTIONS);
+}
+function nameMeant(written, offered) {
+  const text3 = withoutLeadingMarkup(written);
+  const name = firstNameIn(text3);
+  const readings = [text3];
+  if (TRAILING_MARKUP.test(text3.slice(name.length))) {
+    const plain = name.replace(CALL_NUMBER, "");
+    readings.push(name, plain);
+    const [prefix = "", namespace] = NAMESPACE.exec(plain) ?? [];
+    const ofOtherTools = namespace && offered.some((tool) => tool.startsWith(`${namespace}_`));
+    const local = ofOtherTools ? plain : plain.slice(prefix.length);
+    readings.push(plain.replace(/^(?:call:|functions\.)/, ""), local);
+    const unjoined = local.replace(HARMONY_WORDS, "");
+    if (offered.includes(unjoined)) readings.push(unjoined);
+  }
+  for (const reading of readings) {
+    if (offered.includes(reading)) return reading;
+    const alike = offered.filter((tool) => squashed(tool) === squashed(reading));
+    if (alike.length > 0) return alike.length === 1 ? alike[0] : void 0;
+  }
+  return void 0;
+}
+var LEADING_MARKUP, NAME3, TRAILING_MARKUP, CALL_NUMBER, HARMONY_WORDS, NAMESPACE, LONGEST_NAME, MAX_SUGGESTIONS, squashed, withoutLeadingMarkup, firstNameIn;
+var init_names = __esm({
+  "plugin/reply/mending/names.ts"() {
+    "use strict";
+    LEADING_MARKUP = /^(?:\s|["'`]|<(?:function=|invoke name=)|<[^<>]*>|\[TOOL_CALLS\]|to=|name=)+/;
+    NAME3 = /^[\p{L}\p{N}_.:/-]+/u;
+    TRAILING_MARKUP = /^(?:\s*(?:$|[<>[{("'`=]|commentary|analysis|json)|\n)/;
+    CALL_NUMBER = /[:.]\d*$/;
+    HARMONY_WORDS = /(?:commentary|analysis)?(?:json)?$/;
+    NAMESPACE = /^(.*)(?:[.:/]|__)(?=.)|^(?:functions?|tools?)_/;
+    LONGEST_NAME = 400;
+    MAX_SUGGESTIONS = 3;
+    squashed = (name) => name.toLowerCase().replace(/[\s_.:/-]/g, "");
+    withoutLeadingMarkup = (written) => written.slice(0, LONGEST_NAME).replace(LEADING_MARKUP, "");
+    firstNameIn = (written) => NAME3.exec(withoutLeadingMarkup(written))?.[0] ?? "";
+  }
+});
+
+// plugin/reply/mending/faults.ts
+function unknownTool(written, offered) {
+  const name = firstNameIn(written);
+  const problem = isPlainName(name) ? `There is no tool named "${name}"` : "The call names no tool";
+  const nearest = nearestNames(name, offered).map((tool) => `"${tool}"`);
+  const hint = nearest.length > 0 ? ` (the nearest on offer: ${nearest.join(", ")})` : "";
+  return { kind: "unknown tool", detail: `${problem}${hint}.` };
+}
+function missingArguments(tool, keys) {
+  const list = keys.map((key) => `"${key}"`).join(", ");
+  const detail = `${theCall(tool)} lacks the required argument${keys.length > 1 ? "s" : ""} ${list}.`;
+  return { kind: "missing argument", tool, detail };
+}
+function brokenCall(tool, cut) {
+  const named = tool === void 0 ? {} : { tool };
+  if (cut)
+    return { kind: "cut call", ...named, detail: `${theCall(tool)} was cut off before its end.` };
+  const detail = `${theCall(tool)} is malformed, so its arguments cannot be read.`;
+  return { kind: "unreadable arguments", ...named, detail };
+}
+function invalidArgument(tool, key = "") {
+  const which = isPlainName(key) ? `an argument "${key}" that does` : "arguments that do";
+  const detail = `${theCall(tool)} has ${which} not fit the tool's schema.`;
+  return { kind: "unreadable arguments", tool, detail };
+}
+var isPlainName, theCall;
+var init_faults = __esm({
+  "plugin/reply/mending/faults.ts"() {
+    "use strict";
+    init_names();
+    isPlainName = (text3) => /^[\p{L}\p{N}_.:-]{1,64}$/u.test(text3);
+    theCall = (tool) => tool === void 0 ? "The tool call" : `The call to "${tool}"`;
+  }
+});
+
+// plugin/reply/mending/schema.ts
+function lookUp(reference, root) {
+  const steps = reference.split("/").slice(1);
+  return steps.reduce((node, step) => isJsonObject(node) ? node[step] : void 0, root);
+}
+function branchesOf(schema, root, depth = 0) {
+  if (!isJsonObject(schema) || depth > MAX_REFERENCES) return [{}];
+  if (schema.type !== void 0) return [schema];
+  if (typeof schema.$ref === "string") return branchesOf(lookUp(schema.$ref, root), root, depth + 1);
+  const onlyPart = listOf(schema.allOf).length === 1 ? schema.allOf : void 0;
+  const options = listOf(schema.anyOf ?? schema.oneOf ?? onlyPart);
+  if (options.length === 0) return [schema];
+  return options.flatMap((option) => branchesOf(option, root, depth + 1));
+}
+function typesIn(branch) {
+  if (branch.type === void 0) {
+    if (branch.properties) return ["object"];
+    return choicesIn(branch).map((choice) => choice === null ? "null" : typeof choice);
+  }
+  const types = [branch.type].flat().map((type) => TYPE_ALIASES.get(String(type)) ?? String(type));
+  return branch.nullable === true ? [...types, "null"] : types;
+}
+function kindsOf(schema, root) {
+  const types = branchesOf(schema, root).map(typesIn);
+  return new Set(types.some(({ length }) => length === 0) ? [] : types.flat());
+}
+function branchOf(schema, kind, root) {
+  const fitting = branchesOf(schema, root).filter((branch) => typesIn(branch).includes(kind));
+  return fitting.length === 1 ? fitting[0] : void 0;
+}
+function itemsOf(schema, root) {
+  const { items, prefixItems } = branchOf(schema, "array", root) ?? {};
+  return isJsonObject(items) && !prefixItems ? items : void 0;
+}
+function standardised(key, value) {
+  if (key === "type" && typeof value === "string") return TYPE_ALIASES.get(value) ?? value;
+  if (isJsonObject(value) && value.nullable === true) return { ...value, type: typesIn(value) };
+  return value;
+}
+function validityOf(input, schema) {
+  try {
+    const { Validator } = library("@cfworker/json-schema");
+    const standard = JSON.parse(JSON.stringify(schema), standardised);
+    const { valid, errors } = new Validator(standard, { formatAssertions: false }).validate(input);
+    if (valid) return { verdict: "valid" };
+    const places = errors.map(({ instanceLocation }) => instanceLocation.split("/")[1]);
+    return { verdict: "invalid", argument: places.find(Boolean) };
+  } catch {
+    return { verdict: "unknown" };
+  }
+}
+var TYPE_ALIASES, MAX_REFERENCES, listOf, choicesIn, choicesOf, requiredBy;
+var init_schema2 = __esm({
+  "plugin/reply/mending/schema.ts"() {
+    "use strict";
+    init_libraries();
+    init_json();
+    TYPE_ALIASES = /* @__PURE__ */ new Map([
+      ["float", "number"],
+      ["double", "number"],
+      ["int", "integer"],
+      ["bool", "boolean"],
+      ["str", "string"],
+      ["list", "array"],
+      ["dict", "object"]
+    ]);
+    MAX_REFERENCES = 6;
+    listOf = (value) => Array.isArray(value) ? value : [];
+    choicesIn = (branch) => "const" in branch ? [branch.const] : listOf(branch.enum);
+    choicesOf = (schema, root) => branchesOf(schema, root).flatMap(choicesIn);
+    requiredBy = (schema) => listOf(schema?.required).map(String);
+  }
+});
+
+// plugin/reply/mending/synonyms.ts
+function areSynonyms(key, other) {
+  const [one, two] = [squashed(key), squashed(other)];
+  return one === two || Object.values(MEANINGS).some((group) => group.has(one) && group.has(two));
+}
+var words, MEANINGS, means, holdsFileText;
+var init_synonyms = __esm({
+  "plugin/reply/mending/synonyms.ts"() {
+    "use strict";
+    init_names();
+    words = (list) => new Set(list.split(" "));
+    MEANINGS = {
+      file: words("path filepath file filename targetfile absolutepath relativepath"),
+      folder: words("path directory dir folder dirpath directorypath"),
+      workingFolder: words("workdir cwd workingdirectory workingdir directory dir"),
+      content: words("content contents text filetext filecontent filecontents"),
+      oldText: words("oldstring oldstr oldtext oldcontent old search find"),
+      newText: words("newstring newstr newtext newcontent new replace replacement"),
+      everyMatch: words("replaceall all global"),
+      firstLine: words("offset startline linestart fromline"),
+      lineCount: words("limit maxlines numlines linecount"),
+      command: words("command cmd commandline shellcommand"),
+      background: words("background runinbackground isbackground"),
+      pattern: words("pattern regex regexp query searchpattern"),
+      filePattern: words("pattern glob globpattern"),
+      fileFilter: words("include glob filepattern includepattern"),
+      query: words("query queries q searchquery searchterm"),
+      url: words("url uri link"),
+      skillName: words("name skill skillname"),
+      skillId: words("id skill skillid skillname"),
+      agent: words("agent agenttype subagenttype"),
+      todos: words("todos todolist tasks")
+    };
+    means = (key, meaning) => MEANINGS[meaning].has(squashed(key));
+    holdsFileText = (key) => means(key, "content") || means(key, "oldText") || means(key, "newText");
+  }
+});
+
+// plugin/reply/mending/keys.ts
+function insideWrapper(entries, { name, schema }) {
+  const isOwnName = (key2, { text: text3 }) => /^(?:tool_)?name$|^tool$/.test(key2) && nameMeant(text3, [name]) !== void 0;
+  const rest = [...entries].filter(([key2, value2]) => !isOwnName(key2, value2));
+  const [key = "", value] = rest[0] ?? [];
+  const isWrapper2 = (WRAPPER_KEYS.includes(key) || key === name) && !keysOf(schema).includes(key);
+  if (!value || rest.length > 1 || !isWrapper2) return void 0;
+  const inner = value.kind === "map" ? value : parseLiteral(value.text);
+  if (inner?.kind !== "map") return void 0;
+  return keysOf(schema).length > 0 || inner.entries.size === 0 ? inner : void 0;
+}
+function unwrapped(written, tool) {
+  let value = written;
+  for (let layer = 0; value && layer < MAX_WRAPPINGS; layer++) {
+    if (value.kind === "map") {
+      const inner = insideWrapper(value.entries, tool);
+      if (!inner) return value.entries;
+      value = inner;
+    } else if (value.kind === "list") {
+      if (value.items.length > 1) return void 0;
+      value = value.items[0] ?? mapOf();
+    } else if (/^(?:null|None|)$/.test(value.text.trim())) return /* @__PURE__ */ new Map();
+    else value = parseLiteral(value.text);
+  }
+  return void 0;
+}
+function renamed(entries, schema) {
+  const declared = keysOf(schema);
+  const strays = [...entries.keys()].filter((key) => !declared.includes(key));
+  if (strays.length === 0) return entries;
+  const absent = declared.filter((key) => !entries.has(key));
+  const keyMeant = (key) => {
+    if (declared.includes(key)) return key;
+    const [target, another] = absent.filter((candidate) => areSynonyms(key, candidate));
+    if (target === void 0 || another !== void 0) return key;
+    return strays.some((other) => other !== key && areSynonyms(other, target)) ? key : target;
+  };
+  return new Map([...entries].map(([key, value]) => [keyMeant(key), value]));
+}
+function gathered(entries, schema, root) {
+  const [listKey, another] = requiredBy(schema).filter((key) => !entries.has(key));
+  if (listKey === void 0 || another !== void 0) return entries;
+  const item = branchOf(itemsOf(schema?.properties?.[listKey], root), "object", root);
+  const declared = keysOf(schema);
+  const strays = renamed(new Map([...entries].filter(([key]) => !declared.includes(key))), item);
+  const needed = requiredBy(item);
+  if (needed.length === 0 || !needed.every((key) => strays.has(key))) return entries;
+  const kept = [...entries].filter(([key]) => declared.includes(key));
+  return new Map([...kept, [listKey, { kind: "list", text: "", items: [mapOf(strays)] }]]);
+}
+var WRAPPER_KEYS, MAX_WRAPPINGS, keysOf, underSchemaKeys;
+var init_keys = __esm({
+  "plugin/reply/mending/keys.ts"() {
+    "use strict";
+    init_literals();
+    init_written();
+    init_names();
+    init_schema2();
+    init_synonyms();
+    WRAPPER_KEYS = ["arguments", "args", "parameters", "params", "input", "tool_input", "kwargs"];
+    MAX_WRAPPINGS = 4;
+    keysOf = (schema) => Object.keys(schema?.properties ?? {});
+    underSchemaKeys = (entries, schema, root) => gathered(renamed(entries, schema), schema, root);
+  }
+});
+
+// plugin/reply/mending/listings.ts
+function namesFile(heading2, fileName) {
+  const spaced = ` ${heading2} `.replace(/[\\/<>]|[,:] /g, " ");
+  return spaced.includes(` ${fileName} `);
+}
+function numberedLines(text3, fileName) {
+  const top = text3.split("\n", MAX_HEADING_LINES + 1);
+  const first = top.findIndex((line) => MARGINS.some((margin2) => margin2.test(line)));
+  const margin = MARGINS.find((candidate) => candidate.test(top[first] ?? ""));
+  if (!margin || !namesFile(top.slice(0, first).join(" "), fileName)) return void 0;
+  const lines = /* @__PURE__ */ new Map();
+  for (const line of text3.split(/\r?\n/).slice(first)) {
+    const [prefix, digits] = margin.exec(line) ?? [];
+    const number2 = Number(digits);
+    if (prefix === void 0 || lines.size > 0 && !lines.has(number2 - 1)) break;
+    lines.set(number2, line.slice(prefix.length));
+  }
+  return { margin, lines };
+}
+function plainLines(text3, read, fileName) {
+  const input = Object.entries(parseObject(argumentsOfCall(read)) ?? {});
+  const [, path] = input.find(([key]) => means(key, "file")) ?? [];
+  if (typeof path !== "string" || fileNameOf(path) !== fileName) return void 0;
+  const [, offset] = input.find(([key]) => means(key, "firstLine")) ?? [];
+  const first = Number(offset) || 1;
+  const lines = text3.split(/\r?\n/).map((line, index) => [first + index, line]);
+  return { margin: ANY_MARGIN, lines: new Map(lines) };
+}
+function outputsIn(message, { profile }) {
+  if (message.role === "tool") return [textOf(message)];
+  if (message.role !== "user") return [];
+  const { content: content2 } = message;
+  const parts = Array.isArray(content2) ? content2.map(({ text: text3 = "" }) => text3) : [textOf(message)];
+  return parts.filter((text3) => profile.kindOf(text3) === "attachment");
+}
+function listingsOf2(path, toolbox) {
+  const { messages } = toolbox.request;
+  const fileName = fileNameOf(path);
+  const listings = [];
+  let reads = [];
+  for (const [index, message] of messages.entries()) {
+    if (message.tool_calls)
+      reads = message.tool_calls.filter(
+        (call2) => roleOf(toolbox.profile, nameOfCall(call2)) === "read"
+      );
+    const read = reads.find(({ id }) => id === message.tool_call_id);
+    const laterArguments = () => messages.slice(index).flatMap(({ tool_calls }) => (tool_calls ?? []).map(argumentsOfCall));
+    for (const text3 of outputsIn(message, toolbox)) {
+      const lines = numberedLines(text3, fileName) ?? (read && plainLines(text3, read, fileName));
+      if (lines) listings.push({ ...lines, laterArguments });
+    }
+  }
+  return listings.reverse();
+}
+var MARGINS, ANY_MARGIN, MAX_HEADING_LINES, fileNameOf;
+var init_listings = __esm({
+  "plugin/reply/mending/listings.ts"() {
+    "use strict";
+    init_profile4();
+    init_chat();
+    init_json();
+    init_synonyms();
+    MARGINS = [/^(\d+):(?: |$)/, /^ *(\d+)(?:\t| {2}|→|\| ?|$)/];
+    ANY_MARGIN = /^ *(\d+)(?:: |:$|\t|→|\| )/;
+    MAX_HEADING_LINES = 4;
+    fileNameOf = (path) => path.split(/[\\/]/).at(-1) ?? "";
+  }
+});
+
+// plugin/reply/mending/line-numbers.ts
+function textUnder2(object2, meaning) {
+  const found = Object.entries(object2).find(
+    ([key, value]) => typeof value === "string" && means(key, meaning)
+  );
+  return found && [found[0], String(found[1])];
+}
+function linesOf3(text3, { margin }) {
+  return text3.split("\n").map((whole) => {
+    const [prefix = "", digits] = margin.exec(whole) ?? [];
+    const number2 = digits === void 0 ? void 0 : Number(digits);
+    return { number: number2, text: whole.slice(prefix.length), whole };
+  });
+}
+function textsWrittenBy(input) {
+  if (Array.isArray(input)) return input.flatMap(textsWrittenBy);
+  if (!isJsonObject(input)) return [];
+  const own = textUnder2(input, "newText") ?? textUnder2(input, "content");
+  return own ? [own[1]] : Object.values(input).filter(Array.isArray).flatMap(textsWrittenBy);
+}
+function copiedLines(oldText, listing) {
+  const lines = linesOf3(oldText, listing);
+  const numbered = lines.filter(({ number: number2 }) => number2 !== void 0);
+  const isListed = ({ number: number2 = 0, text: text3 }) => listing.lines.get(number2)?.startsWith(text3) ?? false;
+  const plain = lines.map(({ text: text3 }) => text3).join("\n");
+  if (numbered.length === 0 || !plain.trim() || !numbered.every(isListed)) return void 0;
+  if (!fileTextOf(listing).includes(plain)) return void 0;
+  const written = listing.laterArguments().flatMap((text3) => textsWrittenBy(parseObject(text3)));
+  return written.some((text3) => text3.includes(oldText)) ? void 0 : lines;
+}
+function withoutContinuedNumbers(newText, old, listing) {
+  const first = old.find(({ number: number2 }) => number2 !== void 0)?.number ?? 0;
+  const lines = linesOf3(newText, listing);
+  const beyond = first + old.length + lines.length;
+  const continues3 = ({ number: number2 }) => number2 !== void 0 && number2 >= first && number2 < beyond;
+  return lines.map((line) => continues3(line) ? line.text : line.whole).join("\n");
+}
+function mendEdit(edit, listings) {
+  if (!isJsonObject(edit)) return void 0;
+  const [oldKey, oldText = ""] = textUnder2(edit, "oldText") ?? [];
+  if (oldKey === void 0 || !MAY_HAVE_NUMBERS.test(oldText)) return void 0;
+  for (const listing of listings()) {
+    if (fileTextOf(listing).includes(oldText)) return void 0;
+    const old = copiedLines(oldText, listing);
+    if (!old) continue;
+    const mended = { ...edit, [oldKey]: old.map(({ text: text3 }) => text3).join("\n") };
+    const [newKey, newText = ""] = textUnder2(edit, "newText") ?? [];
+    if (newKey !== void 0) mended[newKey] = withoutContinuedNumbers(newText, old, listing);
+    return mended;
+  }
+  return void 0;
+}
+function withoutCopiedNumbers(tool, input, toolbox) {
+  const path = roleOf(toolbox.profile, tool) === "edit" && textUnder2(input, "file")?.[1];
+  if (!path) return void 0;
+  let found;
+  const listings = () => {
+    found ??= listingsOf2(path, toolbox);
+    return found;
+  };
+  let mended = mendEdit(input, listings);
+  for (const [key, list] of Object.entries(input)) {
+    if (!Array.isArray(list)) continue;
+    const edits = list.map((edit) => mendEdit(edit, listings) ?? edit);
+    if (edits.some((edit, index) => edit !== list[index]))
+      mended = { ...mended ?? input, [key]: edits };
+  }
+  return mended;
+}
+var MAY_HAVE_NUMBERS, fileTextOf;
+var init_line_numbers = __esm({
+  "plugin/reply/mending/line-numbers.ts"() {
+    "use strict";
+    init_profile4();
+    init_json();
+    init_listings();
+    init_synonyms();
+    MAY_HAVE_NUMBERS = /^ *\d+[:\t →|]/m;
+    fileTextOf = ({ lines }) => `${[...lines.values()].join("\n")}
+`;
+  }
+});
+
+// plugin/reply/mending/typing.ts
+function allows(kinds, written) {
+  if (kinds.size === 0) return true;
+  if (written.kind === "map") return kinds.has("object");
+  if (written.kind === "list") return kinds.has("array");
+  if (written.kind !== "word") return kinds.has("string");
+  const value = meaningOf(written.text);
+  if (value === null) return kinds.has("null");
+  return kinds.has(typeof value) || kinds.has("integer") && Number.isInteger(value);
+}
+function decoded(written, kinds) {
+  const isText = written.kind === "string" || written.kind === "raw";
+  const mayStay = allows(kinds, written);
+  const onlyText = kinds.size === 1 && kinds.has("string");
+  if (!isText || onlyText || mayStay && written.kind === "string") return void 0;
+  const literal = parseLiteral(written.text);
+  if (!literal || literal.kind === "string" || !allows(kinds, literal)) return void 0;
+  const losesDigits = /^[+-]?\d+$/.test(literal.text) && !Number.isSafeInteger(Number(literal.text));
+  if (losesDigits) return void 0;
+  const couldBeText = literal.kind === "word" && (kinds.size === 0 || literal.text === "None");
+  return mayStay && couldBeText ? void 0 : literal;
+}
+function standsForNothing(written, kinds) {
+  if (written.kind === "list" || written.kind === "map" || allows(kinds, written)) return false;
+  const text3 = written.text.trim();
+  return text3 === "" || meaningOf(text3) === null && !kinds.has("null");
+}
+function mayBeText(written, key) {
+  if (written.kind === "word") return meaningOf(written.text) !== null;
+  const mayBeLines = written.kind === "list" && written.items.every(({ kind }) => kind === "string");
+  return holdsFileText(key) && written.text !== "" && !mayBeLines;
+}
+function typedInput(entries, schema) {
+  const typing = new Typing(schema);
+  const input = typing.object(entries, branchOf(schema, "object", schema) ?? schema);
+  return { input, missing: [...new Set(typing.missing)] };
+}
+var MAX_DEPTH2, Typing;
+var init_typing = __esm({
+  "plugin/reply/mending/typing.ts"() {
+    "use strict";
+    init_json();
+    init_literals();
+    init_written();
+    init_keys();
+    init_schema2();
+    init_synonyms();
+    MAX_DEPTH2 = 100;
+    Typing = class {
+      missing = [];
+      root;
+      depth = 0;
+      constructor(root) {
+        this.root = root;
+      }
+      object(entries, schema) {
+        const required = requiredBy(schema);
+        const properties = schema?.properties ?? {};
+        const others = isJsonObject(schema?.additionalProperties) ? schema.additionalProperties : void 0;
+        const keyed = underSchemaKeys(entries, schema, this.root);
+        this.missing.push(...required.filter((key) => !keyed.has(key)));
+        const typed = [];
+        for (const [key, written] of keyed) {
+          const property = Object.hasOwn(properties, key) ? properties[key] : others;
+          if (required.includes(key) || !standsForNothing(written, kindsOf(property, this.root)))
+            typed.push([key, this.value(written, property, key)]);
+        }
+        return Object.fromEntries(typed);
+      }
+      value(given, schema, key) {
+        if (this.depth > MAX_DEPTH2) return given.text;
+        this.depth++;
+        const kinds = kindsOf(schema, this.root);
+        const written = decoded(given, kinds) ?? given;
+        const value = allows(kinds, written) ? this.asWritten(written, schema, key) : this.converted(written, schema, key);
+        this.depth--;
+        return value;
+      }
+      converted(written, schema, key) {
+        const kinds = kindsOf(schema, this.root);
+        if (kinds.has("string") && mayBeText(written, key)) return written.text;
+        const items = itemsOf(schema, this.root);
+        const isBrokenList = written.kind !== "map" && /^\s*(?:\[|null$|None$|$)/.test(written.text);
+        const itemKinds = kindsOf(items, this.root);
+        const isOneItem = !isBrokenList && allows(itemKinds, decoded(written, itemKinds) ?? written);
+        if (kinds.has("array") && isOneItem) return [this.value(written, items, key)];
+        return this.asWritten(written, void 0, key);
+      }
+      asWritten(written, schema, key) {
+        if (written.kind === "word") return meaningOf(written.text);
+        if (written.kind === "map")
+          return this.object(written.entries, branchOf(schema, "object", this.root));
+        if (written.kind === "list") {
+          const items = itemsOf(schema, this.root);
+          return written.items.map((item) => this.value(item, items, key));
+        }
+        const choices = choicesOf(schema, this.root);
+        if (choices.length === 0 || choices.includes(written.text)) return written.text;
+        const wanted = written.text.trim().toLowerCase();
+        const alike = choices.filter((choice) => String(choice).toLowerCase() === wanted);
+        return alike.length === 1 ? alike[0] : written.text;
+      }
+    };
+  }
+});
+
+// plugin/reply/mending/settle.ts
+function holdsCutObject({ text: text3 }) {
+  const inner = text3.startsWith("{") && orMalformed(() => readJsonValue(new Cursor(text3), 0));
+  return inner instanceof Malformed && inner.cut;
+}
+function inputFor(tool, written) {
+  if (written instanceof Malformed) return { fault: brokenCall(tool.name, written.cut) };
+  const entries = unwrapped(written, tool);
+  if (!entries) return { fault: brokenCall(tool.name, holdsCutObject(written)) };
+  const { input, missing } = typedInput(entries, tool.schema);
+  return missing.length > 0 ? { fault: missingArguments(tool.name, missing) } : { input };
+}
+function settleCall({ name, input: written }, toolbox) {
+  const cut = written instanceof Malformed && written.cut;
+  const tool = name === void 0 ? void 0 : toolbox.find(name);
+  if (!tool)
+    return {
+      fault: name === void 0 || cut ? brokenCall(void 0, cut) : unknownTool(name, toolbox.names)
+    };
+  const typed = inputFor(tool, written);
+  if ("fault" in typed) return typed;
+  const validity = validityOf(typed.input, tool.schema);
+  if (validity.verdict === "invalid")
+    return { fault: invalidArgument(tool.name, validity.argument) };
+  const input = withoutCopiedNumbers(tool.name, typed.input, toolbox) ?? typed.input;
+  return { call: { name: tool.name, arguments: JSON.stringify(input) } };
+}
+var init_settle = __esm({
+  "plugin/reply/mending/settle.ts"() {
+    "use strict";
+    init_cursor();
+    init_literals();
+    init_faults();
+    init_keys();
+    init_line_numbers();
+    init_schema2();
+    init_typing();
+  }
+});
+
+// plugin/reply/text-calls/head.ts
+function skipHeader(cursor, words2) {
+  const takePart = () => {
+    cursor.skipSpace();
+    return takeOpening(cursor, "start", "channel", "constrain", "message") ?? cursor.takeAny(words2);
+  };
+  let parts = 0;
+  while (parts < MAX_HEADER_PARTS && cursor.attempt(takePart)) parts++;
+  return parts > 0;
+}
+function readRecipient(cursor, head) {
+  const hasChannel = skipHeader(cursor, CHANNEL_WORDS);
+  cursor.skipSpace();
+  if (!cursor.take("to=")) return void 0;
+  skipHeader(cursor, []);
+  const hasNamespace = cursor.take("functions.");
+  skipHeader(cursor, []);
+  const name = cursor.takeWhile(NAME4);
+  const isTool = head.toolbox.find(name) || hasNamespace || hasChannel && name !== "user";
+  if (!name || !isTool) return void 0;
+  skipHeader(cursor, [...CHANNEL_WORDS, "json", "code"]);
+  return { ...head, name, marked: true };
+}
+function takeRecipientBeforeCall(cursor, head) {
+  return cursor.attempt(() => {
+    if (!readRecipient(cursor, head)) return false;
+    cursor.skipSpace();
+    return seesNextCall(cursor);
+  });
+}
+function readCallTag(cursor, head) {
+  const tag = takeOpening(cursor, ...CALL_TAGS);
+  const name = tag && labelOf(tag);
+  return name ? { ...head, name, marked: true } : void 0;
+}
+function takeSeparator(cursor) {
+  cursor.skipSpace();
+  if (cursor.take("[CALL_ID]")) {
+    cursor.takeWhile(CALL_ID);
+    cursor.take("[ARGS]");
+    return true;
+  }
+  return cursor.take("[ARGS]") || !!takeOpening(cursor, "tool_sep", "tool_call_argument_begin");
+}
+function seesOfferedName(cursor, { toolbox }) {
+  const takeName = () => toolbox.names.some(
+    (name) => cursor.attempt(() => cursor.take(name) && /^(?:[:.]\d+)?$/.test(cursor.takeWhile(NAME4)))
+  );
+  return cursor.lookAhead(takeName) || cursor.lookAhead(() => cursor.takeAny(NAME_PREFIXES) !== void 0 && takeName());
+}
+function readName(cursor, head) {
+  const hasType = cursor.attempt(
+    () => cursor.take("function") && takeSeparator(cursor) && !cursor.sees("{")
+  );
+  if (!head.marked && !hasType && !seesOfferedName(cursor, head)) return void 0;
+  cursor.take(">>>");
+  const written = cursor.takeWhile(NAME4);
+  if (!written) return void 0;
+  const untyped = written.replace(/^function/, "");
+  const typeIsJoined = !head.toolbox.find(written) && head.toolbox.names.includes(untyped);
+  const separated = cursor.attempt(() => takeSeparator(cursor));
+  return {
+    ...head,
+    name: typeIsJoined ? untyped : written,
+    marked: head.marked || hasType || typeIsJoined || separated
+  };
+}
+function readHead(cursor, head) {
+  return cursor.attempt(() => readCallTag(cursor, head)) ?? cursor.attempt(() => readRecipient(cursor, head)) ?? cursor.attempt(() => readName(cursor, head)) ?? head;
+}
+var NAME4, CALL_ID, CHANNEL_WORDS, NAME_PREFIXES, HEAD_INITIALS, MAX_HEADER_PARTS;
+var init_head = __esm({
+  "plugin/reply/text-calls/head.ts"() {
+    "use strict";
+    init_markers();
+    init_tags();
+    NAME4 = /[\p{L}\p{N}_.:/-]{0,128}/uy;
+    CALL_ID = /[\w-]{0,64}/y;
+    CHANNEL_WORDS = ["assistant", "commentary", "analysis"];
+    NAME_PREFIXES = ["call:", "functions.", "function", ">>>"];
+    HEAD_INITIALS = [...CHANNEL_WORDS, ...NAME_PREFIXES, "to="].map(
+      (word) => word.charAt(0)
+    );
+    MAX_HEADER_PARTS = 8;
+  }
+});
+
+// plugin/reply/text-calls/intent.ts
+function commentsOnCall(remark) {
+  const words2 = wordsOf(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
+  if (COMMENTS_OR_DOUBTS.test(words2) || PRESENTS.test(words2) || SHOWS.test(words2)) return true;
+  return SPEAKS_OF_CALLS.test(words2) && !ANNOUNCES.test(words2);
+}
+var anyOf, ANNOUNCES, REPORTS_PROGRESS, SHOWS, DISCLAIMS, PRESENTS, LEADS_INTO, SPEAKS_OF_CALLS, COMMENTS_OR_DOUBTS, SENTENCE_END, SENTENCE_BREAK, NAMES, wordsOf, LeadIn, asksToSeeCall;
+var init_intent = __esm({
+  "plugin/reply/text-calls/intent.ts"() {
+    "use strict";
+    anyOf = (...patterns) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+    ANNOUNCES = anyOf(
+      /\b(?:let me|let's|I'll|I will|I(?:'m| am) (?:going to|now)|(?:I|we) (?:need to|have to|must)|I should)\b(?! know)/,
+      /让我|我来|我将|我先|我会|我需要/
+    );
+    REPORTS_PROGRESS = /^(?:(?:now|next|first|then|ok(?:ay)?),? )?(?!using|assuming|following)\w+ing\b(?!.*\b(?:like|would|you|calls?|is|are)\b)/i;
+    SHOWS = anyOf(
+      /\b(?:show (?:you|how|what)|demonstrate|illustrate|explain|quote|repeat|an example|for example)\b/,
+      /\bshow\b.*\b(?:call|format|syntax|example)/,
+      /演示|展示|举例|例如/
+    );
+    DISCLAIMS = anyOf(
+      /\b(?:only|just|merely) (?:an? |for )(?:example|illustration|sample|reference)/,
+      /\b(?:here|this|below|following)(?:'s| is) (?:an?|one) (?:\w+ )?(?:example|sample)/,
+      /(?:(?:'m|\bam|\bwill|\bdo) not|\bwon't|\bdon't|\bnever|\bwithout) (?:\w+ ){0,2}(?:call|run|execut|invok|mak|send)\w*(?: (?:it|this|that|anything|one|the following)\b|:)/,
+      /\b(?:calls?|invocations?) (?:\w+ ){0,3}looks? like (?:this|so|the following)\b/,
+      /只是.{0,6}(?:示例|例子)|不[会要](?:调用|执行|运行)/
+    );
+    PRESENTS = anyOf(
+      /\b(?:examples?|e\.g|for instance|samples?|such as|like (?:this|so|the following)|looks? like|format|syntax|template|shape|markup)\b/,
+      /\b(?:would|could|might|suppose|imagine|you (?:can|may|should|need|must|just|write|send|type|use)|how (?:to|you|an?|the|it))\b/,
+      /\b(?:says?|said|reads|contains?|wrote|writes|written|emits?|emitted|prints|printed|produce[sd]|sends|sent|replied|answered|quoted?|shows)\b/,
+      /^(?:to (?:call|invoke|use)|if you|when (?:an?|the) model)\b/,
+      /\b(?:calls?|tags?|json|xml|contents?|output|text|line) (?:\w+ )?(?:is|are|was|were)\W*$/,
+      /例如|比如|示例|例子|格式|语法|像这样|写道|内容[是为如]/
+    );
+    LEADS_INTO = /\b(?:is|are|was|be|like|as|write|use|send|type|emit|output|reply|with|in|of|or|the|an?)$/i;
+    SPEAKS_OF_CALLS = anyOf(
+      /\b(?:calls?|invo[ck]\w+|tags?|json|xml|models?|pars\w+|server|tool)\b/,
+      /调用|标签|模型|工具/
+    );
+    COMMENTS_OR_DOUBTS = anyOf(
+      /(?:^|[.!?]\s+)(?:this|that|these|those|it|which|note|notice|here,|where)\b/,
+      /\b(?:above|not|never|no|instead|wait,|actually|but|however|or|if|unless|confirm|approve)(?!\w)|n't\b/,
+      /\b(?:shall I|should I|may I|(?:want|like) me to|go ahead|proceed)\b/,
+      /上面|以上|这[是就个]|不|是否|吗/
+    );
+    SENTENCE_END = /[.!?。！？]$/;
+    SENTENCE_BREAK = /(?<=[.!?:])(?<!\be\.g\.|\bi\.e\.)\s+|(?<=[。！？：])|\n/;
+    NAMES = /`[^`\n]*`|(?!e\.g|i\.e)(?<![\w./-])[\w-]*[./][\w./-]*\w/g;
+    wordsOf = (text3) => text3.replace(NAMES, "X").replaceAll("\u2019", "'");
+    LeadIn = class {
+      text;
+      first;
+      last;
+      beforeLast;
+      constructor(text3) {
+        this.text = text3;
+        const sentences4 = wordsOf(text3).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
+        this.first = sentences4[0] ?? "";
+        this.last = sentences4.at(-1) ?? "";
+        this.beforeLast = sentences4.at(-2) ?? "";
+      }
+      get startsLine() {
+        return /(?:^|\n)[ \t]*$/.test(this.text);
+      }
+      get midSentence() {
+        return !this.startsLine && !/[.!?:>。！？：]\s*$/.test(this.text);
+      }
+      /** The model says that it is about to act. */
+      get announces() {
+        const { last } = this;
+        const acts = ANNOUNCES.test(last) || REPORTS_PROGRESS.test(last);
+        return acts && !SHOWS.test(last) && !DISCLAIMS.test(last);
+      }
+      /** The call stands in quotation marks or a list item. */
+      get setsApart() {
+        return /(?:^|[\s:])["'“‘「«(*_]+$|(?:^|\n) *[-*] +$/.test(this.text);
+      }
+      /** The first words introduce a specimen reply, which may have prose and thoughts of its own. */
+      get opensExample() {
+        const { first } = this;
+        return /[:：]$/.test(first) && DISCLAIMS.test(first) && /\bexample|tool|model|示例/i.test(first);
+      }
+      /** The call is a value inside other JSON or code. */
+      get isData() {
+        return /(?:[[{(,=]|[{,]\s*"[^"\n]*":)\s*$/.test(this.text);
+      }
+      get presents() {
+        const { last, beforeLast } = this;
+        const presentsWholeReply = /[:：]$/.test(beforeLast) && (DISCLAIMS.test(beforeLast) || SHOWS.test(beforeLast) || PRESENTS.test(beforeLast) && SPEAKS_OF_CALLS.test(beforeLast));
+        if (presentsWholeReply || this.opensExample) return true;
+        if (this.announces) return false;
+        if (DISCLAIMS.test(last) || DISCLAIMS.test(beforeLast) || SHOWS.test(last)) return true;
+        if (SENTENCE_END.test(last) && !last.endsWith("e.g.")) return false;
+        return PRESENTS.test(last) || this.midSentence && LEADS_INTO.test(last);
+      }
+      get speaksOfCalls() {
+        return SPEAKS_OF_CALLS.test(this.last) || PRESENTS.test(this.last);
+      }
+    };
+    asksToSeeCall = (words2) => /\b(?:tool|function)[ _-]?call|\bcall (?:format|syntax)|\b(?:example|sample) call|工具调用|函数调用/i.test(
+      words2
+    ) && /\b(?:example|sample|format|syntax|looks? like|show me|json|without|don't|do not)\b|示例|例子|格式/i.test(
+      words2
+    );
+  }
+});
+
+// plugin/reply/text-calls/markdown.ts
+var FENCE_LENGTH, BLOCK_INDENT, Markdown;
+var init_markdown = __esm({
+  "plugin/reply/text-calls/markdown.ts"() {
+    "use strict";
+    FENCE_LENGTH = 3;
+    BLOCK_INDENT = 4;
+    Markdown = class {
+      /** How many characters have passed since the last code block. */
+      sinceBlock = 0;
+      lineIsBlank = true;
+      indent = 0;
+      /** An indented line is code only after an empty line that follows text, or after more such code. */
+      above = "nothing";
+      /** A `>` quotes its line only if a space follows, since Functionary's calls begin with `>>>`. */
+      quoting = "no";
+      /** Backticks or tildes whose number is not yet known. */
+      run;
+      span;
+      spanHasSpace = false;
+      fence;
+      /** The line so far ends with the fence, which closes if nothing else follows. */
+      fenceMayClose = false;
+      isQuotedAt(character) {
+        if (this.run && character !== this.run.character) this.endRun(this.run);
+        if (this.run || this.span || this.fence) return true;
+        return this.quoting === "yes" || this.inIndentedBlock;
+      }
+      get inIndentedBlock() {
+        return this.above === "gap" && this.indent >= BLOCK_INDENT;
+      }
+      /** `isQuotedAt` must have seen the character first. */
+      pass(character) {
+        this.sinceBlock++;
+        if (character === "\n") this.endLine();
+        else if (character <= " ") this.passSpace(character);
+        else {
+          if (this.quoting !== "yes")
+            this.quoting = character === ">" && this.lineIsBlank ? "perhaps" : "no";
+          if (this.run) this.run.length++;
+          else if (character === "`" || character === "~" && this.lineIsBlank)
+            this.run = { character, length: 1, startsLine: this.lineIsBlank };
+          this.lineIsBlank = false;
+          this.fenceMayClose = false;
+        }
+      }
+      passSpace(character) {
+        if (character === "\r") return;
+        this.spanHasSpace = true;
+        if (this.lineIsBlank) this.indent += character === "	" ? BLOCK_INDENT : 1;
+        if (this.quoting === "perhaps") this.quoting = "yes";
+      }
+      endRun(run2) {
+        const { fence, span } = this;
+        this.run = void 0;
+        if (fence) this.fenceMayClose = run2.character === fence.character && run2.length >= fence.length;
+        else if (span && !(run2.startsLine && run2.length >= FENCE_LENGTH)) {
+          if (run2.character === span.character && run2.length === span.length) this.span = void 0;
+        } else if (run2.character === "`" || run2.length >= FENCE_LENGTH) {
+          this.span = run2;
+          this.spanHasSpace = false;
+        }
+      }
+      endLine() {
+        const { span } = this;
+        if (this.fenceMayClose) {
+          this.fence = void 0;
+          this.fenceMayClose = false;
+          this.sinceBlock = 0;
+        }
+        if (span && span.length >= FENCE_LENGTH && (span.startsLine || !this.spanHasSpace))
+          this.fence = span;
+        if (this.fence || this.lineIsBlank) this.span = void 0;
+        if (!this.lineIsBlank && !this.inIndentedBlock) this.above = "text";
+        else if (this.above === "text") this.above = "gap";
+        this.lineIsBlank = true;
+        this.indent = 0;
+        this.quoting = "no";
+      }
+    };
+  }
+});
+
+// plugin/reply/text-calls/copies.ts
+function isCopied(calls, { messages }) {
+  const wanted = [...new Set(calls.map(({ source }) => source))].map(readingsOf);
+  return messages.some((message) => {
+    if (message.role !== "tool" && message.role !== "user") return false;
+    const [whole, trimmed2] = readingsOf(textOf(message));
+    return wanted.some((call2) => whole.includes(call2[0]) || trimmed2.includes(call2[1]));
+  });
+}
+var MARGIN3, LAYOUT, essenceOf, readingsOf;
+var init_copies = __esm({
+  "plugin/reply/text-calls/copies.ts"() {
+    "use strict";
+    init_chat();
+    MARGIN3 = /^(?:[ \t>+-]|(?:Line |[^\s:"<{]{1,200}[:-])?\d{1,9}[:|→\t -]){1,40}/gm;
+    LAYOUT = /\\+[nrt]?|[\s"']+/g;
+    essenceOf = (text3) => text3.replace(LAYOUT, "");
+    readingsOf = (text3) => [
+      essenceOf(text3),
+      essenceOf(text3.replace(MARGIN3, ""))
+    ];
+  }
+});
+
+// plugin/reply/text-calls/forms/form.ts
+function schemaOf({ toolbox, name }) {
+  return (name === void 0 ? void 0 : toolbox.find(name)?.schema) ?? {};
+}
+var declares;
+var init_form = __esm({
+  "plugin/reply/text-calls/forms/form.ts"() {
+    "use strict";
+    declares = (head, key) => Object.hasOwn(schemaOf(head).properties ?? {}, key);
+  }
+});
+
+// plugin/reply/text-calls/forms/tagged-values.ts
+function endsTheCall(cursor) {
+  for (let tags = 0; tags < MAX_CLOSING_TAGS && seesClosing(cursor); tags++) {
+    readMarker(cursor);
+    cursor.skipSpace();
+  }
+  return cursor.done ? cursor.ending !== "cut" : seesNextCall(cursor);
+}
+function readValue(cursor, style, isAwaited) {
+  const start = cursor.at;
+  const isCallTag = (name) => CALL_TAGS.includes(name) || isWrapper(name);
+  const matters = (name) => name === style.keyTag || name === style.valueTag || isCallTag(name);
+  const structureFollows = () => {
+    cursor.skipSpace();
+    return cursor.done || seesClosing(cursor) || seesNextCall(cursor) || !!style.readKey(cursor);
+  };
+  let quotesCall = false;
+  let openValues = 0;
+  while (cursor.seek("<")) {
+    const tagStart = cursor.at;
+    const text3 = cursor.since(start);
+    const tag = readTag(cursor, matters);
+    if (!tag) cursor.at++;
+    else if (tag.closing && tag.name === style.valueTag) {
+      if (openValues > 0) openValues--;
+      else if (cursor.lookAhead(structureFollows)) return { text: text3, closed: true };
+    } else if (quotesCall) {
+      if (tag.name === style.valueTag && !tag.attributes.endsWith("/")) openValues++;
+    } else if (isCallTag(tag.name) && !tag.closing) quotesCall = true;
+    else {
+      const tagEnd = cursor.at;
+      cursor.at = tagStart;
+      const key = cursor.lookAhead(() => style.readKey(cursor));
+      const endsHere2 = key ? isAwaited(key.name) : isCallTag(tag.name) && cursor.lookAhead(() => endsTheCall(cursor));
+      if (endsHere2) return { text: text3, closed: false };
+      const lastWord = /[\w-]*$/.exec(text3.slice(-80))?.[0] ?? "";
+      if (key ? text3.endsWith("\n") : tag.name === style.keyTag && isAwaited(lastWord))
+        cursor.fail();
+      cursor.at = tagEnd;
+    }
+  }
+  return cursor.fail();
+}
+function expectEndOfArguments(cursor) {
+  cursor.skipSpace();
+  if (cursor.done ? cursor.ending === "cut" : !seesClosing(cursor) && !seesNextCall(cursor))
+    cursor.fail();
+}
+function readTaggedValues(cursor, head, style) {
+  const values = /* @__PURE__ */ new Map();
+  const nextKey = () => {
+    cursor.skipSpace();
+    return cursor.attempt(() => style.readKey(cursor));
+  };
+  for (let key = nextKey(); key; key = nextKey()) {
+    const { name } = key;
+    const isAwaited = (other) => other !== name && !values.has(other) && declares(head, other);
+    const { text: text3, closed } = readValue(cursor, style, isAwaited);
+    if (values.has(name) && values.get(name)?.text !== text3) cursor.fail();
+    values.set(name, { key, text: withoutTagPrefix(text3), closed });
+  }
+  if (values.size === 0) return void 0;
+  expectEndOfArguments(cursor);
+  return [...values.values()];
+}
+var MAX_CLOSING_TAGS, withoutTagPrefix;
+var init_tagged_values = __esm({
+  "plugin/reply/text-calls/forms/tagged-values.ts"() {
+    "use strict";
+    init_markers();
+    init_tags();
+    init_form();
+    MAX_CLOSING_TAGS = 4;
+    withoutTagPrefix = (text3) => text3.endsWith(TAG_PREFIX) ? text3.slice(0, -TAG_PREFIX.length) : text3;
+  }
+});
+
+// plugin/reply/text-calls/forms/argument-tags.ts
+function takeAfterSpace(cursor, take, name) {
+  return cursor.attempt(() => {
+    cursor.skipSpace();
+    return take(cursor, name) !== void 0;
+  });
+}
+function readKey2(cursor) {
+  const tagged = takeOpening(cursor, "arg_key");
+  cursor.skipSpace();
+  const name = tagged ? cursor.takeWhile(TAGGED_KEY).trimEnd() : readBareKey(cursor);
+  if (!name) return void 0;
+  const keyClosed = takeAfterSpace(cursor, takeClosing, "arg_key");
+  const opened = takeAfterSpace(cursor, takeOpening, "arg_value");
+  return keyClosed || opened ? { name, opened } : void 0;
+}
+var TAGGED_KEY, argumentTags;
+var init_argument_tags = __esm({
+  "plugin/reply/text-calls/forms/argument-tags.ts"() {
+    "use strict";
+    init_literals();
+    init_tags();
+    init_written();
+    init_tagged_values();
+    TAGGED_KEY = /[^<\n]{0,80}/y;
+    argumentTags = (cursor, head) => {
+      if (!head.marked && !cursor.lookAhead(() => takeAfterSpace(cursor, takeOpening, "arg_key")))
+        return void 0;
+      const style = { keyTag: "arg_key", valueTag: "arg_value", readKey: readKey2 };
+      const values = readTaggedValues(cursor, head, style);
+      if (!values) return void 0;
+      const entries = /* @__PURE__ */ new Map();
+      for (const { key, text: text3, closed } of values) {
+        const begun = key.opened ? text3 : text3.replace(/^\n/, "");
+        entries.set(key.name, { kind: "raw", text: closed ? begun : begun.replace(/\n$/, "") });
+      }
+      return mapOf(entries);
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/elements.ts
+function readElement(cursor) {
+  cursor.skipSpace();
+  const tagStart = cursor.sees(TAG_PREFIX) ? TAG_PREFIX : "<";
+  const opening = seesClosing(cursor) ? void 0 : readTag(cursor, () => true);
+  if (!opening || opening.closing || opening.attributes) return void 0;
+  const start = cursor.at;
+  for (let open2 = 1; cursor.seek(tagStart); ) {
+    const text3 = cursor.since(start);
+    const tag = readTag(cursor, (name) => name === opening.name);
+    if (!tag) cursor.at++;
+    else if (!tag.attributes.endsWith("/")) open2 += tag.closing ? -1 : 1;
+    if (open2 === 0) return [opening.name, withoutTagPrefix(text3)];
+  }
+  return cursor.fail();
+}
+function readElements(cursor) {
+  const found = [];
+  const next = () => cursor.attempt(() => readElement(cursor));
+  for (let element = next(); element; element = next()) found.push(element);
+  return found;
+}
+function asMap(found, schema, root, depth) {
+  const entries = found.map(
+    ([name, text3]) => [name, nested2(text3, schema?.properties?.[name], root, depth + 1)]
+  );
+  return mapOf(new Map(entries));
+}
+function nested2(text3, schema, root, depth) {
+  const kinds = kindsOf(schema, root);
+  const isStructure = kinds.has("array") || kinds.has("object");
+  const mayNest = text3.includes(TAG_PREFIX) || isStructure && !kinds.has("string");
+  if (!mayNest || depth > MAX_DEPTH3) return { kind: "raw", text: text3 };
+  const cursor = new Cursor(text3.trim());
+  const found = orMalformed(() => readElements(cursor));
+  if (found instanceof Malformed || !cursor.done) return { kind: "raw", text: text3 };
+  const isList = isStructure ? kinds.has("array") : found.every(([name]) => name === "item");
+  if (!isList) return asMap(found, branchOf(schema, "object", root), root, depth);
+  const itemSchema = itemsOf(schema, root);
+  const items = found.map(([, item]) => nested2(item, itemSchema, root, depth + 1));
+  return { kind: "list", text: text3, items };
+}
+var MAX_DEPTH3, elements;
+var init_elements = __esm({
+  "plugin/reply/text-calls/forms/elements.ts"() {
+    "use strict";
+    init_schema2();
+    init_cursor();
+    init_markers();
+    init_tags();
+    init_written();
+    init_form();
+    init_tagged_values();
+    MAX_DEPTH3 = 16;
+    elements = (cursor, head) => {
+      const found = head.marked ? readElements(cursor) : [];
+      if (found.length === 0) return void 0;
+      expectEndOfArguments(cursor);
+      const schema = schemaOf(head);
+      return asMap(found, schema, schema, 0);
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/empty.ts
+var emptyBody;
+var init_empty = __esm({
+  "plugin/reply/text-calls/forms/empty.ts"() {
+    "use strict";
+    init_markers();
+    init_written();
+    emptyBody = (cursor, { marked }) => {
+      cursor.skipSpace();
+      return marked && seesClosing(cursor) ? mapOf() : void 0;
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/envelope.ts
+function seesEnvelopeKey(cursor) {
+  return cursor.lookAhead(() => {
+    cursor.skipSpace();
+    cursor.takeAny(['"', "'"]);
+    return KEYS.some((key) => cursor.sees(key)) || cursor.ranOut;
+  });
+}
+function readField(cursor, head, fields) {
+  if (!head.marked && !seesEnvelopeKey(cursor)) return false;
+  const key = readKey(cursor, ":") ?? cursor.fail();
+  const named = head.name !== void 0;
+  cursor.skipSpace();
+  if (!named && NAME_KEYS.includes(key)) {
+    if (key === "function" && !fields.wentDown && cursor.take("{")) {
+      fields.wentDown = true;
+      return readFields(cursor, head, fields);
+    }
+    if (!cursor.sees('"') && !cursor.sees("'")) return false;
+    head.name = readJsonValue(cursor, 1).text;
+    return head.marked || head.toolbox.find(head.name) !== void 0;
+  }
+  if (!fields.sawInputKey && (named || head.marked ? INPUT_KEYS : USUAL_INPUT_KEYS).includes(key)) {
+    fields.sawInputKey = true;
+    fields.input = readJsonValue(cursor, 0);
+    return true;
+  }
+  const ignored = IGNORED_KEYS.includes(key);
+  if (!head.marked && (!ignored || cursor.sees("{") || cursor.sees("["))) return false;
+  const value = readJsonValue(cursor, 1);
+  if (!ignored) fields.others.set(key, value);
+  return true;
+}
+function takeCommaBeforeField(cursor) {
+  cursor.skipSpace();
+  if (!cursor.take(",")) return false;
+  cursor.skipSpace();
+  return !cursor.sees("{") && !cursor.sees("}");
+}
+function readFields(cursor, head, fields) {
+  do {
+    if (!readField(cursor, head, fields)) return false;
+  } while (cursor.attempt(() => takeCommaBeforeField(cursor)));
+  cursor.skipSpace();
+  return cursor.take("}") || fields.input !== void 0 || cursor.fail();
+}
+function inputOf({ input, others }, cursor, head) {
+  if (head.name === void 0) cursor.fail();
+  if (input) return others.size === 0 ? input : cursor.fail();
+  return head.marked ? mapOf(others) : cursor.fail();
+}
+var NAME_KEYS, USUAL_INPUT_KEYS, INPUT_KEYS, IGNORED_KEYS, KEYS, envelope;
+var init_envelope = __esm({
+  "plugin/reply/text-calls/forms/envelope.ts"() {
+    "use strict";
+    init_cursor();
+    init_literals();
+    init_written();
+    NAME_KEYS = ["name", "tool_name", "tool", "function"];
+    USUAL_INPUT_KEYS = ["arguments", "parameters"];
+    INPUT_KEYS = [...USUAL_INPUT_KEYS, "args", "params", "input", "tool_input"];
+    IGNORED_KEYS = ["id", "tool_call_id", "call_id", "type", "index"];
+    KEYS = [...NAME_KEYS, ...INPUT_KEYS, ...IGNORED_KEYS];
+    envelope = (cursor, head) => {
+      if (!cursor.take("{")) return void 0;
+      const fields = { sawInputKey: false, wentDown: false, others: /* @__PURE__ */ new Map() };
+      const input = orMalformed(
+        () => readFields(cursor, head, fields) ? inputOf(fields, cursor, head) : void 0
+      );
+      if (!(input instanceof Malformed)) return input;
+      if (head.marked || head.name !== void 0 && fields.sawInputKey) throw input;
+      return void 0;
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/gemma.ts
+function seesValueEnd(cursor) {
+  cursor.skipSpace();
+  return cursor.done || /[,}\]<]/.test(cursor.peek());
+}
+function readDelimited(cursor, delimiter3, head) {
+  const start = cursor.at;
+  const paired = cursor.seek(delimiter3);
+  const text3 = cursor.since(start);
+  if (paired && cursor.take(delimiter3) && cursor.lookAhead(() => seesValueEnd(cursor))) return text3;
+  const nextKey = paired ? LAST_KEY.exec(text3) : null;
+  const end = CALL_END.exec(text3) ?? (declares(head, nextKey?.[1] ?? "") ? nextKey : null);
+  if (!end || !paired && cursor.ending === "cut") cursor.fail();
+  cursor.at = start + end.index + (/^["']/.test(end[0]) ? 1 : 0);
+  return text3.slice(0, end.index);
+}
+function commaEndsArgument(cursor, head) {
+  cursor.take(",");
+  const spaced = cursor.skipSpace() !== "";
+  const key = readBareKey(cursor);
+  if (!key || !cursor.take(":")) return false;
+  if (declares(head, key)) return true;
+  return spaced ? false : cursor.fail();
+}
+function readUndelimited(cursor, head, isArgument) {
+  const start = cursor.at;
+  const first = cursor.takeWhile(PLAIN).trim();
+  if (meaningOf(first) !== void 0 && !isArgument) return { kind: "word", text: first };
+  for (let open2 = 0; ; cursor.takeWhile(PLAIN)) {
+    const text3 = cursor.since(start);
+    if (cursor.takeAny(DELIMITERS)) return { kind: "string", text: text3 };
+    const next = cursor.peek() || cursor.fail();
+    if (next === "{" || next === "[") open2++;
+    else if (next === "}" || next === "]") open2--;
+    const endsAtComma = next === "," && open2 === 0 && (!isArgument || cursor.lookAhead(() => commaEndsArgument(cursor, head)));
+    if (open2 < 0 || endsAtComma) {
+      const isWord = meaningOf(text3.trim()) !== void 0;
+      if (isWord) return { kind: "word", text: text3.trim() };
+      return { kind: "string", text: text3.replace(/^ (?! )/, "") };
+    }
+    cursor.at++;
+  }
+}
+function valuesOf(head) {
+  const schema = schemaOf(head);
+  return function readValue2(cursor, depth, key = "") {
+    const start = cursor.at;
+    cursor.skipSpace();
+    const delimiter3 = cursor.takeAny(DELIMITERS);
+    const text3 = delimiter3 ? readDelimited(cursor, delimiter3, head) : readString(cursor, "json");
+    if (text3 !== void 0) return { kind: "string", text: text3 };
+    const kinds = depth === 1 ? kindsOf(schema.properties?.[key], schema) : void 0;
+    const isText = kinds?.size === 1 && kinds.has("string");
+    if (!isText && cursor.sees("{")) return readMap(cursor, readValue2, depth);
+    if (!isText && cursor.sees("[")) return readList(cursor, readValue2, depth);
+    cursor.at = start;
+    return readUndelimited(cursor, head, kinds?.has("string") ?? false);
+  };
+}
+function seesDelimitedValue(cursor) {
+  cursor.take("{");
+  const before = cursor.takeWhile(/[^<"'}\n]{0,200}/y);
+  return before !== "" && cursor.takeAny(DELIMITERS) !== void 0;
+}
+var DELIMITERS, CALL_END, LAST_KEY, PLAIN, gemmaBraces;
+var init_gemma = __esm({
+  "plugin/reply/text-calls/forms/gemma.ts"() {
+    "use strict";
+    init_schema2();
+    init_literals();
+    init_strings();
+    init_written();
+    init_form();
+    DELIMITERS = ['<|"|>', "<escape>"];
+    CALL_END = /["']?\}\s*<(?:tool_call\||end_function_call)>/;
+    LAST_KEY = /,([\w-]{1,80}):$/;
+    PLAIN = /[^,{}[\]<]*/y;
+    gemmaBraces = (cursor, head) => {
+      cursor.skipSpace();
+      if (!cursor.sees("{")) return void 0;
+      const isGemma = head.name?.startsWith("call:") || cursor.lookAhead(() => seesDelimitedValue(cursor));
+      return isGemma ? readMap(cursor, valuesOf(head), 0) : void 0;
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/json.ts
+var jsonArguments;
+var init_json3 = __esm({
+  "plugin/reply/text-calls/forms/json.ts"() {
+    "use strict";
+    init_literals();
+    init_form();
+    jsonArguments = (cursor, head) => {
+      cursor.skipSpace();
+      if (!cursor.sees("{")) return void 0;
+      const looksLikeArguments = () => {
+        cursor.take("{");
+        cursor.skipSpace();
+        if (cursor.sees("}")) return !schemaOf(head).required?.length;
+        return cursor.sees('"') || cursor.sees("'");
+      };
+      return head.marked || cursor.lookAhead(looksLikeArguments) ? readJsonValue(cursor, 0) : void 0;
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/parameter-tags.ts
+function withoutFrame(text3) {
+  const newline = text3.startsWith("\r\n") ? "\r\n" : "\n";
+  const rest = text3.startsWith(newline) ? text3.slice(newline.length) : text3;
+  return rest.endsWith(newline) ? rest.slice(0, -newline.length) : rest;
+}
+function textOf3(value, { wrapper }, allFramed) {
+  const { key, text: text3, closed } = value;
+  const mayBeQwen = hasEquals(key.tag) && wrapper !== "seed";
+  const isQwen = mayBeQwen && (wrapper !== void 0 || isFramed(value));
+  if (isQwen || allFramed && key.tag.namespace !== "DSML") return withoutFrame(text3);
+  return closed ? text3 : text3.replace(/\r?\n$/, "");
+}
+function writtenAs({ attributes }, text3) {
+  if (attributes.includes('string="true"')) return { kind: "string", text: text3 };
+  return attributes.includes('string="false"') && parseLiteral(text3) || { kind: "raw", text: text3 };
+}
+var hasEquals, isFramed, parameterTags;
+var init_parameter_tags = __esm({
+  "plugin/reply/text-calls/forms/parameter-tags.ts"() {
+    "use strict";
+    init_literals();
+    init_tags();
+    init_written();
+    init_tagged_values();
+    hasEquals = ({ attributes }) => attributes.startsWith("=");
+    isFramed = ({ text: text3, closed }) => /^\r?\n/.test(text3) && (text3.endsWith("\n") || !closed);
+    parameterTags = (cursor, head) => {
+      let first;
+      const readKey3 = (cursor2) => {
+        const tag = takeOpening(cursor2, "parameter");
+        const name = tag && labelOf(tag);
+        if (!tag || !name || tag.attributes.endsWith("/")) return void 0;
+        first ??= tag;
+        const sameSpelling = hasEquals(tag) === hasEquals(first) && tag.namespace === first.namespace;
+        return sameSpelling ? { name, tag } : void 0;
+      };
+      const style = { keyTag: "parameter", valueTag: "parameter", readKey: readKey3 };
+      const values = readTaggedValues(cursor, head, style);
+      if (!values) return void 0;
+      const allFramed = values.every(isFramed);
+      const entries = values.map(
+        (value) => [value.key.name, writtenAs(value.key.tag, textOf3(value, head, allFramed))]
+      );
+      return mapOf(new Map(entries));
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/python.ts
+var pythonCall;
+var init_python = __esm({
+  "plugin/reply/text-calls/forms/python.ts"() {
+    "use strict";
+    init_literals();
+    init_form();
+    pythonCall = (cursor, head) => {
+      if (!cursor.sees("(")) return void 0;
+      const looksLikeArguments = () => {
+        cursor.take("(");
+        cursor.skipSpace();
+        if (cursor.sees(")")) return !schemaOf(head).required?.length;
+        if (!readBareKey(cursor)) return false;
+        cursor.skipSpace();
+        if (!cursor.take("=")) return false;
+        cursor.skipSpace();
+        const words2 = ["True", "False", "None", "true", "false", "null", 'r"', "r'"];
+        return /["'[{(\d-]/.test(cursor.peek()) || cursor.takeAny(words2) !== void 0;
+      };
+      if (!head.marked && !cursor.lookAhead(looksLikeArguments)) return void 0;
+      return readMap(cursor, readPythonValue, 0);
+    };
+  }
+});
+
+// plugin/reply/text-calls/forms/index.ts
+function readBody(cursor, head) {
+  for (const form of head.name === void 0 ? FORMS_WITH_A_NAME_INSIDE : FORMS_AFTER_A_NAME) {
+    const input = cursor.attempt(() => form(cursor, head));
+    if (input) return input;
+  }
+  return void 0;
+}
+var FORMS_AFTER_A_NAME, FORMS_WITH_A_NAME_INSIDE;
+var init_forms4 = __esm({
+  "plugin/reply/text-calls/forms/index.ts"() {
+    "use strict";
+    init_argument_tags();
+    init_elements();
+    init_empty();
+    init_envelope();
+    init_gemma();
+    init_json3();
+    init_parameter_tags();
+    init_python();
+    FORMS_AFTER_A_NAME = [
+      gemmaBraces,
+      jsonArguments,
+      pythonCall,
+      parameterTags,
+      argumentTags,
+      emptyBody,
+      elements
+    ];
+    FORMS_WITH_A_NAME_INSIDE = [envelope];
+  }
+});
+
+// plugin/reply/text-calls/call.ts
+function skipBrokenBody(cursor, acrossParagraphs) {
+  let paragraphEnd;
+  for (cursor.takeWhile(UP_TO_MARKUP); !cursor.done; cursor.takeWhile(UP_TO_MARKUP)) {
+    if (seesClosing(cursor)) return;
+    if (seesNextCall(cursor)) break;
+    if (cursor.sees("\n\n")) paragraphEnd ??= cursor.at;
+    if (paragraphEnd !== void 0 && !acrossParagraphs) break;
+    cursor.at++;
+  }
+  cursor.at = paragraphEnd ?? cursor.at;
+}
+function looksLikeBody(cursor) {
+  cursor.skipSpace();
+  if (cursor.ranOut || /[{[<]/.test(cursor.peek())) return true;
+  const line = cursor.takeWhile(UP_TO_MARKUP);
+  cursor.skipSpace();
+  return line.length < MAX_STRAY_TEXT && seesClosing(cursor);
+}
+function readFencedBody(cursor, head) {
+  cursor.skipSpace();
+  if (!head.marked || !takeFenceOpening(cursor)) return void 0;
+  cursor.skipSpace();
+  const input = readBody(cursor, head);
+  cursor.skipSpace();
+  cursor.take("```");
+  return input;
+}
+function readCall2(cursor, before, expectation) {
+  const start = cursor.at;
+  cursor.ranOut = false;
+  const head = readHead(cursor, { ...before });
+  const nameIsMarked = head.marked && !before.marked;
+  let input = orMalformed(() => readArguments(cursor, head));
+  const isLikely = expectation === "likely" || nameIsMarked;
+  if (!input && (expectation === "certain" || isLikely && cursor.lookAhead(() => looksLikeBody(cursor))))
+    input = new Malformed(cursor.ranOut);
+  if (!input) {
+    cursor.at = start;
+    return void 0;
+  }
+  if (input instanceof Malformed) {
+    if (input.cut) cursor.at = cursor.text.length;
+    else skipBrokenBody(cursor, head.marked);
+  }
+  return { name: head.name, input, source: cursor.since(start), marked: head.marked };
+}
+var UP_TO_MARKUP, MAX_STRAY_TEXT, readArguments;
+var init_call = __esm({
+  "plugin/reply/text-calls/call.ts"() {
+    "use strict";
+    init_forms4();
+    init_head();
+    init_cursor();
+    init_markers();
+    UP_TO_MARKUP = /[^<\n]*/y;
+    MAX_STRAY_TEXT = 200;
+    readArguments = (cursor, head) => readBody(cursor, head) ?? cursor.attempt(() => readFencedBody(cursor, head));
+  }
+});
+
+// plugin/reply/text-calls/group.ts
+var GroupReader, readGroup;
+var init_group = __esm({
+  "plugin/reply/text-calls/group.ts"() {
+    "use strict";
+    init_call();
+    init_head();
+    init_cursor();
+    init_markers();
+    GroupReader = class {
+      group = { calls: [], fenced: false, bare: true, thoughtEnd: "" };
+      cursor;
+      head;
+      /** The opening marker or hint whose call has yet to come. */
+      awaiting;
+      sawOpening = false;
+      openedAt = 0;
+      inFence = false;
+      inList = false;
+      constructor(cursor, toolbox) {
+        this.cursor = cursor;
+        this.head = { toolbox, marked: false };
+      }
+      read() {
+        const { cursor, group } = this;
+        const start = cursor.at;
+        let end = start;
+        while (!cursor.done && (this.takeMarkup() || this.takeCall() || this.takePunctuation())) {
+          end = cursor.at;
+          cursor.skipSpace();
+        }
+        const nothingFollows = cursor.done;
+        cursor.at = group.calls.length > 0 && this.seesCutMarkup() ? cursor.text.length : end;
+        const leftOpen = this.awaiting === "opening";
+        const lostCall = group.calls.length === 0 ? this.sawOpening : leftOpen && cursor.ending === "cut";
+        if (nothingFollows && lostCall)
+          group.calls.push({
+            input: new Malformed(leftOpen),
+            source: cursor.since(start),
+            marked: true
+          });
+        return group.calls.length > 0 || this.sawOpening ? group : void 0;
+      }
+      get begun() {
+        return this.sawOpening || this.group.calls.length > 0;
+      }
+      seesCutMarkup() {
+        const { cursor } = this;
+        return cursor.lookAhead(() => {
+          if (!/[<[\]`]/.test(cursor.peek())) return false;
+          cursor.ranOut = false;
+          readMarker(cursor);
+          if (this.inFence) cursor.sees("```");
+          return cursor.ranOut;
+        });
+      }
+      takeMarkup() {
+        const { cursor, group, head } = this;
+        const start = cursor.at;
+        const marker = cursor.attempt(() => {
+          const found = readMarker(cursor);
+          return found?.kind === "closing" && !this.begun ? void 0 : found;
+        });
+        if (marker) {
+          if (group.calls.length === 0) group.bare = false;
+          this.awaiting = marker.kind === "closing" ? void 0 : marker.kind;
+          this.inList = false;
+          if (marker.kind === "opening") {
+            this.sawOpening = true;
+            this.openedAt = start;
+            head.marked = true;
+            head.wrapper = marker.namespace;
+          }
+          return true;
+        }
+        const thoughtEnd = this.awaiting === "opening" && takeThoughtEnd(cursor, false);
+        if (thoughtEnd) group.thoughtEnd = thoughtEnd;
+        return !!thoughtEnd || this.takeFence() || this.takeList() || takeRecipientBeforeCall(cursor, head);
+      }
+      takeFence() {
+        const { cursor, group } = this;
+        const mayOpen = this.awaiting !== void 0 || !this.begun || group.fenced;
+        if (this.inFence ? !this.begun || !cursor.take("```") : !mayOpen || !takeFenceOpening(cursor))
+          return false;
+        this.inFence = !this.inFence;
+        if (!this.awaiting && !this.begun) group.fenced = true;
+        return true;
+      }
+      takeList() {
+        const { cursor } = this;
+        if (this.inList || !cursor.sees("[") || cursor.sees("[/")) return false;
+        cursor.at++;
+        this.inList = true;
+        if (!this.begun) this.group.bare = false;
+        return true;
+      }
+      takeCall() {
+        const { cursor, head } = this;
+        if (cursor.sees("]") && this.inList) return false;
+        const opened = this.awaiting === "opening";
+        const call2 = readCall2(cursor, head, opened ? this.inList ? "certain" : "likely" : "none");
+        if (!call2) return false;
+        const hasArguments = "entries" in call2.input && call2.input.entries.size > 0;
+        if (opened && !hasArguments) call2.source = cursor.since(this.openedAt);
+        this.group.calls.push(call2);
+        this.awaiting = void 0;
+        head.marked ||= this.inList;
+        return true;
+      }
+      /** Also takes the brace or bracket too many that models often write. */
+      takePunctuation() {
+        const { cursor } = this;
+        if (!this.begun || this.seesCutMarkup()) return false;
+        const taken = cursor.takeAny([",", ";", "]", "}"]);
+        if (taken === "]") this.inList = false;
+        return taken !== void 0;
+      }
+    };
+    readGroup = (cursor, toolbox) => new GroupReader(cursor, toolbox).read();
+  }
+});
+
+// plugin/reply/text-calls/passage.ts
+function userAsksToSeeCall({ request, profile }) {
+  const newest = request.messages.slice(
+    request.messages.findLastIndex(({ role }) => role !== "user") + 1
+  );
+  return newest.map(textOf).some((text3) => profile.kindOf(text3) === "words" && asksToSeeCall(text3));
+}
+function isQuoted(group, leadIn, setting) {
+  const { name, input, source, marked } = group.calls[0];
+  if (leadIn.setsApart || leadIn.presents) return true;
+  if (setting.hasQuoted && !leadIn.announces) return true;
+  const namesTool = name !== void 0 && setting.toolbox.find(name) !== void 0;
+  if (leadIn.midSentence && input instanceof Malformed && !namesTool) return true;
+  if ((group.fenced || !marked) && userAsksToSeeCall(setting.toolbox)) return true;
+  if (marked) return false;
+  const isCodeLike = group.bare && /^[^\s{]+\(/.test(source);
+  if (isCodeLike && (group.fenced || !leadIn.startsLine)) return true;
+  return leadIn.isData || leadIn.midSentence && !leadIn.announces;
+}
+function bearsRemarks(calls, leadIn, { toolbox }) {
+  if (leadIn.announces) return true;
+  const changesThings = calls.some(
+    ({ name = "" }) => CHANGES_THINGS.includes(roleOf(toolbox.profile, toolbox.find(name)?.name ?? ""))
+  );
+  return !changesThings && !leadIn.midSentence && !leadIn.speaksOfCalls;
+}
+function readRemark(cursor) {
+  const space = cursor.skipSpace();
+  if (!new RegExp("\\p{L}", "u").test(cursor.peek())) return void 0;
+  const words2 = cursor.takeWhile(REMARK);
+  const opensCode = words2.includes("```") || words2.split("`").length % 2 === 0;
+  return opensCode || commentsOnCall(words2) ? void 0 : space + words2;
+}
+function endsHere(cursor) {
+  return cursor.attempt(() => {
+    cursor.skipSpace();
+    if (!cursor.takeAny(TURN_ENDS)) cursor.attempt(() => readMarker(cursor)?.kind === "closing");
+    cursor.skipSpace();
+    return cursor.done;
+  });
+}
+function readPassage(cursor, setting) {
+  const { toolbox, thinking } = setting;
+  let group = readGroup(cursor, toolbox);
+  if (!group) return void 0;
+  if (group.calls.length === 0) return { kind: "mention", end: cursor.at };
+  const calls = [];
+  const leadIn = setting.leadIn();
+  let quote = { kind: "quote", end: cursor.at };
+  if (isQuoted(group, leadIn, setting)) return quote;
+  let text3 = "";
+  for (; ; ) {
+    for (const call2 of group.calls) calls.push(call2);
+    text3 += group.thoughtEnd;
+    if (endsHere(cursor)) break;
+    const thoughtEnd = cursor.attempt(() => {
+      cursor.skipSpace();
+      return takeThoughtEnd(cursor, thinking);
+    });
+    if (thoughtEnd && endsHere(cursor)) {
+      text3 += thoughtEnd;
+      break;
+    }
+    if (thoughtEnd || thinking || group.fenced) return quote;
+    const remark = bearsRemarks(group.calls, leadIn, setting) && readRemark(cursor);
+    if (!remark) return quote;
+    text3 += remark;
+    if (endsHere(cursor)) {
+      const continuesSentence = new RegExp("^\\s*\\p{Ll}", "u").test(remark);
+      if (continuesSentence) return quote;
+      break;
+    }
+    group = readGroup(cursor, toolbox);
+    if (!group?.calls.length) return quote;
+    quote = { kind: "quote", end: cursor.at };
+    if (isQuoted(group, new LeadIn(remark), { ...setting, hasQuoted: false })) return quote;
+  }
+  if (isCopied(calls, toolbox.request)) return { kind: "quote", end: cursor.at };
+  return { kind: "calls", calls, text: text3 };
+}
+var TURN_ENDS, REMARK, CHANGES_THINGS;
+var init_passage = __esm({
+  "plugin/reply/text-calls/passage.ts"() {
+    "use strict";
+    init_profile4();
+    init_chat();
+    init_copies();
+    init_group();
+    init_intent();
+    init_cursor();
+    init_markers();
+    TURN_ENDS = ["<|end|>", "<|return|>", "</s>"];
+    REMARK = /[^<{[\]]{0,400}/y;
+    CHANGES_THINGS = ["edit", "write", "shell", "code", "subagent"];
+  }
+});
+
+// plugin/reply/text-calls/reader.ts
+var LEAD_IN_LENGTH, ALWAYS_REREAD_BELOW, BREAKS, TextCallReader;
+var init_reader = __esm({
+  "plugin/reply/text-calls/reader.ts"() {
+    "use strict";
+    init_settle();
+    init_head();
+    init_intent();
+    init_markdown();
+    init_passage();
+    init_cursor();
+    init_markers();
+    LEAD_IN_LENGTH = 600;
+    ALWAYS_REREAD_BELOW = 512;
+    BREAKS = new Set("\n.:!?>\u3002\uFF1A\uFF01\uFF1F");
+    TextCallReader = class {
+      toolbox;
+      /** The first letters of the words that can begin a call. */
+      initials;
+      markdown = new Markdown();
+      held = "";
+      rereadAt = 0;
+      recent = "";
+      afterBreak = true;
+      thinking = false;
+      hasWords = false;
+      hasAnswer = false;
+      hasQuoted = false;
+      found = [];
+      constructor(toolbox) {
+        this.toolbox = toolbox;
+        const names = toolbox.names.map((name) => name.charAt(0));
+        this.initials = /* @__PURE__ */ new Set([...names, ...HEAD_INITIALS, ...MARKER_INITIALS]);
+      }
+      /** Whether any text that is not blank has been shown outside a thought. */
+      get answered() {
+        return this.hasAnswer;
+      }
+      /** Returns what may be shown now. */
+      push(text3) {
+        this.held += text3;
+        return this.held.length < this.rereadAt ? "" : this.release("open");
+      }
+      /** `cut` says that the reply was interrupted. `text` is what was held and is prose after all. */
+      end(cut) {
+        const text3 = this.release(cut ? "cut" : "stopped");
+        const calls = [];
+        for (const written of this.found.splice(0)) {
+          const settled = settleCall(written, this.toolbox);
+          if ("fault" in settled) return { text: text3, calls, fault: settled.fault };
+          calls.push(settled.call);
+        }
+        return { text: text3, calls };
+      }
+      release(ending) {
+        const text3 = this.held;
+        let at = 0;
+        let remarks = "";
+        try {
+          while (at < text3.length) {
+            const character = text3.charAt(at);
+            const quoted2 = this.markdown.isQuotedAt(character);
+            if (!this.mayBeginMarkup(character, quoted2)) {
+              this.pass(character);
+              at++;
+              continue;
+            }
+            const next = this.readMarkup(new Cursor(text3, ending, at), quoted2);
+            if (typeof next === "number") at = next;
+            else {
+              this.found = next.calls;
+              remarks = next.text;
+              break;
+            }
+          }
+        } catch (thrown) {
+          if (thrown !== MORE_NEEDED) throw thrown;
+        }
+        const shown = text3.slice(0, at);
+        this.held = ending === "open" ? text3.slice(at) : "";
+        this.rereadAt = this.held.length < ALWAYS_REREAD_BELOW ? 0 : this.held.length * 1.5;
+        this.recent += shown;
+        if (this.recent.length > 8 * LEAD_IN_LENGTH) this.recent = this.recent.slice(-LEAD_IN_LENGTH);
+        return shown + remarks;
+      }
+      mayBeginMarkup(character, quoted2) {
+        if (character === "<" || character === "[") return !quoted2 || this.thinking;
+        if (quoted2) return false;
+        if (character === "{" || character === "]") return true;
+        if (character === "`") return !this.hasWords;
+        return this.afterBreak && this.initials.has(character);
+      }
+      /** Returns the calls that end the reply, or else the place up to which the text is to be shown. */
+      readMarkup(cursor, quoted2) {
+        const { toolbox, thinking, hasQuoted } = this;
+        const start = cursor.at;
+        const leadIn = () => new LeadIn(this.textBefore(cursor.text, start));
+        const endsThought = () => takeThoughtEnd(cursor, thinking) !== void 0 && (thinking || !leadIn().opensExample);
+        if (cursor.attempt(endsThought)) return this.beginPart("answer", cursor.at);
+        if (!this.hasAnswer && takeThoughtStart(cursor)) return this.beginPart("thought", cursor.at);
+        const mayCall = !quoted2 && toolbox.names.length > 0;
+        const passage = mayCall ? readPassage(cursor, { toolbox, leadIn, thinking, hasQuoted }) : void 0;
+        if (passage?.kind === "calls") {
+          this.hasAnswer ||= new RegExp("^\\s*\\p{L}", "u").test(passage.text);
+          return passage;
+        }
+        const end = passage?.end ?? start + 1;
+        for (let at = start; at < end; at++) {
+          this.markdown.isQuotedAt(cursor.text.charAt(at));
+          this.pass(cursor.text.charAt(at));
+        }
+        if (passage?.kind === "quote") {
+          this.hasQuoted = !thinking;
+          this.markdown.sinceBlock = 0;
+        }
+        return end;
+      }
+      beginPart(part, at) {
+        this.thinking = part === "thought";
+        this.markdown = new Markdown();
+        this.afterBreak = true;
+        this.hasWords = false;
+        this.hasAnswer = false;
+        this.hasQuoted = false;
+        return at;
+      }
+      pass(character) {
+        this.markdown.pass(character);
+        if (character > " ") {
+          this.hasWords = true;
+          this.hasAnswer = !this.thinking;
+        }
+        if (character !== " ") this.afterBreak = BREAKS.has(character);
+      }
+      textBefore(text3, at) {
+        const length = Math.min(this.markdown.sinceBlock, LEAD_IN_LENGTH);
+        const before = this.recent + text3.slice(Math.max(at - length, 0), at);
+        return before.slice(before.length - length);
+      }
+    };
+  }
+});
+
+// plugin/reply/toolbox.ts
+var Toolbox;
+var init_toolbox = __esm({
+  "plugin/reply/toolbox.ts"() {
+    "use strict";
+    init_names();
+    Toolbox = class {
+      request;
+      profile;
+      names;
+      schemas = /* @__PURE__ */ new Map();
+      constructor(request, profile) {
+        this.request = request;
+        this.profile = profile;
+        for (const tool of request.tools ?? []) {
+          const { name, parameters } = tool?.function ?? {};
+          if (name) this.schemas.set(name, parameters ?? {});
+        }
+        this.names = [...this.schemas.keys()];
+      }
+      /** The schema of the tool with exactly this name. */
+      schemaOf(name) {
+        return this.schemas.get(name);
+      }
+      /** The one offered tool that a name can mean, however it is damaged. */
+      find(written) {
+        const name = this.schemas.has(written) ? written : nameMeant(written, this.names);
+        return name === void 0 ? void 0 : { name, schema: this.schemaOf(name) ?? {} };
+      }
+    };
+  }
+});
+
+// plugin/reply/watcher.ts
+var Watcher;
+var init_watcher = __esm({
+  "plugin/reply/watcher.ts"() {
+    "use strict";
+    init_chat();
+    init_stage();
+    Watcher = class {
+      findings;
+      constructor(findings) {
+        this.findings = findings;
+      }
+      push(chunk) {
+        const { findings } = this;
+        const delta = deltaOf(chunk) ?? {};
+        const reasoning = reasoningOf(delta);
+        const text3 = typeof delta.content === "string" ? delta.content : "";
+        findings.hasReasoning ||= reasoning.trim() !== "" || findings.bytes < 16 && text3.includes("<think>");
+        findings.bytes += Buffer.byteLength(reasoning + text3);
+        findings.finishReason = finishOf(chunk) ?? findings.finishReason;
+        if (chunk.error) findings.error = chunk.error;
+        const { usage } = chunk;
+        if (typeof usage?.prompt_tokens === "number") findings.promptTokens = usage.prompt_tokens;
+        if (typeof usage?.completion_tokens === "number")
+          findings.completionTokens = usage.completion_tokens;
+        return [chunk];
+      }
+      end() {
+        return [];
+      }
+    };
+  }
+});
+
+// scripts/diagnosis/doctor/calls.ts
+function readReply(answer) {
+  const calls = new Calls();
+  const findings = new Findings();
+  const watcher = new Watcher(findings);
+  let text3 = "";
+  let error = answer.ok ? void 0 : answer;
+  let isReply = false;
+  const read = (data) => {
+    const chunk = parseObject(data);
+    if (!chunk) return;
+    if (chunk.error) error ??= { ...answer, text: data };
+    isReply ||= Array.isArray(chunk.choices);
+    watcher.push(chunk);
+    const choice = chunk.choices?.[0];
+    const delta = choice?.delta ?? choice?.message;
+    if (typeof delta?.content === "string") text3 += delta.content;
+    for (const fragment of listed(delta?.tool_calls ?? [])) calls.add(fragment);
+  };
+  read(answer.text);
+  (0, import_eventsource_parser.createParser)({ onEvent: ({ data }) => read(data) }).feed(`${answer.text}
+
+`);
+  return {
+    calls: calls.all,
+    text: text3,
+    finishReason: findings.finishReason,
+    error: error ?? (isReply ? void 0 : answer)
+  };
+}
+async function ask({ connection, model }, messages) {
+  const request = { model, messages, tools: [READ], stream: true, max_tokens: MAX_TOKENS };
+  return readReply(await connection.send(`${connection.url}/chat/completions`, request));
+}
+function holdsCall(text3, model) {
+  const reader = new TextCallReader(
+    new Toolbox({ model, messages: [], tools: [READ] }, unknownProfile)
+  );
+  reader.push(text3);
+  const { calls, fault } = reader.end(false);
+  return calls.length > 0 || fault !== void 0;
+}
+function whyNoCall({ text: text3, finishReason, error }, { model, kind, callsTools, isRescued }, isSecond) {
+  const enable = howToEnableTools(kind);
+  const which = isSecond ? "the second test request" : "the test request";
+  if (error) {
+    const remedy = /tool|jinja/i.test(error.text) ? enable : "Check the server's log.";
+    return fail("calls", `The server answered ${which} with ${reasonOf(error)}.`, remedy);
+  }
+  if (holdsCall(text3, model)) {
+    const cause = "The model wrote its tool call as text, so the server's template or parser does not match it.";
+    return isRescued ? warn("calls", `${cause} The plugin runs such calls.`, enable) : fail("calls", `${cause} Without the plugin no host runs it.`, enable);
+  }
+  if (finishReason === "length") {
+    return warn(
+      "calls",
+      `The model used up ${MAX_TOKENS} tokens before it made a call.`,
+      "Run this again, or turn its thinking down."
+    );
+  }
+  const words2 = text3.trim() ? `"${clip(text3.trim().replace(/\s+/g, " "), 60)}"` : "nothing";
+  const message = `The model answered ${which} with ${words2} and made no call.`;
+  return callsTools || isSecond ? warn(
+    "calls",
+    message,
+    "Run this again. If it keeps happening, use a model that is better at tools."
+  ) : fail("calls", message, enable);
+}
+function checkIds(ids, isRepaired) {
+  const repeated = ids.find((id, index) => ids.indexOf(id) < index);
+  const fault = ids.includes("") ? "The server leaves out call IDs" : repeated && `The server repeats the call ID ${clip(repeated, 40)}`;
+  if (!fault) return pass("ids", "Each call has an ID of its own.");
+  if (isRepaired) return pass("ids", `${fault}, which toolcall-guard repairs.`);
+  return fail(
+    "ids",
+    `${fault}, which loses calls and can break a conversation.`,
+    `The plugin repairs this, unless "repair" is off. To install it, ${runOwn("setup")}`
+  );
+}
+async function checkCalls(trial) {
+  const task = (file) => ({
+    role: "user",
+    content: `Call the read tool on ${file} now.`
+  });
+  const first = await ask(trial, [task("a.txt")]);
+  const [call2] = first.calls;
+  if (!call2 || first.error) return [whyNoCall(first, trial, false), UNCHECKED_IDS];
+  const id = call2.serverId || MISSING_ID;
+  const second = await ask(trial, [
+    task("a.txt"),
+    {
+      role: "assistant",
+      content: "",
+      tool_calls: [
+        { id, type: "function", function: { name: "read", arguments: '{"path":"a.txt"}' } }
+      ]
+    },
+    { role: "tool", tool_call_id: id, content: "See b.txt." },
+    { role: "assistant", content: "It points to b.txt." },
+    task("b.txt")
+  ]);
+  const ids = [...first.calls, ...second.calls].map(({ serverId }) => serverId);
+  if (second.calls.length && !second.error)
+    return [pass("calls", "The model made both test calls."), checkIds(ids, trial.isRepaired)];
+  return [
+    whyNoCall(second, trial, true),
+    ...ids.length > 1 || ids.includes("") ? [checkIds(ids, trial.isRepaired)] : [UNCHECKED_IDS]
+  ];
+}
+var import_eventsource_parser, MAX_TOKENS, READ, howToEnableTools, UNCHECKED_IDS;
+var init_calls3 = __esm({
+  "scripts/diagnosis/doctor/calls.ts"() {
+    "use strict";
+    import_eventsource_parser = __toESM(require_eventsource_parser(), 1);
+    init_profile5();
+    init_json();
+    init_calls2();
+    init_ids();
+    init_findings();
+    init_reader();
+    init_toolbox();
+    init_watcher();
+    init_server();
+    init_finding();
+    init_terminal();
+    init_connection();
+    MAX_TOKENS = 1024;
+    READ = {
+      type: "function",
+      function: {
+        name: "read",
+        description: "Read a text file.",
+        parameters: { type: "object", properties: { path: { type: "string" } }, required: ["path"] }
+      }
+    };
+    howToEnableTools = (kind) => kind?.howToEnableTools ?? "Use a model that is trained for tools, and turn on the server's tool parser for it.";
+    UNCHECKED_IDS = skip(
+      "ids",
+      "Call IDs were not compared, since the server passed on fewer than two calls."
+    );
+  }
+});
+
+// scripts/diagnosis/doctor/target.ts
+function chosenModels(routes, named) {
+  const hasNamed = routes.filter(({ models }) => models.some(({ id }) => id === named));
+  if (hasNamed.length) return hasNamed.map((route) => [route, named]);
+  const selected = routes.filter((route) => route.selected);
+  return (selected.length ? selected : routes).map((route) => [
+    route,
+    named ?? route.selected ?? route.models[0]?.id
+  ]);
+}
+function targetsOf(hosts, named) {
+  const targets = [];
+  for (const { state, routes } of hosts) {
+    for (const [route, model] of chosenModels(routes, named)) {
+      const { url, headers } = route;
+      const user = { host: state, route };
+      const shared = targets.find((target) => target.url === url && target.model === model);
+      if (shared) shared.users.push(user);
+      else targets.push({ url, headers, model, users: [user] });
+    }
+  }
+  return targets;
+}
+function whereToEdit({ users }) {
+  return users.length ? ` in ${[...new Set(users.map(({ route }) => route.file))].join(" and ")}` : "";
+}
+var init_target = __esm({
+  "scripts/diagnosis/doctor/target.ts"() {
+    "use strict";
+  }
+});
+
+// scripts/diagnosis/doctor/reach.ts
+function refusalOf(answer, target) {
+  const { status: status2 } = answer;
+  if (status2 === 401 || status2 === 403) {
+    const remedy = target.users.length ? `Correct the key of the provider${whereToEdit(target)}.` : "Put the key in an environment variable, and name that with --api-key-env.";
+    return fail("server", `The server refuses the key, or wants one (status ${status2}).`, remedy);
+  }
+  if (status2 >= 300 && status2 < 400) {
+    return fail(
+      "url",
+      `The URL redirects (status ${status2}).`,
+      `Use the URL that it leads to${whereToEdit(target)}.`
+    );
+  }
+  if (![502, 503, 504].includes(status2)) return void 0;
+  return fail(
+    "server",
+    `The server is not ready: ${reasonOf(answer)}.`,
+    "Wait until its model has loaded, or check its log."
+  );
+}
+async function reach(connection, target) {
+  const answer = await connection.send(`${connection.url}/models`);
+  const models = modelsIn(answer);
+  if (models) return { connection, models };
+  const url = connection.url.replace(WRONG_ENDING, "/v1");
+  const second = url === connection.url ? answer : await connection.send(`${url}/models`);
+  if (modelsIn(second)) {
+    const fault = url === `${connection.url}/v1` ? "The URL lacks /v1." : "The URL has the wrong path.";
+    const finding = fail("url", fault, `Change it to ${url}${whereToEdit(target)}.`);
+    return { finding, connection: connection.at(url), models: modelsIn(second) };
+  }
+  const refusal = refusalOf(answer, target) ?? refusalOf(second, target);
+  if (refusal) return { finding: refusal };
+  const message = `The server gives no list of models: ${reasonOf(answer)}.`;
+  return {
+    finding: warn("url", message, "If the checks below fail, check the port and the path."),
+    connection
+  };
+}
+async function checkOtherKeys(connection, target) {
+  const findings = [];
+  for (const user of target.users.filter(({ route }) => route.headers !== target.headers)) {
+    const answer = await connection.at(connection.url, user.route.headers).send(`${connection.url}/models`);
+    const refusal = refusalOf(answer, { ...target, users: [user] });
+    if (refusal) findings.push({ ...refusal, message: `${user.host.title}: ${refusal.message}` });
+  }
+  return findings;
+}
+async function checkName(connection, catalogue, models, model, target) {
+  const names = namesOf(models);
+  const entry = entryFor(model, models);
+  const lacksTag = entry?.id === `${model}:latest`;
+  if (entry && (!lacksTag || catalogue?.isSame(entry.id, model)))
+    return pass("model", `It has the model ${model}.`);
+  const [near] = namesLike(model, names);
+  const inCase = near !== `${model}:latest` && differOnlyInCase(near ?? "", model);
+  const difference = near ? `, which differs from ${near} only in ${inCase ? "case" : "tag or prefix"}` : "";
+  const place = target.users.length ? `The name is set${whereToEdit(target)}. ` : "";
+  const remedy = place + howToGet(model, names, catalogue);
+  const question = { model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 };
+  const isAccepted = catalogue ? names.some((name) => catalogue.isSame(name, model)) : (await withProgress(
+    `Trying ${model}`,
+    () => connection.send(`${connection.url}/chat/completions`, question)
+  )).ok;
+  return isAccepted ? warn("model", `It answers to ${model}${difference}, but does not list that name.`, remedy) : fail("model", `It has no model named ${model}${difference}.`, remedy);
+}
+async function checkOtherNames({ client }, catalogue, models, target) {
+  const names = namesOf(models);
+  const configured = new Set(target.users.flatMap(({ route }) => route.models.map(({ id }) => id)));
+  const findings = [];
+  for (const id of configured) {
+    const isListed = names.some((name) => catalogue.isSame(name, id));
+    if (id === target.model || isListed || await catalogue.isInCloud(client, id)) continue;
+    const message = `The settings also list ${id}, which it does not have.`;
+    findings.push(warn("model", message, howToGet(id, names, catalogue)));
+  }
+  return findings;
+}
+var WRONG_ENDING, namesOf, entryFor;
+var init_reach = __esm({
+  "scripts/diagnosis/doctor/reach.ts"() {
+    "use strict";
+    init_finding();
+    init_terminal();
+    init_connection();
+    init_model_list();
+    init_target();
+    WRONG_ENDING = /(?:\/v1|\/api(?:\/chat|\/generate)?|\/chat\/completions|\/models)*$/;
+    namesOf = (models) => models.map(({ id }) => id);
+    entryFor = (model, models) => models.find(
+      ({ id, aliases }) => id === model || id === `${model}:latest` || aliases?.includes?.(model)
+    );
+  }
+});
+
 // scripts/diagnosis/doctor/first-request.ts
 function projectFolders2() {
   const folders = [process.cwd()];
@@ -13154,15 +13358,8 @@ function instructionsOf(host) {
   const files = [.../* @__PURE__ */ new Set([host.traceFolder(), ...projectFolders2()])].flatMap(
     (folder) => INSTRUCTION_FILES.map((name) => (0, import_node_path42.join)(folder, name)).find(isFile) ?? []
   );
-  return { files, tokens: sum(files, (file) => estimateText((0, import_node_fs37.readFileSync)(file, "utf8"))) };
-}
-function leastPreamble({ briefPrompt: briefPrompt4, briefs, coreTools }) {
-  const tools = [...coreTools].flatMap((name) => briefs[name] ?? []);
-  const ofTools = sum(
-    tools,
-    ({ text: text3, parameters }) => SCHEMA_TOKENS + estimateJson([text3, parameters])
-  );
-  return FRAME_TOKENS + estimateText(briefPrompt4(coreTools)) + ofTools;
+  const text3 = files.map((file) => (0, import_node_fs37.readFileSync)(file, "utf8")).join("\n");
+  return { files, text: text3, tokens: estimateText(text3) };
 }
 function loggedPreamble({ profile }) {
   const logged = latestRequest(
@@ -13176,19 +13373,18 @@ function loggedPreamble({ profile }) {
 function firstRequestOf(host) {
   if (!host) {
     const tokens = Math.max(...HOSTS.map(({ advice: advice2 }) => advice2.stockFirstRequest(void 0)));
-    return { tokens, least: tokens, instructions: { files: [], tokens: 0 }, isOwn: false };
+    return { tokens, instructions: { files: [], text: "", tokens: 0 }, isOwn: false };
   }
   const instructions = instructionsOf(host);
   const logged = loggedPreamble(host);
   const preamble = logged ?? host.advice.stockFirstRequest(host.version);
   return {
     tokens: preamble + instructions.tokens,
-    least: Math.min(preamble, leastPreamble(host.profile)) + instructions.tokens,
     instructions,
     isOwn: logged !== void 0 || instructions.tokens > 0
   };
 }
-var import_node_fs37, import_node_path42, INSTRUCTION_FILES, FRAME_TOKENS, SCHEMA_TOKENS;
+var import_node_fs37, import_node_path42, INSTRUCTION_FILES;
 var init_first_request = __esm({
   async "scripts/diagnosis/doctor/first-request.ts"() {
     "use strict";
@@ -13198,8 +13394,6 @@ var init_first_request = __esm({
     await init_hosts();
     init_request_log();
     INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"];
-    FRAME_TOKENS = 350;
-    SCHEMA_TOKENS = 40;
   }
 });
 
@@ -13261,23 +13455,23 @@ function nextStep(windows, user, window, needed = 0) {
   const needsUrl = kind?.canRaise && (!user || user.route.fromProject);
   return `For more room, ${step}${needsUrl ? ` --url ${forShell(url, "URL")}` : ""}`;
 }
-function checkRefusal(windows, user, window, first) {
-  const needed = first.least + leastReserve(window);
-  if (needed <= window * (1 - DOUBT)) return void 0;
-  const { files, tokens } = first.instructions;
-  const isSure = needed > window;
-  const share = tokens ? ` ${withCommas(tokens)} of them are for ${files.join(" and ")}.` : "";
-  const message = `${user.host.title}'s next request here ${isSure ? "would" : "may"} be refused: at its smallest it needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${share}`;
-  const next = nextStep(windows, user, window, needed);
-  return (isSure ? fail : warn)(
-    "first-request",
-    message,
-    tokens ? `Shorten your instructions, or get a larger window. ${next}` : next
-  );
+async function checkRefusal(windows, user, window, { instructions: { files, text: text3, tokens } }) {
+  const { title, advice: advice2, version: version2 } = user.host;
+  const fixed = advice2.leastFirstRequest(version2) + leastReserve(window);
+  const count2 = text3 && await windows.count({ model: windows.model, messages: [{ role: "user", content: text3 }] });
+  const size = typeof count2 === "number" ? count2 : tokens;
+  const fitsIn = async (room) => (typeof count2 === "function" && room > 0 ? await count2(room) : void 0) ?? size <= room;
+  if (await fitsIn(window - fixed - MESSAGE_TOKENS)) return void 0;
+  const isRefused = !await fitsIn(window - fixed);
+  const needed = isRefused ? Math.max(fixed + size, window + 1) : Math.min(fixed + size, window);
+  const share = text3 ? ` ${withCommas(needed - fixed)} of them are for ${files.join(" and ")}.` : "";
+  const message = `${title}'s next request here ${isRefused ? "would be refused" : "has almost no room for your words"}: at its smallest it needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${share}`;
+  const next = `${text3 ? "Shorten your instructions, or get a larger window. " : ""}${nextStep(windows, user, window, needed)}`;
+  return (isRefused ? fail : warn)("first-request", message, next);
 }
-function checkFirstRequest(windows, user, window) {
+async function checkFirstRequest(windows, user, window) {
   const first = firstRequestOf(user?.host);
-  const refusal = user?.host.fits && checkRefusal(windows, user, window, first);
+  const refusal = user?.host.fits && await checkRefusal(windows, user, window, first);
   if (refusal) return refusal;
   const { tokens, isOwn } = first;
   const takes = `${user?.host.title ?? "A host"}'s ${isOwn ? "" : "stock "}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`;
@@ -13290,7 +13484,7 @@ function checkFirstRequest(windows, user, window) {
   const fate = windows.cuts ? `${windows.kind?.name} cuts it without a word` : "it does not fit";
   return fail("first-request", `${takes}, so without the plugin ${fate}.`, next);
 }
-function checkWindows(windows, { users }) {
+async function checkWindows(windows, { users }) {
   const { model, real, stated } = windows;
   const findings = [checkReal(windows)];
   if (!real && !stated)
@@ -13302,18 +13496,18 @@ function checkWindows(windows, { users }) {
       )
     ];
   const window = Math.min(real ?? Infinity, stated ?? Infinity);
-  if (!users.length) findings.push(checkFirstRequest(windows, void 0, window));
+  if (!users.length) findings.push(await checkFirstRequest(windows, void 0, window));
   for (const user of users) {
     const declared = user.route.models.find(({ id }) => id === model)?.window;
     findings.push(
       checkDeclared(user, declared, real ?? window),
-      checkFirstRequest(windows, user, Math.min(window, declared ?? window))
+      await checkFirstRequest(windows, user, Math.min(window, declared ?? window))
     );
   }
   return findings;
 }
-var DOUBT;
-var init_window = __esm({
+var MESSAGE_TOKENS;
+var init_window2 = __esm({
   async "scripts/diagnosis/doctor/window.ts"() {
     "use strict";
     init_fit();
@@ -13324,7 +13518,7 @@ var init_window = __esm({
     init_finding();
     init_terminal();
     await init_first_request();
-    DOUBT = 0.05;
+    MESSAGE_TOKENS = 200;
   }
 });
 
@@ -13355,7 +13549,8 @@ async function* checkModel(connection, server4, model, target, settings) {
   const stated = settingsForModel(settings, model).window;
   const real = loaded?.isUnsure && stated ? void 0 : loaded?.window;
   const cuts = (loaded?.atOverflow ?? kind?.atOverflow) === "cuts";
-  yield* checkWindows({ model, kind, url, real, trained, stated, cuts }, target);
+  const count2 = counterFor2(server4, client, loaded);
+  yield* await checkWindows({ model, kind, url, real, trained, stated, cuts, count: count2 }, target);
 }
 async function* checkReachable(target, settings) {
   const { finding, connection, models } = await reach(
@@ -13407,6 +13602,7 @@ var init_server2 = __esm({
   async "scripts/diagnosis/doctor/server.ts"() {
     "use strict";
     init_config2();
+    init_model();
     init_kinds();
     init_finding();
     init_terminal();
@@ -13415,7 +13611,7 @@ var init_server2 = __esm({
     init_unreachable();
     init_calls3();
     init_reach();
-    await init_window();
+    await init_window2();
     LATER_CHECKS = [
       ["calls", "Tool calls were not tried"],
       ["window", "The window was not checked"]
@@ -13606,209 +13802,11 @@ var init_measure = __esm({
     init_estimate();
     init_images();
     init_prompt_sizer();
-    init_profile4();
+    init_profile5();
     init_chat();
     await init_hosts();
     MOST_COUNTED = 2e6;
     SAMPLE_CHARACTERS = 2e4;
-  }
-});
-
-// plugin/guard/truncation.ts
-var init_truncation = __esm({
-  "plugin/guard/truncation.ts"() {
-    "use strict";
-    init_estimate();
-    init_images();
-    init_chat();
-  }
-});
-
-// plugin/guard/exchange/beside.ts
-var init_beside = __esm({
-  "plugin/guard/exchange/beside.ts"() {
-    "use strict";
-    init_prompt_sizer();
-    init_reserve();
-    init_truncation();
-  }
-});
-
-// plugin/guard/exchange/queue.ts
-var init_queue = __esm({
-  "plugin/guard/exchange/queue.ts"() {
-    "use strict";
-    init_waiting();
-  }
-});
-
-// plugin/guard/lesson.ts
-var import_node_util5, FIRST_LIFE_MS, LONGEST_LIFE_MS, Lesson;
-var init_lesson = __esm({
-  "plugin/guard/lesson.ts"() {
-    "use strict";
-    import_node_util5 = __toESM(require_node_util(), 1);
-    FIRST_LIFE_MS = 10 * 6e4;
-    LONGEST_LIFE_MS = 160 * 6e4;
-    Lesson = class {
-      learned;
-      lifeMs = FIRST_LIFE_MS;
-      until = 0;
-      get value() {
-        return Date.now() < this.until ? this.learned : void 0;
-      }
-      learn(value) {
-        if (!(0, import_node_util5.isDeepStrictEqual)(value, this.learned)) this.lifeMs = FIRST_LIFE_MS;
-        else if (this.value === void 0) this.lifeMs = Math.min(this.lifeMs * 2, LONGEST_LIFE_MS);
-        this.learned = value;
-        this.until = Date.now() + this.lifeMs;
-      }
-      forget() {
-        this.learned = void 0;
-      }
-    };
-  }
-});
-
-// plugin/guard/window.ts
-var PAUSE_STEP_MS, LONGEST_PAUSE_MS, WindowFinder;
-var init_window2 = __esm({
-  "plugin/guard/window.ts"() {
-    "use strict";
-    init_client();
-    init_kinds();
-    init_waiting();
-    init_lesson();
-    PAUSE_STEP_MS = 3e4;
-    LONGEST_PAUSE_MS = 5 * 6e4;
-    WindowFinder = class {
-      server;
-      loaded;
-      /** The kind of server that signed the latest reply, which a proxy may hide from questions. */
-      signer;
-      /** The latest check found no window, and the next request will load the model. */
-      awaitsLoad = false;
-      /** Why the server could not be asked the last time. */
-      failure;
-      model;
-      lesson = new Lesson();
-      pauses = 0;
-      pausedUntil = 0;
-      recognising = new SharedWork();
-      loading = new SharedWork();
-      constructor(model) {
-        this.model = model;
-      }
-      get atOverflow() {
-        const usual = this.loaded ? kindNamed(this.server?.kind)?.atOverflow : void 0;
-        return this.signer?.atOverflow ?? this.loaded?.atOverflow ?? usual;
-      }
-      /** The server itself has said what it loaded. */
-      get isTold() {
-        return Boolean(this.loaded?.window) && !this.loaded?.isUnsure;
-      }
-      /** The smallest of what is known. A host's figure is often a guess, so it counts only beside another. */
-      current(stated, declared) {
-        const known = [];
-        const told = this.isTold || !stated ? this.loaded?.window : void 0;
-        const learned = this.lesson.value;
-        if (told) known.push({ tokens: told, source: "server" });
-        if (stated) known.push({ tokens: stated, source: "setting" });
-        if (learned) known.push(learned);
-        if (declared && known.length) known.push({ tokens: declared, source: "host" });
-        return known.sort((a, b) => a.tokens - b.tokens)[0];
-      }
-      teach(window) {
-        this.lesson.learn(window);
-      }
-      /** Finds the kind of server, which loads nothing. */
-      async recognise(client) {
-        if (this.server) return;
-        await this.attempt(() => this.recognising.join(() => this.replaceServer(client), client.signal));
-      }
-      /** Requests that start together share one check. Each can still be aborted by itself. */
-      async load(client, asking = {}) {
-        if (!this.server) return;
-        const ask2 = () => this.attempt(() => this.ask(client, asking));
-        const sharesItsAnswer = asking.mayLoad !== false || this.loading.isRunning;
-        await (sharesItsAnswer ? this.loading.join(ask2, client.signal) : ask2());
-      }
-      async check(client, _signal) {
-        await this.recognise(client);
-        await this.load(client);
-      }
-      async replaceServer(client) {
-        const server4 = await recogniseServer(client);
-        if (!server4) this.pause();
-        if (server4?.kind === this.server?.kind) return;
-        this.server = server4;
-        this.pauses = 0;
-      }
-      async ask(client, asking) {
-        const first = this.server;
-        let loaded = await first?.loaded(client, this.model, asking);
-        if (!loaded?.window && asking.mayLoad === false) {
-          this.loaded ??= loaded;
-          return;
-        }
-        const mayBeUnloaded = first?.tellsOnceLoaded && !this.awaitsLoad;
-        if (!loaded && !mayBeUnloaded) {
-          await this.replaceServer(client);
-          if (this.server !== first) loaded = await this.server?.loaded(client, this.model, asking);
-          else this.pause();
-        }
-        this.awaitsLoad = !loaded?.window && Boolean(this.server?.tellsOnceLoaded);
-        if (loaded?.window && loaded.window !== this.loaded?.window) this.lesson.forget();
-        if (loaded?.window) this.pauses = this.pausedUntil = 0;
-        if (loaded?.window || loaded && !this.isTold) this.loaded = loaded;
-      }
-      async attempt(ask2) {
-        if (Date.now() < this.pausedUntil) return;
-        try {
-          await ask2();
-          this.failure = void 0;
-        } catch (error) {
-          if (!(error instanceof Unreachable)) throw error;
-          if (error instanceof TimedOut && !this.server) this.pause();
-          this.failure = error;
-        }
-      }
-      pause() {
-        this.pausedUntil = Date.now() + Math.min(this.pauses++ * PAUSE_STEP_MS, LONGEST_PAUSE_MS);
-      }
-    };
-  }
-});
-
-// plugin/guard/model.ts
-function counterFor2(server4, client, loaded) {
-  let answering = true;
-  const ask2 = async (question) => {
-    try {
-      return answering ? await question() : void 0;
-    } catch (error) {
-      if (!(error instanceof Unreachable)) throw error;
-      answering = false;
-      return void 0;
-    }
-  };
-  return async (request) => {
-    const count2 = await ask2(() => loaded && server4?.count?.(client, request));
-    return typeof count2 === "function" ? (bound) => ask2(() => count2(bound)) : count2;
-  };
-}
-var init_model = __esm({
-  "plugin/guard/model.ts"() {
-    "use strict";
-    init_fit();
-    init_estimate();
-    init_prompt_sizer();
-    init_client();
-    init_beside();
-    init_queue();
-    init_lesson();
-    init_truncation();
-    init_window2();
   }
 });
 
@@ -13866,7 +13864,7 @@ var init_room = __esm({
     init_config2();
     init_errors();
     init_model();
-    init_window2();
+    init_window();
     init_finding();
     init_terminal();
     init_connection();

@@ -3763,14 +3763,19 @@ var dockerModelRunner = {
   name: "Docker Model Runner",
   recognise: byOwner("docker", {
     kind: "Docker Model Runner",
-    loaded: async (client, model) => withWindow(await configuredWindow(client, model), { isUnsure: true }) ?? withWindow(await packagedWindow(client, model), { isUnsure: true })
+    async loaded(client, model) {
+      const window = await configuredWindow(client, model) ?? await packagedWindow(client, model);
+      return withWindow(window, { isUnsure: true, hasSlots: true });
+    }
   }),
   atOverflow: "refuses",
   howToRaise: (window, model) => `run: docker model configure --context-size ${window} ${model}`
 };
 
 // plugin/servers/llama-cpp.ts
-var windowIn = (props) => positiveInteger(props?.default_generation_settings?.n_ctx);
+var loadedIn = (props) => withWindow(props?.default_generation_settings?.n_ctx, {
+  hasSlots: Number(props?.total_slots) > 1
+});
 function propsOf(client, model, root = client.rootUrl) {
   const query = model === void 0 ? "" : `?model=${encodeURIComponent(model)}`;
   return client.ask(`${root}/props${query}`, void 0, model !== void 0);
@@ -3789,8 +3794,9 @@ async function countByTemplate(client, request, root = client.rootUrl) {
 }
 var llamaServer = (isRouter) => ({
   kind: "llama.cpp",
+  takesSchema: true,
   swapsModels: isRouter,
-  loaded: async (client, model, { mayLoad = true } = {}) => mayLoad || !isRouter ? withWindow(windowIn(await propsOf(client, model))) : void 0,
+  loaded: async (client, model, { mayLoad = true } = {}) => mayLoad || !isRouter ? loadedIn(await propsOf(client, model)) : void 0,
   count: (client, request) => countByTemplate(client, request),
   async traits(client, model) {
     const callsTools = (await propsOf(client, model))?.chat_template_caps?.supports_tools;
@@ -3825,7 +3831,7 @@ var koboldCpp = {
   recognise: byOwner("koboldcpp", {
     kind: "KoboldCpp",
     // It matches the path whole, so a query would make it unknown.
-    loaded: async (client) => withWindow(windowIn(await propsOf(client)))
+    loaded: async (client) => loadedIn(await propsOf(client))
   }),
   atOverflow: "cuts",
   howToRaise: (window) => `start KoboldCpp with --contextsize ${window}`
@@ -3840,7 +3846,7 @@ var lemonade = {
       const card = await cardFor(client, model);
       const trained = positiveInteger(card?.max_context_window);
       const isUnsure = card?.context_length === trained;
-      return withWindow(card?.context_length, { trained, isUnsure });
+      return withWindow(card?.context_length, { trained, isUnsure, hasSlots: true });
     }
   }),
   howToRaise: (window, model) => `run: lemonade load ${model} --ctx-size ${window}`
@@ -4133,8 +4139,7 @@ var LiteLlm = class {
     const serving = (await deploymentsOf(client)).filter((entry) => serves(entry, model));
     const named = serving.filter(({ model_name }) => model_name === model);
     if (serving.length) return worstOf((named.length ? named : serving).map(describe2));
-    const listedWindow = (await cardFor(client, model))?.max_input_tokens;
-    return { ...withWindow(listedWindow, { isUnsure: true }), atOverflow: "cuts" };
+    return withWindow((await cardFor(client, model))?.max_input_tokens, { isUnsure: true }) ?? {};
   }
 };
 var liteLlm = {
@@ -4161,8 +4166,8 @@ var llamaSwap = {
     async loaded(client, model, { mayLoad = true } = {}) {
       if (!mayLoad) return void 0;
       const upstream = upstreamOf(client, model);
-      const window = windowIn(await propsOf(client, model, upstream)) ?? await listedLength(client, upstream);
-      return withWindow(window, { atOverflow: "refuses" });
+      const loaded = loadedIn(await propsOf(client, model, upstream)) ?? withWindow(await listedLength(client, upstream));
+      return loaded && { ...loaded, atOverflow: "refuses" };
     },
     count: (client, request) => countByTemplate(client, request, upstreamOf(client, request.model)),
     async traits(client, model) {
@@ -4200,7 +4205,8 @@ var server = {
     const instances = listed(listing?.loaded_instances);
     const instance = instances.find(({ id }) => id === model) ?? instances[0];
     const trained = positiveInteger(listing?.max_context_length);
-    return withWindow(instance?.config?.context_length, { trained });
+    const hasSlots = Number(instance?.config?.parallel) > 1;
+    return withWindow(instance?.config?.context_length, { trained, hasSlots });
   },
   async traits(client, model) {
     const listing = await listingFor(client, model);
@@ -4386,7 +4392,7 @@ var tabbyApi = {
   name: "TabbyAPI",
   recognise: byOwner("tabbyAPI", {
     kind: "TabbyAPI",
-    loaded: async (client) => withWindow(windowIn(await propsOf(client)))
+    loaded: async (client) => loadedIn(await propsOf(client))
   }),
   atOverflow: "refuses",
   errors: {
@@ -4507,11 +4513,11 @@ var WindowFinder = class {
     if (!loaded && !mayBeUnloaded) {
       await this.replaceServer(client);
       if (this.server !== first) loaded = await this.server?.loaded(client, this.model, asking);
-      else this.pause();
     }
+    if (this.server && !loaded?.window && !mayBeUnloaded) this.pause();
     this.awaitsLoad = !loaded?.window && Boolean(this.server?.tellsOnceLoaded);
     if (loaded?.window && loaded.window !== this.loaded?.window) this.lesson.forget();
-    if (loaded?.window) this.pauses = this.pausedUntil = 0;
+    if (loaded?.window) this.pauses = 0;
     if (loaded?.window || loaded && !this.isTold) this.loaded = loaded;
   }
   async attempt(ask) {
@@ -4563,6 +4569,7 @@ var GuardedModel = class {
     (sizes) => !this.sharesWindow.value || sum(sizes, (size) => size) <= (this.window?.tokens ?? 0)
   );
   largestRead = new Lesson();
+  hadFalseAlarm = new Lesson();
   name;
   profile;
   settings;
@@ -4575,10 +4582,11 @@ var GuardedModel = class {
     this.budget = new Budget(profile, settings);
   }
   get situation() {
-    const { server: server4, loaded } = this.finder;
+    const { server: server4, signer, loaded } = this.finder;
     return {
       model: this.name,
       server: server4?.kind,
+      hidden: signer?.name,
       source: this.window?.source,
       trained: loaded?.trained
     };
@@ -4646,6 +4654,11 @@ var GuardedModel = class {
     this.calibration.learn(sent, reported, fit?.estimate ?? estimateVisible(sent));
     this.learnRead(reported);
   }
+  /** A low count proved to be of a whole request. Some gateways leave cached tokens out, and an experiment may be paid for. */
+  learnFalseAlarm() {
+    if (this.hadFalseAlarm.value) this.miscounts.learn(true);
+    this.hadFalseAlarm.learn(true);
+  }
   learnRead(tokens) {
     if (tokens >= this.proven) this.largestRead.learn(tokens);
   }
@@ -4685,13 +4698,13 @@ function raiseCommand(model, window) {
   const size = window > COMFORTABLE_WINDOW ? ` --window ${window}` : "";
   return `${command} raise ${model}${size} --use`;
 }
-function howToRaise({ model, server: server4, source }, window) {
+function howToRaise({ model, server: server4, hidden, source }, window) {
   if (source === "setting") return `raise the server's window, then "window" in ${settingsFile()}`;
   if (source === "host")
     return "raise the model's window in the host's settings, which is below the server's";
-  const kind = kindNamed(server4);
+  const kind = kindNamed(server4 ?? hidden);
   const name2 = forShell(model, "MODEL");
-  if (kind?.canRaise) return `run: ${raiseCommand(name2, window)}`;
+  if (server4 && kind?.canRaise) return `run: ${raiseCommand(name2, window)}`;
   return kind?.howToRaise?.(window, name2) ?? `give the model a window of ${window} on its server`;
 }
 function howToGetRoom(situation, window, needed = 0) {
@@ -4733,6 +4746,7 @@ var stateIt = () => `State the real window as "window" in ${settingsFile()}.`;
 var truncationNotice = (model, reported, window) => `the server truncated a request to ${model}: it read only ${withCommas(reported)} tokens of it. That reply was set aside, and requests are now fitted to ${withCommas(window)} tokens.`;
 var doubtNotice = (model, reported) => `the server may have truncated a request to ${model}: it reports ${withCommas(reported)} tokens, and that could not be checked. ${stateIt()}`;
 var holdNotice = (model) => `the server does not tell the window of ${model} and may drop the start of a long request, so a reply is shown only once it is complete and checked. ${stateIt()}`;
+var noUsageNotice = (model) => `the server tells neither the window of ${model} nor its usage, so it could drop the start of a request unnoticed. ${stateIt()}`;
 var crowdingNotice = (model) => `requests to ${model} share one window on the server, so large ones now wait for each other.`;
 var slowServerNotice = (model) => `the server did not tell the window of ${model} in time, so the request went unfitted.`;
 function safeForHosts(situation, write) {
@@ -7543,7 +7557,8 @@ var showsCrowding = (errorBody2) => says(errorBody2, "crowded");
 var MOST_HELD_CHARACTERS = 64 * 2 ** 20;
 var MOMENT_MS = 200;
 var EVENT_END = /(?<=\n\r?\n|\r\r)/;
-var ACTS_OR_ENDS = /"tool_calls":\s*\[\s*\{|"finish_reason":\s*"[^"]|^data: ?\[DONE\]/m;
+var CALL = /"tool_calls":\s*\[\s*\{/;
+var FINISH = /"finish_reason":\s*"[^"]/;
 var DONE2 = /^data: ?\[DONE\]/m;
 var ERROR = /^(?:event: ?error|error:|(?:data: ?)?\{\s*"(?:error"\s*:\s*[{"]|object"\s*:\s*"error"))/m;
 function promptTokensIn(text) {
@@ -7556,6 +7571,8 @@ var Listener = class {
   error;
   /** No call or finish has been passed on, so another reply can take its place. */
   canWithdraw = true;
+  /** The server said why the reply ended. */
+  hasFinish = false;
   reply;
   options;
   held = [];
@@ -7572,7 +7589,7 @@ var Listener = class {
     this.options = options;
   }
   async listen() {
-    const { relay, isStreamed } = this.options;
+    const { relay, signal, isStreamed } = this.options;
     const reader = this.reply.body?.getReader();
     const stop = () => void reader?.cancel().catch(() => {
     });
@@ -7588,7 +7605,7 @@ var Listener = class {
         if (isStreamed && /[\r\n]/.test(text)) partial = this.takeEvents(partial);
         if (partial.length > MOST_HELD_CHARACTERS) partial = this.giveUp(partial);
         if (isStreamed && !this.error) this.pass();
-        await relay.ready();
+        await unlessAborted(relay.ready(), signal);
       }
       if (partial) this.take(partial);
     } catch (error) {
@@ -7618,7 +7635,8 @@ var Listener = class {
     this.promptTokens = promptTokensIn(event) ?? this.promptTokens;
     if (ERROR.test(event) && (readOverflow(event) || showsCrowding(event))) this.error = event;
     this.isDone ||= this.error !== void 0 || DONE2.test(event);
-    this.isPastText ||= ACTS_OR_ENDS.test(event);
+    this.hasFinish ||= FINISH.test(event);
+    this.isPastText ||= this.hasFinish || this.isDone || CALL.test(event);
     this.held.push(event);
     this.heldCharacters += event.length;
     if (!this.isPastText) this.heldText++;
@@ -7872,6 +7890,7 @@ var Scrutiny = class {
     this.verdict = verdict.is;
     const name2 = model.situation.model;
     if (verdict.is === "whole") model.learnRead(verdict.proven);
+    if (verdict.is === "whole" && suspicion.isShort && !evidence.cuts) model.learnFalseAlarm();
     if (verdict.is === "uncounted") model.miscounts.learn(true);
     if (verdict.is === "unknown" && suspicion.isShort)
       notices.say(doubtNotice(name2, reported), `doubt ${name2}`);
@@ -7883,7 +7902,7 @@ var Scrutiny = class {
   /** Usage that is too low to believe must not teach that text is cheap. */
   learn(reported) {
     const { model, sent, fit } = this.case;
-    const isBelievable = this.verdict ? this.verdict === "whole" : reported >= this.expected.least;
+    const isBelievable = (this.verdict ?? "whole") === "whole" && reported >= this.expected.least;
     if (isBelievable && !model.miscounts.value) model.learnFromUsage(sent, fit, reported);
   }
 };
@@ -7938,14 +7957,14 @@ var Attempt = class {
     const sampling = Object.entries(model.finder.loaded?.sampling ?? {});
     const added = sampling.filter(([field2]) => (sent[field2] ?? void 0) === void 0);
     const own = sent.stream_options;
-    const needsUsage = sent.stream && !own?.include_usage && model.finder.atOverflow === "cuts" && this.hold() !== "nothing";
+    const needsUsage = sent.stream && !own?.include_usage && model.finder.atOverflow === "cuts" && this.scrutiny.hold !== "nothing";
     this.asksForUsage = Boolean(!sent.stream || own?.include_usage || needsUsage);
     if (!added.length && !needsUsage) return suit(sent);
     const usage = needsUsage && { stream_options: { ...own, include_usage: true } };
     return suit({ ...sent, ...Object.fromEntries(added), ...usage });
   }
   async receive(response) {
-    const { model, relay, sent, unlessBroken } = this.options;
+    const { model, relay, signal, sent, unlessBroken } = this.options;
     if (!response.ok || !response.body) {
       const setback2 = this.learnFromError(await readBounded(response.clone(), MAX_ERROR_BYTES));
       if (!setback2) await relay.endWithError(response);
@@ -7955,6 +7974,7 @@ var Attempt = class {
       return "misjudged";
     const listener = new Listener(response, {
       relay,
+      signal,
       isStreamed: Boolean(
         sent.stream || response.headers.get("content-type")?.includes("event-stream")
       ),
@@ -7970,14 +7990,22 @@ var Attempt = class {
     listener.accept();
     return void 0;
   }
+  /** Another request can make this one fail at any moment, if the two share a window. */
   hold() {
+    const { finder, running } = this.options.model;
     const { hold } = this.scrutiny;
-    return hold === "nothing" && this.options.model.running.length > 1 ? "calls" : hold;
+    const mayBeCrowded = finder.loaded?.hasSlots || running.length > 1;
+    return hold === "nothing" && mayBeCrowded ? "calls" : hold;
   }
-  async judge({ promptTokens }) {
-    const { relay, notices, sent, unlessBroken } = this.options;
+  async judge({ promptTokens, hasFinish }) {
+    const { model, relay, notices, sent, unlessBroken } = this.options;
     const wasHeld = this.scrutiny.hold === "all";
-    if (wasHeld && !promptTokens && !this.asksForUsage) return "misjudged";
+    if (wasHeld && hasFinish && !promptTokens) {
+      if (!this.asksForUsage) return "misjudged";
+      model.miscounts.learn(true);
+      notices.say(noUsageNotice(sent.model));
+      return void 0;
+    }
     const judging = unlessBroken(() => this.scrutiny.wasTruncated(promptTokens));
     if (await relay.pulsingUntil(judging)) return "too long";
     if (wasHeld && sent.stream && !this.options.fit) notices.say(holdNotice(sent.model));

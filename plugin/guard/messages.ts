@@ -15,6 +15,8 @@ export interface Situation {
   model: string
   /** The name of its kind. */
   server?: string
+  /** The kind behind a proxy that answers no questions. */
+  hidden?: string
   source?: WindowSource
   trained?: number
 }
@@ -34,13 +36,13 @@ function raiseCommand(model: string, window: number): string {
   return `${command} raise ${model}${size} --use`
 }
 
-export function howToRaise({ model, server, source }: Situation, window: number): string {
+export function howToRaise({ model, server, hidden, source }: Situation, window: number): string {
   if (source === 'setting') return `raise the server's window, then "window" in ${settingsFile()}`
   if (source === 'host')
     return "raise the model's window in the host's settings, which is below the server's"
-  const kind = kindNamed(server)
+  const kind = kindNamed(server ?? hidden)
   const name = forShell(model, 'MODEL')
-  if (kind?.canRaise) return `run: ${raiseCommand(name, window)}`
+  if (server && kind?.canRaise) return `run: ${raiseCommand(name, window)}`
   return kind?.howToRaise?.(window, name) ?? `give the model a window of ${window} on its server`
 }
 
@@ -111,6 +113,9 @@ export const doubtNotice = (model: string, reported: number): string =>
 export const holdNotice = (model: string): string =>
   `the server does not tell the window of ${model} and may drop the start of a long request, ` +
   `so a reply is shown only once it is complete and checked. ${stateIt()}`
+
+export const noUsageNotice = (model: string): string =>
+  `the server tells neither the window of ${model} nor its usage, so it could drop the start of a request unnoticed. ${stateIt()}`
 
 export const crowdingNotice = (model: string): string =>
   `requests to ${model} share one window on the server, so large ones now wait for each other.`

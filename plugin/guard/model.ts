@@ -74,6 +74,7 @@ export class GuardedModel {
     (sizes) => !this.sharesWindow.value || sum(sizes, (size) => size) <= (this.window?.tokens ?? 0),
   )
   private readonly largestRead = new Lesson<number>()
+  private readonly hadFalseAlarm = new Lesson<true>()
   private readonly name: string
   private readonly profile: HostProfile
   private readonly settings: ModelSettings
@@ -88,10 +89,11 @@ export class GuardedModel {
   }
 
   get situation(): Situation {
-    const { server, loaded } = this.finder
+    const { server, signer, loaded } = this.finder
     return {
       model: this.name,
       server: server?.kind,
+      hidden: signer?.name,
       source: this.window?.source,
       trained: loaded?.trained,
     }
@@ -177,6 +179,12 @@ export class GuardedModel {
   learnFromUsage(sent: ChatRequest, fit: Fit | undefined, reported: number): void {
     this.calibration.learn(sent, reported, fit?.estimate ?? estimateVisible(sent))
     this.learnRead(reported)
+  }
+
+  /** A low count proved to be of a whole request. Some gateways leave cached tokens out, and an experiment may be paid for. */
+  learnFalseAlarm(): void {
+    if (this.hadFalseAlarm.value) this.miscounts.learn(true)
+    this.hadFalseAlarm.learn(true)
   }
 
   learnRead(tokens: number): void {

@@ -103,11 +103,11 @@ export class WindowFinder {
       // Another kind of server may have taken the port.
       await this.replaceServer(client)
       if (this.server !== first) loaded = await this.server?.loaded(client, this.model, asking)
-      else this.pause()
     }
+    if (this.server && !loaded?.window && !mayBeUnloaded) this.pause()
     this.awaitsLoad = !loaded?.window && Boolean(this.server?.tellsOnceLoaded)
     if (loaded?.window && loaded.window !== this.loaded?.window) this.lesson.forget()
-    if (loaded?.window) this.pauses = this.pausedUntil = 0
+    if (loaded?.window) this.pauses = 0
     // One bad answer does not make a known window unknown.
     if (loaded?.window || (loaded && !this.isTold)) this.loaded = loaded
   }

@@ -27,9 +27,11 @@ export const dockerModelRunner: ServerKind = {
   name: 'Docker Model Runner',
   recognise: byOwner('docker', {
     kind: 'Docker Model Runner',
-    loaded: async (client, model) =>
-      withWindow(await configuredWindow(client, model), { isUnsure: true }) ??
-      withWindow(await packagedWindow(client, model), { isUnsure: true }),
+    async loaded(client, model) {
+      const window =
+        (await configuredWindow(client, model)) ?? (await packagedWindow(client, model))
+      return withWindow(window, { isUnsure: true, hasSlots: true })
+    },
   }),
   atOverflow: 'refuses',
   howToRaise: (window, model) => `run: docker model configure --context-size ${window} ${model}`,

@@ -9,7 +9,7 @@ export const lemonade: ServerKind = {
       const card = await cardFor(client, model)
       const trained = positiveInteger(card?.max_context_window)
       const isUnsure = card?.context_length === trained
-      return withWindow(card?.context_length, { trained, isUnsure })
+      return withWindow(card?.context_length, { trained, isUnsure, hasSlots: true })
     },
   }),
   howToRaise: (window, model) => `run: lemonade load ${model} --ctx-size ${window}`,

@@ -67,9 +67,8 @@ class LiteLlm implements Server {
     const serving = (await deploymentsOf(client)).filter((entry) => serves(entry, model))
     const named = serving.filter(({ model_name }) => model_name === model)
     if (serving.length) return worstOf((named.length ? named : serving).map(describe))
-    // The key may not see the config, and the model may then be Ollama's.
-    const listedWindow = (await cardFor(client, model))?.max_input_tokens
-    return { ...withWindow(listedWindow, { isUnsure: true }), atOverflow: 'cuts' }
+    // The key may not see the config.
+    return withWindow((await cardFor(client, model))?.max_input_tokens, { isUnsure: true }) ?? {}
   }
 }
 

@@ -1,17 +1,27 @@
 /** llama-server tells the window of one slot, and counts exactly. Its default slots all share that window. */
 import type { ChatRequest } from '../protocol/chat.ts'
 import type { ServerClient } from './client.ts'
-import { cardsOf, positiveInteger, type Server, type ServerKind, withWindow } from './server.ts'
+import {
+  cardsOf,
+  type LoadedModel,
+  positiveInteger,
+  type Server,
+  type ServerKind,
+  withWindow,
+} from './server.ts'
 
 interface Props {
   /** "router" when it starts a server for each model. */
   role: string
+  total_slots: number
   default_generation_settings: { n_ctx?: number }
   chat_template_caps: { supports_tools?: boolean }
 }
 
-export const windowIn = (props: Partial<Props> | undefined): number | undefined =>
-  positiveInteger(props?.default_generation_settings?.n_ctx)
+export const loadedIn = (props: Partial<Props> | undefined): LoadedModel | undefined =>
+  withWindow(props?.default_generation_settings?.n_ctx, {
+    hasSlots: Number(props?.total_slots) > 1,
+  })
 
 /** In router mode the query picks the model, and loads it. */
 export function propsOf(
@@ -42,9 +52,10 @@ export async function countByTemplate(
 
 const llamaServer = (isRouter: boolean): Server => ({
   kind: 'llama.cpp',
+  takesSchema: true,
   swapsModels: isRouter,
   loaded: async (client, model, { mayLoad = true } = {}) =>
-    mayLoad || !isRouter ? withWindow(windowIn(await propsOf(client, model))) : undefined,
+    mayLoad || !isRouter ? loadedIn(await propsOf(client, model)) : undefined,
   count: (client, request) => countByTemplate(client, request),
 
   async traits(client, model) {

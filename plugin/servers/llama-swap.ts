@@ -1,6 +1,6 @@
 /** llama-swap starts a server for each model. /upstream/MODEL reaches that server, and starts it as a request would. */
 import type { ServerClient } from './client.ts'
-import { countByTemplate, llamaCpp, propsOf, windowIn } from './llama-cpp.ts'
+import { countByTemplate, llamaCpp, loadedIn, propsOf } from './llama-cpp.ts'
 import { byOwner, listed, type ModelCard, type ServerKind, withWindow } from './server.ts'
 
 const upstreamOf = (client: ServerClient, model: string): string =>
@@ -20,9 +20,10 @@ export const llamaSwap: ServerKind = {
     async loaded(client, model, { mayLoad = true } = {}) {
       if (!mayLoad) return undefined
       const upstream = upstreamOf(client, model)
-      const window =
-        windowIn(await propsOf(client, model, upstream)) ?? (await listedLength(client, upstream))
-      return withWindow(window, { atOverflow: 'refuses' })
+      const loaded =
+        loadedIn(await propsOf(client, model, upstream)) ??
+        withWindow(await listedLength(client, upstream))
+      return loaded && { ...loaded, atOverflow: 'refuses' }
     },
     count: (client, request) => countByTemplate(client, request, upstreamOf(client, request.model)),
     async traits(client, model) {

@@ -7,7 +7,7 @@ interface Listing {
   variants?: string[]
   max_context_length?: number
   capabilities?: { trained_for_tool_use?: boolean }
-  loaded_instances?: { id?: string; config?: { context_length?: number } }[]
+  loaded_instances?: { id?: string; config?: { context_length?: number; parallel?: number } }[]
 }
 
 interface OldListing {
@@ -50,7 +50,8 @@ const server: Server = {
     const instances = listed(listing?.loaded_instances)
     const instance = instances.find(({ id }) => id === model) ?? instances[0]
     const trained = positiveInteger(listing?.max_context_length)
-    return withWindow(instance?.config?.context_length, { trained })
+    const hasSlots = Number(instance?.config?.parallel) > 1
+    return withWindow(instance?.config?.context_length, { trained, hasSlots })
   },
   async traits(client, model) {
     const listing = await listingFor(client, model)

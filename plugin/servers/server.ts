@@ -10,6 +10,8 @@ export interface LoadedModel {
   isUnsure?: boolean
   /** Where this model differs from its kind of server. */
   atOverflow?: AtOverflow
+  /** It runs several requests at once, perhaps in one window. */
+  hasSlots?: boolean
   thinks?: boolean
   trained?: number
   /** Fields for a request that names none of its own. */
@@ -93,7 +95,7 @@ export interface ServerKind {
   readonly catalogue?: Catalogue
   /** A request with tools fails on a model that has none. */
   readonly needsToolSupport?: boolean
-  /** Our `raise` command works on it, so it needs no other advice. */
+  /** Our `raise` command works on it, where its own API can be reached. */
   readonly canRaise?: boolean
   /** The rest of a sentence. */
   howToRaise?(window: number, model: string): string

@@ -1,12 +1,12 @@
 /** TabbyAPI tells its window as llama-server does, and cannot render a prompt. */
-import { propsOf, windowIn } from './llama-cpp.ts'
-import { byOwner, type ServerKind, withWindow } from './server.ts'
+import { loadedIn, propsOf } from './llama-cpp.ts'
+import { byOwner, type ServerKind } from './server.ts'
 
 export const tabbyApi: ServerKind = {
   name: 'TabbyAPI',
   recognise: byOwner('tabbyAPI', {
     kind: 'TabbyAPI',
-    loaded: async (client) => withWindow(windowIn(await propsOf(client))),
+    loaded: async (client) => loadedIn(await propsOf(client)),
   }),
   atOverflow: 'refuses',
   errors: {

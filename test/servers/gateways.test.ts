@@ -3,9 +3,10 @@ import { describe, expect, test } from 'vitest'
 import { howToGetRoom } from '../../plugin/guard/messages.ts'
 import { SERVER_KINDS } from '../../plugin/servers/kinds.ts'
 import { say } from '../../scripts/demo/scripted-server.ts'
-import { conversation, guarding, reads, titleRequest } from './guarded.ts'
+import { guarding } from './guarded.ts'
 import { countOf, startMock } from './mocks.ts'
 import { standInOllama } from './ollama-stand-in.ts'
+import { conversation, reads, titleRequest } from './requests.ts'
 
 const WINDOW = 6144
 const list = (fields) => () => ({

@@ -3,8 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { deferred } from '../../plugin/servers/waiting.ts'
 import { say } from '../../scripts/demo/scripted-server.ts'
-import { conversation, guarding, reads } from './guarded.ts'
+import { guarding } from './guarded.ts'
 import { countOf, json, startMock } from './mocks.ts'
+import { conversation, reads } from './requests.ts'
 
 const PROPS = () => ({ default_generation_settings: { n_ctx: 8192 } })
 const LLAMA = { 'GET /props': PROPS, 'GET /props?model=tiny': PROPS }
@@ -152,4 +153,20 @@ test('any other error reaches the host as the server sent it', async () => {
     text: JSON.stringify(body),
   })
   expect(requests).toHaveLength(1)
+})
+
+test('a host that aborts and reads no more gives up its place in the queue', async () => {
+  const mock = await startMock((_request, response) => {
+    if (mock.requests.length === 1) return json(response, 500, CROWDED)
+    if (mock.requests.length > 2) return say('ok')
+    const timer = setInterval(() => response.write(event({ content: 'word ' })), 5)
+    response.on('close', () => clearInterval(timer))
+  }, LLAMA)
+  const { send, start } = guarding(mock.url)
+  const abort = new AbortController()
+  await start(conversation(reads(6)), abort.signal)
+  const next = send(conversation(reads(6)))
+  await sleep(200)
+  abort.abort()
+  expect((await next).words).toBe('ok')
 })

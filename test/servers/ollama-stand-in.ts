@@ -1,8 +1,8 @@
 /** Ollama as its source has it at 0.24 and 0.33, for what the real one in the tests cannot show. */
 import { textOf } from '../../plugin/protocol/chat.ts'
 import { say } from '../../scripts/demo/scripted-server.ts'
-import { TASK } from './guarded.ts'
 import { json, startMock } from './mocks.ts'
+import { TASK } from './requests.ts'
 
 /** A token is a word or a mark. */
 const countWords = (text: string) => text.match(/\w+|[^\w\s]/g)?.length ?? 0

@@ -1,8 +1,9 @@
 /** Releases and kinds of Ollama that the end-to-end tests cannot run. */
 import { describe, expect, test } from 'vitest'
 import { ollama } from '../../plugin/servers/ollama.ts'
-import { conversation, guarding, lines, reads, titleRequest } from './guarded.ts'
+import { guarding } from './guarded.ts'
 import { standInOllama } from './ollama-stand-in.ts'
+import { conversation, lines, reads, titleRequest } from './requests.ts'
 
 const REQUEST = { model: 'tiny', messages: [{ role: 'user', content: 'word '.repeat(3000) }] }
 

@@ -2,9 +2,10 @@
 import fc from 'fast-check'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { say } from '../../scripts/demo/scripted-server.ts'
-import { conversation, guarding, lines, reads } from './guarded.ts'
-import { json, startMock } from './mocks.ts'
+import { guarding } from './guarded.ts'
+import { countOf, json, startMock } from './mocks.ts'
 import { standInOllama } from './ollama-stand-in.ts'
+import { conversation, lines, reads } from './requests.ts'
 
 afterEach(() => vi.useRealTimers())
 
@@ -117,4 +118,35 @@ test('a suspicion that cannot be checked is said, and changes nothing', async ()
   const { send, said } = guarding(url)
   expect(await send(conversation(reads(30)))).toMatchObject({ words: 'ok', report: undefined })
   expect(said).toEqual([expect.stringContaining('may have truncated')])
+})
+
+test('a gateway that leaves cached tokens out of its usage is soon left alone', async () => {
+  let cached = ''
+  const mock = await startMock((request) => {
+    const prompt = JSON.stringify(request.messages)
+    const isCached = prompt.startsWith(cached.slice(0, 5000))
+    cached = prompt
+    return {
+      ...say('ok'),
+      usage: { prompt_tokens: isCached ? 1500 + (prompt.length % 100) : countOf(request) },
+    }
+  }, {})
+  const { send, said } = guarding(mock.url)
+  for (let steps = 6; steps < 16; steps++)
+    expect((await send(conversation(reads(steps)))).report).toBeUndefined()
+  expect([said, controlsIn({ requests: mock.requests.slice(-7) })]).toEqual([[], []])
+})
+
+test('the user is told of a hidden Ollama that gives no usage', async () => {
+  const chunk = {
+    system_fingerprint: 'fp_ollama',
+    choices: [{ delta: { content: 'ok' }, finish_reason: 'stop' }],
+  }
+  const { url } = await startMock(
+    (_request, response) => void response.end(`data: ${JSON.stringify(chunk)}\n\n`),
+    {},
+  )
+  const { send, said } = guarding(url)
+  expect((await send(conversation(reads(6)))).words).toBe('ok')
+  expect(said).toEqual([expect.stringContaining('neither the window of tiny nor its usage')])
 })

@@ -3,7 +3,7 @@ import type { ChatRequest } from '../../protocol/chat.ts'
 import { readBounded } from '../../servers/client.ts'
 import { kindSigned } from '../../servers/kinds.ts'
 import { readOverflow, showsCrowding } from '../../servers/overflow.ts'
-import { crowdingNotice, holdNotice } from '../messages.ts'
+import { crowdingNotice, holdNotice, noUsageNotice } from '../messages.ts'
 import type { Check } from './beside.ts'
 import { type Hold, Listener } from './listener.ts'
 import { MAX_ERROR_BYTES, type Relay } from './relay.ts'
@@ -77,7 +77,7 @@ export class Attempt {
       sent.stream &&
       !own?.include_usage &&
       model.finder.atOverflow === 'cuts' &&
-      this.hold() !== 'nothing'
+      this.scrutiny.hold !== 'nothing'
     this.asksForUsage = Boolean(!sent.stream || own?.include_usage || needsUsage)
     if (!added.length && !needsUsage) return suit(sent)
     const usage = needsUsage && { stream_options: { ...own, include_usage: true } }
@@ -85,7 +85,7 @@ export class Attempt {
   }
 
   private async receive(response: Response): Promise<Setback | undefined> {
-    const { model, relay, sent, unlessBroken } = this.options
+    const { model, relay, signal, sent, unlessBroken } = this.options
     if (!response.ok || !response.body) {
       const setback = this.learnFromError(await readBounded(response.clone(), MAX_ERROR_BYTES))
       if (!setback) await relay.endWithError(response)
@@ -96,6 +96,7 @@ export class Attempt {
 
     const listener = new Listener(response, {
       relay,
+      signal,
       isStreamed: Boolean(
         sent.stream || response.headers.get('content-type')?.includes('event-stream'),
       ),
@@ -114,16 +115,24 @@ export class Attempt {
     return undefined
   }
 
+  /** Another request can make this one fail at any moment, if the two share a window. */
   private hold(): Hold {
+    const { finder, running } = this.options.model
     const { hold } = this.scrutiny
-    return hold === 'nothing' && this.options.model.running.length > 1 ? 'calls' : hold
+    const mayBeCrowded = finder.loaded?.hasSlots || running.length > 1
+    return hold === 'nothing' && mayBeCrowded ? 'calls' : hold
   }
 
-  private async judge({ promptTokens }: Listener): Promise<Setback | undefined> {
-    const { relay, notices, sent, unlessBroken } = this.options
+  private async judge({ promptTokens, hasFinish }: Listener): Promise<Setback | undefined> {
+    const { model, relay, notices, sent, unlessBroken } = this.options
     const wasHeld = this.scrutiny.hold === 'all'
-    // Only this reply showed that the server cuts, so nobody had asked it for usage.
-    if (wasHeld && !promptTokens && !this.asksForUsage) return 'misjudged'
+    if (wasHeld && hasFinish && !promptTokens) {
+      // Only this reply showed that the server cuts, so nobody had asked it for usage.
+      if (!this.asksForUsage) return 'misjudged'
+      model.miscounts.learn(true)
+      notices.say(noUsageNotice(sent.model))
+      return undefined
+    }
     const judging = unlessBroken(() => this.scrutiny.wasTruncated(promptTokens))
     if (await relay.pulsingUntil(judging)) return 'too long'
     if (wasHeld && sent.stream && !this.options.fit) notices.say(holdNotice(sent.model))

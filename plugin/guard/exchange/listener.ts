@@ -1,5 +1,6 @@
 /** Reads one reply for what it says about its request, and passes on as much of it as may already be trusted. */
 import { readOverflow, showsCrowding } from '../../servers/overflow.ts'
+import { unlessAborted } from '../../servers/waiting.ts'
 import type { Relay } from './relay.ts'
 
 /** Past this a reply is passed on unjudged, so that an endless one cannot fill memory. */
@@ -10,7 +11,8 @@ const MOMENT_MS = 200
 
 // A quote inside a JSON string has a backslash before it, so text never matches these.
 const EVENT_END = /(?<=\n\r?\n|\r\r)/
-const ACTS_OR_ENDS = /"tool_calls":\s*\[\s*\{|"finish_reason":\s*"[^"]|^data: ?\[DONE\]/m
+const CALL = /"tool_calls":\s*\[\s*\{/
+const FINISH = /"finish_reason":\s*"[^"]/
 const DONE = /^data: ?\[DONE\]/m
 const ERROR =
   /^(?:event: ?error|error:|(?:data: ?)?\{\s*"(?:error"\s*:\s*[{"]|object"\s*:\s*"error"))/m
@@ -28,6 +30,7 @@ export type Hold = 'nothing' | 'calls' | 'start' | 'all'
 
 export interface Listening {
   relay: Relay
+  signal: AbortSignal
   isStreamed: boolean
   /** Asked for each read, since a reply's signature or another request can change it. */
   hold(): Hold
@@ -40,6 +43,8 @@ export class Listener {
   error: string | undefined
   /** No call or finish has been passed on, so another reply can take its place. */
   canWithdraw = true
+  /** The server said why the reply ended. */
+  hasFinish = false
   private readonly reply: Response
   private readonly options: Listening
   private held: string[] = []
@@ -58,7 +63,7 @@ export class Listener {
   }
 
   async listen(): Promise<void> {
-    const { relay, isStreamed } = this.options
+    const { relay, signal, isStreamed } = this.options
     const reader = this.reply.body?.getReader()
     const stop = (): void => void reader?.cancel().catch(() => {})
     relay.cancelled.addEventListener('abort', stop, { once: true })
@@ -73,7 +78,7 @@ export class Listener {
         if (isStreamed && /[\r\n]/.test(text)) partial = this.takeEvents(partial)
         if (partial.length > MOST_HELD_CHARACTERS) partial = this.giveUp(partial)
         if (isStreamed && !this.error) this.pass()
-        await relay.ready()
+        await unlessAborted(relay.ready(), signal)
       }
       if (partial) this.take(partial)
     } catch (error) {
@@ -107,7 +112,8 @@ export class Listener {
     this.promptTokens = promptTokensIn(event) ?? this.promptTokens
     if (ERROR.test(event) && (readOverflow(event) || showsCrowding(event))) this.error = event
     this.isDone ||= this.error !== undefined || DONE.test(event)
-    this.isPastText ||= ACTS_OR_ENDS.test(event)
+    this.hasFinish ||= FINISH.test(event)
+    this.isPastText ||= this.hasFinish || this.isDone || CALL.test(event)
     this.held.push(event)
     this.heldCharacters += event.length
     if (!this.isPastText) this.heldText++

@@ -82,6 +82,7 @@ export class Scrutiny {
     this.verdict = verdict.is
     const name = model.situation.model
     if (verdict.is === 'whole') model.learnRead(verdict.proven)
+    if (verdict.is === 'whole' && suspicion.isShort && !evidence.cuts) model.learnFalseAlarm()
     if (verdict.is === 'uncounted') model.miscounts.learn(true)
     if (verdict.is === 'unknown' && suspicion.isShort)
       notices.say(doubtNotice(name, reported), `doubt ${name}`)
@@ -94,7 +95,7 @@ export class Scrutiny {
   /** Usage that is too low to believe must not teach that text is cheap. */
   learn(reported: number): void {
     const { model, sent, fit } = this.case
-    const isBelievable = this.verdict ? this.verdict === 'whole' : reported >= this.expected.least
+    const isBelievable = (this.verdict ?? 'whole') === 'whole' && reported >= this.expected.least
     if (isBelievable && !model.miscounts.value) model.learnFromUsage(sent, fit, reported)
   }
 }

@@ -1,8 +1,7 @@
 /** How large a host's first request is in the working folder, before the user's own words. */
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { estimateJson, estimateText, sum } from '../../../plugin/budget/sizing/estimate.ts'
-import type { HostProfile } from '../../../plugin/profile.ts'
+import { estimateText, sum } from '../../../plugin/budget/sizing/estimate.ts'
 import { HOSTS } from '../../hosts/index.ts'
 import { latestRequest } from '../request-log.ts'
 import type { HostState } from './hosts.ts'
@@ -10,15 +9,9 @@ import type { HostState } from './hosts.ts'
 /** Every host reads the first of these that a folder has. */
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md']
 
-/** What a request holds beside the prompt and the tools' words: the template, the folder and date, a short task. */
-const FRAME_TOKENS = 350
-const SCHEMA_TOKENS = 40
-
 export interface FirstRequest {
   tokens: number
-  /** With all that the plugin can shorten shortened. */
-  least: number
-  instructions: { files: string[]; tokens: number }
+  instructions: { files: string[]; text: string; tokens: number }
   /** It counts the user's own instructions, and their skills and tools if a request has been logged. */
   isOwn: boolean
 }
@@ -39,17 +32,8 @@ function instructionsOf(host: HostState): FirstRequest['instructions'] {
     (folder) => INSTRUCTION_FILES.map((name) => join(folder, name)).find(isFile) ?? [],
   )
   // Read as the hosts read it, whatever it was saved as.
-  return { files, tokens: sum(files, (file) => estimateText(readFileSync(file, 'utf8'))) }
-}
-
-/** Our short prompt, and our short versions of the tools that are always offered. */
-function leastPreamble({ briefPrompt, briefs, coreTools }: HostProfile): number {
-  const tools = [...coreTools].flatMap((name) => briefs[name] ?? [])
-  const ofTools = sum(
-    tools,
-    ({ text, parameters }) => SCHEMA_TOKENS + estimateJson([text, parameters]),
-  )
-  return FRAME_TOKENS + estimateText(briefPrompt(coreTools)) + ofTools
+  const text = files.map((file) => readFileSync(file, 'utf8')).join('\n')
+  return { files, text, tokens: estimateText(text) }
 }
 
 function loggedPreamble({ profile }: HostState): number | undefined {
@@ -69,14 +53,13 @@ function loggedPreamble({ profile }: HostState): number | undefined {
 export function firstRequestOf(host: HostState | undefined): FirstRequest {
   if (!host) {
     const tokens = Math.max(...HOSTS.map(({ advice }) => advice.stockFirstRequest(undefined)))
-    return { tokens, least: tokens, instructions: { files: [], tokens: 0 }, isOwn: false }
+    return { tokens, instructions: { files: [], text: '', tokens: 0 }, isOwn: false }
   }
   const instructions = instructionsOf(host)
   const logged = loggedPreamble(host)
   const preamble = logged ?? host.advice.stockFirstRequest(host.version)
   return {
     tokens: preamble + instructions.tokens,
-    least: Math.min(preamble, leastPreamble(host.profile)) + instructions.tokens,
     instructions,
     isOwn: logged !== undefined || instructions.tokens > 0,
   }

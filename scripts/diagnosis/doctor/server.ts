@@ -1,5 +1,6 @@
 /** The checks of one model on one server, in order. Each runs only if those that it rests on passed. */
 import { type Settings, settingsForModel } from '../../../plugin/config.ts'
+import { counterFor } from '../../../plugin/guard/model.ts'
 import { kindNamed, recogniseServer } from '../../../plugin/servers/kinds.ts'
 import type { Server, ServerKind } from '../../../plugin/servers/server.ts'
 import {
@@ -61,7 +62,8 @@ async function* checkModel(
   const stated = settingsForModel(settings, model).window
   const real = loaded?.isUnsure && stated ? undefined : loaded?.window
   const cuts = (loaded?.atOverflow ?? kind?.atOverflow) === 'cuts'
-  yield* checkWindows({ model, kind, url, real, trained, stated, cuts }, target)
+  const count = counterFor(server, client, loaded)
+  yield* await checkWindows({ model, kind, url, real, trained, stated, cuts, count }, target)
 }
 
 async function* checkReachable(target: Target, settings: Settings): AsyncGenerator<Finding> {

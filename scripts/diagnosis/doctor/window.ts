@@ -1,5 +1,6 @@
 /** Sets a model's real window against its trained one, each host's declared one, and each host's first request. */
 import { PREAMBLE_SHARE } from '../../../plugin/budget/fit.ts'
+import type { Counter } from '../../../plugin/budget/sizing/prompt-sizer.ts'
 import { leastReserve } from '../../../plugin/budget/sizing/reserve.ts'
 import { howToGetRoom } from '../../../plugin/guard/messages.ts'
 import { settingsFile } from '../../../plugin/paths.ts'
@@ -10,8 +11,8 @@ import { capitalised } from '../../shared/terminal.ts'
 import { type FirstRequest, firstRequestOf } from './first-request.ts'
 import type { Target, User } from './target.ts'
 
-/** Within this of the window, an estimate cannot tell whether a request fits. */
-const DOUBT = 0.05
+/** Room for a message of a few lines. */
+const MESSAGE_TOKENS = 200
 
 export interface Windows {
   model: string
@@ -24,6 +25,7 @@ export interface Windows {
   stated: number | undefined
   /** The server drops part of a request that is too long. */
   cuts: boolean
+  count: Counter
 }
 
 function checkReal({ real, trained, stated }: Windows): Finding {
@@ -98,32 +100,40 @@ function nextStep(windows: Windows, user: User | undefined, window: number, need
   return `For more room, ${step}${needsUrl ? ` --url ${forShell(url, 'URL')}` : ''}`
 }
 
-/** The plugin never shortens the user's instructions, so they can leave too little room. */
-function checkRefusal(
+/** The plugin never shortens the user's instructions, so they can leave too little room. The server weighs them if it can. */
+async function checkRefusal(
   windows: Windows,
   user: User,
   window: number,
-  first: FirstRequest,
-): Finding | undefined {
-  const needed = first.least + leastReserve(window)
-  if (needed <= window * (1 - DOUBT)) return undefined
-  const { files, tokens } = first.instructions
-  const isSure = needed > window
-  const share = tokens ? ` ${withCommas(tokens)} of them are for ${files.join(' and ')}.` : ''
+  { instructions: { files, text, tokens } }: FirstRequest,
+): Promise<Finding | undefined> {
+  const { title, advice, version } = user.host
+  const fixed = advice.leastFirstRequest(version) + leastReserve(window)
+  const count =
+    text &&
+    (await windows.count({ model: windows.model, messages: [{ role: 'user', content: text }] }))
+  const size = typeof count === 'number' ? count : tokens
+  const fitsIn = async (room: number): Promise<boolean> =>
+    (typeof count === 'function' && room > 0 ? await count(room) : undefined) ?? size <= room
+  if (await fitsIn(window - fixed - MESSAGE_TOKENS)) return undefined
+
+  const isRefused = !(await fitsIn(window - fixed))
+  const needed = isRefused ? Math.max(fixed + size, window + 1) : Math.min(fixed + size, window)
+  const share = text ? ` ${withCommas(needed - fixed)} of them are for ${files.join(' and ')}.` : ''
   const message =
-    `${user.host.title}'s next request here ${isSure ? 'would' : 'may'} be refused: at its smallest it needs about ` +
-    `${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${share}`
-  const next = nextStep(windows, user, window, needed)
-  return (isSure ? fail : warn)(
-    'first-request',
-    message,
-    tokens ? `Shorten your instructions, or get a larger window. ${next}` : next,
-  )
+    `${title}'s next request here ${isRefused ? 'would be refused' : 'has almost no room for your words'}: at its smallest ` +
+    `it needs about ${withCommas(needed)} tokens with room to reply, and the window holds ${withCommas(window)}.${share}`
+  const next = `${text ? 'Shorten your instructions, or get a larger window. ' : ''}${nextStep(windows, user, window, needed)}`
+  return (isRefused ? fail : warn)('first-request', message, next)
 }
 
-function checkFirstRequest(windows: Windows, user: User | undefined, window: number): Finding {
+async function checkFirstRequest(
+  windows: Windows,
+  user: User | undefined,
+  window: number,
+): Promise<Finding> {
   const first = firstRequestOf(user?.host)
-  const refusal = user?.host.fits && checkRefusal(windows, user, window, first)
+  const refusal = user?.host.fits && (await checkRefusal(windows, user, window, first))
   if (refusal) return refusal
   const { tokens, isOwn } = first
   const takes = `${user?.host.title ?? 'A host'}'s ${isOwn ? '' : 'stock '}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`
@@ -137,7 +147,7 @@ function checkFirstRequest(windows: Windows, user: User | undefined, window: num
   return fail('first-request', `${takes}, so without the plugin ${fate}.`, next)
 }
 
-export function checkWindows(windows: Windows, { users }: Target): Finding[] {
+export async function checkWindows(windows: Windows, { users }: Target): Promise<Finding[]> {
   const { model, real, stated } = windows
   const findings = [checkReal(windows)]
   if (!real && !stated)
@@ -149,12 +159,12 @@ export function checkWindows(windows: Windows, { users }: Target): Finding[] {
       ),
     ]
   const window = Math.min(real ?? Infinity, stated ?? Infinity)
-  if (!users.length) findings.push(checkFirstRequest(windows, undefined, window))
+  if (!users.length) findings.push(await checkFirstRequest(windows, undefined, window))
   for (const user of users) {
     const declared = user.route.models.find(({ id }) => id === model)?.window
     findings.push(
       checkDeclared(user, declared, real ?? window),
-      checkFirstRequest(windows, user, Math.min(window, declared ?? window)),
+      await checkFirstRequest(windows, user, Math.min(window, declared ?? window)),
     )
   }
   return findings

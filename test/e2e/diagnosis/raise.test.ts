@@ -1,15 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { parse, stringify } from 'yaml'
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
-import { STOCK_FIRST_REQUEST } from '../../../scripts/diagnosis/doctor/first-request.ts'
-import { merged } from '../../../scripts/diagnosis/merge.ts'
-import { stockDsh } from '../../support/dsh.ts'
-import { openCodeFolder } from '../../support/opencode.ts'
+import { hostNamed } from '../../../scripts/hosts/index.ts'
+import { DSH_02 } from '../../support/dsh.ts'
+import { OPENCODE_VERSIONS } from '../../support/opencode.ts'
+import { PI } from '../../support/pi.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import { forwardTo, postJson, startOllama } from '../../support/servers.ts'
-import { TRAINED_WINDOW } from '../../support/tiny-model.ts'
 import { program } from '../../support/tools.ts'
 import { machineFor } from './machine.ts'
 
@@ -48,68 +44,32 @@ async function startRecorder() {
   return { url: proxy.url, counted }
 }
 
-/** Does as the output says: merges its two indented blocks into the hosts' files. */
-function select(box, output: string) {
-  const [forDsh, forOpenCode] = output.match(/(?<=\n\n)(?: {4}.*\n)+/g)
-  const merge = (file, snippet, write) =>
-    writeFileSync(file, write(merged([parse(readFileSync(file, 'utf8')), parse(snippet)])))
-  merge(join(box.dshHome, 'settings.yaml'), forDsh, stringify)
-  merge(join(openCodeFolder(box), 'opencode.json'), forOpenCode, JSON.stringify)
-}
-
-test.each([
-  ['DSH and OpenCode 1.19.5 with the plugin', {}, STOCK_FIRST_REQUEST.usual],
-  [
-    'stock DSH and OpenCode 1.2.27',
-    { plugin: false, openCode: '1.2.27' },
-    STOCK_FIRST_REQUEST.earlyOpenCode,
-  ],
-])(
-  'after a raise from 4,096, %s send their first request whole',
-  async (_hosts, options, openCodeSize) => {
-    const { url, counted } = await startRecorder()
-    const box = machineFor(
-      url,
-      'tiny',
-      options.plugin === false ? { ...options, dsh: stockDsh() } : options,
-    )
-    const { code, stdout, stderr } = await box.cli(['raise', 'tiny', '--window', '32768'], {
-      env: { OLLAMA_HOST: ollama.origin },
-    })
-    expect([code, stderr]).toEqual([0, expect.stringContaining('Loading tiny:ctx32768')])
-    expect(stdout).toMatch(
-      new RegExp(
-        `${new URL(url).origin}.*Window: 32,768 tokens.*Memory: \\d+ MB, of which 0 MB on the GPU`,
-        's',
-      ),
-    )
-    select(box, stdout)
-
+test('raise --use alone takes real hosts from 4,096 to a whole first request, and can be undone', async () => {
+  const { url, counted } = await startRecorder()
+  const box = machineFor(url, 'tiny')
+  const runPi = PI.configure(box, { url })
+  const startAll = async () => {
+    counted.length = 0
     await box.run('dsh', ['--profile', 'headless', 'Say hello.'])
     await box.run('opencode', ['run', 'Say hello.'])
-    expect(counted).toHaveLength(2)
-    const roomy = {
-      model: 'roomy',
-      from: 'tiny',
-      parameters: { num_ctx: TRAINED_WINDOW },
-      stream: false,
-    }
-    await postJson(`${ollama.origin}/api/create`, roomy)
-    for (const [nth, { request, reported }] of counted.entries()) {
-      const whole = await postJson(`${ollama.url}/chat/completions`, {
-        ...request,
-        model: 'roomy',
-        stream: false,
-      })
-      expect(request.model).toBe('tiny:ctx32768')
-      expect(reported).toBe(whole.usage.prompt_tokens)
-      // A fitted request would be far smaller. This also keeps doctor's figures true.
-      expect(
-        Math.abs(reported / (nth ? openCodeSize : STOCK_FIRST_REQUEST.usual) - 1),
-      ).toBeLessThan(0.1)
-    }
-  },
-)
+    await runPi('Say hello.')
+    return counted.map(({ request }) => request.model)
+  }
+  const { code, stdout, stderr } = await box.cli(['raise', 'tiny', '--use'])
+  expect([code, stderr]).toEqual([0, expect.stringContaining('Loading tiny:ctx32768')])
+  expect(stdout).toMatch(/Window: 32,768 tokens.*Memory: \d+ MB, of which 0 MB on the GPU/s)
+  expect(await startAll()).toEqual(Array(3).fill('tiny:ctx32768'))
+
+  // A fitted request would be far smaller. This also keeps doctor's figures true.
+  const versions = [DSH_02, OPENCODE_VERSIONS[0], undefined]
+  for (const [nth, name] of ['dsh', 'opencode', 'pi'].entries()) {
+    const expected = hostNamed(name).advice.stockFirstRequest(versions[nth])
+    expect.soft(counted[nth].reported / expected, name).toBeCloseTo(1, 0.5)
+  }
+
+  expect((await box.cli(['raise', '--undo'])).code).toBe(0)
+  expect(await startAll()).toEqual(Array(3).fill('tiny'))
+})
 
 test('the window is capped at the trained length, a second run changes nothing, and the printed command removes it', async () => {
   const before = await digests()

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { conversation, guarding, lines } from '../../servers/guarded.ts'
-import { startLlamaServer } from '../../support/servers.ts'
+import { guarding } from '../../servers/guarded.ts'
+import { conversation, lines } from '../../servers/requests.ts'
+import { postJson, startLlamaServer } from '../../support/servers.ts'
 
 test('llama-server with its default slots serves two large conversations at once', async () => {
   const server = await startLlamaServer(8192, undefined, [])
@@ -29,13 +30,36 @@ test('llama-server with its default slots serves two large conversations at once
   const round = async (name: string) => {
     sent = 0
     const replies = await Promise.all(pair(name).map((request) => send(request)))
-    expect(replies.map(({ status, words }) => [status, words])).toEqual([
-      [200, 'ok'],
-      [200, 'ok'],
-    ])
+    // A word that was shown before the failure stays above the new reply.
+    for (const { words, text } of replies)
+      expect([words, text.includes('error')]).toEqual([
+        expect.stringMatching(/^(?:ok\n\n)?ok$/),
+        false,
+      ])
   }
   await round('first')
   expect(said).toContainEqual(expect.stringContaining('share one window'))
   await round('second')
   expect(sent).toBe(2)
+})
+
+test('it holds a reply to a JSON schema beside tools', async () => {
+  const { url, stop } = await startLlamaServer(4096)
+  onTestFinished(stop)
+  const schema = {
+    type: 'object',
+    properties: { name: { enum: ['read'] } },
+    required: ['name'],
+    additionalProperties: false,
+  }
+  const response_format = { type: 'json_schema', json_schema: { name: 'call', schema } }
+  const request = conversation([], {
+    stream: false,
+    stream_options: undefined,
+    max_tokens: 300,
+    seed: 1,
+    response_format,
+  })
+  const { choices } = await postJson(`${url}/chat/completions`, request)
+  expect(JSON.parse(choices[0].message.content)).toEqual({ name: 'read' })
 })

@@ -1,6 +1,7 @@
 /** The guard in front of real Ollama, whose model really answers. */
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { conversation, guarding, reads, titleRequest } from '../../servers/guarded.ts'
+import { guarding } from '../../servers/guarded.ts'
+import { conversation, reads, titleRequest } from '../../servers/requests.ts'
 import { postJson, startOllama } from '../../support/servers.ts'
 
 let ollama: Awaited<ReturnType<typeof startOllama>>

@@ -1,9 +1,11 @@
 /** Names, the choice of server, and what a real Ollama on a CPU cannot show. */
-import { expect, test, vi } from 'vitest'
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test, vi } from 'vitest'
 import { derivedName } from '../../../scripts/diagnosis/raise/derive.ts'
 import { findOllama, urlFromOllamaHost } from '../../../scripts/diagnosis/raise/find-ollama.ts'
 import { mockVllm, startMock } from '../../servers/mocks.ts'
-import { desk } from './desk.ts'
+import { desk, provider } from './desk.ts'
 
 function mockOllama(overrides) {
   return startMock(() => undefined, {
@@ -115,4 +117,111 @@ test.each(['0', '32k', '-5', '1e9', '32,76'])('the window %s is refused', async 
     /number of tokens/,
   )
   expect(asked).toEqual([])
+})
+
+/** An Ollama whose model takes `bytesAt(window)`, on a GPU and a main memory of the given sizes. */
+async function ollamaWith({ gpu, memory = 1000, trained = 262_144 }) {
+  const made = new Map()
+  let running = []
+  const recipe = (window) => `FROM blob\n${window ? `PARAMETER num_ctx ${window}\n` : ''}`
+  const mock = await mockOllama({
+    'GET /api/ps': () => ({ models: running }),
+    'POST /api/show': ({ model }) =>
+      model === 'big' || made.has(model)
+        ? {
+            modelfile: recipe(made.get(model)),
+            model_info: { 'general.architecture': 'q', 'q.context_length': trained },
+          }
+        : [404, {}],
+    'POST /api/create': ({ model, parameters }) => made.set(model, parameters.num_ctx) && {},
+    'DELETE /api/delete': ({ model }) => made.delete(model) && {},
+    'POST /api/generate': ({ model, keep_alive }) => {
+      const size = 5 + made.get(model) / 8192
+      if (size > gpu + memory) return [500, { error: 'model requires more system memory' }]
+      const instance = {
+        name: model,
+        context_length: made.get(model),
+        size: size * 1e9,
+        size_vram: Math.min(size, gpu) * 1e9,
+      }
+      running = keep_alive === 0 ? [] : [instance]
+      return { done: true }
+    },
+  })
+  return { ...mock, made }
+}
+
+describe('with no --window', () => {
+  test.each([
+    ['a large GPU', { gpu: 80 }, 131_072, /as large as is useful/],
+    ['a large GPU and a short model', { gpu: 80, trained: 40_960 }, 40_960, /trained on/],
+    ['a middling GPU', { gpu: 16 }, 65_536, /largest that stays on the GPU/],
+    ['a small GPU', { gpu: 8 }, 16_384, /largest that stays on the GPU/],
+    ['a GPU that the model outgrows', { gpu: 4 }, 32_768, /not run wholly on a GPU/],
+    ['a CPU', { gpu: 0 }, 32_768, /not run wholly on a GPU/],
+    ['a CPU with little memory', { gpu: 0, memory: 8 }, 16_384, /not run wholly on a GPU/],
+  ])(
+    '%s gets its window, and no trial is left behind',
+    async (_machine, machine, window, reason) => {
+      const { url, made } = await ollamaWith(machine)
+      const { output } = await desk().run('raise', 'big', '--url', url)
+      expect(output.replace(/\s+/g, ' ')).toMatch(reason)
+      expect([...made]).toEqual([[`big:ctx${window}`, window]])
+    },
+  )
+
+  test("a model that loads with no window fails in Ollama's words, and leaves nothing", async () => {
+    const { url, made } = await ollamaWith({ gpu: 0, memory: 2 })
+    expect((await desk().run('raise', 'big', '--url', url)).error).toMatch(/more system memory/)
+    expect(made.size).toBe(0)
+  })
+
+  test('a variant from an earlier run is kept, though it is not chosen', async () => {
+    const { url, made } = await ollamaWith({ gpu: 16 })
+    made.set('big:ctx32768', 32_768)
+    await desk().run('raise', 'big', '--url', url)
+    expect([...made.keys()]).toEqual(['big:ctx32768', 'big:ctx65536'])
+  })
+})
+
+describe('--use', () => {
+  test('selects the model, keeping comments, and each use can be undone', async () => {
+    const { url } = await ollamaWith({ gpu: 80 })
+    const { run, write, home } = desk()
+    const config = {
+      model: 'local/big',
+      provider: { local: provider(url, { big: {} }, { apiKey: 'sesame' }) },
+    }
+    const before = `// Mine.\n${JSON.stringify(config, null, 4)}\n`
+    write('.config/opencode/opencode.jsonc', before)
+    const now = () => readFileSync(join(home, '.config/opencode/opencode.jsonc'), 'utf8')
+
+    const { output } = await run('raise', 'big', '--window', '32768', '--use')
+    expect(output).toMatch(/OpenCode now starts with big:ctx32768.*raise --undo/s)
+    const once = now()
+    expect(once).toMatch(/^\/\/ Mine\..*"local\/big:ctx32768"/s)
+    const record = join(home, '.local/state/toolcall-guard/raise.json')
+    if (process.platform !== 'win32') expect(statSync(record).mode & 0o077).toBe(0)
+
+    await run('raise', 'big', '--window', '65536', '--use')
+    for (const expected of [once, before]) {
+      await run('raise', '--undo')
+      expect(now()).toBe(expected)
+    }
+    expect(existsSync(record)).toBe(false)
+    expect((await run('raise', '--undo')).output).toContain('nothing to undo')
+  })
+
+  test('changes no host that uses another server, and shows what to merge', async () => {
+    const { url } = await ollamaWith({ gpu: 80 })
+    const { run, openCode, home } = desk()
+    openCode({ provider: { local: provider('http://127.0.0.1:1/v1', { big: {} }) } })
+    const { output } = await run('raise', 'big', '--window', '32768', '--use', '--url', url)
+    expect(output).toMatch(/none was changed.*merge this/s)
+    expect(readFileSync(join(home, '.config/opencode/opencode.json'), 'utf8')).not.toContain('ctx')
+  })
+})
+
+test('a model must be named', async () => {
+  expect((await desk().run('raise')).error).toMatch(/No model is named/)
 })
