@@ -1,13 +1,14 @@
 /** A DSH home whose conversations real stock DSH has broken. */
-import { readFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { existsSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
+import { textOf } from '../../../plugin/protocol/chat.ts'
 import { callTool, say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { dshEntry } from '../../../scripts/hosts/dsh/demo/scratch-dsh.ts'
 import { codeModeOf } from '../../support/capture.ts'
 import { configureDsh, stockDsh } from '../../support/dsh.ts'
 import { openDshWeb } from '../../support/dsh-web.ts'
-import { createSandbox } from '../../support/sandbox.ts'
+import { createSandbox, waitFor } from '../../support/sandbox.ts'
 import { decompress, storedFiles } from '../../support/stored-conversations.ts'
 import { program } from '../../support/tools.ts'
 
@@ -58,7 +59,7 @@ const escalate = callTool('bash', {
 })
 
 /** The model's replies for each task, which also names the conversation and its folder. */
-const tasksFor = (kill) => ({
+const taskReplies = () => ({
   'task-repeated': [signed(read('a.txt')), signed(slowly(read('b.txt'))), slowly(escalate)],
   'task-empty': [slowly(read('a.txt', '')), together(read('b.txt', ''), read('c.txt', ''))],
   'task-parallel': [
@@ -71,17 +72,21 @@ const tasksFor = (kill) => ({
   'task-child': [read('b.txt'), read('c.txt')],
   'task-shell': [run('echo one'), run('echo two')],
   'task-forking': [read('a.txt')],
-  'task-killed': [read('a.txt'), delegate('subagent', 'task-fatal')],
-  'task-fatal': [() => void kill()],
+  'task-branch': [read('b.txt')],
+  'task-killed': [read('a.txt'), run('touch started; sleep 10')],
   'task-healthy': [read('a.txt', 'call_1'), read('b.txt', 'call_2')],
 })
+/** A fork holds its parent's task before its own, and a compacted conversation only mentions its task. */
+function taskOf(messages) {
+  const said = messages.filter(({ role }) => role === 'user').map(textOf)
+  return /task-[a-z]+/.exec(said.findLast((text) => text.startsWith('task-')) ?? said.join())?.[0]
+}
+
 export async function startHome() {
   const box = createSandbox()
-  let running: ReturnType<typeof box.start>
-  const tasks = tasksFor(() => running.stop())
+  const tasks = taskReplies()
   const server = await startScriptedServer(({ messages, tools }, response) => {
-    const said = JSON.stringify(messages.filter(({ role }) => role === 'user'))
-    const task = /task-[a-z]+/.exec(said)?.[0]
+    const task = taskOf(messages)
     if (!tools) return say(task)
     if (JSON.stringify(messages.at(-1)).includes('compaction engine'))
       return say(`Summary of ${task}.`)
@@ -115,9 +120,14 @@ export async function startHome() {
       for (const task of names) {
         const args = [dshEntry(stockDsh(version)), '--profile', 'headless', task]
         const env = task === 'task-code' ? { DSH_TOOLS_MODE: codeModeOf(version) } : {}
-        running = box.start(program('node'), args, { env, cwd: folderFor(task) })
-        const { stdout, stderr } = await running.finished
-        if (task !== 'task-killed') expect(stdout + stderr).toContain(`Finished ${task}`)
+        const cwd = folderFor(task)
+        const running = box.start(program('node'), args, { env, cwd })
+        if (task === 'task-killed')
+          await waitFor('its command', () => existsSync(join(cwd, 'started'))).finally(running.stop)
+        else {
+          const { stdout, stderr } = await running.finished
+          expect(stdout + stderr).toContain(`Finished ${task}`)
+        }
       }
     },
 
@@ -126,6 +136,7 @@ export async function startHome() {
       try {
         const more = ui.page.getByRole('button', { name: /^Show \d+ more/ })
         await ui.page.addLocatorHandler(more, () => more.click())
+        await ui.page.getByRole('tree', { name: 'Sessions' }).hover()
         await use(ui)
       } catch (error) {
         throw new Error(`${error.message}\nThe page shows:\n${await ui.text()}`, { cause: error })
@@ -137,7 +148,7 @@ export async function startHome() {
     /** Opens a conversation and takes a further turn. The server must get each call with its own ID and result. */
     async expectToGoOn(ui, task: string) {
       await ui.openConversation(task)
-      await ui.waitForText(task === 'task-killed' ? /^task-killed$/ : `Finished ${task}`)
+      await ui.waitForText(`Finished ${task}`)
       tasks[task].push(read('c.txt'), say(`Continued ${task}.`))
       expect(await ui.send('Go on', `Continued ${task}`)).not.toContain('Failed to load')
 

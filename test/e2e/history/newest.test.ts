@@ -28,16 +28,14 @@ test('repair does not write while DSH runs, and sees its lock', async () => {
     // A fork starts with a copy of its parent's turns, so this one inherits a call_0.
     await ui.openConversation('task-forking')
     await ui.waitForText('Finished task-forking')
-    tasks['task-forking'].push(
-      delegate('subagent_fork', 'Read b'),
-      read('b.txt'),
-      say('The fork is done.'),
-      say('Back in the parent.'),
+    tasks['task-forking'].push(delegate('subagent_fork', 'task-branch'), say('Back in the parent.'))
+    await ui.send('Fork now', 'Back in the parent.')
+    await waitFor('the fork to be stored', () =>
+      /Finished task-branch.*"turn\/end"/s.test(storedText('task-forking')),
     )
-    await ui.send('Fork now', /./)
-    await waitFor('the turn to be stored', () =>
-      /Back in the parent.*"turn\/end"/s.test(storedText('task-forking')),
-    )
+    // Continuing a conversation that was cut off makes DSH close its open call.
+    await ui.openConversation('task-killed')
+    await ui.send('Go on', 'Finished task-killed')
 
     const before = storedFiles(box, '*')
     const { code, conversations } = await repair(box, '--write')
@@ -81,6 +79,7 @@ test('--write changes every ID field and nothing else, and a second run changes 
     'assistant/attempt',
     'compaction/summary',
     'session/end-seed',
+    'interrupted-tool-result',
   ])
     expect(text.includes(kind), kind).toBe(true)
 
