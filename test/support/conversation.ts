@@ -79,7 +79,13 @@ export function conversation(
     const signatures = made.map(({ id, signed }) => ({
       thoughtSignature: signed ? JSON.stringify({ id }) : 'b3BhcXVl',
     }))
-    const replayState = { blocks: [{ type: 'text' }, ...signatures] }
+    // Calls of one reply that share an ID cannot be told apart in a list of details.
+    const isAlone = (nth) => calls.filter(({ id }) => id === calls[nth].id).length === 1
+    const details = made
+      .filter(({ signed }, nth) => signed && isAlone(nth))
+      .map(({ id }) => ({ id }))
+    const listed = [...made.map(() => ({})), { thinkingSignature: JSON.stringify(details) }]
+    const replayState = { blocks: [{ type: 'text' }, ...(version ? listed : signatures)] }
     chunk({ type: 'finish', reason: { kind: 'tool-calls' }, replayState })
     const message = {
       content: [...text, ...made.map(({ block }) => block)],

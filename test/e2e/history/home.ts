@@ -136,7 +136,14 @@ export async function startHome() {
       try {
         const more = ui.page.getByRole('button', { name: /^Show \d+ more/ })
         await ui.page.addLocatorHandler(more, () => more.click())
-        await ui.page.getByRole('tree', { name: 'Sessions' }).hover()
+        // On a busy machine DSH 0.2.1's page sometimes goes blank as it starts.
+        const tree = ui.page.getByRole('tree', { name: 'Sessions' })
+        await waitFor('the sidebar', () =>
+          tree.hover({ timeout: 15_000 }).then(
+            () => true,
+            () => ui.reload().then(() => false),
+          ),
+        )
         await use(ui)
       } catch (error) {
         throw new Error(`${error.message}\nThe page shows:\n${await ui.text()}`, { cause: error })
@@ -173,6 +180,7 @@ export function repairedText(conversations) {
     expect(text.replace(/tg[0-9a-z]{8}_(call00000)?/g, '')).toBe(decompress(readFileSync(backup)))
     return text
   })
-  expect(texts.join().match(/.{0,80}(["-]call_[01]|(id|Id)":""|mentions tg)/g)).toBeNull()
+  const missed = [...texts.join().matchAll(/["-]call_[01]|(id|Id)":""|mentions tg/g)]
+  expect(missed.map(({ input, index }) => input.slice(index - 150, index + 50))).toEqual([])
   return texts.join()
 }

@@ -5,7 +5,7 @@ import { whileLocked } from '../../../scripts/hosts/dsh/history/lock.ts'
 import { copyDsh, DSH_02, stockDsh } from '../../support/dsh.ts'
 import { waitFor } from '../../support/sandbox.ts'
 import { repair, storedFiles } from '../../support/stored-conversations.ts'
-import { delegate, read, repairedText, startHome } from './home.ts'
+import { delegate, repairedText, startHome } from './home.ts'
 
 const BROKEN = ['repeated', 'parallel', 'code', 'shell', 'compacted', 'delegating', 'killed'].map(
   (name) => `task-${name}`,

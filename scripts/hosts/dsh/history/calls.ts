@@ -1,6 +1,6 @@
 /** Works out which call each ID field of a conversation refers to, where the ID itself does not tell. */
 import { GuardError } from '../../../../plugin/errors.ts'
-import { type Call, Ledger, type Path } from './ledger.ts'
+import { type Call, Ledger, type Path, type Reference } from './ledger.ts'
 import type { Row } from './log.ts'
 import { StreamTracer } from './streams.ts'
 import { type Block, blocksIn } from './survey.ts'
@@ -66,6 +66,7 @@ class Tracer {
     const { ledger } = this
     const { content, source } = row.data.message
     const unclaimed = this.readStream(row)
+    const byIndex = new Map<number, Call>()
     for (const [index, block] of (content as Block[]).entries()) {
       if (block.type !== 'tool-call' || !this.faultyIds.has(block.id)) continue
       if (typeof row.surfaceOp === 'object')
@@ -76,8 +77,9 @@ class Tracer {
         Object.assign(call, { stage: 'requested', name: block.name, arguments: block.arguments }),
       )
       ledger.refer(call, ['data', 'message', 'content', index, 'id'])
-      ledger.referBySignature(call, index, source?.replayState, ['data', 'message', 'source'])
+      byIndex.set(index, call)
     }
+    ledger.referBySignatures(byIndex, source?.replayState, ['data', 'message', 'source'])
   }
 
   private readCall({ data, seq }: Row): void {
@@ -112,7 +114,7 @@ class Tracer {
     const call = this.ledger.only(this.ownersOfResult(row, id), 'a result', id)
     call.stage = 'answered'
     this.bySeq.set(row.seq, call)
-    const refer = (path: Path, spell?: (id: string) => string): void =>
+    const refer = (path: Path, spell?: Reference['spell']): void =>
       this.ledger.refer(call, ['data', 'message', ...path], spell)
     refer(['source', 'callId'])
     // Version 4 has moved this field from the content to the message.

@@ -5,12 +5,12 @@ import type { Row } from './log.ts'
 
 export type Path = (string | number)[]
 
-/** A field that holds a call's ID. `spell` gives the field's value for another ID. */
+/** A field that holds a call's ID. `spell` gives its value for the call's new ID, and those of other calls. */
 export interface Reference {
   /** Counted from 0, the header. */
   line: number
   path: Path
-  spell: (id: string) => string
+  spell: (id: string, idOf: (other: Call) => string) => string
 }
 
 export interface Call {
@@ -19,6 +19,10 @@ export interface Call {
   arguments?: string
   stage: 'streamed' | 'requested' | 'started' | 'answered'
   references: Reference[]
+}
+
+interface Detail {
+  id?: unknown
 }
 
 export class Ledger {
@@ -43,12 +47,30 @@ export class Ledger {
     this.refer(call, path, (id) => id + tail)
   }
 
-  /** Only OpenAI-style reasoning details are JSON and name a call. Other signatures are opaque. */
-  referBySignature(call: Call, index: number, replayState: Row['data'], holder: Path): void {
-    const detail = parseObject<{ id: unknown }>(replayState?.blocks?.[index]?.thoughtSignature)
-    if (detail?.id !== call.id) return
-    const path = [...holder, 'replayState', 'blocks', index, 'thoughtSignature']
-    this.refer(call, path, (id) => JSON.stringify({ ...detail, id }))
+  /**
+   * OpenAI-style reasoning details are JSON and name a call; other signatures are opaque. DSH 0.1.0 keeps a detail
+   * on its call's block, and later releases keep a list of them on a reasoning block. `calls` are by block index.
+   */
+  referBySignatures(calls: Map<number, Call>, replayState: Row['data'], holder: Path): void {
+    for (const [index, block] of (replayState?.blocks ?? []).entries()) {
+      const at = [...holder, 'replayState', 'blocks', index]
+      const own = calls.get(index)
+      const detail = own && parseObject<Detail>(block.thoughtSignature)
+      if (own && detail?.id === own.id)
+        this.refer(own, [...at, 'thoughtSignature'], (id) => JSON.stringify({ ...detail, id }))
+      const details = block.thinkingSignature && parseObject(block.thinkingSignature)
+      if (Array.isArray(details))
+        this.referByDetails([...calls.values()], details, [...at, 'thinkingSignature'])
+    }
+  }
+
+  private referByDetails(calls: Call[], details: Detail[], path: Path): void {
+    const owners = details.map((detail) => calls.find(({ id }) => id === detail?.id))
+    const spell: Reference['spell'] = (_id, idOf) =>
+      JSON.stringify(
+        owners.map((owner, nth) => (owner ? { ...details[nth], id: idOf(owner) } : details[nth])),
+      )
+    for (const owner of owners) if (owner) this.refer(owner, path, spell)
   }
 
   unpairable(reason: string): GuardError {

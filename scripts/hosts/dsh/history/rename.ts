@@ -16,11 +16,14 @@ type EditsByLine = Map<number, Edit[]>
 
 function planEdits(calls: Call[]): EditsByLine {
   const plan: EditsByLine = new Map()
+  const ids = new Map(
+    calls.map((call) => [call, newPrefix() + (serverIdOf(call.id) || MISSING_ID)]),
+  )
+  const idOf = (call: Call): string => ids.get(call) ?? call.id
   for (const call of calls) {
-    const id = newPrefix() + (serverIdOf(call.id) || MISSING_ID)
     for (const { line, path, spell } of call.references) {
       const edits = plan.get(line) ?? []
-      edits.push({ path, value: spell(id) })
+      edits.push({ path, value: spell(idOf(call), idOf) })
       plan.set(line, edits)
     }
   }
@@ -37,6 +40,8 @@ function editLine(line: Buffer, edits: Edit[]): Buffer {
   const pieces: Buffer[] = []
   let copied = 0
   for (const { start, end, value } of spans.sort((a, b) => a.start - b.start)) {
+    // A field that names several calls is planned once for each, with the same value.
+    if (start < copied) continue
     pieces.push(line.subarray(copied, start), Buffer.from(JSON.stringify(value)))
     copied = end
   }

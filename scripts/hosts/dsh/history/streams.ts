@@ -20,8 +20,7 @@ export class StreamTracer {
     else if (chunk.block?.type === 'tool-call')
       this.fragment(chunk.index, chunk.block.id, [...at, 'chunk', 'block', 'id'])
     else if (chunk.type === 'finish') {
-      for (const [index, call] of this.byIndex)
-        this.ledger.referBySignature(call, index, chunk.replayState, [...at, 'chunk'])
+      this.ledger.referBySignatures(this.byIndex, chunk.replayState, [...at, 'chunk'])
       this.ended = true
     }
   }
