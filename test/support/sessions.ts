@@ -61,6 +61,8 @@ async function openCodeSession(box, version: string) {
       })
     },
     abort: () => ask(`/session/${id}/abort`, {}),
+    ask,
+    id,
     close: server.stop,
   }
 }
