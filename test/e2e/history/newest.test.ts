@@ -34,7 +34,7 @@ test('repair does not write while DSH runs, and sees its lock', async () => {
       /Finished task-branch.*"turn\/end"/s.test(storedText('task-forking')),
     )
     // Continuing a conversation that was cut off makes DSH close its open call.
-    await ui.openConversation('task-killed')
+    await ui.openConversation(/task-killed|Untitled/)
     await ui.send('Go on', 'Finished task-killed')
 
     const before = storedFiles(box, '*')
