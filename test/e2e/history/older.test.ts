@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { say } from '../../../scripts/demo/scripted-server.ts'
 import { copyDsh, DSH_02, DSH_015, DSH_RC8, stockDsh } from '../../support/dsh.ts'
 import { repair, storedFiles } from '../../support/stored-conversations.ts'
 import { repairedText, startHome } from './home.ts'
@@ -53,9 +54,9 @@ test('once DSH has converted a conversation, the new file is repaired and the ol
   const original = readFileSync(old)
   home.configure(DSH_02)
   await home.inWebUi(stockDsh(), async (ui) => {
-    await ui.openConversation('task-parallel')
+    await ui.openConversation()
     await ui.waitForText('Finished task-parallel')
-    home.tasks['task-parallel'].push({ deltas: [{ content: 'Converted.' }], finish: 'stop' })
+    home.tasks['task-parallel'].push(say('Converted.'))
     await ui.send('Convert', 'Converted.')
   })
 
