@@ -2895,9 +2895,9 @@ function* filesAt(path, skip2) {
 }
 function findTargets(paths) {
   const files = /* @__PURE__ */ new Set();
-  const unreadable = [];
+  const unreadable2 = [];
   const skip2 = (file, error) => {
-    unreadable.push({ file, status: "unreadable", reason: describeError(error) });
+    unreadable2.push({ file, status: "unreadable", reason: describeError(error) });
   };
   for (const path of paths.map((path2) => (0, import_node_path22.resolve)(path2))) {
     try {
@@ -2906,7 +2906,7 @@ function findTargets(paths) {
       skip2(path, error);
     }
   }
-  return { files: [...files], unreadable };
+  return { files: [...files], unreadable: unreadable2 };
 }
 var import_node_fs22, import_node_path22, SQLITE_MAGIC, isHome;
 var init_targets = __esm({
@@ -2936,11 +2936,11 @@ function isGuarded() {
 }
 async function repair(paths, { write, undo: undo2, json }) {
   const mode = undo2 ? "undo" : write ? "write" : "list";
-  const { files, unreadable } = findTargets(paths.length > 0 ? paths : [currentDshHome()]);
+  const { files, unreadable: unreadable2 } = findTargets(paths.length > 0 ? paths : [currentDshHome()]);
   if (files.some(isCompressed)) requireZstd();
   const guard = refuseWhileInUse();
   const progress = progressLine(QUIET_MS);
-  const outcomes = [...unreadable];
+  const outcomes = [...unreadable2];
   for (const [done, file] of files.entries()) {
     progress.show(`Checked ${done} of ${files.length} conversations`);
     const found = undo2 ? [...generationsOf(file).earlier, file].map((each) => undoRepair(each, guard)) : [await repairConversation(file, write ? guard : void 0)];
@@ -4567,7 +4567,7 @@ var init_support = __esm({
         leastFirstRequest: () => 1150,
         mcpPrefix: /^mcp__(.+?)__/,
         turnOffMcpServer: 'set "disabled: true" on its entry in cordis.patch.yml',
-        switchModel: (_provider, model) => `To switch a running conversation in DSH, choose ${model} in the model menu of its message box.`,
+        switchModel: (_provider, model) => `To switch a running conversation in DSH, type /model and choose ${model}.`,
         snippet: dshSnippet
       }
     };
@@ -6545,19 +6545,29 @@ function checkUnguarded({ title, advice: advice2 }, records, since) {
     )
   ];
 }
-function checkRequests(host, providers, times) {
-  const { registered, loaded, guarded } = times;
-  const seen = guarded ? `The plugin last guarded a request on ${localTime(guarded)}.` : void 0;
+function unreadable({ title }, error, hasLoaded) {
+  const { message, remedy } = error instanceof GuardError ? error : { message: `${describeError(error)}.`, remedy: void 0 };
+  const next = isAtLeast(process.versions.node, NODE_WITH_READERS) ? remedy : `To check with a newer Node, run: npx --yes --package node@24 ${ownCommand()} doctor`;
+  if (hasLoaded)
+    return skip(
+      "activity",
+      `Whether the plugin sees every request was not checked. ${message}`,
+      next
+    );
+  return warn(
+    "activity",
+    `${title} seems to have run since set-up, but the plugin has not loaded. ${message}`,
+    next ?? `Send a message in ${title}, and run this again.`
+  );
+}
+function checkRequests(host, providers, { registered, loaded, guarded }) {
   try {
     if (providers.length && host.hasAskedSince(Math.max(registered, guarded), providers))
       return missedRequest(host, loaded > registered);
   } catch (error) {
-    const cause = error instanceof GuardError ? error.message : `${describeError(error)}.`;
-    const message = `${seen ? `${seen} Whether it missed a later one` : "Whether the plugin sees requests"} is not known. ${cause}`;
-    return skip("activity", message, error instanceof GuardError ? error.remedy : void 0);
+    return unreadable(host, error, loaded > registered);
   }
-  if (seen && guarded > registered) return pass("activity", seen);
-  return skip(
+  return guarded > registered ? pass("activity", `The plugin last guarded a request on ${localTime(guarded)}.`) : skip(
     "activity",
     `${host.title} has asked no self-hosted model since set-up, so the plugin is untried.`
   );
@@ -6580,15 +6590,18 @@ function checkActivity(host, version2, registrations, routes) {
     )
   ];
 }
-var latest, lastChange;
+var NODE_WITH_READERS, latest, lastChange;
 var init_activity2 = __esm({
   "scripts/diagnosis/doctor/activity.ts"() {
     "use strict";
+    init_command();
     init_errors();
     init_release();
     init_config_files();
     init_finding();
+    init_programs();
     init_terminal();
+    NODE_WITH_READERS = "22.15.0";
     latest = (times) => Math.max(0, ...times.map((time) => Date.parse(time ?? "") || 0));
     lastChange = (entries) => Math.max(0, ...entries.map(({ file }) => changedAt(file)));
   }

@@ -2,14 +2,19 @@
  * Sets the plugin's own records against the host's conversations. Only a reply that the host stored
  * proves that the plugin had work to do; a start or a `--version` does not.
  */
+import { ownCommand } from '../../../plugin/command.ts'
 import { describeError, GuardError } from '../../../plugin/errors.ts'
 import type { Activity } from '../../../plugin/guard/activity.ts'
 import type { Host, Registration } from '../../hosts/host.ts'
 import { activitiesOf } from '../../hosts/release.ts'
 import { changedAt } from '../../shared/config-files.ts'
-import { type Finding, fail, pass, runOwn, skip } from '../../shared/finding.ts'
+import { type Finding, fail, pass, runOwn, skip, warn } from '../../shared/finding.ts'
+import { isAtLeast } from '../../shared/programs.ts'
 import { localTime } from '../../shared/terminal.ts'
 import type { Route } from '../routes.ts'
+
+/** The first with both zstd and SQLite. */
+const NODE_WITH_READERS = '22.15.0'
 
 const latest = (times: (string | undefined)[]): number =>
   Math.max(0, ...times.map((time) => Date.parse(time ?? '') || 0))
@@ -50,26 +55,43 @@ function checkUnguarded({ title, advice }: Host, records: Activity[], since: num
   ]
 }
 
+/** The host's conversations have changed since the plugin last worked, but cannot be read. */
+function unreadable({ title }: Host, error: unknown, hasLoaded: boolean): Finding {
+  const { message, remedy } =
+    error instanceof GuardError ? error : { message: `${describeError(error)}.`, remedy: undefined }
+  const next = isAtLeast(process.versions.node, NODE_WITH_READERS)
+    ? remedy
+    : `To check with a newer Node, run: npx --yes --package node@24 ${ownCommand()} doctor`
+  if (hasLoaded)
+    return skip(
+      'activity',
+      `Whether the plugin sees every request was not checked. ${message}`,
+      next,
+    )
+  return warn(
+    'activity',
+    `${title} seems to have run since set-up, but the plugin has not loaded. ${message}`,
+    next ?? `Send a message in ${title}, and run this again.`,
+  )
+}
+
 function checkRequests(
   host: Host,
   providers: string[],
-  times: Record<'registered' | 'loaded' | 'guarded', number>,
+  { registered, loaded, guarded }: Record<'registered' | 'loaded' | 'guarded', number>,
 ): Finding {
-  const { registered, loaded, guarded } = times
-  const seen = guarded ? `The plugin last guarded a request on ${localTime(guarded)}.` : undefined
   try {
     if (providers.length && host.hasAskedSince(Math.max(registered, guarded), providers))
       return missedRequest(host, loaded > registered)
   } catch (error) {
-    const cause = error instanceof GuardError ? error.message : `${describeError(error)}.`
-    const message = `${seen ? `${seen} Whether it missed a later one` : 'Whether the plugin sees requests'} is not known. ${cause}`
-    return skip('activity', message, error instanceof GuardError ? error.remedy : undefined)
+    return unreadable(host, error, loaded > registered)
   }
-  if (seen && guarded > registered) return pass('activity', seen)
-  return skip(
-    'activity',
-    `${host.title} has asked no self-hosted model since set-up, so the plugin is untried.`,
-  )
+  return guarded > registered
+    ? pass('activity', `The plugin last guarded a request on ${localTime(guarded)}.`)
+    : skip(
+        'activity',
+        `${host.title} has asked no self-hosted model since set-up, so the plugin is untried.`,
+      )
 }
 
 export function checkActivity(

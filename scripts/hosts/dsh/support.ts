@@ -33,7 +33,7 @@ export const dshSupport: HostSupport = {
     mcpPrefix: /^mcp__(.+?)__/,
     turnOffMcpServer: 'set "disabled: true" on its entry in cordis.patch.yml',
     switchModel: (_provider, model) =>
-      `To switch a running conversation in DSH, choose ${model} in the model menu of its message box.`,
+      `To switch a running conversation in DSH, type /model and choose ${model}.`,
     snippet: dshSnippet,
   },
 }

@@ -81,6 +81,19 @@ describe('activity', () => {
     expect((await run('setup')).output).toContain(figures)
   })
 
+  test('conversations that cannot be read are a warning, or skipped once the plugin has loaded', async () => {
+    const { url } = await mockVllm({ window: 32_768, reply: healthy })
+    const { json, openCode, write } = desk()
+    const config = openCode({ plugin: ['toolcall-guard'], provider: { local: provider(url) } })
+    utimesSync(config, minutesAgo(60), minutesAgo(60))
+    write('.local/share/opencode/opencode.db', 'not a database')
+    expect(finding(await json('doctor'), 'activity')).toMatchObject(
+      saying('warn', /has not loaded/),
+    )
+    write('.local/state/toolcall-guard/hosts/a.json', { host: 'OpenCode', loadedAt: minutesAgo(5) })
+    expect(finding(await json('doctor'), 'activity')).toMatchObject(saying('skip', /not checked/))
+  })
+
   test('an unguarded request fails until a guarded one follows', async () => {
     const { json, record } = await withPi()
     const unguarded = { at: minutesAgo(10), path: '/api/chat' }
