@@ -1,5 +1,5 @@
 /** What a user of DSH's web UI sees, with the plugin installed by set-up. */
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { callTool, say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { configureDsh, copyDsh, DSH_02, DSH_015, DSH_RC8 } from '../../support/dsh.ts'
 import { openDshWeb } from '../../support/dsh-web.ts'
@@ -36,7 +36,7 @@ async function openConversation(version: string) {
     .startConversation()
     .then(() => web.send('Read the two files.', 'Finished.'))
     .catch((error) => close().then(() => Promise.reject(error)))
-  return { ...web, box, server, close }
+  return { ...web, box, install, server, stop: web.close, close }
 }
 
 describe.each([DSH_02, DSH_015])('DSH %s', (version) => {
@@ -89,6 +89,15 @@ describe.each([DSH_02, DSH_015])('DSH %s', (version) => {
     const text = await web.send('Go on.', /nothing was sent/)
     await web.waitForText(/refused at [\d,]+ of 4,096/)
     expect(text).not.toMatch(/[{}]|invalid_request_error/)
+  })
+
+  test('opens the conversation whole after a restart with the plugin off', async () => {
+    await web.stop()
+    web.box.env.TOOLCALL_GUARD = 'off'
+    const later = await openDshWeb(web.box, web.install)
+    onTestFinished(later.close)
+    await later.openConversation()
+    expect(await later.waitForText('Finished.')).not.toMatch(/Failed to load|toolcall-guard: \d/)
   })
 })
 
