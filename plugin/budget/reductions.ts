@@ -5,7 +5,7 @@
 import type { Draft } from './draft.ts'
 import { evict, trimRoutineRecords } from './history/evict.ts'
 import { type Item, isShown, setForm, sizeOf, sizeOfStep } from './history/items.ts'
-import { dropReasoning, dropSupersededInstructions } from './history/leftovers.ts'
+import { dropLeftovers, dropReasoning, dropSupersededInstructions } from './history/leftovers.ts'
 import {
   clipNewestOutput,
   clipOutputs,
@@ -44,10 +44,6 @@ const settlePreamble: Reduction = (draft) => {
   draft.choose({ depth: Math.max(draft.choices.depth, draft.preamble.settledDepth ?? 0) })
 }
 
-const dropOldInstructions: Reduction = (draft) => {
-  draft.choose({ staleFiles: dropSupersededInstructions(draft.history) })
-}
-
 /**
  * Cuts what the user has just pasted or attached, if it leaves no room for their short messages or for any output.
  * Until the preamble is at its smallest, it must be too large even for that.
@@ -80,6 +76,14 @@ const evictSparing =
     const room = draft.roomIn(budget)
     evict(draft.history, { room, keep: EVICT_TO, spare: room * share })
   }
+
+/** These go together: each changes the request's start, and one alone would soon have to be followed by the next. */
+const makeRoom: Reduction = (draft, budget) => {
+  dropLeftovers(draft.history)
+  draft.choose({ staleFiles: dropSupersededInstructions(draft.history) })
+  cutCurrentWords(draft, budget)
+  evictSparing(1 / 2)(draft, budget)
+}
 
 const dropNewestReasoning: Reduction = ({ history }) => {
   for (const item of history.newest) dropReasoning(item)
@@ -198,9 +202,7 @@ const dropAllButCurrent: Reduction = ({ history }) => {
 
 export const CHAT_REDUCTIONS: Reduction[] = [
   settlePreamble,
-  dropOldInstructions,
-  cutCurrentWords,
-  evictSparing(1 / 2),
+  makeRoom,
   dropNewestReasoning,
   trimRecordsToFit,
   deepenPreambleToFit,

@@ -202,6 +202,17 @@ describe("the user's words", () => {
     expect(report.lost).toEqual({ messages: 1, paste: true, images: 0 })
   })
 
+  test("the host's piled-up context cuts nothing of theirs, even in a conversation that is met late", async () => {
+    const task = `Move the orders. ${prose(60)}`
+    const steps = Array.from({ length: 200 }, (_, n) => [
+      ...reads(1, 5, `s${n}.`),
+      user(`Time sampled while preparing turn 1, step ${n}: ${prose(3)}`),
+    ])
+    const { request, report } = await fitTo(requestOf([user(task), ...steps.flat()]), 4096)
+    expect(shown(request)).toContain(task)
+    expect(report.lost).toBeUndefined()
+  })
+
   test('instructions that cannot fit are refused, not cut', async () => {
     const { request, report } = await last([TASK, user(RULES.replace('Indent', prose(600)))], 4096)
     expect([request, report.outcome, report.lost]).toEqual([undefined, 'refused', undefined])

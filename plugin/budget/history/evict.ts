@@ -11,7 +11,6 @@ import {
   sizeOf,
   sizeOfStep,
 } from './items.ts'
-import { dropLeftovers } from './leftovers.ts'
 import { noteOutput, record, recordStep } from './records.ts'
 import { endsOf } from './relevance.ts'
 
@@ -80,7 +79,6 @@ function refreshRecords(history: History): void {
 export function evict(history: History, eviction: Eviction): void {
   const { items, newest } = history
   const { room, keep } = eviction
-  dropLeftovers(history)
   refreshRecords(history)
   const held = new Set([...favouredOutput(history, eviction), ...history.skills])
   const loose = items.filter(

@@ -91,8 +91,9 @@ export class History {
     )
   }
 
+  /** Latest first. */
   get skills(): Item[] {
-    return this.items.filter((item) => item.kind === 'skill' && isReadable(item))
+    return this.items.filter((item) => item.kind === 'skill' && isReadable(item)).reverse()
   }
 
   /** The lines that stand for steps whose output can be fetched again. */

@@ -3,6 +3,7 @@ import { argumentsOfCall, type Message, nameOfCall, textOf } from '../../protoco
 import { evict, trimRoutineRecords } from './evict.ts'
 import { History } from './history.ts'
 import { type Item, sizeOf } from './items.ts'
+import { dropLeftovers } from './leftovers.ts'
 import { clipOutputs } from './newest.ts'
 import { readItems } from './read.ts'
 import { renderItems } from './render.ts'
@@ -10,6 +11,7 @@ import { shrink } from './shrink.ts'
 
 /** A summary replaces the stored history, so it gets to see as much as fits. */
 export function shrinkForSummary(history: History, total: number): void {
+  dropLeftovers(history)
   const room = total - history.fixedTokens
   const leftFor = (items: Item[]): number => total - history.tokens + sizeOf(items)
   clipOutputs(history.skills, room / 8, history, 'skill bodies')

@@ -74,7 +74,7 @@ export class ToolVersions {
     if (level === 'original' || !this.tool.function) return sized(this.tool)
     if (level === 'listed' || level === 'named' || level === 'grouped') {
       const { brief } = this.recognised()
-      const purpose = brief?.stub ?? firstPhrase(brief?.text ?? this.original)
+      const purpose = brief ? firstSentence(brief.text) : firstPhrase(this.original)
       const mention = {
         listed: `\\n- ${this.name}: ${purpose}`,
         named: `${this.name}, `,

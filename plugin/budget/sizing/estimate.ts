@@ -99,4 +99,3 @@ export const estimateJson = (value: unknown): number => estimateText(JSON.string
 export function sum<Item>(items: readonly Item[], size: (item: Item) => number): number {
   return items.reduce((total, item) => total + size(item), 0)
 }
-export { REASONING_FIELDS } from '../../protocol/chat.ts'

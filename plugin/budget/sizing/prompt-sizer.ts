@@ -11,9 +11,6 @@ import type { Calibration } from './calibration.ts'
 import { estimateJson, estimateMessage, estimateReasoning, leastTokens, sum } from './estimate.ts'
 import { withoutImages } from './images.ts'
 
-export { Calibration } from './calibration.ts'
-export { withoutImages } from './images.ts'
-
 export type Counter = (request: ChatRequest) => Promise<Count | undefined>
 
 /** exact: the server counted. checked: the server confirmed the bound. bounded: by bytes. estimated: with a margin. */
