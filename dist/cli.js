@@ -6089,7 +6089,6 @@ var init_estimate = __esm({
   "plugin/budget/sizing/estimate.ts"() {
     "use strict";
     init_chat();
-    init_chat();
     [LOWER, UPPER, DIGIT, SPACE, NEWLINE2, MARK2, HANZI, ALPHABETIC, OTHER] = [
       0,
       1,
@@ -6384,7 +6383,7 @@ var init_tools = __esm({
         if (level === "original" || !this.tool.function) return sized(this.tool);
         if (level === "listed" || level === "named" || level === "grouped") {
           const { brief } = this.recognised();
-          const purpose = brief?.stub ?? firstPhrase(brief?.text ?? this.original);
+          const purpose = brief ? firstSentence(brief.text) : firstPhrase(this.original);
           const mention = {
             listed: `\\n- ${this.name}: ${purpose}`,
             named: `${this.name}, `,
@@ -8632,8 +8631,9 @@ var init_history = __esm({
           (item) => (isOutput(item) || item.kind === "report") && isShown(item)
         );
       }
+      /** Latest first. */
       get skills() {
-        return this.items.filter((item) => item.kind === "skill" && isReadable(item));
+        return this.items.filter((item) => item.kind === "skill" && isReadable(item)).reverse();
       }
       /** The lines that stand for steps whose output can be fetched again. */
       get routineRecords() {
@@ -9361,7 +9361,6 @@ function refreshRecords(history) {
 function evict(history, eviction) {
   const { items, newest } = history;
   const { room, keep } = eviction;
-  dropLeftovers(history);
   refreshRecords(history);
   const held2 = /* @__PURE__ */ new Set([...favouredOutput(history, eviction), ...history.skills]);
   const loose = items.filter(
@@ -9399,7 +9398,6 @@ var init_evict = __esm({
     "use strict";
     init_files2();
     init_items();
-    init_leftovers();
     init_records();
     init_relevance();
     ROOMS_HELD = 3;
@@ -9542,6 +9540,7 @@ var init_shrink = __esm({
 
 // plugin/budget/history/transcript.ts
 function shrinkForSummary(history, total) {
+  dropLeftovers(history);
   const room = total - history.fixedTokens;
   const leftFor = (items) => total - history.tokens + sizeOf(items);
   clipOutputs(history.skills, room / 8, history, "skill bodies");
@@ -9575,6 +9574,7 @@ var init_transcript = __esm({
     init_evict();
     init_history();
     init_items();
+    init_leftovers();
     init_newest();
     init_read();
     init_render();
@@ -9638,7 +9638,7 @@ function recordNewest(draft, budget2, most) {
   const left = budget2 - draft.tokens + sizeOfStep(step);
   recordNewestStep(step, Math.min(left, most), draft.history);
 }
-var DEEPEST, EVICT_TO, NEWEST_SHARE, MODEL_SHARE, newestNeeds, leftBeside, settlePreamble, dropOldInstructions, cutCurrentWords, evictSparing, dropNewestReasoning, trimRecordsToFit, deepenPreambleToFit, recordLargeCall, shrinkModelMemory, clipNewestTo, clipSkills, cutLongMessages, deepenPreamble, dropAllOld, dropEarlierMessages, clipNewestAnyhow, recordNewestAnyhow, deferEveryTool, dropAllButCurrent, CHAT_REDUCTIONS;
+var DEEPEST, EVICT_TO, NEWEST_SHARE, MODEL_SHARE, newestNeeds, leftBeside, settlePreamble, cutCurrentWords, evictSparing, makeRoom, dropNewestReasoning, trimRecordsToFit, deepenPreambleToFit, recordLargeCall, shrinkModelMemory, clipNewestTo, clipSkills, cutLongMessages, deepenPreamble, dropAllOld, dropEarlierMessages, clipNewestAnyhow, recordNewestAnyhow, deferEveryTool, dropAllButCurrent, CHAT_REDUCTIONS;
 var init_reductions = __esm({
   "plugin/budget/reductions.ts"() {
     "use strict";
@@ -9661,9 +9661,6 @@ var init_reductions = __esm({
     settlePreamble = (draft) => {
       draft.choose({ depth: Math.max(draft.choices.depth, draft.preamble.settledDepth ?? 0) });
     };
-    dropOldInstructions = (draft) => {
-      draft.choose({ staleFiles: dropSupersededInstructions(draft.history) });
-    };
     cutCurrentWords = (draft, budget2) => {
       const { history } = draft;
       const current = [...history.current].filter(({ form }) => form !== "noted");
@@ -9685,6 +9682,12 @@ var init_reductions = __esm({
     evictSparing = (share) => (draft, budget2) => {
       const room = draft.roomIn(budget2);
       evict(draft.history, { room, keep: EVICT_TO, spare: room * share });
+    };
+    makeRoom = (draft, budget2) => {
+      dropLeftovers(draft.history);
+      draft.choose({ staleFiles: dropSupersededInstructions(draft.history) });
+      cutCurrentWords(draft, budget2);
+      evictSparing(1 / 2)(draft, budget2);
     };
     dropNewestReasoning = ({ history }) => {
       for (const item of history.newest) dropReasoning(item);
@@ -9779,9 +9782,7 @@ var init_reductions = __esm({
     };
     CHAT_REDUCTIONS = [
       settlePreamble,
-      dropOldInstructions,
-      cutCurrentWords,
-      evictSparing(1 / 2),
+      makeRoom,
       dropNewestReasoning,
       trimRecordsToFit,
       deepenPreambleToFit,
@@ -9819,8 +9820,6 @@ async function weighLongMessages({ history, request }, sizer) {
   }
 }
 async function reduceUntilFits(draft, sizer, limit, measure2) {
-  let size = await measure2();
-  if (size) return size;
   if (draft.purpose === "chat") await weighLongMessages(draft, sizer);
   sizer.learnTooLarge(draft.tokens, limit);
   for (let pass2 = 0; pass2 < PASSES; pass2++) {
@@ -9829,7 +9828,7 @@ async function reduceUntilFits(draft, sizer, limit, measure2) {
         const before = draft.tokens;
         reduction(draft, sizer.budgetFor(limit));
         if (draft.tokens === before) break;
-        size = await measure2();
+        const size = await measure2();
         if (size) return size;
       }
     }
@@ -10022,8 +10021,6 @@ var init_prompt_sizer = __esm({
     "use strict";
     init_chat();
     init_estimate();
-    init_images();
-    init_calibration();
     init_images();
     TEMPLATE_ALLOWANCE = 1024;
     PIECE_ALLOWANCE = 16;
@@ -10237,18 +10234,19 @@ var init_fit = __esm({
             draft.choose({ depth: 0 });
         }
         const noteTokens = correction ? estimateText(correction.note) + MESSAGE_OVERHEAD : 0;
-        if (!correction?.moreRoom)
-          reserve -= Math.min(Math.ceil(noteTokens * 1.5), Math.floor(reserve / 3));
         let candidate = request;
-        const measure2 = () => {
+        const measure2 = (borrowed = 0) => {
           candidate = draft.render();
           if (purpose === "compaction" && !draft.isUnchanged)
             candidate = withSummaryLimit(candidate, reserve);
           if (correction) candidate = withNote(candidate, correction.note);
-          const [limit, ample] = [window - reserve, window - Math.max(cap, reserve)];
+          const [limit, ample] = [window - reserve + borrowed, window - Math.max(cap, reserve)];
           return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample);
         };
-        let size = await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure2);
+        let size = await measure2();
+        if (!size && correction && !correction.moreRoom)
+          size = await measure2(Math.ceil(Math.min(noteTokens * 1.5, reserve / 3)));
+        size ??= await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure2);
         if (!size) {
           sizer.scale = Math.min(1, this.calibration.scale);
           const wasLeast = reserve <= leastReserve(window);

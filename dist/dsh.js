@@ -1182,7 +1182,7 @@ var ToolVersions = class {
     if (level === "original" || !this.tool.function) return sized(this.tool);
     if (level === "listed" || level === "named" || level === "grouped") {
       const { brief } = this.recognised();
-      const purpose = brief?.stub ?? firstPhrase(brief?.text ?? this.original);
+      const purpose = brief ? firstSentence(brief.text) : firstPhrase(this.original);
       const mention = {
         listed: `\\n- ${this.name}: ${purpose}`,
         named: `${this.name}, `,
@@ -2088,8 +2088,9 @@ var History = class {
       (item) => (isOutput(item) || item.kind === "report") && isShown(item)
     );
   }
+  /** Latest first. */
   get skills() {
-    return this.items.filter((item) => item.kind === "skill" && isReadable(item));
+    return this.items.filter((item) => item.kind === "skill" && isReadable(item)).reverse();
   }
   /** The lines that stand for steps whose output can be fetched again. */
   get routineRecords() {
@@ -2719,7 +2720,6 @@ function refreshRecords(history) {
 function evict(history, eviction) {
   const { items, newest } = history;
   const { room, keep } = eviction;
-  dropLeftovers(history);
   refreshRecords(history);
   const held = /* @__PURE__ */ new Set([...favouredOutput(history, eviction), ...history.skills]);
   const loose = items.filter(
@@ -2866,6 +2866,7 @@ function shrink(history, group, left) {
 
 // plugin/budget/history/transcript.ts
 function shrinkForSummary(history, total2) {
+  dropLeftovers(history);
   const room = total2 - history.fixedTokens;
   const leftFor = (items) => total2 - history.tokens + sizeOf(items);
   clipOutputs(history.skills, room / 8, history, "skill bodies");
@@ -2945,9 +2946,6 @@ var leftBeside = (items, share, draft, budget) => draft.leftFor([...items, ...dr
 var settlePreamble = (draft) => {
   draft.choose({ depth: Math.max(draft.choices.depth, draft.preamble.settledDepth ?? 0) });
 };
-var dropOldInstructions = (draft) => {
-  draft.choose({ staleFiles: dropSupersededInstructions(draft.history) });
-};
 var cutCurrentWords = (draft, budget) => {
   const { history } = draft;
   const current = [...history.current].filter(({ form }) => form !== "noted");
@@ -2969,6 +2967,12 @@ var cutCurrentWords = (draft, budget) => {
 var evictSparing = (share) => (draft, budget) => {
   const room = draft.roomIn(budget);
   evict(draft.history, { room, keep: EVICT_TO, spare: room * share });
+};
+var makeRoom = (draft, budget) => {
+  dropLeftovers(draft.history);
+  draft.choose({ staleFiles: dropSupersededInstructions(draft.history) });
+  cutCurrentWords(draft, budget);
+  evictSparing(1 / 2)(draft, budget);
 };
 var dropNewestReasoning = ({ history }) => {
   for (const item of history.newest) dropReasoning(item);
@@ -3069,9 +3073,7 @@ var dropAllButCurrent = ({ history }) => {
 };
 var CHAT_REDUCTIONS = [
   settlePreamble,
-  dropOldInstructions,
-  cutCurrentWords,
-  evictSparing(1 / 2),
+  makeRoom,
   dropNewestReasoning,
   trimRecordsToFit,
   deepenPreambleToFit,
@@ -3110,8 +3112,6 @@ async function weighLongMessages({ history, request }, sizer) {
   }
 }
 async function reduceUntilFits(draft, sizer, limit, measure) {
-  let size = await measure();
-  if (size) return size;
   if (draft.purpose === "chat") await weighLongMessages(draft, sizer);
   sizer.learnTooLarge(draft.tokens, limit);
   for (let pass = 0; pass < PASSES; pass++) {
@@ -3120,7 +3120,7 @@ async function reduceUntilFits(draft, sizer, limit, measure) {
         const before = draft.tokens;
         reduction(draft, sizer.budgetFor(limit));
         if (draft.tokens === before) break;
-        size = await measure();
+        const size = await measure();
         if (size) return size;
       }
     }
@@ -3452,18 +3452,19 @@ var Budget = class {
         draft.choose({ depth: 0 });
     }
     const noteTokens = correction ? estimateText(correction.note) + MESSAGE_OVERHEAD : 0;
-    if (!correction?.moreRoom)
-      reserve -= Math.min(Math.ceil(noteTokens * 1.5), Math.floor(reserve / 3));
     let candidate = request;
-    const measure = () => {
+    const measure = (borrowed = 0) => {
       candidate = draft.render();
       if (purpose === "compaction" && !draft.isUnchanged)
         candidate = withSummaryLimit(candidate, reserve);
       if (correction) candidate = withNote(candidate, correction.note);
-      const [limit, ample] = [window - reserve, window - Math.max(cap, reserve)];
+      const [limit, ample] = [window - reserve + borrowed, window - Math.max(cap, reserve)];
       return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample);
     };
-    let size = await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure);
+    let size = await measure();
+    if (!size && correction && !correction.moreRoom)
+      size = await measure(Math.ceil(Math.min(noteTokens * 1.5, reserve / 3)));
+    size ??= await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure);
     if (!size) {
       sizer.scale = Math.min(1, this.calibration.scale);
       const wasLeast = reserve <= leastReserve(window);

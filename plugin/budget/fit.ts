@@ -103,19 +103,20 @@ export class Budget {
     }
 
     const noteTokens = correction ? estimateText(correction.note) + MESSAGE_OVERHEAD : 0
-    // A short note borrows from the reserve, so that it does not change what comes before it.
-    if (!correction?.moreRoom)
-      reserve -= Math.min(Math.ceil(noteTokens * 1.5), Math.floor(reserve / 3))
     let candidate = request
-    const measure = (): Promise<Size | undefined> => {
+    const measure = (borrowed = 0): Promise<Size | undefined> => {
       candidate = draft.render()
       if (purpose === 'compaction' && !draft.isUnchanged)
         candidate = withSummaryLimit(candidate, reserve)
       if (correction) candidate = withNote(candidate, correction.note)
-      const [limit, ample] = [window - reserve, window - Math.max(cap, reserve)]
+      const [limit, ample] = [window - reserve + borrowed, window - Math.max(cap, reserve)]
       return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample)
     }
-    let size = await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure)
+    let size = await measure()
+    // A short note borrows from the reserve, rather than change what comes before it.
+    if (!size && correction && !correction.moreRoom)
+      size = await measure(Math.ceil(Math.min(noteTokens * 1.5, reserve / 3)))
+    size ??= await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure)
     if (!size) {
       // A refusal must not rest on more reserve than the least.
       sizer.scale = Math.min(1, this.calibration.scale)

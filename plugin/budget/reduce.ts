@@ -24,14 +24,13 @@ async function weighLongMessages({ history, request }: Draft, sizer: PromptSizer
   }
 }
 
+/** The draft as it stands is known not to fit. */
 export async function reduceUntilFits(
   draft: Draft,
   sizer: PromptSizer,
   limit: number,
   measure: () => Promise<Size | undefined>,
 ): Promise<Size | undefined> {
-  let size = await measure()
-  if (size) return size
   if (draft.purpose === 'chat') await weighLongMessages(draft, sizer)
   sizer.learnTooLarge(draft.tokens, limit)
   for (let pass = 0; pass < PASSES; pass++) {
@@ -40,7 +39,7 @@ export async function reduceUntilFits(
         const before = draft.tokens
         reduction(draft, sizer.budgetFor(limit))
         if (draft.tokens === before) break
-        size = await measure()
+        const size = await measure()
         if (size) return size
       }
     }

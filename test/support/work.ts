@@ -167,7 +167,7 @@ export function faultsIn(seen, taskOf = (_entry) => TASK) {
     const results = request.messages.flatMap((message) => message.tool_call_id ?? [])
     const wanted = purpose === 'chat' ? [taskOf(entry), RULE, before?.shows ?? ''] : []
     // A title that comes before the model is loaded goes as it is.
-    const cap = purpose === 'title' ? (request.max_tokens ?? 0) : request.max_tokens
+    const cap = purpose === 'title' ? 0 : request.max_tokens
     return [
       !(tokens.length + cap <= window) &&
         `takes ${tokens.length} + ${request.max_tokens} of ${window}`,

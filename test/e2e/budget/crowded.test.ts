@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { prefilled, startBed } from '../../support/bed.ts'
-import { DSH } from '../../support/dsh.ts'
+import { codeModeOf } from '../../support/capture.ts'
+import { DSH, DSH_VERSION } from '../../support/dsh.ts'
 import { OLD_OPENCODE, OPENCODE, OPENCODE_2 } from '../../support/opencode.ts'
 import { PI } from '../../support/pi.ts'
 import { createSandbox } from '../../support/sandbox.ts'
@@ -95,7 +96,7 @@ describe('on Ollama at 8,192', () => {
       () => call('read', { path: '.agents/skills/route-1/SKILL.md' }),
     ],
   ])(
-    '$0.name lists 40 skills with their purpose, and keeps one through hard reads',
+    '$name lists 40 skills with their purpose, and keeps one through hard reads',
     async (host, entry, load) => {
       const box = createSandbox()
       addSkills(box, 40)
@@ -114,7 +115,7 @@ describe('on Ollama at 8,192', () => {
     }
     const system = async (plugin) => {
       const box = createSandbox()
-      box.env.DSH_TOOLS_MODE = 'code'
+      box.env.DSH_TOOLS_MODE = codeModeOf(DSH_VERSION)
       const { seen, chats } = await work(bed, DSH, [call('run_code', program, 'totalLines')], {
         box,
         plugin,

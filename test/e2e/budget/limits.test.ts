@@ -64,7 +64,7 @@ test.each([
   [DSH, 'subagent', { run_in_background: false }],
   [OPENCODE_2, 'subagent', { agent: 'general' }],
   [OPENCODE, 'task', { subagent_type: 'general' }],
-])("$0.name loads a deferred tool, and fits its subagent's requests", async (host, name, more) => {
+])("$name loads a deferred tool, and fits its subagent's requests", async (host, name, more) => {
   const delegate = call(name, { description: 'Look around', prompt: TASK, ...more })
   const steps = [call('load_tool', { name }), delegate, ...codingSteps(2), answer('Seen.')]
   const { seen, chats } = await work(bed, host, steps)

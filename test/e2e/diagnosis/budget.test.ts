@@ -102,7 +102,7 @@ test.each([
   [PI, 'pi'],
   [OPENCODE_2, 'OpenCode'],
 ])(
-  "$0.name's request is known from a file, and another client's is measured too",
+  "$name's request is known from a file, and another client's is measured too",
   async (host, name) => {
     const { chats, box } = await work(plainBed(), host, [], { plugin: false })
     const { request } = chats()[0]
