@@ -9482,7 +9482,18 @@ var Models = class {
 // plugin/hosts/opencode/v2/relay.ts
 var NOWHERE = "data:,";
 var BAD_GATEWAY = 502;
-var unsent = ({ headers }, body) => new Request(NOWHERE, { method: "POST", headers, body });
+function bodyOf(request) {
+  const { headers, body } = request.clone();
+  const encoding = headers.get("content-encoding");
+  return new Response(encoding ? body?.pipeThrough(new DecompressionStream(encoding)) : body).text();
+}
+function headersOf(request) {
+  const headers = new Headers(request.headers);
+  headers.delete("content-length");
+  headers.delete("content-encoding");
+  return headers;
+}
+var unsent = (request, body) => new Request(NOWHERE, { method: "POST", headers: headersOf(request), body });
 var Relay2 = class {
   body;
   original;
@@ -9505,7 +9516,8 @@ var Relay2 = class {
       offer = void 0;
       return toHost ? throughHost(toHost, init) : this.sendAgain(init);
     };
-    const { url, method, headers } = original;
+    const { url, method } = original;
+    const headers = headersOf(original);
     const { signal } = this.controller;
     this.result = guarded(next)(url, { method, headers, body, signal }).catch(asResponse);
     this.firstSend = Promise.race([offered, this.result.then(() => void 0)]);
@@ -9529,11 +9541,9 @@ var Relay2 = class {
     this.controller.abort();
   }
   sendAgain(init) {
-    const { url, headers: sentHeaders } = this.sent ?? this.original;
-    const headers = new Headers(sentHeaders);
-    headers.delete("content-length");
-    const patient = { ...init, headers, timeout: false };
-    return fetch(url, patient);
+    const sent = this.sent ?? this.original;
+    const patient = { ...init, headers: headersOf(sent), timeout: false };
+    return fetch(sent.url, patient);
   }
 };
 function throughHost(offer, init) {
@@ -9587,7 +9597,7 @@ var Requests = class {
   async onRequest(event) {
     const { sessionID, kind, request } = event;
     const isStep = kind === "primary";
-    const body = await request.clone().text();
+    const body = await bodyOf(request);
     const needless = isStep && this.display.replyIfNeedless(sessionID, request.url);
     if (needless) return this.replace(event, unsent(request, body), async () => needless);
     const relay = this.relayFor(event, body);

@@ -61,7 +61,7 @@ describe.each([OPENCODE_2, OPENCODE])('$name', (host) => {
   ])('says once that %s at a self-hosted URL is not guarded', async (npm, path) => {
     const seen = []
     const fallback = (request, _body, response) => {
-      seen.push(request)
+      if (request.method === 'POST') seen.push(request)
       response.writeHead(400).end('{"error":{"message":"No such API."}}')
     }
     const { box, url, configure, run } = await staged(host, { fallback })

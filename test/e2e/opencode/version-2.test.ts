@@ -39,6 +39,16 @@ describe('requests', () => {
     expect(new Set(headers.map((sent) => sent['x-key']))).toEqual(new Set(['yes']))
   })
 
+  test('are guarded when the provider compresses them', async () => {
+    const script = () => say('Done.')
+    const { url, configure, run, chats } = await staged(OPENCODE_2, { script, settings: SMALL })
+    const options = { baseURL: url, encoding: 'gzip' }
+    const ollama = { npm: '@ai-sdk/openai-compatible', options, models: { tiny: {} } }
+    configure({ config: { provider: { ollama } } })
+    expect((await run()).stderr).toContain('fitting requests')
+    expect(chats()).toHaveLength(1)
+  })
+
   test('a fault that stays ends the turn, and the host does not ask again on top', async () => {
     const { run, chats } = await staged(OPENCODE_2, { script: () => UNKNOWN })
     expect((await run()).stderr).toContain('Asking the model again did not help')
@@ -54,16 +64,20 @@ describe('requests', () => {
         connection = 'closed'
       })
     }
-    const fallback = (_request, _body, response) =>
-      hangs === 'probe' ? hold(response) : response.writeHead(404).end()
-    const script = ({ tools, messages }, response) => {
-      if (!tools) return say('A title')
+    // OpenCode itself asks for the tags.
+    const fallback = ({ url }, _body, response) =>
+      hangs === 'probe' && url !== '/api/tags' ? hold(response) : response.writeHead(404).end()
+    const script = ({ messages }, response) => {
       if (hangs === 'nothing') return say('Back again.')
       if (hangs === 'retry' && !JSON.stringify(messages).includes('launch_rocket')) return UNKNOWN
       if (hangs === 'reply') response.write('data: {"choices":[{"delta":{"content":"So"}}]}\n\n')
       hold(response)
     }
-    const { session } = await inSession({ script, fallback })
+    const { session } = await inSession({
+      script,
+      fallback,
+      config: { agent: { title: { disable: true } } },
+    })
     for (hangs of ['probe', 'first attempt', 'retry', 'reply']) {
       await session.send(`Hang in the ${hangs}.`, hangs)
       await waitFor(hangs, () => connection === 'open')

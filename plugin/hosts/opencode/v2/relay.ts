@@ -19,9 +19,24 @@ interface Send {
   answer(response: Response): void
 }
 
+/** A provider's `encoding` setting compresses a request before the hooks see it. */
+export function bodyOf(request: Request): Promise<string> {
+  const { headers, body } = request.clone()
+  const encoding = headers.get('content-encoding') as 'gzip' | null
+  return new Response(encoding ? body?.pipeThrough(new DecompressionStream(encoding)) : body).text()
+}
+
+/** Without the headers that describe the host's own bytes. */
+function headersOf(request: Request): Headers {
+  const headers = new Headers(request.headers)
+  headers.delete('content-length')
+  headers.delete('content-encoding')
+  return headers
+}
+
 /** Keeps the body, which other plugins may read. */
-export const unsent = ({ headers }: Request, body: string): Request =>
-  new Request(NOWHERE, { method: 'POST', headers, body })
+export const unsent = (request: Request, body: string): Request =>
+  new Request(NOWHERE, { method: 'POST', headers: headersOf(request), body })
 
 export class Relay {
   readonly body: string
@@ -47,7 +62,8 @@ export class Relay {
       offer = undefined
       return toHost ? throughHost(toHost, init) : this.sendAgain(init)
     }
-    const { url, method, headers } = original
+    const { url, method } = original
+    const headers = headersOf(original)
     const { signal } = this.controller
     this.result = guarded(next)(url, { method, headers, body, signal }).catch(asResponse)
     this.firstSend = Promise.race([offered, this.result.then(() => undefined)])
@@ -75,12 +91,10 @@ export class Relay {
   }
 
   private sendAgain(init: RequestInit): Promise<Response> {
-    const { url, headers: sentHeaders } = this.sent ?? this.original
-    const headers = new Headers(sentHeaders)
-    headers.delete('content-length')
+    const sent = this.sent ?? this.original
     // Bun would give up after five silent minutes, which a long prefill can take.
-    const patient = { ...init, headers, timeout: false }
-    return fetch(url, patient)
+    const patient = { ...init, headers: headersOf(sent), timeout: false }
+    return fetch(sent.url, patient)
   }
 }
 

@@ -2,7 +2,7 @@
 import type { Fetch } from '../../../servers/client.ts'
 import type { Display } from './display.ts'
 import type { HttpEvent } from './host.ts'
-import { Relay, unsent } from './relay.ts'
+import { bodyOf, Relay, unsent } from './relay.ts'
 
 type Wrap = (next: Fetch, event: HttpEvent) => Fetch
 type Respond = (sent: Request, response: Response) => Promise<Response>
@@ -31,7 +31,7 @@ export class Requests {
   async onRequest(event: HttpEvent): Promise<void> {
     const { sessionID, kind, request } = event
     const isStep = kind === 'primary'
-    const body = await request.clone().text()
+    const body = await bodyOf(request)
     const needless = isStep && this.display.replyIfNeedless(sessionID, request.url)
     if (needless) return this.replace(event, unsent(request, body), async () => needless)
 
