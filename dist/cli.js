@@ -6942,7 +6942,7 @@ function counterFor(model, { version: version2, loaded }) {
   const dropsAtWindow = window < trained || isBefore(version2, FIRST_TO_DROP_AT_WINDOW) === false;
   return new OllamaCounter(model, window, dropsAtWindow);
 }
-var USUAL_SAMPLING, FIRST_TO_RENDER, FIRST_TO_DROP_AT_WINDOW, describe2, Ollama, HOW_TO_START, ollama;
+var USUAL_SAMPLING, FIRST_TO_RENDER, FIRST_TO_DROP_AT_WINDOW, describe2, runsAs, Ollama, HOW_TO_START, ollama;
 var init_ollama = __esm({
   "plugin/servers/ollama.ts"() {
     "use strict";
@@ -6958,6 +6958,7 @@ var init_ollama = __esm({
       trained: trainedWindowOf(shown),
       sampling: shown && samplingOf(shown)
     });
+    runsAs = (instance, loaded) => positiveInteger(loaded?.window) !== void 0 && instance?.context_length === loaded?.window;
     Ollama = class {
       kind = "Ollama";
       takesSchema = true;
@@ -6970,28 +6971,28 @@ var init_ollama = __esm({
       showing = new SharedWork();
       /** The lists take a millisecond. Loading and showing take nearly a hundred, even when there is nothing to do. */
       async loaded(client, model, { mayLoad = true, notebook } = {}) {
-        const [running, entries, about2] = await Promise.all([
-          listOllamaModels(client, "ps"),
+        const running = await listOllamaModels(client, "ps");
+        if (running.length) this.hidesWindow = running.every(({ context_length }) => !context_length);
+        const own = running.find(({ name }) => isSameModel(name, model));
+        if (runsAs(own, this.known?.loaded) && own?.digest === this.known?.digest)
+          return this.known?.loaded;
+        const [entries, about2] = await Promise.all([
           listOllamaModels(client, "tags"),
           client.ask(`${client.rootUrl}/api/version`)
         ]);
         const entry = entries.find(({ name }) => isSameModel(name, model));
         if (isCloudModel(model, entry)) return { atOverflow: "refuses" };
-        const identity = { digest: entry?.digest, version: about2?.version };
-        const earlier = this.known ?? (identity.digest ? notebook?.read() : void 0);
-        const isSame = earlier?.digest === identity.digest && earlier?.version === identity.version;
-        const before = isSame ? earlier?.loaded : void 0;
-        if (running.length) this.hidesWindow = running.every(({ context_length }) => !context_length);
-        const listedWindow = positiveInteger(instanceOf(model, running, entry)?.context_length);
-        const runsAsBefore = listedWindow && listedWindow === before?.window;
-        const loaded = runsAsBefore ? before : await this.examine(client, model, entry, before, mayLoad);
+        const [digest, version2] = [entry?.digest, about2?.version];
+        const earlier = this.known ?? (digest ? notebook?.read() : void 0);
+        const before = earlier?.digest === digest && earlier?.version === version2 ? earlier?.loaded : void 0;
+        const loaded = runsAs(instanceOf(model, running, entry), before) ? before : await this.examine(client, model, entry, before, mayLoad);
         if (!mayLoad && !loaded.window) return loaded;
-        if (!this.known || !isSame || loaded.window !== before?.window) {
-          this.known = { ...identity, loaded };
+        const isNews = !before?.sampling || loaded.window !== before.window;
+        if (isNews || !this.known) {
+          this.known = { digest, version: version2, loaded };
           this.counter = counterFor(model, this.known);
-          const isNews = !isSame || loaded.window !== before?.window;
-          if (isNews && identity.digest && loaded.sampling) notebook?.write(this.known);
         }
+        if (isNews && digest && loaded.sampling) notebook?.write({ digest, version: version2, loaded });
         return loaded.window || loaded.sampling ? loaded : void 0;
       }
       async examine(client, model, entry, before, mayLoad) {
@@ -10321,6 +10322,7 @@ var init_truncation = __esm({
 var init_beside = __esm({
   "plugin/guard/exchange/beside.ts"() {
     "use strict";
+    init_estimate();
     init_prompt_sizer();
     init_reserve();
     init_truncation();
@@ -10426,7 +10428,7 @@ var init_window = __esm({
         const sharesItsAnswer = asking.mayLoad !== false || this.loading.isRunning;
         await (sharesItsAnswer ? this.loading.join(ask2, client.signal) : ask2());
       }
-      async check(client, _signal) {
+      async check(client) {
         await this.recognise(client);
         await this.load(client);
       }
@@ -10495,6 +10497,7 @@ var init_model = __esm({
     "use strict";
     init_fit();
     init_estimate();
+    init_images();
     init_prompt_sizer();
     init_client();
     init_beside();

@@ -3606,6 +3606,7 @@ function guessWindow(from, below) {
 
 // plugin/guard/exchange/beside.ts
 var ROOMY_SHARE = 0.75;
+var MESSAGE_ALLOWANCE = 16;
 var Assumptions = class {
   calibration;
   window;
@@ -3622,23 +3623,36 @@ var Assumptions = class {
       if (typeof isWithin !== "function") return isWithin;
       const most = Math.ceil(expectedSize(request, this.calibration).most);
       const likely = () => estimateVisible(request) * this.calibration.scale;
-      return async (bound) => {
-        const isSafe = most <= bound || most <= this.window * ROOMY_SHARE && likely() <= bound;
-        const assumed = Math.max(most, bound);
-        this.latest = isSafe ? { check: () => isWithin(assumed), bound: assumed } : void 0;
-        return isSafe || isWithin(bound);
+      return async (asked) => {
+        const isSafe = most <= asked || most <= this.window * ROOMY_SHARE && likely() <= asked;
+        const bound = Math.max(most, asked);
+        this.latest = isSafe ? { check: () => isWithin(bound), request, bound } : void 0;
+        return isSafe || isWithin(asked);
       };
     };
   }
-  /** The check that a fit still rests on, and the fit with no more room to reply than that check will prove. */
+  /** The check that a fit still rests on, and the fit with no more room to reply than was assumed. */
   settle(fit) {
-    if (!this.latest || !fit.request || fit.report.method !== "checked") return { fit };
+    const { request, report } = fit;
+    if (!this.latest || !request || report.method !== "checked") return { fit };
     const { check, bound } = this.latest;
-    const reply = Math.min(fit.report.reply, this.window - bound);
+    const isProven = this.isProvenWithin(this.latest.request, this.window - report.reserve);
+    const reply = Math.min(report.reply, this.window - bound);
+    const method = isProven ? "bounded" : "checked";
     return {
-      check,
-      fit: { ...fit, request: withCap(fit.request, reply), report: { ...fit.report, reply } }
+      check: isProven ? void 0 : check,
+      fit: { ...fit, request: withCap(request, reply), report: { ...report, reply, method } }
     };
+  }
+  /**
+   * No token is shorter than a byte, so a counted prompt with a little more needs no check at all. Only the room beyond
+   * the reserve then rests on the estimate, which is close for text that is nearly all ASCII.
+   */
+  isProvenWithin(request, limit) {
+    const { known, fresh } = this.calibration.split(request);
+    const bytes = sum(fresh, (piece) => Buffer.byteLength(piece));
+    const isPlain = bytes <= sum(fresh, ({ length }) => length) * 1.05;
+    return known !== void 0 && isPlain && known + bytes + fresh.length * MESSAGE_ALLOWANCE <= limit;
   }
 };
 
@@ -4009,6 +4023,7 @@ function counterFor(model, { version, loaded }) {
   const dropsAtWindow = window < trained || isBefore(version, FIRST_TO_DROP_AT_WINDOW) === false;
   return new OllamaCounter(model, window, dropsAtWindow);
 }
+var runsAs = (instance, loaded) => positiveInteger(loaded?.window) !== void 0 && instance?.context_length === loaded?.window;
 var Ollama = class {
   kind = "Ollama";
   takesSchema = true;
@@ -4021,28 +4036,28 @@ var Ollama = class {
   showing = new SharedWork();
   /** The lists take a millisecond. Loading and showing take nearly a hundred, even when there is nothing to do. */
   async loaded(client, model, { mayLoad = true, notebook } = {}) {
-    const [running, entries, about] = await Promise.all([
-      listOllamaModels(client, "ps"),
+    const running = await listOllamaModels(client, "ps");
+    if (running.length) this.hidesWindow = running.every(({ context_length }) => !context_length);
+    const own = running.find(({ name: name2 }) => isSameModel(name2, model));
+    if (runsAs(own, this.known?.loaded) && own?.digest === this.known?.digest)
+      return this.known?.loaded;
+    const [entries, about] = await Promise.all([
       listOllamaModels(client, "tags"),
       client.ask(`${client.rootUrl}/api/version`)
     ]);
     const entry = entries.find(({ name: name2 }) => isSameModel(name2, model));
     if (isCloudModel(model, entry)) return { atOverflow: "refuses" };
-    const identity = { digest: entry?.digest, version: about?.version };
-    const earlier = this.known ?? (identity.digest ? notebook?.read() : void 0);
-    const isSame = earlier?.digest === identity.digest && earlier?.version === identity.version;
-    const before = isSame ? earlier?.loaded : void 0;
-    if (running.length) this.hidesWindow = running.every(({ context_length }) => !context_length);
-    const listedWindow = positiveInteger(instanceOf(model, running, entry)?.context_length);
-    const runsAsBefore = listedWindow && listedWindow === before?.window;
-    const loaded = runsAsBefore ? before : await this.examine(client, model, entry, before, mayLoad);
+    const [digest, version] = [entry?.digest, about?.version];
+    const earlier = this.known ?? (digest ? notebook?.read() : void 0);
+    const before = earlier?.digest === digest && earlier?.version === version ? earlier?.loaded : void 0;
+    const loaded = runsAs(instanceOf(model, running, entry), before) ? before : await this.examine(client, model, entry, before, mayLoad);
     if (!mayLoad && !loaded.window) return loaded;
-    if (!this.known || !isSame || loaded.window !== before?.window) {
-      this.known = { ...identity, loaded };
+    const isNews = !before?.sampling || loaded.window !== before.window;
+    if (isNews || !this.known) {
+      this.known = { digest, version, loaded };
       this.counter = counterFor(model, this.known);
-      const isNews = !isSame || loaded.window !== before?.window;
-      if (isNews && identity.digest && loaded.sampling) notebook?.write(this.known);
     }
+    if (isNews && digest && loaded.sampling) notebook?.write({ digest, version, loaded });
     return loaded.window || loaded.sampling ? loaded : void 0;
   }
   async examine(client, model, entry, before, mayLoad) {
@@ -4492,7 +4507,7 @@ var WindowFinder = class {
     const sharesItsAnswer = asking.mayLoad !== false || this.loading.isRunning;
     await (sharesItsAnswer ? this.loading.join(ask, client.signal) : ask());
   }
-  async check(client, _signal) {
+  async check(client) {
     await this.recognise(client);
     await this.load(client);
   }
@@ -4620,12 +4635,13 @@ var GuardedModel = class {
     const counter = counterFor2(failure || counts === "never" ? void 0 : server4, client, loaded);
     const count = (candidate) => counter(suit(candidate));
     const assumptions = new Assumptions(this.calibration, window);
+    const mayAssume = counts === "beside" && server4?.checksBeside && !withoutImages(request).images;
     const fit = await this.budget.fit(request, {
       correction,
       window,
       thinks: this.thinks || loaded?.thinks,
       replyCap: declared.replyCap,
-      count: counts === "beside" && server4?.checksBeside ? assumptions.over(count) : count
+      count: mayAssume ? assumptions.over(count) : count
     });
     return assumptions.settle(fit);
   }
@@ -8129,7 +8145,7 @@ var Exchange = class {
       await relay.endWithError(errorResponse(refusal(model.situation, fit.report)));
       return void 0;
     }
-    const sent = fit?.request ?? (correction ? withNote(request, correction.note) : request);
+    const sent = fit?.request ?? this.unfitted();
     this.attempt = new Attempt({
       ...this.options,
       relay,
@@ -8142,6 +8158,12 @@ var Exchange = class {
       onSent: (answered, checked) => this.leaveTurn(answered, checked)
     });
     return this.attempt.run();
+  }
+  unfitted() {
+    const { request, correction, declared } = this.options;
+    const noted = correction ? withNote(request, correction.note) : request;
+    const least = Math.min(declared.replyCap ?? 0, Math.floor((declared.window ?? 0) / 4));
+    return (capOf(request) ?? least) < least ? withCap(noted, least) : noted;
   }
   leaveTurn(answered, checked) {
     const { turn } = this;

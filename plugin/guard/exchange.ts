@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Correction, Fit } from '../budget/fit.ts'
 import type { Report } from '../budget/report.ts'
+import { capOf, withCap } from '../budget/sizing/reserve.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import { errorResponse } from '../protocol/error-response.ts'
 import { withNote } from '../protocol/notes.ts'
@@ -115,7 +116,7 @@ export class Exchange {
       await relay.endWithError(errorResponse(refusal(model.situation, fit.report)))
       return undefined
     }
-    const sent = fit?.request ?? (correction ? withNote(request, correction.note) : request)
+    const sent = fit?.request ?? this.unfitted()
     this.attempt = new Attempt({
       ...this.options,
       relay,
@@ -128,6 +129,14 @@ export class Exchange {
       onSent: (answered, checked) => this.leaveTurn(answered, checked),
     })
     return this.attempt.run()
+  }
+
+  private unfitted(): ChatRequest {
+    const { request, correction, declared } = this.options
+    const noted = correction ? withNote(request, correction.note) : request
+    // A host that is told a small window lowers its cap as the prompt grows, down to one token.
+    const least = Math.min(declared.replyCap ?? 0, Math.floor((declared.window ?? 0) / 4))
+    return (capOf(request) ?? least) < least ? withCap(noted, least) : noted
   }
 
   private leaveTurn(answered: Promise<unknown>, checked: Promise<unknown>): void {

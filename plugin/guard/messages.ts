@@ -21,7 +21,7 @@ export interface Situation {
   trained?: number
 }
 
-export function suggestedWindow(window: number, needed = 0): number {
+function suggestedWindow(window: number, needed = 0): number {
   // SGLang's window is a few tokens below the length that it was started with.
   return 2 ** Math.ceil(Math.log2(Math.max(COMFORTABLE_WINDOW, window * 1.01, needed * 1.25)))
 }

@@ -3,6 +3,7 @@
 import { Budget, type Correction, type Fit } from '../budget/fit.ts'
 import type { Calibration } from '../budget/sizing/calibration.ts'
 import { sum } from '../budget/sizing/estimate.ts'
+import { withoutImages } from '../budget/sizing/images.ts'
 import { type Counter, estimateVisible } from '../budget/sizing/prompt-sizer.ts'
 import type { ModelSettings } from '../config.ts'
 import type { HostProfile } from '../profile.ts'
@@ -134,12 +135,13 @@ export class GuardedModel {
     const counter = counterFor(failure || counts === 'never' ? undefined : server, client, loaded)
     const count: Counter = (candidate) => counter(suit(candidate))
     const assumptions = new Assumptions(this.calibration, window)
+    const mayAssume = counts === 'beside' && server?.checksBeside && !withoutImages(request).images
     const fit = await this.budget.fit(request, {
       correction,
       window,
       thinks: this.thinks || loaded?.thinks,
       replyCap: declared.replyCap,
-      count: counts === 'beside' && server?.checksBeside ? assumptions.over(count) : count,
+      count: mayAssume ? assumptions.over(count) : count,
     })
     return assumptions.settle(fit)
   }

@@ -78,7 +78,7 @@ export class WindowFinder {
     await (sharesItsAnswer ? this.loading.join(ask, client.signal) : ask())
   }
 
-  async check(client: ServerClient, _signal?: unknown): Promise<void> {
+  async check(client: ServerClient): Promise<void> {
     await this.recognise(client)
     await this.load(client)
   }

@@ -66,6 +66,12 @@ function counterFor(model: string, { version, loaded }: Known): OllamaCounter | 
   return new OllamaCounter(model, window, dropsAtWindow)
 }
 
+const runsAs = (
+  instance: OllamaModel | undefined,
+  loaded: LoadedModel | undefined,
+): loaded is LoadedModel =>
+  positiveInteger(loaded?.window) !== undefined && instance?.context_length === loaded?.window
+
 /** Ollama as one model sees it. */
 class Ollama implements Server {
   readonly kind = 'Ollama'
@@ -84,29 +90,33 @@ class Ollama implements Server {
     model: string,
     { mayLoad = true, notebook }: Asking = {},
   ): Promise<LoadedModel | undefined> {
-    const [running, entries, about] = await Promise.all([
-      listOllamaModels(client, 'ps'),
+    const running = await listOllamaModels(client, 'ps')
+    if (running.length) this.hidesWindow = running.every(({ context_length }) => !context_length)
+    const own = running.find(({ name }) => isSameModel(name, model))
+    if (runsAs(own, this.known?.loaded) && own?.digest === this.known?.digest)
+      return this.known?.loaded
+
+    const [entries, about] = await Promise.all([
       listOllamaModels(client, 'tags'),
       client.ask<{ version: string }>(`${client.rootUrl}/api/version`),
     ])
     const entry = entries.find(({ name }) => isSameModel(name, model))
     if (isCloudModel(model, entry)) return { atOverflow: 'refuses' }
-    const identity = { digest: entry?.digest, version: about?.version }
-    const earlier = this.known ?? (identity.digest ? (notebook?.read() as Known) : undefined)
-    const isSame = earlier?.digest === identity.digest && earlier?.version === identity.version
-    const before = isSame ? earlier?.loaded : undefined
-    if (running.length) this.hidesWindow = running.every(({ context_length }) => !context_length)
-
-    const listedWindow = positiveInteger(instanceOf(model, running, entry)?.context_length)
-    const runsAsBefore = listedWindow && listedWindow === before?.window
-    const loaded = runsAsBefore ? before : await this.examine(client, model, entry, before, mayLoad)
+    const [digest, version] = [entry?.digest, about?.version]
+    const earlier = this.known ?? (digest ? (notebook?.read() as Known | undefined) : undefined)
+    const before =
+      earlier?.digest === digest && earlier?.version === version ? earlier?.loaded : undefined
+    const loaded = runsAs(instanceOf(model, running, entry), before)
+      ? before
+      : await this.examine(client, model, entry, before, mayLoad)
     if (!mayLoad && !loaded.window) return loaded
-    if (!this.known || !isSame || loaded.window !== before?.window) {
-      this.known = { ...identity, loaded }
+
+    const isNews = !before?.sampling || loaded.window !== before.window
+    if (isNews || !this.known) {
+      this.known = { digest, version, loaded }
       this.counter = counterFor(model, this.known)
-      const isNews = !isSame || loaded.window !== before?.window
-      if (isNews && identity.digest && loaded.sampling) notebook?.write(this.known)
     }
+    if (isNews && digest && loaded.sampling) notebook?.write({ digest, version, loaded })
     return loaded.window || loaded.sampling ? loaded : undefined
   }
 
@@ -182,5 +192,3 @@ export const ollama: ServerKind = {
     'Start Ollama with "ollama serve", or for its service run: sudo systemctl start ollama',
   howToListenOnNetwork: 'OLLAMA_HOST=0.0.0.0',
 }
-
-export { isCloudModel, isOllama as recogniseOllama, isSameModel, listOllamaModels }

@@ -56,7 +56,8 @@ for (const [name, start] of [
     for (const [what, steps, guardedFetch] of [
       ['First of the first launch', 5, () => launch({ isNewHome: true })],
       ['First of a later launch', 5, () => launch({ isNewHome: false })],
-      ['A step', 6, step],
+      ['A short step', 6, step],
+      ['A long step', 7, step],
     ])
       row(
         name,

@@ -69,6 +69,15 @@ describe('the size check', () => {
     )
   })
 
+  test('is left out for a step whose bytes prove that it fits', async () => {
+    const mock = await standInOllama()
+    const { send } = guarding(mock.url)
+    await send(conversation(reads(5)))
+    mock.asked.length = 0
+    expect((await send(conversation(reads(6)))).report.method).toBe('bounded')
+    expect(mock.asked.map(({ path }) => path)).toEqual(['GET /api/ps'])
+  })
+
   test('runs beside the request', async () => {
     let arrived = 0
     const mock = await standInOllama()

@@ -149,3 +149,10 @@ test('the user is told once when their own words are cut, and of a pin that matc
     expect.stringContaining('"raed", which matches no tool or skill'),
   ])
 })
+
+test('with no known window, a cap that the host lowered to one token is raised', async () => {
+  const route = { declared: () => ({ window: 4096, replyCap: 32_000 }) }
+  const { send, requests } = await guarded({ probe: absent, route })
+  for (const max_tokens of [1, 2000]) await send({ ...LARGE, max_tokens })
+  expect(requests.map(({ max_tokens }) => max_tokens)).toEqual([1024, 2000])
+})

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { hostNamed } from '../../../scripts/hosts/index.ts'
-import { DSH_02 } from '../../support/dsh.ts'
+import { DSH_02 } from '../../support/dsh-install.ts'
 import { OPENCODE_VERSIONS } from '../../support/opencode.ts'
 import { PI } from '../../support/pi.ts'
 import { createSandbox } from '../../support/sandbox.ts'

@@ -2,10 +2,12 @@
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
+import { dshEntry } from '../../../scripts/hosts/dsh/demo/scratch-dsh.ts'
 import { hostNamed } from '../../../scripts/hosts/index.ts'
 import { lines } from '../../servers/requests.ts'
 import { tokenize } from '../../support/bed.ts'
-import { DSH } from '../../support/dsh.ts'
+import { DSH, stockDsh } from '../../support/dsh.ts'
+import { DSH_02 } from '../../support/dsh-install.ts'
 import { OPENCODE, OPENCODE_2, openCodeBinary } from '../../support/opencode.ts'
 import { PI } from '../../support/pi.ts'
 import { createSandbox } from '../../support/sandbox.ts'
@@ -22,11 +24,11 @@ beforeAll(async () => {
 afterAll(() => ollama?.stop())
 
 test.each([
-  ['dsh', '0.2.1', DSH],
-  ['opencode', '2.2.5', OPENCODE_2],
-  ['opencode', '1.19.6', OPENCODE],
-  ['pi', undefined, PI],
-])('%s %s is refused just when doctor says so', async (name, version, host) => {
+  ['dsh', DSH_02, DSH, () => dshEntry(stockDsh())],
+  ['opencode', '2.2.5', OPENCODE_2, openCodeBinary],
+  ['opencode', '1.19.6', OPENCODE, openCodeBinary],
+  ['pi', '1.12.0', PI, undefined],
+])('%s %s is refused just when doctor says so', async (name, version, host, program) => {
   const room = WINDOW - RESERVE - hostNamed(name).advice.leastFirstRequest(version)
   const perLine = tokenize(lines(100)).length / 100
   for (const [tokens, isRefused] of [
@@ -34,9 +36,9 @@ test.each([
     [room - 250, false],
   ]) {
     const box = createSandbox()
-    if (name === 'opencode') {
+    if (program) {
       mkdirSync(join(box.root, 'bin'))
-      symlinkSync(openCodeBinary(version), join(box.root, 'bin/opencode'))
+      symlinkSync(program(version), join(box.root, 'bin', name))
       box.env.PATH = join(box.root, 'bin') + delimiter + box.env.PATH
     }
     box.write('AGENTS.md', lines(Math.round(tokens / perLine)))
