@@ -3227,7 +3227,7 @@ function briefPrompt(tools) {
     has("job_output") && "Collect or stop your background jobs before you finish."
   ].filter(Boolean).join("\n");
 }
-var ESCALATION, shell, onRequest, BRIEFS;
+var ESCALATION, shell, BRIEFS;
 var init_briefs = __esm({
   "plugin/hosts/dsh/briefs.ts"() {
     "use strict";
@@ -3246,7 +3246,6 @@ var init_briefs = __esm({
         ...ESCALATION
       }
     });
-    onRequest = (text3) => ({ text: text3, stub: "Only if the user asks for it." });
     BRIEFS = {
       bash: shell("bash", `write variables in it as \${VAR:?}`),
       pwsh: shell("PowerShell", "never assign to $HOME"),
@@ -3288,8 +3287,7 @@ var init_briefs = __esm({
       todo_write: { text: "Keep a to-do list for long work. Send the whole list each time." },
       ask_user_question: { text: "Ask the user for a choice, a confirmation or a missing fact." },
       exit_plan_mode: {
-        text: "In plan mode, submit the whole plan for approval. Write Markdown under a # heading.",
-        stub: "In plan mode, submit the plan for approval."
+        text: "In plan mode, submit the whole plan for approval. Write Markdown under a # heading."
       },
       job_list: { text: "List background jobs." },
       job_output: {
@@ -3312,10 +3310,10 @@ var init_briefs = __esm({
       update_goal: {
         text: "Change the goal. Call get_goal first. Edit, pause or resume only when the user asks. Complete only when achieved; blocked only after three rounds stuck on one thing."
       },
-      ralph: onRequest("Only if the user asks for Ralph: repeat fresh agents on one objective."),
-      workflow: onRequest(
-        "Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description."
-      )
+      ralph: { text: "Only if the user asks for Ralph: repeat fresh agents on one objective." },
+      workflow: {
+        text: "Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description."
+      }
     };
   }
 });

@@ -8700,7 +8700,6 @@ var shell = (name2, caution) => ({
     ...ESCALATION
   }
 });
-var onRequest = (text) => ({ text, stub: "Only if the user asks for it." });
 var BRIEFS = {
   bash: shell("bash", `write variables in it as \${VAR:?}`),
   pwsh: shell("PowerShell", "never assign to $HOME"),
@@ -8742,8 +8741,7 @@ var BRIEFS = {
   todo_write: { text: "Keep a to-do list for long work. Send the whole list each time." },
   ask_user_question: { text: "Ask the user for a choice, a confirmation or a missing fact." },
   exit_plan_mode: {
-    text: "In plan mode, submit the whole plan for approval. Write Markdown under a # heading.",
-    stub: "In plan mode, submit the plan for approval."
+    text: "In plan mode, submit the whole plan for approval. Write Markdown under a # heading."
   },
   job_list: { text: "List background jobs." },
   job_output: {
@@ -8766,10 +8764,10 @@ var BRIEFS = {
   update_goal: {
     text: "Change the goal. Call get_goal first. Edit, pause or resume only when the user asks. Complete only when achieved; blocked only after three rounds stuck on one thing."
   },
-  ralph: onRequest("Only if the user asks for Ralph: repeat fresh agents on one objective."),
-  workflow: onRequest(
-    "Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description."
-  )
+  ralph: { text: "Only if the user asks for Ralph: repeat fresh agents on one objective." },
+  workflow: {
+    text: "Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description."
+  }
 };
 function briefPrompt(tools) {
   const has = (...names) => [...names, "run_code"].some((name2) => tools.has(name2));

@@ -18,8 +18,6 @@ const shell = (name: string, caution: string): Brief => ({
   },
 })
 
-const onRequest = (text: string): Brief => ({ text, stub: 'Only if the user asks for it.' })
-
 export const BRIEFS: Record<string, Brief> = {
   bash: shell('bash', `write variables in it as \${VAR:?}`),
   pwsh: shell('PowerShell', 'never assign to $HOME'),
@@ -62,7 +60,6 @@ export const BRIEFS: Record<string, Brief> = {
   ask_user_question: { text: 'Ask the user for a choice, a confirmation or a missing fact.' },
   exit_plan_mode: {
     text: 'In plan mode, submit the whole plan for approval. Write Markdown under a # heading.',
-    stub: 'In plan mode, submit the plan for approval.',
   },
   job_list: { text: 'List background jobs.' },
   job_output: {
@@ -85,10 +82,10 @@ export const BRIEFS: Record<string, Brief> = {
   update_goal: {
     text: 'Change the goal. Call get_goal first. Edit, pause or resume only when the user asks. Complete only when achieved; blocked only after three rounds stuck on one thing.',
   },
-  ralph: onRequest('Only if the user asks for Ralph: repeat fresh agents on one objective.'),
-  workflow: onRequest(
-    'Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description.',
-  ),
+  ralph: { text: 'Only if the user asks for Ralph: repeat fresh agents on one objective.' },
+  workflow: {
+    text: 'Only if the user asks for a workflow: run plain JavaScript that drives many agents. The script may await agent(prompt, {schema}), parallel(functions) and pipeline(items, ...stages), and must return JSON. meta needs a name and a description.',
+  },
 }
 
 /** The rules on approvals are here because they hold for every tool that can leave the sandbox. */
