@@ -12,10 +12,18 @@ import { median, table } from './table.ts'
 const WINDOW = 8192
 const ROUNDS = Number(process.env.ROUNDS ?? 15)
 
+/** The paths that the latest guarded request asked about. Unlike times, these do not depend on the machine's load. */
+const probes: string[] = []
+
+function noting(url: string, init: RequestInit) {
+  if (!url.endsWith('/chat/completions')) probes.push(new URL(url).pathname)
+  return fetch(url, init)
+}
+
 function launch({ isNewHome }) {
   if (isNewHome) process.env.XDG_STATE_HOME = createSandbox().home
   const guard = new Guard(dshProfile, DEFAULT_SETTINGS, new Notices(() => {}))
-  return guard.wrap(fetch, () => ({ selfHosted: true, declared: () => ({}) }))
+  return guard.wrap(noting, () => ({ selfHosted: true, declared: () => ({}) }))
 }
 
 async function timed(send, url: string, request: object) {
@@ -30,18 +38,19 @@ async function timed(send, url: string, request: object) {
 
 /** The prompt is in the server's cache for both, so no prefill hides the guard's time. */
 async function compare(url: string, request: object, guardedFetch) {
-  await timed(fetch, url, request)
   const [stock, guarded] = [[], []]
   for (let round = 0; round < ROUNDS; round++) {
     const send = await guardedFetch()
+    await timed(fetch, url, request)
     stock.push(await timed(fetch, url, request))
+    probes.length = 0
     guarded.push(await timed(send, url, request))
   }
   const added = median(guarded.map((ms, round) => ms - stock[round]))
-  return [median(stock), median(guarded), added].map(Math.round)
+  return [median(stock), median(guarded), added].map(Math.round).concat(probes.join(' '))
 }
 
-const row = table('Server', 'Request', 'Stock, ms', 'Guarded, ms', 'Added, ms', 'Load')
+const row = table('Server', 'Request', 'Stock, ms', 'Guarded, ms', 'Added, ms', 'Probes', 'Load')
 for (const [name, start] of [
   ['Ollama', startOllama],
   ['llama-server', startLlamaServer],
