@@ -13,8 +13,6 @@ export type UserText =
 /** Our own short version of a built-in tool. */
 export interface Brief {
   text: string
-  /** Said of a deferred tool, when the first sentence of `text` would not do. */
-  stub?: string
   parameters?: Record<string, string>
   /** What to do with the `- name: description` lines that the host generates in the description. */
   entries?: 'keep' | 'drop'
