@@ -88,6 +88,8 @@ test.each([
   const source = makeSource()
   // Only with the name does OpenCode find its cached copy, and not fetch the package again at every start.
   await succeed('opencode', ['plugin', `toolcall-guard@${source}`, '-g'])
+  // That command exits while it installs OpenCode's SDK, and the next start would wait a minute for its lock.
+  rmSync(join(box.home, '.local/state/opencode/locks'), { recursive: true, force: true })
   rmSync(fileURLToPath(source.replace('git+', '')), { recursive: true })
   expect((await box.cli(['setup', '--host', 'opencode'])).stdout).toContain('and left so')
   expect(await readByOpenCode(OPENCODE_VERSIONS[0], NO_RETRIES)).toEqual(BOTH_FILES)
