@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { prefilled, startBed } from '../../support/bed.ts'
 import { codeModeOf } from '../../support/capture.ts'
-import { DSH, DSH_VERSION } from '../../support/dsh.ts'
+import { DSH, DSH_02 } from '../../support/dsh.ts'
 import { OLD_OPENCODE, OPENCODE, OPENCODE_2 } from '../../support/opencode.ts'
 import { PI } from '../../support/pi.ts'
 import { createSandbox } from '../../support/sandbox.ts'
@@ -115,7 +115,7 @@ describe('on Ollama at 8,192', () => {
     }
     const system = async (plugin) => {
       const box = createSandbox()
-      box.env.DSH_TOOLS_MODE = codeModeOf(DSH_VERSION)
+      box.env.DSH_TOOLS_MODE = codeModeOf(DSH_02)
       const { seen, chats } = await work(bed, DSH, [call('run_code', program, 'totalLines')], {
         box,
         plugin,

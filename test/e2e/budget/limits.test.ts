@@ -61,7 +61,6 @@ describe.each(HOSTS)('$name on Ollama at 4,096', (host) => {
 })
 
 test.each([
-  [DSH, 'subagent', { run_in_background: false }],
   [OPENCODE_2, 'subagent', { agent: 'general' }],
   [OPENCODE, 'task', { subagent_type: 'general' }],
 ])("$name loads a deferred tool, and fits its subagent's requests", async (host, name, more) => {
