@@ -3612,7 +3612,7 @@ var Assumptions = class {
       return async (asked) => {
         const isSafe = most <= asked || most <= this.window * ROOMY_SHARE && likely() <= asked;
         const bound = Math.max(most, asked);
-        this.latest = isSafe ? { check: () => isWithin(bound), request, bound } : void 0;
+        this.latest = isSafe ? { isWithin, request, bound } : void 0;
         return isSafe || isWithin(asked);
       };
     };
@@ -3621,12 +3621,13 @@ var Assumptions = class {
   settle(fit) {
     const { request, report } = fit;
     if (!this.latest || !request || report.method !== "checked") return { fit };
-    const { check, bound } = this.latest;
+    const { isWithin } = this.latest;
+    const bound = Math.min(this.latest.bound, this.window - report.reserve);
     const isProven = this.isProvenWithin(this.latest.request, this.window - report.reserve);
     const reply = Math.min(report.reply, this.window - bound);
     const method = isProven ? "bounded" : "checked";
     return {
-      check: isProven ? void 0 : check,
+      check: isProven ? void 0 : () => isWithin(bound),
       fit: { ...fit, request: withCap(request, reply), report: { ...report, reply, method } }
     };
   }
@@ -7542,6 +7543,28 @@ function runPlain(completion, pipeline) {
   return { ...completion, choices: [{ ...choice, message: repaired, finish_reason }, ...others] };
 }
 
+// plugin/guard/responses.ts
+var MAX_ERROR_BYTES = 65536;
+var errorTextOf = (response) => readBounded(response.clone(), MAX_ERROR_BYTES);
+var discard = (response) => void response.body?.cancel().catch(() => {
+});
+function withBody({ status, statusText: statusText2, headers: own }, body) {
+  const headers = new Headers(own);
+  headers.delete("content-length");
+  headers.delete("content-encoding");
+  return new Response(body, { status, statusText: statusText2, headers });
+}
+async function errorEventOf(response) {
+  const text = await readBounded(response, MAX_ERROR_BYTES);
+  const error = parseObject(text)?.error;
+  const data = error ? JSON.stringify({ error: typeof error === "string" ? { message: error } : error }) : errorBody(`The server answered ${response.status}: ${text.slice(0, 300)}`);
+  return `data: ${data}
+
+data: [DONE]
+
+`;
+}
+
 // plugin/guard/exchange.ts
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -7668,113 +7691,6 @@ var Listener = class {
     this.heldText = Math.max(0, this.heldText - count);
     this.heldCharacters = Math.max(0, this.heldCharacters - text.length);
     this.options.relay.write(text, this.reply);
-  }
-};
-
-// plugin/guard/exchange/relay.ts
-var MAX_ERROR_BYTES = 65536;
-var PULSE_MS = 500;
-var COMMENT2 = ":\n\n";
-var NEW_PARAGRAPH = `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content: "\n\n" } }] })}
-
-`;
-var STREAM_HEAD = { headers: { "content-type": "text/event-stream" } };
-function withBody({ status, statusText: statusText2, headers: own }, body) {
-  const headers = new Headers(own);
-  headers.delete("content-length");
-  headers.delete("content-encoding");
-  return new Response(body, { status, statusText: statusText2, headers });
-}
-async function errorEventOf(response) {
-  const text = await readBounded(response, MAX_ERROR_BYTES);
-  const error = parseObject(text)?.error;
-  const data = error ? JSON.stringify({ error: typeof error === "string" ? { message: error } : error }) : errorBody(`The server answered ${response.status}: ${text.slice(0, 300)}`);
-  return `data: ${data}
-
-data: [DONE]
-
-`;
-}
-var Relay = class {
-  start = deferred();
-  cancelling = new AbortController();
-  isStreamed;
-  stream;
-  drained = deferred();
-  lastSign = Date.now();
-  hasShownText = false;
-  constructor(isStreamed) {
-    this.isStreamed = isStreamed;
-  }
-  get response() {
-    return this.start.promise;
-  }
-  /** Aborts when the reader of the response gives up. */
-  get cancelled() {
-    return this.cancelling.signal;
-  }
-  /** Resolves when the reader has room for more. */
-  async ready() {
-    if (!this.stream || (this.stream.desiredSize ?? 0) > 0) return;
-    this.drained = deferred();
-    await this.drained.promise;
-  }
-  /** Passes on a piece of `reply`. */
-  write(text, reply) {
-    this.hasShownText ||= /"content": ?"[^"]/.test(text);
-    this.enqueue(text, reply);
-  }
-  /** A sign of life from work that the host cannot see. */
-  pulse() {
-    if (this.isStreamed && Date.now() - this.lastSign >= PULSE_MS) this.enqueue(COMMENT2);
-  }
-  async pulsingUntil(work) {
-    const timer = setInterval(() => this.pulse(), PULSE_MS);
-    return work.finally(() => clearInterval(timer));
-  }
-  /** Text that has reached the host cannot be taken back, so the next reply starts below it. */
-  startOver() {
-    if (this.hasShownText) this.enqueue(NEW_PARAGRAPH);
-    this.hasShownText = false;
-    this.pulse();
-  }
-  /** Ends with the rest of `reply`. */
-  end(rest, reply) {
-    if (!this.stream) {
-      this.start.resolve(withBody(reply, rest));
-      return;
-    }
-    if (rest) this.enqueue(rest);
-    if (!this.cancelled.aborted) this.stream.close();
-  }
-  async endWithError(response) {
-    if (this.stream) this.end(await errorEventOf(response), response);
-    else this.start.resolve(response);
-  }
-  /** What was written before the failure is read first. */
-  async fail(error) {
-    this.start.reject(error);
-    await this.ready();
-    this.stream?.error(error);
-  }
-  enqueue(text, reply) {
-    if (this.cancelled.aborted) return;
-    if (!this.stream)
-      this.start.resolve(withBody(reply ?? new Response(null, STREAM_HEAD), this.open()));
-    this.stream?.enqueue(Buffer.from(text));
-    this.lastSign = Date.now();
-  }
-  open() {
-    return new ReadableStream({
-      start: (controller) => {
-        this.stream = controller;
-      },
-      pull: () => this.drained.resolve(),
-      cancel: (reason) => {
-        this.cancelling.abort(reason);
-        this.drained.resolve();
-      }
-    });
   }
 };
 
@@ -8036,6 +7952,96 @@ var Attempt = class {
   }
 };
 
+// plugin/guard/exchange/relay.ts
+var PULSE_MS = 500;
+var COMMENT2 = ":\n\n";
+var NEW_PARAGRAPH = `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content: "\n\n" } }] })}
+
+`;
+var STREAM_HEAD = { headers: { "content-type": "text/event-stream" } };
+var Relay = class {
+  start = deferred();
+  cancelling = new AbortController();
+  isStreamed;
+  stream;
+  drained = deferred();
+  lastSign = Date.now();
+  hasShownText = false;
+  constructor(isStreamed) {
+    this.isStreamed = isStreamed;
+  }
+  get response() {
+    return this.start.promise;
+  }
+  /** Aborts when the reader of the response gives up. */
+  get cancelled() {
+    return this.cancelling.signal;
+  }
+  /** Resolves when the reader has room for more. */
+  async ready() {
+    if (!this.stream || (this.stream.desiredSize ?? 0) > 0) return;
+    this.drained = deferred();
+    await this.drained.promise;
+  }
+  /** Passes on a piece of `reply`. */
+  write(text, reply) {
+    this.hasShownText ||= /"content": ?"[^"]/.test(text);
+    this.enqueue(text, reply);
+  }
+  /** A sign of life from work that the host cannot see. */
+  pulse() {
+    if (this.isStreamed && Date.now() - this.lastSign >= PULSE_MS) this.enqueue(COMMENT2);
+  }
+  async pulsingUntil(work) {
+    const timer = setInterval(() => this.pulse(), PULSE_MS);
+    return work.finally(() => clearInterval(timer));
+  }
+  /** Text that has reached the host cannot be taken back, so the next reply starts below it. */
+  startOver() {
+    if (this.hasShownText) this.enqueue(NEW_PARAGRAPH);
+    this.hasShownText = false;
+    this.pulse();
+  }
+  /** Ends with the rest of `reply`. */
+  end(rest, reply) {
+    if (!this.stream) {
+      this.start.resolve(withBody(reply, rest));
+      return;
+    }
+    if (rest) this.enqueue(rest);
+    if (!this.cancelled.aborted) this.stream.close();
+  }
+  async endWithError(response) {
+    if (this.stream) this.end(await errorEventOf(response), response);
+    else this.start.resolve(response);
+  }
+  /** What was written before the failure is read first. */
+  async fail(error) {
+    this.start.reject(error);
+    await this.ready();
+    this.stream?.error(error);
+  }
+  enqueue(text, reply) {
+    if (this.cancelled.aborted) return;
+    if (!this.stream)
+      this.start.resolve(withBody(reply ?? new Response(null, STREAM_HEAD), this.open()));
+    this.stream?.enqueue(Buffer.from(text));
+    this.lastSign = Date.now();
+  }
+  open() {
+    return new ReadableStream({
+      start: (controller) => {
+        this.stream = controller;
+      },
+      pull: () => this.drained.resolve(),
+      cancel: (reason) => {
+        this.cancelling.abort(reason);
+        this.drained.resolve();
+      }
+    });
+  }
+};
+
 // plugin/guard/notebook.ts
 import { createHash } from "node:crypto";
 import { mkdirSync as mkdirSync3, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
@@ -8188,11 +8194,7 @@ var Exchange = class {
 };
 
 // plugin/guard/upstream.ts
-var MAX_ERROR_BYTES2 = 65536;
 var MOST_REFUSALS = 8;
-var errorTextOf = (response) => readBounded(response.clone(), MAX_ERROR_BYTES2);
-var discard = (response) => void response.body?.cancel().catch(() => {
-});
 var Upstream = class {
   options;
   constructor(options) {
@@ -8257,7 +8259,7 @@ var Step = class {
       return response;
     }
     if (this.options.request.stream || response.headers.get("content-type")?.includes("event-stream")) {
-      return withBody2(response, this.streamOf(attempt));
+      return withBody(response, this.streamOf(attempt));
     }
     let text = await response.text();
     const completion = parseObject(text);
@@ -8273,7 +8275,7 @@ var Step = class {
     this.learn(attempt, findings);
     if (fault) return this.respond(await this.askAgain(fault));
     this.end(findings);
-    return withBody2(response, text);
+    return withBody(response, text);
   }
   streamOf(first) {
     const texts = this.events(first);
@@ -8304,7 +8306,7 @@ var Step = class {
         const pipeline = this.pipelineFor.bind(this, attempt, findings, afterText);
         const stream = new ReplyStream(
           pipeline,
-          (error2) => notices.failure(FAILED, error2)
+          (error) => notices.failure(FAILED, error)
         );
         for await (const piece of stream.read(this.reader)) yield keepAlive.textFor(piece);
         const { piece: last, fault, marked } = stream;
@@ -8319,9 +8321,9 @@ var Step = class {
         attempt = await this.askAgain(fault);
         this.reader = attempt instanceof ReplyFault || !attempt.response.ok ? void 0 : attempt.response.body?.getReader();
       }
-      const error = attempt instanceof ReplyFault ? errorBody(this.stop(attempt)) : await asStreamError(attempt.response);
+      const failure = attempt instanceof ReplyFault ? errorResponse(this.stop(attempt)) : attempt.response;
       this.end();
-      yield eventOf(error) + DONE;
+      yield await errorEventOf(failure);
     } finally {
       this.end();
     }
@@ -8375,21 +8377,6 @@ var Step = class {
     );
   }
 };
-function withBody2({ status, statusText: statusText2, headers: original }, body) {
-  const headers = new Headers(original);
-  headers.delete("content-length");
-  headers.delete("content-encoding");
-  return new Response(body, { status, statusText: statusText2, headers });
-}
-async function asStreamError(response) {
-  const text = await errorTextOf(response);
-  discard(response);
-  const error = parseObject(text)?.error;
-  const message = typeof error === "string" ? error : error?.message;
-  return errorBody(
-    typeof message === "string" ? message : `The server answered ${response.status}: ${text.slice(0, 300)}`
-  );
-}
 
 // plugin/guard/guard.ts
 var MODEL_URL = /^(https?:\/\/[^?#]*)(\/chat\/completions|\/responses|\/messages|\/api\/chat)(?:\?|$)/i;
@@ -8454,7 +8441,7 @@ var Guard = class {
     const signal = init.signal ? AbortSignal.any([init.signal, cancelled.signal]) : cancelled.signal;
     const send = (body, own = signal) => {
       const marked = { ...init, signal: own, [GUARDED]: true };
-      return next(input, body === original ? marked : withBody3(marked, body));
+      return next(input, body === original ? marked : withBody2(marked, body));
     };
     const step = {
       request,
@@ -8528,7 +8515,7 @@ var Guard = class {
     return state;
   }
 };
-function withBody3(init, request) {
+function withBody2(init, request) {
   const headers = new Headers(init.headers);
   const body = JSON.stringify(request);
   if (!headers.has("content-length")) return { ...init, body };

@@ -1,6 +1,6 @@
 /** One request of the host from start to end: asks the server, judges the reply, and asks again at most twice. */
 import type { Chunk } from '../protocol/chat.ts'
-import { errorBody, errorResponse } from '../protocol/error-response.ts'
+import { errorResponse } from '../protocol/error-response.ts'
 import { parseObject } from '../protocol/json.ts'
 import { meantCall, retryNote } from '../reply/corrections.ts'
 import { ReplyFault } from '../reply/fault.ts'
@@ -8,11 +8,12 @@ import { Findings } from '../reply/findings.ts'
 import { KeepAlive } from '../reply/keep-alive.ts'
 import { runPlain } from '../reply/plain.ts'
 import { Pipeline } from '../reply/stage.ts'
-import { DONE, eventOf, ReplyStream } from '../reply/stream.ts'
+import { DONE, ReplyStream } from '../reply/stream.ts'
 import type { Interventions } from './log.ts'
 import { endOfTurn } from './reply-messages.ts'
+import { discard, errorEventOf, errorTextOf, withBody } from './responses.ts'
 import { faultOfError, type Parts, partsFor, type StepContext, stagesFor } from './stages.ts'
-import { type Attempt, discard, errorTextOf, Upstream, type UpstreamOptions } from './upstream.ts'
+import { type Attempt, Upstream, type UpstreamOptions } from './upstream.ts'
 
 const MOST_RETRIES = 2
 const FAILED = 'call repair failed, so a reply went unrepaired'
@@ -130,12 +131,10 @@ export class Step {
             ? undefined
             : attempt.response.body?.getReader()
       }
-      const error =
-        attempt instanceof ReplyFault
-          ? errorBody(this.stop(attempt))
-          : await asStreamError(attempt.response)
+      const failure =
+        attempt instanceof ReplyFault ? errorResponse(this.stop(attempt)) : attempt.response
       this.end()
-      yield eventOf(error) + DONE
+      yield await errorEventOf(failure)
     } finally {
       this.end()
     }
@@ -198,27 +197,4 @@ export class Step {
       this.options.onEnd?.(interventions, findings),
     )
   }
-}
-
-function withBody(
-  { status, statusText, headers: original }: Response,
-  body: ReadableStream | string,
-): Response {
-  const headers = new Headers(original)
-  headers.delete('content-length')
-  headers.delete('content-encoding')
-  return new Response(body, { status, statusText, headers })
-}
-
-/** The host has had its status already, so a later error can only go inside the stream. */
-async function asStreamError(response: Response): Promise<string> {
-  const text = await errorTextOf(response)
-  discard(response)
-  const error = parseObject<{ error: { message?: unknown } | string }>(text)?.error
-  const message = typeof error === 'string' ? error : error?.message
-  return errorBody(
-    typeof message === 'string'
-      ? message
-      : `The server answered ${response.status}: ${text.slice(0, 300)}`,
-  )
 }

@@ -5,19 +5,12 @@ import { withNote } from '../protocol/notes.ts'
 import { constrained } from '../reply/corrections.ts'
 import type { ReplyFault } from '../reply/fault.ts'
 import type { Findings } from '../reply/findings.ts'
-import { readBounded } from '../servers/client.ts'
 import type { Template } from '../servers/template-rules.ts'
 import { Exchange, type ExchangeOptions } from './exchange.ts'
-
-const MAX_ERROR_BYTES = 65_536
+import { discard, errorTextOf } from './responses.ts'
 
 /** Each is for another rule. */
 const MOST_REFUSALS = 8
-
-export const errorTextOf = (response: Response): Promise<string> =>
-  readBounded(response.clone(), MAX_ERROR_BYTES)
-
-export const discard = (response: Response): void => void response.body?.cancel().catch(() => {})
 
 /** `signal` stands in for the step's own, and includes it. */
 export type Send = (request: ChatRequest, signal?: AbortSignal) => Promise<Response>

@@ -2,7 +2,16 @@
 import { spawnSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 
-const ALL = ['prefill', 'hosts', 'fit', 'commands', 'diagnosis', 'history', 'offline-start']
+const ALL = [
+  'prefill',
+  'hosts',
+  'servers',
+  'fit',
+  'commands',
+  'diagnosis',
+  'history',
+  'offline-start',
+]
 
 const named = process.argv.slice(2)
 const unknown = named.find((name) => !ALL.includes(name))

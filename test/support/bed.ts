@@ -93,9 +93,10 @@ export async function startBed(window: number, kind: 'Ollama' | 'llama.cpp' = 'O
           if (response.destroyed) return undefined
           const entry = { request, purpose, prompt, tokens: tokenize(prompt), window: bed.window }
           seen.push(entry)
-          const own = { title: 'A title', compaction: 'The work so far is summarised here.' }[
-            purpose
-          ]
+          const own = {
+            title: 'A title',
+            compaction: '## Objective\n- The work so far is summarised here.',
+          }[purpose]
           const answer = own ? say(own) : await reply(entry)
           const [read, written] = [Math.min(entry.tokens.length, entry.window), 50]
           const usage = {

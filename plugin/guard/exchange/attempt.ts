@@ -4,9 +4,10 @@ import { readBounded } from '../../servers/client.ts'
 import { kindSigned } from '../../servers/kinds.ts'
 import { readOverflow, showsCrowding } from '../../servers/overflow.ts'
 import { crowdingNotice, holdNotice, noUsageNotice } from '../messages.ts'
+import { MAX_ERROR_BYTES } from '../responses.ts'
 import type { Check } from './beside.ts'
 import { type Hold, Listener } from './listener.ts'
-import { MAX_ERROR_BYTES, type Relay } from './relay.ts'
+import type { Relay } from './relay.ts'
 import { type Case, Scrutiny } from './scrutiny.ts'
 
 /** Why a request must go again. `too long` is an overflow with no number; `misjudged` is found before any reply is read. */

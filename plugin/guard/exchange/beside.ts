@@ -20,7 +20,7 @@ const MESSAGE_ALLOWANCE = 16
 export type Check = () => Promise<boolean | undefined>
 
 interface Assumption {
-  check: Check
+  isWithin(bound: number): Promise<boolean | undefined>
   request: ChatRequest
   bound: number
 }
@@ -46,7 +46,7 @@ export class Assumptions {
       return async (asked) => {
         const isSafe = most <= asked || (most <= this.window * ROOMY_SHARE && likely() <= asked)
         const bound = Math.max(most, asked)
-        this.latest = isSafe ? { check: () => isWithin(bound), request, bound } : undefined
+        this.latest = isSafe ? { isWithin, request, bound } : undefined
         return isSafe || isWithin(asked)
       }
     }
@@ -56,12 +56,13 @@ export class Assumptions {
   settle(fit: Fit): { fit: Fit; check?: Check } {
     const { request, report } = fit
     if (!this.latest || !request || report.method !== 'checked') return { fit }
-    const { check, bound } = this.latest
+    const { isWithin } = this.latest
+    const bound = Math.min(this.latest.bound, this.window - report.reserve)
     const isProven = this.isProvenWithin(this.latest.request, this.window - report.reserve)
     const reply = Math.min(report.reply, this.window - bound)
     const method = isProven ? 'bounded' : 'checked'
     return {
-      check: isProven ? undefined : check,
+      check: isProven ? undefined : () => isWithin(bound),
       fit: { ...fit, request: withCap(request, reply), report: { ...report, reply, method } },
     }
   }

@@ -1,10 +1,7 @@
 /** The one response that an exchange gives, however many requests it takes. It starts only when it has to. */
-import { errorBody } from '../../protocol/error-response.ts'
-import { parseObject } from '../../protocol/json.ts'
-import { readBounded } from '../../servers/client.ts'
-import { deferred } from '../../servers/waiting.ts'
 
-export const MAX_ERROR_BYTES = 65_536
+import { deferred } from '../../servers/waiting.ts'
+import { errorEventOf, withBody } from '../responses.ts'
 
 const PULSE_MS = 500
 
@@ -12,26 +9,6 @@ const PULSE_MS = 500
 const COMMENT = ':\n\n'
 const NEW_PARAGRAPH = `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content: '\n\n' } }] })}\n\n`
 const STREAM_HEAD = { headers: { 'content-type': 'text/event-stream' } }
-
-export function withBody(
-  { status, statusText, headers: own }: Response,
-  body: ReadableStream | string,
-): Response {
-  const headers = new Headers(own)
-  headers.delete('content-length')
-  headers.delete('content-encoding')
-  return new Response(body, { status, statusText, headers })
-}
-
-/** Once the stream has started, an error can only go inside it. */
-async function errorEventOf(response: Response): Promise<string> {
-  const text = await readBounded(response, MAX_ERROR_BYTES)
-  const error = parseObject<{ error: unknown }>(text)?.error
-  const data = error
-    ? JSON.stringify({ error: typeof error === 'string' ? { message: error } : error })
-    : errorBody(`The server answered ${response.status}: ${text.slice(0, 300)}`)
-  return `data: ${data}\n\ndata: [DONE]\n\n`
-}
 
 export class Relay {
   private readonly start = deferred<Response>()
