@@ -70,7 +70,7 @@ test.each([
     expect(statSync(file).mode & 0o777).toBe(0o600)
     expect(await budget(file, '--url', ollama.url)).toMatchObject({
       host,
-      after: logged.after,
+      reductions: logged.reductions,
       fits: false,
       methodBefore: 'checked',
     })
@@ -102,13 +102,13 @@ test.each([
   [PI, 'pi'],
   [OPENCODE_2, 'OpenCode'],
 ])(
-  "$name's request is known from a file, and another client's is measured too",
+  "a request of $name is known from a file, and another client's is measured too",
   async (host, name) => {
     const { chats, box } = await work(plainBed(), host, [], { plugin: false })
     const { request } = chats()[0]
     const budgetOf = async (sent) => {
       const file = box.write('request.json', JSON.stringify(sent))
-      return JSON.parse((await box.cli(['budget', file, '--window', '2048', '--json'])).stdout)
+      return JSON.parse((await box.cli(['budget', file, '--window', '2800', '--json'])).stdout)
     }
     const known = await budgetOf(request)
     expect(known).toMatchObject({ host: name, outcome: 'fitted' })
