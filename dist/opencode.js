@@ -7837,8 +7837,7 @@ var Attempt = class {
       const response = await this.send();
       const setback = response ? await this.receive(response) : "misjudged";
       if (setback) {
-        response?.body?.cancel().catch(() => {
-        });
+        if (response) discard(response);
         this.withdrawing.abort();
       }
       return setback;
@@ -7873,7 +7872,7 @@ var Attempt = class {
   async receive(response) {
     const { model, relay, signal, sent, unlessBroken } = this.options;
     if (!response.ok || !response.body) {
-      const setback2 = this.learnFromError(await readBounded(response.clone(), MAX_ERROR_BYTES));
+      const setback2 = this.learnFromError(await errorTextOf(response));
       if (!setback2) await relay.endWithError(response);
       return setback2;
     }

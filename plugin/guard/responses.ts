@@ -3,7 +3,7 @@ import { errorBody } from '../protocol/error-response.ts'
 import { parseObject } from '../protocol/json.ts'
 import { readBounded } from '../servers/client.ts'
 
-export const MAX_ERROR_BYTES = 65_536
+const MAX_ERROR_BYTES = 65_536
 
 /** Leaves the body for the host to read. */
 export const errorTextOf = (response: Response): Promise<string> =>

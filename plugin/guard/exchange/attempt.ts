@@ -4,7 +4,7 @@ import { readBounded } from '../../servers/client.ts'
 import { kindSigned } from '../../servers/kinds.ts'
 import { readOverflow, showsCrowding } from '../../servers/overflow.ts'
 import { crowdingNotice, holdNotice, noUsageNotice } from '../messages.ts'
-import { MAX_ERROR_BYTES } from '../responses.ts'
+import { discard, errorTextOf } from '../responses.ts'
 import type { Check } from './beside.ts'
 import { type Hold, Listener } from './listener.ts'
 import type { Relay } from './relay.ts'
@@ -47,7 +47,7 @@ export class Attempt {
       const response = await this.send()
       const setback = response ? await this.receive(response) : 'misjudged'
       if (setback) {
-        response?.body?.cancel().catch(() => {})
+        if (response) discard(response)
         this.withdrawing.abort()
       }
       return setback
@@ -88,7 +88,7 @@ export class Attempt {
   private async receive(response: Response): Promise<Setback | undefined> {
     const { model, relay, signal, sent, unlessBroken } = this.options
     if (!response.ok || !response.body) {
-      const setback = this.learnFromError(await readBounded(response.clone(), MAX_ERROR_BYTES))
+      const setback = this.learnFromError(await errorTextOf(response))
       if (!setback) await relay.endWithError(response)
       return setback
     }
