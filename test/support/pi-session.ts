@@ -46,8 +46,9 @@ export function piSession(box: Sandbox) {
             .filter(({ message, method }) => method === 'notify' || message?.role === 'assistant'),
         )
       await ask('prompt', { message: text })
-      await waitFor(reply, () => shown().includes(reply), 400_000)
-      await waitFor('the turn to end', isIdle)
+      await waitFor('the turn to end', isIdle, 400_000)
+      if (!shown().includes(reply))
+        throw new Error(`pi did not show "${reply}": ${shown().slice(-2000)}`)
       return shown()
     },
     compact: () => ask('compact'),

@@ -60,8 +60,8 @@ test('once DSH has converted a conversation, the new file is repaired and the ol
     await ui.send('Convert', 'Converted.')
   })
 
-  const { checked, conversations } = await repair(home.box, '--write')
-  expect([checked, basename(conversations[0].file)]).toEqual([1, 'session.v4.jsonl.zstd'])
+  const { conversations } = await repair(home.box, '--write')
+  expect(conversations.map(({ file }) => basename(file))).toEqual(['session.v4.jsonl.zstd'])
   repairedText(conversations)
   expect(readFileSync(old)).toEqual(original)
 
