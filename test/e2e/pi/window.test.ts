@@ -9,17 +9,21 @@ const WINDOW = 4096
 const SUMMARY = 'The work so far is summarised here.'
 const SMALL = { window: WINDOW, model: { contextWindow: WINDOW } }
 
-const isSummary = ({ tools }) => !tools?.length
+const isSummary = ({ stream, tools }) => stream && !tools?.length
+const isChat = ({ stream, tools }) => stream && tools?.length
 const prose = (sentences) => 'The depot sorts each parcel by region first. '.repeat(sentences)
 const readLarge = (offset) => callTool('read', { path: 'large.ts', offset })
 
 /** Serves `replies` in order, with usage as a server would count it. */
 async function staged(replies, { summary = say(SUMMARY), ...options } = SMALL) {
   let next = 0
-  const own = await stage((request) => {
-    const reply = isSummary(request) ? summary : replies[next++]
+  const own = await stage((request, response) => {
     const texts = request.messages.map((message) => JSON.stringify(message.content))
     const read = tokenize(`${JSON.stringify(request.tools)}${texts}`.replaceAll('\\n', '\n')).length
+    // pi always streams, so this is the guard asking for a count.
+    if (!request.stream)
+      return void response.end(JSON.stringify({ choices: [], usage: { prompt_tokens: read } }))
+    const reply = isSummary(request) ? summary : replies[next++]
     const written = reply.finish === 'length' ? request.max_tokens : 20
     return { ...reply, usage: { prompt_tokens: read, completion_tokens: written } }
   }, options)
@@ -101,7 +105,7 @@ describe('when what was said fills the window', () => {
     const own = await staged(answers, { ...SMALL, ...options })
     const session = open(own.box)
     for (const turn of TURNS) await session.send(`Do part ${turn}.`, `Part ${turn} is finished.`)
-    return { ...own, session, last: JSON.stringify(own.requests.findLast((r) => !isSummary(r))) }
+    return { ...own, session, last: JSON.stringify(own.requests.findLast(isChat)) }
   }
 
   test('a summary comes between turns, once, and the last answer stays', async () => {
