@@ -2607,7 +2607,8 @@ var Drafts = class {
     const system = leadingSystem(request.messages);
     const messages = request.messages.slice(system.length);
     const { keys, known, earlier, items } = memory.recall(messages);
-    if (earlier && known === earlier.keys.length) showWanted(items, earlier.wanted);
+    const wanted = known === earlier?.keys.length ? earlier.wanted : void 0;
+    if (wanted) showWanted(items, wanted);
     readItems(items, messages, known, { forms: profile, imageTokens: this.settings.imageTokens });
     const history = new History(items, profile, window, purpose);
     const source = {
@@ -2624,8 +2625,9 @@ var Drafts = class {
     return {
       draft,
       isNew,
+      showsMore: Boolean(wanted?.tools.length || wanted?.changes.length),
       lastReply: earlier?.reply,
-      remember: (reply, wanted) => memory.keep({ keys, items, preamble, choices: draft.choices, reply, wanted })
+      remember: (reply, wantedNext) => memory.keep({ keys, items, preamble, choices: draft.choices, reply, wanted: wantedNext })
     };
   }
   /** The skills that the user has named, if the list may come to leave some out. They are then pinned. */
@@ -3428,7 +3430,7 @@ var Budget = class {
     if (this.drafts?.window !== window)
       this.drafts = new Drafts(this.profile, this.settings, window);
     const sizer = new PromptSizer(this.calibration, count, this.settings.imageTokens);
-    const { draft, isNew, lastReply, remember } = await this.drafts.open(request, sizer);
+    const { draft, isNew, showsMore, lastReply, remember } = await this.drafts.open(request, sizer);
     const { purpose, preamble, history } = draft;
     const originalTokens = () => preamble.at(0).tokens + history.originalTokens;
     let { reserve, cap } = this.replyRoom(draft, conditions, lastReply);
@@ -3448,7 +3450,7 @@ var Budget = class {
       return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample);
     };
     let size = await measure();
-    if (!size && correction && !correction.moreRoom)
+    if (!size && correction && !correction.moreRoom && !showsMore)
       size = await measure(Math.ceil(Math.min(noteTokens * 1.5, reserve / 3)));
     size ??= await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure);
     if (!size) {

@@ -24,6 +24,8 @@ export interface OpenDraft {
   draft: Draft
   /** No earlier request had this conversation and this preamble. */
   isNew: boolean
+  /** A tool or a file was added because the model's last reply needed it. */
+  showsMore: boolean
   /** The room that the conversation's last reply was given. */
   lastReply: number | undefined
   remember(reply: number, wanted: Wanted): void
@@ -49,7 +51,8 @@ export class Drafts {
     const system = leadingSystem(request.messages)
     const messages = request.messages.slice(system.length)
     const { keys, known, earlier, items } = memory.recall(messages)
-    if (earlier && known === earlier.keys.length) showWanted(items, earlier.wanted)
+    const wanted = known === earlier?.keys.length ? earlier.wanted : undefined
+    if (wanted) showWanted(items, wanted)
     readItems(items, messages, known, { forms: profile, imageTokens: this.settings.imageTokens })
     const history = new History(items, profile, window, purpose)
 
@@ -68,9 +71,10 @@ export class Drafts {
     return {
       draft,
       isNew,
+      showsMore: Boolean(wanted?.tools.length || wanted?.changes.length),
       lastReply: earlier?.reply,
-      remember: (reply, wanted) =>
-        memory.keep({ keys, items, preamble, choices: draft.choices, reply, wanted }),
+      remember: (reply, wantedNext) =>
+        memory.keep({ keys, items, preamble, choices: draft.choices, reply, wanted: wantedNext }),
     }
   }
 

@@ -92,7 +92,7 @@ export class Budget {
     if (this.drafts?.window !== window)
       this.drafts = new Drafts(this.profile, this.settings, window)
     const sizer = new PromptSizer(this.calibration, count, this.settings.imageTokens)
-    const { draft, isNew, lastReply, remember } = await this.drafts.open(request, sizer)
+    const { draft, isNew, showsMore, lastReply, remember } = await this.drafts.open(request, sizer)
     const { purpose, preamble, history } = draft
     const originalTokens = (): number => preamble.at(0).tokens + history.originalTokens
     let { reserve, cap } = this.replyRoom(draft, conditions, lastReply)
@@ -113,8 +113,8 @@ export class Budget {
       return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample)
     }
     let size = await measure()
-    // A short note borrows from the reserve, rather than change what comes before it.
-    if (!size && correction && !correction.moreRoom)
+    // A note that is all that is new borrows from the reserve, rather than change what comes before it.
+    if (!size && correction && !correction.moreRoom && !showsMore)
       size = await measure(Math.ceil(Math.min(noteTokens * 1.5, reserve / 3)))
     size ??= await reduceUntilFits(draft, sizer, window - reserve - noteTokens, measure)
     if (!size) {
