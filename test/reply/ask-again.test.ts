@@ -174,3 +174,34 @@ test.each(['abort', 'cancel'])("the host's %s stops a retry", async (how) => {
   await reader.closed.catch(() => {})
   expect([retry.mock.calls[0][1].signal.aborted, sent.length]).toEqual([true, 2])
 })
+
+const llamaServer = (url) =>
+  url.includes('/props') ? { default_generation_settings: { n_ctx: 4096 } } : {}
+
+test('a call that was plainly meant is held to a schema once, and its bare JSON runs', async () => {
+  const incomplete = sse([calling('write', { path: 'a' })])
+  const json = sse([{ content: '{"name": "write", "arguments": {"path": "a", "content": "b"}}' }])
+  const rescued = guarded([incomplete, json], { probe: llamaServer })
+  expect(await rescued.ask()).toMatchObject({
+    text: '',
+    calls: ['write {"path":"a","content":"b"}'],
+  })
+  expect(rescued.sent[1].response_format.json_schema.schema.properties.name.enum).toEqual(['write'])
+
+  const honest = guarded(
+    [incomplete, failing(400, 'no schemas here'), sse([{ content: 'I lack the text.' }])],
+    { probe: llamaServer },
+  )
+  expect((await honest.ask()).text).toBe('I lack the text.')
+  expect(honest.sent.map((request) => 'response_format' in request)).toEqual([false, true, false])
+
+  const empty = guarded([sse([]), READ], { probe: llamaServer })
+  await empty.ask()
+  expect(empty.sent[1].response_format).toBeUndefined()
+})
+
+test('a reply that was cut at its limit gets more room', async () => {
+  const { ask, sent } = guarded([sse([CUT], 'length'), READ], { probe: llamaServer })
+  await ask({ max_tokens: 200 })
+  expect(sent.map(({ max_tokens }) => max_tokens > 400)).toEqual([false, true])
+})
