@@ -237,6 +237,22 @@ var init_command = __esm({
   }
 });
 
+// plugin/files/remove.ts
+function removeFile(path) {
+  try {
+    (0, import_node_fs.unlinkSync)(path);
+  } catch (error) {
+    if (error.code !== "ENOENT") throw error;
+  }
+}
+var import_node_fs;
+var init_remove = __esm({
+  "plugin/files/remove.ts"() {
+    "use strict";
+    import_node_fs = __toESM(require_node_fs(), 1);
+  }
+});
+
 // plugin/files/atomic.ts
 function writeLike(model, file, content2) {
   const descriptor = fs.openSync(file, "wx", model?.mode);
@@ -280,7 +296,7 @@ function writeAtomically(path, content2, { like, beforeRename } = {}) {
     beforeRename?.();
     rename(temporary, target);
   } finally {
-    fs.rmSync(temporary, { force: true });
+    removeFile(temporary);
   }
   syncFolder((0, import_node_path2.dirname)(target));
 }
@@ -295,8 +311,7 @@ function removeLeftovers(file) {
   const names = fs.existsSync((0, import_node_path2.dirname)(file)) ? fs.readdirSync((0, import_node_path2.dirname)(file)) : [];
   for (const name of names) {
     const [, owner2, pid] = TEMPORARY.exec(name) ?? [];
-    if (owner2 === (0, import_node_path2.basename)(file) && !isRunning(Number(pid)))
-      fs.rmSync((0, import_node_path2.join)((0, import_node_path2.dirname)(file), name), { force: true });
+    if (owner2 === (0, import_node_path2.basename)(file) && !isRunning(Number(pid))) removeFile((0, import_node_path2.join)((0, import_node_path2.dirname)(file), name));
   }
 }
 var fs, import_node_path2, RENAME_ATTEMPTS, TEMPORARY, codeOf;
@@ -305,6 +320,7 @@ var init_atomic = __esm({
     "use strict";
     fs = __toESM(require_node_fs(), 1);
     import_node_path2 = __toESM(require_node_path(), 1);
+    init_remove();
     RENAME_ATTEMPTS = 10;
     TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/;
     codeOf = (error) => error.code ?? "";
@@ -476,7 +492,7 @@ function isSourceOf(backup, edited) {
 }
 function textBeforeEarlierTool(file, edited) {
   const backupFile = `${file}.dsh-call-id.bak`;
-  const backup = (0, import_node_fs.existsSync)(backupFile) ? readText(backupFile) : void 0;
+  const backup = (0, import_node_fs2.existsSync)(backupFile) ? readText(backupFile) : void 0;
   if (backup !== void 0 && !backup.includes(ITS_VARIABLE) && isSourceOf(backup, edited))
     return backup;
   throw new GuardError(
@@ -484,11 +500,11 @@ function textBeforeEarlierTool(file, edited) {
     `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${reinstall()}`
   );
 }
-var import_node_fs, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
+var import_node_fs2, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
 var init_earlier_tool = __esm({
   "plugin/patch/earlier-tool.ts"() {
     "use strict";
-    import_node_fs = __toESM(require_node_fs(), 1);
+    import_node_fs2 = __toESM(require_node_fs(), 1);
     init_errors();
     init_libraries();
     init_anchors();
@@ -779,29 +795,29 @@ var init_manifest = __esm({
 // plugin/patch/resolve.ts
 function findPackage(folder, name) {
   const candidate = (0, import_node_path4.join)(folder, "node_modules", name);
-  if ((0, import_node_fs2.existsSync)((0, import_node_path4.join)(candidate, "package.json"))) return (0, import_node_fs2.realpathSync)(candidate);
+  if ((0, import_node_fs3.existsSync)((0, import_node_path4.join)(candidate, "package.json"))) return (0, import_node_fs3.realpathSync)(candidate);
   return (0, import_node_path4.dirname)(folder) === folder ? void 0 : findPackage((0, import_node_path4.dirname)(folder), name);
 }
 function versionOf(folder, name) {
   try {
-    const manifest = JSON.parse((0, import_node_fs2.readFileSync)((0, import_node_path4.join)(folder, "package.json"), "utf8"));
+    const manifest = JSON.parse((0, import_node_fs3.readFileSync)((0, import_node_path4.join)(folder, "package.json"), "utf8"));
     return manifest.name === name ? String(manifest.version) : void 0;
   } catch {
     return void 0;
   }
 }
-var import_node_fs2, import_node_path4, PI_AI, ADAPTER_PATHS, adapterIn;
+var import_node_fs3, import_node_path4, PI_AI, ADAPTER_PATHS, adapterIn;
 var init_resolve = __esm({
   "plugin/patch/resolve.ts"() {
     "use strict";
-    import_node_fs2 = __toESM(require_node_fs(), 1);
+    import_node_fs3 = __toESM(require_node_fs(), 1);
     import_node_path4 = __toESM(require_node_path(), 1);
     PI_AI = "@earendil-works/pi-ai";
     ADAPTER_PATHS = [
       "dist/api/openai-completions.js",
       "dist/providers/openai-completions.js"
     ];
-    adapterIn = (folder) => ADAPTER_PATHS.map((path) => (0, import_node_path4.join)(folder, path)).find((file) => (0, import_node_fs2.existsSync)(file));
+    adapterIn = (folder) => ADAPTER_PATHS.map((path) => (0, import_node_path4.join)(folder, path)).find((file) => (0, import_node_fs3.existsSync)(file));
   }
 });
 
@@ -906,11 +922,11 @@ function inspect(file, text3) {
     throw problem;
   }
 }
-var import_node_fs3, import_node_path6, runtimeText;
+var import_node_fs4, import_node_path6, runtimeText;
 var init_inspect = __esm({
   "plugin/patch/inspect.ts"() {
     "use strict";
-    import_node_fs3 = __toESM(require_node_fs(), 1);
+    import_node_fs4 = __toESM(require_node_fs(), 1);
     import_node_path6 = __toESM(require_node_path(), 1);
     init_errors();
     init_package();
@@ -919,14 +935,14 @@ var init_inspect = __esm({
     init_files();
     init_releases();
     init_stamp();
-    runtimeText = () => (0, import_node_fs3.readFileSync)((0, import_node_path6.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
+    runtimeText = () => (0, import_node_fs4.readFileSync)((0, import_node_path6.join)(packageRoot, "dist", "adapter-runtime.js"), "utf8");
   }
 });
 
 // plugin/patch/status.ts
 function adapterStatus(path) {
   const text3 = readText(path);
-  const file = (0, import_node_fs4.realpathSync)(path);
+  const file = (0, import_node_fs5.realpathSync)(path);
   const found = inspect(file, text3);
   const version2 = piAiVersionOf(file);
   return {
@@ -938,11 +954,11 @@ function adapterStatus(path) {
     problem: "problem" in found ? describeError(found.problem) : null
   };
 }
-var import_node_fs4;
+var import_node_fs5;
 var init_status = __esm({
   "plugin/patch/status.ts"() {
     "use strict";
-    import_node_fs4 = __toESM(require_node_fs(), 1);
+    import_node_fs5 = __toESM(require_node_fs(), 1);
     init_errors();
     init_files();
     init_inspect();
@@ -1038,18 +1054,18 @@ function liveAmong(names) {
 function generationsOf(file) {
   const own = versionOf2(file);
   if (own === void 0) return { earlier: [] };
-  const names = (0, import_node_fs5.readdirSync)((0, import_node_path7.dirname)(file));
+  const names = (0, import_node_fs6.readdirSync)((0, import_node_path7.dirname)(file));
   const live = liveAmong(names);
   return {
     earlier: names.filter((name) => (versionOf2(name) ?? own) < own).map((name) => (0, import_node_path7.join)((0, import_node_path7.dirname)(file), name)),
     successor: live.includes((0, import_node_path7.basename)(file)) ? void 0 : live[0]
   };
 }
-var import_node_fs5, import_node_path7, KNOWN_VERSIONS, NEWEST, LOG_NAME, LATER_NAME, UnknownFormat;
+var import_node_fs6, import_node_path7, KNOWN_VERSIONS, NEWEST, LOG_NAME, LATER_NAME, UnknownFormat;
 var init_formats = __esm({
   "scripts/hosts/dsh/history/formats.ts"() {
     "use strict";
-    import_node_fs5 = __toESM(require_node_fs(), 1);
+    import_node_fs6 = __toESM(require_node_fs(), 1);
     import_node_path7 = __toESM(require_node_path(), 1);
     init_errors();
     KNOWN_VERSIONS = [0, 3, 4];
@@ -1127,10 +1143,10 @@ var init_zstd = __esm({
 function readLog(file) {
   requireKnown(versionOf2(file) ?? 0);
   if (isCompressed(file)) requireZstd();
-  const stats = (0, import_node_fs6.statSync)(file);
+  const stats = (0, import_node_fs7.statSync)(file);
   if (!stats.isFile()) throw damaged("It is not a regular file.");
   if (stats.size > MAX_BYTES) throw tooLarge();
-  return { bytes: (0, import_node_fs6.readFileSync)(file), compressed: isCompressed(file) };
+  return { bytes: (0, import_node_fs7.readFileSync)(file), compressed: isCompressed(file) };
 }
 function splitLines(stored, text3) {
   const lines = [];
@@ -1209,11 +1225,11 @@ function* rowsOf(log) {
   }
   if (number2 === 0) throw damaged("It has no header line.");
 }
-var import_node_fs6, import_node_zlib2, MAX_MIB, MAX_BYTES, NEWLINE, damaged, tooLarge, isCompressed;
+var import_node_fs7, import_node_zlib2, MAX_MIB, MAX_BYTES, NEWLINE, damaged, tooLarge, isCompressed;
 var init_log = __esm({
   "scripts/hosts/dsh/history/log.ts"() {
     "use strict";
-    import_node_fs6 = __toESM(require_node_fs(), 1);
+    import_node_fs7 = __toESM(require_node_fs(), 1);
     import_node_zlib2 = __toESM(require_node_zlib(), 1);
     init_errors();
     init_formats();
@@ -1244,11 +1260,11 @@ function homeNamedBy(env, userHome) {
 }
 function patchFilesOf(home) {
   const profiles = (0, import_node_path8.join)(home, "profiles");
-  const folders = (0, import_node_fs7.existsSync)(profiles) ? (0, import_node_fs7.readdirSync)(profiles).map((name) => (0, import_node_path8.join)(profiles, name)) : [];
-  return [home, ...folders].map((folder) => (0, import_node_path8.join)(folder, "cordis.patch.yml")).filter((file) => (0, import_node_fs7.existsSync)(file));
+  const folders = (0, import_node_fs8.existsSync)(profiles) ? (0, import_node_fs8.readdirSync)(profiles).map((name) => (0, import_node_path8.join)(profiles, name)) : [];
+  return [home, ...folders].map((folder) => (0, import_node_path8.join)(folder, "cordis.patch.yml")).filter((file) => (0, import_node_fs8.existsSync)(file));
 }
 function persistenceEntries(patchFile) {
-  const text3 = new TextDecoder().decode((0, import_node_fs7.readFileSync)(patchFile));
+  const text3 = new TextDecoder().decode((0, import_node_fs8.readFileSync)(patchFile));
   if (!text3.includes("session-persistence")) return [];
   const { parseDocument } = library("yaml");
   return [parseDocument(text3).toJS()].flat().flatMap((entry) => entry?.insert ?? entry).filter(
@@ -1271,7 +1287,7 @@ function storesOf(home) {
 function* logsIn(folder, onUnreadable, depth = STORE_DEPTH) {
   let entries = [];
   try {
-    entries = (0, import_node_fs7.readdirSync)(folder, { withFileTypes: true });
+    entries = (0, import_node_fs8.readdirSync)(folder, { withFileTypes: true });
   } catch (error) {
     if (error.code !== "ENOENT") onUnreadable(folder, error);
   }
@@ -1281,11 +1297,11 @@ function* logsIn(folder, onUnreadable, depth = STORE_DEPTH) {
       yield* logsIn((0, import_node_path8.join)(folder, entry.name), onUnreadable, depth - 1);
   }
 }
-var import_node_fs7, import_node_os, import_node_path8, STORE_DEPTH, sqliteRefusal, currentDshHome;
+var import_node_fs8, import_node_os, import_node_path8, STORE_DEPTH, sqliteRefusal, currentDshHome;
 var init_store = __esm({
   "scripts/hosts/dsh/history/store.ts"() {
     "use strict";
-    import_node_fs7 = __toESM(require_node_fs(), 1);
+    import_node_fs8 = __toESM(require_node_fs(), 1);
     import_node_os = __toESM(require_node_os(), 1);
     import_node_path8 = __toESM(require_node_path(), 1);
     init_errors();
@@ -1443,17 +1459,17 @@ function readYaml(file) {
   const text3 = readText2(file);
   return text3 ? parseYaml(text3, file).toJS() : void 0;
 }
-var import_node_fs8, readText2, readJson, asList, changedAt;
+var import_node_fs9, readText2, readJson, asList, changedAt;
 var init_config_files = __esm({
   "scripts/shared/config-files.ts"() {
     "use strict";
-    import_node_fs8 = __toESM(require_node_fs(), 1);
+    import_node_fs9 = __toESM(require_node_fs(), 1);
     init_jsonc();
     init_libraries();
-    readText2 = (file) => (0, import_node_fs8.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs8.readFileSync)(file)) : "";
+    readText2 = (file) => (0, import_node_fs9.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs9.readFileSync)(file)) : "";
     readJson = (file, { strict = false } = {}) => parseJsonc(readText2(file), file, { strict });
     asList = (value) => Array.isArray(value) ? value : [];
-    changedAt = (file) => (0, import_node_fs8.existsSync)(file) ? (0, import_node_fs8.statSync)(file).mtimeMs : 0;
+    changedAt = (file) => (0, import_node_fs9.existsSync)(file) ? (0, import_node_fs9.statSync)(file).mtimeMs : 0;
   }
 });
 
@@ -1506,28 +1522,28 @@ var init_locations = __esm({
 function undo(change) {
   const { path } = change;
   removeLeftovers(path);
-  if (!(0, import_node_fs9.existsSync)(path)) return;
+  if (!(0, import_node_fs10.existsSync)(path)) return;
   if (change.kind === "folder") {
-    if ((0, import_node_fs9.lstatSync)(path).isDirectory() && (0, import_node_fs9.readdirSync)(path).length === 0) (0, import_node_fs9.rmdirSync)(path);
+    if ((0, import_node_fs10.lstatSync)(path).isDirectory() && (0, import_node_fs10.readdirSync)(path).length === 0) (0, import_node_fs10.rmdirSync)(path);
   } else if (change.kind === "first lines") {
     if (readBytes(path).includes(change.text) && isWritable(path))
       writeBytes(path, readBytes(path).replace(change.text, ""));
-  } else if ((0, import_node_fs9.readFileSync)(path, "utf8") === change.text) {
+  } else if ((0, import_node_fs10.readFileSync)(path, "utf8") === change.text) {
     if (change.kind === "layout") writeAtomically(path, change.original);
-    else if (!(change.staysWith && (0, import_node_fs9.existsSync)(change.staysWith))) (0, import_node_fs9.unlinkSync)(path);
+    else if (!(change.staysWith && (0, import_node_fs10.existsSync)(change.staysWith))) (0, import_node_fs10.unlinkSync)(path);
   }
 }
 function replaceFile(path, content2) {
-  if ((0, import_node_fs9.existsSync)(path) && !isWritable(path))
+  if ((0, import_node_fs10.existsSync)(path) && !isWritable(path))
     throw new GuardError(`${path} is read-only.`, "Allow writing to it, and run this again.");
   removeLeftovers(path);
   writeAtomically(path, content2);
 }
-var import_node_fs9, import_node_path11, receiptFile, readBytes, writeBytes, missingFolders, Receipt;
+var import_node_fs10, import_node_path11, receiptFile, readBytes, writeBytes, missingFolders, Receipt;
 var init_receipt = __esm({
   "scripts/shared/receipt.ts"() {
     "use strict";
-    import_node_fs9 = __toESM(require_node_fs(), 1);
+    import_node_fs10 = __toESM(require_node_fs(), 1);
     import_node_path11 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
@@ -1535,9 +1551,9 @@ var init_receipt = __esm({
     init_paths();
     init_config_files();
     receiptFile = () => (0, import_node_path11.join)(dataFolder(), "receipt.json");
-    readBytes = (path) => (0, import_node_fs9.readFileSync)(path, "latin1");
+    readBytes = (path) => (0, import_node_fs10.readFileSync)(path, "latin1");
     writeBytes = (path, bytes2) => writeAtomically(path, Buffer.from(bytes2, "latin1"));
-    missingFolders = (path) => (0, import_node_fs9.existsSync)(path) ? [] : [...missingFolders((0, import_node_path11.dirname)(path)), path];
+    missingFolders = (path) => (0, import_node_fs10.existsSync)(path) ? [] : [...missingFolders((0, import_node_path11.dirname)(path)), path];
     Receipt = class {
       #entries = readJson(receiptFile()) ?? { targets: [], changes: [] };
       #target;
@@ -1572,11 +1588,11 @@ var init_receipt = __esm({
       }
       createFolder(path) {
         this.adoptFolders(missingFolders(path));
-        (0, import_node_fs9.mkdirSync)(path, { recursive: true });
+        (0, import_node_fs10.mkdirSync)(path, { recursive: true });
       }
       /** Leaves an existing file as it is. A new one is not removed as long as the file `staysWith` exists. */
       createFile(path, text3, staysWith) {
-        if ((0, import_node_fs9.lstatSync)(path, { throwIfNoEntry: false })) return;
+        if ((0, import_node_fs10.lstatSync)(path, { throwIfNoEntry: false })) return;
         this.createFolder((0, import_node_path11.dirname)(path));
         this.#add({ kind: "file", path, text: text3, staysWith });
         replaceFile(path, text3);
@@ -1584,7 +1600,7 @@ var init_receipt = __esm({
       /** Puts `text` at the top of a file, once. Returns false if the file is read-only. */
       prepend(path, text3) {
         this.createFile(path, "");
-        if ((0, import_node_fs9.existsSync)(path) && readBytes(path).includes(text3)) return true;
+        if ((0, import_node_fs10.existsSync)(path) && readBytes(path).includes(text3)) return true;
         if (!isWritable(path)) return false;
         this.#add({ kind: "first lines", path, text: text3 });
         writeBytes(path, text3 + readBytes(path));
@@ -1607,11 +1623,11 @@ var init_receipt = __esm({
 });
 
 // scripts/hosts/loader.ts
-var import_node_fs10, import_node_path12, import_node_url3, HEADING, inConfig, Loader;
+var import_node_fs11, import_node_path12, import_node_url3, HEADING, inConfig, Loader;
 var init_loader = __esm({
   "scripts/hosts/loader.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require_node_fs(), 1);
+    import_node_fs11 = __toESM(require_node_fs(), 1);
     import_node_path12 = __toESM(require_node_path(), 1);
     import_node_url3 = __toESM(require_node_url(), 1);
     init_atomic();
@@ -1646,11 +1662,11 @@ var init_loader = __esm({
       }
       remove(folder) {
         removeLeftovers(this.#fileIn(folder));
-        if (this.has(folder)) (0, import_node_fs10.unlinkSync)(this.#fileIn(folder));
+        if (this.has(folder)) (0, import_node_fs11.unlinkSync)(this.#fileIn(folder));
       }
       /** Set-up's script, and any of the user's own with the package's name. */
       registrationsIn(folder) {
-        return this.#subfolders.flatMap((name) => ["js", "ts"].map((ending) => (0, import_node_path12.join)(folder, name, `${PACKAGE}.${ending}`))).filter((file) => (0, import_node_fs10.existsSync)(file)).map((file) => ({
+        return this.#subfolders.flatMap((name) => ["js", "ts"].map((ending) => (0, import_node_path12.join)(folder, name, `${PACKAGE}.${ending}`))).filter((file) => (0, import_node_fs11.existsSync)(file)).map((file) => ({
           route: readText2(file).startsWith(HEADING) ? "setup" : "config",
           file,
           howToRemove: `delete ${file}`
@@ -1662,8 +1678,8 @@ var init_loader = __esm({
 
 // scripts/hosts/dsh/registrations.ts
 function dshProfiles() {
-  const names = (0, import_node_fs11.existsSync)(profilesFolder()) ? (0, import_node_fs11.readdirSync)(profilesFolder()) : [];
-  return names.filter((name) => (0, import_node_fs11.existsSync)((0, import_node_path13.join)(profilesFolder(), name, "package.json")));
+  const names = (0, import_node_fs12.existsSync)(profilesFolder()) ? (0, import_node_fs12.readdirSync)(profilesFolder()) : [];
+  return names.filter((name) => (0, import_node_fs12.existsSync)((0, import_node_path13.join)(profilesFolder(), name, "package.json")));
 }
 function insertedBy(folder, profile) {
   const file = patchFileIn(folder);
@@ -1686,11 +1702,11 @@ function registeredInProfile(profile) {
 function dshRegistrations(profiles = dshProfiles()) {
   return [...insertedBy(currentDshHome()), ...profiles.flatMap(registeredInProfile)];
 }
-var import_node_fs11, import_node_path13, profilesFolder, patchFileIn, linkSpec, readProfile;
+var import_node_fs12, import_node_path13, profilesFolder, patchFileIn, linkSpec, readProfile;
 var init_registrations = __esm({
   "scripts/hosts/dsh/registrations.ts"() {
     "use strict";
-    import_node_fs11 = __toESM(require_node_fs(), 1);
+    import_node_fs12 = __toESM(require_node_fs(), 1);
     import_node_path13 = __toESM(require_node_path(), 1);
     init_text();
     init_config_files();
@@ -1750,7 +1766,7 @@ function findOnPath(command2) {
   return found ? (0, import_node_path14.resolve)(found) : void 0;
 }
 function versionInManifest(program2, packageName) {
-  const file = (0, import_node_fs12.realpathSync)(program2);
+  const file = (0, import_node_fs13.realpathSync)(program2);
   return ["../..", "../../.."].map((up) => readText2((0, import_node_path14.join)(file, up, "package.json"))).map((text3) => parseObject(text3)).find((manifest) => packageName.test(String(manifest?.name)))?.version;
 }
 function versionTold(command2, env) {
@@ -1777,12 +1793,12 @@ function isAtLeast(version2, least) {
   const release = version2?.split("-")[0];
   return release !== void 0 && release.localeCompare(least, "en", { numeric: true }) >= 0;
 }
-var import_node_child_process, import_node_fs12, import_node_os4, import_node_path14, VERSION_TIMEOUT_MS, versions;
+var import_node_child_process, import_node_fs13, import_node_os4, import_node_path14, VERSION_TIMEOUT_MS, versions;
 var init_programs = __esm({
   "scripts/shared/programs.ts"() {
     "use strict";
     import_node_child_process = __toESM(require_node_child_process(), 1);
-    import_node_fs12 = __toESM(require_node_fs(), 1);
+    import_node_fs13 = __toESM(require_node_fs(), 1);
     import_node_os4 = __toESM(require_node_os(), 1);
     import_node_path14 = __toESM(require_node_path(), 1);
     init_libraries();
@@ -1796,37 +1812,37 @@ var init_programs = __esm({
 // plugin/hosts/dsh/install.ts
 function installAt(folder) {
   const version2 = folder && versionOf(folder, DSH);
-  return version2 ? { folder: (0, import_node_fs13.realpathSync)(folder), version: version2 } : void 0;
+  return version2 ? { folder: (0, import_node_fs14.realpathSync)(folder), version: version2 } : void 0;
 }
 function adapterSeenFrom(folder) {
   const plugin = findPackage(folder, `${DSH}-llm-pi-ai`);
   const piAi = plugin && findPackage(plugin, PI_AI);
   return piAi && adapterIn(piAi);
 }
-var import_node_fs13, import_node_path15, DSH, adapterOfInstall, patchedList, patchedInstalls;
+var import_node_fs14, import_node_path15, DSH, adapterOfInstall, patchedList, patchedInstalls;
 var init_install = __esm({
   "plugin/hosts/dsh/install.ts"() {
     "use strict";
-    import_node_fs13 = __toESM(require_node_fs(), 1);
+    import_node_fs14 = __toESM(require_node_fs(), 1);
     import_node_path15 = __toESM(require_node_path(), 1);
     init_resolve();
     init_paths();
     DSH = "@deepseek-ai/dsh";
     adapterOfInstall = ({ folder }) => adapterSeenFrom(findPackage(folder, `${DSH}-base`) ?? folder);
     patchedList = () => (0, import_node_path15.join)(stateFolder(), "dsh-installs.txt");
-    patchedInstalls = () => (0, import_node_fs13.existsSync)(patchedList()) ? (0, import_node_fs13.readFileSync)(patchedList(), "utf8").split("\n").filter(Boolean) : [];
+    patchedInstalls = () => (0, import_node_fs14.existsSync)(patchedList()) ? (0, import_node_fs14.readFileSync)(patchedList(), "utf8").split("\n").filter(Boolean) : [];
   }
 });
 
 // scripts/hosts/dsh/locate.ts
 function folderBehind(command2) {
-  if (!(0, import_node_fs14.existsSync)(command2)) return void 0;
-  const file = (0, import_node_fs14.realpathSync)(command2);
+  if (!(0, import_node_fs15.existsSync)(command2)) return void 0;
+  const file = (0, import_node_fs15.realpathSync)(command2);
   const linked = (0, import_node_path16.dirname)((0, import_node_path16.dirname)(file));
   if (versionOf(linked, DSH)) return linked;
-  const stats = (0, import_node_fs14.statSync)(file);
+  const stats = (0, import_node_fs15.statSync)(file);
   if (!stats.isFile() || stats.size > LARGEST_SHIM) return void 0;
-  const target = SHIM_TARGET.exec((0, import_node_fs14.readFileSync)(file, "utf8"))?.[1];
+  const target = SHIM_TARGET.exec((0, import_node_fs15.readFileSync)(file, "utf8"))?.[1];
   return target && (0, import_node_path16.resolve)((0, import_node_path16.dirname)(file), target.replaceAll("\\", "/"));
 }
 function packageManagerFolders({
@@ -1862,7 +1878,7 @@ function packageManagerFolders({
   ];
 }
 function expand(base, pattern) {
-  if (!base || !(0, import_node_fs14.existsSync)(base)) return [];
+  if (!base || !(0, import_node_fs15.existsSync)(base)) return [];
   const options = { cwd: base, absolute: true, onlyDirectories: true, suppressErrors: true };
   const projects = pattern ? library("fast-glob").sync(pattern, options).sort() : [base];
   return projects.map((project) => (0, import_node_path16.join)(project, "node_modules", DSH));
@@ -1872,8 +1888,8 @@ function describeInstall(candidate) {
   return install2 && { ...install2, adapter: adapterOfInstall(install2) };
 }
 function wheelBehind(command2) {
-  if (!(0, import_node_fs14.existsSync)(command2)) return void 0;
-  const cwd = (0, import_node_path16.dirname)((0, import_node_path16.dirname)((0, import_node_fs14.realpathSync)(command2)));
+  if (!(0, import_node_fs15.existsSync)(command2)) return void 0;
+  const cwd = (0, import_node_path16.dirname)((0, import_node_path16.dirname)((0, import_node_fs15.realpathSync)(command2)));
   const places = "{.,site-packages,Lib/site-packages,lib/python*/*-packages}";
   const options = { cwd, absolute: true, onlyDirectories: true, suppressErrors: true };
   const [record2] = library("fast-glob").sync(`${places}/${WHEEL}_bin-*.dist-info`, options);
@@ -1916,11 +1932,11 @@ function unlessUnreadable(read) {
     return void 0;
   }
 }
-var import_node_fs14, import_node_os5, import_node_path16, LARGEST_SHIM, WHEEL, PRERELEASE, semverTag, SHIM_TARGET;
+var import_node_fs15, import_node_os5, import_node_path16, LARGEST_SHIM, WHEEL, PRERELEASE, semverTag, SHIM_TARGET;
 var init_locate = __esm({
   "scripts/hosts/dsh/locate.ts"() {
     "use strict";
-    import_node_fs14 = __toESM(require_node_fs(), 1);
+    import_node_fs15 = __toESM(require_node_fs(), 1);
     import_node_os5 = __toESM(require_node_os(), 1);
     import_node_path16 = __toESM(require_node_path(), 1);
     init_install();
@@ -1965,7 +1981,7 @@ function launches() {
   const settings = layerOf(settingsFile2());
   const profiles = dshProfiles().map((name) => [layerOf(patchFileIn((0, import_node_path17.join)(profilesFolder(), name)))]);
   const own = (profiles.length ? profiles : [[]]).map((profile) => [...profile, home, settings]);
-  const isLaunched = (0, import_node_fs15.existsSync)(launchSettingsFile()) && !hasDroppedSettingsFile();
+  const isLaunched = (0, import_node_fs16.existsSync)(launchSettingsFile()) && !hasDroppedSettingsFile();
   return isLaunched ? [...own, [home, layerOf(launchSettingsFile())]] : own;
 }
 function sectionsOf(layers) {
@@ -1982,11 +1998,11 @@ function credential(name) {
   };
   return process.env[name] || stored() || inDotEnv(process.cwd()) || inDotEnv(currentDshHome());
 }
-var import_node_fs15, import_node_os6, import_node_path17, import_node_util2, settingsFile2, launchSettingsFile, isPatchFile, patchEntriesIn;
+var import_node_fs16, import_node_os6, import_node_path17, import_node_util2, settingsFile2, launchSettingsFile, isPatchFile, patchEntriesIn;
 var init_settings = __esm({
   "scripts/hosts/dsh/settings.ts"() {
     "use strict";
-    import_node_fs15 = __toESM(require_node_fs(), 1);
+    import_node_fs16 = __toESM(require_node_fs(), 1);
     import_node_os6 = __toESM(require_node_os(), 1);
     import_node_path17 = __toESM(require_node_path(), 1);
     import_node_util2 = __toESM(require_node_util(), 1);
@@ -2017,7 +2033,7 @@ function checkSettingsFiles() {
     [launchSettingsFile(), 'ignores it, though "ollama launch dsh" writes it']
   ];
   const next = `For all profiles, give each section an entry in ${patchFileIn(currentDshHome())}, as in "- { id: llm-pi-ai, config: { providers: ... } }", and delete the file.`;
-  return fates.filter(([file]) => (0, import_node_fs16.existsSync)(file) && hasDroppedSettingsFile()).map(([file, fate]) => warn("route", `There is a ${file}. This DSH ${fate}.`, next));
+  return fates.filter(([file]) => (0, import_node_fs17.existsSync)(file) && hasDroppedSettingsFile()).map(([file, fate]) => warn("route", `There is a ${file}. This DSH ${fate}.`, next));
 }
 function isPatched() {
   const adapter = currentInstall()?.adapter;
@@ -2069,11 +2085,11 @@ async function checkDsh({ pluginLoads }) {
   }
   return [...findings, ...await checkConversations()];
 }
-var import_node_fs16;
+var import_node_fs17;
 var init_checks = __esm({
   "scripts/hosts/dsh/checks.ts"() {
     "use strict";
-    import_node_fs16 = __toESM(require_node_fs(), 1);
+    import_node_fs17 = __toESM(require_node_fs(), 1);
     init_status();
     init_text();
     init_finding();
@@ -2087,7 +2103,7 @@ var init_checks = __esm({
 
 // scripts/hosts/dsh/history/backup.ts
 function backupsOf(file) {
-  return (0, import_node_fs17.readdirSync)((0, import_node_path18.dirname)(file)).flatMap((name) => {
+  return (0, import_node_fs18.readdirSync)((0, import_node_path18.dirname)(file)).flatMap((name) => {
     const [, owner2, before = "", after = ""] = BACKUP_NAME.exec(name) ?? [];
     return owner2 === (0, import_node_path18.basename)(file) ? { path: (0, import_node_path18.join)((0, import_node_path18.dirname)(file), name), before, after } : [];
   });
@@ -2095,7 +2111,7 @@ function backupsOf(file) {
 function replace(file, current, next, guard) {
   const beforeRename = () => {
     guard(file);
-    if ((0, import_node_fs17.readFileSync)(file).equals(current) && (0, import_node_fs17.statSync)(file).size === current.length) return;
+    if ((0, import_node_fs18.readFileSync)(file).equals(current) && (0, import_node_fs18.statSync)(file).size === current.length) return;
     throw new GuardError(
       "It changed while this command ran.",
       "Stop whatever writes to it and run the command again."
@@ -2111,7 +2127,7 @@ function replaceWithBackup(file, original, repaired, guard) {
   try {
     replace(file, original, repaired, guard);
   } catch (error) {
-    if (error instanceof GuardError) (0, import_node_fs17.rmSync)(backup);
+    if (error instanceof GuardError) removeFile(backup);
     throw error;
   }
   return backup;
@@ -2127,7 +2143,7 @@ function restoreBackup(file, current, guard) {
       `The original is kept as ${backups.map(({ path }) => (0, import_node_path18.basename)(path)).join(" and ")}.`
     );
   }
-  const original = (0, import_node_fs17.readFileSync)(backup.path);
+  const original = (0, import_node_fs18.readFileSync)(backup.path);
   if (hashOf(original) !== backup.before) {
     throw new GuardError(
       `Its backup ${(0, import_node_path18.basename)(backup.path)} is damaged.`,
@@ -2136,18 +2152,19 @@ function restoreBackup(file, current, guard) {
   }
   guard(file);
   replace(file, current, original, guard);
-  for (const { path, before } of backups) if (before === backup.before) (0, import_node_fs17.rmSync)(path);
+  for (const { path, before } of backups) if (before === backup.before) removeFile(path);
   return true;
 }
-var import_node_crypto2, import_node_fs17, import_node_path18, BACKUP_NAME, hashOf, hasBackup;
+var import_node_crypto2, import_node_fs18, import_node_path18, BACKUP_NAME, hashOf, hasBackup;
 var init_backup = __esm({
   "scripts/hosts/dsh/history/backup.ts"() {
     "use strict";
     import_node_crypto2 = __toESM(require_node_crypto(), 1);
-    import_node_fs17 = __toESM(require_node_fs(), 1);
+    import_node_fs18 = __toESM(require_node_fs(), 1);
     import_node_path18 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
+    init_remove();
     BACKUP_NAME = /^(.*)\.toolcall-guard-([0-9a-f]{16})-([0-9a-f]{16})\.bak$/;
     hashOf = (bytes2) => (0, import_node_crypto2.createHash)("sha256").update(bytes2).digest("hex").slice(0, 16);
     hasBackup = (file) => backupsOf(file).length > 0;
@@ -2445,13 +2462,13 @@ var init_calls = __esm({
 
 // scripts/hosts/dsh/history/lock.ts
 function lockOnLinux(file) {
-  const descriptor = (0, import_node_fs18.openSync)(file, "r+");
+  const descriptor = (0, import_node_fs19.openSync)(file, "r+");
   const { status: status2, stderr, error } = (0, import_node_child_process2.spawnSync)("flock", ["-n", "3"], {
     stdio: ["ignore", "ignore", "pipe", descriptor],
     encoding: "utf8"
   });
   if (status2 === 0) return descriptor;
-  (0, import_node_fs18.closeSync)(descriptor);
+  (0, import_node_fs19.closeSync)(descriptor);
   if (status2 === 1 && !stderr) throw held();
   throw new GuardError(
     `DSH's lock on it cannot be taken: ${error?.message ?? stderr.trim()}.`,
@@ -2460,27 +2477,27 @@ function lockOnLinux(file) {
 }
 function lockOnBsd(file) {
   try {
-    return (0, import_node_fs18.openSync)(file, import_node_fs18.constants.O_RDWR | import_node_fs18.constants.O_NONBLOCK | O_EXLOCK);
+    return (0, import_node_fs19.openSync)(file, import_node_fs19.constants.O_RDWR | import_node_fs19.constants.O_NONBLOCK | O_EXLOCK);
   } catch (error) {
     throw error.code === "EAGAIN" ? held() : error;
   }
 }
 function whileLocked(conversationFile, work) {
   const file = (0, import_node_path19.join)((0, import_node_path19.dirname)(conversationFile), "session.lock");
-  if (process.platform === "win32" || !(0, import_node_fs18.existsSync)(file)) return work();
+  if (process.platform === "win32" || !(0, import_node_fs19.existsSync)(file)) return work();
   const descriptor = process.platform === "linux" ? lockOnLinux(file) : lockOnBsd(file);
   try {
     return work();
   } finally {
-    (0, import_node_fs18.closeSync)(descriptor);
+    (0, import_node_fs19.closeSync)(descriptor);
   }
 }
-var import_node_child_process2, import_node_fs18, import_node_path19, O_EXLOCK, held;
+var import_node_child_process2, import_node_fs19, import_node_path19, O_EXLOCK, held;
 var init_lock = __esm({
   "scripts/hosts/dsh/history/lock.ts"() {
     "use strict";
     import_node_child_process2 = __toESM(require_node_child_process(), 1);
-    import_node_fs18 = __toESM(require_node_fs(), 1);
+    import_node_fs19 = __toESM(require_node_fs(), 1);
     import_node_path19 = __toESM(require_node_path(), 1);
     init_errors();
     O_EXLOCK = 32;
@@ -2619,7 +2636,7 @@ async function repairConversation(file, guard) {
     if (!guard) return { file, status: "broken", ...known };
     const { renameCalls: renameCalls2 } = await Promise.resolve().then(() => (init_rename(), rename_exports));
     const { bytes: bytes2 } = renameCalls2(log, calls);
-    const target = (0, import_node_fs19.realpathSync)(file);
+    const target = (0, import_node_fs20.realpathSync)(file);
     const backup = whileLocked(target, () => replaceWithBackup(target, log.bytes, bytes2, guard));
     return { file, status: "repaired", ...known, backup };
   } catch (error) {
@@ -2630,7 +2647,7 @@ async function repairConversation(file, guard) {
 function undoRepair(file, guard) {
   let known;
   try {
-    const target = (0, import_node_fs19.realpathSync)(file);
+    const target = (0, import_node_fs20.realpathSync)(file);
     if (!hasBackup(target)) return void 0;
     const log = readLog(target);
     known = { ...describe(survey(rowsOf(log))), successor: generationsOf(file).successor };
@@ -2640,11 +2657,11 @@ function undoRepair(file, guard) {
     return { file, status: "refused", ...known, reason: describeError(error) };
   }
 }
-var import_node_fs19;
+var import_node_fs20;
 var init_conversation = __esm({
   "scripts/hosts/dsh/history/conversation.ts"() {
     "use strict";
-    import_node_fs19 = __toESM(require_node_fs(), 1);
+    import_node_fs20 = __toESM(require_node_fs(), 1);
     init_errors();
     init_backup();
     init_calls();
@@ -2674,15 +2691,15 @@ function variablesOf(assignments) {
 }
 function fromProc(pid) {
   const folder = `/proc/${pid}`;
-  const read = (name) => (0, import_node_fs20.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
+  const read = (name) => (0, import_node_fs21.readFileSync)(`${folder}/${name}`, "utf8").split("\0");
   let found;
   try {
     const words2 = read("cmdline");
     const isProgram = [RUNTIME, EXECUTABLE].some((name) => name.test(`${words2[0]} `));
     if (!isProgram || !isDshCommand(words2.join(" "))) return [];
-    found = { pid, uid: (0, import_node_fs20.statSync)(folder).uid };
+    found = { pid, uid: (0, import_node_fs21.statSync)(folder).uid };
     const home = homeIn(variablesOf(read("environ")));
-    if (home) found.home = `${folder}/root${(0, import_node_path20.resolve)((0, import_node_fs20.readlinkSync)(`${folder}/cwd`), home)}`;
+    if (home) found.home = `${folder}/root${(0, import_node_path20.resolve)((0, import_node_fs21.readlinkSync)(`${folder}/cwd`), home)}`;
     else if (read("cmdline").length === 1) return [];
   } catch (error) {
     if (["ENOENT", "ESRCH"].includes(String(error.code))) return [];
@@ -2690,7 +2707,7 @@ function fromProc(pid) {
   return found ? [found] : [];
 }
 function listFromProc() {
-  return (0, import_node_fs20.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
+  return (0, import_node_fs21.readdirSync)("/proc").flatMap((name) => /^\d+$/.test(name) ? fromProc(Number(name)) : []);
 }
 function listFromPs(run2 = runProgram) {
   const table2 = (flags) => [
@@ -2719,12 +2736,12 @@ function listDshProcesses() {
   if (process.platform === "linux") return listFromProc();
   return process.platform === "win32" ? listFromPowerShell() : listFromPs();
 }
-var import_node_child_process3, import_node_fs20, import_node_path20, RUNTIME, ENTRY, EXECUTABLE, BOOT, runProgram;
+var import_node_child_process3, import_node_fs21, import_node_path20, RUNTIME, ENTRY, EXECUTABLE, BOOT, runProgram;
 var init_processes = __esm({
   "scripts/hosts/dsh/history/processes.ts"() {
     "use strict";
     import_node_child_process3 = __toESM(require_node_child_process(), 1);
-    import_node_fs20 = __toESM(require_node_fs(), 1);
+    import_node_fs21 = __toESM(require_node_fs(), 1);
     import_node_path20 = __toESM(require_node_path(), 1);
     init_store();
     RUNTIME = /(?:^|[\\/"])(?:node(?:js)?[\d.-]*|bun|deno)(?:\.exe)?"?\s/i;
@@ -2742,10 +2759,10 @@ var init_processes = __esm({
 
 // scripts/hosts/dsh/history/in-use.ts
 function isInside(file, folder) {
-  const wanted = (0, import_node_fs21.statSync)(folder, { bigint: true, throwIfNoEntry: false });
+  const wanted = (0, import_node_fs22.statSync)(folder, { bigint: true, throwIfNoEntry: false });
   const isWanted = ({ dev, ino }) => dev === wanted?.dev && ino === wanted.ino;
   for (let path = file; path !== (0, import_node_path21.dirname)(path); path = (0, import_node_path21.dirname)(path)) {
-    if (isWanted((0, import_node_fs21.statSync)((0, import_node_path21.dirname)(path), { bigint: true }))) return true;
+    if (isWanted((0, import_node_fs22.statSync)((0, import_node_path21.dirname)(path), { bigint: true }))) return true;
   }
   return false;
 }
@@ -2755,7 +2772,7 @@ function usageOf(file, { uid, home }) {
       return storesOf(home).folders.some((folder) => isInside(file, folder)) ? "uses" : void 0;
   } catch {
   }
-  const owner2 = (0, import_node_fs21.statSync)(file);
+  const owner2 = (0, import_node_fs22.statSync)(file);
   const locksOthersOut = (owner2.mode & 18) === 0;
   return locksOthersOut && uid !== void 0 && uid !== 0 && uid !== owner2.uid ? void 0 : "may use";
 }
@@ -2791,11 +2808,11 @@ function refuseWhileInUse(list = listDshProcesses) {
     }
   };
 }
-var import_node_fs21, import_node_path21;
+var import_node_fs22, import_node_path21;
 var init_in_use = __esm({
   "scripts/hosts/dsh/history/in-use.ts"() {
     "use strict";
-    import_node_fs21 = __toESM(require_node_fs(), 1);
+    import_node_fs22 = __toESM(require_node_fs(), 1);
     import_node_path21 = __toESM(require_node_path(), 1);
     init_errors();
     init_processes();
@@ -2865,16 +2882,16 @@ var init_report = __esm({
 // scripts/hosts/dsh/history/targets.ts
 function isSqlite(file) {
   const start = Buffer.alloc(SQLITE_MAGIC.length);
-  const descriptor = (0, import_node_fs22.openSync)(file, "r");
+  const descriptor = (0, import_node_fs23.openSync)(file, "r");
   try {
-    (0, import_node_fs22.readSync)(descriptor, start);
+    (0, import_node_fs23.readSync)(descriptor, start);
   } finally {
-    (0, import_node_fs22.closeSync)(descriptor);
+    (0, import_node_fs23.closeSync)(descriptor);
   }
   return start.toString() === SQLITE_MAGIC;
 }
 function* filesAt(path, skip2) {
-  const stats = (0, import_node_fs22.statSync)(path, { throwIfNoEntry: false });
+  const stats = (0, import_node_fs23.statSync)(path, { throwIfNoEntry: false });
   if (!stats)
     throw new GuardError(
       "It does not exist.",
@@ -2908,17 +2925,17 @@ function findTargets(paths) {
   }
   return { files: [...files], unreadable: unreadable2 };
 }
-var import_node_fs22, import_node_path22, SQLITE_MAGIC, isHome;
+var import_node_fs23, import_node_path22, SQLITE_MAGIC, isHome;
 var init_targets = __esm({
   "scripts/hosts/dsh/history/targets.ts"() {
     "use strict";
-    import_node_fs22 = __toESM(require_node_fs(), 1);
+    import_node_fs23 = __toESM(require_node_fs(), 1);
     import_node_path22 = __toESM(require_node_path(), 1);
     init_errors();
     init_formats();
     init_store();
     SQLITE_MAGIC = "SQLite format 3\0";
-    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs22.existsSync)((0, import_node_path22.join)(folder, name)));
+    isHome = (folder) => ["sessions", "profiles", "cordis.patch.yml"].some((name) => (0, import_node_fs23.existsSync)((0, import_node_path22.join)(folder, name)));
   }
 });
 
@@ -3033,7 +3050,7 @@ var init_transform = __esm({
 // plugin/patch/apply.ts
 function patchAdapter(path, { dryRun = false } = {}) {
   const before = readText(path);
-  const file = (0, import_node_fs23.realpathSync)(path);
+  const file = (0, import_node_fs24.realpathSync)(path);
   const found = inspect(file, before);
   if ("problem" in found) throw found.problem;
   if (found.state === "patched") return { changed: false, before, after: before, notes: [] };
@@ -3051,11 +3068,11 @@ function patchAdapter(path, { dryRun = false } = {}) {
   ];
   return { changed: true, before, after, notes: notes.filter((note) => typeof note === "string") };
 }
-var import_node_fs23;
+var import_node_fs24;
 var init_apply = __esm({
   "plugin/patch/apply.ts"() {
     "use strict";
-    import_node_fs23 = __toESM(require_node_fs(), 1);
+    import_node_fs24 = __toESM(require_node_fs(), 1);
     init_atomic();
     init_earlier_tool();
     init_files();
@@ -3136,7 +3153,7 @@ var init_patch = __esm({
 // plugin/patch/restore.ts
 function restoreAdapter(path) {
   const text3 = readText(path);
-  const file = (0, import_node_fs24.realpathSync)(path);
+  const file = (0, import_node_fs25.realpathSync)(path);
   const found = inspect(file, text3);
   const isOurs = text3.includes(RUNTIME_NAME);
   if ("problem" in found) {
@@ -3149,16 +3166,17 @@ function restoreAdapter(path) {
   }
   if (isWritable(file)) {
     removeLeftovers(file);
-    (0, import_node_fs24.rmSync)(backupOf(file), { force: true });
+    removeFile(backupOf(file));
   }
   return isOurs;
 }
-var import_node_fs24;
+var import_node_fs25;
 var init_restore = __esm({
   "plugin/patch/restore.ts"() {
     "use strict";
-    import_node_fs24 = __toESM(require_node_fs(), 1);
+    import_node_fs25 = __toESM(require_node_fs(), 1);
     init_atomic();
+    init_remove();
     init_files();
     init_inspect();
     init_stamp();
@@ -3598,34 +3616,34 @@ var init_status2 = __esm({
 
 // scripts/shared/trees.ts
 function copyTree(source, target) {
-  if ((0, import_node_fs25.statSync)(source).isDirectory()) {
-    for (const name of (0, import_node_fs25.readdirSync)(source))
+  if ((0, import_node_fs26.statSync)(source).isDirectory()) {
+    for (const name of (0, import_node_fs26.readdirSync)(source))
       if (name !== "node_modules") copyTree((0, import_node_path24.join)(source, name), (0, import_node_path24.join)(target, name));
   } else {
-    (0, import_node_fs25.mkdirSync)((0, import_node_path24.dirname)(target), { recursive: true });
-    (0, import_node_fs25.copyFileSync)(source, target);
+    (0, import_node_fs26.mkdirSync)((0, import_node_path24.dirname)(target), { recursive: true });
+    (0, import_node_fs26.copyFileSync)(source, target);
   }
 }
 function removeTree(path) {
-  const stats = (0, import_node_fs25.existsSync)((0, import_node_path24.dirname)(path)) ? (0, import_node_fs25.lstatSync)(path, { throwIfNoEntry: false }) : void 0;
+  const stats = (0, import_node_fs26.existsSync)((0, import_node_path24.dirname)(path)) ? (0, import_node_fs26.lstatSync)(path, { throwIfNoEntry: false }) : void 0;
   if (stats?.isDirectory()) {
-    for (const name of (0, import_node_fs25.readdirSync)(path)) removeTree((0, import_node_path24.join)(path, name));
-    (0, import_node_fs25.rmdirSync)(path);
-  } else if (stats) (0, import_node_fs25.unlinkSync)(path);
+    for (const name of (0, import_node_fs26.readdirSync)(path)) removeTree((0, import_node_path24.join)(path, name));
+    (0, import_node_fs26.rmdirSync)(path);
+  } else if (stats) (0, import_node_fs26.unlinkSync)(path);
 }
-var import_node_fs25, import_node_path24;
+var import_node_fs26, import_node_path24;
 var init_trees = __esm({
   "scripts/shared/trees.ts"() {
     "use strict";
-    import_node_fs25 = __toESM(require_node_fs(), 1);
+    import_node_fs26 = __toESM(require_node_fs(), 1);
     import_node_path24 = __toESM(require_node_path(), 1);
   }
 });
 
 // scripts/shared/copy.ts
 function locate(name, dependent) {
-  const found = (0, import_node_module2.createRequire)((0, import_node_path25.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path25.join)(folder, name)).find((folder) => (0, import_node_fs26.existsSync)((0, import_node_path25.join)(folder, "package.json")));
-  if (found) return (0, import_node_fs26.realpathSync)(found);
+  const found = (0, import_node_module2.createRequire)((0, import_node_path25.join)(dependent, "package.json")).resolve.paths(`${name}/package.json`)?.map((folder) => (0, import_node_path25.join)(folder, name)).find((folder) => (0, import_node_fs27.existsSync)((0, import_node_path25.join)(folder, "package.json")));
+  if (found) return (0, import_node_fs27.realpathSync)(found);
   throw new GuardError(
     `${dependent} lacks its dependency ${name}.`,
     'Run "npm install" there, then run this again.'
@@ -3641,23 +3659,23 @@ function copyDependencies(source, target, reachable) {
 }
 function removeStaging(target) {
   const folder = (0, import_node_path25.dirname)(target);
-  for (const name of (0, import_node_fs26.existsSync)(folder) ? (0, import_node_fs26.readdirSync)(folder) : []) {
+  for (const name of (0, import_node_fs27.existsSync)(folder) ? (0, import_node_fs27.readdirSync)(folder) : []) {
     if (name.startsWith(STAGING)) removeTree((0, import_node_path25.join)(folder, name));
   }
 }
 function copyPackage(root, target) {
-  const source = (0, import_node_fs26.realpathSync)(root);
-  if ((0, import_node_fs26.existsSync)(target) && (0, import_node_fs26.realpathSync)(target) === source) return;
+  const source = (0, import_node_fs27.realpathSync)(root);
+  if ((0, import_node_fs27.existsSync)(target) && (0, import_node_fs27.realpathSync)(target) === source) return;
   removeStaging(target);
-  const staging = (0, import_node_fs26.mkdtempSync)((0, import_node_path25.join)((0, import_node_path25.dirname)(target), STAGING));
+  const staging = (0, import_node_fs27.mkdtempSync)((0, import_node_path25.join)((0, import_node_path25.dirname)(target), STAGING));
   const fresh = (0, import_node_path25.join)(staging, "new");
   try {
     for (const name of ["package.json", "LICENSE", ...manifestOf(source).files]) {
-      if ((0, import_node_fs26.existsSync)((0, import_node_path25.join)(source, name))) copyTree((0, import_node_path25.join)(source, name), (0, import_node_path25.join)(fresh, name));
+      if ((0, import_node_fs27.existsSync)((0, import_node_path25.join)(source, name))) copyTree((0, import_node_path25.join)(source, name), (0, import_node_path25.join)(fresh, name));
     }
     copyDependencies(source, fresh, /* @__PURE__ */ new Map());
-    if ((0, import_node_fs26.existsSync)(target)) (0, import_node_fs26.renameSync)(target, (0, import_node_path25.join)(staging, "old"));
-    (0, import_node_fs26.renameSync)(fresh, target);
+    if ((0, import_node_fs27.existsSync)(target)) (0, import_node_fs27.renameSync)(target, (0, import_node_path25.join)(staging, "old"));
+    (0, import_node_fs27.renameSync)(fresh, target);
   } finally {
     removeTree(staging);
   }
@@ -3665,24 +3683,24 @@ function copyPackage(root, target) {
 function linkPackage(root, target) {
   removeTree(target);
   try {
-    (0, import_node_fs26.symlinkSync)(root, target, "junction");
-    (0, import_node_fs26.statSync)((0, import_node_path25.join)(target, "package.json"));
+    (0, import_node_fs27.symlinkSync)(root, target, "junction");
+    (0, import_node_fs27.statSync)((0, import_node_path25.join)(target, "package.json"));
   } catch {
     removeTree(target);
     copyPackage(root, target);
   }
 }
-var import_node_fs26, import_node_module2, import_node_path25, STAGING, manifestOf;
+var import_node_fs27, import_node_module2, import_node_path25, STAGING, manifestOf;
 var init_copy = __esm({
   "scripts/shared/copy.ts"() {
     "use strict";
-    import_node_fs26 = __toESM(require_node_fs(), 1);
+    import_node_fs27 = __toESM(require_node_fs(), 1);
     import_node_module2 = __toESM(require_node_module(), 1);
     import_node_path25 = __toESM(require_node_path(), 1);
     init_errors();
     init_trees();
     STAGING = ".toolcall-guard-staging-";
-    manifestOf = (folder) => JSON.parse((0, import_node_fs26.readFileSync)((0, import_node_path25.join)(folder, "package.json"), "utf8"));
+    manifestOf = (folder) => JSON.parse((0, import_node_fs27.readFileSync)((0, import_node_path25.join)(folder, "package.json"), "utf8"));
   }
 });
 
@@ -3784,7 +3802,7 @@ function withoutPlugin(text3, bundleIndex) {
 }
 function registerInProfile(folder, receipt) {
   const file = manifestIn(folder);
-  if (!(0, import_node_fs27.existsSync)(file)) createProfile(folder, receipt);
+  if (!(0, import_node_fs28.existsSync)(file)) createProfile(folder, receipt);
   const bundles = readProfile(folder).dsh?.profile?.bundles;
   if (!Array.isArray(bundles)) {
     throw new GuardError(
@@ -3792,7 +3810,7 @@ function registerInProfile(folder, receipt) {
       "Correct or delete the file and run this again."
     );
   }
-  const before = (0, import_node_fs27.readFileSync)(file, "utf8");
+  const before = (0, import_node_fs28.readFileSync)(file, "utf8");
   const isNew = !bundles.includes(PACKAGE);
   const index = isNew ? bundles.length : bundles.indexOf(PACKAGE);
   const after = setInJson(setInJson(before, DEPENDENCY, linkSpec()), [...BUNDLES, index], PACKAGE);
@@ -3806,17 +3824,17 @@ function removeFromProfile(folder) {
   const file = manifestIn(folder);
   if (isLinked(folder)) {
     const index = asList(dsh2?.profile?.bundles).indexOf(PACKAGE);
-    replaceFile(file, withoutPlugin((0, import_node_fs27.readFileSync)(file, "utf8"), index));
+    replaceFile(file, withoutPlugin((0, import_node_fs28.readFileSync)(file, "utf8"), index));
   } else if (dependencies?.[PACKAGE]) return;
   removeLeftovers(file);
   removeStaging(linkIn(folder));
   removeTree(linkIn(folder));
 }
-var import_node_fs27, import_node_path26, BUILT_IN, WORKSPACE, BUNDLES, DEPENDENCY, DEFAULT_PROFILES, linkIn, manifestIn, isLinked;
+var import_node_fs28, import_node_path26, BUILT_IN, WORKSPACE, BUNDLES, DEPENDENCY, DEFAULT_PROFILES, linkIn, manifestIn, isLinked;
 var init_profiles = __esm({
   "scripts/hosts/dsh/profiles.ts"() {
     "use strict";
-    import_node_fs27 = __toESM(require_node_fs(), 1);
+    import_node_fs28 = __toESM(require_node_fs(), 1);
     import_node_path26 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
@@ -3932,12 +3950,12 @@ var require_yaml = __commonJS({
 
 // scripts/hosts/dsh/demo/scratch-dsh.ts
 function writeDshProject(folder, version2) {
-  (0, import_node_fs28.mkdirSync)(folder, { recursive: true });
-  (0, import_node_fs28.writeFileSync)(
+  (0, import_node_fs29.mkdirSync)(folder, { recursive: true });
+  (0, import_node_fs29.writeFileSync)(
     (0, import_node_path27.join)(folder, "package.json"),
     JSON.stringify({ dependencies: { "@deepseek-ai/dsh": version2 } })
   );
-  (0, import_node_fs28.writeFileSync)((0, import_node_path27.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml.stringify)({ overrides: CORDIS_VERSIONS }));
+  (0, import_node_fs29.writeFileSync)((0, import_node_path27.join)(folder, "pnpm-workspace.yaml"), (0, import_yaml.stringify)({ overrides: CORDIS_VERSIONS }));
 }
 function writeDshHome(home, options) {
   const { url, model, version: version2 = DSH_VERSION, patches = [] } = options;
@@ -3952,11 +3970,11 @@ function writeDshHome(home, options) {
     "llm-pi-ai": { providers: { ollama: ollama2 } }
   };
   const offline = ["llm-deepseek", "web-search-deepseek"].map((id) => ({ id, disabled: true }));
-  (0, import_node_fs28.mkdirSync)(home, { recursive: true });
+  (0, import_node_fs29.mkdirSync)(home, { recursive: true });
   const hasSettingsFile = version2.startsWith("0.1.");
-  if (hasSettingsFile) (0, import_node_fs28.writeFileSync)((0, import_node_path27.join)(home, "settings.yaml"), (0, import_yaml.stringify)(settings));
+  if (hasSettingsFile) (0, import_node_fs29.writeFileSync)((0, import_node_path27.join)(home, "settings.yaml"), (0, import_yaml.stringify)(settings));
   const entries = hasSettingsFile ? [] : Object.entries(settings).map(([id, config]) => ({ id, config }));
-  (0, import_node_fs28.writeFileSync)((0, import_node_path27.join)(home, "cordis.patch.yml"), (0, import_yaml.stringify)([...offline, ...entries, ...patches]));
+  (0, import_node_fs29.writeFileSync)((0, import_node_path27.join)(home, "cordis.patch.yml"), (0, import_yaml.stringify)([...offline, ...entries, ...patches]));
 }
 function dshEnvironment(home) {
   return {
@@ -3966,11 +3984,11 @@ function dshEnvironment(home) {
     OLLAMA_API_KEY: "none"
   };
 }
-var import_node_fs28, import_node_path27, import_yaml, DSH_VERSION, PNPM_INSTALL, CORDIS_VERSIONS, dshEntry;
+var import_node_fs29, import_node_path27, import_yaml, DSH_VERSION, PNPM_INSTALL, CORDIS_VERSIONS, dshEntry;
 var init_scratch_dsh = __esm({
   "scripts/hosts/dsh/demo/scratch-dsh.ts"() {
     "use strict";
-    import_node_fs28 = __toESM(require_node_fs(), 1);
+    import_node_fs29 = __toESM(require_node_fs(), 1);
     import_node_path27 = __toESM(require_node_path(), 1);
     import_yaml = __toESM(require_yaml(), 1);
     DSH_VERSION = "0.1.0-rc.8";
@@ -4115,8 +4133,8 @@ async function runTask(scratch, dsh2, plugin) {
       model: { id: "scripted" },
       patches: plugin ? [store, guard] : [store]
     });
-    (0, import_node_fs29.mkdirSync)(work);
-    for (const file of FILES) (0, import_node_fs29.writeFileSync)((0, import_node_path29.join)(work, file), contentOf(file));
+    (0, import_node_fs30.mkdirSync)(work);
+    for (const file of FILES) (0, import_node_fs30.writeFileSync)((0, import_node_path29.join)(work, file), contentOf(file));
     const env = {
       PATH: process.env.PATH,
       HOME: home,
@@ -4147,7 +4165,7 @@ async function runDemo() {
   const interruption = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interruption.abort());
   const scratch = {
-    folder: (0, import_node_fs29.mkdtempSync)((0, import_node_path29.join)((0, import_node_os7.tmpdir)(), "toolcall-guard-demo-")),
+    folder: (0, import_node_fs30.mkdtempSync)((0, import_node_path29.join)((0, import_node_os7.tmpdir)(), "toolcall-guard-demo-")),
     signal: interruption.signal
   };
   try {
@@ -4169,11 +4187,11 @@ A scripted model asks to read ${FILES.length} files. Its server names every call
     removeTree(scratch.folder);
   }
 }
-var import_node_fs29, import_node_os7, import_node_path29, import_node_url4, STEPS, FILES, contentOf, idsRepeat;
+var import_node_fs30, import_node_os7, import_node_path29, import_node_url4, STEPS, FILES, contentOf, idsRepeat;
 var init_demo = __esm({
   "scripts/hosts/dsh/demo/demo.ts"() {
     "use strict";
-    import_node_fs29 = __toESM(require_node_fs(), 1);
+    import_node_fs30 = __toESM(require_node_fs(), 1);
     import_node_os7 = __toESM(require_node_os(), 1);
     import_node_path29 = __toESM(require_node_path(), 1);
     import_node_url4 = __toESM(require_node_url(), 1);
@@ -4880,7 +4898,7 @@ var init_profile2 = __esm({
 
 // scripts/hosts/opencode/config.ts
 function projectFolders(folder = process.cwd()) {
-  const isTop = (0, import_node_fs30.existsSync)((0, import_node_path32.join)(folder, ".git")) || (0, import_node_path32.dirname)(folder) === folder;
+  const isTop = (0, import_node_fs31.existsSync)((0, import_node_path32.join)(folder, ".git")) || (0, import_node_path32.dirname)(folder) === folder;
   return [...isTop ? [] : projectFolders((0, import_node_path32.dirname)(folder)), folder];
 }
 function layerOf2(file, ofProject, source = readText2(file)) {
@@ -4908,11 +4926,11 @@ function providerIn({ config }, id) {
   const entry = config[form]?.[id];
   return entry ? { form, entry } : void 0;
 }
-var import_node_fs30, import_node_os8, import_node_path32, PLACEHOLDER, INLINE_CONFIG, openCodeFolder, openCodeDataFolder, openCodeVersion, isVersion2, configsIn, globalConfigs, mainConfigFile;
+var import_node_fs31, import_node_os8, import_node_path32, PLACEHOLDER, INLINE_CONFIG, openCodeFolder, openCodeDataFolder, openCodeVersion, isVersion2, configsIn, globalConfigs, mainConfigFile;
 var init_config = __esm({
   "scripts/hosts/opencode/config.ts"() {
     "use strict";
-    import_node_fs30 = __toESM(require_node_fs(), 1);
+    import_node_fs31 = __toESM(require_node_fs(), 1);
     import_node_os8 = __toESM(require_node_os(), 1);
     import_node_path32 = __toESM(require_node_path(), 1);
     init_jsonc();
@@ -4932,14 +4950,14 @@ var init_config = __esm({
       (0, import_node_path32.join)(openCodeFolder(), "config.json"),
       ...configsIn(openCodeFolder())
     ];
-    mainConfigFile = () => configsIn(openCodeFolder()).findLast(import_node_fs30.existsSync) ?? (0, import_node_path32.join)(openCodeFolder(), "opencode.json");
+    mainConfigFile = () => configsIn(openCodeFolder()).findLast(import_node_fs31.existsSync) ?? (0, import_node_path32.join)(openCodeFolder(), "opencode.json");
   }
 });
 
 // scripts/hosts/opencode/stall.ts
 function canWriteIn(folder) {
   try {
-    (0, import_node_fs31.accessSync)(folder, import_node_fs31.constants.W_OK);
+    (0, import_node_fs32.accessSync)(folder, import_node_fs32.constants.W_OK);
     return true;
   } catch {
     return false;
@@ -4949,7 +4967,7 @@ function programPrefix() {
   const program2 = findOnPath("opencode");
   if (!program2) return void 0;
   const behindWindowsShim = (0, import_node_path33.join)((0, import_node_path33.dirname)(program2), "node_modules", "opencode-ai");
-  return [(0, import_node_path33.dirname)((0, import_node_path33.dirname)((0, import_node_fs31.realpathSync)(program2))), behindWindowsShim].find(
+  return [(0, import_node_path33.dirname)((0, import_node_path33.dirname)((0, import_node_fs32.realpathSync)(program2))), behindWindowsShim].find(
     (prefix) => OWN_PREFIX.test(prefix) && canWriteIn(prefix)
   );
 }
@@ -4968,11 +4986,11 @@ function preventStall(configFolder, receipt) {
     ...prefix ? [(0, import_node_path33.join)(prefix, "etc", "npmrc")] : []
   ].flatMap((file) => receipt.prepend(file, SETTINGS) ? [] : readOnly(file));
 }
-var import_node_fs31, import_node_os9, import_node_path33, SETTINGS, OWN_PREFIX, readOnly;
+var import_node_fs32, import_node_os9, import_node_path33, SETTINGS, OWN_PREFIX, readOnly;
 var init_stall = __esm({
   "scripts/hosts/opencode/stall.ts"() {
     "use strict";
-    import_node_fs31 = __toESM(require_node_fs(), 1);
+    import_node_fs32 = __toESM(require_node_fs(), 1);
     import_node_os9 = __toESM(require_node_os(), 1);
     import_node_path33 = __toESM(require_node_path(), 1);
     init_config_files();
@@ -5792,11 +5810,11 @@ function settingsForModel(settings, model) {
     ...settings.models[model] ?? settings.models[bare] ?? settings.models[`${bare}:latest`]
   };
 }
-var import_node_fs32, DEFAULT_SETTINGS, readSettingsFile;
+var import_node_fs33, DEFAULT_SETTINGS, readSettingsFile;
 var init_config2 = __esm({
   "plugin/config.ts"() {
     "use strict";
-    import_node_fs32 = __toESM(require_node_fs(), 1);
+    import_node_fs33 = __toESM(require_node_fs(), 1);
     init_errors();
     init_jsonc();
     init_libraries();
@@ -5818,7 +5836,7 @@ var init_config2 = __esm({
       pinSkills: [],
       models: {}
     };
-    readSettingsFile = (file) => parseJsonc(decodeText((0, import_node_fs32.readFileSync)(file), file), file) ?? {};
+    readSettingsFile = (file) => parseJsonc(decodeText((0, import_node_fs33.readFileSync)(file), file), file) ?? {};
   }
 });
 
@@ -5830,18 +5848,18 @@ function ownerOfOption(command2, given) {
   }
   return void 0;
 }
-var import_node_fs33, HOSTS, hostNamed, findHosts;
+var import_node_fs34, HOSTS, hostNamed, findHosts;
 var init_hosts = __esm({
   async "scripts/hosts/index.ts"() {
     "use strict";
-    import_node_fs33 = __toESM(require_node_fs(), 1);
+    import_node_fs34 = __toESM(require_node_fs(), 1);
     init_programs();
     init_registry();
     HOSTS = await Promise.all(
       HOST_ENTRIES.map(async (entry) => ({ ...entry, ...await entry.load() }))
     );
     hostNamed = (name) => HOSTS.find((host) => host.name === name || host.profile.name === name);
-    findHosts = (among = HOSTS) => among.filter((host) => findOnPath(host.name) || (0, import_node_fs33.existsSync)(host.traceFolder()));
+    findHosts = (among = HOSTS) => among.filter((host) => findOnPath(host.name) || (0, import_node_fs34.existsSync)(host.traceFolder()));
   }
 });
 
@@ -6448,17 +6466,17 @@ var init_recognition = __esm({
 
 // plugin/guard/activity.ts
 function readActivity(file) {
-  return (0, import_node_fs34.existsSync)(file) ? parseObject((0, import_node_fs34.readFileSync)(file, "utf8")) : void 0;
+  return (0, import_node_fs35.existsSync)(file) ? parseObject((0, import_node_fs35.readFileSync)(file, "utf8")) : void 0;
 }
 function readActivities() {
-  const names = (0, import_node_fs34.existsSync)(activityFolder()) ? (0, import_node_fs34.readdirSync)(activityFolder()) : [];
+  const names = (0, import_node_fs35.existsSync)(activityFolder()) ? (0, import_node_fs35.readdirSync)(activityFolder()) : [];
   return names.map((name) => readActivity((0, import_node_path40.join)(activityFolder(), name))).filter((record2) => typeof record2?.loadedAt === "string");
 }
-var import_node_fs34, import_node_path40, activityFolder;
+var import_node_fs35, import_node_path40, activityFolder;
 var init_activity = __esm({
   "plugin/guard/activity.ts"() {
     "use strict";
-    import_node_fs34 = __toESM(require_node_fs(), 1);
+    import_node_fs35 = __toESM(require_node_fs(), 1);
     import_node_path40 = __toESM(require_node_path(), 1);
     init_recognition();
     init_paths();
@@ -7515,11 +7533,11 @@ var init_messages = __esm({
 });
 
 // plugin/guard/log.ts
-var import_node_fs35, import_node_path41, MAX_LOG_BYTES, logFile, olderLogFile;
+var import_node_fs36, import_node_path41, MAX_LOG_BYTES, logFile, olderLogFile;
 var init_log2 = __esm({
   "plugin/guard/log.ts"() {
     "use strict";
-    import_node_fs35 = __toESM(require_node_fs(), 1);
+    import_node_fs36 = __toESM(require_node_fs(), 1);
     import_node_path41 = __toESM(require_node_path(), 1);
     init_paths();
     init_json();
@@ -7685,7 +7703,7 @@ function checkPlugin({ name }, registrations, isNeeded) {
       "The plugin is not registered, so no request is fitted to the window.",
       `To install it, ${setUp()}`
     );
-  if (registrations.some(({ route }) => route === "setup") && !(0, import_node_fs36.existsSync)(installedCopy()))
+  if (registrations.some(({ route }) => route === "setup") && !(0, import_node_fs37.existsSync)(installedCopy()))
     return fail(
       "plugin",
       `The plugin is registered, but its copy in ${installedCopy()} is gone.`,
@@ -7736,11 +7754,11 @@ async function checkHost(host, settings) {
     routes: routes?.filter((route) => !obstacleOf(route)) ?? []
   };
 }
-var import_node_fs36;
+var import_node_fs37;
 var init_hosts2 = __esm({
   async "scripts/diagnosis/doctor/hosts.ts"() {
     "use strict";
-    import_node_fs36 = __toESM(require_node_fs(), 1);
+    import_node_fs37 = __toESM(require_node_fs(), 1);
     init_switches();
     init_release();
     init_finding();
@@ -13382,18 +13400,18 @@ var init_reach = __esm({
 // scripts/diagnosis/doctor/first-request.ts
 function projectFolders2() {
   const folders = [process.cwd()];
-  for (let at = process.cwd(); !(0, import_node_fs37.existsSync)((0, import_node_path42.join)(at, ".git")); at = (0, import_node_path42.dirname)(at)) {
+  for (let at = process.cwd(); !(0, import_node_fs38.existsSync)((0, import_node_path42.join)(at, ".git")); at = (0, import_node_path42.dirname)(at)) {
     if ((0, import_node_path42.dirname)(at) === at) return [process.cwd()];
     folders.push((0, import_node_path42.dirname)(at));
   }
   return folders;
 }
 function instructionsOf(host) {
-  const isFile = (path) => (0, import_node_fs37.statSync)(path, { throwIfNoEntry: false })?.isFile();
+  const isFile = (path) => (0, import_node_fs38.statSync)(path, { throwIfNoEntry: false })?.isFile();
   const files = [.../* @__PURE__ */ new Set([host.traceFolder(), ...projectFolders2()])].flatMap(
     (folder) => INSTRUCTION_FILES.map((name) => (0, import_node_path42.join)(folder, name)).find(isFile) ?? []
   );
-  const text3 = files.map((file) => (0, import_node_fs37.readFileSync)(file, "utf8")).join("\n");
+  const text3 = files.map((file) => (0, import_node_fs38.readFileSync)(file, "utf8")).join("\n");
   return { files, text: text3, tokens: estimateText(text3) };
 }
 function loggedPreamble({ profile }) {
@@ -13419,11 +13437,11 @@ function firstRequestOf(host) {
     isOwn: logged !== void 0 || instructions.tokens > 0
   };
 }
-var import_node_fs37, import_node_path42, INSTRUCTION_FILES;
+var import_node_fs38, import_node_path42, INSTRUCTION_FILES;
 var init_first_request = __esm({
   async "scripts/diagnosis/doctor/first-request.ts"() {
     "use strict";
-    import_node_fs37 = __toESM(require_node_fs(), 1);
+    import_node_fs38 = __toESM(require_node_fs(), 1);
     import_node_path42 = __toESM(require_node_path(), 1);
     init_estimate();
     await init_hosts();
@@ -14171,8 +14189,8 @@ async function readBytes2(file, name) {
   const chunks = [];
   let size = 0;
   try {
-    if (file !== "-" && (0, import_node_fs38.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
-    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs38.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
+    if (file !== "-" && (0, import_node_fs39.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
+    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs39.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
       size += chunk.length;
       if (size > MAX_REQUEST_BYTES) throw tooLarge2;
       chunks.push(chunk);
@@ -14225,11 +14243,11 @@ async function readRequest(file) {
     WHAT_IT_TAKES
   );
 }
-var import_node_fs38, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text2, call, content, REQUEST;
+var import_node_fs39, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text2, call, content, REQUEST;
 var init_request_file = __esm({
   "scripts/diagnosis/budget/request-file.ts"() {
     "use strict";
-    import_node_fs38 = __toESM(require_node_fs(), 1);
+    import_node_fs39 = __toESM(require_node_fs(), 1);
     v = __toESM(require_valibot(), 1);
     init_errors();
     init_libraries();
@@ -14637,8 +14655,8 @@ var init_yaml = __esm({
 
 // scripts/shared/edit/settings.ts
 function readWhole(file) {
-  if (!(0, import_node_fs39.existsSync)(file)) return void 0;
-  const bytes2 = (0, import_node_fs39.readFileSync)(file);
+  if (!(0, import_node_fs40.existsSync)(file)) return void 0;
+  const bytes2 = (0, import_node_fs40.readFileSync)(file);
   decodeText(bytes2, file);
   return bytes2.toString();
 }
@@ -14653,7 +14671,7 @@ function changed(text3, { file, path, value, placeholder }) {
   return setInJson(text3, path, value, readable);
 }
 function requireWritable2(edits) {
-  const locked = edits.find(({ file }) => (0, import_node_fs39.existsSync)(file) && !isWritable(file));
+  const locked = edits.find(({ file }) => (0, import_node_fs40.existsSync)(file) && !isWritable(file));
   if (locked)
     throw new GuardError(
       `${locked.file} is read-only.`,
@@ -14687,14 +14705,14 @@ function undoEdits(edits) {
   requireWritable2(edits);
   for (const { file, text: text3 } of texts) {
     if (text3 !== void 0) replaceFile(file, text3);
-    else if ((0, import_node_fs39.existsSync)(file)) (0, import_node_fs39.unlinkSync)(file);
+    else if ((0, import_node_fs40.existsSync)(file)) (0, import_node_fs40.unlinkSync)(file);
   }
 }
-var import_node_fs39;
+var import_node_fs40;
 var init_settings4 = __esm({
   "scripts/shared/edit/settings.ts"() {
     "use strict";
-    import_node_fs39 = __toESM(require_node_fs(), 1);
+    import_node_fs40 = __toESM(require_node_fs(), 1);
     init_errors();
     init_jsonc();
     init_libraries();
@@ -14719,11 +14737,11 @@ function readRecord() {
 }
 function writeRecord(record2) {
   if (!record2.length) {
-    (0, import_node_fs40.rmSync)(recordFile(), { force: true });
+    removeFile(recordFile());
     return;
   }
-  (0, import_node_fs40.mkdirSync)(stateFolder(), { recursive: true, mode: 448 });
-  (0, import_node_fs40.appendFileSync)(recordFile(), "", { mode: 384 });
+  (0, import_node_fs41.mkdirSync)(stateFolder(), { recursive: true, mode: 448 });
+  (0, import_node_fs41.appendFileSync)(recordFile(), "", { mode: 384 });
   writeAtomically(recordFile(), JSON.stringify(record2));
 }
 function routeOf4(host, choice, routes) {
@@ -14783,14 +14801,15 @@ function undoUse() {
     "The model is still in Ollama."
   ];
 }
-var import_node_fs40, import_node_path43, recordFile, declaredOf, entryOf;
+var import_node_fs41, import_node_path43, recordFile, declaredOf, entryOf;
 var init_selection4 = __esm({
   async "scripts/diagnosis/raise/selection.ts"() {
     "use strict";
-    import_node_fs40 = __toESM(require_node_fs(), 1);
+    import_node_fs41 = __toESM(require_node_fs(), 1);
     import_node_path43 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
+    init_remove();
     init_messages();
     init_paths();
     init_json();
@@ -14898,39 +14917,39 @@ function batchScript() {
 }
 function link(file) {
   try {
-    if (!WINDOWS2) (0, import_node_fs41.symlinkSync)(cliFile(), file);
+    if (!WINDOWS2) (0, import_node_fs42.symlinkSync)(cliFile(), file);
     return !WINDOWS2;
   } catch {
     return false;
   }
 }
 function owner() {
-  const stats = (0, import_node_fs41.lstatSync)(commandFile(), { throwIfNoEntry: false });
+  const stats = (0, import_node_fs42.lstatSync)(commandFile(), { throwIfNoEntry: false });
   if (!stats) return "nobody";
-  const ours = stats.isSymbolicLink() ? (0, import_node_fs41.readlinkSync)(commandFile()) === cliFile() : readText2(commandFile()) === script();
+  const ours = stats.isSymbolicLink() ? (0, import_node_fs42.readlinkSync)(commandFile()) === cliFile() : readText2(commandFile()) === script();
   return ours ? "setup" : "other";
 }
 function installCommand(receipt) {
   const file = commandFile();
-  (0, import_node_fs41.chmodSync)(cliFile(), 493);
+  (0, import_node_fs42.chmodSync)(cliFile(), 493);
   const onPath2 = findOnPath(PACKAGE);
   if (onPath2 && !isCommandFile(onPath2) && !onPath2.includes("node_modules")) return onPath2;
   if (owner() === "other") return `node "${cliFile()}" (another program holds ${file})`;
   if (owner() === "nobody") {
     receipt.createFolder((0, import_node_path44.dirname)(file));
-    if (!link(file)) (0, import_node_fs41.writeFileSync)(file, script(), { mode: 493 });
+    if (!link(file)) (0, import_node_fs42.writeFileSync)(file, script(), { mode: 493 });
   }
   const advice2 = isCommandFile(findOnPath(PACKAGE)) ? "" : ` (add ${(0, import_node_path44.dirname)(file)} to PATH to run it by name)`;
   return file + advice2;
 }
 function removeCommand() {
-  if (owner() === "setup") (0, import_node_fs41.unlinkSync)(commandFile());
+  if (owner() === "setup") (0, import_node_fs42.unlinkSync)(commandFile());
 }
-var import_node_fs41, import_node_os11, import_node_path44, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script;
+var import_node_fs42, import_node_os11, import_node_path44, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script;
 var init_command2 = __esm({
   "scripts/setup/command.ts"() {
     "use strict";
-    import_node_fs41 = __toESM(require_node_fs(), 1);
+    import_node_fs42 = __toESM(require_node_fs(), 1);
     import_node_os11 = __toESM(require_node_os(), 1);
     import_node_path44 = __toESM(require_node_path(), 1);
     init_config_files();
@@ -14956,7 +14975,7 @@ var require_promises = __commonJS({
 
 // scripts/setup/lock.ts
 function findRival() {
-  for (const name of (0, import_node_fs42.readdirSync)(dataFolder())) {
+  for (const name of (0, import_node_fs43.readdirSync)(dataFolder())) {
     const pid = Number(CLAIM.exec(name)?.[1]);
     if (!pid || pid === process.pid) continue;
     if (isRunning(pid)) return (0, import_node_path45.join)(dataFolder(), name);
@@ -14970,8 +14989,8 @@ async function lock() {
   const deadline = performance.now() + LONGEST_WAIT_MS;
   for (; ; ) {
     made.push(...missingFolders((0, import_node_path45.resolve)(dataFolder())));
-    (0, import_node_fs42.mkdirSync)(dataFolder(), { recursive: true });
-    (0, import_node_fs42.writeFileSync)(ownClaim(), "");
+    (0, import_node_fs43.mkdirSync)(dataFolder(), { recursive: true });
+    (0, import_node_fs43.writeFileSync)(ownClaim(), "");
     const rival = findRival();
     if (!rival) break;
     unlock();
@@ -14986,11 +15005,11 @@ async function lock() {
   progress.clear();
   return made;
 }
-var import_node_fs42, import_node_path45, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
+var import_node_fs43, import_node_path45, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
 var init_lock2 = __esm({
   "scripts/setup/lock.ts"() {
     "use strict";
-    import_node_fs42 = __toESM(require_node_fs(), 1);
+    import_node_fs43 = __toESM(require_node_fs(), 1);
     import_node_path45 = __toESM(require_node_path(), 1);
     import_promises = __toESM(require_promises(), 1);
     init_errors();
@@ -15101,13 +15120,13 @@ var init_install2 = __esm({
 function removeFolders() {
   if (!isLink(dataFolder())) removeTree(dataFolder());
   if (!isLink(stateFolder())) removeTree(stateFolder());
-  for (const name of (0, import_node_fs43.existsSync)(stateFolder()) ? (0, import_node_fs43.readdirSync)(stateFolder()) : [])
+  for (const name of (0, import_node_fs44.existsSync)(stateFolder()) ? (0, import_node_fs44.readdirSync)(stateFolder()) : [])
     if (OWN_STATE.test(name)) removeTree((0, import_node_path46.join)(stateFolder(), name));
 }
 function removeCopy(receipt) {
   removeCommand();
-  if (!(0, import_node_fs43.existsSync)(dataFolder())) return;
-  const wasThere = (0, import_node_fs43.existsSync)(installedCopy());
+  if (!(0, import_node_fs44.existsSync)(dataFolder())) return;
+  const wasThere = (0, import_node_fs44.existsSync)(installedCopy());
   receipt.undo();
   removeStaging(installedCopy());
   removeTree(installedCopy());
@@ -15116,7 +15135,7 @@ function removeCopy(receipt) {
   removeFolders();
   receipt.undo();
   if (wasThere) print(`Removed ${installedCopy()}.`);
-  if ((0, import_node_fs43.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
+  if ((0, import_node_fs44.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
 }
 function unregister(place, receipt) {
   const { host, folder } = place;
@@ -15137,7 +15156,7 @@ function unregister(place, receipt) {
   });
 }
 async function uninstall(places) {
-  if ((0, import_node_fs43.existsSync)(dataFolder())) await lock();
+  if ((0, import_node_fs44.existsSync)(dataFolder())) await lock();
   try {
     const receipt = new Receipt();
     for (const place of places) unregister(place, receipt);
@@ -15150,11 +15169,11 @@ async function uninstall(places) {
     unlock();
   }
 }
-var import_node_fs43, import_node_path46, OWN_STATE, isLink;
+var import_node_fs44, import_node_path46, OWN_STATE, isLink;
 var init_uninstall = __esm({
   async "scripts/setup/uninstall.ts"() {
     "use strict";
-    import_node_fs43 = __toESM(require_node_fs(), 1);
+    import_node_fs44 = __toESM(require_node_fs(), 1);
     import_node_path46 = __toESM(require_node_path(), 1);
     init_atomic();
     init_paths();
@@ -15169,7 +15188,7 @@ var init_uninstall = __esm({
     init_places();
     init_report3();
     OWN_STATE = /^(?:requests(?:\.old)?\.jsonl|requests|hosts|raise\.json|\w+-installs\.txt)$/;
-    isLink = (path) => (0, import_node_fs43.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+    isLink = (path) => (0, import_node_fs44.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   }
 });
 
@@ -15348,7 +15367,7 @@ var init_status4 = __esm({
 });
 
 // scripts/cli.ts
-var import_node_fs44 = __toESM(require_node_fs(), 1);
+var import_node_fs45 = __toESM(require_node_fs(), 1);
 var import_node_path47 = __toESM(require_node_path(), 1);
 var import_commander4 = __toESM(require_commander(), 1);
 init_errors();
@@ -15410,7 +15429,7 @@ function declareSetup(program2) {
 
 // scripts/cli.ts
 init_registry();
-var { version } = JSON.parse((0, import_node_fs44.readFileSync)((0, import_node_path47.join)(packageRoot, "package.json"), "utf8"));
+var { version } = JSON.parse((0, import_node_fs45.readFileSync)((0, import_node_path47.join)(packageRoot, "package.json"), "utf8"));
 var program = new import_commander4.Command("toolcall-guard").description(
   `Keeps tool calling working in ${titlesOf(HOST_ENTRIES, "and")} on self-hosted models.`
 ).version(version).showHelpAfterError("Add --help for usage.");

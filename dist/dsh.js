@@ -9013,6 +9013,18 @@ import { realpathSync as realpathSync5 } from "node:fs";
 // plugin/files/atomic.ts
 import * as fs from "node:fs";
 import { basename, dirname as dirname3, join as join8 } from "node:path";
+
+// plugin/files/remove.ts
+import { unlinkSync } from "node:fs";
+function removeFile(path) {
+  try {
+    unlinkSync(path);
+  } catch (error) {
+    if (error.code !== "ENOENT") throw error;
+  }
+}
+
+// plugin/files/atomic.ts
 var RENAME_ATTEMPTS = 10;
 var TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/;
 var codeOf = (error) => error.code ?? "";
@@ -9058,7 +9070,7 @@ function writeAtomically(path, content, { like, beforeRename } = {}) {
     beforeRename?.();
     rename(temporary, target);
   } finally {
-    fs.rmSync(temporary, { force: true });
+    removeFile(temporary);
   }
   syncFolder(dirname3(target));
 }
@@ -9073,8 +9085,7 @@ function removeLeftovers(file) {
   const names = fs.existsSync(dirname3(file)) ? fs.readdirSync(dirname3(file)) : [];
   for (const name2 of names) {
     const [, owner, pid] = TEMPORARY.exec(name2) ?? [];
-    if (owner === basename(file) && !isRunning(Number(pid)))
-      fs.rmSync(join8(dirname3(file), name2), { force: true });
+    if (owner === basename(file) && !isRunning(Number(pid))) removeFile(join8(dirname3(file), name2));
   }
 }
 

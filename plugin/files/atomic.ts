@@ -4,6 +4,7 @@
  */
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { removeFile } from './remove.ts'
 
 const RENAME_ATTEMPTS = 10
 const TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/
@@ -75,7 +76,7 @@ export function writeAtomically(
     beforeRename?.()
     rename(temporary, target)
   } finally {
-    fs.rmSync(temporary, { force: true })
+    removeFile(temporary)
   }
   syncFolder(dirname(target))
 }
@@ -93,7 +94,6 @@ export function removeLeftovers(file: string): void {
   const names = fs.existsSync(dirname(file)) ? fs.readdirSync(dirname(file)) : []
   for (const name of names) {
     const [, owner, pid] = TEMPORARY.exec(name) ?? []
-    if (owner === basename(file) && !isRunning(Number(pid)))
-      fs.rmSync(join(dirname(file), name), { force: true })
+    if (owner === basename(file) && !isRunning(Number(pid))) removeFile(join(dirname(file), name))
   }
 }

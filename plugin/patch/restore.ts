@@ -1,6 +1,7 @@
 /** Takes our patch out of one adapter. The original comes from the patched text itself, never from a stale backup. */
-import { realpathSync, rmSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { removeLeftovers } from '../files/atomic.ts'
+import { removeFile } from '../files/remove.ts'
 import { backupOf, isWritable, readText, replaceAdapter, requireWritable } from './files.ts'
 import { inspect } from './inspect.ts'
 import { RUNTIME_NAME } from './stamp.ts'
@@ -22,7 +23,7 @@ export function restoreAdapter(path: string): boolean {
   }
   if (isWritable(file)) {
     removeLeftovers(file)
-    rmSync(backupOf(file), { force: true })
+    removeFile(backupOf(file))
   }
   return isOurs
 }

@@ -97,6 +97,7 @@ test('repair gives the calls of a compressed conversation their own IDs, and can
 
   await outputOf(cli('repair', '--undo'))
   expect(readFileSync(file)).toEqual(broken)
+  expect(readdirSync(dirname(file))).toEqual(['session.jsonl.zstd'])
 })
 
 test('doctor fails stock hosts at 4,096, raise --use mends that, and --undo takes it back', async () => {
@@ -124,6 +125,7 @@ test('doctor fails stock hosts at 4,096, raise --use mends that, and --undo take
 
   await outputOf(cli('raise', '--undo'))
   expect(filesIn(box.home)).toMatchObject(before)
+  expect(await outputOf(cli('raise', '--undo'))).toContain('nothing to undo')
 })
 
 test('pi gets repeated IDs repaired and runs a call written as text, which stock pi does not', async () => {

@@ -1,8 +1,9 @@
 /** Selects a model in the hosts' settings, or shows how to, and takes that back. */
-import { appendFileSync, mkdirSync, rmSync } from 'node:fs'
+import { appendFileSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { GuardError } from '../../../plugin/errors.ts'
 import { writeAtomically } from '../../../plugin/files/atomic.ts'
+import { removeFile } from '../../../plugin/files/remove.ts'
 import { COMFORTABLE_WINDOW } from '../../../plugin/guard/messages.ts'
 import { stateFolder } from '../../../plugin/paths.ts'
 import { parseObject } from '../../../plugin/protocol/json.ts'
@@ -38,7 +39,7 @@ function readRecord(): FileEdit[][] {
 
 function writeRecord(record: FileEdit[][]): void {
   if (!record.length) {
-    rmSync(recordFile(), { force: true })
+    removeFile(recordFile())
     return
   }
   mkdirSync(stateFolder(), { recursive: true, mode: 0o700 })

@@ -3,10 +3,11 @@
  * Its name holds the hashes of the file before and after, so no manifest can fall out of step with it.
  */
 import { createHash } from 'node:crypto'
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { GuardError } from '../../../../plugin/errors.ts'
 import { removeLeftovers, writeAtomically } from '../../../../plugin/files/atomic.ts'
+import { removeFile } from '../../../../plugin/files/remove.ts'
 
 const BACKUP_NAME = /^(.*)\.toolcall-guard-([0-9a-f]{16})-([0-9a-f]{16})\.bak$/
 
@@ -57,7 +58,7 @@ export function replaceWithBackup(
     replace(file, original, repaired, guard)
   } catch (error) {
     // A refusal comes before the rename. After any other failure the backup may be all that holds the original.
-    if (error instanceof GuardError) rmSync(backup)
+    if (error instanceof GuardError) removeFile(backup)
     throw error
   }
   return backup
@@ -87,6 +88,6 @@ export function restoreBackup(file: string, current: Buffer, guard: WriteGuard):
   guard(file)
   replace(file, current, original, guard)
   // A repair that was killed before its rename may have left a second copy.
-  for (const { path, before } of backups) if (before === backup.before) rmSync(path)
+  for (const { path, before } of backups) if (before === backup.before) removeFile(path)
   return true
 }
