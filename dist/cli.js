@@ -7539,6 +7539,7 @@ var init_log2 = __esm({
     "use strict";
     import_node_fs36 = __toESM(require_node_fs(), 1);
     import_node_path41 = __toESM(require_node_path(), 1);
+    init_remove();
     init_paths();
     init_json();
     MAX_LOG_BYTES = 2 ** 20;

@@ -1296,11 +1296,22 @@ import {
   mkdirSync as mkdirSync2,
   readdirSync as readdirSync2,
   renameSync,
-  rmSync,
   statSync,
   writeFileSync as writeFileSync2
 } from "node:fs";
 import { join as join4 } from "node:path";
+
+// plugin/files/remove.ts
+import { unlinkSync } from "node:fs";
+function removeFile(path) {
+  try {
+    unlinkSync(path);
+  } catch (error) {
+    if (error.code !== "ENOENT") throw error;
+  }
+}
+
+// plugin/guard/log.ts
 var MAX_LOG_BYTES = 2 ** 20;
 var SAVED_REQUESTS = 20;
 var CREDENTIAL_FIELD = /keys?$|key_?id|secret|passw|auth|credential|cookie|token$|headers/i;
@@ -1335,8 +1346,7 @@ function saveRequest(request) {
   const name2 = `request-${(/* @__PURE__ */ new Date()).toISOString().replaceAll(":", "-")}-${process.pid}-${++saved}.json`;
   writeFileSync2(join4(folder, name2), JSON.stringify(body), { mode: 384 });
   const ours = readdirSync2(folder).filter((file) => /^request-\d{4}-.*\.json$/.test(file));
-  for (const old of ours.sort().slice(0, -SAVED_REQUESTS))
-    rmSync(join4(folder, old), { force: true });
+  for (const old of ours.sort().slice(0, -SAVED_REQUESTS)) removeFile(join4(folder, old));
 }
 
 // plugin/budget/history/items.ts
@@ -9013,18 +9023,6 @@ import { realpathSync as realpathSync5 } from "node:fs";
 // plugin/files/atomic.ts
 import * as fs from "node:fs";
 import { basename, dirname as dirname3, join as join8 } from "node:path";
-
-// plugin/files/remove.ts
-import { unlinkSync } from "node:fs";
-function removeFile(path) {
-  try {
-    unlinkSync(path);
-  } catch (error) {
-    if (error.code !== "ENOENT") throw error;
-  }
-}
-
-// plugin/files/atomic.ts
 var RENAME_ATTEMPTS = 10;
 var TEMPORARY = /^(.*)\.toolcall-guard\.(\d+)-[0-9a-f]{8}\.tmp$/;
 var codeOf = (error) => error.code ?? "";

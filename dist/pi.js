@@ -1282,11 +1282,22 @@ import {
   mkdirSync as mkdirSync2,
   readdirSync as readdirSync2,
   renameSync,
-  rmSync,
   statSync,
   writeFileSync as writeFileSync2
 } from "node:fs";
 import { join as join4 } from "node:path";
+
+// plugin/files/remove.ts
+import { unlinkSync } from "node:fs";
+function removeFile(path) {
+  try {
+    unlinkSync(path);
+  } catch (error) {
+    if (error.code !== "ENOENT") throw error;
+  }
+}
+
+// plugin/guard/log.ts
 var MAX_LOG_BYTES = 2 ** 20;
 var SAVED_REQUESTS = 20;
 var CREDENTIAL_FIELD = /keys?$|key_?id|secret|passw|auth|credential|cookie|token$|headers/i;
@@ -1321,8 +1332,7 @@ function saveRequest(request) {
   const name = `request-${(/* @__PURE__ */ new Date()).toISOString().replaceAll(":", "-")}-${process.pid}-${++saved}.json`;
   writeFileSync2(join4(folder, name), JSON.stringify(body), { mode: 384 });
   const ours = readdirSync2(folder).filter((file) => /^request-\d{4}-.*\.json$/.test(file));
-  for (const old of ours.sort().slice(0, -SAVED_REQUESTS))
-    rmSync(join4(folder, old), { force: true });
+  for (const old of ours.sort().slice(0, -SAVED_REQUESTS)) removeFile(join4(folder, old));
 }
 
 // plugin/budget/history/items.ts

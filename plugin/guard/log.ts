@@ -4,12 +4,12 @@ import {
   mkdirSync,
   readdirSync,
   renameSync,
-  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
 import type { Report } from '../budget/report.ts'
+import { removeFile } from '../files/remove.ts'
 import { stateFolder } from '../paths.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import { isJsonObject } from '../protocol/json.ts'
@@ -86,6 +86,5 @@ export function saveRequest(request: ChatRequest): void {
   const name = `request-${new Date().toISOString().replaceAll(':', '-')}-${process.pid}-${++saved}.json`
   writeFileSync(join(folder, name), JSON.stringify(body), { mode: 0o600 })
   const ours = readdirSync(folder).filter((file) => /^request-\d{4}-.*\.json$/.test(file))
-  for (const old of ours.sort().slice(0, -SAVED_REQUESTS))
-    rmSync(join(folder, old), { force: true })
+  for (const old of ours.sort().slice(0, -SAVED_REQUESTS)) removeFile(join(folder, old))
 }

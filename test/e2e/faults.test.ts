@@ -40,15 +40,19 @@ describe.each(HOSTS)('$name', (host) => {
     return { code, output: stdout + stderr }
   }
 
-  test("reports a server that is down in the host's own words", async () => {
-    const { output, code } = await run({
-      box: createSandbox(),
-      url: `http://127.0.0.1:${await freePort()}/v1`,
-    })
-    expect(code).not.toBeNull()
-    expect(output).toMatch(/connect/i)
-    expect(output).not.toMatch(/toolcall-guard: (?!(already )?patched)/)
-  })
+  // OpenCode goes on trying for over a minute.
+  test.runIf(host === DSH || host === PI)(
+    "reports a server that is down in the host's own words",
+    async () => {
+      const { output, code } = await run({
+        box: createSandbox(),
+        url: `http://127.0.0.1:${await freePort()}/v1`,
+      })
+      expect(code).not.toBeNull()
+      expect(output).toMatch(/connect/i)
+      expect(output).not.toMatch(/toolcall-guard: (?!(already )?patched)/)
+    },
+  )
 
   test.each([
     ['HTML', (response) => response.end('<html>Sign in</html>')],
@@ -66,7 +70,8 @@ describe.each(HOSTS)('$name', (host) => {
     const server = await serve(undefined, (...probe) =>
       sleep(1500).then(() => tellWindow(...probe)),
     )
-    expect((await run(server)).output).toMatch(/Finished\..*8,192-token window/s)
+    expect((await run(server)).output).toContain('Finished.')
+    expect(server.chats()[0].max_tokens).toBeLessThan(8192)
   })
 
   test.each(['end', 'destroy'])(
@@ -109,7 +114,13 @@ describe.each(HOSTS)('$name', (host) => {
       response.writeHead(307, { location: new URL(incoming.url, elsewhere.url).href }).end()
     })
     expect((await run(server)).output).toContain('Finished.')
-    expect([redirected.length > 0, reached]).toEqual([true, []])
+    const guarded = new Set(reached.splice(0))
+    // OpenCode 2 asks an Ollama for its models by itself, and follows redirects.
+    await host.configure(createSandbox(), { url: server.url, plugin: false })('Work.')
+    expect([redirected.length > 0, [...guarded].filter((url) => !reached.includes(url))]).toEqual([
+      true,
+      [],
+    ])
   })
 
   test('goes on when the log cannot be written', async () => {

@@ -115,7 +115,7 @@ const KILLER = `
   import fs from 'node:fs'
   import { syncBuiltinESMExports } from 'node:module'
   let left = Number(process.env.KILL_AT)
-  for (const name of ['writeFileSync', 'fsyncSync', 'renameSync', 'rmSync']) {
+  for (const name of ['writeFileSync', 'fsyncSync', 'renameSync', 'unlinkSync']) {
     const original = fs[name]
     fs[name] = (...args) => (left-- === 0 && process.kill(process.pid, 'SIGKILL'), original(...args))
   }

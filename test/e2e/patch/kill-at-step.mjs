@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from 'node:module'
 
 let stepsLeft = Number(process.env.KILL_AT_STEP)
 
-for (const name of ['open', 'writeFile', 'fchown', 'fchmod', 'fsync', 'rename', 'rm']) {
+for (const name of ['open', 'writeFile', 'fchown', 'fchmod', 'fsync', 'rename', 'unlink']) {
   const real = fs[`${name}Sync`]
   fs[`${name}Sync`] = (...args) => {
     const onlyReads = name === 'open' && (args[1] ?? 'r') === 'r'

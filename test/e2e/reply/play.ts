@@ -6,6 +6,7 @@ import { textOf } from '../../../plugin/protocol/chat.ts'
 import { say, startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { event } from '../../reply/guarded.ts'
 import { refusalOf } from '../../reply/refusals.ts'
+import { purposeOf } from '../../support/bed.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import cases from './cases.json' with { type: 'json' }
 
@@ -46,8 +47,7 @@ function scriptOf({ responses, forever, rule, runs }, turn) {
       turn.refused.push(JSON.stringify(request))
       return fail(refusal.status, refusal.message)
     }
-    if (!request.tools?.length && /title/i.test(textOf(request.messages[0]).slice(0, 200)))
-      return say('A title')
+    if (purposeOf(request) === 'title') return say('A title')
     if (turn.requests.push(request) > MOST_REQUESTS) return fail(400, 'Too many requests')
 
     const messages = JSON.stringify(request.messages)
