@@ -97,10 +97,13 @@ var __toolcallGuard = (() => {
     kind;
     /** The offered tool that was meant, if known. */
     tool;
-    constructor(kind, message, tool) {
+    /** The keys of the call's arguments, if they could be read. */
+    given;
+    constructor(kind, message, tool, given) {
       super(message);
       this.kind = kind;
       this.tool = tool;
+      this.given = given;
     }
   };
   function cutCall(tool, why = "") {

@@ -13,6 +13,8 @@ export type UserText =
 /** Our own short version of a built-in tool. */
 export interface Brief {
   text: string
+  /** For an everyday tool: what to call it for, as it reads after "To". */
+  use?: string
   parameters?: Record<string, string>
   /** What to do with the `- name: description` lines that the host generates in the description. */
   entries?: 'keep' | 'drop'
@@ -58,6 +60,8 @@ export interface HostForms {
   /** Tools that read, search, edit, run or load skills. They are never deferred. */
   coreTools: ReadonlySet<string>
   fileUses?(role: ToolRole | undefined, input: JsonObject): FileUse[]
+  /** The optional arguments of a call that say nothing, and for which the host would refuse it. */
+  strayKeys?(role: ToolRole | undefined, input: JsonObject): string[]
   /** Words that tell the model how to read some lines of a file. */
   howToRead?(firstLine: number, count: number): string
   /** Matches a result that says that the user turned the call down. */
@@ -78,6 +82,8 @@ export interface HostForms {
   instructionsInSystem?: RegExp
   /** Matches the user's instruction files where the host appends them to the output of a read. */
   instructionsInOutput?: RegExp
+  /** For a host that opens with its rules and context as user messages: each one's text for the system message. */
+  asStanding?(text: string): string
   instructionFiles?(text: string): InstructionFile[]
   /** Matches a whole conversation quoted in one compaction message. */
   transcript?: RegExp

@@ -2,8 +2,9 @@
 import type { HostProfile, Purpose } from '../profile.ts'
 import { type ChatRequest, textOf } from '../protocol/chat.ts'
 import { isJsonObject } from '../protocol/json.ts'
+import { inOrderOfUse, isSmall, toolGuide } from './guidance.ts'
 import type { History } from './history/history.ts'
-import { type Item, sizeOf } from './history/items.ts'
+import { type Item, type Kind, sizeOf } from './history/items.ts'
 import { withoutFiles } from './history/leftovers.ts'
 import { renderItems } from './history/render.ts'
 import { mentionedTools } from './mentions.ts'
@@ -86,13 +87,26 @@ export class Draft {
     return this.shapeAt(this.choices.depth)
   }
 
+  /** The request is laid out for a small model. One whose preamble needs no shortening is left as it is. */
+  get isGuided(): boolean {
+    return isSmall(this.history.window) && this.purpose === 'chat' && this.choices.depth > 0
+  }
+
+  get toolNames(): string[] {
+    return this.request.tools?.flatMap((tool) => tool.function?.name ?? []) ?? []
+  }
+
+  private get guide(): string {
+    return this.isGuided ? toolGuide(this.toolNames, this.profile) : ''
+  }
+
   get tokens(): number {
-    return this.shape.tokens + this.history.tokens
+    return this.shape.tokens + this.history.tokens + estimateText(this.guide)
   }
 
   /** What the history may take of `budget`, beside its fixed part. */
   roomIn(budget: number): number {
-    return budget - this.shape.tokens - this.history.fixedTokens
+    return budget - this.shape.tokens - this.history.fixedTokens - estimateText(this.guide)
   }
 
   /** What some items may take of `budget`, if all else stays as it is. */
@@ -111,17 +125,27 @@ export class Draft {
   render(): ChatRequest {
     if (this.isUnchanged) return this.request
     const { system, skillList, tools } = this.shape
-    const [first] = system
+    const asStanding = this.isGuided ? this.profile.asStanding : undefined
+    const { standing, messages } = renderItems(this.history.items, skillList, asStanding)
+    const textsOf = (wanted: Kind): string[] =>
+      standing.flatMap(({ kind, text }) => (kind === wanted ? text : []))
+    // What stands last weighs most.
+    const texts = [
+      ...textsOf('context'),
+      ...system.map(textOf),
+      ...textsOf('skills'),
+      ...textsOf('instructions'),
+      this.guide,
+    ].filter(Boolean)
     const leading =
-      first && system.length > 1
-        ? [{ role: first.role, content: system.map(textOf).join('\n\n') }]
+      texts.length > Math.min(1, system.length)
+        ? [{ role: system[0]?.role ?? 'system', content: texts.join('\n\n') }]
         : system
-    const fitted = {
-      ...this.request,
-      messages: [...leading, ...renderItems(this.history.items, skillList)],
-    }
+    const fitted = { ...this.request, messages: [...leading, ...messages] }
     if (this.withoutTools) return { ...fitted, tools: undefined, tool_choice: undefined }
-    return this.request.tools ? { ...fitted, tools: offeredTools(tools) } : fitted
+    if (!this.request.tools) return fitted
+    const offered = offeredTools(tools)
+    return { ...fitted, tools: this.isGuided ? inOrderOfUse(offered, this.profile) : offered }
   }
 
   private withoutStaleFiles(depth: number): Shape {

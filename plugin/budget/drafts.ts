@@ -3,6 +3,7 @@ import type { HostProfile } from '../profile.ts'
 import { type ChatRequest, textOf } from '../protocol/chat.ts'
 import { choicesAt, Draft } from './draft.ts'
 import type { BudgetSettings } from './fit.ts'
+import { isSmall } from './guidance.ts'
 import { History } from './history/history.ts'
 import { latestSkillList } from './history/items.ts'
 import { readItems } from './history/read.ts'
@@ -121,6 +122,7 @@ export class Drafts {
     if (isWithin) return 0
     const estimate = share / sizer.scale
     return Math.max(
+      isSmall(this.window) ? preamble.leanDepth : 0,
       preamble.gentleDepthFor(estimate, 1),
       preamble.depthFor(estimate * GENTLE_EXCESS),
     )

@@ -4,8 +4,10 @@ import type { HostProfile } from '../profile.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import type { JsonObject } from '../protocol/json.ts'
 import { withNote } from '../protocol/notes.ts'
+import { type Detour, detourFor } from './detours.ts'
 import type { Draft } from './draft.ts'
 import { Drafts } from './drafts.ts'
+import { guidanceFor } from './guidance.ts'
 import { sizeOf } from './history/items.ts'
 import type { Wanted } from './memory.ts'
 import { objectTo } from './objections.ts'
@@ -65,6 +67,8 @@ export interface Fit {
    * The conversation's next fit then shows that thing.
    */
   objectTo?(tool: string, input: JsonObject): string | undefined
+  /** A call to run in this one's place. */
+  detourFor?(tool: string, input: JsonObject): Detour | undefined
 }
 
 /** The least that the reply gets, and the most. */
@@ -102,13 +106,14 @@ export class Budget {
         draft.choose({ depth: 0 })
     }
 
-    const noteTokens = correction ? estimateText(correction.note) + MESSAGE_OVERHEAD : 0
+    const note = draft.isGuided ? guidanceFor(history, correction?.note) : correction?.note
+    const noteTokens = note ? estimateText(note) + MESSAGE_OVERHEAD : 0
     let candidate = request
     const measure = (borrowed = 0): Promise<Size | undefined> => {
       candidate = draft.render()
       if (purpose === 'compaction' && !draft.isUnchanged)
         candidate = withSummaryLimit(candidate, reserve)
-      if (correction) candidate = withNote(candidate, correction.note)
+      if (note) candidate = withNote(candidate, note)
       const [limit, ample] = [window - reserve + borrowed, window - Math.max(cap, reserve)]
       return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample)
     }
@@ -138,6 +143,7 @@ export class Budget {
       estimate,
       summaryDue: purpose === 'chat' && isSummaryDue(draft, window, (window - reserve) / scale),
       objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
+      detourFor: (tool, input) => (draft.isGuided ? detourFor(tool, input, draft) : undefined),
       report: {
         purpose,
         outcome: size ? (draft.isUnchanged ? 'unchanged' : 'fitted') : 'refused',

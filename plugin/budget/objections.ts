@@ -16,7 +16,8 @@ const MOST_NAMED = 60
 const hadNoRoom = ({ name }: SizedTool, { history }: Draft): boolean =>
   history.items.at(-1)?.loads?.includes(name) ?? false
 
-function answerLoad(asked: string, draft: Draft, wanted: Wanted): string {
+/** Nothing, if no tool goes by that name. */
+function answerLoad(asked: string, draft: Draft, wanted: Wanted): string | undefined {
   const { tools } = draft.shape
   const tool = tools.find(({ name }) => name.toLowerCase() === asked.toLowerCase())
   if (tool && isDeferred(tool) && hadNoRoom(tool, draft))
@@ -26,7 +27,7 @@ function answerLoad(asked: string, draft: Draft, wanted: Wanted): string {
     return `${tool.name} is among your tools now. Call it.`
   }
   const family = tools.filter((each) => isDeferred(each) && isPinned(each.name, [asked]))
-  if (!family.length) return 'No tool of that name can be loaded. Use one that is listed.'
+  if (!family.length) return undefined
   const list =
     family.length <= MOST_DESCRIBED
       ? family.map(lineFor).join('\n')

@@ -11,10 +11,11 @@ export class Redos {
   /** By the first call that ran. Its ID will not do, since a host may rewrite that. */
   private readonly notes = new Map<string, string>()
 
-  keep({ firstCall, faults }: Findings): void {
-    if (!firstCall || !faults.length) return
+  keep({ firstCall, faults, followUps }: Findings): void {
+    const notes = faults.length ? [...followUps, redoNote(faults)] : followUps
+    if (!firstCall || !notes.length) return
     if (this.notes.size >= MOST_PENDING) this.notes.clear()
-    this.notes.set(signatureOf(firstCall), redoNote(faults))
+    this.notes.set(signatureOf(firstCall), [...new Set(notes)].join('\n'))
   }
 
   take(messages: Message[]): string | undefined {

@@ -2,7 +2,8 @@
 import type { Fit } from '../budget/fit.ts'
 import type { Settings } from '../config.ts'
 import type { HostProfile, Purpose } from '../profile.ts'
-import type { ChatRequest } from '../protocol/chat.ts'
+import type { ChatRequest, Tool } from '../protocol/chat.ts'
+import type { JsonObject } from '../protocol/json.ts'
 import { CallAssembler } from '../reply/calls/assembler.ts'
 import { CallRepair } from '../reply/calls/repair.ts'
 import { ReplyFault } from '../reply/fault.ts'
@@ -56,10 +57,9 @@ export const faultOfError = (error: string): ReplyFault | undefined =>
     : undefined
 
 /** The budget may leave some of the host's tools out, and offer one of its own to fetch them. */
-function withAllTools(request: ChatRequest, fit: Fit | undefined): ChatRequest {
+function toolsAddedBy(fit: Fit | undefined, request: ChatRequest): Tool[] {
   const names = new Set(request.tools?.map((tool) => tool.function?.name))
-  const added = fit?.request?.tools?.filter((tool) => !names.has(tool.function?.name)) ?? []
-  return added.length ? { ...request, tools: [...(request.tools ?? []), ...added] } : request
+  return fit?.request?.tools?.filter((tool) => !names.has(tool.function?.name)) ?? []
 }
 
 interface Reply extends StepContext {
@@ -85,12 +85,19 @@ export function stagesFor({
   const mayObject =
     fit?.objectTo && fit.report.outcome === 'fitted' && fit.report.purpose === 'chat'
   if (parts.rescues || parts.mends || parts.asksAgain || mayObject) {
-    const toolbox = new Toolbox(withAllTools(request, fit), profile)
+    const added = toolsAddedBy(fit, request)
+    const toolbox = new Toolbox(
+      { ...request, tools: [...(request.tools ?? []), ...added] },
+      profile,
+    )
     const rules = {
       ...parts,
       faultOfError,
-      objectTo: (...call: Parameters<NonNullable<Fit['objectTo']>>) =>
-        notices.attempt('the budget could not check a call', () => fit?.objectTo?.(...call)),
+      detourFor: (tool: string, input: JsonObject) =>
+        notices.attempt('the budget could not check a call', () => fit?.detourFor?.(tool, input)),
+      ownTools: added.flatMap((tool) => tool.function?.name ?? []),
+      objectTo: (tool: string, input: JsonObject) =>
+        notices.attempt('the budget could not check a call', () => fit?.objectTo?.(tool, input)),
     }
     stages.push(new CallAssembler(findings))
     if (parts.rescues) stages.push(new Rescuer(toolbox, findings))

@@ -1,4 +1,5 @@
 /** One request of the host from start to end: asks the server, judges the reply, and asks again at most twice. */
+import { roleOf } from '../profile.ts'
 import type { Chunk } from '../protocol/chat.ts'
 import { errorResponse } from '../protocol/error-response.ts'
 import { parseObject } from '../protocol/json.ts'
@@ -142,7 +143,11 @@ export class Step {
 
   /** Resolves to a fault if the server fails on its model's call, and asking again does not help. */
   private async ask(fault?: ReplyFault): Promise<Attempt | ReplyFault> {
-    const note = [this.options.note, fault && retryNote(fault)].filter(Boolean).join('\n')
+    const { request, profile } = this.options
+    const shell = request.tools
+      ?.map((tool) => tool.function?.name ?? '')
+      .find((name) => roleOf(profile, name) === 'shell')
+    const note = [this.options.note, fault && retryNote(fault, shell)].filter(Boolean).join('\n')
     const moreRoom = this.retries.some(({ kind }) => kind === 'cut call' || kind === 'cut reply')
     // The last try is left free, so that the model can say that it has no call to make.
     const holdsToCall =

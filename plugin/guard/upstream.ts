@@ -51,7 +51,7 @@ export class Upstream {
     }
     const constraint = budget.model.finder.server?.takesSchema ? meant : undefined
     const send: Send = (fitted, signal) =>
-      this.send(constraint ? constrained(fitted, constraint) : fitted, signal)
+      this.send(constraint ? constrained(fitted, constraint, request.tools) : fitted, signal)
     const exchange = new Exchange({ ...budget, request, correction, suit, send })
     const response = await exchange.run()
     const learn = (findings: Findings) => exchange.learn(findings)

@@ -1,5 +1,5 @@
 /** What the model is told when it is asked again, and what the user is told when that does not help. */
-import type { ChatRequest, Tool } from '../protocol/chat.ts'
+import type { ChatRequest, Schema, Tool } from '../protocol/chat.ts'
 import type { FaultKind, ReplyFault } from './fault.ts'
 
 interface Remedy {
@@ -42,19 +42,36 @@ const explain = (faults: ReplyFault[]): string =>
     .filter(Boolean)
     .join(' ')
 
-export const retryNote = (fault: ReplyFault): string =>
-  `[Your last reply did not run. ${explain([fault])}]`
+/** A name that is no tool is most often that of a command. */
+export function retryNote(fault: ReplyFault, shellTool: string | undefined): string {
+  const mayBeCommand =
+    shellTool && (fault.kind === 'swallowed call' || fault.kind === 'unknown tool')
+  const hint = mayBeCommand ? ` A command is not a tool: to run one, call ${shellTool}.` : ''
+  return `[Your last reply did not run. ${explain([fault])}${hint}]`
+}
 
 /** For the step after a reply of which only some calls ran. */
 export const redoNote = (faults: ReplyFault[]): string =>
   `[Only the calls shown above ran; do not repeat them. You also made ${faults.length === 1 ? 'a call' : 'calls'} that did not run. ${explain(faults)}]`
 
-function schemaOfCall({ function: definition }: Tool): object[] {
+/** Offered optional parameters under a grammar, a small model fills them with anything. */
+function withOnly(keys: string[], { properties = {}, required = [], ...rest }: Schema): Schema {
+  const wanted = Object.entries(properties).filter(
+    ([key]) => required.includes(key) || keys.includes(key),
+  )
+  return { ...rest, ...(wanted.length && { properties: Object.fromEntries(wanted) }), required }
+}
+
+function schemaOfCall({ function: definition }: Tool, given: string[] | undefined): object[] {
   if (!definition) return []
   const { name, parameters } = definition
   // A reference would point outside the tool's own schema here.
   const input =
-    parameters && !JSON.stringify(parameters).includes('"$ref"') ? parameters : { type: 'object' }
+    parameters && !JSON.stringify(parameters).includes('"$ref"')
+      ? given
+        ? withOnly(given, parameters)
+        : parameters
+      : { type: 'object' }
   const properties = { name: { type: 'string', enum: [name] }, arguments: input }
   return [
     { type: 'object', properties, required: ['name', 'arguments'], additionalProperties: false },
@@ -64,10 +81,17 @@ function schemaOfCall({ function: definition }: Tool): object[] {
 export const meantCall = ({ kind }: ReplyFault): boolean => Boolean(REMEDIES[kind].meantCall)
 
 /** Holds the reply to one call as bare JSON, which is then read as a call written as text. */
-export function constrained(request: ChatRequest, { tool }: ReplyFault): ChatRequest {
-  const offered = request.tools ?? []
+export function constrained(
+  request: ChatRequest,
+  { tool, given }: ReplyFault,
+  hostTools: Tool[] = [],
+): ChatRequest {
+  const runnable = new Set(hostTools.map((each) => each.function?.name))
+  const offered = request.tools?.filter((each) => runnable.has(each.function?.name)) ?? []
   const meant = offered.filter((candidate) => candidate.function?.name === tool)
-  const anyOf = (meant.length ? meant : offered).flatMap(schemaOfCall)
+  const anyOf = (meant.length ? meant : offered).flatMap((each) =>
+    schemaOfCall(each, meant.length ? given : []),
+  )
   if (!anyOf.length) return request
   const schema = anyOf.length === 1 ? anyOf[0] : { anyOf }
   return {

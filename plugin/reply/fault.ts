@@ -20,10 +20,14 @@ export class ReplyFault extends Error {
   /** The offered tool that was meant, if known. */
   readonly tool: string | undefined
 
-  constructor(kind: FaultKind, message: string, tool?: string) {
+  /** The keys of the call's arguments, if they could be read. */
+  readonly given: string[] | undefined
+
+  constructor(kind: FaultKind, message: string, tool?: string, given?: string[]) {
     super(message)
     this.kind = kind
     this.tool = tool
+    this.given = given
   }
 }
 

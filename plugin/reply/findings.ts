@@ -17,6 +17,8 @@ export class Findings {
   firstCall: RawCall | undefined
   rescued = 0
   mended = 0
+  /** What the model must be told in the next step. */
+  readonly followUps: string[] = []
   /** One for each call that does not run. */
   readonly faults: ReplyFault[] = []
 }

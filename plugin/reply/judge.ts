@@ -14,8 +14,15 @@ export interface Rules {
   mends: boolean
   /** Without it only a cut or objected call is stopped, and the host meets the rest as they came. */
   asksAgain: boolean
+  /** Offered by the budget, so the host cannot run them. */
+  ownTools: string[]
   /** What to tell the model if a call rests on something that it was not shown. */
   objectTo(tool: string, input: JsonObject): string | undefined
+  /** A call to run in this one's place, and what to tell the model after it. */
+  detourFor(
+    tool: string,
+    input: JsonObject,
+  ): { tool: string; input: JsonObject; note?: string } | undefined
   /** The fault behind a server's error, if asking again may help. */
   faultOfError(error: string): ReplyFault | undefined
 }
@@ -123,16 +130,26 @@ export class Judge implements Stage {
   }
 
   private runnableForm(raw: RawCall): RawCall | ReplyFault {
-    const { mends, asksAgain, objectTo } = this.rules
+    const { mends, asksAgain, objectTo, detourFor } = this.rules
     const verdict = mendCall(raw, this.toolbox)
     const call = mends && 'call' in verdict ? verdict.call : raw
     const fault = 'fault' in verdict ? verdict.fault : undefined
     const tool = fault?.tool ?? call.name
-    const objection = objectTo(tool, parseObject<JsonObject>(call.arguments) ?? {})
+    const input = parseObject<JsonObject>(call.arguments) ?? {}
+    const detour = mends && fault?.kind !== 'cut call' ? detourFor(tool, input) : undefined
+    if (detour) {
+      if (detour.note) this.findings.followUps.push(detour.note)
+      this.findings.mended++
+      return { name: detour.tool, arguments: JSON.stringify(detour.input) }
+    }
+    const objection = objectTo(tool, input)
     if (objection) return new ReplyFault('hidden context', objection, tool)
+    if (this.rules.ownTools.includes(tool))
+      return new ReplyFault('unknown tool', `${tool} has no tool of that name to load.`)
     if (fault?.kind === 'cut call') return cutCall(tool)
     if (fault && (asksAgain || !raw.name)) {
-      return new ReplyFault(fault.kind, fault.detail, fault.tool)
+      const given = fault.kind === 'missing argument' ? Object.keys(input) : undefined
+      return new ReplyFault(fault.kind, fault.detail, fault.tool, given)
     }
     if (mends && 'mended' in verdict && verdict.mended) this.findings.mended++
     return call

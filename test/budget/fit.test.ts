@@ -86,7 +86,7 @@ describe('tools', () => {
       (await fitTo(requestOf(messages, manyTools(25)), 4096)).request
     const { tools } = await fitted(TASK)
     expect(tools.map((each) => each.function.name)).not.toContain('mcp_2')
-    expect(definitionOf({ tools }, 'load_tool').description).toContain('- mcp_2: Does mcp_2.')
+    expect(definitionOf({ tools }, 'more_tools').description).toContain('- mcp_2: Does mcp_2.')
     for (const messages of [
       [user('请用 mcp_2 查一下')],
       [TASK, ...step('s', ['ok'], { name: 'mcp_2' })],

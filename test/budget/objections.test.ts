@@ -104,7 +104,7 @@ describe('a deferred tool', () => {
 
   test.each([
     ['db1_op13', { path: 'a' }],
-    ['load_tool', { name: 'db1_op13' }],
+    ['more_tools', { name: 'db1_op13' }],
   ])('is shown whole after a call of %s, which does not run', async (name, input) => {
     const refit = retries(requestOf([TASK], tools(30)), 4096)
     const first = await refit()
@@ -117,8 +117,8 @@ describe('a deferred tool', () => {
   test('among a thousand is found through its family', async () => {
     const first = await retries(requestOf([TASK], tools(1000)), 4096)()
     expect(first.request.tools.at(-1).function.description).toMatch(/db1_\* \(\d+ tools\)/)
-    expect(first.objectTo('load_tool', { name: 'db1_*' })).toContain('db1_op13')
-    expect(first.objectTo('load_tool', { name: 'other' })).toMatch(/No tool of that name/)
+    expect(first.objectTo('more_tools', { name: 'db1_*' })).toContain('db1_op13')
+    expect(first.objectTo('more_tools', { name: 'other' })).toMatch(/No tool of that name/)
   })
 
   test('that cannot fit is objected to only once', async () => {
@@ -126,9 +126,9 @@ describe('a deferred tool', () => {
     huge.function.parameters.properties.mode.enum = prose(900).split(' ')
     const refit = retries(requestOf([TASK], [tool('read'), huge]), 4096)
     const second = await refit({ note: (await refit()).objectTo('db_huge', {}) })
-    expect(names(second)).toEqual(['read', 'load_tool'])
+    expect(names(second)).toEqual(['read', 'more_tools'])
     expect(second.objectTo('db_huge', {})).toBeUndefined()
-    expect(second.objectTo('load_tool', { name: 'db_huge' })).toMatch(/no room/)
+    expect(second.objectTo('more_tools', { name: 'db_huge' })).toMatch(/no room/)
   })
 })
 

@@ -89,7 +89,7 @@ function expectKept(sent, original) {
   const originals = new Set(callsIn(original).map((call) => JSON.stringify(call)))
   for (const call of callsIn(sent)) expect(originals.has(JSON.stringify(call))).toBe(true)
 
-  const loadable = sent.tools.find((each) => each.function.name === 'load_tool')?.function
+  const loadable = sent.tools.find((each) => each.function.name === 'more_tools')?.function
     .description
   for (const { function: wanted } of original.tools) {
     const offered = sent.tools.find((each) => each.function.name === wanted.name)?.function

@@ -63,7 +63,7 @@ describe.each(HOSTS)('$name', (host) => {
     const server = await serve(undefined, (_incoming, _body, response) => answer(response))
     server.box.write(SETTINGS, '{ "loadTimeoutSeconds": 1 }')
     expect((await run(server)).output).toContain('Finished.')
-    expect(JSON.stringify(server.chats())).not.toContain('load_tool')
+    expect(JSON.stringify(server.chats())).not.toContain('more_tools')
   })
 
   test('waits for a slow server, and fits', async () => {

@@ -1,5 +1,7 @@
 /** Turns items back into messages. Notes join a neighbouring message, since strict templates need roles to alternate. */
-import { type Message, REASONING_FIELDS } from '../../protocol/chat.ts'
+
+import type { HostForms } from '../../profile.ts'
+import { type Message, REASONING_FIELDS, textOf } from '../../protocol/chat.ts'
 import { withMoreContent } from '../../protocol/notes.ts'
 import { estimateText } from '../sizing/estimate.ts'
 import { type Item, isResult, isShown, type Kind, latestSkillList } from './items.ts'
@@ -88,8 +90,18 @@ function lostItsPrompt({ message, position }: Item, previous: Entry | undefined)
   return previous.kind === 'answer' && message.role === 'assistant'
 }
 
-/** `skillList` replaces the text of the latest skill list. */
-export function renderItems(items: Item[], skillList: string): Message[] {
+export interface Standing {
+  kind: Kind
+  text: string
+}
+
+/** `skillList` replaces the text of the latest skill list. `standing` is what belongs in the system message. */
+export function renderItems(
+  items: Item[],
+  skillList: string,
+  asStanding?: HostForms['asStanding'],
+): { standing: Standing[]; messages: Message[] } {
+  const standing: Standing[] = []
   const messages: Message[] = []
   const latestList = latestSkillList(items)
   const add = (message: Message, joinsRoles: string[]): void => {
@@ -99,6 +111,7 @@ export function renderItems(items: Item[], skillList: string): Message[] {
     else messages.push(message)
   }
 
+  const hasWords = items.some(({ kind }) => kind === 'words')
   let previous: Entry | undefined
   for (const entry of withGaps(withWordsLast(items))) {
     if (Array.isArray(entry)) add({ role: 'user', content: noteFor(entry) }, ['user', 'tool'])
@@ -108,10 +121,15 @@ export function renderItems(items: Item[], skillList: string): Message[] {
       const message = messageOf(
         isShorterList ? { ...entry, form: 'shortened', replacement: skillList } : entry,
       )
+      const opens = !messages.length && INJECTED.includes(entry.kind) && hasWords
+      if (opens && asStanding) {
+        standing.push({ kind: entry.kind, text: asStanding(textOf(message)) })
+        continue
+      }
       if (lostItsPrompt(entry, previous)) messages.push({ role: 'user', content: '[Go on.]' })
       add(message, message.role === 'user' && continues(entry, previous) ? ['user'] : [])
     }
     previous = entry
   }
-  return messages
+  return { standing, messages }
 }

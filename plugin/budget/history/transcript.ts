@@ -44,5 +44,5 @@ export function shrinkTranscript(
   const history = new History(items, forms, window, 'title')
   shrinkForSummary(history, total)
   const skillList = items.findLast(({ kind }) => kind === 'skills')?.text ?? ''
-  return { text: renderItems(items, skillList).flatMap(entriesOf).join('\n'), history }
+  return { text: renderItems(items, skillList).messages.flatMap(entriesOf).join('\n'), history }
 }

@@ -7,11 +7,11 @@ import { estimateJson } from '../sizing/estimate.ts'
 import { familyOf } from './pins.ts'
 import { isDeferred, type SizedTool } from './tools.ts'
 
-const HEAD = 'Get one more tool, so that you can call it. These can be loaded:'
+const HEAD = 'Rarely needed. Enables one of these extra tools:'
 
 /** It must not take the name of one of the host's tools. */
 export function loaderName(tools: SizedTool[]): string {
-  let name = 'load_tool'
+  let name = 'more_tools'
   while (tools.some((tool) => tool.name === name)) name += '_'
   return name
 }
@@ -25,7 +25,7 @@ const loader = (name: string, description: string): Tool => ({
   },
 })
 
-export const LOADER_TOKENS = estimateJson(loader('load_tool', HEAD))
+export const LOADER_TOKENS = estimateJson(loader('more_tools', HEAD))
 
 export const lineFor = ({ name, purpose }: SizedTool): string => `- ${name}: ${purpose}`
 

@@ -5,6 +5,7 @@
 
 import { type HostProfile, roleOf } from '../../profile.ts'
 import { isSystem, type Message, type Tool, textOf } from '../../protocol/chat.ts'
+import { isSmall } from '../guidance.ts'
 import { estimateText, MESSAGE_OVERHEAD, sum } from '../sizing/estimate.ts'
 import { LOADER_TOKENS } from './deferred.ts'
 import { isPinned, type Pins } from './pins.ts'
@@ -78,6 +79,7 @@ export class Preamble {
   private shortPrompt: string | undefined
   /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
   private lastGentleDepth = Number.POSITIVE_INFINITY
+  private coreOnlyDepth = 0
 
   constructor(source: Source, profile: HostProfile, pins: Pins, window: number) {
     this.source = source
@@ -116,6 +118,12 @@ export class Preamble {
   gentleDepthFor(tokens: number, start = 0): number {
     const depth = this.depthFor(tokens, start)
     return Math.max(start, Math.min(depth, this.lastGentleDepth))
+  }
+
+  /** The depth at which only the core tools are offered, with their parameters still described. */
+  get leanDepth(): number {
+    this.depthFor(0)
+    return this.coreOnlyDepth
   }
 
   /** Gives deferred tools their definitions, in the order named, within an allowance of tokens. */
@@ -181,6 +189,8 @@ export class Preamble {
     yield* reduceTools('short', 'core')
     yield* text('short', 'sentence')
     yield* reduceTools('listed', 'rare')
+    if (isSmall(this.window)) yield* reduceTools('listed', 'guiding')
+    this.coreOnlyDepth = this.steps.length
     yield* text('bare', 'phrase')
     yield* reduceTools('terse', 'core', 'guiding')
     yield* reduceTools('listed', 'guiding')

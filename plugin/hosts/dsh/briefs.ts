@@ -1,16 +1,25 @@
 /** Our own short versions of DSH's stock prompt and built-in tools. */
 import type { Brief } from '../../profile.ts'
+import {
+  FILE_PATH,
+  FILE_TEXT,
+  HOW_TO_WORK,
+  SHELL_USES,
+  USES,
+  WHOLE_COMMAND,
+} from '../common-briefs.ts'
 
 const ESCALATION = {
   sandbox_permissions: 'Only to repeat a call that the sandbox just denied.',
-  justification: 'Why the user should allow it.',
+  justification: 'Only with sandbox_permissions: why the user should allow it.',
 }
 
 const shell = (name: string, caution: string): Brief => ({
-  text: `Run a ${name} command in a fresh shell. Before a delete or move, check the resolved path; ${caution}.`,
+  use: USES.shell,
+  text: `Run a ${name} command: ${SHELL_USES}. Each call has a fresh shell. Before a delete or move, check the resolved path; ${caution}.`,
   parameters: {
-    command: '',
-    description: 'A few words on what it does.',
+    command: WHOLE_COMMAND,
+    description: 'Required: a few words on what it does.',
     timeoutMs: '',
     workdir: 'Use this in place of cd.',
     run_in_background: 'Returns a job id for job_output.',
@@ -22,27 +31,43 @@ export const BRIEFS: Record<string, Brief> = {
   bash: shell('bash', `write variables in it as \${VAR:?}`),
   pwsh: shell('PowerShell', 'never assign to $HOME'),
   read: {
-    text: 'Read a text file, with line numbers.',
-    parameters: { file_path: '', offset: 'First line, from 1.', limit: 'Number of lines.' },
-  },
-  edit: {
-    text: 'Replace exact text in a file. old_string must match once, unless replace_all.',
-    parameters: { file_path: '', old_string: '', new_string: '', replace_all: '', ...ESCALATION },
-  },
-  write: {
-    text: 'Create a file, or overwrite all of it.',
-    parameters: { file_path: '', content: '', ...ESCALATION },
-  },
-  glob: {
-    text: 'Find files by name, such as **/*.ts.',
-    parameters: { pattern: '', path: 'Folder to search.' },
+    use: USES.read,
+    text: 'Read a file, to see or answer what is in it.',
+    parameters: {
+      file_path: FILE_PATH,
+      offset: 'First line, from 1. Leave out to read it all.',
+      limit: 'Leave out to read it all.',
+    },
   },
   grep: {
-    text: 'Search inside files with a regex.',
+    use: USES.grep,
+    text: 'Find which files contain a word or regex.',
     parameters: { pattern: '', path: 'File or folder.', include: 'One glob, such as *.ts.' },
   },
+  edit: {
+    text: 'Change text inside an existing file. old_string must match once, unless replace_all.',
+    parameters: {
+      file_path: FILE_PATH,
+      old_string: '',
+      new_string: '',
+      replace_all: '',
+      ...ESCALATION,
+    },
+  },
+  write: {
+    use: USES.write,
+    text: 'Create a new file, or overwrite all of one.',
+    parameters: { file_path: FILE_PATH, content: FILE_TEXT, ...ESCALATION },
+  },
+  glob: {
+    text: 'Find files by their name, with a glob pattern.',
+    parameters: { pattern: '', path: 'Folder to search.' },
+  },
   str_replace_editor: { text: 'View, create or edit a file by absolute path.' },
-  skill: { text: "Load a listed skill's instructions.", parameters: { name: '' } },
+  skill: {
+    text: 'Get the instructions of a listed skill. Use it only when the task is one of those.',
+    parameters: { name: '' },
+  },
   read_image: { text: 'Look at an image file.' },
   web_search: { text: 'Search the web. Give 1 to 4 queries, and cite the links you use.' },
   web_fetch: { text: 'Fetch a web page as text. Cite its link.' },
@@ -95,8 +120,7 @@ export function briefPrompt(tools: ReadonlySet<string>): string {
     [...names, 'run_code'].some((name) => tools.has(name))
   const changesFiles = has('write', 'edit', 'str_replace_editor', 'bash', 'pwsh')
   return [
-    'You are a coding agent. Use the tools to do the task, then answer briefly.',
-    has('read') && 'Use read, glob and grep, not the shell, to look at files.',
+    `You are a coding agent. ${HOW_TO_WORK}`,
     changesFiles && 'Read a file before you edit or overwrite it. Check exit codes.',
     changesFiles &&
       'Never work around a sandbox denial. Only after one, you may repeat the call once with the narrowest sandbox_permissions and a justification, which asks the user. If they refuse or approvals are off, stop and explain.',

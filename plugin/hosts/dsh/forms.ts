@@ -13,6 +13,10 @@ const KINDS: [RegExp, UserText][] = [
   [/^Attached image\(s\) from tool result/, 'attachment'],
 ]
 
+/** Says only that a message comes from DSH and how it ranks, which its place in the system message shows. */
+const FRAME =
+  /^<system-reminder>\n(?:The following workspace instructions .*\n)?|<\/system-reminder>\s*$|^Current runtime context\. .*\n/g
+
 export const dshForms: HostForms = {
   toolRoles: {
     read: 'read',
@@ -47,6 +51,14 @@ export const dshForms: HostForms = {
     'skill',
   ]),
   fileUses,
+  strayKeys(role, { offset, include, justification, sandbox_permissions }) {
+    const mayEscalate = role === 'shell' || role === 'edit' || role === 'write'
+    return [
+      role === 'read' && offset === 0 && 'offset',
+      role === 'search' && include === '' && 'include',
+      mayEscalate && justification !== undefined && !sandbox_permissions && 'justification',
+    ].filter((key) => typeof key === 'string')
+  },
   howToRead,
   refusal: /^(?:Error: )?the user (?:rejected|chose to keep planning|dismissed|cancelled)/i,
   failure: /^Error\b|\[(?:exit code: [1-9]\d*|timed out[^\]\n]*|killed by signal[^\]\n]*)\]\s*$/,
@@ -55,6 +67,7 @@ export const dshForms: HostForms = {
     /^(?:(?:Additional i|Updated i|I)nstructions from|Instructions removed): (?<path>.+)$/gm,
     /^<\/system-reminder>/m,
   ),
+  asStanding: (text) => text.replace(FRAME, '').trim(),
   skillList:
     /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
   kindOf: (text) => KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? 'words',

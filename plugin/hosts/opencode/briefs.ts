@@ -1,5 +1,13 @@
 /** Our own short versions of OpenCode's stock prompts and built-in tools. */
 import type { Brief } from '../../profile.ts'
+import {
+  FILE_PATH,
+  FILE_TEXT,
+  HOW_TO_WORK,
+  SHELL_USES,
+  USES,
+  WHOLE_COMMAND,
+} from '../common-briefs.ts'
 
 const filePath = 'Absolute path.'
 
@@ -11,46 +19,42 @@ const PATCH =
 /** Version 1 has `bash`, `task` and `apply_patch`, and says `filePath` where version 2 says `path`. */
 export const BRIEFS: Record<string, Brief> = {
   shell: {
-    text: 'Run a shell command.',
+    use: USES.shell,
+    text: `Run a shell command: ${SHELL_USES}.`,
     parameters: {
-      command: '',
+      command: WHOLE_COMMAND,
       timeout: 'Milliseconds.',
       workdir: 'Use this in place of cd.',
       background: 'You are told when it ends; do not poll.',
     },
   },
   bash: {
+    use: USES.shell,
     text:
-      'Run a shell command. Unless the user asks: never commit, amend, rebase, push, open a pull request, skip hooks, ' +
+      `Run a shell command: ${SHELL_USES}. ` +
+      'Unless the user asks: never commit, amend, rebase, push, open a pull request, skip hooks, ' +
       'change git config, or run a destructive git command such as a force push or hard reset. ' +
       'Stage only intended files, never secrets. After a failed commit, make a new one.',
     parameters: {
-      command: '',
+      command: WHOLE_COMMAND,
       timeout: 'Milliseconds.',
       workdir: 'Use this in place of cd.',
       description: 'A few words on what it does.',
     },
   },
   read: {
-    text: 'Read a file, with line numbers, or list a folder.',
-    parameters: { filePath, path: '', offset: 'First line, from 1.', limit: 'Number of lines.' },
-  },
-  edit: {
-    text: 'Replace exact text in a file that you have read. oldString has no line numbers and must match once, unless replaceAll.',
-    parameters: { filePath, path: '', oldString: '', newString: '', replaceAll: '' },
-  },
-  write: {
-    text: 'Create a file, or overwrite one that you have read. Prefer edit, and add no files that were not asked for.',
-    parameters: { filePath, path: '', content: '' },
-  },
-  apply_patch: { text: PATCH, parameters: { patchText: '' } },
-  patch: { text: PATCH, parameters: { patchText: '' } },
-  glob: {
-    text: 'Find files by name, such as **/*.ts.',
-    parameters: { pattern: '', path: 'Folder to search.', hidden: '', limit: '' },
+    use: USES.read,
+    text: 'Read a file, to see or answer what is in it, or list a folder.',
+    parameters: {
+      filePath,
+      path: FILE_PATH,
+      offset: 'First line, from 1.',
+      limit: 'Number of lines.',
+    },
   },
   grep: {
-    text: 'Search inside files with a regex.',
+    use: USES.grep,
+    text: 'Find which files contain a word or regex.',
     parameters: {
       pattern: '',
       path: 'Folder to search.',
@@ -60,8 +64,23 @@ export const BRIEFS: Record<string, Brief> = {
       limit: '',
     },
   },
+  edit: {
+    text: 'Change text inside an existing file that you have read. oldString has no line numbers and must match once, unless replaceAll.',
+    parameters: { filePath, path: FILE_PATH, oldString: '', newString: '', replaceAll: '' },
+  },
+  write: {
+    use: USES.write,
+    text: 'Create a new file, or overwrite one that you have read. Prefer edit, and add no files that were not asked for.',
+    parameters: { filePath, path: FILE_PATH, content: FILE_TEXT },
+  },
+  apply_patch: { text: PATCH, parameters: { patchText: '' } },
+  patch: { text: PATCH, parameters: { patchText: '' } },
+  glob: {
+    text: 'Find files by their name, with a glob pattern.',
+    parameters: { pattern: '', path: 'Folder to search.', hidden: '', limit: '' },
+  },
   skill: {
-    text: "Load a listed skill's instructions.",
+    text: 'Get the instructions of a listed skill. Use it only when the task is one of those.',
     parameters: { name: '', id: '' },
     entries: 'drop',
   },
@@ -93,8 +112,7 @@ export const BRIEFS: Record<string, Brief> = {
 
 export function briefPrompt(tools: ReadonlySet<string>): string {
   return [
-    "You are OpenCode, a coding agent in the user's terminal. Use the tools to do the task, then answer briefly.",
-    tools.has('read') && 'Use read, glob and grep, not the shell, to look at files.',
+    `You are OpenCode, a coding agent. ${HOW_TO_WORK}`,
     "Do only what was asked. Follow the project's conventions, and check your work with its tests and linter.",
     "Explain any command that changes the user's system. Never commit or undo the user's changes unless asked, expose secrets, or invent URLs.",
     // Version 1 has the rules on git in the description of `bash`.

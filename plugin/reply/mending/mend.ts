@@ -1,5 +1,6 @@
 /** Mends a call that the server parsed. Only what has one reading is changed, and no value is invented or completed. */
 import { isDeepStrictEqual } from 'node:util'
+import { roleOf } from '../../profile.ts'
 import { isJsonObject, type JsonObject, parseObject } from '../../protocol/json.ts'
 import { readArguments } from '../text-calls/call.ts'
 import { readGroup } from '../text-calls/group.ts'
@@ -78,6 +79,12 @@ function mendInput(
   return staysInvalid ? { input: given } : typed
 }
 
+function withoutStrays(tool: string, input: JsonObject, { profile }: Toolbox): JsonObject {
+  const strays = profile.strayKeys?.(roleOf(profile, tool), input) ?? []
+  if (!strays.length) return input
+  return Object.fromEntries(Object.entries(input).filter(([key]) => !strays.includes(key)))
+}
+
 export function mendCall(call: RawCall, toolbox: Toolbox): Mending {
   const inName = callInName(call, toolbox)
   const tool = toolbox.find(inName?.name ?? call.name)
@@ -87,7 +94,8 @@ export function mendCall(call: RawCall, toolbox: Toolbox): Mending {
   const written = inName?.input ?? writtenArguments(call.arguments, tool, toolbox)
   const result = mendInput(tool, written, given)
   if ('fault' in result) return result
-  const input = withoutCopiedNumbers(tool.name, result.input, toolbox) ?? result.input
+  const tidied = withoutStrays(tool.name, result.input, toolbox)
+  const input = withoutCopiedNumbers(tool.name, tidied, toolbox) ?? tidied
   const text = input === given ? call.arguments : JSON.stringify(input)
   // Many servers send no text for no arguments, which is no fault of theirs.
   const mended = tool.name !== call.name || text !== (call.arguments || '{}')

@@ -65,7 +65,7 @@ test.each([
   [OPENCODE, 'task', { subagent_type: 'general' }],
 ])("$name loads a deferred tool, and fits its subagent's requests", async (host, name, more) => {
   const delegate = call(name, { description: 'Look around', prompt: TASK, ...more })
-  const steps = [call('load_tool', { name }), delegate, ...codingSteps(2), answer('Seen.')]
+  const steps = [call('more_tools', { name }), delegate, ...codingSteps(2), answer('Seen.')]
   const { seen, chats } = await work(bed, host, steps)
   expect(chats()).toHaveLength(6)
   expect(chats()[1].request.tools.map((tool) => tool.function.name)).toContain(name)

@@ -1,0 +1,19 @@
+/** Words that every host's short prompt and tools share. A small model picks a tool by the uses that are named. */
+
+export const HOW_TO_WORK =
+  "You work in the user's project through your tools. Do the task, then answer briefly. " +
+  'Answer a general question yourself, with no tool.'
+
+export const SHELL_USES =
+  'a script, a program, tests, a build, or mv, cp and rm to move, rename, copy or delete files'
+
+export const USES = {
+  shell: 'run, move, rename or copy anything',
+  read: 'see a file',
+  grep: 'find text in files',
+  write: 'create a file',
+}
+
+export const FILE_PATH = "The file's path, with its name, such as src/main.py."
+export const WHOLE_COMMAND = 'The whole command line, with its arguments.'
+export const FILE_TEXT = 'The text that the file will hold.'
