@@ -149,9 +149,15 @@ export class Step {
       .find((name) => roleOf(profile, name) === 'shell')
     const note = [this.options.note, fault && retryNote(fault, shell)].filter(Boolean).join('\n')
     const moreRoom = this.retries.some(({ kind }) => kind === 'cut call' || kind === 'cut reply')
+    // A value that is forced out of the model, such as an empty new text, must not reach a file.
+    const changesFile = ['edit', 'write'].includes(roleOf(profile, fault?.tool ?? '') ?? '')
     // The last try is left free, so that the model can say that it has no call to make.
     const holdsToCall =
-      fault && meantCall(fault) && this.parts.rescues && this.retries.length < MOST_RETRIES
+      fault &&
+      meantCall(fault) &&
+      !changesFile &&
+      this.parts.rescues &&
+      this.retries.length < MOST_RETRIES
     const attempt = await this.upstream.ask(
       note ? { note, moreRoom } : undefined,
       holdsToCall ? fault : undefined,

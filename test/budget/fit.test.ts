@@ -287,7 +287,7 @@ describe('history', () => {
     const request = requestOf([TASK, user(RULES), user(POLICY)], manyTools(25))
     const contents = async (window) =>
       (await fitTo(request, window)).request.messages.slice(1).map(({ content }) => content)
-    expect(await contents(4096)).toEqual([RULES, POLICY, TASK.content])
+    expect(await contents(8192)).toEqual([RULES, POLICY, TASK.content])
     expect(await contents(65_536)).toEqual([TASK.content, RULES, POLICY])
   })
 

@@ -118,7 +118,7 @@ describe('a deferred tool', () => {
     const first = await retries(requestOf([TASK], tools(1000)), 4096)()
     expect(first.request.tools.at(-1).function.description).toMatch(/db1_\* \(\d+ tools\)/)
     expect(first.objectTo('more_tools', { name: 'db1_*' })).toContain('db1_op13')
-    expect(first.objectTo('more_tools', { name: 'other' })).toMatch(/No tool of that name/)
+    expect(first.objectTo('more_tools', { name: 'other' })).toBeUndefined()
   })
 
   test('that cannot fit is objected to only once', async () => {

@@ -76,7 +76,8 @@ function* requestsOf({ turns, extraTools }) {
 const callsIn = ({ messages }) => messages.flatMap((message) => message.tool_calls ?? [])
 
 function expectKept(sent, original) {
-  for (const kept of [SYSTEM, RULES, POLICY]) expect(shown(sent).includes(kept)).toBe(true)
+  for (const kept of [SYSTEM, RULES.replace(/<\/?system-reminder>/g, '').trim(), POLICY])
+    expect(shown(sent).includes(kept)).toBe(true)
   expect(sent.messages.findLastIndex(isSystem)).toBe(0)
   expect(sent.messages[1].role).toBe('user')
   expect(['user', 'tool']).toContain(sent.messages.at(-1).role)

@@ -205,3 +205,13 @@ test('a reply that was cut at its limit gets more room', async () => {
   await ask({ max_tokens: 200 })
   expect(sent.map(({ max_tokens }) => max_tokens > 400)).toEqual([false, true])
 })
+
+test('the model is never forced to fill in what it left out of a change to a file', async () => {
+  const options = { probe: llamaServer, profile: { toolRoles: { write: 'write' } } }
+  const { ask, sent } = guarded([sse([calling('write', { path: 'a' })]), READ], options)
+  await ask()
+  expect([lastWords(sent[1]).includes('content'), sent[1].response_format]).toEqual([
+    true,
+    undefined,
+  ])
+})

@@ -120,8 +120,9 @@ export class Preamble {
     return Math.max(start, Math.min(depth, this.lastGentleDepth))
   }
 
-  /** The depth at which only the core tools are offered, with their parameters still described. */
+  /** The depth at which only the core tools are offered, with their parameters still described. Zero if there are none. */
   get leanDepth(): number {
+    if (!this.versions.some(({ name }) => this.rankOf(name) === 'core')) return 0
     this.depthFor(0)
     return this.coreOnlyDepth
   }

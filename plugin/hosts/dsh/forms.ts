@@ -13,9 +13,10 @@ const KINDS: [RegExp, UserText][] = [
   [/^Attached image\(s\) from tool result/, 'attachment'],
 ]
 
-/** Says only that a message comes from DSH and how it ranks, which its place in the system message shows. */
+/** Say only that a message comes from DSH, which its place in the system message shows. */
 const FRAME =
-  /^<system-reminder>\n(?:The following workspace instructions .*\n)?|<\/system-reminder>\s*$|^Current runtime context\. .*\n/g
+  /^<system-reminder>|<\/system-reminder>\s*$|^Current runtime context\. This snapshot [^.\n]*\./g
+const RULES_HEAD = /^The following workspace instructions .*/
 
 export const dshForms: HostForms = {
   toolRoles: {
@@ -67,7 +68,11 @@ export const dshForms: HostForms = {
     /^(?:(?:Additional i|Updated i|I)nstructions from|Instructions removed): (?<path>.+)$/gm,
     /^<\/system-reminder>/m,
   ),
-  asStanding: (text) => text.replace(FRAME, '').trim(),
+  asStanding: (text) =>
+    text
+      .replace(FRAME, '')
+      .trim()
+      .replace(RULES_HEAD, "Follow the project's rules, unless the user says otherwise."),
   skillList:
     /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
   kindOf: (text) => KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? 'words',

@@ -7,6 +7,7 @@ import { say, startScriptedServer } from '../../../scripts/demo/scripted-server.
 import { event } from '../../reply/guarded.ts'
 import { refusalOf } from '../../reply/refusals.ts'
 import { purposeOf } from '../../support/bed.ts'
+import { OPENCODE_2 } from '../../support/opencode.ts'
 import { createSandbox } from '../../support/sandbox.ts'
 import cases from './cases.json' with { type: 'json' }
 
@@ -15,8 +16,11 @@ const FILES = Object.fromEntries(
   ['a.txt', 'b.txt', 'c.txt'].map((name) => [name, `BODY[${name}]\n`]),
 )
 
-export const casesFor = ({ name }) =>
-  cases.filter(({ only }) => !only || name.toLowerCase().startsWith(only))
+/** OpenCode 2 offers MCP tools only inside its code mode, so their schemas never reach the server. */
+export const casesFor = (host) =>
+  cases
+    .filter(({ only }) => !only || host.name.toLowerCase().startsWith(only))
+    .filter(({ kind }) => host !== OPENCODE_2 || kind !== 'schema-rejected')
 
 function inWordsOf(host, box, listed) {
   const [pathKey] = Object.keys(host.pathArgument(box, 'a'))
