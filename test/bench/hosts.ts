@@ -5,11 +5,12 @@ import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { adapterOf, DSH, patchableDsh } from '../support/dsh.ts'
 import { HOSTS } from '../support/hosts.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
-import { forwardTo, startOllama } from '../support/servers.ts'
+import { startOllama } from '../support/servers.ts'
 import { playResponses } from '../support/wire-cases.ts'
 import { median, table } from './table.ts'
 
 const FINISHED = 'Finished.'
+const ROUNDS = Number(process.env.ROUNDS ?? 31)
 
 function* words(count) {
   for (let n = 0; n < count; n++) yield { content: n % 12 ? 'word ' : 'word\n' }
@@ -33,7 +34,7 @@ const row = table('Run', 'Host', 'Stock, ms', 'Guarded, ms', 'Ratio')
 async function compare(
   label,
   host,
-  { rounds = 31, reply = () => say(FINISHED), probe = instant(32_768), url, before },
+  { rounds = ROUNDS, reply = () => say(FINISHED), probe = instant(32_768), url, before },
 ) {
   const box = { stock: createSandbox(), guarded: createSandbox() }
   let first = true
@@ -99,13 +100,12 @@ try {
   for (const host of HOSTS) {
     await compare('One request, unchanged', host, {})
     await compare('One request, fitted to 4,096', host, { probe: instant(4096) })
-    await compare('One request, probing real Ollama', host, { probe: forwardTo(ollama.origin) })
-    await compare('One request, answered by real Ollama', host, { url: ollama.url, rounds: 7 })
+    await compare('One request, answered by real Ollama', host, { url: ollama.url })
     await compare('A reply of 100,000 chunks', host, {
-      rounds: 5,
+      rounds: 3,
       reply: () => ({ deltas: words(100_000), finish: 'stop' }),
     })
-    for (const bytes of [500_000, 5_000_000]) await timeLargeWrite(host, bytes)
+    await timeLargeWrite(host, 5_000_000)
   }
 } finally {
   await ollama.stop()

@@ -33,38 +33,33 @@ try {
     'Probes a step',
     'Their ms',
   )
-  for (const window of [4096, 8192, 16_384, 32_768]) {
+  for (const window of [4096, 8192, 32_768]) {
     await bed.resize(window)
     for (const host of HOSTS) {
-      for (const declared of [undefined, window]) {
-        const { seen, chats, box } = await work(bed, host, codingSteps(), { declared })
-        if (chats().length !== 31)
-          throw new Error(`${host.name} stopped after ${chats().length} requests`)
-        const log = readFileSync(
-          join(box.home, '.local/state/toolcall-guard/requests.jsonl'),
-          'utf8',
-        )
-        const later = log
-          .trim()
-          .split('\n')
-          .slice(2)
-          .map((line) => JSON.parse(line))
-        const mean = (field) =>
-          later.reduce((total, entry) => total + entry[field], 0) / later.length
-        const { prefill, sizes } = unlimited.get(host)
-        row(
-          window,
-          host.name,
-          declared ? 'yes' : 'no',
-          sizes.filter((size) => size > window).length,
-          faultsIn(seen).length,
-          chats()[0].tokens.length,
-          prefilled(seen),
-          (prefilled(seen) / prefill).toFixed(2),
-          mean('probes').toFixed(1),
-          Math.round(mean('probeMs')),
-        )
-      }
+      const declared = window === 8192 ? window : undefined
+      const { seen, chats, box } = await work(bed, host, codingSteps(), { declared })
+      if (chats().length !== 31)
+        throw new Error(`${host.name} stopped after ${chats().length} requests`)
+      const log = readFileSync(join(box.home, '.local/state/toolcall-guard/requests.jsonl'), 'utf8')
+      const later = log
+        .trim()
+        .split('\n')
+        .slice(2)
+        .map((line) => JSON.parse(line))
+      const mean = (field) => later.reduce((total, entry) => total + entry[field], 0) / later.length
+      const { prefill, sizes } = unlimited.get(host)
+      row(
+        window,
+        host.name,
+        declared ? 'yes' : 'no',
+        sizes.filter((size) => size > window).length,
+        faultsIn(seen).length,
+        chats()[0].tokens.length,
+        prefilled(seen),
+        (prefilled(seen) / prefill).toFixed(2),
+        mean('probes').toFixed(1),
+        Math.round(mean('probeMs')),
+      )
     }
   }
 } finally {
