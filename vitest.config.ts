@@ -18,6 +18,7 @@ export default defineConfig({
           globalSetup: 'test/support/global-setup.ts',
           setupFiles: 'test/support/clean-up.ts',
           maxWorkers: 2,
+          maxConcurrency: 2,
           sequence: { groupOrder: 1 },
           testTimeout: 600_000,
           hookTimeout: 600_000,

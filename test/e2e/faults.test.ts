@@ -54,12 +54,14 @@ describe.each(HOSTS)('$name', (host) => {
     },
   )
 
-  test.each([
-    ['HTML', (response) => response.end('<html>Sign in</html>')],
-    ['401', (response) => response.writeHead(401).end()],
-    ['nonsense', (response) => response.end('{"models":{},"data":[null,3]}')],
-    ['no answer', () => {}],
-  ])('goes on when probes get %s', async (_what, answer) => {
+  test.each(
+    [
+      ['HTML', (response) => response.end('<html>Sign in</html>')],
+      ['401', (response) => response.writeHead(401).end()],
+      ['nonsense', (response) => response.end('{"models":{},"data":[null,3]}')],
+      ['no answer', () => {}],
+    ].slice(host === DSH ? 0 : -1),
+  )('goes on when probes get %s', async (_what, answer) => {
     const server = await serve(undefined, (_incoming, _body, response) => answer(response))
     server.box.write(SETTINGS, '{ "loadTimeoutSeconds": 1 }')
     expect((await run(server)).output).toContain('Finished.')

@@ -3,6 +3,12 @@ import { guarding } from '../../servers/guarded.ts'
 import { conversation, lines } from '../../servers/requests.ts'
 import { postJson, startLlamaServer } from '../../support/servers.ts'
 
+/** The model is so quick that one request may be over before the other arrives. */
+async function inSomeRound(happens) {
+  for (let round = 0; round < 30; round++) if (await happens(`r${round}`)) return true
+  return false
+}
+
 test('llama-server with its default slots serves two large conversations at once', async () => {
   const server = await startLlamaServer(8192, undefined, [])
   onTestFinished(server.stop)
@@ -17,9 +23,11 @@ test('llama-server with its default slots serves two large conversations at once
         body: JSON.stringify(request),
       })
     ).text()
-  expect((await Promise.all(pair('stock').map(post))).join()).toContain(
-    'Context size has been exceeded',
-  )
+  const collides = async (name: string) =>
+    (await Promise.all(pair(`s${name}`).map(post)))
+      .join()
+      .includes('Context size has been exceeded')
+  expect(await inSomeRound(collides)).toBe(true)
 
   let sent = 0
   const next = (url, init) => {
@@ -37,8 +45,8 @@ test('llama-server with its default slots serves two large conversations at once
         false,
       ])
   }
-  await round('first')
-  expect(said).toContainEqual(expect.stringContaining('share one window'))
+  const learns = (name: string) => round(name).then(() => said.join().includes('share one window'))
+  expect(await inSomeRound(learns)).toBe(true)
   await round('second')
   expect(sent).toBe(2)
 })
