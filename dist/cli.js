@@ -11737,7 +11737,7 @@ function numberedLines(text3, fileName) {
     if (prefix === void 0 || lines.size > 0 && !lines.has(number2 - 1)) break;
     lines.set(number2, line.slice(prefix.length));
   }
-  return { margin, lines };
+  return { margin, lines, isNumbered: true };
 }
 function plainLines(text3, read, fileName) {
   const input = Object.entries(parseObject(argumentsOfCall(read)) ?? {});
@@ -11746,7 +11746,7 @@ function plainLines(text3, read, fileName) {
   const [, offset] = input.find(([key]) => means(key, "firstLine")) ?? [];
   const first = Number(offset) || 1;
   const lines = text3.split(/\r?\n/).map((line, index) => [first + index, line]);
-  return { margin: ANY_MARGIN, lines: new Map(lines) };
+  return { margin: ANY_MARGIN, lines: new Map(lines), isNumbered: false };
 }
 function outputsIn(message, { profile }) {
   if (message.role === "tool") return [textOf(message)];

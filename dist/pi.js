@@ -379,6 +379,16 @@ var eventOf = (data, name) => `${name ? `event: ${name}
 ` : ""}data: ${data.includes("\n") ? data.replaceAll("\n", "\ndata: ") : data}
 
 `;
+var BACKLOG = 32;
+function onlyTextOf(chunk) {
+  const delta = deltaOf(chunk);
+  if (typeof delta?.content !== "string" || chunk.usage || chunk.choices?.length !== 1)
+    return void 0;
+  if (finishOf(chunk) || chunk.choices[0]?.logprobs) return void 0;
+  for (const field2 in delta)
+    if (delta[field2] && field2 !== "content" && field2 !== "role") return void 0;
+  return delta.content;
+}
 var ReplyStream = class {
   /** Once the reply is over: why the host has not had its end. */
   fault;
@@ -389,6 +399,8 @@ var ReplyStream = class {
   build;
   built;
   failed = false;
+  eventsInRead = 0;
+  backlog = "";
   onFailure;
   /** The fields that a server repeats on each chunk, for those that a stage makes. */
   envelope;
@@ -414,6 +426,8 @@ var ReplyStream = class {
       parser.feed(done ? `${decoder.decode()}
 
 ` : decoder.decode(value, { stream: true }));
+      this.passBacklog();
+      this.eventsInRead = 0;
       if (done || this.marked) break;
       yield this.piece;
       this.piece = { text: "", hasEvents: false };
@@ -436,9 +450,23 @@ var ReplyStream = class {
   take(data, name) {
     this.marked ||= data.startsWith("[DONE]");
     if (this.marked) return;
-    const event = eventOf(data, name);
     const chunk = this.failed ? void 0 : parseObject(data);
-    if (!chunk) {
+    const text = ++this.eventsInRead > BACKLOG && chunk ? onlyTextOf(chunk) : void 0;
+    if (text !== void 0) {
+      this.backlog += text;
+      return;
+    }
+    this.passBacklog();
+    this.pass(chunk, eventOf(data, name));
+  }
+  passBacklog() {
+    if (!this.backlog) return;
+    const chunk = chunkOf({ content: this.backlog });
+    this.backlog = "";
+    this.pass(chunk, this.serialise(chunk));
+  }
+  pass(chunk, event) {
+    if (!chunk || this.failed) {
       this.write(event);
       return;
     }
@@ -6553,7 +6581,7 @@ function numberedLines(text, fileName) {
     if (prefix === void 0 || lines.size > 0 && !lines.has(number - 1)) break;
     lines.set(number, line.slice(prefix.length));
   }
-  return { margin, lines };
+  return { margin, lines, isNumbered: true };
 }
 function plainLines(text, read, fileName) {
   const input = Object.entries(parseObject(argumentsOfCall(read)) ?? {});
@@ -6562,7 +6590,7 @@ function plainLines(text, read, fileName) {
   const [, offset] = input.find(([key]) => means(key, "firstLine")) ?? [];
   const first = Number(offset) || 1;
   const lines = text.split(/\r?\n/).map((line, index) => [first + index, line]);
-  return { margin: ANY_MARGIN, lines: new Map(lines) };
+  return { margin: ANY_MARGIN, lines: new Map(lines), isNumbered: false };
 }
 function outputsIn(message, { profile }) {
   if (message.role === "tool") return [textOf(message)];
@@ -6662,6 +6690,16 @@ function withoutCopiedNumbers(tool, input, toolbox) {
       mended = { ...mended ?? input, [key]: edits };
   }
   return mended;
+}
+function writesListing(tool, input, toolbox) {
+  const path = roleOf(toolbox.profile, tool) === "write" && textUnder(input, "file")?.[1];
+  const content = textUnder(input, "content")?.[1] ?? "";
+  if (!path || !MAY_HAVE_NUMBERS.test(content)) return false;
+  return listingsOf2(path, toolbox).some(
+    (listing) => listing.isNumbered && linesOf(content, listing).filter(
+      ({ number = 0, text }) => text && listing.lines.get(number) === text
+    ).length > 1
+  );
 }
 
 // plugin/reply/mending/keys.ts
@@ -6893,6 +6931,10 @@ function mendCall(call, toolbox) {
   const written = inName?.input ?? writtenArguments(call.arguments, tool, toolbox);
   const result = mendInput(tool, written, given);
   if ("fault" in result) return result;
+  if (writesListing(tool.name, result.input, toolbox)) {
+    const detail = `The text for "${tool.name}" holds line numbers from a read, which are not the file's own.`;
+    return { fault: { kind: "unreadable arguments", tool: tool.name, detail } };
+  }
   const tidied = withoutStrays(tool.name, result.input, toolbox);
   const input = withoutCopiedNumbers(tool.name, tidied, toolbox) ?? tidied;
   const text = input === given ? call.arguments : JSON.stringify(input);

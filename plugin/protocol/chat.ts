@@ -75,6 +75,7 @@ export interface Choice {
   delta?: Delta | null
   message?: Delta | null
   finish_reason?: string | null
+  logprobs?: unknown
 }
 
 /** One event of a streamed reply, or a whole plain one. */

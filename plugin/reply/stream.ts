@@ -3,12 +3,26 @@ import { library } from '../libraries.ts'
 import type { Chunk } from '../protocol/chat.ts'
 import { parseObject } from '../protocol/json.ts'
 import { ReplyFault } from './fault.ts'
-import type { Pipeline } from './stage.ts'
+import { chunkOf, deltaOf, finishOf, type Pipeline } from './stage.ts'
 
 export const DONE = 'data: [DONE]\n\n'
 
 export const eventOf = (data: string, name?: string): string =>
   `${name ? `event: ${name}\n` : ''}data: ${data.includes('\n') ? data.replaceAll('\n', '\ndata: ') : data}\n\n`
+
+/** More events than this in one read means that the host has fallen behind. Their text is then joined, which it reads faster. */
+const BACKLOG = 32
+
+/** The text of a chunk that holds nothing else. */
+function onlyTextOf(chunk: Chunk): string | undefined {
+  const delta = deltaOf(chunk)
+  if (typeof delta?.content !== 'string' || chunk.usage || chunk.choices?.length !== 1)
+    return undefined
+  if (finishOf(chunk) || chunk.choices[0]?.logprobs) return undefined
+  for (const field in delta)
+    if (delta[field] && field !== 'content' && field !== 'role') return undefined
+  return delta.content
+}
 
 export interface Piece {
   /** SSE text for the host. */
@@ -27,6 +41,8 @@ export class ReplyStream {
   private readonly build: () => Pipeline
   private built: Pipeline | undefined
   private failed = false
+  private eventsInRead = 0
+  private backlog = ''
   private readonly onFailure: (error: unknown) => void
   /** The fields that a server repeats on each chunk, for those that a stage makes. */
   private envelope: object | undefined
@@ -52,6 +68,8 @@ export class ReplyStream {
       const { done, value } = await reader.read()
       // Some servers leave the blank line off their last event.
       parser.feed(done ? `${decoder.decode()}\n\n` : decoder.decode(value, { stream: true }))
+      this.passBacklog()
+      this.eventsInRead = 0
       if (done || this.marked) break
       yield this.piece
       this.piece = { text: '', hasEvents: false }
@@ -79,9 +97,25 @@ export class ReplyStream {
   private take(data: string, name: string | undefined): void {
     this.marked ||= data.startsWith('[DONE]')
     if (this.marked) return
-    const event = eventOf(data, name)
     const chunk = this.failed ? undefined : parseObject<Chunk>(data)
-    if (!chunk) {
+    const text = ++this.eventsInRead > BACKLOG && chunk ? onlyTextOf(chunk) : undefined
+    if (text !== undefined) {
+      this.backlog += text
+      return
+    }
+    this.passBacklog()
+    this.pass(chunk, eventOf(data, name))
+  }
+
+  private passBacklog(): void {
+    if (!this.backlog) return
+    const chunk = chunkOf({ content: this.backlog })
+    this.backlog = ''
+    this.pass(chunk, this.serialise(chunk))
+  }
+
+  private pass(chunk: Chunk | undefined, event: string): void {
+    if (!chunk || this.failed) {
       this.write(event)
       return
     }

@@ -10,6 +10,8 @@ import { playResponses } from '../support/wire-cases.ts'
 import { median, table } from './table.ts'
 
 const FINISHED = 'Finished.'
+/** Words of the runs to make, such as "chunks". */
+const ONLY = process.env.ONLY ?? ''
 const ROUNDS = Number(process.env.ROUNDS ?? 31)
 
 function* words(count) {
@@ -36,6 +38,7 @@ async function compare(
   host,
   { rounds = ROUNDS, reply = () => say(FINISHED), probe = instant(32_768), url, before },
 ) {
+  if (!label.includes(ONLY)) return
   const box = { stock: createSandbox(), guarded: createSandbox() }
   let first = true
   const server = await startScriptedServer(({ tools }) => {
@@ -78,6 +81,7 @@ function* tinyFragments(name, text) {
 }
 
 async function timeLargeWrite(host, bytes) {
+  if (!'argument'.includes(ONLY)) return
   const box = createSandbox()
   const content = 'line\n'.repeat(bytes / 5)
   const input = JSON.stringify({ ...host.pathArgument(box, 'large.txt'), content })

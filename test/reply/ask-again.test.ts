@@ -215,3 +215,25 @@ test('the model is never forced to fill in what it left out of a change to a fil
     undefined,
   ])
 })
+
+test.each([
+  ['1: red\n2: green\n3: teal', 2],
+  ['1: wash\n2: dry', 1],
+])('a write of %j after a numbered read takes %i requests', async (content, requests) => {
+  const { ask, sent } = guarded([sse([calling('write', { path: 'a', content })]), READ], {
+    profile: { toolRoles: { read: 'read', write: 'write' } },
+  })
+  const result = {
+    role: 'tool',
+    tool_call_id: 'call_0',
+    content: '<path>a</path>\n1: red\n2: green\n3: blue',
+  }
+  await ask({
+    messages: [
+      ...REQUEST.messages,
+      { role: 'assistant', ...calling('read', { path: 'a' }) },
+      result,
+    ],
+  })
+  expect(sent).toHaveLength(requests)
+})

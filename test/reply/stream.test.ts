@@ -170,3 +170,13 @@ test('while a slow call is held the host hears a beat, and the server is never s
   })
   expect(sent[1].messages[1].reasoning_content).toBe('Think.')
 })
+
+test('a backlog of text is joined, in order and without what stands between', async () => {
+  const words = (from) =>
+    Array.from({ length: 100 }, (_, n) => ({ role: 'assistant', content: `w${from + n} ` }))
+  const deltas = [...words(0), { content: '', reasoning: 'Hm.' }, ...words(100)]
+  const { text, body } = await guarded([sse(deltas)]).ask()
+  expect(text).toBe(deltas.map(({ content }) => content).join(''))
+  expect(body).toMatch(/w99 .*"Hm\.".*w100 /s)
+  expect(body.match(/^data/gm).length).toBeLessThan(40)
+})

@@ -104,3 +104,17 @@ export function withoutCopiedNumbers(
   }
   return mended
 }
+
+/** A write of a read's own output. It cannot be mended, since the rest of that output may be in it too. */
+export function writesListing(tool: string, input: JsonObject, toolbox: Toolbox): boolean {
+  const path = roleOf(toolbox.profile, tool) === 'write' && textUnder(input, 'file')?.[1]
+  const content = textUnder(input, 'content')?.[1] ?? ''
+  if (!path || !MAY_HAVE_NUMBERS.test(content)) return false
+  return listingsOf(path, toolbox).some(
+    (listing) =>
+      listing.isNumbered &&
+      linesOf(content, listing).filter(
+        ({ number = 0, text }) => text && listing.lines.get(number) === text,
+      ).length > 1,
+  )
+}

@@ -16,6 +16,8 @@ interface Lines {
   margin: RegExp
   /** The file's own lines, by number. */
   lines: Map<number, string>
+  /** The model was shown them with numbers. */
+  isNumbered: boolean
 }
 
 export interface Listing extends Lines {
@@ -49,7 +51,7 @@ function numberedLines(text: string, fileName: string): Lines | undefined {
     if (prefix === undefined || (lines.size > 0 && !lines.has(number - 1))) break
     lines.set(number, line.slice(prefix.length))
   }
-  return { margin, lines }
+  return { margin, lines, isNumbered: true }
 }
 
 /** The output of a read with no such heading is the file itself, and any numbers in it are its own. */
@@ -60,7 +62,7 @@ function plainLines(text: string, read: ToolCall, fileName: string): Lines | und
   const [, offset] = input.find(([key]) => means(key, 'firstLine')) ?? []
   const first = Number(offset) || 1
   const lines = text.split(/\r?\n/).map((line, index) => [first + index, line] as const)
-  return { margin: ANY_MARGIN, lines: new Map(lines) }
+  return { margin: ANY_MARGIN, lines: new Map(lines), isNumbered: false }
 }
 
 function outputsIn(message: Message, { profile }: Toolbox): string[] {

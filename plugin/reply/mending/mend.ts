@@ -10,7 +10,7 @@ import { readMarker } from '../text-calls/syntax/markers.ts'
 import { mapOf, type Written } from '../text-calls/syntax/written.ts'
 import type { CallFault, OfferedTool, RawCall, Toolbox } from '../toolbox.ts'
 import { unknownTool } from './faults.ts'
-import { withoutCopiedNumbers } from './line-numbers.ts'
+import { withoutCopiedNumbers, writesListing } from './line-numbers.ts'
 import { validityOf } from './schema.ts'
 import { inputFor } from './settle.ts'
 
@@ -94,6 +94,10 @@ export function mendCall(call: RawCall, toolbox: Toolbox): Mending {
   const written = inName?.input ?? writtenArguments(call.arguments, tool, toolbox)
   const result = mendInput(tool, written, given)
   if ('fault' in result) return result
+  if (writesListing(tool.name, result.input, toolbox)) {
+    const detail = `The text for "${tool.name}" holds line numbers from a read, which are not the file's own.`
+    return { fault: { kind: 'unreadable arguments', tool: tool.name, detail } }
+  }
   const tidied = withoutStrays(tool.name, result.input, toolbox)
   const input = withoutCopiedNumbers(tool.name, tidied, toolbox) ?? tidied
   const text = input === given ? call.arguments : JSON.stringify(input)
