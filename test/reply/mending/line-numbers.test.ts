@@ -26,7 +26,7 @@ const plainRead = (content, input = {}) => [
 ]
 
 function edit(old_string, new_string, messages) {
-  const input = JSON.stringify({ file_path: '/work/n.txt', old_string, new_string })
+  const input = JSON.stringify({ file_path: '/srv/shop/n.txt', old_string, new_string })
   const { call } = mendCall({ name: 'edit', arguments: input }, toolboxOf({ schemas, messages }))
   return Object.values(JSON.parse(call.arguments)).slice(1)
 }
@@ -43,7 +43,7 @@ describe('numbers copied from a read', () => {
 
   it('are taken out in the padded form', () => {
     const padded = output(
-      `<path>/work/n.txt</path>\n${numbered(COLOURS, (line) => `     ${line}  `)}`,
+      `<path>/srv/shop/n.txt</path>\n${numbered(COLOURS, (line) => `     ${line}  `)}`,
     )
     expect(edit('     3    green', '     3    teal', [padded])).toEqual(['  green', '  teal'])
   })
