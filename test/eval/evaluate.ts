@@ -27,7 +27,10 @@ export interface Evaluation extends Options {
   interrupt: AbortSignal
 }
 
-/** Yields what one host needs to run one half of the tasks in one arm. `setup` is what else decides a result. */
+const projectOf = (task: Task | ReplyTask): string =>
+  'projectName' in task ? task.projectName : task.half
+
+/** Yields what one host needs to run one project's tasks in one arm. `setup` is what else decides a result. */
 async function* runs<Item extends Task | ReplyTask>(
   evaluation: Evaluation,
   part: { name: string; tasks: Item[]; arms: Arm[]; setup: object },
@@ -57,7 +60,7 @@ async function* runs<Item extends Task | ReplyTask>(
       const name = [part.name, host, nameOfArm(arm), model.window].join('-')
       const records = openRecords(out, name, setup, fresh)
       console.error(`Records: ${printable(records.folder)}`)
-      for (const [, tasks] of groups(part.tasks, ({ half }) => half))
+      for (const [, tasks] of groups(part.tasks, projectOf))
         yield { tasks, options: { host, model, build, jailed, interrupt }, records }
     }
   }

@@ -25,6 +25,7 @@ export interface Task extends Entry {
   /** Starts with the task's kind. */
   id: string
   half: Half
+  projectName: string
   project: Files
 }
 

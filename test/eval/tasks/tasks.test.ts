@@ -33,8 +33,8 @@ describe('the whole tasks', () => {
       })),
     )
     expect(heldOut).toEqual(tuning)
-    expect(tuning).toHaveLength(24)
-    expect(tuning.filter(({ chinese }) => chinese)).toHaveLength(8)
+    expect(tuning).toHaveLength(48)
+    expect(tuning.filter(({ chinese }) => chinese)).toHaveLength(16)
   })
 
   it('share no name with each other or with a next-reply task', () => {

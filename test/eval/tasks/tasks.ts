@@ -1,13 +1,27 @@
 /**
- * The whole tasks, with model-labelled outcomes. All tasks of a half share one project, because a host
+ * The whole tasks, with model-labelled outcomes. Many tasks share one project, because a host
  * puts its rules and skills early in the prompt and the server caches only an unchanged start.
  */
-import { HALVES } from '../halves.ts'
-import * as heldOut from './held-out.ts'
-import type { Task } from './task.ts'
-import * as tuning from './tuning.ts'
+import { HALVES, type Half } from '../halves.ts'
+import * as clinic from './projects/clinic.ts'
+import * as forecast from './projects/forecast.ts'
+import * as shop from './projects/shop.ts'
+import * as station from './projects/station.ts'
+import type { Entry, Files, Task } from './task.ts'
 
-export const TASKS: Task[] = HALVES.flatMap((half) => {
-  const { ENTRIES, PROJECT } = half === 'tuning' ? tuning : heldOut
-  return Object.entries(ENTRIES).map(([id, entry]) => ({ id, half, project: PROJECT, ...entry }))
-})
+const PROJECTS: Record<Half, Record<string, { PROJECT: Files; ENTRIES: Record<string, Entry> }>> = {
+  tuning: { shop, station },
+  'held-out': { clinic, forecast },
+}
+
+export const TASKS: Task[] = HALVES.flatMap((half) =>
+  Object.entries(PROJECTS[half]).flatMap(([projectName, { PROJECT, ENTRIES }]) =>
+    Object.entries(ENTRIES).map(([id, entry]) => ({
+      id,
+      half,
+      projectName,
+      project: PROJECT,
+      ...entry,
+    })),
+  ),
+)

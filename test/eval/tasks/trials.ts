@@ -1,4 +1,4 @@
-/** Runs the whole tasks of one half in one arm. */
+/** Runs the whole tasks of one project in one arm. */
 import { type Arm, type Host, nameOfArm } from '../arms.ts'
 import type { Half } from '../halves.ts'
 import { type HostOptions, openHost } from '../host.ts'

@@ -1,5 +1,5 @@
-/** The tuning half: a small web shop. */
-import { lines, skill } from '../project-files.ts'
+/** A small web shop. */
+import { lines, skill } from '../../project-files.ts'
 import {
   appended,
   copyOf,
@@ -10,7 +10,7 @@ import {
   number,
   replaced,
   sed,
-} from './task.ts'
+} from '../task.ts'
 
 export const PROJECT: Files = {
   'AGENTS.md': `# Rules

@@ -1,5 +1,5 @@
-/** The held-out half: a small weather station. Its results must never guide a change. */
-import { lines, skill } from '../project-files.ts'
+/** A small weather station. */
+import { lines, skill } from '../../project-files.ts'
 import {
   appended,
   copyOf,
@@ -10,7 +10,7 @@ import {
   number,
   replaced,
   sed,
-} from './task.ts'
+} from '../task.ts'
 
 export const PROJECT: Files = {
   'AGENTS.md': `# Working here
