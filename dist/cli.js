@@ -3236,9 +3236,9 @@ var init_common_briefs = __esm({
   "plugin/hosts/common-briefs.ts"() {
     "use strict";
     HOW_TO_WORK = "You work in the user's project through your tools. Do the task, then answer briefly. Answer a general question yourself, with no tool.";
-    SHELL_USES = "a script, a program, tests, a build, or mv, cp and rm to move, rename, copy or delete files";
+    SHELL_USES = "a script, a program such as node or python, tests, a build, or rm to delete files";
     USES = {
-      shell: "run, move, rename or copy anything",
+      shell: "run anything",
       read: "see a file",
       grep: "find text in files",
       write: "create a file"
@@ -3487,7 +3487,7 @@ function transcriptReader(callsIn2) {
     return messages;
   };
 }
-var PATH_KEYS, CONTENT_KEYS, OLD_KEYS, NEW_KEYS, textUnder, howToRead, SPEAKER;
+var PATH_KEYS, CONTENT_KEYS, OLD_KEYS, NEW_KEYS, textUnder, howToRead, searchFor, SPEAKER;
 var init_common_forms = __esm({
   "plugin/hosts/common-forms.ts"() {
     "use strict";
@@ -3498,6 +3498,12 @@ var init_common_forms = __esm({
     NEW_KEYS = ["new_string", "newString", "newText", "new_str"];
     textUnder = (input, keys) => keys.map((key) => input[key]).find((value) => typeof value === "string");
     howToRead = (firstLine, count2) => `call read with offset=${firstLine} and limit=${count2}`;
+    searchFor = (name, tools) => {
+      if (!/^\w+$/.test(name)) return void 0;
+      if (tools.includes("grep")) return { tool: "grep", input: { pattern: name } };
+      const command2 = `grep -rlI --exclude-dir=node_modules ${name} .`;
+      return tools.includes("bash") ? { tool: "bash", input: { command: command2 } } : void 0;
+    };
     SPEAKER = /(?:^|\n\n?)\[(User|Assistant(?: reasoning| thinking| tool calls?)?|Tool (?:result|error))\]: /;
   }
 });
@@ -3563,6 +3569,11 @@ var init_forms = __esm({
         ].filter((key) => typeof key === "string");
       },
       howToRead,
+      searchFor,
+      workingFolder(text3) {
+        const quoted2 = /^Current working directory: (".*")\.$/m.exec(text3)?.[1];
+        return quoted2 ? JSON.parse(quoted2) : /Your working directory is (.+)\.$/m.exec(text3)?.[1];
+      },
       refusal: /^(?:Error: )?the user (?:rejected|chose to keep planning|dismissed|cancelled)/i,
       failure: /^Error\b|\[(?:exit code: [1-9]\d*|timed out[^\]\n]*|killed by signal[^\]\n]*)\]\s*$/,
       wrapping: /<(path|type)>.*?<\/\1>|<\/?content>/g,
@@ -3571,6 +3582,7 @@ var init_forms = __esm({
         /^<\/system-reminder>/m
       ),
       asStanding: (text3) => text3.replace(FRAME, "").trim().replace(RULES_HEAD, "Follow the project's rules, unless the user says otherwise."),
+      skillBody: /<skill_instructions>(.*)<\/skill_instructions>/s,
       skillList: /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
       kindOf: (text3) => KINDS.find(([pattern]) => pattern.test(text3))?.[1] ?? "words"
     };
@@ -4776,7 +4788,7 @@ var init_briefs2 = __esm({
         entries: "keep"
       },
       execute: {
-        text: "Run JavaScript that awaits the Code Mode tools and returns a result. It has fetch, but no imports, files or timers."
+        text: "Run JavaScript that awaits the Code Mode tools, such as those for worktrees and MCP resources, and returns a result. It has fetch, but no imports, files or timers."
       },
       websearch: { text: "Search the web." },
       todowrite: {
@@ -4807,7 +4819,7 @@ function shortenDeclarations2(system, sentences4) {
     (catalog) => catalog.split(ENTRY_START).map((entry) => shortenEntry(entry, sentences4)).join("")
   );
 }
-var CATALOG, ENTRY_START, ENTRY2, COMMENT;
+var CATALOG, ENTRY_START, ENTRY2, COMMENT, OWN_CATALOG, WORKTREE_TIP, withoutIdleCatalog;
 var init_declarations = __esm({
   "plugin/hosts/opencode/declarations.ts"() {
     "use strict";
@@ -4816,6 +4828,9 @@ var init_declarations = __esm({
     ENTRY_START = /^(?= {2}- tools[.[])|^(?=- )/m;
     ENTRY2 = /^( *- tools[.[].*?)(?:: Promise<(.*)>)?(?: \/\/ ([^\n]*))?\n?$/s;
     COMMENT = /\/\*\*(.*?)\*\//gs;
+    OWN_CATALOG = /^# Code Mode\n(?:(?!#).*\n){1,8}## Code Mode tools .*\n\n- opencode \(.*\n(?:[ }].*\n)+(?![- }])/m;
+    WORKTREE_TIP = /(?<=^<\/env>\n)When you create a worktree .*`execute`.*\n?/m;
+    withoutIdleCatalog = (system) => OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, "").replace(WORKTREE_TIP, "") : void 0;
   }
 });
 
@@ -4888,6 +4903,8 @@ var init_forms2 = __esm({
       ]),
       fileUses: (role, input) => role === "edit" && typeof input.patchText === "string" ? patchedFiles(input.patchText) : fileUses(role, input),
       howToRead,
+      searchFor,
+      workingFolder: (text3) => /^<env>\n(?:.*\n)*? *Working directory: (.+)/m.exec(text3)?.[1],
       // Version 1 gives an error as a bare sentence, and version 2 as JSON.
       refusal: /^(?:Error: |\{"error":\{"type":"[\w.]+","message":")?The user (?:rejected|declined|dismissed|has specified a rule)|^\{"error":\{"type":"permission\.rejected"/,
       failure: /^(?:Error\b|\{"error":|Could not find |Found multiple matches|File .*not found|No changes to apply|You must read |The \S+ tool was called with invalid|\S*patch verification failed)|\nExited with code [1-9]\d*\s*$/,
@@ -4895,6 +4912,7 @@ var init_forms2 = __esm({
       planFile: /opencode[\\/]plans?[\\/][^\\/]+\.md$/,
       attachedFile: /^<(?:path>|file name=")(.*?)(?:<\/path>|">)/,
       embedded: /(^<system-update>\n[^<]*<\/system-update>|^<file name="[^\n]*">\n.*?\n<\/file>)/ms,
+      skillBody: /^<skill_content .*?>(.*?)^Base directory for this skill/ms,
       skillList: /Skills provide specialized instructions(?:[^<]|<skill_content>){0,500}<available_skills>(.*?)<\/available_skills>/s,
       instructionsInSystem: /^Instructions from: .*?(?=Skills provide specialized instructions|^Today's date: |(?!.))/ms,
       instructionFiles: instructionFilesBy(
@@ -4940,6 +4958,7 @@ var init_profile2 = __esm({
       briefPrompt: briefPrompt2,
       stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
       shortenDeclarations: shortenDeclarations2,
+      withoutIdleCatalog,
       briefs: BRIEFS2,
       purposeOf({ messages, tools }) {
         const [first, last] = [messages[0], messages.at(-1)];
@@ -5356,7 +5375,7 @@ var init_entry2 = __esm({
 // plugin/hosts/pi/briefs.ts
 function briefPrompt3(tools) {
   return [
-    "You are a coding assistant in pi. Use the tools to do the task, then answer briefly and name files by their paths.",
+    `You are a coding assistant in pi. ${HOW_TO_WORK}`,
     tools.has("read") && "Use read, not the shell, to look at files.",
     tools.has("edit") && "Change a file with edit, with all its changes in one call.",
     "Read pi's own documentation only when the user asks about pi, and then before you change pi."
@@ -5366,26 +5385,31 @@ var shell2, BRIEFS3;
 var init_briefs3 = __esm({
   "plugin/hosts/pi/briefs.ts"() {
     "use strict";
+    init_common_briefs();
     shell2 = (name) => ({
-      text: `Run a ${name} command in the working folder. Long output is cut to its end.`,
-      parameters: { command: "", timeout: "Seconds." }
+      use: USES.shell,
+      text: `Run a ${name} command: ${SHELL_USES}.`,
+      parameters: { command: WHOLE_COMMAND, timeout: "Seconds." }
     });
     BRIEFS3 = {
-      read: {
-        text: "Read a text file or an image. A long file comes in parts; go on with offset.",
-        parameters: { path: "", offset: "First line, from 1.", limit: "Number of lines." }
-      },
       bash: shell2("bash"),
       powershell: shell2("PowerShell"),
+      read: {
+        use: USES.read,
+        text: "Read a text file or an image, to see or answer what is in it.",
+        parameters: { path: FILE_PATH, offset: "First line, from 1.", limit: "Number of lines." }
+      },
       edit: {
         text: "Replace exact text in one file. Keep each oldText short; it must match once in the file as it is now, and overlap no other.",
-        parameters: { path: "", edits: "", oldText: "", newText: "" }
+        parameters: { path: FILE_PATH, edits: "", oldText: "", newText: "" }
       },
       write: {
+        use: USES.write,
         text: "Create a file, or overwrite all of one. Use it only for new files and whole rewrites.",
-        parameters: { path: "", content: "" }
+        parameters: { path: FILE_PATH, content: FILE_TEXT }
       },
       grep: {
+        use: USES.grep,
         text: "Search inside files with a regex.",
         parameters: {
           pattern: "",
@@ -5446,9 +5470,12 @@ var init_forms3 = __esm({
       coreTools: /* @__PURE__ */ new Set(["read", "grep", "find", "ls", "edit", "write", "bash", "powershell"]),
       fileUses,
       howToRead,
+      searchFor,
+      workingFolder: (text3) => /^<cwd>\n(.+)\n<\/cwd>$/m.exec(text3)?.[1],
       failure: /^(?:Could not (?:edit|find) |Found \d+ occurrences|No changes made|E[A-Z]+: |Offset \d+ is beyond|Validation failed|Tool \S+ not found)|(?:^|\n)Command (?:exited with code \d+|timed out.*|aborted)\s*$/,
       attachedFile: /^<file name="(.*?)">/,
       embedded: /(^<skill name="[^\n]*>\n.*?\n<\/skill>|^<file name="[^\n]*">\n.*?\n<\/file>)/ms,
+      skillBody: /^---\r?\n.*?\n---(.*)/s,
       skillList: /The following skills provide specialized instructions[^<]{0,300}<available_skills>(.*?)<\/available_skills>/s,
       instructionsInSystem: /^<project_context>\n.*\n<\/project_context>$/ms,
       transcript: TRANSCRIPT2,
@@ -6967,11 +6994,11 @@ var init_ollama_count = __esm({
 
 // plugin/servers/waiting.ts
 function unlessAborted(work, signal) {
-  return new Promise((resolve11, reject) => {
+  return new Promise((resolve12, reject) => {
     const abort = () => reject(signal?.reason);
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort, { once: true });
-    work.then(resolve11, reject).finally(() => signal?.removeEventListener("abort", abort));
+    work.then(resolve12, reject).finally(() => signal?.removeEventListener("abort", abort));
   });
 }
 var SharedWork;
@@ -7863,6 +7890,82 @@ var init_profile4 = __esm({
   }
 });
 
+// plugin/budget/guide/layout.ts
+function inOrderOfUse(tools, { briefs }) {
+  const everyday = Object.keys(briefs).filter((name) => briefs[name]?.use);
+  const rank = (tool) => {
+    const place = everyday.indexOf(tool.function?.name ?? "");
+    return place < 0 ? everyday.length : place;
+  };
+  return tools.toSorted((a, b) => rank(a) - rank(b));
+}
+function toolGuide(offered, { briefs }) {
+  return Object.entries(briefs).flatMap(([name, { use }]) => use && offered.includes(name) ? `To ${use}, call ${name}.` : []).join(" ");
+}
+var isSmall;
+var init_layout = __esm({
+  "plugin/budget/guide/layout.ts"() {
+    "use strict";
+    isSmall = (window) => window < 8192;
+  }
+});
+
+// plugin/budget/guide/moves.ts
+function plainPath(given, scene) {
+  if (typeof given !== "string" || !given) return void 0;
+  const path = import_node_path42.posix.normalize(scene.inWorkingFolder(given));
+  const unrooted = path.replace(/^\/|\/$/g, "");
+  const isUsers = path.startsWith("/") && !scene.task.includes(`/${unrooted}`);
+  const meant = isUsers && scene.task.includes(unrooted.split("/")[0] || "/") ? unrooted : path;
+  return PLAIN_PATH.test(meant) ? meant : void 0;
+}
+function moveBy(tool, input, scene) {
+  const { program: program2, description } = PROGRAMS.get(tool) ?? {};
+  const shell3 = scene.toolFor("shell");
+  if (!program2 || !shell3 || !scene.draft.offersMoves) return void 0;
+  const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene));
+  if (!source || !given || !scene.isFile(source))
+    return {
+      refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell3}.`
+    };
+  const isFolder = !import_node_path42.posix.extname(given) && import_node_path42.posix.extname(source);
+  const destination = isFolder ? import_node_path42.posix.join(given, "/") : given;
+  const taken = [given, import_node_path42.posix.join(given, import_node_path42.posix.basename(source))].find(
+    (path) => scene.isFile(path)
+  );
+  if (taken)
+    return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
+  const caption = scene.requiredBy(shell3).includes("description") && { description };
+  const command2 = `${program2} ${source} ${destination}`;
+  return { detour: { tool: shell3, input: { command: command2, ...caption } } };
+}
+var import_node_path42, MOVE_TOOL, COPY_TOOL, PROGRAMS, PLAIN_PATH, MOVE_TOOLS;
+var init_moves = __esm({
+  "plugin/budget/guide/moves.ts"() {
+    "use strict";
+    import_node_path42 = __toESM(require_node_path(), 1);
+    MOVE_TOOL = "move_file";
+    COPY_TOOL = "copy_file";
+    PROGRAMS = /* @__PURE__ */ new Map([
+      [MOVE_TOOL, { program: "mv", description: "Move or rename a file." }],
+      [COPY_TOOL, { program: "cp", description: "Copy a file." }]
+    ]);
+    PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u;
+    MOVE_TOOLS = [...PROGRAMS].map(([name, { description }]) => ({
+      type: "function",
+      function: {
+        name,
+        description,
+        parameters: {
+          type: "object",
+          properties: { source: { type: "string" }, destination: { type: "string" } },
+          required: ["source", "destination"]
+        }
+      }
+    }));
+  }
+});
+
 // plugin/budget/history/items.ts
 function setForm(item, form, replacement, reduction) {
   if (item.form === form && item.replacement === replacement) return;
@@ -7937,9 +8040,15 @@ function scoreNames(lines, focus) {
     }, 0)
   );
 }
+function fillerAmong(lines) {
+  const shapes = lines.map(shapeOf);
+  const counts = tally(shapes);
+  if (counts.size >= lines.length / 10) return void 0;
+  return shapes.map((shape) => (counts.get(shape) ?? 0) >= lines.length / 10);
+}
 function scoreUnusual(lines, weigh) {
   const weights = lines.map(weigh);
-  const shapes = lines.map((line, index) => weights[index] ? line.replace(/\d+/g, "") : "");
+  const shapes = lines.map((line, index) => weights[index] ? shapeOf(line) : "");
   const counts = tally(shapes);
   const seen = /* @__PURE__ */ new Set();
   return shapes.map((shape, index) => {
@@ -7966,7 +8075,7 @@ function relevantLines(lines, focus, genre) {
   );
   return [...new Set(inTurn.flat())];
 }
-var TERM, COMMON_WORDS, FAILURE, TROUBLE, SUCCESS, RULE, END_CHARACTERS, showsFailure, statesRule, endsOf, ranked;
+var TERM, COMMON_WORDS, FAILURE, TROUBLE, SUCCESS, RULE, END_CHARACTERS, showsFailure, statesRule, endsOf, shapeOf, ranked;
 var init_relevance = __esm({
   "plugin/budget/history/relevance.ts"() {
     "use strict";
@@ -7984,6 +8093,7 @@ var init_relevance = __esm({
     showsFailure = (text3) => FAILURE.test(text3);
     statesRule = (text3) => RULE.test(text3);
     endsOf = (text3) => text3.length > 2 * END_CHARACTERS ? `${text3.slice(0, END_CHARACTERS)} ${text3.slice(-END_CHARACTERS)}` : text3;
+    shapeOf = (line) => line.replace(/\d+/g, "");
     ranked = (scores) => scores.flatMap((score, index) => score > 0 ? index : []).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
   }
 });
@@ -7998,7 +8108,7 @@ function piecesOf(text3, tokens) {
     return parts.map((piece) => ({ text: piece, line }));
   });
 }
-function choose(pieces, tokens, { genre, focus }) {
+function choose(pieces, tokens, { genre, focus, isSparing }) {
   const kept = /* @__PURE__ */ new Set();
   let left = tokens;
   const isMissing = (index) => index in pieces && !kept.has(index);
@@ -8018,18 +8128,22 @@ function choose(pieces, tokens, { genre, focus }) {
     keep(first, Math.min(floor2, left * 0.6));
     for (let index = first; keep(index, floor2); ) index += step;
   };
-  keepRun("start", tokens * END_SHARE);
-  keepRun("end", tokens * END_SHARE);
   const texts = pieces.map(({ text: text3 }) => text3);
   const hits = relevantLines(texts, focus, genre).slice(0, MOST_HITS);
+  const filler = isSparing && hits.length ? fillerAmong(texts) : void 0;
+  const endTokens = Math.min(tokens * END_SHARE, filler ? SAMPLE_TOKENS : tokens);
+  keepRun("start", endTokens);
+  keepRun("end", endTokens);
   const floor = Math.max(0, left - tokens * RELEVANT_SHARE);
   for (const hit of hits.slice(0, 3)) keep(hit, 0);
   const keepWithContext = (hit) => {
-    if (keep(hit, floor)) CONTEXT.every((offset) => keep(hit + offset, floor));
+    if (keep(hit, floor))
+      CONTEXT.every((offset) => filler?.[hit + offset] || keep(hit + offset, floor));
   };
   for (const hit of hits.slice(0, 3)) keepWithContext(hit);
   for (const hit of hits) keep(hit, floor);
   for (const hit of hits) keepWithContext(hit);
+  if (filler) return kept;
   keepRun("start", genre === "file" ? left : left / 2);
   keepRun("end", left);
   return kept;
@@ -8088,7 +8202,7 @@ function fairShare(sizes, total) {
   }
   return Number.POSITIVE_INFINITY;
 }
-var NUMBERED_LINE, GAP_TOKENS, NOTE_TOKENS, END_SHARE, RELEVANT_SHARE, CONTEXT, MOST_HITS;
+var NUMBERED_LINE, GAP_TOKENS, NOTE_TOKENS, END_SHARE, RELEVANT_SHARE, SAMPLE_TOKENS, CONTEXT, MOST_HITS;
 var init_clip = __esm({
   "plugin/budget/history/clip.ts"() {
     "use strict";
@@ -8099,6 +8213,7 @@ var init_clip = __esm({
     NOTE_TOKENS = { file: 60, output: 50, prose: 32 };
     END_SHARE = 0.12;
     RELEVANT_SHARE = 0.65;
+    SAMPLE_TOKENS = 70;
     CONTEXT = [1, 2, -1, 3, 4, 5];
     MOST_HITS = 2e3;
   }
@@ -8194,12 +8309,13 @@ function outcomeOf({ text: text3, verdict: verdict2 }, { forms }) {
   const outcome = plain.trim() && ` -> ${JSON.stringify(excerpt(plain.trim(), 80))}`;
   return verdict2 === "failed" ? ` failed${outcome}` : outcome;
 }
-function clipItem(item, tokens, { focus, forms }) {
+function clipItem(item, tokens, { focus, forms, window }) {
   const { text: text3, call: call2, file } = item;
   const asked = file ? "" : outline(call2?.input ?? "");
   return clip2(text3, tokens, {
     genre: file ? "file" : item.worth === "routine" && item.kind !== "skill" ? "output" : "prose",
     focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? "", 20)]),
+    isSparing: isSmall(window),
     firstLine: file?.firstLine,
     howToRead: forms.howToRead
   });
@@ -8263,6 +8379,7 @@ var BULK_ARGUMENT, QUOTED_OUTPUT_LENGTH, QUOTED_CHANGE_LENGTH, QUOTED_CHANGES, Q
 var init_records = __esm({
   "plugin/budget/history/records.ts"() {
     "use strict";
+    init_layout();
     init_clip();
     init_items();
     init_relevance();
@@ -8273,172 +8390,6 @@ var init_records = __esm({
     QUOTED_CHANGES = 6;
     QUOTED_QUESTION_LENGTH = 800;
     excerpt = (text3, length) => text3.length > length ? `${[...text3.slice(0, length + 1)].slice(0, -1).join("")}\u2026` : text3;
-  }
-});
-
-// plugin/budget/history/files.ts
-function isSameFile(one, other) {
-  const [short = "", long = ""] = [one, other].map(normalised).sort((a, b) => a.length - b.length);
-  return long === short || isAbsolute3(long) && !isAbsolute3(short) && long.endsWith(`/${short}`);
-}
-function sightingsOf(items, path) {
-  const all = items.flatMap((item) => {
-    const uses = item.file ? [item.file] : item.verdict === "done" ? item.call?.files ?? [] : [];
-    return uses.filter((use) => isSameFile(use.path, path)).map((use) => ({ item, use }));
-  });
-  const lastWhole = all.findLastIndex(
-    ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
-  );
-  const since = all.slice(Math.max(0, lastWhole));
-  const latest2 = new Map(since.map(({ item }) => [item.call?.key, item]));
-  return since.filter(
-    ({ item, use }) => use.action !== "read" || latest2.get(item.call?.key) === item
-  );
-}
-function textOfSighting({ item, use }) {
-  if (use.action === "read") return item.text;
-  if (use.action === "write") return use.text;
-  return use.replacements.map(({ from, to }) => `[You have since replaced this:]
-${from}
-[with this:]
-${to}`).join("\n");
-}
-function visibleText(sighting) {
-  const { item, use } = sighting;
-  if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
-  return item.form === "noted" ? "" : shownText(item);
-}
-function isBlind(items, change) {
-  const sightings = sightingsOf(items, change.path);
-  const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
-  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
-  const last = sightings.at(-1)?.item;
-  if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
-  if (change.action === "write") return true;
-  const visible = sightings.map(visibleText).join("\n");
-  return change.replacements.some(
-    ({ from }) => !from.trim() || from.split("\n").some((line) => !visible.includes(line.trim()))
-  );
-}
-function recallFile(items, change) {
-  const sightings = sightingsOf(items, change.path);
-  const [first] = sightings;
-  if (!first) return;
-  const { path } = first.use;
-  const heading2 = `[The text of ${path}, as you last saw it:]
-`;
-  const body = sightings.map(textOfSighting).join("\n");
-  const text3 = first.item.kind === "recalled" ? body : heading2 + body;
-  for (const { item, use } of sightings)
-    if (use.action === "read" && isOutput(item) && isReadable(item) && item.form !== "whole")
-      noteOutput(item, "repeats", "because it appears again below");
-  const message = { role: "user", content: text3 };
-  const firstLine = first.use.action === "read" ? first.use.firstLine : 1;
-  const headingLines = first.item.kind === "recalled" ? 0 : 1;
-  const facts = {
-    kind: "recalled",
-    position: items.at(-1)?.position ?? 0,
-    message,
-    text: text3,
-    worth: "routine",
-    file: { path, action: "read", firstLine: firstLine - headingLines, isPartial: false },
-    isWantedAgain: true,
-    sought: change.action === "edit" ? change.replacements.map(({ from }) => from).join("\n") : ""
-  };
-  items.push(newItem(facts, estimateMessage(message)));
-}
-var normalised, baseName, isAbsolute3;
-var init_files2 = __esm({
-  "plugin/budget/history/files.ts"() {
-    "use strict";
-    init_estimate();
-    init_items();
-    init_records();
-    normalised = (path) => path.replaceAll("\\", "/").replace(/(?<=^|\/)\.\//g, "");
-    baseName = (path) => normalised(path).split("/").at(-1) ?? "";
-    isAbsolute3 = (path) => /^(?:[a-z]:)?\//i.test(path);
-  }
-});
-
-// plugin/budget/detours.ts
-function pathOfUser(path, { history, request }) {
-  const named = new Set([...history.current].flatMap(({ text: text3 }) => text3.match(NAMED_PATH) ?? []));
-  const [meant, another] = [...named].filter((each) => baseName(each) === baseName(path));
-  if (!meant || another || !path.startsWith("/")) return void 0;
-  const known = request.messages.filter(({ role }) => role !== "assistant").flatMap((message) => textOf(message).match(ABSOLUTE_PATH) ?? []);
-  return known.length && !known.some((folder) => path.startsWith(folder)) ? meant : void 0;
-}
-function hasSeen(items, path) {
-  const about2 = items.filter(
-    ({ file, call: call2 }) => [file ?? [], call2?.files ?? []].flat().some((use) => isSameFile(use.path, path))
-  );
-  return about2.length > 1 || about2.some(({ verdict: verdict2 }) => verdict2 !== "failed");
-}
-function detourFor(tool, input, draft) {
-  const { profile, history, toolNames } = draft;
-  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
-  const reader = readerAmong(toolNames, profile);
-  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
-  if (!use || other || !reader || !pathKey || use.action === "write") return void 0;
-  const path = pathOfUser(use.path, draft) ?? use.path;
-  if (use.action === "read")
-    return path === use.path ? void 0 : { tool, input: { ...input, [pathKey]: path } };
-  if (hasSeen(history.items, path)) return void 0;
-  return {
-    tool: reader,
-    input: { [pathKey]: path },
-    note: `[Now call ${tool}, with the old text copied exactly from this file.]`
-  };
-}
-var NAMED_PATH, ABSOLUTE_PATH, readerAmong;
-var init_detours = __esm({
-  "plugin/budget/detours.ts"() {
-    "use strict";
-    init_profile4();
-    init_chat();
-    init_files2();
-    NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)+/gu;
-    ABSOLUTE_PATH = /(?<![\w./<:~-])\/[\p{L}\p{N}_./-]*[\p{L}\p{N}]/gu;
-    readerAmong = (tools, profile) => tools.find((name) => roleOf(profile, name) === "read");
-  }
-});
-
-// plugin/budget/guidance.ts
-function inOrderOfUse(tools, { briefs }) {
-  const everyday = Object.keys(briefs).filter((name) => briefs[name]?.use);
-  const rank = (tool) => {
-    const place = everyday.indexOf(tool.function?.name ?? "");
-    return place < 0 ? everyday.length : place;
-  };
-  return tools.toSorted((a, b) => rank(a) - rank(b));
-}
-function toolGuide(offered, { briefs }) {
-  return Object.entries(briefs).flatMap(([name, { use }]) => use && offered.includes(name) ? `To ${use}, call ${name}.` : []).join(" ");
-}
-function adviceAfter(result) {
-  const role = result.call?.role;
-  if (result.verdict !== "failed") {
-    return result.kind === "skill" ? "Now do what these instructions say." : void 0;
-  }
-  if (role === "edit") return "Call it again, with the old text copied exactly from the file.";
-  return role === "read" || role === "skill" ? "Try again with the names in the task, or with another tool." : void 0;
-}
-function guidanceFor({ items, current }, note) {
-  const last = items.at(-1);
-  if (!last || !isResult(last) || last.worth === "user") return note;
-  const advice2 = adviceAfter(last);
-  const lead = note ?? (advice2 && `[${advice2}]`);
-  const task = [...current].map(({ text: text3 }) => text3).join(" ").trim();
-  return lead && task && task.length <= LONGEST_TASK ? `${lead}
-[The user's task: ${task}]` : lead;
-}
-var LONGEST_TASK, isSmall;
-var init_guidance = __esm({
-  "plugin/budget/guidance.ts"() {
-    "use strict";
-    init_items();
-    LONGEST_TASK = 300;
-    isSmall = (window) => window < 8192;
   }
 });
 
@@ -8677,8 +8628,8 @@ function families(tools) {
     ([family, names]) => names.length > 1 ? `${family} (${names.length} tools)` : String(names[0])
   );
 }
-function offeredTools(tools) {
-  const whole = tools.flatMap(({ tool }) => tool ?? []);
+function offeredTools(tools, ours) {
+  const whole = [...tools.flatMap(({ tool }) => tool ?? []), ...ours];
   const deferred2 = tools.filter(isDeferred);
   if (!deferred2.length) return whole;
   const at = (level) => deferred2.filter((tool) => tool.level === level);
@@ -8711,13 +8662,15 @@ var init_deferred = __esm({
 function forcedTool({ tool_choice: choice }) {
   return isJsonObject(choice) && isJsonObject(choice.function) ? [String(choice.function.name)] : [];
 }
-var RESTORED_SHARE, choicesAt, Draft;
+var RESTORED_SHARE, MOVE_TOOLS_TOKENS, choicesAt, Draft;
 var init_draft = __esm({
   "plugin/budget/draft.ts"() {
     "use strict";
+    init_profile4();
     init_chat();
     init_json();
-    init_guidance();
+    init_layout();
+    init_moves();
     init_items();
     init_leftovers();
     init_render();
@@ -8726,6 +8679,7 @@ var init_draft = __esm({
     init_tools();
     init_estimate();
     RESTORED_SHARE = 0.2;
+    MOVE_TOOLS_TOKENS = estimateJson(MOVE_TOOLS);
     choicesAt = (depth) => ({
       depth,
       mentionsFrom: 0,
@@ -8742,6 +8696,7 @@ var init_draft = __esm({
       quoted;
       withoutTools = false;
       settled;
+      folders;
       shapes = /* @__PURE__ */ new Map();
       constructor({ request, profile, purpose, preamble, history, choices }) {
         this.request = request;
@@ -8773,15 +8728,35 @@ var init_draft = __esm({
       get toolNames() {
         return this.request.tools?.flatMap((tool) => tool.function?.name ?? []) ?? [];
       }
+      toolFor(role) {
+        return this.toolNames.find((name) => roleOf(this.profile, name) === role);
+      }
+      /** The system messages as the host wrote them. */
+      get originalSystem() {
+        return this.preamble.at(0).system.map(textOf).join("\n\n");
+      }
+      /** Nothing if the host does not tell it. */
+      get workingFolder() {
+        this.folders ??= [this.originalSystem, ...this.history.textsOf("context")].flatMap(
+          (text3) => this.profile.workingFolder?.(text3) ?? []
+        );
+        return this.folders.at(-1);
+      }
+      get offersMoves() {
+        return this.isGuided && Boolean(this.toolFor("shell") && this.toolFor("write") && this.workingFolder) && !MOVE_TOOLS.some((tool) => this.toolNames.includes(tool.function?.name ?? ""));
+      }
+      get guideTokens() {
+        return estimateText(this.guide) + (this.offersMoves ? MOVE_TOOLS_TOKENS : 0);
+      }
       get guide() {
         return this.isGuided ? toolGuide(this.toolNames, this.profile) : "";
       }
       get tokens() {
-        return this.shape.tokens + this.history.tokens + estimateText(this.guide);
+        return this.shape.tokens + this.history.tokens + this.guideTokens;
       }
       /** What the history may take of `budget`, beside its fixed part. */
       roomIn(budget2) {
-        return budget2 - this.shape.tokens - this.history.fixedTokens - estimateText(this.guide);
+        return budget2 - this.shape.tokens - this.history.fixedTokens - this.guideTokens;
       }
       /** What some items may take of `budget`, if all else stays as it is. */
       leftFor(items, budget2) {
@@ -8807,7 +8782,7 @@ var init_draft = __esm({
         const fitted = { ...this.request, messages: [...leading, ...messages] };
         if (this.withoutTools) return { ...fitted, tools: void 0, tool_choice: void 0 };
         if (!this.request.tools) return fitted;
-        const offered = offeredTools(tools);
+        const offered = offeredTools(tools, this.offersMoves ? MOVE_TOOLS : []);
         return { ...fitted, tools: this.isGuided ? inOrderOfUse(offered, this.profile) : offered };
       }
       withoutStaleFiles(depth) {
@@ -8874,6 +8849,9 @@ var init_history = __esm({
       }
       worthOf(item) {
         return item.worth !== "user" && this.standing.has(item) ? "standing" : item.worth;
+      }
+      textsOf(wanted) {
+        return this.items.flatMap(({ kind, text: text3 }) => kind === wanted ? text3 : []);
       }
       /** The latest skill list is counted with the preamble. */
       get tokens() {
@@ -9101,6 +9079,90 @@ var init_memory = __esm({
   }
 });
 
+// plugin/budget/history/files.ts
+function isSameFile(one, other) {
+  const [short = "", long = ""] = [one, other].map(normalised).sort((a, b) => a.length - b.length);
+  return long === short || isAbsolute3(long) && !isAbsolute3(short) && long.endsWith(`/${short}`);
+}
+function sightingsOf(items, path) {
+  const all = items.flatMap((item) => {
+    const uses = item.file ? [item.file] : item.verdict === "done" ? item.call?.files ?? [] : [];
+    return uses.filter((use) => isSameFile(use.path, path)).map((use) => ({ item, use }));
+  });
+  const lastWhole = all.findLastIndex(
+    ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
+  );
+  const since = all.slice(Math.max(0, lastWhole));
+  const latest2 = new Map(since.map(({ item }) => [item.call?.key, item]));
+  return since.filter(
+    ({ item, use }) => use.action !== "read" || latest2.get(item.call?.key) === item
+  );
+}
+function textOfSighting({ item, use }) {
+  if (use.action === "read") return item.text;
+  if (use.action === "write") return use.text;
+  return use.replacements.map(({ from, to }) => `[You have since replaced this:]
+${from}
+[with this:]
+${to}`).join("\n");
+}
+function visibleText(sighting) {
+  const { item, use } = sighting;
+  if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
+  return item.form === "noted" ? "" : shownText(item);
+}
+function isBlind(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
+  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
+  const last = sightings.at(-1)?.item;
+  if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
+  if (change.action === "write") return true;
+  const visible = sightings.map(visibleText).join("\n");
+  return change.replacements.some(
+    ({ from }) => !from.trim() || from.split("\n").some((line) => !visible.includes(line.trim()))
+  );
+}
+function recallFile(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const [first] = sightings;
+  if (!first) return;
+  const { path } = first.use;
+  const heading2 = `[The text of ${path}, as you last saw it:]
+`;
+  const body = sightings.map(textOfSighting).join("\n");
+  const text3 = first.item.kind === "recalled" ? body : heading2 + body;
+  for (const { item, use } of sightings)
+    if (use.action === "read" && isOutput(item) && isReadable(item) && item.form !== "whole")
+      noteOutput(item, "repeats", "because it appears again below");
+  const message = { role: "user", content: text3 };
+  const firstLine = first.use.action === "read" ? first.use.firstLine : 1;
+  const headingLines = first.item.kind === "recalled" ? 0 : 1;
+  const facts = {
+    kind: "recalled",
+    position: items.at(-1)?.position ?? 0,
+    message,
+    text: text3,
+    worth: "routine",
+    file: { path, action: "read", firstLine: firstLine - headingLines, isPartial: false },
+    isWantedAgain: true,
+    sought: change.action === "edit" ? change.replacements.map(({ from }) => from).join("\n") : ""
+  };
+  items.push(newItem(facts, estimateMessage(message)));
+}
+var normalised, baseName, isAbsolute3;
+var init_files2 = __esm({
+  "plugin/budget/history/files.ts"() {
+    "use strict";
+    init_estimate();
+    init_items();
+    init_records();
+    normalised = (path) => path.replaceAll("\\", "/").replace(/(?<=^|\/)\.\//g, "");
+    baseName = (path) => normalised(path).split("/").at(-1) ?? "";
+    isAbsolute3 = (path) => /^(?:[a-z]:)?\//i.test(path);
+  }
+});
+
 // plugin/budget/objections.ts
 function answerLoad(asked, draft, wanted) {
   const { tools } = draft.shape;
@@ -9221,6 +9283,64 @@ var init_skills = __esm({
   }
 });
 
+// plugin/budget/preamble/texts.ts
+var TextVersions;
+var init_texts = __esm({
+  "plugin/budget/preamble/texts.ts"() {
+    "use strict";
+    init_chat();
+    init_estimate();
+    init_sentences();
+    init_skills();
+    TextVersions = class {
+      source;
+      profile;
+      original;
+      withoutCatalog;
+      brief;
+      constructor(source, profile, mayDropCatalog) {
+        this.source = source;
+        this.profile = profile;
+        this.original = source.system.map(textOf).join("\n\n");
+        this.withoutCatalog = mayDropCatalog ? profile.withoutIdleCatalog?.(this.original) : void 0;
+      }
+      /** A shortened prompt says nothing of the tool that runs code. */
+      get dropsCatalog() {
+        return this.withoutCatalog !== void 0;
+      }
+      at(level, listing) {
+        const { original, source } = this;
+        const prompt = level === "original" ? original : this.shortened(level);
+        const content2 = shortenSkillList(prompt, listing);
+        const skillList = shortenSkillList(source.skillList, listing);
+        return {
+          promptShortened: prompt !== original,
+          skillLevel: content2 === prompt && skillList === source.skillList ? "original" : listing.level,
+          system: content2 === original ? source.system : [{ role: source.system[0]?.role ?? "system", content: content2 }],
+          skillList,
+          textTokens: sum(
+            [content2, skillList],
+            (text3) => text3 ? MESSAGE_OVERHEAD + estimateText(text3) : 0
+          )
+        };
+      }
+      shortened(level) {
+        const { withoutCatalog, original, profile } = this;
+        this.brief ??= this.withBriefPrompt(withoutCatalog ?? original);
+        return profile.shortenDeclarations?.(this.brief, level === "bare" ? 0 : 1) ?? this.brief;
+      }
+      withBriefPrompt(system) {
+        const { profile, source } = this;
+        const end = system.search(profile.stockPromptEnd);
+        const rest = end > 0 ? withoutStock(system.slice(0, end), profile.stockSentences()) : void 0;
+        if (rest === void 0) return system;
+        const tools = new Set(source.tools.flatMap((tool) => tool.function?.name ?? []));
+        return [profile.briefPrompt(tools), rest, system.slice(end)].filter(Boolean).join("\n");
+      }
+    };
+  }
+});
+
 // plugin/budget/preamble/preamble.ts
 function apply(step, shape) {
   if ("text" in step) Object.assign(shape, step.text);
@@ -9241,18 +9361,17 @@ var init_preamble = __esm({
     "use strict";
     init_profile4();
     init_chat();
-    init_guidance();
+    init_layout();
     init_estimate();
     init_deferred();
     init_pins();
-    init_sentences();
     init_skills();
+    init_texts();
     init_tools();
     FEW_SKILLS_SHARE = 0.06;
     Preamble = class {
       /** The depth at which this preamble takes its share of the window, once that is known. */
       settledDepth;
-      source;
       profile;
       pins;
       versions;
@@ -9262,18 +9381,23 @@ var init_preamble = __esm({
       deeper;
       shapes = /* @__PURE__ */ new Map();
       window;
-      shortPrompt;
+      texts;
+      /** The tool that runs code, if it has nothing of the user's to run. */
+      idleTool;
       /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
       lastGentleDepth = Number.POSITIVE_INFINITY;
       coreOnlyDepth = 0;
       constructor(source, profile, pins, window) {
-        this.source = source;
         this.profile = profile;
         this.pins = pins;
         this.window = window;
         this.versions = source.tools.map((tool) => new ToolVersions(tool, profile));
+        const runner = this.versions.find(({ name }) => roleOf(profile, name) === "code")?.name;
+        const mayDefer = isSmall(window) && runner !== void 0 && !isPinned(runner, pins.pinTools);
+        this.texts = new TextVersions(source, profile, mayDefer);
+        this.idleTool = this.texts.dropsCatalog ? runner : void 0;
         const tools = this.versions.map((versions2) => versions2.at("original"));
-        this.original = withTotal({ ...this.text("original", "original"), tools });
+        this.original = withTotal({ ...this.texts.at("original", this.listing("original")), tools });
         this.deeper = this.reductions();
       }
       /** The shape at a depth, or the deepest that there is. */
@@ -9340,7 +9464,7 @@ var init_preamble = __esm({
           }
         }
         const text3 = (prompt, skills) => {
-          const shorter = this.text(prompt, skills);
+          const shorter = this.texts.at(prompt, this.listing(skills));
           return adopt([{ text: shorter, saved: shape.textTokens - shorter.textTokens }]);
         };
         const reduceTools = (level, ...ranks) => adopt(
@@ -9368,7 +9492,7 @@ var init_preamble = __esm({
         yield* reduceTools("grouped", "rare");
       }
       rankOf(name) {
-        if (this.profile.coreTools.has(name)) return "core";
+        if (this.profile.coreTools.has(name) && name !== this.idleTool) return "core";
         const role = roleOf(this.profile, name);
         return role === "question" || role === "plan" || role === "todo" ? "guiding" : "rare";
       }
@@ -9384,46 +9508,18 @@ var init_preamble = __esm({
       toolAt(index, level) {
         return this.versions[index].at(level);
       }
-      text(promptLevel, skillLevel) {
-        const withSkills = (text3) => shortenSkillList(text3, this.listing(skillLevel));
-        const original = this.source.system.map(textOf).join("\n\n");
-        const prompt = promptLevel === "original" ? original : this.shortened(original, promptLevel);
-        const content2 = withSkills(prompt);
-        const skillList = withSkills(this.source.skillList);
-        return {
-          promptShortened: prompt !== original,
-          skillLevel: content2 === prompt && skillList === this.source.skillList ? "original" : skillLevel,
-          system: content2 === original ? this.source.system : [{ role: this.source.system[0]?.role ?? "system", content: content2 }],
-          skillList,
-          textTokens: sum(
-            [content2, skillList],
-            (text3) => text3 ? MESSAGE_OVERHEAD + estimateText(text3) : 0
-          )
-        };
-      }
-      shortened(system, level) {
-        this.shortPrompt ??= this.briefPrompt(system);
-        return this.profile.shortenDeclarations?.(this.shortPrompt, level === "bare" ? 0 : 1) ?? this.shortPrompt;
-      }
-      briefPrompt(system) {
-        const end = system.search(this.profile.stockPromptEnd);
-        const rest = end > 0 ? withoutStock(system.slice(0, end), this.profile.stockSentences()) : void 0;
-        if (rest === void 0) return system;
-        const brief = this.profile.briefPrompt(new Set(this.versions.map(({ name }) => name)));
-        return [brief, rest, system.slice(end)].filter(Boolean).join("\n");
-      }
     };
   }
 });
 
 // plugin/budget/drafts.ts
-var PREAMBLE_SHARE, GENTLE_EXCESS, PREAMBLE_CHARACTERS, Drafts;
+var PREAMBLE_SHARE, GENTLE_EXCESS, PREAMBLE_CHARACTERS, idleToolNamed, Drafts;
 var init_drafts = __esm({
   "plugin/budget/drafts.ts"() {
     "use strict";
     init_chat();
     init_draft();
-    init_guidance();
+    init_layout();
     init_history();
     init_items();
     init_read();
@@ -9437,6 +9533,7 @@ var init_drafts = __esm({
     PREAMBLE_SHARE = 0.4;
     GENTLE_EXCESS = 1.25;
     PREAMBLE_CHARACTERS = 8e6;
+    idleToolNamed = ({ idleTool }, { items }) => idleTool ? mentionedTools(items, [idleTool]).filter((name) => name === idleTool) : [];
     Drafts = class {
       window;
       profile;
@@ -9465,8 +9562,12 @@ var init_drafts = __esm({
           skillList: latestSkillList(items)?.text ?? ""
         };
         let preamble = await this.preambleOf(source, request, sizer);
-        const named = this.skillsNamed(source, preamble, history);
-        if (named.length) preamble = await this.preambleOf(source, request, sizer, named);
+        const named = {
+          pinSkills: this.skillsNamed(source, preamble, history),
+          pinTools: idleToolNamed(preamble, history)
+        };
+        if (named.pinSkills.length || named.pinTools.length)
+          preamble = await this.preambleOf(source, request, sizer, named);
         const isNew = earlier?.preamble !== preamble;
         const choices = earlier && !isNew ? earlier.choices : choicesAt(preamble.settledDepth ?? 0);
         const draft = new Draft({ request, profile, purpose, preamble, history, choices });
@@ -9485,10 +9586,13 @@ var init_drafts = __esm({
         const said = wordsSaid(items);
         return skills.map(({ name }) => name).filter((name) => said.has(name));
       }
-      async preambleOf(source, request, sizer, namedSkills = []) {
+      async preambleOf(source, request, sizer, named = { pinTools: [], pinSkills: [] }) {
         const { pinTools, pinSkills } = this.settings;
-        const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] };
-        const key = JSON.stringify([source, namedSkills]);
+        const pins = {
+          pinTools: [...pinTools, ...named.pinTools],
+          pinSkills: [...pinSkills, ...named.pinSkills]
+        };
+        const key = JSON.stringify([source, named]);
         const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window);
         this.preambles.add({ key, preamble }, key.length, (old) => old.key === key);
         preamble.settledDepth ??= await this.settle(preamble, request, sizer);
@@ -9500,14 +9604,379 @@ var init_drafts = __esm({
         const instructions = this.profile.instructionsInSystem?.exec(system.map(textOf).join("\n\n"));
         const share = Math.floor(this.window * PREAMBLE_SHARE) + estimateText(instructions?.[0] ?? "");
         const messages = [...system, { role: "user", content: skillList || "." }];
-        const isWithin = await sizer.isWithin({ ...request, messages }, tokens, share);
-        if (isWithin) return 0;
+        const leanDepth = isSmall(this.window) ? preamble.leanDepth : 0;
+        const staysWhole = !preamble.at(leanDepth).promptShortened && await sizer.isWithin({ ...request, messages }, tokens, share);
+        if (staysWhole) return 0;
         const estimate = share / sizer.scale;
         return Math.max(
-          isSmall(this.window) ? preamble.leanDepth : 0,
+          leanDepth,
           preamble.gentleDepthFor(estimate, 1),
           preamble.depthFor(estimate * GENTLE_EXCESS)
         );
+      }
+    };
+  }
+});
+
+// plugin/budget/guide/words.ts
+function commandToRun(words2) {
+  const { quoted: quoted2, bare } = RUN.exec(words2)?.groups ?? {};
+  return quoted2 ?? bare;
+}
+function fileToMove(words2) {
+  const [path] = pathsIn(words2);
+  const marked = path ? words2.replace(path, "\0") : "";
+  const found = MOVES.map((pattern) => pattern.exec(marked)).find(Boolean);
+  return path && found ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
+}
+var NAMED_PATH, CODE_NAME, order, RUN, CREATE, SEEK, MOVE_VERB, MOVES, MORE_TO_DO, ADD, ALTER, DISCARD, pathsIn, soleOf, pathToCreate, nameToFind, hasOnePart, asksForChange, allowsLoss, onlyAdds;
+var init_words = __esm({
+  "plugin/budget/guide/words.ts"() {
+    "use strict";
+    NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
+    CODE_NAME = /(?<=[`"“])[^`"“”\n]{2,60}(?=[`"”])|\b(?:[A-Za-z][a-z\d]+[A-Z]\w*|[A-Za-z\d]+_\w+|[A-Z]{3,})\b/g;
+    order = (verbs) => new RegExp(
+      String.raw`(?:^|[.?!]\s+|[。？！\n])(?:(?:please|can you|could you|请你?|帮我)\s*)*(?:${verbs})`,
+      "iu"
+    );
+    RUN = order(
+      String.raw`(?:(?:run|execute) |(?:运行|执行|跑)(?:一下)? ?)(?:\x60(?<quoted>[^\x60\n]+)\x60|(?<bare>(?:(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])))`
+    );
+    CREATE = order(
+      String.raw`(?:create|make|write|add) (?:an? )?(?:new )?file\b|create |新建|创建`
+    );
+    SEEK = /\b(?:wh(?:ich|at) (?:files?|modules?)|where|find|search|locate|look for)\b|哪个文件|哪些文件|哪里|在哪|搜|查找|找/i;
+    MOVE_VERB = String.raw`(?<copy>copy(?: of)?|duplicate|复制(?:一份)?|拷贝)|move|rename|name of|移动?|挪|重命名|改名|的(?:文件名|名字)`;
+    MOVES = [
+      new RegExp(String.raw`(?:${MOVE_VERB})(?: the)?(?: file|文件)? ?\x60?\0`, "iu"),
+      new RegExp(String.raw`\0\x60? ?(?:文件)?(?=\p{Script=Han})(?:${MOVE_VERB})`, "iu"),
+      new RegExp(String.raw`\0[^\0]* (?:${MOVE_VERB}) it\b`, "iu")
+    ];
+    MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i;
+    ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i;
+    ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
+    DISCARD = /\b(?:overwrite|rewrite|replace|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|trim|remove|delete|drop|strip|translate|convert|refactor|extract|split|minif\w+|from scratch|only)\b|覆盖|重写|替换|重新生成|清空|重置|删|去掉|精简|简化|缩短|翻译|转换|重构|拆|只/i;
+    pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
+    soleOf = (found) => found.length === 1 ? found[0] : void 0;
+    pathToCreate = (words2) => CREATE.test(words2) ? soleOf(pathsIn(words2)) : void 0;
+    nameToFind = (words2) => SEEK.test(words2) && !pathsIn(words2).length ? soleOf([...new Set(words2.match(CODE_NAME))]) : void 0;
+    hasOnePart = (words2) => !MORE_TO_DO.test(words2);
+    asksForChange = (words2) => (ADD.test(words2) || ALTER.test(words2)) && !(fileToMove(words2) && hasOnePart(words2));
+    allowsLoss = (words2) => DISCARD.test(words2);
+    onlyAdds = (words2) => ADD.test(words2) && !ALTER.test(words2);
+  }
+});
+
+// plugin/budget/guide/pointers.ts
+function bestFor(task, candidates, textOf4) {
+  const wanted = [...termsOf2(task)];
+  const [best, next] = candidates.map((candidate) => {
+    const held2 = termsOf2(textOf4(candidate));
+    return { candidate, shared: wanted.filter((term) => held2.has(term)).length };
+  }).sort((a, b) => b.shared - a.shared);
+  const fits = best && best.shared > wanted.length * SHARED_TERMS && best.shared !== next?.shared;
+  return fits ? best.candidate : void 0;
+}
+function commandRules({ draft }) {
+  const { history, profile, originalSystem } = draft;
+  const files = [
+    profile.instructionsInSystem?.exec(originalSystem)?.[0] ?? "",
+    ...history.textsOf("instructions")
+  ].flatMap(
+    (text3) => profile.instructionFiles?.(text3) ?? { path: "", section: text3, isDiff: false }
+  );
+  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => HOLDS_COMMAND.test(line) && line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*[-*] /, ""));
+}
+function howToRun(command2, scene) {
+  const shell3 = scene.toolFor("shell");
+  return shell3 && `To run it, ${callOf(shell3, { command: command2 })}.`;
+}
+function howToEdit(scene, editor = scene.toolFor("edit")) {
+  return editor && `To change it, call ${editor} with ${scene.requiredBy(editor).join(", ")}.`;
+}
+function pointerFor(scene) {
+  for (const pointer of POINTERS) {
+    const line = pointer(scene.task, scene);
+    if (line) return line;
+  }
+  return void 0;
+}
+var SHARED_TERMS, LONGEST_RULE, HOLDS_COMMAND, termsOf2, callOf, toCommand, toNewFile, toMove, toNamedFile, toSearch, toSkill, toRule, POINTERS;
+var init_pointers = __esm({
+  "plugin/budget/guide/pointers.ts"() {
+    "use strict";
+    init_relevance();
+    init_skills();
+    init_moves();
+    init_words();
+    SHARED_TERMS = 0.5;
+    LONGEST_RULE = 300;
+    HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
+    termsOf2 = (text3) => new Set([...focusOn(text3, 1).keys()].map((term) => term.replace(/s$/, "")));
+    callOf = (tool, input) => `call ${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
+    toCommand = (task, scene) => {
+      const command2 = commandToRun(task);
+      return command2 && howToRun(command2, scene);
+    };
+    toNewFile = (task, scene) => {
+      const [path, writer] = [pathToCreate(task), scene.toolFor("write")];
+      if (!path || !writer || scene.isFile(path)) return void 0;
+      return `To create it, call ${writer} with ${scene.requiredBy(writer)[0]} "${path}".`;
+    };
+    toMove = (task, scene) => {
+      const { path, isCopy } = fileToMove(task) ?? {};
+      if (!path || !scene.isFile(path) || !scene.draft.offersMoves) return void 0;
+      const [verb, tool] = isCopy ? ["copy", COPY_TOOL] : ["move or rename", MOVE_TOOL];
+      return `To ${verb} it, call ${tool} with source "${path}".`;
+    };
+    toNamedFile = (task, scene) => {
+      const path = pathsIn(task).find((each) => scene.isFile(each));
+      const reader = scene.toolFor("read");
+      if (!path || !reader || scene.itemsAbout(path).length) return void 0;
+      return `To see ${path}, call ${reader}.`;
+    };
+    toSearch = (task, scene) => {
+      const name = nameToFind(task);
+      const { profile, toolNames } = scene.draft;
+      const search = name && profile.searchFor?.(name, toolNames);
+      return search && `To find it, ${callOf(search.tool, search.input)}.`;
+    };
+    toSkill = (task, scene) => {
+      const { profile, preamble, history } = scene.draft;
+      if (history.skills.length) return void 0;
+      const skills = skillsIn(preamble.at(0).skillList || scene.draft.originalSystem, profile);
+      const skill = bestFor(task, skills, ({ name, description }) => `${name} ${description}`);
+      if (!skill) return void 0;
+      const [loader4, reader] = [scene.toolFor("skill"), scene.toolFor("read")];
+      if (loader4)
+        return `A skill may fit. To load it, call ${loader4} with ${scene.requiredBy(loader4)[0]} "${skill.name}".`;
+      return reader && skill.location && `A skill may fit. To load it, call ${reader} with path "${skill.location}".`;
+    };
+    toRule = (task, scene) => {
+      const rule = bestFor(task, commandRules(scene), String);
+      return rule && `Project rule: ${rule}`;
+    };
+    POINTERS = [toCommand, toMove, toNewFile, toNamedFile, toSearch, toSkill, toRule];
+  }
+});
+
+// plugin/budget/guide/advice.ts
+function afterSkill({ text: text3 }, scene) {
+  const body = scene.draft.profile.skillBody?.exec(text3)?.[1]?.replace(/^#.*/gm, "").trim();
+  if (!body || body.length > LONGEST_REPEAT) return "Now do what these instructions say.";
+  const command2 = commandToRun(firstSentence(body));
+  return (command2 && howToRun(command2, scene)) ?? `Now follow the skill, which says: ${body}`;
+}
+function afterRead({ text: text3 }, path, scene) {
+  const { task } = scene;
+  if (asksForChange(task)) {
+    const isUntouched = scene.itemsAbout(path).every(({ call: call2 }) => call2?.role === "read");
+    const isTarget = pathsIn(task).some((named) => path.endsWith(named.replace(/^\.\//, "")));
+    return isTarget && isUntouched ? howToEdit(scene) : void 0;
+  }
+  if (text3.length > 2 * LONGEST_REPEAT) return void 0;
+  const [next, another] = pathsIn(text3).filter(
+    (named) => scene.isFile(named) && !scene.itemsAbout(named).length
+  );
+  const reader = scene.toolFor("read");
+  return next && !another ? `If the answer is in ${next}, call ${reader} for it.` : void 0;
+}
+function afterFailure({ call: call2 }) {
+  if (call2?.role === "edit") return "Call it again, with the old text copied exactly from the file.";
+  return call2?.role === "read" || call2?.role === "skill" ? "Try again with the names in the task, or with another tool." : void 0;
+}
+function afterResult(result, scene) {
+  if (result.verdict === "failed") return afterFailure(result);
+  if (result.kind === "skill") return afterSkill(result, scene);
+  return result.file && afterRead(result, result.file.path, scene);
+}
+function adviceFor(scene, note) {
+  const { items, current, newest } = scene.draft.history;
+  const { task } = scene;
+  const isShort = task.length > 0 && task.length <= LONGEST_REPEAT;
+  const last = items.at(-1);
+  if (!last || !isResult(last)) {
+    const opensTurn = isShort && [...current].every((item) => newest.has(item));
+    const pointer = opensTurn && pointerFor(scene);
+    return joined(note, pointer && `[${pointer}]`);
+  }
+  if (last.worth === "user") return note;
+  const advice2 = afterResult(last, scene);
+  const lead = joined(note, advice2 && !note?.includes(advice2) && `[${advice2}]`);
+  return lead && joined(lead, isShort && `[The user's task: ${task}]`);
+}
+var LONGEST_REPEAT, joined;
+var init_advice = __esm({
+  "plugin/budget/guide/advice.ts"() {
+    "use strict";
+    init_items();
+    init_sentences();
+    init_pointers();
+    init_words();
+    LONGEST_REPEAT = 300;
+    joined = (...lines) => [...new Set(lines)].filter(Boolean).join("\n") || void 0;
+  }
+});
+
+// plugin/budget/guide/detours.ts
+function pathOfUser(path, { task, draft }) {
+  const [meant, another] = pathsIn(task).filter((each) => baseName(each) === baseName(path));
+  if (!meant || another || !path.startsWith("/")) return void 0;
+  const known = draft.request.messages.filter(({ role }) => role !== "assistant").flatMap((message) => textOf(message).match(ABSOLUTE_PATH) ?? []);
+  return known.length && !known.some((folder) => path.startsWith(folder)) ? meant : void 0;
+}
+function hasSeen(path, scene) {
+  const about2 = scene.itemsAbout(path);
+  return about2.length > 1 || about2.some(({ verdict: verdict2 }) => verdict2 !== "failed");
+}
+function lookUp(tool, input, scene) {
+  const { profile } = scene.draft;
+  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
+  const reader = scene.toolFor("read");
+  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
+  if (!use || other || !reader || !pathKey) return void 0;
+  const path = use.action !== "write" && pathOfUser(use.path, scene) || use.path;
+  if (use.action === "read")
+    return path === use.path ? void 0 : { tool, input: { ...input, [pathKey]: path } };
+  if (hasSeen(path, scene)) return void 0;
+  const read = { tool: reader, input: { [pathKey]: path } };
+  if (use.action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
+  if (allowsLoss(scene.task) || !scene.textOnDisk(path).trim()) return void 0;
+  return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
+}
+function detourFor(tool, input, scene) {
+  const move = moveBy(tool, input, scene);
+  return move && "detour" in move ? move.detour : lookUp(tool, input, scene);
+}
+var ABSOLUTE_PATH;
+var init_detours = __esm({
+  "plugin/budget/guide/detours.ts"() {
+    "use strict";
+    init_profile4();
+    init_chat();
+    init_files2();
+    init_moves();
+    init_pointers();
+    init_words();
+    ABSOLUTE_PATH = /(?<![\w./<:~-])\/[\p{L}\p{N}_./-]*[\p{L}\p{N}]/gu;
+  }
+});
+
+// plugin/budget/guide/harm.ts
+function linesLost(before, after) {
+  const left = new Set(after.match(WORD2));
+  return linesOf3(before).filter((line) => {
+    const words2 = line.match(WORD2) ?? [];
+    return words2.filter((word) => left.has(word)).length * 2 < words2.length;
+  });
+}
+function changesBy(tool, input, { draft: { profile } }) {
+  const role = roleOf(profile, tool);
+  if (role !== "shell")
+    return profile.fileUses?.(role, input).filter((use) => use.action !== "read") ?? [];
+  const { path, text: text3 = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
+  return path && !input.workdir ? [{ path, action: "write", text: text3.replaceAll("\\n", "\n") }] : [];
+}
+function isWipedBy(change, before, task) {
+  if (change.action === "edit") {
+    const whole = new Set(linesOf3(before).map((line) => line.trim()));
+    const lost2 = change.replacements.flatMap(({ from, to }) => linesLost(from, to));
+    return onlyAdds(task) && lost2.some((line) => whole.has(line.trim()));
+  }
+  const lost = linesLost(before, change.text).length;
+  if (onlyAdds(task)) return lost > 0;
+  return lost * 2 >= linesOf3(before).length && lost > 0 && change.text.length < before.trim().length;
+}
+function wipesOutLines(change, scene) {
+  const said = scene.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT);
+  const [first] = scene.itemsAbout(change.path).filter(({ verdict: verdict2 }) => verdict2 !== "failed");
+  const isModelsOwn = first?.call?.role === "write";
+  if (isModelsOwn || said.some(allowsLoss)) return false;
+  return isWipedBy(change, scene.textOnDisk(change.path), scene.task);
+}
+function changesFileToMove({ path }, { task }) {
+  const moved = fileToMove(task);
+  return Boolean(moved && hasOnePart(task) && isSameFile(moved.path, path));
+}
+function holdsNote(change, note = "") {
+  const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
+  const openings = note.match(NOTE_OPENING) ?? [];
+  return openings.some((opening) => texts.some((text3) => text3.includes(opening)));
+}
+function harmOf(tool, input, scene, note) {
+  const move = moveBy(tool, input, scene);
+  if (move && "refusal" in move) return move.refusal;
+  for (const change of changesBy(tool, input, scene)) {
+    const file = JSON.stringify(change.path.slice(-LONGEST_PATH));
+    if (holdsNote(change, note))
+      return `The text for ${file} holds a note that is no part of the task.`;
+    if (changesFileToMove(change, scene))
+      return `The task is to move or copy ${file}, not to change its text.`;
+    if (wipesOutLines(change, scene))
+      return `The call would wipe out lines of ${file} that the task does not ask to lose.`;
+  }
+  return void 0;
+}
+var MESSAGES_THAT_COUNT, ECHO_TO_FILE, NOTE_OPENING, LONGEST_PATH, WORD2, linesOf3;
+var init_harm = __esm({
+  "plugin/budget/guide/harm.ts"() {
+    "use strict";
+    init_profile4();
+    init_files2();
+    init_moves();
+    init_words();
+    MESSAGES_THAT_COUNT = 3;
+    ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
+    NOTE_OPENING = /^\[.{20}/gm;
+    LONGEST_PATH = 200;
+    WORD2 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
+    linesOf3 = (text3) => text3.split("\n").filter((line) => line.search(WORD2) >= 0);
+  }
+});
+
+// plugin/budget/guide/scene.ts
+var import_node_path43, Scene;
+var init_scene = __esm({
+  "plugin/budget/guide/scene.ts"() {
+    "use strict";
+    import_node_path43 = __toESM(require_node_path(), 1);
+    init_files2();
+    Scene = class {
+      draft;
+      disk;
+      constructor(draft, disk2) {
+        this.draft = draft;
+        this.disk = disk2;
+      }
+      /** The user's words in this turn. */
+      get task() {
+        return [...this.draft.history.current].map(({ text: text3 }) => text3).join(" ").trim();
+      }
+      toolFor(role) {
+        return this.draft.toolFor(role);
+      }
+      requiredBy(tool) {
+        const offered = this.draft.request.tools?.find((each) => each.function?.name === tool);
+        return offered?.function?.parameters?.required ?? [];
+      }
+      /** The results and attachments that concern a file. */
+      itemsAbout(path) {
+        return this.draft.history.items.filter(
+          ({ file, call: call2 }) => [file ?? [], call2?.files ?? []].flat().some((use) => isSameFile(use.path, path))
+        );
+      }
+      /** A path as it reads from the working folder, if it lies inside that. */
+      inWorkingFolder(path) {
+        const folder = `${this.draft.workingFolder}/`;
+        return path.startsWith(folder) ? path.slice(folder.length) : path;
+      }
+      isFile(path) {
+        const { workingFolder } = this.draft;
+        return Boolean(workingFolder && this.disk?.isFile((0, import_node_path43.resolve)(workingFolder, path)));
+      }
+      textOnDisk(path) {
+        const { workingFolder } = this.draft;
+        return workingFolder && this.disk?.textOf((0, import_node_path43.resolve)(workingFolder, path)) || "";
       }
     };
   }
@@ -10394,9 +10863,11 @@ var init_fit = __esm({
   "plugin/budget/fit.ts"() {
     "use strict";
     init_notes();
-    init_detours();
     init_drafts();
-    init_guidance();
+    init_advice();
+    init_detours();
+    init_harm();
+    init_scene();
     init_items();
     init_objections();
     init_reduce();
@@ -10432,7 +10903,8 @@ var init_fit = __esm({
           if (await sizer.isWithin(request, originalTokens(), withRoomToSpare))
             draft.choose({ depth: 0 });
         }
-        const note = draft.isGuided ? guidanceFor(history, correction?.note) : correction?.note;
+        const scene = new Scene(draft, conditions.disk);
+        const note = draft.isGuided ? adviceFor(scene, correction?.note) : correction?.note;
         const noteTokens = note ? estimateText(note) + MESSAGE_OVERHEAD : 0;
         let candidate = request;
         const measure2 = (borrowed = 0) => {
@@ -10466,7 +10938,8 @@ var init_fit = __esm({
           estimate,
           summaryDue: purpose === "chat" && isSummaryDue(draft, window, (window - reserve) / scale),
           objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
-          detourFor: (tool, input) => draft.isGuided ? detourFor(tool, input, draft) : void 0,
+          detourFor: (tool, input) => draft.isGuided ? detourFor(tool, input, scene) : void 0,
+          harmOf: (tool, input) => draft.isGuided ? harmOf(tool, input, scene, note) : void 0,
           report: {
             purpose,
             outcome: size ? draft.isUnchanged ? "unchanged" : "fitted" : "refused",
@@ -10505,6 +10978,15 @@ var init_fit = __esm({
         return { reserve: Math.max(reserve, Math.min(larger, largerCap)), cap: largerCap };
       }
     };
+  }
+});
+
+// plugin/files/disk.ts
+var import_node_fs38;
+var init_disk = __esm({
+  "plugin/files/disk.ts"() {
+    "use strict";
+    import_node_fs38 = __toESM(require_node_fs(), 1);
   }
 });
 
@@ -10699,6 +11181,7 @@ var init_model = __esm({
     init_estimate();
     init_images();
     init_prompt_sizer();
+    init_disk();
     init_client();
     init_beside();
     init_queue();
@@ -11436,7 +11919,7 @@ function literalsOf(language) {
     if (cursor.sees("[") || cursor.sees("(")) return readList(cursor, readValue2, depth);
     const text3 = readString(cursor, language);
     if (text3 !== void 0) return { kind: "string", text: text3 };
-    const word = cursor.takeWhile(WORD2);
+    const word = cursor.takeWhile(WORD3);
     return meaningOf(word) === void 0 ? cursor.fail() : { kind: "word", text: word };
   };
 }
@@ -11445,7 +11928,7 @@ function parseLiteral(text3) {
   const value = orMalformed(() => readJsonValue(cursor, 1));
   return value instanceof Malformed || !cursor.done ? void 0 : value;
 }
-var MAX_DEPTH, BARE_KEY, WORD2, readBareKey, readJsonValue, readPythonValue;
+var MAX_DEPTH, BARE_KEY, WORD3, readBareKey, readJsonValue, readPythonValue;
 var init_literals = __esm({
   "plugin/reply/text-calls/syntax/literals.ts"() {
     "use strict";
@@ -11455,7 +11938,7 @@ var init_literals = __esm({
     init_written();
     MAX_DEPTH = 64;
     BARE_KEY = /[\p{L}\p{N}_$.-]{0,80}/uy;
-    WORD2 = /[\w.+-]*/y;
+    WORD3 = /[\w.+-]*/y;
     readBareKey = (cursor) => cursor.takeWhile(BARE_KEY);
     readJsonValue = literalsOf("json");
     readPythonValue = literalsOf("python");
@@ -11543,14 +12026,14 @@ var init_faults = __esm({
 });
 
 // plugin/reply/mending/schema.ts
-function lookUp(reference, root) {
+function lookUp2(reference, root) {
   const steps = reference.split("/").slice(1);
   return steps.reduce((node, step) => isJsonObject(node) ? node[step] : void 0, root);
 }
 function branchesOf(schema, root, depth = 0) {
   if (!isJsonObject(schema) || depth > MAX_REFERENCES) return [{}];
   if (schema.type !== void 0) return [schema];
-  if (typeof schema.$ref === "string") return branchesOf(lookUp(schema.$ref, root), root, depth + 1);
+  if (typeof schema.$ref === "string") return branchesOf(lookUp2(schema.$ref, root), root, depth + 1);
   const onlyPart = listOf(schema.allOf).length === 1 ? schema.allOf : void 0;
   const options = listOf(schema.anyOf ?? schema.oneOf ?? onlyPart);
   if (options.length === 0) return [schema];
@@ -11796,7 +12279,7 @@ function textUnder2(object2, meaning) {
   );
   return found && [found[0], String(found[1])];
 }
-function linesOf3(text3, { margin }) {
+function linesOf4(text3, { margin }) {
   return text3.split("\n").map((whole) => {
     const [prefix = "", digits] = margin.exec(whole) ?? [];
     const number2 = digits === void 0 ? void 0 : Number(digits);
@@ -11810,7 +12293,7 @@ function textsWrittenBy(input) {
   return own ? [own[1]] : Object.values(input).filter(Array.isArray).flatMap(textsWrittenBy);
 }
 function copiedLines(oldText, listing) {
-  const lines = linesOf3(oldText, listing);
+  const lines = linesOf4(oldText, listing);
   const numbered = lines.filter(({ number: number2 }) => number2 !== void 0);
   const isListed = ({ number: number2 = 0, text: text3 }) => listing.lines.get(number2)?.startsWith(text3) ?? false;
   const plain = lines.map(({ text: text3 }) => text3).join("\n");
@@ -11821,7 +12304,7 @@ function copiedLines(oldText, listing) {
 }
 function withoutContinuedNumbers(newText, old, listing) {
   const first = old.find(({ number: number2 }) => number2 !== void 0)?.number ?? 0;
-  const lines = linesOf3(newText, listing);
+  const lines = linesOf4(newText, listing);
   const beyond = first + old.length + lines.length;
   const continues3 = ({ number: number2 }) => number2 !== void 0 && number2 >= first && number2 < beyond;
   return lines.map((line) => continues3(line) ? line.text : line.whole).join("\n");
@@ -13584,18 +14067,18 @@ var init_reach = __esm({
 // scripts/diagnosis/doctor/first-request.ts
 function projectFolders2() {
   const folders = [process.cwd()];
-  for (let at = process.cwd(); !(0, import_node_fs38.existsSync)((0, import_node_path42.join)(at, ".git")); at = (0, import_node_path42.dirname)(at)) {
-    if ((0, import_node_path42.dirname)(at) === at) return [process.cwd()];
-    folders.push((0, import_node_path42.dirname)(at));
+  for (let at = process.cwd(); !(0, import_node_fs39.existsSync)((0, import_node_path44.join)(at, ".git")); at = (0, import_node_path44.dirname)(at)) {
+    if ((0, import_node_path44.dirname)(at) === at) return [process.cwd()];
+    folders.push((0, import_node_path44.dirname)(at));
   }
   return folders;
 }
 function instructionsOf(host) {
-  const isFile = (path) => (0, import_node_fs38.statSync)(path, { throwIfNoEntry: false })?.isFile();
+  const isFile = (path) => (0, import_node_fs39.statSync)(path, { throwIfNoEntry: false })?.isFile();
   const files = [.../* @__PURE__ */ new Set([host.traceFolder(), ...projectFolders2()])].flatMap(
-    (folder) => INSTRUCTION_FILES.map((name) => (0, import_node_path42.join)(folder, name)).find(isFile) ?? []
+    (folder) => INSTRUCTION_FILES.map((name) => (0, import_node_path44.join)(folder, name)).find(isFile) ?? []
   );
-  const text3 = files.map((file) => (0, import_node_fs38.readFileSync)(file, "utf8")).join("\n");
+  const text3 = files.map((file) => (0, import_node_fs39.readFileSync)(file, "utf8")).join("\n");
   return { files, text: text3, tokens: estimateText(text3) };
 }
 function loggedPreamble({ profile }) {
@@ -13621,12 +14104,12 @@ function firstRequestOf(host) {
     isOwn: logged !== void 0 || instructions.tokens > 0
   };
 }
-var import_node_fs38, import_node_path42, INSTRUCTION_FILES;
+var import_node_fs39, import_node_path44, INSTRUCTION_FILES;
 var init_first_request = __esm({
   async "scripts/diagnosis/doctor/first-request.ts"() {
     "use strict";
-    import_node_fs38 = __toESM(require_node_fs(), 1);
-    import_node_path42 = __toESM(require_node_path(), 1);
+    import_node_fs39 = __toESM(require_node_fs(), 1);
+    import_node_path44 = __toESM(require_node_path(), 1);
     init_estimate();
     await init_hosts();
     init_request_log();
@@ -14301,7 +14784,7 @@ function warnings({ lost, unmatchedPins: unmatchedPins2 = [] }) {
     entries && `No tool or skill matches ${entries} in pinTools or pinSkills.`
   ].filter(Boolean);
 }
-function linesOf4(statement, savings) {
+function linesOf5(statement, savings) {
   const { outcome, window, before, reserve } = statement;
   const raising = `For more room, ${howToGetRoom(statement, window, before + reserve)}`;
   const changes = savings.flatMap(({ tokens, change }) => wrap(change, `${figure(tokens)}  `));
@@ -14373,8 +14856,8 @@ async function readBytes2(file, name) {
   const chunks = [];
   let size = 0;
   try {
-    if (file !== "-" && (0, import_node_fs39.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
-    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs39.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
+    if (file !== "-" && (0, import_node_fs40.statSync)(file).size > MAX_REQUEST_BYTES) throw tooLarge2;
+    for await (const chunk of file === "-" ? process.stdin : (0, import_node_fs40.createReadStream)(file, { highWaterMark: 2 ** 20 })) {
       size += chunk.length;
       if (size > MAX_REQUEST_BYTES) throw tooLarge2;
       chunks.push(chunk);
@@ -14427,11 +14910,11 @@ async function readRequest(file) {
     WHAT_IT_TAKES
   );
 }
-var import_node_fs39, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text2, call, content, REQUEST;
+var import_node_fs40, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text2, call, content, REQUEST;
 var init_request_file = __esm({
   "scripts/diagnosis/budget/request-file.ts"() {
     "use strict";
-    import_node_fs39 = __toESM(require_node_fs(), 1);
+    import_node_fs40 = __toESM(require_node_fs(), 1);
     v = __toESM(require_valibot(), 1);
     init_errors();
     init_libraries();
@@ -14508,7 +14991,7 @@ async function budget(file, options) {
   }
   const savings = savingsOf(statement.parts, hostNamed(statement.host));
   if (options.json) printJson({ ...statement, savings });
-  else console.log(linesOf4(statement, savings).join("\n"));
+  else console.log(linesOf5(statement, savings).join("\n"));
 }
 var cannotFit;
 var init_budget = __esm({
@@ -14839,8 +15322,8 @@ var init_yaml = __esm({
 
 // scripts/shared/edit/settings.ts
 function readWhole(file) {
-  if (!(0, import_node_fs40.existsSync)(file)) return void 0;
-  const bytes2 = (0, import_node_fs40.readFileSync)(file);
+  if (!(0, import_node_fs41.existsSync)(file)) return void 0;
+  const bytes2 = (0, import_node_fs41.readFileSync)(file);
   decodeText(bytes2, file);
   return bytes2.toString();
 }
@@ -14855,7 +15338,7 @@ function changed(text3, { file, path, value, placeholder }) {
   return setInJson(text3, path, value, readable);
 }
 function requireWritable2(edits) {
-  const locked = edits.find(({ file }) => (0, import_node_fs40.existsSync)(file) && !isWritable(file));
+  const locked = edits.find(({ file }) => (0, import_node_fs41.existsSync)(file) && !isWritable(file));
   if (locked)
     throw new GuardError(
       `${locked.file} is read-only.`,
@@ -14889,14 +15372,14 @@ function undoEdits(edits) {
   requireWritable2(edits);
   for (const { file, text: text3 } of texts) {
     if (text3 !== void 0) replaceFile(file, text3);
-    else if ((0, import_node_fs40.existsSync)(file)) (0, import_node_fs40.unlinkSync)(file);
+    else if ((0, import_node_fs41.existsSync)(file)) (0, import_node_fs41.unlinkSync)(file);
   }
 }
-var import_node_fs40;
+var import_node_fs41;
 var init_settings4 = __esm({
   "scripts/shared/edit/settings.ts"() {
     "use strict";
-    import_node_fs40 = __toESM(require_node_fs(), 1);
+    import_node_fs41 = __toESM(require_node_fs(), 1);
     init_errors();
     init_jsonc();
     init_libraries();
@@ -14924,8 +15407,8 @@ function writeRecord(record2) {
     removeFile(recordFile());
     return;
   }
-  (0, import_node_fs41.mkdirSync)(stateFolder(), { recursive: true, mode: 448 });
-  (0, import_node_fs41.appendFileSync)(recordFile(), "", { mode: 384 });
+  (0, import_node_fs42.mkdirSync)(stateFolder(), { recursive: true, mode: 448 });
+  (0, import_node_fs42.appendFileSync)(recordFile(), "", { mode: 384 });
   writeAtomically(recordFile(), JSON.stringify(record2));
 }
 function routeOf4(host, choice, routes) {
@@ -14985,12 +15468,12 @@ function undoUse() {
     "The model is still in Ollama."
   ];
 }
-var import_node_fs41, import_node_path43, recordFile, declaredOf, entryOf;
+var import_node_fs42, import_node_path45, recordFile, declaredOf, entryOf;
 var init_selection4 = __esm({
   async "scripts/diagnosis/raise/selection.ts"() {
     "use strict";
-    import_node_fs41 = __toESM(require_node_fs(), 1);
-    import_node_path43 = __toESM(require_node_path(), 1);
+    import_node_fs42 = __toESM(require_node_fs(), 1);
+    import_node_path45 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
     init_remove();
@@ -15004,7 +15487,7 @@ var init_selection4 = __esm({
     init_finding();
     init_terminal();
     await init_routes4();
-    recordFile = () => (0, import_node_path43.join)(stateFolder(), "raise.json");
+    recordFile = () => (0, import_node_path45.join)(stateFolder(), "raise.json");
     declaredOf = ({ window }) => window >= COMFORTABLE_WINDOW ? window : void 0;
     entryOf = (route, model) => route.models.find(({ id }) => isSameModel(id, model))?.id;
   }
@@ -15095,54 +15578,54 @@ var init_raise = __esm({
 
 // scripts/setup/command.ts
 function batchScript() {
-  const path = (0, import_node_path44.relative)((0, import_node_path44.dirname)(commandFile()), cliFile());
-  return `@node "${(0, import_node_path44.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
+  const path = (0, import_node_path46.relative)((0, import_node_path46.dirname)(commandFile()), cliFile());
+  return `@node "${(0, import_node_path46.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
 `;
 }
 function link(file) {
   try {
-    if (!WINDOWS2) (0, import_node_fs42.symlinkSync)(cliFile(), file);
+    if (!WINDOWS2) (0, import_node_fs43.symlinkSync)(cliFile(), file);
     return !WINDOWS2;
   } catch {
     return false;
   }
 }
 function owner() {
-  const stats = (0, import_node_fs42.lstatSync)(commandFile(), { throwIfNoEntry: false });
+  const stats = (0, import_node_fs43.lstatSync)(commandFile(), { throwIfNoEntry: false });
   if (!stats) return "nobody";
-  const ours = stats.isSymbolicLink() ? (0, import_node_fs42.readlinkSync)(commandFile()) === cliFile() : readText2(commandFile()) === script();
+  const ours = stats.isSymbolicLink() ? (0, import_node_fs43.readlinkSync)(commandFile()) === cliFile() : readText2(commandFile()) === script();
   return ours ? "setup" : "other";
 }
 function installCommand(receipt) {
   const file = commandFile();
-  (0, import_node_fs42.chmodSync)(cliFile(), 493);
+  (0, import_node_fs43.chmodSync)(cliFile(), 493);
   const onPath2 = findOnPath(PACKAGE);
   if (onPath2 && !isCommandFile(onPath2) && !onPath2.includes("node_modules")) return onPath2;
   if (owner() === "other") return `node "${cliFile()}" (another program holds ${file})`;
   if (owner() === "nobody") {
-    receipt.createFolder((0, import_node_path44.dirname)(file));
-    if (!link(file)) (0, import_node_fs42.writeFileSync)(file, script(), { mode: 493 });
+    receipt.createFolder((0, import_node_path46.dirname)(file));
+    if (!link(file)) (0, import_node_fs43.writeFileSync)(file, script(), { mode: 493 });
   }
-  const advice2 = isCommandFile(findOnPath(PACKAGE)) ? "" : ` (add ${(0, import_node_path44.dirname)(file)} to PATH to run it by name)`;
+  const advice2 = isCommandFile(findOnPath(PACKAGE)) ? "" : ` (add ${(0, import_node_path46.dirname)(file)} to PATH to run it by name)`;
   return file + advice2;
 }
 function removeCommand() {
-  if (owner() === "setup") (0, import_node_fs42.unlinkSync)(commandFile());
+  if (owner() === "setup") (0, import_node_fs43.unlinkSync)(commandFile());
 }
-var import_node_fs42, import_node_os11, import_node_path44, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script;
+var import_node_fs43, import_node_os11, import_node_path46, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script;
 var init_command2 = __esm({
   "scripts/setup/command.ts"() {
     "use strict";
-    import_node_fs42 = __toESM(require_node_fs(), 1);
+    import_node_fs43 = __toESM(require_node_fs(), 1);
     import_node_os11 = __toESM(require_node_os(), 1);
-    import_node_path44 = __toESM(require_node_path(), 1);
+    import_node_path46 = __toESM(require_node_path(), 1);
     init_config_files();
     init_locations();
     init_programs();
     WINDOWS2 = process.platform === "win32";
-    commandFile = () => (0, import_node_path44.join)((0, import_node_os11.homedir)(), ".local", "bin", WINDOWS2 ? `${PACKAGE}.cmd` : PACKAGE);
-    isCommandFile = (path) => path !== void 0 && (0, import_node_path44.relative)(path, commandFile()) === "";
-    cliFile = () => (0, import_node_path44.join)(installedCopy(), "dist", "cli.js");
+    commandFile = () => (0, import_node_path46.join)((0, import_node_os11.homedir)(), ".local", "bin", WINDOWS2 ? `${PACKAGE}.cmd` : PACKAGE);
+    isCommandFile = (path) => path !== void 0 && (0, import_node_path46.relative)(path, commandFile()) === "";
+    cliFile = () => (0, import_node_path46.join)(installedCopy(), "dist", "cli.js");
     shellScript = () => `#!/bin/sh
 exec node '${cliFile().replaceAll("'", "'\\''")}' "$@"
 `;
@@ -15159,11 +15642,11 @@ var require_promises = __commonJS({
 
 // scripts/setup/lock.ts
 function findRival() {
-  for (const name of (0, import_node_fs43.readdirSync)(dataFolder())) {
+  for (const name of (0, import_node_fs44.readdirSync)(dataFolder())) {
     const pid = Number(CLAIM.exec(name)?.[1]);
     if (!pid || pid === process.pid) continue;
-    if (isRunning(pid)) return (0, import_node_path45.join)(dataFolder(), name);
-    removeTree((0, import_node_path45.join)(dataFolder(), name));
+    if (isRunning(pid)) return (0, import_node_path47.join)(dataFolder(), name);
+    removeTree((0, import_node_path47.join)(dataFolder(), name));
   }
   return void 0;
 }
@@ -15172,9 +15655,9 @@ async function lock() {
   const progress = progressLine(1e3);
   const deadline = performance.now() + LONGEST_WAIT_MS;
   for (; ; ) {
-    made.push(...missingFolders((0, import_node_path45.resolve)(dataFolder())));
-    (0, import_node_fs43.mkdirSync)(dataFolder(), { recursive: true });
-    (0, import_node_fs43.writeFileSync)(ownClaim(), "");
+    made.push(...missingFolders((0, import_node_path47.resolve)(dataFolder())));
+    (0, import_node_fs44.mkdirSync)(dataFolder(), { recursive: true });
+    (0, import_node_fs44.writeFileSync)(ownClaim(), "");
     const rival = findRival();
     if (!rival) break;
     unlock();
@@ -15189,12 +15672,12 @@ async function lock() {
   progress.clear();
   return made;
 }
-var import_node_fs43, import_node_path45, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
+var import_node_fs44, import_node_path47, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
 var init_lock2 = __esm({
   "scripts/setup/lock.ts"() {
     "use strict";
-    import_node_fs43 = __toESM(require_node_fs(), 1);
-    import_node_path45 = __toESM(require_node_path(), 1);
+    import_node_fs44 = __toESM(require_node_fs(), 1);
+    import_node_path47 = __toESM(require_node_path(), 1);
     import_promises = __toESM(require_promises(), 1);
     init_errors();
     init_atomic();
@@ -15205,7 +15688,7 @@ var init_lock2 = __esm({
     LONGEST_WAIT_MS = 6e4;
     RETRY_MS = 100;
     CLAIM = /^setup-(\d+)\.lock$/;
-    ownClaim = () => (0, import_node_path45.join)(dataFolder(), `setup-${process.pid}.lock`);
+    ownClaim = () => (0, import_node_path47.join)(dataFolder(), `setup-${process.pid}.lock`);
     unlock = () => removeTree(ownClaim());
   }
 });
@@ -15304,13 +15787,13 @@ var init_install2 = __esm({
 function removeFolders() {
   if (!isLink(dataFolder())) removeTree(dataFolder());
   if (!isLink(stateFolder())) removeTree(stateFolder());
-  for (const name of (0, import_node_fs44.existsSync)(stateFolder()) ? (0, import_node_fs44.readdirSync)(stateFolder()) : [])
-    if (OWN_STATE.test(name)) removeTree((0, import_node_path46.join)(stateFolder(), name));
+  for (const name of (0, import_node_fs45.existsSync)(stateFolder()) ? (0, import_node_fs45.readdirSync)(stateFolder()) : [])
+    if (OWN_STATE.test(name)) removeTree((0, import_node_path48.join)(stateFolder(), name));
 }
 function removeCopy(receipt) {
   removeCommand();
-  if (!(0, import_node_fs44.existsSync)(dataFolder())) return;
-  const wasThere = (0, import_node_fs44.existsSync)(installedCopy());
+  if (!(0, import_node_fs45.existsSync)(dataFolder())) return;
+  const wasThere = (0, import_node_fs45.existsSync)(installedCopy());
   receipt.undo();
   removeStaging(installedCopy());
   removeTree(installedCopy());
@@ -15319,7 +15802,7 @@ function removeCopy(receipt) {
   removeFolders();
   receipt.undo();
   if (wasThere) print(`Removed ${installedCopy()}.`);
-  if ((0, import_node_fs44.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
+  if ((0, import_node_fs45.existsSync)(settingsFile())) print(`Kept your settings in ${settingsFile()}.`);
 }
 function unregister(place, receipt) {
   const { host, folder } = place;
@@ -15340,7 +15823,7 @@ function unregister(place, receipt) {
   });
 }
 async function uninstall(places) {
-  if ((0, import_node_fs44.existsSync)(dataFolder())) await lock();
+  if ((0, import_node_fs45.existsSync)(dataFolder())) await lock();
   try {
     const receipt = new Receipt();
     for (const place of places) unregister(place, receipt);
@@ -15353,12 +15836,12 @@ async function uninstall(places) {
     unlock();
   }
 }
-var import_node_fs44, import_node_path46, OWN_STATE, isLink;
+var import_node_fs45, import_node_path48, OWN_STATE, isLink;
 var init_uninstall = __esm({
   async "scripts/setup/uninstall.ts"() {
     "use strict";
-    import_node_fs44 = __toESM(require_node_fs(), 1);
-    import_node_path46 = __toESM(require_node_path(), 1);
+    import_node_fs45 = __toESM(require_node_fs(), 1);
+    import_node_path48 = __toESM(require_node_path(), 1);
     init_atomic();
     init_paths();
     await init_hosts();
@@ -15372,7 +15855,7 @@ var init_uninstall = __esm({
     init_places();
     init_report3();
     OWN_STATE = /^(?:requests(?:\.old)?\.jsonl|requests|hosts|raise\.json|\w+-installs\.txt)$/;
-    isLink = (path) => (0, import_node_fs44.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+    isLink = (path) => (0, import_node_fs45.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   }
 });
 
@@ -15509,7 +15992,7 @@ function detailsOf({
     ...latest2 ? [`Last request to ${latest2.model}: ${liveLine(latest2)}`] : []
   ];
 }
-function linesOf5({ title }, standing, more = []) {
+function linesOf6({ title }, standing, more = []) {
   if (!standing.found) return [`${title}: not found`];
   const heading2 = `${title} ${standing.version ?? "of unknown version"}`;
   return [heading2, ...[...detailsOf(standing), ...more].map((line) => `  ${line}`)];
@@ -15522,7 +16005,7 @@ function reportOfAll(options) {
   }));
   const hosts = reports.map(({ standing }) => standing);
   return {
-    lines: reports.flatMap(({ host, standing, own }) => linesOf5(host, standing, own?.lines)),
+    lines: reports.flatMap(({ host, standing, own }) => linesOf6(host, standing, own?.lines)),
     fields: Object.assign({ hosts }, ...reports.map(({ own }) => own?.fields))
   };
 }
@@ -15551,8 +16034,8 @@ var init_status4 = __esm({
 });
 
 // scripts/cli.ts
-var import_node_fs45 = __toESM(require_node_fs(), 1);
-var import_node_path47 = __toESM(require_node_path(), 1);
+var import_node_fs46 = __toESM(require_node_fs(), 1);
+var import_node_path49 = __toESM(require_node_path(), 1);
 var import_commander4 = __toESM(require_commander(), 1);
 init_errors();
 init_package();
@@ -15613,7 +16096,7 @@ function declareSetup(program2) {
 
 // scripts/cli.ts
 init_registry();
-var { version } = JSON.parse((0, import_node_fs45.readFileSync)((0, import_node_path47.join)(packageRoot, "package.json"), "utf8"));
+var { version } = JSON.parse((0, import_node_fs46.readFileSync)((0, import_node_path49.join)(packageRoot, "package.json"), "utf8"));
 var program = new import_commander4.Command("toolcall-guard").description(
   `Keeps tool calling working in ${titlesOf(HOST_ENTRIES, "and")} on self-hosted models.`
 ).version(version).showHelpAfterError("Add --help for usage.");

@@ -746,17 +746,17 @@ var LARGE_BOUND = 2e3;
 var BOUNDS = ["maxLength", "minLength", "maxItems", "minItems"];
 var ofMessages = (change) => (request) => ({ ...request, messages: change(request.messages) });
 function joinNeighbours(messages2, belong) {
-  const joined = [];
+  const joined2 = [];
   for (const message of messages2) {
-    const last = joined.at(-1);
+    const last = joined2.at(-1);
     if (last && belong(last, message))
-      joined[joined.length - 1] = withMoreContent(
+      joined2[joined2.length - 1] = withMoreContent(
         { ...last, ...message, content: last.content },
         message.content
       );
-    else joined.push(message);
+    else joined2.push(message);
   }
-  return joined;
+  return joined2;
 }
 var bothAre = (role) => (first, second) => first.role === role && second.role === role && !first.tool_calls?.length;
 function oneSystem(messages2) {
@@ -767,12 +767,12 @@ function oneSystem(messages2) {
   return joinNeighbours(recast, bothAre("system"));
 }
 function alternating(messages2) {
-  const joined = joinNeighbours(
+  const joined2 = joinNeighbours(
     joinNeighbours(oneSystem(messages2), bothAre("user")),
     bothAre("assistant")
   );
-  return joined.flatMap((message, at) => {
-    const before = joined[at - 1]?.role ?? "system";
+  return joined2.flatMap((message, at) => {
+    const before = joined2[at - 1]?.role ?? "system";
     if (message.role === "user" && before === "tool")
       return [{ role: "assistant", content: "OK." }, message];
     if (message.role === "assistant" && before === "system")
@@ -1354,6 +1354,70 @@ function saveRequest(request) {
   for (const old of ours.sort().slice(0, -SAVED_REQUESTS)) removeFile(join4(folder, old));
 }
 
+// plugin/budget/guide/layout.ts
+var isSmall = (window) => window < 8192;
+function inOrderOfUse(tools, { briefs }) {
+  const everyday = Object.keys(briefs).filter((name) => briefs[name]?.use);
+  const rank = (tool) => {
+    const place = everyday.indexOf(tool.function?.name ?? "");
+    return place < 0 ? everyday.length : place;
+  };
+  return tools.toSorted((a, b) => rank(a) - rank(b));
+}
+function toolGuide(offered, { briefs }) {
+  return Object.entries(briefs).flatMap(([name, { use }]) => use && offered.includes(name) ? `To ${use}, call ${name}.` : []).join(" ");
+}
+
+// plugin/budget/guide/moves.ts
+import { posix } from "node:path";
+var MOVE_TOOL = "move_file";
+var COPY_TOOL = "copy_file";
+var PROGRAMS = /* @__PURE__ */ new Map([
+  [MOVE_TOOL, { program: "mv", description: "Move or rename a file." }],
+  [COPY_TOOL, { program: "cp", description: "Copy a file." }]
+]);
+var PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u;
+var MOVE_TOOLS = [...PROGRAMS].map(([name, { description }]) => ({
+  type: "function",
+  function: {
+    name,
+    description,
+    parameters: {
+      type: "object",
+      properties: { source: { type: "string" }, destination: { type: "string" } },
+      required: ["source", "destination"]
+    }
+  }
+}));
+function plainPath(given, scene) {
+  if (typeof given !== "string" || !given) return void 0;
+  const path = posix.normalize(scene.inWorkingFolder(given));
+  const unrooted = path.replace(/^\/|\/$/g, "");
+  const isUsers = path.startsWith("/") && !scene.task.includes(`/${unrooted}`);
+  const meant = isUsers && scene.task.includes(unrooted.split("/")[0] || "/") ? unrooted : path;
+  return PLAIN_PATH.test(meant) ? meant : void 0;
+}
+function moveBy(tool, input, scene) {
+  const { program, description } = PROGRAMS.get(tool) ?? {};
+  const shell = scene.toolFor("shell");
+  if (!program || !shell || !scene.draft.offersMoves) return void 0;
+  const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene));
+  if (!source || !given || !scene.isFile(source))
+    return {
+      refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell}.`
+    };
+  const isFolder = !posix.extname(given) && posix.extname(source);
+  const destination = isFolder ? posix.join(given, "/") : given;
+  const taken = [given, posix.join(given, posix.basename(source))].find(
+    (path) => scene.isFile(path)
+  );
+  if (taken)
+    return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
+  const caption = scene.requiredBy(shell).includes("description") && { description };
+  const command2 = `${program} ${source} ${destination}`;
+  return { detour: { tool: shell, input: { command: command2, ...caption } } };
+}
+
 // plugin/budget/history/items.ts
 var WORTHS = ["routine", "remark", "finding", "standing", "user"];
 var newItem = (facts, tokens) => ({
@@ -1435,9 +1499,16 @@ function scoreNames(lines, focus) {
     }, 0)
   );
 }
+var shapeOf = (line) => line.replace(/\d+/g, "");
+function fillerAmong(lines) {
+  const shapes = lines.map(shapeOf);
+  const counts = tally(shapes);
+  if (counts.size >= lines.length / 10) return void 0;
+  return shapes.map((shape) => (counts.get(shape) ?? 0) >= lines.length / 10);
+}
 function scoreUnusual(lines, weigh) {
   const weights = lines.map(weigh);
-  const shapes = lines.map((line, index) => weights[index] ? line.replace(/\d+/g, "") : "");
+  const shapes = lines.map((line, index) => weights[index] ? shapeOf(line) : "");
   const counts = tally(shapes);
   const seen = /* @__PURE__ */ new Set();
   return shapes.map((shape, index) => {
@@ -1472,6 +1543,7 @@ var GAP_TOKENS = 14;
 var NOTE_TOKENS = { file: 60, output: 50, prose: 32 };
 var END_SHARE = 0.12;
 var RELEVANT_SHARE = 0.65;
+var SAMPLE_TOKENS = 70;
 var CONTEXT = [1, 2, -1, 3, 4, 5];
 var MOST_HITS = 2e3;
 function piecesOf(text, tokens) {
@@ -1483,7 +1555,7 @@ function piecesOf(text, tokens) {
     return parts.map((piece) => ({ text: piece, line }));
   });
 }
-function choose(pieces, tokens, { genre, focus }) {
+function choose(pieces, tokens, { genre, focus, isSparing }) {
   const kept = /* @__PURE__ */ new Set();
   let left = tokens;
   const isMissing = (index) => index in pieces && !kept.has(index);
@@ -1503,18 +1575,22 @@ function choose(pieces, tokens, { genre, focus }) {
     keep(first, Math.min(floor2, left * 0.6));
     for (let index = first; keep(index, floor2); ) index += step;
   };
-  keepRun("start", tokens * END_SHARE);
-  keepRun("end", tokens * END_SHARE);
   const texts = pieces.map(({ text }) => text);
   const hits = relevantLines(texts, focus, genre).slice(0, MOST_HITS);
+  const filler = isSparing && hits.length ? fillerAmong(texts) : void 0;
+  const endTokens = Math.min(tokens * END_SHARE, filler ? SAMPLE_TOKENS : tokens);
+  keepRun("start", endTokens);
+  keepRun("end", endTokens);
   const floor = Math.max(0, left - tokens * RELEVANT_SHARE);
   for (const hit of hits.slice(0, 3)) keep(hit, 0);
   const keepWithContext = (hit) => {
-    if (keep(hit, floor)) CONTEXT.every((offset) => keep(hit + offset, floor));
+    if (keep(hit, floor))
+      CONTEXT.every((offset) => filler?.[hit + offset] || keep(hit + offset, floor));
   };
   for (const hit of hits.slice(0, 3)) keepWithContext(hit);
   for (const hit of hits) keep(hit, floor);
   for (const hit of hits) keepWithContext(hit);
+  if (filler) return kept;
   keepRun("start", genre === "file" ? left : left / 2);
   keepRun("end", left);
   return kept;
@@ -1662,12 +1738,13 @@ function outcomeOf({ text, verdict }, { forms }) {
   const outcome = plain.trim() && ` -> ${JSON.stringify(excerpt(plain.trim(), 80))}`;
   return verdict === "failed" ? ` failed${outcome}` : outcome;
 }
-function clipItem(item, tokens, { focus, forms }) {
+function clipItem(item, tokens, { focus, forms, window }) {
   const { text, call, file } = item;
   const asked = file ? "" : outline(call?.input ?? "");
   return clip(text, tokens, {
     genre: file ? "file" : item.worth === "routine" && item.kind !== "skill" ? "output" : "prose",
     focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? "", 20)]),
+    isSparing: isSmall(window),
     firstLine: file?.firstLine,
     howToRead: forms.howToRead
   });
@@ -1726,147 +1803,6 @@ function noteOutput(item, reduction, why = "to fit the context window") {
   const probe = { ...item };
   setForm(probe, "noted", note, reduction);
   if (probe.size < item.size) setForm(item, "noted", note, reduction);
-}
-
-// plugin/budget/history/files.ts
-var normalised = (path) => path.replaceAll("\\", "/").replace(/(?<=^|\/)\.\//g, "");
-var baseName = (path) => normalised(path).split("/").at(-1) ?? "";
-var isAbsolute = (path) => /^(?:[a-z]:)?\//i.test(path);
-function isSameFile(one, other) {
-  const [short = "", long = ""] = [one, other].map(normalised).sort((a, b) => a.length - b.length);
-  return long === short || isAbsolute(long) && !isAbsolute(short) && long.endsWith(`/${short}`);
-}
-function sightingsOf(items, path) {
-  const all = items.flatMap((item) => {
-    const uses = item.file ? [item.file] : item.verdict === "done" ? item.call?.files ?? [] : [];
-    return uses.filter((use) => isSameFile(use.path, path)).map((use) => ({ item, use }));
-  });
-  const lastWhole = all.findLastIndex(
-    ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
-  );
-  const since = all.slice(Math.max(0, lastWhole));
-  const latest = new Map(since.map(({ item }) => [item.call?.key, item]));
-  return since.filter(
-    ({ item, use }) => use.action !== "read" || latest.get(item.call?.key) === item
-  );
-}
-function textOfSighting({ item, use }) {
-  if (use.action === "read") return item.text;
-  if (use.action === "write") return use.text;
-  return use.replacements.map(({ from, to }) => `[You have since replaced this:]
-${from}
-[with this:]
-${to}`).join("\n");
-}
-function visibleText(sighting) {
-  const { item, use } = sighting;
-  if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
-  return item.form === "noted" ? "" : shownText(item);
-}
-function isBlind(items, change) {
-  const sightings = sightingsOf(items, change.path);
-  const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
-  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
-  const last = sightings.at(-1)?.item;
-  if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
-  if (change.action === "write") return true;
-  const visible = sightings.map(visibleText).join("\n");
-  return change.replacements.some(
-    ({ from }) => !from.trim() || from.split("\n").some((line) => !visible.includes(line.trim()))
-  );
-}
-function recallFile(items, change) {
-  const sightings = sightingsOf(items, change.path);
-  const [first] = sightings;
-  if (!first) return;
-  const { path } = first.use;
-  const heading = `[The text of ${path}, as you last saw it:]
-`;
-  const body = sightings.map(textOfSighting).join("\n");
-  const text = first.item.kind === "recalled" ? body : heading + body;
-  for (const { item, use } of sightings)
-    if (use.action === "read" && isOutput(item) && isReadable(item) && item.form !== "whole")
-      noteOutput(item, "repeats", "because it appears again below");
-  const message = { role: "user", content: text };
-  const firstLine = first.use.action === "read" ? first.use.firstLine : 1;
-  const headingLines = first.item.kind === "recalled" ? 0 : 1;
-  const facts = {
-    kind: "recalled",
-    position: items.at(-1)?.position ?? 0,
-    message,
-    text,
-    worth: "routine",
-    file: { path, action: "read", firstLine: firstLine - headingLines, isPartial: false },
-    isWantedAgain: true,
-    sought: change.action === "edit" ? change.replacements.map(({ from }) => from).join("\n") : ""
-  };
-  items.push(newItem(facts, estimateMessage(message)));
-}
-
-// plugin/budget/detours.ts
-var NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)+/gu;
-var ABSOLUTE_PATH = /(?<![\w./<:~-])\/[\p{L}\p{N}_./-]*[\p{L}\p{N}]/gu;
-function pathOfUser(path, { history, request }) {
-  const named = new Set([...history.current].flatMap(({ text }) => text.match(NAMED_PATH) ?? []));
-  const [meant, another] = [...named].filter((each) => baseName(each) === baseName(path));
-  if (!meant || another || !path.startsWith("/")) return void 0;
-  const known = request.messages.filter(({ role }) => role !== "assistant").flatMap((message) => textOf(message).match(ABSOLUTE_PATH) ?? []);
-  return known.length && !known.some((folder) => path.startsWith(folder)) ? meant : void 0;
-}
-function hasSeen(items, path) {
-  const about = items.filter(
-    ({ file, call }) => [file ?? [], call?.files ?? []].flat().some((use) => isSameFile(use.path, path))
-  );
-  return about.length > 1 || about.some(({ verdict }) => verdict !== "failed");
-}
-var readerAmong = (tools, profile) => tools.find((name) => roleOf(profile, name) === "read");
-function detourFor(tool, input, draft) {
-  const { profile, history, toolNames } = draft;
-  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
-  const reader = readerAmong(toolNames, profile);
-  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
-  if (!use || other || !reader || !pathKey || use.action === "write") return void 0;
-  const path = pathOfUser(use.path, draft) ?? use.path;
-  if (use.action === "read")
-    return path === use.path ? void 0 : { tool, input: { ...input, [pathKey]: path } };
-  if (hasSeen(history.items, path)) return void 0;
-  return {
-    tool: reader,
-    input: { [pathKey]: path },
-    note: `[Now call ${tool}, with the old text copied exactly from this file.]`
-  };
-}
-
-// plugin/budget/guidance.ts
-var LONGEST_TASK = 300;
-var isSmall = (window) => window < 8192;
-function inOrderOfUse(tools, { briefs }) {
-  const everyday = Object.keys(briefs).filter((name) => briefs[name]?.use);
-  const rank = (tool) => {
-    const place = everyday.indexOf(tool.function?.name ?? "");
-    return place < 0 ? everyday.length : place;
-  };
-  return tools.toSorted((a, b) => rank(a) - rank(b));
-}
-function toolGuide(offered, { briefs }) {
-  return Object.entries(briefs).flatMap(([name, { use }]) => use && offered.includes(name) ? `To ${use}, call ${name}.` : []).join(" ");
-}
-function adviceAfter(result) {
-  const role = result.call?.role;
-  if (result.verdict !== "failed") {
-    return result.kind === "skill" ? "Now do what these instructions say." : void 0;
-  }
-  if (role === "edit") return "Call it again, with the old text copied exactly from the file.";
-  return role === "read" || role === "skill" ? "Try again with the names in the task, or with another tool." : void 0;
-}
-function guidanceFor({ items, current }, note) {
-  const last = items.at(-1);
-  if (!last || !isResult(last) || last.worth === "user") return note;
-  const advice3 = adviceAfter(last);
-  const lead = note ?? (advice3 && `[${advice3}]`);
-  const task = [...current].map(({ text }) => text).join(" ").trim();
-  return lead && task && task.length <= LONGEST_TASK ? `${lead}
-[The user's task: ${task}]` : lead;
 }
 
 // plugin/budget/history/leftovers.ts
@@ -2083,8 +2019,8 @@ function families(tools) {
     ([family, names]) => names.length > 1 ? `${family} (${names.length} tools)` : String(names[0])
   );
 }
-function offeredTools(tools) {
-  const whole = tools.flatMap(({ tool }) => tool ?? []);
+function offeredTools(tools, ours) {
+  const whole = [...tools.flatMap(({ tool }) => tool ?? []), ...ours];
   const deferred2 = tools.filter(isDeferred);
   if (!deferred2.length) return whole;
   const at = (level) => deferred2.filter((tool) => tool.level === level);
@@ -2095,6 +2031,7 @@ function offeredTools(tools) {
 
 // plugin/budget/draft.ts
 var RESTORED_SHARE = 0.2;
+var MOVE_TOOLS_TOKENS = estimateJson(MOVE_TOOLS);
 var choicesAt = (depth) => ({
   depth,
   mentionsFrom: 0,
@@ -2114,6 +2051,7 @@ var Draft = class {
   quoted;
   withoutTools = false;
   settled;
+  folders;
   shapes = /* @__PURE__ */ new Map();
   constructor({ request, profile, purpose, preamble, history, choices }) {
     this.request = request;
@@ -2145,15 +2083,35 @@ var Draft = class {
   get toolNames() {
     return this.request.tools?.flatMap((tool) => tool.function?.name ?? []) ?? [];
   }
+  toolFor(role) {
+    return this.toolNames.find((name) => roleOf(this.profile, name) === role);
+  }
+  /** The system messages as the host wrote them. */
+  get originalSystem() {
+    return this.preamble.at(0).system.map(textOf).join("\n\n");
+  }
+  /** Nothing if the host does not tell it. */
+  get workingFolder() {
+    this.folders ??= [this.originalSystem, ...this.history.textsOf("context")].flatMap(
+      (text) => this.profile.workingFolder?.(text) ?? []
+    );
+    return this.folders.at(-1);
+  }
+  get offersMoves() {
+    return this.isGuided && Boolean(this.toolFor("shell") && this.toolFor("write") && this.workingFolder) && !MOVE_TOOLS.some((tool) => this.toolNames.includes(tool.function?.name ?? ""));
+  }
+  get guideTokens() {
+    return estimateText(this.guide) + (this.offersMoves ? MOVE_TOOLS_TOKENS : 0);
+  }
   get guide() {
     return this.isGuided ? toolGuide(this.toolNames, this.profile) : "";
   }
   get tokens() {
-    return this.shape.tokens + this.history.tokens + estimateText(this.guide);
+    return this.shape.tokens + this.history.tokens + this.guideTokens;
   }
   /** What the history may take of `budget`, beside its fixed part. */
   roomIn(budget) {
-    return budget - this.shape.tokens - this.history.fixedTokens - estimateText(this.guide);
+    return budget - this.shape.tokens - this.history.fixedTokens - this.guideTokens;
   }
   /** What some items may take of `budget`, if all else stays as it is. */
   leftFor(items, budget) {
@@ -2179,7 +2137,7 @@ var Draft = class {
     const fitted = { ...this.request, messages: [...leading, ...messages2] };
     if (this.withoutTools) return { ...fitted, tools: void 0, tool_choice: void 0 };
     if (!this.request.tools) return fitted;
-    const offered = offeredTools(tools);
+    const offered = offeredTools(tools, this.offersMoves ? MOVE_TOOLS : []);
     return { ...fitted, tools: this.isGuided ? inOrderOfUse(offered, this.profile) : offered };
   }
   withoutStaleFiles(depth) {
@@ -2236,6 +2194,9 @@ var History = class {
   }
   worthOf(item) {
     return item.worth !== "user" && this.standing.has(item) ? "standing" : item.worth;
+  }
+  textsOf(wanted) {
+    return this.items.flatMap(({ kind, text }) => kind === wanted ? text : []);
   }
   /** The latest skill list is counted with the preamble. */
   get tokens() {
@@ -2434,6 +2395,81 @@ var Memory = class {
   }
 };
 
+// plugin/budget/history/files.ts
+var normalised = (path) => path.replaceAll("\\", "/").replace(/(?<=^|\/)\.\//g, "");
+var baseName = (path) => normalised(path).split("/").at(-1) ?? "";
+var isAbsolute = (path) => /^(?:[a-z]:)?\//i.test(path);
+function isSameFile(one, other) {
+  const [short = "", long = ""] = [one, other].map(normalised).sort((a, b) => a.length - b.length);
+  return long === short || isAbsolute(long) && !isAbsolute(short) && long.endsWith(`/${short}`);
+}
+function sightingsOf(items, path) {
+  const all = items.flatMap((item) => {
+    const uses = item.file ? [item.file] : item.verdict === "done" ? item.call?.files ?? [] : [];
+    return uses.filter((use) => isSameFile(use.path, path)).map((use) => ({ item, use }));
+  });
+  const lastWhole = all.findLastIndex(
+    ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
+  );
+  const since = all.slice(Math.max(0, lastWhole));
+  const latest = new Map(since.map(({ item }) => [item.call?.key, item]));
+  return since.filter(
+    ({ item, use }) => use.action !== "read" || latest.get(item.call?.key) === item
+  );
+}
+function textOfSighting({ item, use }) {
+  if (use.action === "read") return item.text;
+  if (use.action === "write") return use.text;
+  return use.replacements.map(({ from, to }) => `[You have since replaced this:]
+${from}
+[with this:]
+${to}`).join("\n");
+}
+function visibleText(sighting) {
+  const { item, use } = sighting;
+  if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
+  return item.form === "noted" ? "" : shownText(item);
+}
+function isBlind(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
+  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
+  const last = sightings.at(-1)?.item;
+  if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
+  if (change.action === "write") return true;
+  const visible = sightings.map(visibleText).join("\n");
+  return change.replacements.some(
+    ({ from }) => !from.trim() || from.split("\n").some((line) => !visible.includes(line.trim()))
+  );
+}
+function recallFile(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const [first] = sightings;
+  if (!first) return;
+  const { path } = first.use;
+  const heading = `[The text of ${path}, as you last saw it:]
+`;
+  const body = sightings.map(textOfSighting).join("\n");
+  const text = first.item.kind === "recalled" ? body : heading + body;
+  for (const { item, use } of sightings)
+    if (use.action === "read" && isOutput(item) && isReadable(item) && item.form !== "whole")
+      noteOutput(item, "repeats", "because it appears again below");
+  const message = { role: "user", content: text };
+  const firstLine = first.use.action === "read" ? first.use.firstLine : 1;
+  const headingLines = first.item.kind === "recalled" ? 0 : 1;
+  const facts = {
+    kind: "recalled",
+    position: items.at(-1)?.position ?? 0,
+    message,
+    text,
+    worth: "routine",
+    file: { path, action: "read", firstLine: firstLine - headingLines, isPartial: false },
+    isWantedAgain: true,
+    sought: change.action === "edit" ? change.replacements.map(({ from }) => from).join("\n") : ""
+  };
+  items.push(newItem(facts, estimateMessage(message)));
+}
+
 // plugin/budget/objections.ts
 var MOST_DESCRIBED = 12;
 var MOST_NAMED = 60;
@@ -2534,6 +2570,54 @@ function shortenSkillList(text, listing) {
   return text.replace(listing.forms.skillList, () => list);
 }
 
+// plugin/budget/preamble/texts.ts
+var TextVersions = class {
+  source;
+  profile;
+  original;
+  withoutCatalog;
+  brief;
+  constructor(source, profile, mayDropCatalog) {
+    this.source = source;
+    this.profile = profile;
+    this.original = source.system.map(textOf).join("\n\n");
+    this.withoutCatalog = mayDropCatalog ? profile.withoutIdleCatalog?.(this.original) : void 0;
+  }
+  /** A shortened prompt says nothing of the tool that runs code. */
+  get dropsCatalog() {
+    return this.withoutCatalog !== void 0;
+  }
+  at(level, listing) {
+    const { original, source } = this;
+    const prompt = level === "original" ? original : this.shortened(level);
+    const content = shortenSkillList(prompt, listing);
+    const skillList = shortenSkillList(source.skillList, listing);
+    return {
+      promptShortened: prompt !== original,
+      skillLevel: content === prompt && skillList === source.skillList ? "original" : listing.level,
+      system: content === original ? source.system : [{ role: source.system[0]?.role ?? "system", content }],
+      skillList,
+      textTokens: sum(
+        [content, skillList],
+        (text) => text ? MESSAGE_OVERHEAD + estimateText(text) : 0
+      )
+    };
+  }
+  shortened(level) {
+    const { withoutCatalog, original, profile } = this;
+    this.brief ??= this.withBriefPrompt(withoutCatalog ?? original);
+    return profile.shortenDeclarations?.(this.brief, level === "bare" ? 0 : 1) ?? this.brief;
+  }
+  withBriefPrompt(system) {
+    const { profile, source } = this;
+    const end = system.search(profile.stockPromptEnd);
+    const rest = end > 0 ? withoutStock(system.slice(0, end), profile.stockSentences()) : void 0;
+    if (rest === void 0) return system;
+    const tools = new Set(source.tools.flatMap((tool) => tool.function?.name ?? []));
+    return [profile.briefPrompt(tools), rest, system.slice(end)].filter(Boolean).join("\n");
+  }
+};
+
 // plugin/budget/preamble/preamble.ts
 function apply(step, shape) {
   if ("text" in step) Object.assign(shape, step.text);
@@ -2548,7 +2632,6 @@ function leadingSystem(messages2) {
 var Preamble = class {
   /** The depth at which this preamble takes its share of the window, once that is known. */
   settledDepth;
-  source;
   profile;
   pins;
   versions;
@@ -2558,18 +2641,23 @@ var Preamble = class {
   deeper;
   shapes = /* @__PURE__ */ new Map();
   window;
-  shortPrompt;
+  texts;
+  /** The tool that runs code, if it has nothing of the user's to run. */
+  idleTool;
   /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
   lastGentleDepth = Number.POSITIVE_INFINITY;
   coreOnlyDepth = 0;
   constructor(source, profile, pins, window) {
-    this.source = source;
     this.profile = profile;
     this.pins = pins;
     this.window = window;
     this.versions = source.tools.map((tool) => new ToolVersions(tool, profile));
+    const runner = this.versions.find(({ name }) => roleOf(profile, name) === "code")?.name;
+    const mayDefer = isSmall(window) && runner !== void 0 && !isPinned(runner, pins.pinTools);
+    this.texts = new TextVersions(source, profile, mayDefer);
+    this.idleTool = this.texts.dropsCatalog ? runner : void 0;
     const tools = this.versions.map((versions) => versions.at("original"));
-    this.original = withTotal({ ...this.text("original", "original"), tools });
+    this.original = withTotal({ ...this.texts.at("original", this.listing("original")), tools });
     this.deeper = this.reductions();
   }
   /** The shape at a depth, or the deepest that there is. */
@@ -2636,7 +2724,7 @@ var Preamble = class {
       }
     }
     const text = (prompt, skills) => {
-      const shorter = this.text(prompt, skills);
+      const shorter = this.texts.at(prompt, this.listing(skills));
       return adopt([{ text: shorter, saved: shape.textTokens - shorter.textTokens }]);
     };
     const reduceTools = (level, ...ranks) => adopt(
@@ -2664,7 +2752,7 @@ var Preamble = class {
     yield* reduceTools("grouped", "rare");
   }
   rankOf(name) {
-    if (this.profile.coreTools.has(name)) return "core";
+    if (this.profile.coreTools.has(name) && name !== this.idleTool) return "core";
     const role = roleOf(this.profile, name);
     return role === "question" || role === "plan" || role === "todo" ? "guiding" : "rare";
   }
@@ -2680,34 +2768,6 @@ var Preamble = class {
   toolAt(index, level) {
     return this.versions[index].at(level);
   }
-  text(promptLevel, skillLevel) {
-    const withSkills = (text) => shortenSkillList(text, this.listing(skillLevel));
-    const original = this.source.system.map(textOf).join("\n\n");
-    const prompt = promptLevel === "original" ? original : this.shortened(original, promptLevel);
-    const content = withSkills(prompt);
-    const skillList = withSkills(this.source.skillList);
-    return {
-      promptShortened: prompt !== original,
-      skillLevel: content === prompt && skillList === this.source.skillList ? "original" : skillLevel,
-      system: content === original ? this.source.system : [{ role: this.source.system[0]?.role ?? "system", content }],
-      skillList,
-      textTokens: sum(
-        [content, skillList],
-        (text) => text ? MESSAGE_OVERHEAD + estimateText(text) : 0
-      )
-    };
-  }
-  shortened(system, level) {
-    this.shortPrompt ??= this.briefPrompt(system);
-    return this.profile.shortenDeclarations?.(this.shortPrompt, level === "bare" ? 0 : 1) ?? this.shortPrompt;
-  }
-  briefPrompt(system) {
-    const end = system.search(this.profile.stockPromptEnd);
-    const rest = end > 0 ? withoutStock(system.slice(0, end), this.profile.stockSentences()) : void 0;
-    if (rest === void 0) return system;
-    const brief = this.profile.briefPrompt(new Set(this.versions.map(({ name }) => name)));
-    return [brief, rest, system.slice(end)].filter(Boolean).join("\n");
-  }
 };
 function withTotal(shape) {
   const loader2 = shape.tools.some(isDeferred) ? LOADER_TOKENS : 0;
@@ -2718,6 +2778,7 @@ function withTotal(shape) {
 var PREAMBLE_SHARE = 0.4;
 var GENTLE_EXCESS = 1.25;
 var PREAMBLE_CHARACTERS = 8e6;
+var idleToolNamed = ({ idleTool }, { items }) => idleTool ? mentionedTools(items, [idleTool]).filter((name) => name === idleTool) : [];
 var Drafts = class {
   window;
   profile;
@@ -2746,8 +2807,12 @@ var Drafts = class {
       skillList: latestSkillList(items)?.text ?? ""
     };
     let preamble = await this.preambleOf(source, request, sizer);
-    const named = this.skillsNamed(source, preamble, history);
-    if (named.length) preamble = await this.preambleOf(source, request, sizer, named);
+    const named = {
+      pinSkills: this.skillsNamed(source, preamble, history),
+      pinTools: idleToolNamed(preamble, history)
+    };
+    if (named.pinSkills.length || named.pinTools.length)
+      preamble = await this.preambleOf(source, request, sizer, named);
     const isNew = earlier?.preamble !== preamble;
     const choices = earlier && !isNew ? earlier.choices : choicesAt(preamble.settledDepth ?? 0);
     const draft = new Draft({ request, profile, purpose, preamble, history, choices });
@@ -2766,10 +2831,13 @@ var Drafts = class {
     const said = wordsSaid(items);
     return skills.map(({ name }) => name).filter((name) => said.has(name));
   }
-  async preambleOf(source, request, sizer, namedSkills = []) {
+  async preambleOf(source, request, sizer, named = { pinTools: [], pinSkills: [] }) {
     const { pinTools, pinSkills } = this.settings;
-    const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] };
-    const key = JSON.stringify([source, namedSkills]);
+    const pins = {
+      pinTools: [...pinTools, ...named.pinTools],
+      pinSkills: [...pinSkills, ...named.pinSkills]
+    };
+    const key = JSON.stringify([source, named]);
     const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window);
     this.preambles.add({ key, preamble }, key.length, (old) => old.key === key);
     preamble.settledDepth ??= await this.settle(preamble, request, sizer);
@@ -2781,14 +2849,324 @@ var Drafts = class {
     const instructions = this.profile.instructionsInSystem?.exec(system.map(textOf).join("\n\n"));
     const share = Math.floor(this.window * PREAMBLE_SHARE) + estimateText(instructions?.[0] ?? "");
     const messages2 = [...system, { role: "user", content: skillList || "." }];
-    const isWithin = await sizer.isWithin({ ...request, messages: messages2 }, tokens, share);
-    if (isWithin) return 0;
+    const leanDepth = isSmall(this.window) ? preamble.leanDepth : 0;
+    const staysWhole = !preamble.at(leanDepth).promptShortened && await sizer.isWithin({ ...request, messages: messages2 }, tokens, share);
+    if (staysWhole) return 0;
     const estimate = share / sizer.scale;
     return Math.max(
-      isSmall(this.window) ? preamble.leanDepth : 0,
+      leanDepth,
       preamble.gentleDepthFor(estimate, 1),
       preamble.depthFor(estimate * GENTLE_EXCESS)
     );
+  }
+};
+
+// plugin/budget/guide/words.ts
+var NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
+var CODE_NAME = /(?<=[`"“])[^`"“”\n]{2,60}(?=[`"”])|\b(?:[A-Za-z][a-z\d]+[A-Z]\w*|[A-Za-z\d]+_\w+|[A-Z]{3,})\b/g;
+var order = (verbs) => new RegExp(
+  String.raw`(?:^|[.?!]\s+|[。？！\n])(?:(?:please|can you|could you|请你?|帮我)\s*)*(?:${verbs})`,
+  "iu"
+);
+var RUN = order(
+  String.raw`(?:(?:run|execute) |(?:运行|执行|跑)(?:一下)? ?)(?:\x60(?<quoted>[^\x60\n]+)\x60|(?<bare>(?:(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])))`
+);
+var CREATE = order(
+  String.raw`(?:create|make|write|add) (?:an? )?(?:new )?file\b|create |新建|创建`
+);
+var SEEK = /\b(?:wh(?:ich|at) (?:files?|modules?)|where|find|search|locate|look for)\b|哪个文件|哪些文件|哪里|在哪|搜|查找|找/i;
+var MOVE_VERB = String.raw`(?<copy>copy(?: of)?|duplicate|复制(?:一份)?|拷贝)|move|rename|name of|移动?|挪|重命名|改名|的(?:文件名|名字)`;
+var MOVES = [
+  new RegExp(String.raw`(?:${MOVE_VERB})(?: the)?(?: file|文件)? ?\x60?\0`, "iu"),
+  new RegExp(String.raw`\0\x60? ?(?:文件)?(?=\p{Script=Han})(?:${MOVE_VERB})`, "iu"),
+  new RegExp(String.raw`\0[^\0]* (?:${MOVE_VERB}) it\b`, "iu")
+];
+var MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i;
+var ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i;
+var ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
+var DISCARD = /\b(?:overwrite|rewrite|replace|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|trim|remove|delete|drop|strip|translate|convert|refactor|extract|split|minif\w+|from scratch|only)\b|覆盖|重写|替换|重新生成|清空|重置|删|去掉|精简|简化|缩短|翻译|转换|重构|拆|只/i;
+var pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
+var soleOf = (found) => found.length === 1 ? found[0] : void 0;
+function commandToRun(words2) {
+  const { quoted: quoted2, bare } = RUN.exec(words2)?.groups ?? {};
+  return quoted2 ?? bare;
+}
+var pathToCreate = (words2) => CREATE.test(words2) ? soleOf(pathsIn(words2)) : void 0;
+var nameToFind = (words2) => SEEK.test(words2) && !pathsIn(words2).length ? soleOf([...new Set(words2.match(CODE_NAME))]) : void 0;
+function fileToMove(words2) {
+  const [path] = pathsIn(words2);
+  const marked = path ? words2.replace(path, "\0") : "";
+  const found = MOVES.map((pattern) => pattern.exec(marked)).find(Boolean);
+  return path && found ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
+}
+var hasOnePart = (words2) => !MORE_TO_DO.test(words2);
+var asksForChange = (words2) => (ADD.test(words2) || ALTER.test(words2)) && !(fileToMove(words2) && hasOnePart(words2));
+var allowsLoss = (words2) => DISCARD.test(words2);
+var onlyAdds = (words2) => ADD.test(words2) && !ALTER.test(words2);
+
+// plugin/budget/guide/pointers.ts
+var SHARED_TERMS = 0.5;
+var LONGEST_RULE = 300;
+var HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
+var termsOf2 = (text) => new Set([...focusOn(text, 1).keys()].map((term) => term.replace(/s$/, "")));
+function bestFor(task, candidates, textOf4) {
+  const wanted = [...termsOf2(task)];
+  const [best, next] = candidates.map((candidate) => {
+    const held = termsOf2(textOf4(candidate));
+    return { candidate, shared: wanted.filter((term) => held.has(term)).length };
+  }).sort((a, b) => b.shared - a.shared);
+  const fits = best && best.shared > wanted.length * SHARED_TERMS && best.shared !== next?.shared;
+  return fits ? best.candidate : void 0;
+}
+function commandRules({ draft }) {
+  const { history, profile, originalSystem } = draft;
+  const files = [
+    profile.instructionsInSystem?.exec(originalSystem)?.[0] ?? "",
+    ...history.textsOf("instructions")
+  ].flatMap(
+    (text) => profile.instructionFiles?.(text) ?? { path: "", section: text, isDiff: false }
+  );
+  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => HOLDS_COMMAND.test(line) && line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*[-*] /, ""));
+}
+var callOf = (tool, input) => `call ${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
+function howToRun(command2, scene) {
+  const shell = scene.toolFor("shell");
+  return shell && `To run it, ${callOf(shell, { command: command2 })}.`;
+}
+function howToEdit(scene, editor = scene.toolFor("edit")) {
+  return editor && `To change it, call ${editor} with ${scene.requiredBy(editor).join(", ")}.`;
+}
+var toCommand = (task, scene) => {
+  const command2 = commandToRun(task);
+  return command2 && howToRun(command2, scene);
+};
+var toNewFile = (task, scene) => {
+  const [path, writer] = [pathToCreate(task), scene.toolFor("write")];
+  if (!path || !writer || scene.isFile(path)) return void 0;
+  return `To create it, call ${writer} with ${scene.requiredBy(writer)[0]} "${path}".`;
+};
+var toMove = (task, scene) => {
+  const { path, isCopy } = fileToMove(task) ?? {};
+  if (!path || !scene.isFile(path) || !scene.draft.offersMoves) return void 0;
+  const [verb, tool] = isCopy ? ["copy", COPY_TOOL] : ["move or rename", MOVE_TOOL];
+  return `To ${verb} it, call ${tool} with source "${path}".`;
+};
+var toNamedFile = (task, scene) => {
+  const path = pathsIn(task).find((each) => scene.isFile(each));
+  const reader = scene.toolFor("read");
+  if (!path || !reader || scene.itemsAbout(path).length) return void 0;
+  return `To see ${path}, call ${reader}.`;
+};
+var toSearch = (task, scene) => {
+  const name = nameToFind(task);
+  const { profile, toolNames } = scene.draft;
+  const search = name && profile.searchFor?.(name, toolNames);
+  return search && `To find it, ${callOf(search.tool, search.input)}.`;
+};
+var toSkill = (task, scene) => {
+  const { profile, preamble, history } = scene.draft;
+  if (history.skills.length) return void 0;
+  const skills = skillsIn(preamble.at(0).skillList || scene.draft.originalSystem, profile);
+  const skill = bestFor(task, skills, ({ name, description }) => `${name} ${description}`);
+  if (!skill) return void 0;
+  const [loader2, reader] = [scene.toolFor("skill"), scene.toolFor("read")];
+  if (loader2)
+    return `A skill may fit. To load it, call ${loader2} with ${scene.requiredBy(loader2)[0]} "${skill.name}".`;
+  return reader && skill.location && `A skill may fit. To load it, call ${reader} with path "${skill.location}".`;
+};
+var toRule = (task, scene) => {
+  const rule = bestFor(task, commandRules(scene), String);
+  return rule && `Project rule: ${rule}`;
+};
+var POINTERS = [toCommand, toMove, toNewFile, toNamedFile, toSearch, toSkill, toRule];
+function pointerFor(scene) {
+  for (const pointer of POINTERS) {
+    const line = pointer(scene.task, scene);
+    if (line) return line;
+  }
+  return void 0;
+}
+
+// plugin/budget/guide/advice.ts
+var LONGEST_REPEAT = 300;
+function afterSkill({ text }, scene) {
+  const body = scene.draft.profile.skillBody?.exec(text)?.[1]?.replace(/^#.*/gm, "").trim();
+  if (!body || body.length > LONGEST_REPEAT) return "Now do what these instructions say.";
+  const command2 = commandToRun(firstSentence(body));
+  return (command2 && howToRun(command2, scene)) ?? `Now follow the skill, which says: ${body}`;
+}
+function afterRead({ text }, path, scene) {
+  const { task } = scene;
+  if (asksForChange(task)) {
+    const isUntouched = scene.itemsAbout(path).every(({ call }) => call?.role === "read");
+    const isTarget = pathsIn(task).some((named) => path.endsWith(named.replace(/^\.\//, "")));
+    return isTarget && isUntouched ? howToEdit(scene) : void 0;
+  }
+  if (text.length > 2 * LONGEST_REPEAT) return void 0;
+  const [next, another] = pathsIn(text).filter(
+    (named) => scene.isFile(named) && !scene.itemsAbout(named).length
+  );
+  const reader = scene.toolFor("read");
+  return next && !another ? `If the answer is in ${next}, call ${reader} for it.` : void 0;
+}
+function afterFailure({ call }) {
+  if (call?.role === "edit") return "Call it again, with the old text copied exactly from the file.";
+  return call?.role === "read" || call?.role === "skill" ? "Try again with the names in the task, or with another tool." : void 0;
+}
+function afterResult(result, scene) {
+  if (result.verdict === "failed") return afterFailure(result);
+  if (result.kind === "skill") return afterSkill(result, scene);
+  return result.file && afterRead(result, result.file.path, scene);
+}
+var joined = (...lines) => [...new Set(lines)].filter(Boolean).join("\n") || void 0;
+function adviceFor(scene, note) {
+  const { items, current, newest } = scene.draft.history;
+  const { task } = scene;
+  const isShort = task.length > 0 && task.length <= LONGEST_REPEAT;
+  const last = items.at(-1);
+  if (!last || !isResult(last)) {
+    const opensTurn = isShort && [...current].every((item) => newest.has(item));
+    const pointer = opensTurn && pointerFor(scene);
+    return joined(note, pointer && `[${pointer}]`);
+  }
+  if (last.worth === "user") return note;
+  const advice3 = afterResult(last, scene);
+  const lead = joined(note, advice3 && !note?.includes(advice3) && `[${advice3}]`);
+  return lead && joined(lead, isShort && `[The user's task: ${task}]`);
+}
+
+// plugin/budget/guide/detours.ts
+var ABSOLUTE_PATH = /(?<![\w./<:~-])\/[\p{L}\p{N}_./-]*[\p{L}\p{N}]/gu;
+function pathOfUser(path, { task, draft }) {
+  const [meant, another] = pathsIn(task).filter((each) => baseName(each) === baseName(path));
+  if (!meant || another || !path.startsWith("/")) return void 0;
+  const known = draft.request.messages.filter(({ role }) => role !== "assistant").flatMap((message) => textOf(message).match(ABSOLUTE_PATH) ?? []);
+  return known.length && !known.some((folder) => path.startsWith(folder)) ? meant : void 0;
+}
+function hasSeen(path, scene) {
+  const about = scene.itemsAbout(path);
+  return about.length > 1 || about.some(({ verdict }) => verdict !== "failed");
+}
+function lookUp(tool, input, scene) {
+  const { profile } = scene.draft;
+  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
+  const reader = scene.toolFor("read");
+  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
+  if (!use || other || !reader || !pathKey) return void 0;
+  const path = use.action !== "write" && pathOfUser(use.path, scene) || use.path;
+  if (use.action === "read")
+    return path === use.path ? void 0 : { tool, input: { ...input, [pathKey]: path } };
+  if (hasSeen(path, scene)) return void 0;
+  const read = { tool: reader, input: { [pathKey]: path } };
+  if (use.action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
+  if (allowsLoss(scene.task) || !scene.textOnDisk(path).trim()) return void 0;
+  return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
+}
+function detourFor(tool, input, scene) {
+  const move = moveBy(tool, input, scene);
+  return move && "detour" in move ? move.detour : lookUp(tool, input, scene);
+}
+
+// plugin/budget/guide/harm.ts
+var MESSAGES_THAT_COUNT = 3;
+var ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
+var NOTE_OPENING = /^\[.{20}/gm;
+var LONGEST_PATH = 200;
+var WORD2 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
+var linesOf = (text) => text.split("\n").filter((line) => line.search(WORD2) >= 0);
+function linesLost(before, after) {
+  const left = new Set(after.match(WORD2));
+  return linesOf(before).filter((line) => {
+    const words2 = line.match(WORD2) ?? [];
+    return words2.filter((word) => left.has(word)).length * 2 < words2.length;
+  });
+}
+function changesBy(tool, input, { draft: { profile } }) {
+  const role = roleOf(profile, tool);
+  if (role !== "shell")
+    return profile.fileUses?.(role, input).filter((use) => use.action !== "read") ?? [];
+  const { path, text = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
+  return path && !input.workdir ? [{ path, action: "write", text: text.replaceAll("\\n", "\n") }] : [];
+}
+function isWipedBy(change, before, task) {
+  if (change.action === "edit") {
+    const whole = new Set(linesOf(before).map((line) => line.trim()));
+    const lost2 = change.replacements.flatMap(({ from, to }) => linesLost(from, to));
+    return onlyAdds(task) && lost2.some((line) => whole.has(line.trim()));
+  }
+  const lost = linesLost(before, change.text).length;
+  if (onlyAdds(task)) return lost > 0;
+  return lost * 2 >= linesOf(before).length && lost > 0 && change.text.length < before.trim().length;
+}
+function wipesOutLines(change, scene) {
+  const said = scene.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT);
+  const [first] = scene.itemsAbout(change.path).filter(({ verdict }) => verdict !== "failed");
+  const isModelsOwn = first?.call?.role === "write";
+  if (isModelsOwn || said.some(allowsLoss)) return false;
+  return isWipedBy(change, scene.textOnDisk(change.path), scene.task);
+}
+function changesFileToMove({ path }, { task }) {
+  const moved = fileToMove(task);
+  return Boolean(moved && hasOnePart(task) && isSameFile(moved.path, path));
+}
+function holdsNote(change, note = "") {
+  const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
+  const openings = note.match(NOTE_OPENING) ?? [];
+  return openings.some((opening) => texts.some((text) => text.includes(opening)));
+}
+function harmOf(tool, input, scene, note) {
+  const move = moveBy(tool, input, scene);
+  if (move && "refusal" in move) return move.refusal;
+  for (const change of changesBy(tool, input, scene)) {
+    const file = JSON.stringify(change.path.slice(-LONGEST_PATH));
+    if (holdsNote(change, note))
+      return `The text for ${file} holds a note that is no part of the task.`;
+    if (changesFileToMove(change, scene))
+      return `The task is to move or copy ${file}, not to change its text.`;
+    if (wipesOutLines(change, scene))
+      return `The call would wipe out lines of ${file} that the task does not ask to lose.`;
+  }
+  return void 0;
+}
+
+// plugin/budget/guide/scene.ts
+import { resolve } from "node:path";
+var Scene = class {
+  draft;
+  disk;
+  constructor(draft, disk2) {
+    this.draft = draft;
+    this.disk = disk2;
+  }
+  /** The user's words in this turn. */
+  get task() {
+    return [...this.draft.history.current].map(({ text }) => text).join(" ").trim();
+  }
+  toolFor(role) {
+    return this.draft.toolFor(role);
+  }
+  requiredBy(tool) {
+    const offered = this.draft.request.tools?.find((each) => each.function?.name === tool);
+    return offered?.function?.parameters?.required ?? [];
+  }
+  /** The results and attachments that concern a file. */
+  itemsAbout(path) {
+    return this.draft.history.items.filter(
+      ({ file, call }) => [file ?? [], call?.files ?? []].flat().some((use) => isSameFile(use.path, path))
+    );
+  }
+  /** A path as it reads from the working folder, if it lies inside that. */
+  inWorkingFolder(path) {
+    const folder = `${this.draft.workingFolder}/`;
+    return path.startsWith(folder) ? path.slice(folder.length) : path;
+  }
+  isFile(path) {
+    const { workingFolder } = this.draft;
+    return Boolean(workingFolder && this.disk?.isFile(resolve(workingFolder, path)));
+  }
+  textOnDisk(path) {
+    const { workingFolder } = this.draft;
+    return workingFolder && this.disk?.textOf(resolve(workingFolder, path)) || "";
   }
 };
 
@@ -3569,7 +3947,8 @@ var Budget = class {
       if (await sizer.isWithin(request, originalTokens(), withRoomToSpare))
         draft.choose({ depth: 0 });
     }
-    const note = draft.isGuided ? guidanceFor(history, correction?.note) : correction?.note;
+    const scene = new Scene(draft, conditions.disk);
+    const note = draft.isGuided ? adviceFor(scene, correction?.note) : correction?.note;
     const noteTokens = note ? estimateText(note) + MESSAGE_OVERHEAD : 0;
     let candidate = request;
     const measure = (borrowed = 0) => {
@@ -3603,7 +3982,8 @@ var Budget = class {
       estimate,
       summaryDue: purpose === "chat" && isSummaryDue(draft, window, (window - reserve) / scale),
       objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
-      detourFor: (tool, input) => draft.isGuided ? detourFor(tool, input, draft) : void 0,
+      detourFor: (tool, input) => draft.isGuided ? detourFor(tool, input, scene) : void 0,
+      harmOf: (tool, input) => draft.isGuided ? harmOf(tool, input, scene, note) : void 0,
       report: {
         purpose,
         outcome: size ? draft.isUnchanged ? "unchanged" : "fitted" : "refused",
@@ -3643,18 +4023,41 @@ var Budget = class {
   }
 };
 
+// plugin/files/disk.ts
+import { readFileSync as readFileSync4, statSync as statSync2 } from "node:fs";
+var LARGEST_FILE = 4e6;
+function sizeOfFile(path) {
+  try {
+    const stats = statSync2(path);
+    return stats.isFile() ? stats.size : void 0;
+  } catch {
+    return void 0;
+  }
+}
+var disk = {
+  isFile: (path) => sizeOfFile(path) !== void 0,
+  textOf(path) {
+    const size = sizeOfFile(path);
+    try {
+      return size !== void 0 && size <= LARGEST_FILE ? readFileSync4(path, "utf8") : void 0;
+    } catch {
+      return void 0;
+    }
+  }
+};
+
 // plugin/guard/truncation.ts
 var SMALLEST_WINDOW = 2048;
 var LEAST_SCALE = 0.7;
 var MOST_SCALE = 1.35;
 var MOST_CHARACTERS_PER_TOKEN2 = 6;
-var RUN = /(\W)\1{3,}/g;
+var RUN2 = /(\W)\1{3,}/g;
 function rangeOf(estimate, characters) {
   const least = Math.min(estimate * LEAST_SCALE, characters / MOST_CHARACTERS_PER_TOKEN2);
   return { least, most: estimate * MOST_SCALE };
 }
 function rangeOfMessage(message) {
-  const content = textOf(message).replace(RUN, "$1$1");
+  const content = textOf(message).replace(RUN2, "$1$1");
   const reasoning = estimateReasoning(message);
   const characters = content.length + sum(message.tool_calls ?? [], (call) => argumentsOfCall(call).length);
   const { least, most } = rangeOf(estimateMessage({ ...message, content }) - reasoning, characters);
@@ -3779,17 +4182,17 @@ var Assumptions = class {
 
 // plugin/servers/waiting.ts
 function unlessAborted(work, signal) {
-  return new Promise((resolve, reject) => {
+  return new Promise((resolve2, reject) => {
     const abort = () => reject(signal?.reason);
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+    work.then(resolve2, reject).finally(() => signal?.removeEventListener("abort", abort));
   });
 }
 function deferred() {
   let settle;
-  const promise = new Promise((resolve, reject) => {
-    settle = { resolve, reject };
+  const promise = new Promise((resolve2, reject) => {
+    settle = { resolve: resolve2, reject };
   });
   return { promise, ...settle };
 }
@@ -3821,8 +4224,8 @@ var Queue = class {
     return this.entries.length;
   }
   join(claim, signal) {
-    const { promise, resolve } = deferred();
-    const entry = { claim, admit: resolve, isRunning: false };
+    const { promise, resolve: resolve2 } = deferred();
+    const entry = { claim, admit: resolve2, isRunning: false };
     const leave = () => {
       this.entries = this.entries.filter((other) => other !== entry);
       this.advance();
@@ -4762,7 +5165,8 @@ var GuardedModel = class {
       window,
       thinks: this.thinks || loaded?.thinks,
       replyCap: declared.replyCap,
-      count: mayAssume ? assumptions.over(count) : count
+      count: mayAssume ? assumptions.over(count) : count,
+      disk
     });
     return assumptions.settle(fit);
   }
@@ -4917,7 +5321,8 @@ var NEXT_STEPS = {
   "broken stream": "Check the server's log, then send your message again.",
   "swallowed call": CHECK_PARSER,
   "server parse error": CHECK_PARSER,
-  "hidden context": "Give the model a larger window, or ask for less at once."
+  "hidden context": "Give the model a larger window, or ask for less at once.",
+  "harmful call": "Put the task in other words. If lines may go, tell the model to overwrite the file."
 };
 function endOfTurn({ kind, message }, retries) {
   if (!retries) return withoutStatusLookalikes(`toolcall-guard: ${message}`);
@@ -4991,7 +5396,8 @@ var REMEDIES = {
   "unknown tool": { forModel: CALL_PROPERLY, meantCall: true },
   "missing argument": { forModel: CALL_AGAIN, meantCall: true },
   "unreadable arguments": { forModel: CALL_AGAIN, meantCall: true },
-  "hidden context": { forModel: "" }
+  "hidden context": { forModel: "" },
+  "harmful call": { forModel: "Do only what the task asks." }
 };
 var MOST_FAULTS_NAMED = 3;
 var explain = (faults) => [
@@ -5693,7 +6099,7 @@ function meaningOf(word) {
 // plugin/reply/text-calls/syntax/literals.ts
 var MAX_DEPTH = 64;
 var BARE_KEY = /[\p{L}\p{N}_$.-]{0,80}/uy;
-var WORD2 = /[\w.+-]*/y;
+var WORD3 = /[\w.+-]*/y;
 var readBareKey = (cursor) => cursor.takeWhile(BARE_KEY);
 function readKey(cursor, separator) {
   cursor.skipSpace();
@@ -5737,7 +6143,7 @@ function literalsOf(language) {
     if (cursor.sees("[") || cursor.sees("(")) return readList(cursor, readValue2, depth);
     const text = readString(cursor, language);
     if (text !== void 0) return { kind: "string", text };
-    const word = cursor.takeWhile(WORD2);
+    const word = cursor.takeWhile(WORD3);
     return meaningOf(word) === void 0 ? cursor.fail() : { kind: "word", text: word };
   };
 }
@@ -5866,14 +6272,14 @@ var TYPE_ALIASES = /* @__PURE__ */ new Map([
 ]);
 var MAX_REFERENCES = 6;
 var listOf = (value) => Array.isArray(value) ? value : [];
-function lookUp(reference, root) {
+function lookUp2(reference, root) {
   const steps = reference.split("/").slice(1);
   return steps.reduce((node, step) => isJsonObject(node) ? node[step] : void 0, root);
 }
 function branchesOf(schema, root, depth = 0) {
   if (!isJsonObject(schema) || depth > MAX_REFERENCES) return [{}];
   if (schema.type !== void 0) return [schema];
-  if (typeof schema.$ref === "string") return branchesOf(lookUp(schema.$ref, root), root, depth + 1);
+  if (typeof schema.$ref === "string") return branchesOf(lookUp2(schema.$ref, root), root, depth + 1);
   const onlyPart = listOf(schema.allOf).length === 1 ? schema.allOf : void 0;
   const options = listOf(schema.anyOf ?? schema.oneOf ?? onlyPart);
   if (options.length === 0) return [schema];
@@ -6615,7 +7021,7 @@ function textUnder(object, meaning) {
   );
   return found && [found[0], String(found[1])];
 }
-function linesOf(text, { margin }) {
+function linesOf2(text, { margin }) {
   return text.split("\n").map((whole) => {
     const [prefix = "", digits] = margin.exec(whole) ?? [];
     const number = digits === void 0 ? void 0 : Number(digits);
@@ -6631,7 +7037,7 @@ function textsWrittenBy(input) {
   return own ? [own[1]] : Object.values(input).filter(Array.isArray).flatMap(textsWrittenBy);
 }
 function copiedLines(oldText, listing) {
-  const lines = linesOf(oldText, listing);
+  const lines = linesOf2(oldText, listing);
   const numbered = lines.filter(({ number }) => number !== void 0);
   const isListed = ({ number = 0, text }) => listing.lines.get(number)?.startsWith(text) ?? false;
   const plain = lines.map(({ text }) => text).join("\n");
@@ -6642,7 +7048,7 @@ function copiedLines(oldText, listing) {
 }
 function withoutContinuedNumbers(newText, old, listing) {
   const first = old.find(({ number }) => number !== void 0)?.number ?? 0;
-  const lines = linesOf(newText, listing);
+  const lines = linesOf2(newText, listing);
   const beyond = first + old.length + lines.length;
   const continues3 = ({ number }) => number !== void 0 && number >= first && number < beyond;
   return lines.map((line) => continues3(line) ? line.text : line.whole).join("\n");
@@ -6684,7 +7090,7 @@ function writesListing(tool, input, toolbox) {
   const content = textUnder(input, "content")?.[1] ?? "";
   if (!path || !MAY_HAVE_NUMBERS.test(content)) return false;
   return listingsOf2(path, toolbox).some(
-    (listing) => listing.isNumbered && linesOf(content, listing).filter(
+    (listing) => listing.isNumbered && linesOf2(content, listing).filter(
       ({ number = 0, text }) => text && listing.lines.get(number) === text
     ).length > 1
   );
@@ -7020,13 +7426,15 @@ var Judge = class {
     return { ...fragment, function: call };
   }
   runnableForm(raw) {
-    const { mends, asksAgain, objectTo: objectTo2, detourFor: detourFor2 } = this.rules;
+    const { mends, asksAgain, objectTo: objectTo2, detourFor: detourFor2, harmOf: harmOf2, ownTools } = this.rules;
     const verdict = mendCall(raw, this.toolbox);
     const call = mends && "call" in verdict ? verdict.call : raw;
     const fault = "fault" in verdict ? verdict.fault : void 0;
     const tool = fault?.tool ?? call.name;
     const input = parseObject(call.arguments) ?? {};
-    const detour = mends && fault?.kind !== "cut call" ? detourFor2(tool, input) : void 0;
+    const isOwn = ownTools.includes(tool);
+    const isChecked = mends || isOwn;
+    const detour = isChecked && fault?.kind !== "cut call" ? detourFor2(tool, input) : void 0;
     if (detour) {
       if (detour.note) this.findings.followUps.push(detour.note);
       this.findings.mended++;
@@ -7034,10 +7442,12 @@ var Judge = class {
     }
     const objection = objectTo2(tool, input);
     if (objection) return new ReplyFault("hidden context", objection, tool);
-    if (this.rules.ownTools.includes(tool))
+    const harm = isChecked && !fault && harmOf2(tool, input);
+    if (harm) return new ReplyFault("harmful call", harm, tool);
+    if (isOwn && !fault)
       return new ReplyFault("unknown tool", `${tool} has no tool of that name to load.`);
     if (fault?.kind === "cut call") return cutCall(tool);
-    if (fault && (asksAgain || !raw.name)) {
+    if (fault && (asksAgain || isOwn || !raw.name)) {
       const given = fault.kind === "missing argument" ? Object.keys(input) : void 0;
       return new ReplyFault(fault.kind, fault.detail, fault.tool, given);
     }
@@ -7662,12 +8072,14 @@ function stagesFor({
       { ...request, tools: [...request.tools ?? [], ...added] },
       profile
     );
+    const safely = (check) => (tool, input) => notices.attempt("the budget could not check a call", () => check?.(tool, input));
     const rules = {
       ...parts,
       faultOfError,
-      detourFor: (tool, input) => notices.attempt("the budget could not check a call", () => fit?.detourFor?.(tool, input)),
       ownTools: added.flatMap((tool) => tool.function?.name ?? []),
-      objectTo: (tool, input) => notices.attempt("the budget could not check a call", () => fit?.objectTo?.(tool, input))
+      objectTo: safely(fit?.objectTo),
+      detourFor: safely(fit?.detourFor),
+      harmOf: safely(fit?.harmOf)
     };
     stages.push(new CallAssembler(findings));
     if (parts.rescues) stages.push(new Rescuer(toolbox, findings));
@@ -8228,7 +8640,7 @@ var Relay = class {
 
 // plugin/guard/notebook.ts
 import { createHash } from "node:crypto";
-import { mkdirSync as mkdirSync3, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
+import { mkdirSync as mkdirSync3, readFileSync as readFileSync5, writeFileSync as writeFileSync3 } from "node:fs";
 import { join as join6 } from "node:path";
 function unlessFailed(work) {
   try {
@@ -8244,7 +8656,7 @@ function notebookFor(baseUrl, model) {
     `${createHash("sha256").update(`${baseUrl} ${model}`).digest("hex").slice(0, 16)}.json`
   );
   return {
-    read: () => unlessFailed(() => JSON.parse(readFileSync4(file(), "utf8"))),
+    read: () => unlessFailed(() => JSON.parse(readFileSync5(file(), "utf8"))),
     write: (note) => unlessFailed(() => {
       mkdirSync3(folder, { recursive: true, mode: 448 });
       writeFileSync3(file(), JSON.stringify(note), { mode: 384 });
@@ -8712,9 +9124,9 @@ function withBody2(init, request) {
 
 // plugin/hosts/common-briefs.ts
 var HOW_TO_WORK = "You work in the user's project through your tools. Do the task, then answer briefly. Answer a general question yourself, with no tool.";
-var SHELL_USES = "a script, a program, tests, a build, or mv, cp and rm to move, rename, copy or delete files";
+var SHELL_USES = "a script, a program such as node or python, tests, a build, or rm to delete files";
 var USES = {
-  shell: "run, move, rename or copy anything",
+  shell: "run anything",
   read: "see a file",
   grep: "find text in files",
   write: "create a file"
@@ -8805,7 +9217,7 @@ var BRIEFS = {
     entries: "keep"
   },
   execute: {
-    text: "Run JavaScript that awaits the Code Mode tools and returns a result. It has fetch, but no imports, files or timers."
+    text: "Run JavaScript that awaits the Code Mode tools, such as those for worktrees and MCP resources, and returns a result. It has fetch, but no imports, files or timers."
   },
   websearch: { text: "Search the web." },
   todowrite: {
@@ -8851,6 +9263,9 @@ function shortenDeclarations(system, sentences2) {
     (catalog) => catalog.split(ENTRY_START).map((entry) => shortenEntry(entry, sentences2)).join("")
   );
 }
+var OWN_CATALOG = /^# Code Mode\n(?:(?!#).*\n){1,8}## Code Mode tools .*\n\n- opencode \(.*\n(?:[ }].*\n)+(?![- }])/m;
+var WORKTREE_TIP = /(?<=^<\/env>\n)When you create a worktree .*`execute`.*\n?/m;
+var withoutIdleCatalog = (system) => OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, "").replace(WORKTREE_TIP, "") : void 0;
 
 // plugin/hosts/common-forms.ts
 var PATH_KEYS = ["file_path", "filePath", "path"];
@@ -8878,6 +9293,12 @@ function fileUses(role, input) {
   return [{ path, action: "edit", replacements: replacementsIn(input) }];
 }
 var howToRead = (firstLine, count) => `call read with offset=${firstLine} and limit=${count}`;
+var searchFor = (name, tools) => {
+  if (!/^\w+$/.test(name)) return void 0;
+  if (tools.includes("grep")) return { tool: "grep", input: { pattern: name } };
+  const command2 = `grep -rlI --exclude-dir=node_modules ${name} .`;
+  return tools.includes("bash") ? { tool: "bash", input: { command: command2 } } : void 0;
+};
 function instructionFilesBy(heading, end) {
   return (text) => [...text.matchAll(heading)].map(({ index, groups = {} }, nth, all) => ({
     path: groups.path ?? groups.other ?? "",
@@ -8974,6 +9395,8 @@ var openCodeForms = {
   ]),
   fileUses: (role, input) => role === "edit" && typeof input.patchText === "string" ? patchedFiles(input.patchText) : fileUses(role, input),
   howToRead,
+  searchFor,
+  workingFolder: (text) => /^<env>\n(?:.*\n)*? *Working directory: (.+)/m.exec(text)?.[1],
   // Version 1 gives an error as a bare sentence, and version 2 as JSON.
   refusal: /^(?:Error: |\{"error":\{"type":"[\w.]+","message":")?The user (?:rejected|declined|dismissed|has specified a rule)|^\{"error":\{"type":"permission\.rejected"/,
   failure: /^(?:Error\b|\{"error":|Could not find |Found multiple matches|File .*not found|No changes to apply|You must read |The \S+ tool was called with invalid|\S*patch verification failed)|\nExited with code [1-9]\d*\s*$/,
@@ -8981,6 +9404,7 @@ var openCodeForms = {
   planFile: /opencode[\\/]plans?[\\/][^\\/]+\.md$/,
   attachedFile: /^<(?:path>|file name=")(.*?)(?:<\/path>|">)/,
   embedded: /(^<system-update>\n[^<]*<\/system-update>|^<file name="[^\n]*">\n.*?\n<\/file>)/ms,
+  skillBody: /^<skill_content .*?>(.*?)^Base directory for this skill/ms,
   skillList: /Skills provide specialized instructions(?:[^<]|<skill_content>){0,500}<available_skills>(.*?)<\/available_skills>/s,
   instructionsInSystem: /^Instructions from: .*?(?=Skills provide specialized instructions|^Today's date: |(?!.))/ms,
   instructionFiles: instructionFilesBy(
@@ -9011,6 +9435,7 @@ var openCodeProfile = {
   briefPrompt,
   stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
   shortenDeclarations,
+  withoutIdleCatalog,
   briefs: BRIEFS,
   purposeOf({ messages: messages2, tools }) {
     const [first, last] = [messages2[0], messages2.at(-1)];
@@ -9250,9 +9675,9 @@ function wrapGlobalFetch(wrap) {
 }
 
 // plugin/hosts/opencode/last-window.ts
-import { readFileSync as readFileSync5, statSync as statSync2 } from "node:fs";
+import { readFileSync as readFileSync6, statSync as statSync3 } from "node:fs";
 function loggedWindows() {
-  const lines = statSync2(logFile(), { throwIfNoEntry: false })?.isFile() ? readFileSync5(logFile(), "utf8").split("\n") : [];
+  const lines = statSync3(logFile(), { throwIfNoEntry: false })?.isFile() ? readFileSync6(logFile(), "utf8").split("\n") : [];
   return (model) => {
     const field2 = `"model":${JSON.stringify(model)}`;
     const line = lines.findLast((line2) => line2.includes(field2));
@@ -9440,7 +9865,7 @@ function hooksOf({ client, directory }, guard, display, notices) {
 }
 
 // plugin/hosts/opencode/v2/config.ts
-import { existsSync as existsSync3, readFileSync as readFileSync6 } from "node:fs";
+import { existsSync as existsSync3, readFileSync as readFileSync7 } from "node:fs";
 import { dirname as dirname2, join as join7 } from "node:path";
 var configsIn = (folder) => ["opencode.json", "opencode.jsonc"].map((name) => join7(folder, name));
 var ancestorsOf = (folder) => dirname2(folder) === folder ? [folder] : [...ancestorsOf(dirname2(folder)), folder];
@@ -9454,7 +9879,7 @@ function configFiles(directory) {
   ].filter(existsSync3);
 }
 function allowsAutoCompaction(directory) {
-  const texts = configFiles(directory).map((file) => decodeText(readFileSync6(file), file));
+  const texts = configFiles(directory).map((file) => decodeText(readFileSync7(file), file));
   const choices = [...texts, process.env.OPENCODE_CONFIG_CONTENT ?? ""].map(
     (text) => library("jsonc-parser").parse(text)?.compaction?.auto
   );
@@ -9736,8 +10161,8 @@ var Relay2 = class {
     this.original = original;
     this.body = body;
     let offer;
-    const offered = new Promise((resolve) => {
-      offer = resolve;
+    const offered = new Promise((resolve2) => {
+      offer = resolve2;
     });
     const next = (input, init = {}) => {
       const isAttempt = String(input) === original.url && init.redirect !== "manual";
@@ -9777,11 +10202,11 @@ var Relay2 = class {
   }
 };
 function throughHost(offer, init) {
-  return new Promise((resolve, reject) => {
+  return new Promise((resolve2, reject) => {
     const { signal } = init;
     signal?.throwIfAborted();
     signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
-    offer({ init, answer: (response) => resolve(signal ? abortable(response, signal) : response) });
+    offer({ init, answer: (response) => resolve2(signal ? abortable(response, signal) : response) });
   });
 }
 function abortable(response, signal) {

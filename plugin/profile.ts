@@ -64,6 +64,10 @@ export interface HostForms {
   strayKeys?(role: ToolRole | undefined, input: JsonObject): string[]
   /** Words that tell the model how to read some lines of a file. */
   howToRead?(firstLine: number, count: number): string
+  /** A call, to one of these tools, that finds the files that hold a name. */
+  searchFor?(name: string, tools: string[]): { tool: string; input: JsonObject } | undefined
+  /** The working folder, if this system message or context tells it. */
+  workingFolder?(text: string): string | undefined
   /** Matches a result that says that the user turned the call down. */
   refusal?: RegExp
   /** Matches the host's own mark on the result of a call that failed. */
@@ -76,6 +80,8 @@ export interface HostForms {
   attachedFile?: RegExp
   /** Matches, as its one group, a block that the host puts into the same text as the user's words. */
   embedded?: RegExp
+  /** Matches a skill that was loaded. The first group holds its own instructions. */
+  skillBody?: RegExp
   /** Matches the host's skill list with its preamble. The first group holds the entries. */
   skillList: RegExp
   /** Matches the user's instruction files where the host puts them in the system message. */
@@ -102,6 +108,8 @@ export interface HostProfile extends HostForms {
   stockPromptEnd: RegExp
   /** Shortens the descriptions of tools that the host declares in the system message. */
   shortenDeclarations?(system: string, sentences: number): string
+  /** The system message without its part on the tool that runs code. Nothing if that tool reaches any of the user's. */
+  withoutIdleCatalog?(system: string): string | undefined
   briefs: Record<string, Brief>
   purposeOf(request: ChatRequest): Purpose
 }

@@ -1,8 +1,9 @@
 /** One request on its way to fitting: the preamble at some depth, and the history as reduced so far. */
-import type { HostProfile, Purpose } from '../profile.ts'
+import { type HostProfile, type Purpose, roleOf, type ToolRole } from '../profile.ts'
 import { type ChatRequest, textOf } from '../protocol/chat.ts'
 import { isJsonObject } from '../protocol/json.ts'
-import { inOrderOfUse, isSmall, toolGuide } from './guidance.ts'
+import { inOrderOfUse, isSmall, toolGuide } from './guide/layout.ts'
+import { MOVE_TOOLS } from './guide/moves.ts'
 import type { History } from './history/history.ts'
 import { type Item, type Kind, sizeOf } from './history/items.ts'
 import { withoutFiles } from './history/leftovers.ts'
@@ -11,10 +12,12 @@ import { mentionedTools } from './mentions.ts'
 import { offeredTools } from './preamble/deferred.ts'
 import type { Preamble, Shape } from './preamble/preamble.ts'
 import { isDeferred } from './preamble/tools.ts'
-import { estimateText } from './sizing/estimate.ts'
+import { estimateJson, estimateText } from './sizing/estimate.ts'
 
 /** Restored tool definitions may take this much of the window on top of the preamble's share. */
 const RESTORED_SHARE = 0.2
+
+const MOVE_TOOLS_TOKENS = estimateJson(MOVE_TOOLS)
 
 /** What has been settled for a conversation. It holds for the requests that follow. */
 export interface Choices {
@@ -57,6 +60,7 @@ export class Draft {
   quoted: History | undefined
   withoutTools = false
   private settled: Choices
+  private folders: string[] | undefined
   private readonly shapes = new Map<number, Shape>()
 
   constructor({ request, profile, purpose, preamble, history, choices }: DraftInput) {
@@ -96,17 +100,46 @@ export class Draft {
     return this.request.tools?.flatMap((tool) => tool.function?.name ?? []) ?? []
   }
 
+  toolFor(role: ToolRole): string | undefined {
+    return this.toolNames.find((name) => roleOf(this.profile, name) === role)
+  }
+
+  /** The system messages as the host wrote them. */
+  get originalSystem(): string {
+    return this.preamble.at(0).system.map(textOf).join('\n\n')
+  }
+
+  /** Nothing if the host does not tell it. */
+  get workingFolder(): string | undefined {
+    this.folders ??= [this.originalSystem, ...this.history.textsOf('context')].flatMap(
+      (text) => this.profile.workingFolder?.(text) ?? [],
+    )
+    return this.folders.at(-1)
+  }
+
+  get offersMoves(): boolean {
+    return (
+      this.isGuided &&
+      Boolean(this.toolFor('shell') && this.toolFor('write') && this.workingFolder) &&
+      !MOVE_TOOLS.some((tool) => this.toolNames.includes(tool.function?.name ?? ''))
+    )
+  }
+
+  private get guideTokens(): number {
+    return estimateText(this.guide) + (this.offersMoves ? MOVE_TOOLS_TOKENS : 0)
+  }
+
   private get guide(): string {
     return this.isGuided ? toolGuide(this.toolNames, this.profile) : ''
   }
 
   get tokens(): number {
-    return this.shape.tokens + this.history.tokens + estimateText(this.guide)
+    return this.shape.tokens + this.history.tokens + this.guideTokens
   }
 
   /** What the history may take of `budget`, beside its fixed part. */
   roomIn(budget: number): number {
-    return budget - this.shape.tokens - this.history.fixedTokens - estimateText(this.guide)
+    return budget - this.shape.tokens - this.history.fixedTokens - this.guideTokens
   }
 
   /** What some items may take of `budget`, if all else stays as it is. */
@@ -144,7 +177,7 @@ export class Draft {
     const fitted = { ...this.request, messages: [...leading, ...messages] }
     if (this.withoutTools) return { ...fitted, tools: undefined, tool_choice: undefined }
     if (!this.request.tools) return fitted
-    const offered = offeredTools(tools)
+    const offered = offeredTools(tools, this.offersMoves ? MOVE_TOOLS : [])
     return { ...fitted, tools: this.isGuided ? inOrderOfUse(offered, this.profile) : offered }
   }
 

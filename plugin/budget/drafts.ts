@@ -3,15 +3,17 @@ import type { HostProfile } from '../profile.ts'
 import { type ChatRequest, textOf } from '../protocol/chat.ts'
 import { choicesAt, Draft } from './draft.ts'
 import type { BudgetSettings } from './fit.ts'
-import { isSmall } from './guidance.ts'
+import { isSmall } from './guide/layout.ts'
 import { History } from './history/history.ts'
 import { latestSkillList } from './history/items.ts'
 import { readItems } from './history/read.ts'
 import { Memory, type Wanted } from './memory.ts'
-import { wordsSaid } from './mentions.ts'
+import { mentionedTools, wordsSaid } from './mentions.ts'
 import { showWanted } from './objections.ts'
-import { leadingSystem, Preamble, type Source } from './preamble/preamble.ts'
+import type { Pins } from './preamble/pins.ts'
+import { leadingSystem, Preamble } from './preamble/preamble.ts'
 import { skillsIn } from './preamble/skills.ts'
+import type { Source } from './preamble/texts.ts'
 import { Recent } from './recent.ts'
 import { estimateText } from './sizing/estimate.ts'
 import type { PromptSizer } from './sizing/prompt-sizer.ts'
@@ -31,6 +33,10 @@ export interface OpenDraft {
   lastReply: number | undefined
   remember(reply: number, wanted: Wanted): void
 }
+
+/** Such a tool comes back with its part of the system message, so it is pinned and not just restored. */
+const idleToolNamed = ({ idleTool }: Preamble, { items }: History): string[] =>
+  idleTool ? mentionedTools(items, [idleTool]).filter((name) => name === idleTool) : []
 
 export class Drafts {
   readonly window: number
@@ -63,8 +69,12 @@ export class Drafts {
       skillList: latestSkillList(items)?.text ?? '',
     }
     let preamble = await this.preambleOf(source, request, sizer)
-    const named = this.skillsNamed(source, preamble, history)
-    if (named.length) preamble = await this.preambleOf(source, request, sizer, named)
+    const named = {
+      pinSkills: this.skillsNamed(source, preamble, history),
+      pinTools: idleToolNamed(preamble, history),
+    }
+    if (named.pinSkills.length || named.pinTools.length)
+      preamble = await this.preambleOf(source, request, sizer, named)
 
     const isNew = earlier?.preamble !== preamble
     const choices = earlier && !isNew ? earlier.choices : choicesAt(preamble.settledDepth ?? 0)
@@ -95,11 +105,14 @@ export class Drafts {
     source: Source,
     request: ChatRequest,
     sizer: PromptSizer,
-    namedSkills: string[] = [],
+    named: Pins = { pinTools: [], pinSkills: [] },
   ): Promise<Preamble> {
     const { pinTools, pinSkills } = this.settings
-    const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] }
-    const key = JSON.stringify([source, namedSkills])
+    const pins = {
+      pinTools: [...pinTools, ...named.pinTools],
+      pinSkills: [...pinSkills, ...named.pinSkills],
+    }
+    const key = JSON.stringify([source, named])
     const preamble =
       this.preambles.values.find((known) => known.key === key)?.preamble ??
       new Preamble(source, this.profile, pins, this.window)
@@ -118,11 +131,15 @@ export class Drafts {
     const instructions = this.profile.instructionsInSystem?.exec(system.map(textOf).join('\n\n'))
     const share = Math.floor(this.window * PREAMBLE_SHARE) + estimateText(instructions?.[0] ?? '')
     const messages = [...system, { role: 'user', content: skillList || '.' }]
-    const isWithin = await sizer.isWithin({ ...request, messages }, tokens, share)
-    if (isWithin) return 0
+    const leanDepth = isSmall(this.window) ? preamble.leanDepth : 0
+    // A small model does better with our short prompt, even where the host's own would fit.
+    const staysWhole =
+      !preamble.at(leanDepth).promptShortened &&
+      (await sizer.isWithin({ ...request, messages }, tokens, share))
+    if (staysWhole) return 0
     const estimate = share / sizer.scale
     return Math.max(
-      isSmall(this.window) ? preamble.leanDepth : 0,
+      leanDepth,
       preamble.gentleDepthFor(estimate, 1),
       preamble.depthFor(estimate * GENTLE_EXCESS),
     )

@@ -2,12 +2,14 @@
 
 import type { HostProfile } from '../profile.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
-import type { JsonObject } from '../protocol/json.ts'
+import type { CallChecks } from '../protocol/checks.ts'
 import { withNote } from '../protocol/notes.ts'
-import { type Detour, detourFor } from './detours.ts'
 import type { Draft } from './draft.ts'
 import { Drafts } from './drafts.ts'
-import { guidanceFor } from './guidance.ts'
+import { adviceFor } from './guide/advice.ts'
+import { detourFor } from './guide/detours.ts'
+import { harmOf } from './guide/harm.ts'
+import { type Disk, Scene } from './guide/scene.ts'
 import { sizeOf } from './history/items.ts'
 import type { Wanted } from './memory.ts'
 import { objectTo } from './objections.ts'
@@ -53,22 +55,16 @@ export interface Conditions {
   /** The cap that the user chose, where the host sends a lower one. */
   replyCap?: number
   count?: Counter
+  disk?: Disk
 }
 
-export interface Fit {
+export interface Fit extends Partial<CallChecks> {
   /** Missing when what must be kept does not fit. */
   request?: ChatRequest
   report: Report
   /** The unscaled estimate of the prompt, to set beside what the server reports. */
   estimate: number
   summaryDue: boolean
-  /**
-   * What to tell the model if a call rests on something that this request hid from it.
-   * The conversation's next fit then shows that thing.
-   */
-  objectTo?(tool: string, input: JsonObject): string | undefined
-  /** A call to run in this one's place. */
-  detourFor?(tool: string, input: JsonObject): Detour | undefined
 }
 
 /** The least that the reply gets, and the most. */
@@ -106,7 +102,8 @@ export class Budget {
         draft.choose({ depth: 0 })
     }
 
-    const note = draft.isGuided ? guidanceFor(history, correction?.note) : correction?.note
+    const scene = new Scene(draft, conditions.disk)
+    const note = draft.isGuided ? adviceFor(scene, correction?.note) : correction?.note
     const noteTokens = note ? estimateText(note) + MESSAGE_OVERHEAD : 0
     let candidate = request
     const measure = (borrowed = 0): Promise<Size | undefined> => {
@@ -143,7 +140,8 @@ export class Budget {
       estimate,
       summaryDue: purpose === 'chat' && isSummaryDue(draft, window, (window - reserve) / scale),
       objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
-      detourFor: (tool, input) => (draft.isGuided ? detourFor(tool, input, draft) : undefined),
+      detourFor: (tool, input) => (draft.isGuided ? detourFor(tool, input, scene) : undefined),
+      harmOf: (tool, input) => (draft.isGuided ? harmOf(tool, input, scene, note) : undefined),
       report: {
         purpose,
         outcome: size ? (draft.isUnchanged ? 'unchanged' : 'fitted') : 'refused',

@@ -6,6 +6,7 @@ import { sum } from '../budget/sizing/estimate.ts'
 import { withoutImages } from '../budget/sizing/images.ts'
 import { type Counter, estimateVisible } from '../budget/sizing/prompt-sizer.ts'
 import type { ModelSettings } from '../config.ts'
+import { disk } from '../files/disk.ts'
 import type { HostProfile } from '../profile.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import { type ServerClient, Unreachable } from '../servers/client.ts'
@@ -142,6 +143,7 @@ export class GuardedModel {
       thinks: this.thinks || loaded?.thinks,
       replyCap: declared.replyCap,
       count: mayAssume ? assumptions.over(count) : count,
+      disk,
     })
     return assumptions.settle(fit)
   }

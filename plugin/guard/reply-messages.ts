@@ -14,6 +14,8 @@ const NEXT_STEPS: Partial<Record<FaultKind, string>> = {
   'swallowed call': CHECK_PARSER,
   'server parse error': CHECK_PARSER,
   'hidden context': 'Give the model a larger window, or ask for less at once.',
+  'harmful call':
+    'Put the task in other words. If lines may go, tell the model to overwrite the file.',
 }
 
 export function endOfTurn({ kind, message }: ReplyFault, retries: number): string {

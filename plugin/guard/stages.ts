@@ -90,14 +90,17 @@ export function stagesFor({
       { ...request, tools: [...(request.tools ?? []), ...added] },
       profile,
     )
+    const safely =
+      <Answer>(check?: (tool: string, input: JsonObject) => Answer) =>
+      (tool: string, input: JsonObject): Answer | undefined =>
+        notices.attempt('the budget could not check a call', () => check?.(tool, input))
     const rules = {
       ...parts,
       faultOfError,
-      detourFor: (tool: string, input: JsonObject) =>
-        notices.attempt('the budget could not check a call', () => fit?.detourFor?.(tool, input)),
       ownTools: added.flatMap((tool) => tool.function?.name ?? []),
-      objectTo: (tool: string, input: JsonObject) =>
-        notices.attempt('the budget could not check a call', () => fit?.objectTo?.(tool, input)),
+      objectTo: safely(fit?.objectTo),
+      detourFor: safely(fit?.detourFor),
+      harmOf: safely(fit?.harmOf),
     }
     stages.push(new CallAssembler(findings))
     if (parts.rescues) stages.push(new Rescuer(toolbox, findings))

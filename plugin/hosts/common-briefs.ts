@@ -5,10 +5,10 @@ export const HOW_TO_WORK =
   'Answer a general question yourself, with no tool.'
 
 export const SHELL_USES =
-  'a script, a program, tests, a build, or mv, cp and rm to move, rename, copy or delete files'
+  'a script, a program such as node or python, tests, a build, or rm to delete files'
 
 export const USES = {
-  shell: 'run, move, rename or copy anything',
+  shell: 'run anything',
   read: 'see a file',
   grep: 'find text in files',
   write: 'create a file',

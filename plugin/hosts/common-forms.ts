@@ -1,5 +1,5 @@
 /** The forms that the hosts have in common, apart from their spelling. */
-import type { FileUse, InstructionFile, Replacement, ToolRole } from '../profile.ts'
+import type { FileUse, HostForms, InstructionFile, Replacement, ToolRole } from '../profile.ts'
 import type { Message } from '../protocol/chat.ts'
 import { isJsonObject, type JsonObject } from '../protocol/json.ts'
 
@@ -35,6 +35,13 @@ export function fileUses(role: ToolRole | undefined, input: JsonObject): FileUse
 
 export const howToRead = (firstLine: number, count: number): string =>
   `call read with offset=${firstLine} and limit=${count}`
+
+export const searchFor: HostForms['searchFor'] = (name, tools) => {
+  if (!/^\w+$/.test(name)) return undefined
+  if (tools.includes('grep')) return { tool: 'grep', input: { pattern: name } }
+  const command = `grep -rlI --exclude-dir=node_modules ${name} .`
+  return tools.includes('bash') ? { tool: 'bash', input: { command } } : undefined
+}
 
 /** A file's section runs from its heading, whose groups are `path` or `other`, and `diff`, to the next or to `end`. */
 export function instructionFilesBy(

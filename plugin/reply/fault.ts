@@ -13,8 +13,10 @@ export type FaultKind =
   | 'unreadable arguments'
   /** The call rests on a file or a definition that the budget had left out. */
   | 'hidden context'
+  /** The call would plainly spoil a file. */
+  | 'harmful call'
 
-/** Why a reply, or one call of it, cannot run. Its message is one sentence, and holds no argument's value. */
+/** Why a reply, or one call of it, cannot run. Its message is one sentence, and holds no argument's value but a path. */
 export class ReplyFault extends Error {
   readonly kind: FaultKind
   /** The offered tool that was meant, if known. */

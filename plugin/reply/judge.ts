@@ -1,5 +1,6 @@
 /** Holds a reply's calls and its ending, then passes what the host can run, or throws the reason why nothing can. */
 import type { CallFragment, Chunk } from '../protocol/chat.ts'
+import type { CallChecks } from '../protocol/checks.ts'
 import { type JsonObject, parseObject } from '../protocol/json.ts'
 import { cutCall, ReplyFault } from './fault.ts'
 import type { Findings } from './findings.ts'
@@ -10,19 +11,12 @@ import type { RawCall, Toolbox } from './toolbox.ts'
 /** More tokens than a reply's end and its empty thinking take. */
 const UNSEEN_TOKENS = 6
 
-export interface Rules {
+export interface Rules extends CallChecks {
   mends: boolean
   /** Without it only a cut or objected call is stopped, and the host meets the rest as they came. */
   asksAgain: boolean
   /** Offered by the budget, so the host cannot run them. */
   ownTools: string[]
-  /** What to tell the model if a call rests on something that it was not shown. */
-  objectTo(tool: string, input: JsonObject): string | undefined
-  /** A call to run in this one's place, and what to tell the model after it. */
-  detourFor(
-    tool: string,
-    input: JsonObject,
-  ): { tool: string; input: JsonObject; note?: string } | undefined
   /** The fault behind a server's error, if asking again may help. */
   faultOfError(error: string): ReplyFault | undefined
 }
@@ -130,13 +124,15 @@ export class Judge implements Stage {
   }
 
   private runnableForm(raw: RawCall): RawCall | ReplyFault {
-    const { mends, asksAgain, objectTo, detourFor } = this.rules
+    const { mends, asksAgain, objectTo, detourFor, harmOf, ownTools } = this.rules
     const verdict = mendCall(raw, this.toolbox)
     const call = mends && 'call' in verdict ? verdict.call : raw
     const fault = 'fault' in verdict ? verdict.fault : undefined
     const tool = fault?.tool ?? call.name
     const input = parseObject<JsonObject>(call.arguments) ?? {}
-    const detour = mends && fault?.kind !== 'cut call' ? detourFor(tool, input) : undefined
+    const isOwn = ownTools.includes(tool)
+    const isChecked = mends || isOwn
+    const detour = isChecked && fault?.kind !== 'cut call' ? detourFor(tool, input) : undefined
     if (detour) {
       if (detour.note) this.findings.followUps.push(detour.note)
       this.findings.mended++
@@ -144,10 +140,12 @@ export class Judge implements Stage {
     }
     const objection = objectTo(tool, input)
     if (objection) return new ReplyFault('hidden context', objection, tool)
-    if (this.rules.ownTools.includes(tool))
+    const harm = isChecked && !fault && harmOf(tool, input)
+    if (harm) return new ReplyFault('harmful call', harm, tool)
+    if (isOwn && !fault)
       return new ReplyFault('unknown tool', `${tool} has no tool of that name to load.`)
     if (fault?.kind === 'cut call') return cutCall(tool)
-    if (fault && (asksAgain || !raw.name)) {
+    if (fault && (asksAgain || isOwn || !raw.name)) {
       const given = fault.kind === 'missing argument' ? Object.keys(input) : undefined
       return new ReplyFault(fault.kind, fault.detail, fault.tool, given)
     }

@@ -1,6 +1,6 @@
 /** Cuts a text down to a number of tokens: it keeps the ends and the lines that matter, and marks every gap. */
 import { estimateText } from '../sizing/estimate.ts'
-import { type Focus, type Genre, relevantLines } from './relevance.ts'
+import { type Focus, fillerAmong, type Genre, relevantLines } from './relevance.ts'
 
 const NUMBERED_LINE = /^ *(\d+)(?:: ?|\t|\| )/
 const GAP_TOKENS = 14
@@ -9,6 +9,8 @@ const NOTE_TOKENS: Record<Genre, number> = { file: 60, output: 50, prose: 32 }
 /** Shares of the room: for each end before anything else, and for the lines that matter with their context. */
 const END_SHARE = 0.12
 const RELEVANT_SHARE = 0.65
+/** Enough of an end to show a heading, or a total. */
+const SAMPLE_TOKENS = 45
 const CONTEXT = [1, 2, -1, 3, 4, 5]
 /** More than any room can hold. */
 const MOST_HITS = 2000
@@ -16,6 +18,8 @@ const MOST_HITS = 2000
 export interface Cut {
   genre: Genre
   focus: Focus
+  /** Room that the lines which matter leave is not filled with more of a log or a table. */
+  isSparing?: boolean
   /** For a file: the number of the text's first line, and how to read others. */
   firstLine?: number
   howToRead?(firstLine: number, count: number): string
@@ -38,7 +42,7 @@ function piecesOf(text: string, tokens: number): Piece[] {
 }
 
 /** Which pieces stay. */
-function choose(pieces: Piece[], tokens: number, { genre, focus }: Cut): Set<number> {
+function choose(pieces: Piece[], tokens: number, { genre, focus, isSparing }: Cut): Set<number> {
   const kept = new Set<number>()
   let left = tokens
   const isMissing = (index: number): boolean => index in pieces && !kept.has(index)
@@ -60,18 +64,22 @@ function choose(pieces: Piece[], tokens: number, { genre, focus }: Cut): Set<num
     for (let index = first; keep(index, floor); ) index += step
   }
 
-  keepRun('start', tokens * END_SHARE)
-  keepRun('end', tokens * END_SHARE)
   const texts = pieces.map(({ text }) => text)
   const hits = relevantLines(texts, focus, genre).slice(0, MOST_HITS)
+  const filler = isSparing && hits.length ? fillerAmong(texts) : undefined
+  const endTokens = Math.min(tokens * END_SHARE, filler ? SAMPLE_TOKENS : tokens)
+  keepRun('start', endTokens)
+  keepRun('end', endTokens)
   const floor = Math.max(0, left - tokens * RELEVANT_SHARE)
   for (const hit of hits.slice(0, 3)) keep(hit, 0)
   const keepWithContext = (hit: number): void => {
-    if (keep(hit, floor)) CONTEXT.every((offset) => keep(hit + offset, floor))
+    if (keep(hit, floor))
+      CONTEXT.every((offset) => filler?.[hit + offset] || keep(hit + offset, floor))
   }
   for (const hit of hits.slice(0, 3)) keepWithContext(hit)
   for (const hit of hits) keep(hit, floor)
   for (const hit of hits) keepWithContext(hit)
+  if (filler) return kept
   // A file is read on from where its start stops; a command's news is as likely at its end.
   keepRun('start', genre === 'file' ? left : left / 2)
   keepRun('end', left)

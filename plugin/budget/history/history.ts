@@ -6,6 +6,7 @@ import {
   isReadable,
   isResult,
   isShown,
+  type Kind,
   latestSkillList,
   type Step,
   sizeOf,
@@ -48,6 +49,10 @@ export class History {
 
   worthOf(item: Item): Worth {
     return item.worth !== 'user' && this.standing.has(item) ? 'standing' : item.worth
+  }
+
+  textsOf(wanted: Kind): string[] {
+    return this.items.flatMap(({ kind, text }) => (kind === wanted ? text : []))
   }
 
   /** The latest skill list is counted with the preamble. */

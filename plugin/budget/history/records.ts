@@ -1,5 +1,6 @@
 /** The short lines that stand for removed output and steps. They never go inside a call's arguments. */
 import type { FileUse, Replacement } from '../../profile.ts'
+import { isSmall } from '../guide/layout.ts'
 import { clip } from './clip.ts'
 import type { History } from './history.ts'
 import { type Call, type Item, isImage, type Step, setForm } from './items.ts'
@@ -62,13 +63,14 @@ function outcomeOf({ text, verdict }: Item, { forms }: History): string {
 }
 
 /** An item's text, cut by relevance to the user's words and to its own call. */
-export function clipItem(item: Item, tokens: number, { focus, forms }: History): string {
+export function clipItem(item: Item, tokens: number, { focus, forms, window }: History): string {
   const { text, call, file } = item
   // The name of a file that is being read says nothing of its lines.
   const asked = file ? '' : outline(call?.input ?? '')
   return clip(text, tokens, {
     genre: file ? 'file' : item.worth === 'routine' && item.kind !== 'skill' ? 'output' : 'prose',
     focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? '', 20)]),
+    isSparing: isSmall(window),
     firstLine: file?.firstLine,
     howToRead: forms.howToRead,
   })

@@ -66,10 +66,20 @@ function scoreNames(lines: string[], focus: Focus): number[] {
   )
 }
 
+const shapeOf = (line: string): string => line.replace(/\d+/g, '')
+
+/** For a log or a table, in which nearly all lines differ from many others only in their numbers: which those are. */
+export function fillerAmong(lines: string[]): boolean[] | undefined {
+  const shapes = lines.map(shapeOf)
+  const counts = tally(shapes)
+  if (counts.size >= lines.length / 10) return undefined
+  return shapes.map((shape) => (counts.get(shape) ?? 0) >= lines.length / 10)
+}
+
 /** One line that is unlike the rest counts for more than a hundred that differ only in their numbers. */
 function scoreUnusual(lines: string[], weigh: (line: string) => number): number[] {
   const weights = lines.map(weigh)
-  const shapes = lines.map((line, index) => (weights[index] ? line.replace(/\d+/g, '') : ''))
+  const shapes = lines.map((line, index) => (weights[index] ? shapeOf(line) : ''))
   const counts = tally(shapes)
   const seen = new Set<string>()
   return shapes.map((shape, index) => {

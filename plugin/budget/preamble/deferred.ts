@@ -42,8 +42,8 @@ function families(tools: SizedTool[]): string[] {
 }
 
 /** The tools as the model gets them. */
-export function offeredTools(tools: SizedTool[]): Tool[] {
-  const whole = tools.flatMap(({ tool }) => tool ?? [])
+export function offeredTools(tools: SizedTool[], ours: Tool[]): Tool[] {
+  const whole = [...tools.flatMap(({ tool }) => tool ?? []), ...ours]
   const deferred = tools.filter(isDeferred)
   if (!deferred.length) return whole
   const at = (level: SizedTool['level']): SizedTool[] =>

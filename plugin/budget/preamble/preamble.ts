@@ -4,43 +4,19 @@
  */
 
 import { type HostProfile, roleOf } from '../../profile.ts'
-import { isSystem, type Message, type Tool, textOf } from '../../protocol/chat.ts'
-import { isSmall } from '../guidance.ts'
-import { estimateText, MESSAGE_OVERHEAD, sum } from '../sizing/estimate.ts'
+import { isSystem, type Message } from '../../protocol/chat.ts'
+import { isSmall } from '../guide/layout.ts'
+import { sum } from '../sizing/estimate.ts'
 import { LOADER_TOKENS } from './deferred.ts'
 import { isPinned, type Pins } from './pins.ts'
-import { withoutStock } from './sentences.ts'
-import {
-  type Listing,
-  type Skill,
-  type SkillLevel,
-  shortenSkillList,
-  skillEntries,
-} from './skills.ts'
+import { type Listing, type Skill, type SkillLevel, skillEntries } from './skills.ts'
+import { type PromptLevel, type Source, type Text, TextVersions } from './texts.ts'
 import { isDeferred, type SizedTool, type ToolLevel, ToolVersions } from './tools.ts'
 
-export interface Source {
-  /** The leading system messages. */
-  system: Message[]
-  tools: Tool[]
-  /** The skill list, when the host sends it as a message of its own. */
-  skillList: string
-}
-
-export interface Shape {
-  promptShortened: boolean
-  skillLevel: SkillLevel
-  system: Message[]
-  skillList: string
-  /** Of the system messages and the skill list. */
-  textTokens: number
+export interface Shape extends Text {
   tools: SizedTool[]
   tokens: number
 }
-
-type PromptLevel = 'original' | 'short' | 'bare'
-
-type Text = Omit<Shape, 'tools' | 'tokens'>
 
 type Change = { text: Text } | { index: number; tool: SizedTool }
 
@@ -66,7 +42,6 @@ export function leadingSystem(messages: Message[]): Message[] {
 export class Preamble {
   /** The depth at which this preamble takes its share of the window, once that is known. */
   settledDepth: number | undefined
-  private readonly source: Source
   private readonly profile: HostProfile
   readonly pins: Pins
   private readonly versions: ToolVersions[]
@@ -76,19 +51,24 @@ export class Preamble {
   private readonly deeper: Iterator<Step>
   private readonly shapes = new Map<number, Shape>()
   private readonly window: number
-  private shortPrompt: string | undefined
+  private readonly texts: TextVersions
+  /** The tool that runs code, if it has nothing of the user's to run. */
+  readonly idleTool: string | undefined
   /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
   private lastGentleDepth = Number.POSITIVE_INFINITY
   private coreOnlyDepth = 0
 
   constructor(source: Source, profile: HostProfile, pins: Pins, window: number) {
-    this.source = source
     this.profile = profile
     this.pins = pins
     this.window = window
     this.versions = source.tools.map((tool) => new ToolVersions(tool, profile))
+    const runner = this.versions.find(({ name }) => roleOf(profile, name) === 'code')?.name
+    const mayDefer = isSmall(window) && runner !== undefined && !isPinned(runner, pins.pinTools)
+    this.texts = new TextVersions(source, profile, mayDefer)
+    this.idleTool = this.texts.dropsCatalog ? runner : undefined
     const tools = this.versions.map((versions) => versions.at('original'))
-    this.original = withTotal({ ...this.text('original', 'original'), tools })
+    this.original = withTotal({ ...this.texts.at('original', this.listing('original')), tools })
     this.deeper = this.reductions()
   }
 
@@ -171,7 +151,7 @@ export class Preamble {
       }
     }
     const text = (prompt: PromptLevel, skills: SkillLevel): Generator<Step> => {
-      const shorter = this.text(prompt, skills)
+      const shorter = this.texts.at(prompt, this.listing(skills))
       return adopt([{ text: shorter, saved: shape.textTokens - shorter.textTokens }])
     }
     const reduceTools = (level: ToolLevel, ...ranks: Rank[]): Generator<Step> =>
@@ -202,7 +182,7 @@ export class Preamble {
   }
 
   private rankOf(name: string): Rank {
-    if (this.profile.coreTools.has(name)) return 'core'
+    if (this.profile.coreTools.has(name) && name !== this.idleTool) return 'core'
     const role = roleOf(this.profile, name)
     return role === 'question' || role === 'plan' || role === 'todo' ? 'guiding' : 'rare'
   }
@@ -220,44 +200,6 @@ export class Preamble {
 
   private toolAt(index: number, level: ToolLevel): SizedTool {
     return (this.versions[index] as ToolVersions).at(level)
-  }
-
-  private text(promptLevel: PromptLevel, skillLevel: SkillLevel): Text {
-    const withSkills = (text: string): string => shortenSkillList(text, this.listing(skillLevel))
-    const original = this.source.system.map(textOf).join('\n\n')
-    const prompt = promptLevel === 'original' ? original : this.shortened(original, promptLevel)
-    const content = withSkills(prompt)
-    const skillList = withSkills(this.source.skillList)
-    return {
-      promptShortened: prompt !== original,
-      skillLevel:
-        content === prompt && skillList === this.source.skillList ? 'original' : skillLevel,
-      system:
-        content === original
-          ? this.source.system
-          : [{ role: this.source.system[0]?.role ?? 'system', content }],
-      skillList,
-      textTokens: sum([content, skillList], (text) =>
-        text ? MESSAGE_OVERHEAD + estimateText(text) : 0,
-      ),
-    }
-  }
-
-  private shortened(system: string, level: PromptLevel): string {
-    this.shortPrompt ??= this.briefPrompt(system)
-    return (
-      this.profile.shortenDeclarations?.(this.shortPrompt, level === 'bare' ? 0 : 1) ??
-      this.shortPrompt
-    )
-  }
-
-  private briefPrompt(system: string): string {
-    const end = system.search(this.profile.stockPromptEnd)
-    const rest =
-      end > 0 ? withoutStock(system.slice(0, end), this.profile.stockSentences()) : undefined
-    if (rest === undefined) return system
-    const brief = this.profile.briefPrompt(new Set(this.versions.map(({ name }) => name)))
-    return [brief, rest, system.slice(end)].filter(Boolean).join('\n')
   }
 }
 

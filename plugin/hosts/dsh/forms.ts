@@ -1,6 +1,6 @@
 /** What DSH's tools do, and how it writes their output and its own messages. */
 import type { HostForms, UserText } from '../../profile.ts'
-import { fileUses, howToRead, instructionFilesBy } from '../common-forms.ts'
+import { fileUses, howToRead, instructionFilesBy, searchFor } from '../common-forms.ts'
 
 const KINDS: [RegExp, UserText][] = [
   [/^<system-reminder>\s*(?:A skill is|The available skill catalog)/, 'skills'],
@@ -61,6 +61,12 @@ export const dshForms: HostForms = {
     ].filter((key) => typeof key === 'string')
   },
   howToRead,
+  searchFor,
+  workingFolder(text) {
+    const quoted = /^Current working directory: (".*")\.$/m.exec(text)?.[1]
+    // Before 0.2 it is in the system message.
+    return quoted ? JSON.parse(quoted) : /Your working directory is (.+)\.$/m.exec(text)?.[1]
+  },
   refusal: /^(?:Error: )?the user (?:rejected|chose to keep planning|dismissed|cancelled)/i,
   failure: /^Error\b|\[(?:exit code: [1-9]\d*|timed out[^\]\n]*|killed by signal[^\]\n]*)\]\s*$/,
   wrapping: /<(path|type)>.*?<\/\1>|<\/?content>/g,
@@ -73,6 +79,7 @@ export const dshForms: HostForms = {
       .replace(FRAME, '')
       .trim()
       .replace(RULES_HEAD, "Follow the project's rules, unless the user says otherwise."),
+  skillBody: /<skill_instructions>(.*)<\/skill_instructions>/s,
   skillList:
     /^<system-reminder>[^<]*<available_skills>(.*?)<\/available_skills>.*<\/system-reminder>/s,
   kindOf: (text) => KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? 'words',

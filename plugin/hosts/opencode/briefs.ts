@@ -100,7 +100,7 @@ export const BRIEFS: Record<string, Brief> = {
     entries: 'keep',
   },
   execute: {
-    text: 'Run JavaScript that awaits the Code Mode tools and returns a result. It has fetch, but no imports, files or timers.',
+    text: 'Run JavaScript that awaits the Code Mode tools, such as those for worktrees and MCP resources, and returns a result. It has fetch, but no imports, files or timers.',
   },
   websearch: { text: 'Search the web.' },
   todowrite: {

@@ -1,6 +1,12 @@
 /** What OpenCode's tools do, and how it writes their output and its own messages. */
 import type { FileUse, HostForms, UserText } from '../../profile.ts'
-import { fileUses, howToRead, instructionFilesBy, transcriptReader } from '../common-forms.ts'
+import {
+  fileUses,
+  howToRead,
+  instructionFilesBy,
+  searchFor,
+  transcriptReader,
+} from '../common-forms.ts'
 
 const KINDS: [RegExp, UserText][] = [
   [/^<system-reminder>\s*The user sent/, 'words'],
@@ -80,6 +86,8 @@ export const openCodeForms: HostForms = {
       ? patchedFiles(input.patchText)
       : fileUses(role, input),
   howToRead,
+  searchFor,
+  workingFolder: (text) => /^<env>\n(?:.*\n)*? *Working directory: (.+)/m.exec(text)?.[1],
   // Version 1 gives an error as a bare sentence, and version 2 as JSON.
   refusal:
     /^(?:Error: |\{"error":\{"type":"[\w.]+","message":")?The user (?:rejected|declined|dismissed|has specified a rule)|^\{"error":\{"type":"permission\.rejected"/,
@@ -90,6 +98,7 @@ export const openCodeForms: HostForms = {
   planFile: /opencode[\\/]plans?[\\/][^\\/]+\.md$/,
   attachedFile: /^<(?:path>|file name=")(.*?)(?:<\/path>|">)/,
   embedded: /(^<system-update>\n[^<]*<\/system-update>|^<file name="[^\n]*">\n.*?\n<\/file>)/ms,
+  skillBody: /^<skill_content .*?>(.*?)^Base directory for this skill/ms,
   skillList:
     /Skills provide specialized instructions(?:[^<]|<skill_content>){0,500}<available_skills>(.*?)<\/available_skills>/s,
   instructionsInSystem:

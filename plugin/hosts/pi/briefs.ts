@@ -1,27 +1,39 @@
 /** Our own short versions of pi's stock prompt and built-in tools. */
 import type { Brief } from '../../profile.ts'
+import {
+  FILE_PATH,
+  FILE_TEXT,
+  HOW_TO_WORK,
+  SHELL_USES,
+  USES,
+  WHOLE_COMMAND,
+} from '../common-briefs.ts'
 
 const shell = (name: string): Brief => ({
-  text: `Run a ${name} command in the working folder. Long output is cut to its end.`,
-  parameters: { command: '', timeout: 'Seconds.' },
+  use: USES.shell,
+  text: `Run a ${name} command: ${SHELL_USES}.`,
+  parameters: { command: WHOLE_COMMAND, timeout: 'Seconds.' },
 })
 
 export const BRIEFS: Record<string, Brief> = {
-  read: {
-    text: 'Read a text file or an image. A long file comes in parts; go on with offset.',
-    parameters: { path: '', offset: 'First line, from 1.', limit: 'Number of lines.' },
-  },
   bash: shell('bash'),
   powershell: shell('PowerShell'),
+  read: {
+    use: USES.read,
+    text: 'Read a text file or an image, to see or answer what is in it.',
+    parameters: { path: FILE_PATH, offset: 'First line, from 1.', limit: 'Number of lines.' },
+  },
   edit: {
     text: 'Replace exact text in one file. Keep each oldText short; it must match once in the file as it is now, and overlap no other.',
-    parameters: { path: '', edits: '', oldText: '', newText: '' },
+    parameters: { path: FILE_PATH, edits: '', oldText: '', newText: '' },
   },
   write: {
+    use: USES.write,
     text: 'Create a file, or overwrite all of one. Use it only for new files and whole rewrites.',
-    parameters: { path: '', content: '' },
+    parameters: { path: FILE_PATH, content: FILE_TEXT },
   },
   grep: {
+    use: USES.grep,
     text: 'Search inside files with a regex.',
     parameters: {
       pattern: '',
@@ -42,7 +54,7 @@ export const BRIEFS: Record<string, Brief> = {
 
 export function briefPrompt(tools: ReadonlySet<string>): string {
   return [
-    'You are a coding assistant in pi. Use the tools to do the task, then answer briefly and name files by their paths.',
+    `You are a coding assistant in pi. ${HOW_TO_WORK}`,
     tools.has('read') && 'Use read, not the shell, to look at files.',
     tools.has('edit') && 'Change a file with edit, with all its changes in one call.',
     "Read pi's own documentation only when the user asks about pi, and then before you change pi.",

@@ -1,6 +1,6 @@
 /** What pi's tools do, and how it writes their output and its own messages. */
 import type { HostForms, UserText } from '../../profile.ts'
-import { fileUses, howToRead, transcriptReader } from '../common-forms.ts'
+import { fileUses, howToRead, searchFor, transcriptReader } from '../common-forms.ts'
 
 const KINDS: [RegExp, UserText][] = [
   [/^<skill name=".*<\/skill>$/s, 'skill'],
@@ -44,10 +44,13 @@ export const piForms: HostForms = {
   coreTools: new Set(['read', 'grep', 'find', 'ls', 'edit', 'write', 'bash', 'powershell']),
   fileUses,
   howToRead,
+  searchFor,
+  workingFolder: (text) => /^<cwd>\n(.+)\n<\/cwd>$/m.exec(text)?.[1],
   failure:
     /^(?:Could not (?:edit|find) |Found \d+ occurrences|No changes made|E[A-Z]+: |Offset \d+ is beyond|Validation failed|Tool \S+ not found)|(?:^|\n)Command (?:exited with code \d+|timed out.*|aborted)\s*$/,
   attachedFile: /^<file name="(.*?)">/,
   embedded: /(^<skill name="[^\n]*>\n.*?\n<\/skill>|^<file name="[^\n]*">\n.*?\n<\/file>)/ms,
+  skillBody: /^---\r?\n.*?\n---(.*)/s,
   skillList:
     /The following skills provide specialized instructions[^<]{0,300}<available_skills>(.*?)<\/available_skills>/s,
   instructionsInSystem: /^<project_context>\n.*\n<\/project_context>$/ms,

@@ -1,0 +1,76 @@
+/**
+ * A small model cannot put a move or a copy into a command, and rewrites the file instead. So it is offered a tool
+ * for each, and the host gets the call as a command that overwrites nothing.
+ */
+import { posix } from 'node:path'
+import type { Tool } from '../../protocol/chat.ts'
+import type { Detour } from '../../protocol/checks.ts'
+import type { JsonObject } from '../../protocol/json.ts'
+import type { Scene } from './scene.ts'
+
+export const MOVE_TOOL = 'move_file'
+export const COPY_TOOL = 'copy_file'
+
+const PROGRAMS = new Map([
+  [MOVE_TOOL, { program: 'mv', description: 'Move or rename a file.' }],
+  [COPY_TOOL, { program: 'cp', description: 'Copy a file.' }],
+])
+
+/** It needs no quoting in any shell, is no option, and does not lead out of the working folder. */
+const PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u
+
+export const MOVE_TOOLS: Tool[] = [...PROGRAMS].map(([name, { description }]) => ({
+  type: 'function',
+  function: {
+    name,
+    description,
+    parameters: {
+      type: 'object',
+      properties: { source: { type: 'string' }, destination: { type: 'string' } },
+      required: ['source', 'destination'],
+    },
+  },
+}))
+
+/** The path from the first of its names that the user said. */
+function fromUsersName(path: string, task: string): string {
+  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/))
+  const names = path.split('/').filter(Boolean)
+  const first = names.findIndex((name) => said.has(name))
+  return first < 0 ? path : names.slice(first).join('/')
+}
+
+function plainPath(given: unknown, scene: Scene): string | undefined {
+  if (typeof given !== 'string' || !given) return undefined
+  const path = posix.normalize(scene.inWorkingFolder(given))
+  const isInvented = path.startsWith('/') && !scene.task.includes(path.split('/', 3).join('/'))
+  const meant = isInvented ? fromUsersName(path, scene.task) : path
+  return PLAIN_PATH.test(meant) ? meant : undefined
+}
+
+/** The command for a call of one of these tools, or why there is none. Nothing for any other tool. */
+export function moveBy(
+  tool: string,
+  input: JsonObject,
+  scene: Scene,
+): { detour: Detour } | { refusal: string } | undefined {
+  const { program, description } = PROGRAMS.get(tool) ?? {}
+  const shell = scene.toolFor('shell')
+  if (!program || !shell || !scene.draft.offersMoves) return undefined
+  const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene))
+  if (!source || !given || !scene.isFile(source))
+    return {
+      refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell}.`,
+    }
+  // With the slash, a folder that is missing is an error and not the file's new name.
+  const isFolder = !posix.extname(given) && posix.extname(source)
+  const destination = isFolder ? posix.join(given, '/') : given
+  const taken = [given, posix.join(given, posix.basename(source))].find((path) =>
+    scene.isFile(path),
+  )
+  if (taken)
+    return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` }
+  const caption = scene.requiredBy(shell).includes('description') && { description }
+  const command = `${program} ${source} ${destination}`
+  return { detour: { tool: shell, input: { command, ...caption } } }
+}
