@@ -1,5 +1,6 @@
 /** One request's budget, from the log or from a file. It is what `budget --json` prints. */
 import type { Report } from '../../../plugin/budget/report.ts'
+import { loadSettings } from '../../../plugin/config.ts'
 import { GuardError } from '../../../plugin/errors.ts'
 import { logFile } from '../../../plugin/guard/log.ts'
 import type { Situation } from '../../../plugin/guard/messages.ts'
@@ -18,6 +19,19 @@ export interface Statement extends Report, Situation {
   methodBefore: Report['method']
 }
 
+function unfitted(model: string): GuardError {
+  const went = `The latest request, to ${model}, went unfitted`
+  return loadSettings().settings.budget
+    ? new GuardError(
+        `${went}: its window is not known.`,
+        `State it as "window" in ${settingsFile()}, or ${runOwn('doctor')}`,
+      )
+    : new GuardError(
+        `${went}: "budget" is off.`,
+        `Remove that from ${settingsFile()}, or name a saved request.`,
+      )
+}
+
 export function statementFromLog(): Statement {
   const entry = latestRequest()
   if (!entry) {
@@ -27,12 +41,7 @@ export function statementFromLog(): Statement {
     )
   }
   const { time, host, model, server, source, report } = entry
-  if (!report) {
-    throw new GuardError(
-      `The latest request, to ${model}, went unfitted: its window is not known.`,
-      `State it as "window" in ${settingsFile()}, or ${runOwn('doctor')}`,
-    )
-  }
+  if (!report) throw unfitted(model)
   const { outcome, before, reserve, window, method } = report
   const fits = outcome === 'unchanged' || (outcome === 'fitted' && before + reserve <= window)
   return {

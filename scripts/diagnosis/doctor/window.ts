@@ -135,13 +135,14 @@ async function checkFirstRequest(
   const first = firstRequestOf(user?.host)
   const refusal = user?.host.fits && (await checkRefusal(windows, user, window, first))
   if (refusal) return refusal
-  const { tokens, isOwn } = first
+  const { tokens, instructions, isOwn } = first
   const takes = `${user?.host.title ?? 'A host'}'s ${isOwn ? '' : 'stock '}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`
   if (tokens <= window * PREAMBLE_SHARE) return pass('first-request', `${takes}.`)
   const next = nextStep(windows, user, window, user?.host.fits ? 0 : tokens)
-  if (user?.host.fits)
+  // The user's instructions do not count towards the share that the prompt and tools may take.
+  if (user?.host.fits && tokens - instructions.tokens > window * PREAMBLE_SHARE)
     return warn('first-request', `${takes}, so the plugin shortens its prompt and tools.`, next)
-  if (tokens + leastReserve(window) <= window)
+  if (user?.host.fits || tokens + leastReserve(window) <= window)
     return warn('first-request', `${takes}, which leaves little room to work in.`, next)
   const fate = windows.cuts ? `${windows.kind?.name} cuts it without a word` : 'it does not fit'
   return fail('first-request', `${takes}, so without the plugin ${fate}.`, next)

@@ -68,23 +68,26 @@ describe('with no file', () => {
     expect((await run('budget', '--check')).code).toBe(1)
   })
 
-  test('it passes over titles and torn lines, into the older log', async () => {
+  test('it passes over titles, ended loops and torn lines, into the older log', async () => {
     const { json } = desk()
     logged('wanted')
     renameSync(logFile(), olderLogFile())
     logged('titler', { purpose: 'title' })
+    appendToLog({ host: 'DSH', model: 'looper', interventions: { stopped: 'loop' } })
     appendFileSync(logFile(), '{"time":"2026')
     expect((await json('budget')).model).toBe('wanted')
   })
 
   test('it says what to do when there is nothing to show', async () => {
-    const { run } = desk()
+    const { run, settings } = desk()
     expect((await run('budget')).error).toMatch(/No request is logged yet.*Send a message/)
     expect((await run('budget', '--fit')).error).toMatch(
       /--fit needs a saved request.*saveRequests/,
     )
     appendToLog({ time: '', host: 'DSH', model: 'qwen' })
     expect((await run('budget')).error).toMatch(/window is not known.*State it as "window"/)
+    settings({ budget: false })
+    expect((await run('budget')).error).toMatch(/"budget" is off/)
   })
 })
 

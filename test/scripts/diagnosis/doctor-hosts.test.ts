@@ -32,6 +32,14 @@ describe('windows', () => {
     )
   })
 
+  test('long instructions alone are not said to shorten the prompt', async () => {
+    const { json, write } = withOpenCode((await mockVllm({ window: 32_768, reply: healthy })).url)
+    write('project/AGENTS.md', 'Keep each function short and name it well.\n'.repeat(1000))
+    expect(finding(await json('doctor'), 'first-request')).toMatchObject(
+      saying('warn', /leaves little room to work in/),
+    )
+  })
+
   test('a window past the trained length, or held down by the settings, is a warning', async () => {
     expect(
       finding(await examine(mockLmStudio({ window: 65_536 }), 'qwen/qwen3-8b'), 'window'),
