@@ -123,6 +123,11 @@ test.each([
     await box.run(name, args)
     box.env.TOOLCALL_GUARD = undefined
     expect((await doctor(box)).of('activity')).toMatchObject([{ verdict: 'fail' }])
+
+    if (name !== 'opencode') return
+    // As on Node 20.
+    box.env.NODE_OPTIONS = '--no-experimental-sqlite'
+    expect((await doctor(box)).of('activity')).toMatchObject([{ verdict: 'fail' }])
   },
 )
 
