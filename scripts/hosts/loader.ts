@@ -18,13 +18,17 @@ export const inConfig = (file: string): Registration => ({
   howToRemove: `take it out of ${file}`,
 })
 
+/** The URL of a file of dist/ in the installed copy, as a string literal. */
+export const installedEntry = (name: string): string =>
+  JSON.stringify(pathToFileURL(join(installedCopy(), 'dist', name)).href)
+
 export class Loader {
-  readonly #entry: string
+  readonly #script: () => string
   readonly #subfolders: [string, ...string[]]
 
-  /** `entry` is a file of dist/. The host loads from all `subfolders`; the script goes into the first. */
-  constructor(entry: string, ...subfolders: [string, ...string[]]) {
-    this.#entry = entry
+  /** The host loads from all `subfolders`; the script goes into the first. */
+  constructor(script: () => string, ...subfolders: [string, ...string[]]) {
+    this.#script = script
     this.#subfolders = subfolders
   }
 
@@ -37,9 +41,8 @@ export class Loader {
   }
 
   add(folder: string, receipt: Receipt): void {
-    const url = pathToFileURL(join(installedCopy(), 'dist', this.#entry)).href
     receipt.createFolder(dirname(this.#fileIn(folder)))
-    replaceFile(this.#fileIn(folder), `${HEADING}export { default } from ${JSON.stringify(url)}\n`)
+    replaceFile(this.#fileIn(folder), HEADING + this.#script())
   }
 
   remove(folder: string): void {

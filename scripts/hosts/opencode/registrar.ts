@@ -4,7 +4,7 @@ import { parseJsonc } from '../../../plugin/jsonc.ts'
 import { asList, readText } from '../../shared/config-files.ts'
 import { namesThisPackage } from '../../shared/locations.ts'
 import type { Registrar, Registration } from '../host.ts'
-import { inConfig, Loader } from '../loader.ts'
+import { inConfig, installedEntry, Loader } from '../loader.ts'
 import {
   type Config,
   configLayers,
@@ -15,7 +15,9 @@ import {
 } from './config.ts'
 import { preventStall } from './stall.ts'
 
-const loader = new Loader('opencode.js', 'plugins', 'plugin')
+const script = (): string => `export { default } from ${installedEntry('opencode.js')}\n`
+
+const loader = new Loader(script, 'plugins', 'plugin')
 
 /** With options, an entry is `[spec, options]` in version 1 and `{package, options}` in version 2. */
 function namesPlugin(file: string, config: Partial<Config> | undefined): boolean {

@@ -2,10 +2,18 @@
 import { asList } from '../../shared/config-files.ts'
 import { namesThisPackage, resolveFrom } from '../../shared/locations.ts'
 import type { Registrar, Registration } from '../host.ts'
-import { inConfig, Loader } from '../loader.ts'
+import { inConfig, installedEntry, Loader } from '../loader.ts'
 import { piFolder, settingsFileIn, settingsIn } from './settings.ts'
 
-const loader = new Loader('pi.js', 'extensions')
+/** pi does not start if an extension fails to load, as one whose copy was deleted would. */
+const script = (): string => `export default (pi) =>
+  import(${installedEntry('pi.js')}).then(
+    (entry) => entry.default(pi),
+    () => console.error('toolcall-guard: the installed copy does not load, so nothing is guarded. Run its set-up script again.'),
+  )
+`
+
+const loader = new Loader(script, 'extensions')
 
 /** pi stores a folder by its path from the settings file, but removes it by one from the working folder. */
 function installedBy(source: string, folder: string): Registration {

@@ -4,6 +4,7 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
+  renameSync,
   rmSync,
   writeFileSync,
 } from 'node:fs'
@@ -34,7 +35,8 @@ function tracesIn(box) {
 }
 
 test('setup.sh serves every host from a fresh clone without pnpm, outlives the clone, and uninstalls', async () => {
-  const { box, dsh, succeed, adapter, readByDsh, readByOpenCode, readByPi } = await createMachine()
+  const { box, dsh, succeed, adapter, notices, readByDsh, readByOpenCode, readByPi } =
+    await createMachine()
   expect(await readByDsh()).not.toEqual(BOTH_FILES)
   const clone = freshClone()
   expect(await succeed(join(clone, 'setup.sh'), [])).toContain(commandOf(box))
@@ -48,6 +50,12 @@ test('setup.sh serves every host from a fresh clone without pnpm, outlives the c
   for (const version of [OPENCODE_2.version, ...OPENCODE_VERSIONS])
     expect(await readByOpenCode(version)).toEqual(BOTH_FILES)
   expect(await readByPi()).toEqual(BOTH_FILES)
+
+  const copy = join(box.home, '.local/share/toolcall-guard/package')
+  renameSync(copy, `${copy} gone`)
+  expect(await readByPi()).not.toEqual(BOTH_FILES)
+  expect(notices()).toContain('nothing is guarded')
+  renameSync(`${copy} gone`, copy)
 
   await succeed(commandOf(box), ['setup', '--uninstall'])
   expect(adapter()).toBe(stockAdapter())
