@@ -44,7 +44,7 @@ function removal(name: string, root: string): string {
   const isDefault =
     root.replace('//localhost', '//127.0.0.1') ===
     rootOf(urlFromOllamaHost(process.env.OLLAMA_HOST))
-  return `To remove it, ${isDefault ? '' : `with OLLAMA_HOST set to ${root}, `}run: ollama rm ${forShell(name, 'MODEL')}`
+  return `To remove the variant, ${isDefault ? '' : `with OLLAMA_HOST set to ${root}, `}run: ollama rm ${forShell(name, 'MODEL')}`
 }
 
 async function makeVariant(connection: Connection, model: string, options: RaiseOptions) {

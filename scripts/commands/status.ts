@@ -24,7 +24,7 @@ interface Standing {
 const ROUTES: Record<Registration['route'], string> = {
   setup: 'by set-up',
   'plugin manager': 'by its plugin manager',
-  config: 'by hand',
+  config: 'by an entry',
 }
 
 function registrationsOf(host: Host): Pick<Standing, 'registrations' | 'problem'> {

@@ -15,10 +15,13 @@ export const apiPathOf = (name: string): string =>
 export const chatUrlOf = (url: string): string =>
   url.replace(/(?:\/anthropic|\/api|\/v1)*\/*$/, '/v1')
 
-/** No host takes "8192" for 8192. */
+/** Text that is neither may be an expression, which DSH computes. */
+const NUMBER_OR_WORD = /^\s*(?:\d[\d,._ ]*k?|[a-z/]+)\s*$/i
+
+/** No host takes "8192" for 8192, or a word such as "auto". */
 export function quotedNumbers(file: string, owner: string, fields: object | undefined): Finding[] {
   return Object.entries(fields ?? {})
-    .filter(([, value]) => typeof value === 'string' && /^\s*\d[\d,._ ]*k?\s*$/i.test(value))
+    .filter(([, value]) => typeof value === 'string' && NUMBER_OR_WORD.test(value))
     .map(([name, value]) =>
       fail(
         'route',

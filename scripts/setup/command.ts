@@ -4,7 +4,7 @@ import { homedir } from 'node:os'
 import { dirname, isAbsolute, join, relative } from 'node:path'
 import { readText } from '../shared/config-files.ts'
 import { installedCopy, PACKAGE } from '../shared/locations.ts'
-import { findOnPath } from '../shared/programs.ts'
+import { allOnPath } from '../shared/programs.ts'
 import type { Receipt } from '../shared/receipt.ts'
 
 const WINDOWS = process.platform === 'win32'
@@ -46,19 +46,23 @@ function owner(): 'nobody' | 'setup' | 'other' {
   return ours ? 'setup' : 'other'
 }
 
+/** npx's folder is on PATH for this run only. */
+const lastingCommand = (): string | undefined =>
+  allOnPath(PACKAGE).find((file) => !file.includes('node_modules'))
+
 /** Returns how the user runs the command. */
 export function installCommand(receipt: Receipt): string {
   const file = commandFile()
   chmodSync(cliFile(), 0o755)
-  const onPath = findOnPath(PACKAGE)
-  // A link must not hide a global install, which npm upgrades. npx's folder is on PATH for this run only.
-  if (onPath && !isCommandFile(onPath) && !onPath.includes('node_modules')) return onPath
+  const onPath = lastingCommand()
+  // A link must not hide a global install, which npm upgrades.
+  if (onPath && !isCommandFile(onPath)) return onPath
   if (owner() === 'other') return `node "${cliFile()}" (another program holds ${file})`
   if (owner() === 'nobody') {
     receipt.createFolder(dirname(file))
     if (!link(file)) writeFileSync(file, script(), { mode: 0o755 })
   }
-  const advice = isCommandFile(findOnPath(PACKAGE))
+  const advice = isCommandFile(lastingCommand())
     ? ''
     : ` (add ${dirname(file)} to PATH to run it by name)`
   return file + advice

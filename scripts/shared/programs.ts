@@ -14,6 +14,9 @@ export function findOnPath(command: string): string | undefined {
   return found ? resolve(found) : undefined
 }
 
+export const allOnPath = (command: string): string[] =>
+  (library('which').sync(command, { nothrow: true, all: true }) ?? []).map((file) => resolve(file))
+
 function versionInManifest(program: string, packageName: RegExp): string | undefined {
   const file = realpathSync(program)
   return ['../..', '../../..']

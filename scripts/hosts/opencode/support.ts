@@ -24,7 +24,8 @@ export const openCodeSupport: HostSupport = {
   selectModel: selectInOpenCode,
   advice: {
     install: 'npm install -g opencode-ai',
-    restart: 'restart it',
+    // Version 2's background service outlives its windows, and keeps the code that it loaded.
+    restart: 'restart it (from version 2, with "opencode service restart")',
     windowKey: '"limit.context"',
     guardedApi: `"npm": "${COMPATIBLE}"`,
     stockFirstRequest,

@@ -1,6 +1,6 @@
 import fs, { existsSync, lstatSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
-import { join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { diffChars } from 'diff'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { hostNamed } from '../../../scripts/hosts/index.ts'
@@ -173,6 +173,14 @@ test('a file that set-up made and the user then edited is kept', async () => {
   write('.dsh/profiles/web/cordis.patch.yml', '- { id: mine, disabled: true }\n')
   await uninstall(everywhere())
   expect(read('.dsh/profiles/web/cordis.patch.yml')).toContain('mine')
+})
+
+test('under npx, the command is not said to be missing from PATH', async () => {
+  const { home, program, output } = scratchHome()
+  const npx = dirname(program('toolcall-guard', 'node_modules/.bin'))
+  vi.stubEnv('PATH', [npx, join(home, '.local/bin')].join(delimiter))
+  await install(targetsOf(['opencode'], []))
+  expect(output().split('\n')).toContain(`Command: ${join(home, COMMAND)}`)
 })
 
 test("another program's file in the command's place is neither replaced nor removed", async () => {

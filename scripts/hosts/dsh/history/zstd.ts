@@ -11,7 +11,7 @@ export function requireZstd(): void {
   if (typeof zlib.zstdDecompressSync === 'function') return
   noZstd ??= new NoZstd(
     `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
-    `Use Node 22.15 or newer, as this command does: npx --yes --package node@24 ${ownCommand()} repair`,
+    `Use Node 22.15 or newer. To fetch one for this, run: npx --yes --package node@24 ${ownCommand()} repair`,
   )
   throw noZstd
 }
