@@ -20,7 +20,7 @@ export interface Anchors {
 }
 
 export const reinstall = (): string =>
-  `Reinstall DSH to get a clean copy, then run: ${ownCommand()} patch`
+  `Reinstall the host to get a clean copy, then run: ${ownCommand()} patch`
 
 export function parseModule(text: string): Program {
   try {
@@ -62,7 +62,7 @@ function exactlyOne<Match>(matches: Match[], anchor: string): Match {
   if (matches.length === 1) return matches[0] as Match
   throw new GuardError(
     `The anchor ${anchor} occurs ${matches.length} times in the adapter, and must occur once.`,
-    'If this pi-ai is new, update toolcall-guard; if the file was edited, reinstall DSH.',
+    'If this pi-ai is new, update toolcall-guard; if the file was edited, reinstall the host.',
   )
 }
 

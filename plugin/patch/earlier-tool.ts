@@ -7,7 +7,8 @@ import { isNamed, reinstall } from './anchors.ts'
 import { readText } from './files.ts'
 
 export const EARLIER_TOOL = 'dsh-ollama-call-id-auto'
-export const REMOVE_EARLIER_TOOL = `Remove that plugin, or it will edit the file again: dsh plugin --profile web remove ${EARLIER_TOOL}`
+export const REMOVE_EARLIER_TOOL =
+  "Remove that plugin with the host's plugin manager, or it will edit the file again."
 
 const ITS_VARIABLE = 'toolCallIdPrefix'
 const ITS_LINES = new RegExp(`${ITS_VARIABLE}|normalizeToolCallId`)
@@ -54,6 +55,6 @@ export function textBeforeEarlierTool(file: string, edited: string): string {
     return backup
   throw new GuardError(
     `${EARLIER_TOOL} has edited the adapter, and its backup ${backup === undefined ? 'is missing' : 'is of another file'}.`,
-    `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${reinstall()}`,
+    `${REMOVE_EARLIER_TOOL} ${reinstall()}`,
   )
 }

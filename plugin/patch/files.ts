@@ -32,7 +32,10 @@ export function readText(file: string): string {
   }
   if (!bytes) throw new GuardError('The adapter is not a file of at most 2 MiB.', checkPath())
   if (!isUtf8(bytes))
-    throw new GuardError('The adapter is not UTF-8 text.', 'Save it as UTF-8, or reinstall DSH.')
+    throw new GuardError(
+      'The adapter is not UTF-8 text.',
+      'Save it as UTF-8, or reinstall the host.',
+    )
   return bytes.toString()
 }
 

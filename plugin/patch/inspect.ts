@@ -20,7 +20,7 @@ export const runtimeText = (): string =>
 export function modifiedSincePatching(file: string): GuardError {
   return new GuardError(
     'The adapter was edited after it was patched.',
-    `To drop those edits, copy ${backupOf(file)} over it or reinstall DSH.`,
+    `To drop those edits, copy ${backupOf(file)} over it or reinstall the host.`,
   )
 }
 

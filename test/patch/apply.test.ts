@@ -157,9 +157,7 @@ describe('an adapter that dsh-ollama-call-id-auto has edited', () => {
   ])('is taken over when its backup holds %s', (_name, prepare) => {
     const file = prepare()
     expect(stateOf(file)).toBe('earlier-tool')
-    expect(patchAdapter(file).notes.join()).toContain(
-      'dsh plugin --profile web remove dsh-ollama-call-id-auto',
-    )
+    expect(patchAdapter(file).notes.join()).toContain('dsh-ollama-call-id-auto. Remove that plugin')
     expect(read(file)).toBe(patchAdapter(adapter()).after)
     restoreAdapter(file)
     expect(read(file)).toBe(ADAPTER)
