@@ -1,20 +1,19 @@
-/** Times `budget`, `doctor` and `raise` as whole processes, on small and large input, against real Ollama. */
-import { pathToFileURL } from 'node:url'
+/** Times `budget`, `doctor` and `raise`, against real Ollama with a synthetic model. */
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { machineFor } from '../e2e/diagnosis/machine.ts'
 import { captureRequest } from '../support/capture.ts'
 import { healthyText, store } from '../support/conversation.ts'
+import { configureOpenCode, OPENCODE_2 } from '../support/opencode.ts'
+import { configurePi } from '../support/pi.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
-import { postJson, startOllama } from '../support/servers.ts'
+import { startOllama } from '../support/servers.ts'
 import { tinyModel } from '../support/tiny-model.ts'
-import { program } from '../support/tools.ts'
 import { sourceLines } from '../support/work.ts'
+import { commandTable } from './processes.ts'
 
-const ROUNDS = 5
-const MANY_MODELS = 200
-const MANY_CONVERSATIONS = 1000
-const REPORT_MEMORY =
-  "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))"
-const PARSE_ONLY = "JSON.parse(require('node:fs').readFileSync(process.argv[1], 'utf8'))"
+const MANY = 1000
+const FULL_LOG_BYTES = 2 ** 20
 
 /** A first request, followed by reads until it has about this size. */
 function grown(request, megabytes) {
@@ -32,88 +31,71 @@ function grown(request, megabytes) {
     messages.push(...step)
     size += JSON.stringify(step).length
   }
-  return JSON.stringify({ ...request, messages })
+  return { ...request, messages }
 }
 
-const scratch = createSandbox()
-const env = {
-  NODE_OPTIONS: `--import ${pathToFileURL(scratch.write('memory.mjs', REPORT_MEMORY))}`,
+function withMoreTools(request, count) {
+  const more = Array.from({ length: count }, (_, nth) => {
+    const { function: stock } = request.tools[nth % request.tools.length]
+    return { type: 'function', function: { ...stock, name: `mcp__server${nth % 50}__tool${nth}` } }
+  })
+  return { ...request, tools: [...request.tools, ...more] }
 }
 
-async function row(command, input, run, expectedCode = 0) {
-  const runs = []
-  for (let round = 0; round < ROUNDS; round++) {
-    const start = performance.now()
-    const { code, stdout, stderr } = await run(round)
-    if (code !== expectedCode) throw new Error(`${command}: ${stdout}${stderr}`)
-    runs.push({ ms: performance.now() - start, mib: Number(/peak (\d+)/.exec(stderr)[1]) / 1024 })
-  }
-  const { ms, mib } = runs.sort((a, b) => a.ms - b.ms)[ROUNDS >> 1]
-  console.log(`| ${command} | ${input} | ${ms.toFixed(0)} ms | ${mib.toFixed(0)} MiB |`)
+function saved(name: string, request: object, ...args: string[]) {
+  const box = createSandbox()
+  box.write('FILE', JSON.stringify(request))
+  return { name, box, args }
 }
 
-const ollama = await startOllama(4096, {
-  tiny: tinyModel('call').modelfile,
-  plain: tinyModel('text').modelfile,
-})
+/** Three hosts on one server, of which DSH has made one request. */
+async function threeHosts(url: string) {
+  const box = machineFor(url, 'plain', { openCode: OPENCODE_2.version })
+  configurePi(box, { url, plugin: true, model: { id: 'plain' } })
+  await box.run('dsh', ['--profile', 'headless', 'Say hello.'])
+  return box
+}
+
+async function longUsed(url: string) {
+  const box = await threeHosts(url)
+  const ids = ['plain', ...Array.from({ length: MANY }, (_, nth) => `other-${nth}`)]
+  const models = Object.fromEntries(ids.map((id) => [id, { name: id }]))
+  const ollama = { npm: '@ai-sdk/openai-compatible', options: { baseURL: url }, models }
+  const settings = { url, plugin: true, model: { id: 'plain' } }
+  configureOpenCode(box, { ...settings, config: { provider: { ollama } } })
+  configurePi(box, { ...settings, provider: { models: ids.map((id) => ({ id })) } })
+  for (let nth = 0; nth < MANY; nth++) store(box.dshHome, `session-${nth}`, healthyText())
+  const state = join(box.home, '.local/state/toolcall-guard')
+  const lines = readFileSync(join(state, 'requests.jsonl'), 'utf8')
+  for (const name of ['requests.jsonl', 'requests.old.jsonl'])
+    writeFileSync(join(state, name), lines.repeat(FULL_LOG_BYTES / lines.length))
+  return box
+}
+
+const ollama = await startOllama(4096, { plain: tinyModel('text').modelfile })
 try {
-  const box = machineFor(ollama.url, 'tiny')
-  const cli = (...args) => box.cli(args, { env })
-  console.log(`Whole processes, median of ${ROUNDS}; Ollama serves a 45 MB model\n`)
-  console.log('| Command | Input | Time | Peak memory |\n|---|---|---:|---:|')
-  await row('`--help`', 'none', () => cli('--help'))
+  const compare = commandTable()
+  const machines = [
+    { name: 'Three hosts', box: await threeHosts(ollama.url) },
+    { name: 'Also 1,000 models and conversations, a full log', box: await longUsed(ollama.url) },
+  ] as const
+  await compare(...machines, ['doctor', /pi's .*first request/], ['budget', /^Latest request/])
+  await compare(
+    ...machines,
+    ['raise plain --use', /pi now starts with/],
+    ['raise --undo', /^Changed/],
+  )
 
   const first = await captureRequest({ host: 'dsh', model: 'plain' })
-  const small = box.write('first.json', JSON.stringify(first))
-  const logging = machineFor(ollama.url, 'plain')
-  await logging.run('dsh', ['--profile', 'headless', 'Say hello.'])
-  await row('`budget`', 'the log', () => logging.cli(['budget'], { env }))
-  await row('`budget FILE --url`', "DSH's first request", () =>
-    cli('budget', small, '--url', ollama.url),
+  const fromFile = ['budget FILE --window 8192', /^A request from DSH/] as const
+  const small = saved("DSH's first request", first)
+  await compare(small, saved('60 MB', grown(first, 60)), fromFile)
+  await compare(small, saved('1,900 more tools', withMoreTools(first, 1900)), fromFile)
+  await compare(
+    saved("DSH's first request", first, ollama.url),
+    saved('6 MB', grown(first, 6), ollama.url),
+    ['budget FILE --url', /^A request from DSH to plain on Ollama/],
   )
-  await row('`budget FILE --window`', "DSH's first request", () =>
-    cli('budget', small, '--window', '8192'),
-  )
-  for (const megabytes of [6, 60]) {
-    const file = box.write('large.json', grown(first, megabytes))
-    await row('`budget FILE --window`', `${megabytes} MB`, () =>
-      cli('budget', file, '--window', '8192'),
-    )
-    await row('Only read and parse', `${megabytes} MB`, () =>
-      box.run(program('node'), ['-e', PARSE_ONLY, file], { env }),
-    )
-  }
-  const tooLarge = box.write('large.json', Buffer.alloc(65 * 2 ** 20))
-  await row(
-    '`budget FILE --window`',
-    '65 MB, refused',
-    () => cli('budget', tooLarge, '--window', '8192'),
-    1,
-  )
-
-  const onServer = async (input, from) => {
-    await row('`doctor`', `both hosts, ${input}`, () => cli('doctor'))
-    await row(
-      '`doctor --url`',
-      input.split(',')[0],
-      () => cli('doctor', '--url', ollama.url, '--model', 'tiny'),
-      1,
-    )
-    await row('`raise`', input.split(',')[0], (round) =>
-      cli('raise', 'tiny', '--window', String(from + round * 1024)),
-    )
-  }
-  await onServer('2 models, no conversations', 32_768)
-  for (let nth = 0; nth < MANY_MODELS; nth++) {
-    await postJson(`${ollama.origin}/api/create`, {
-      model: `other-${nth}`,
-      from: 'plain',
-      stream: false,
-    })
-  }
-  for (let nth = 0; nth < MANY_CONVERSATIONS; nth++)
-    store(box.dshHome, `session-${nth}`, healthyText())
-  await onServer(`${MANY_MODELS} more models, ${MANY_CONVERSATIONS} conversations`, 40_960)
 } finally {
   await ollama.stop()
   removeSandboxes()

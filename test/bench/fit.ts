@@ -5,19 +5,21 @@ import { Guard } from '../../plugin/guard/guard.ts'
 import { Notices } from '../../plugin/guard/notices.ts'
 import { dshProfile } from '../../plugin/hosts/dsh/profile.ts'
 import { openCodeProfile } from '../../plugin/hosts/opencode/profile.ts'
+import { piProfile } from '../../plugin/hosts/pi/profile.ts'
 import { numbered, step } from '../budget/requests.ts'
 import { captureRequest } from '../support/capture.ts'
+import { OPENCODE_2 } from '../support/opencode.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
+import { ROUNDS } from './processes.ts'
 import { median, table } from './table.ts'
 
-async function milliseconds(work, rounds = 31) {
-  // The first rounds would time the compiler.
-  for (let round = 0; round < rounds / 3; round++) await work()
+async function milliseconds(work) {
   const times = []
-  for (let round = 0; round < rounds; round++) {
+  // The first round would time the compiler.
+  for (let round = 0; round <= ROUNDS; round++) {
     const start = performance.now()
     await work()
-    times.push(performance.now() - start)
+    if (round) times.push(performance.now() - start)
   }
   return median(times)
 }
@@ -32,38 +34,26 @@ function grown(request, bytes) {
   return JSON.stringify({ ...request, messages })
 }
 
-const fitRow = table(
-  'Request',
-  'KB',
-  'Window',
-  'Parse and write, ms',
-  'First fit, ms',
-  'Ratio',
-  'Next fit, ms',
-  'Ratio',
-)
+const WINDOW = 32_768
+
+const fitRow = table('Request', 'KB', 'Parse and write, ms', 'First fit, ms', 'Next fit, ms')
 for (const [host, profile] of [
   ['dsh', dshProfile],
-  ['1.19.5', openCodeProfile],
+  [OPENCODE_2.version, openCodeProfile],
+  ['pi', piProfile],
 ]) {
   const request = await captureRequest({ host })
-  for (const bytes of [130_000, 1_300_000, 13_000_000]) {
+  for (const bytes of [130_000, 13_000_000]) {
     const body = grown(request, bytes)
-    const rounds = bytes > 2e6 ? 5 : 31
-    const plain = await milliseconds(() => JSON.stringify(JSON.parse(body)), rounds)
-    for (const window of [4096, 32_768]) {
-      const fitWith = async (budget) =>
-        JSON.stringify((await budget.fit(JSON.parse(body), { window })).request).length
-      const first = await milliseconds(() => fitWith(new Budget(profile, DEFAULT_SETTINGS)), rounds)
-      const used = new Budget(profile, DEFAULT_SETTINGS)
-      const next = await milliseconds(() => fitWith(used), rounds)
-      fitRow(
-        profile.name,
-        bytes / 1000,
-        window,
-        ...[plain, first, first / plain, next, next / plain].map((n) => n.toFixed(1)),
-      )
-    }
+    const fitWith = async (budget) =>
+      JSON.stringify((await budget.fit(JSON.parse(body), { window: WINDOW })).request).length
+    const used = new Budget(profile, DEFAULT_SETTINGS)
+    const times = [
+      await milliseconds(() => JSON.stringify(JSON.parse(body))),
+      await milliseconds(() => fitWith(new Budget(profile, DEFAULT_SETTINGS))),
+      await milliseconds(() => fitWith(used)),
+    ]
+    fitRow(profile.name, bytes / 1000, ...times.map((ms) => ms.toFixed(1)))
   }
 }
 removeSandboxes()
@@ -118,11 +108,11 @@ for (const [label, deltasOf] of [
   ['One argument, 5 bytes a chunk', argumentOf],
   ['One call as text, 5 bytes a chunk', textCallOf],
 ]) {
-  for (const count of [100_000, 1_000_000]) {
+  for (const count of [50_000, 500_000]) {
     let growth = 0
     const time = await milliseconds(async () => {
       growth = Math.max(growth, await pass(count, deltasOf(count)))
-    }, 3)
+    })
     streamRow(label, count, Math.round(time), growth)
   }
 }

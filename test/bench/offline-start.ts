@@ -3,12 +3,19 @@ import { cpSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { startDeadRegistry } from '../e2e/install/registry.ts'
-import { configureOpenCode, OPENCODE_VERSIONS, openCodeBinary } from '../support/opencode.ts'
+import {
+  configureOpenCode,
+  OPENCODE,
+  OPENCODE_2,
+  openCodeBinary,
+  standalone,
+} from '../support/opencode.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
-import { median } from './table.ts'
+import { ROUNDS } from './processes.ts'
+import { median, table } from './table.ts'
 
-const LIMIT_SECONDS = 90
-const RUNS = 5
+/** A stall takes over a minute, and is not waited out. */
+const LIMIT_SECONDS = 15
 
 /** OpenCode lies where its own installer puts it, and the project has a config folder of its own. */
 async function secondsToRun(version: string, route: string, env: object) {
@@ -21,29 +28,28 @@ async function secondsToRun(version: string, route: string, env: object) {
   configureOpenCode(box, { url: server.url, plugin: route === 'config entry' })
   if (route === 'set-up') await box.cli(['setup', '--host', 'opencode'])
   const times = []
-  // A stall is a fixed wait, so once is enough to time it.
-  while (times.length < RUNS && !times.some((seconds) => seconds > 10)) {
+  const hasStalled = () => times.some((seconds) => seconds >= LIMIT_SECONDS)
+  while (times.length < ROUNDS && !hasStalled()) {
     const start = performance.now()
-    await box.run(program, ['run', 'Hello.'], { env, timeout: LIMIT_SECONDS * 1000 })
+    await box.run(program, standalone(version, ['run', 'Hello.']), {
+      env,
+      timeout: LIMIT_SECONDS * 1000,
+    })
     times.push((performance.now() - start) / 1000)
   }
   await server.close()
   removeSandboxes()
-  return server.requests.length > 0 ? median(times).toFixed(1) : `no request in ${LIMIT_SECONDS}`
+  if (hasStalled()) return `over ${LIMIT_SECONDS}`
+  if (!server.requests.length) throw new Error(`OpenCode ${version} sent no request (${route})`)
+  return median(times).toFixed(1)
 }
 
-console.log(
-  `Seconds for "opencode run" while offline; median of ${RUNS}, or one run if it takes over 10\n`,
-)
-console.log('| OpenCode | The registry | Stock | Plugin named in the config | After set-up |')
-console.log('|---|---|---:|---:|---:|')
-for (const behaviour of ['fails at once', 'never answers'] as const) {
-  const registry = await startDeadRegistry(behaviour)
-  for (const version of OPENCODE_VERSIONS) {
-    const cells = [version, behaviour]
-    for (const route of ['stock', 'config entry', 'set-up'])
-      cells.push(await secondsToRun(version, route, registry.env))
-    console.log(`| ${cells.join(' | ')} |`)
-  }
-  registry.close()
+const row = table('OpenCode', 'Stock, s', 'Named in the config, s', 'After set-up, s')
+const registry = await startDeadRegistry()
+for (const { version } of [OPENCODE_2, OPENCODE]) {
+  const cells = []
+  for (const route of ['stock', 'config entry', 'set-up'])
+    cells.push(await secondsToRun(version, route, registry.env))
+  row(version, ...cells)
 }
+registry.close()

@@ -2,15 +2,12 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 
-export async function startDeadRegistry(
-  behaviour: 'fails at once' | 'never answers' = 'fails at once',
-) {
+export async function startDeadRegistry() {
   let attempts = 0
   const server = createServer((socket) => {
     attempts++
     socket.on('error', () => {})
-    if (behaviour === 'fails at once') socket.resetAndDestroy()
-    else socket.resume()
+    socket.resetAndDestroy()
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
