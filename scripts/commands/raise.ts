@@ -5,7 +5,7 @@ import { forShell, withCommas } from '../../plugin/text.ts'
 import { Connection } from '../diagnosis/connection.ts'
 import { type Derived, Deriver } from '../diagnosis/raise/derive.ts'
 import { findOllama, urlFromOllamaHost } from '../diagnosis/raise/find-ollama.ts'
-import { findWindow } from '../diagnosis/raise/search.ts'
+import { deriveBest } from '../diagnosis/raise/search.ts'
 import { selectionLines, undoUse, useInHosts } from '../diagnosis/raise/selection.ts'
 import { endpointFor, readableRoutes, rootOf, type ServerOptions } from '../diagnosis/routes.ts'
 import { settingsWithWarnings } from '../diagnosis/settings.ts'
@@ -50,11 +50,12 @@ function removal(name: string, root: string): string {
 async function makeVariant(connection: Connection, model: string, options: RaiseOptions) {
   const deriver = new Deriver(connection)
   const base = await deriver.baseOf(model)
-  const found = options.window
-    ? { window: options.window, reason: '' }
-    : await findWindow(deriver, base)
-  const derived = await deriver.derive(base, found.window, options.name)
-  return { derived, summary: `${windowLine(derived, found.window)} ${found.reason}`.trim() }
+  if (options.window) {
+    const derived = await deriver.derive(base, options.window, options.name)
+    return { derived, summary: windowLine(derived, options.window) }
+  }
+  const { derived, window, reason } = await deriveBest(deriver, base, options.name)
+  return { derived, summary: `${windowLine(derived, window)} ${reason}` }
 }
 
 export async function raise(model: string | undefined, options: RaiseOptions): Promise<void> {

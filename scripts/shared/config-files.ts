@@ -20,9 +20,15 @@ export function parseYaml(text: string, file: string): Document.Parsed {
   return document
 }
 
+/** By their text. One command reads a file many times, and parsing is slow. */
+const documents = new Map<string, Document.Parsed>()
+
 export function readYaml(file: string): unknown {
   const text = readText(file)
-  return text ? parseYaml(text, file).toJS() : undefined
+  if (!text) return undefined
+  const document = documents.get(text) ?? parseYaml(text, file)
+  documents.set(text, document)
+  return document.toJS()
 }
 
 export const asList = <Item>(value: unknown): Item[] => (Array.isArray(value) ? value : [])

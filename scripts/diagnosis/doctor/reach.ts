@@ -1,10 +1,17 @@
 /** Checks that a server answers, at the right path, and knows the model. */
 import type { Answer } from '../../../plugin/servers/client.ts'
 import type { Catalogue } from '../../../plugin/servers/server.ts'
-import { type Finding, fail, pass, warn } from '../../shared/finding.ts'
+import { type Finding, fail, pass, skip, warn } from '../../shared/finding.ts'
 import { withProgress } from '../../shared/terminal.ts'
 import { type Connection, reasonOf } from '../connection.ts'
-import { differOnlyInCase, howToGet, type ListedModel, modelsIn, namesLike } from '../model-list.ts'
+import {
+  differOnlyInCase,
+  howToGet,
+  type ListedModel,
+  modelsIn,
+  namesLike,
+  someOf,
+} from '../model-list.ts'
 import { type Target, whereToEdit } from './target.ts'
 
 /** What people paste in place of a base URL. */
@@ -118,6 +125,9 @@ export async function checkName(
     : fail('model', `It has no model named ${model}${difference}.`, remedy)
 }
 
+/** Each takes a request to the server, and three lines. */
+const OTHER_NAMES_CHECKED = 5
+
 /** The hosts' other models, where asking the list loads nothing. */
 export async function checkOtherNames(
   { client }: Connection,
@@ -127,12 +137,19 @@ export async function checkOtherNames(
 ): Promise<Finding[]> {
   const names = namesOf(models)
   const configured = new Set(target.users.flatMap(({ route }) => route.models.map(({ id }) => id)))
+  const unlisted = [...configured].filter(
+    (id) => id !== target.model && !names.some((name) => catalogue.isSame(name, id)),
+  )
   const findings: Finding[] = []
-  for (const id of configured) {
-    const isListed = names.some((name) => catalogue.isSame(name, id))
-    if (id === target.model || isListed || (await catalogue.isInCloud(client, id))) continue
+  for (const id of unlisted.slice(0, OTHER_NAMES_CHECKED)) {
+    if (await catalogue.isInCloud(client, id)) continue
     const message = `The settings also list ${id}, which it does not have.`
     findings.push(warn('model', message, howToGet(id, names, catalogue)))
   }
+  const rest = unlisted.slice(OTHER_NAMES_CHECKED)
+  if (rest.length)
+    findings.push(
+      skip('model', `More models of the settings are not in its list: ${someOf(rest)}.`),
+    )
   return findings
 }

@@ -21,24 +21,44 @@ function placementOf({ window, running }: Derived): Placement {
   return onGpu < size ? 'split' : 'GPU'
 }
 
-/** Each trial is removed again, so that only the chosen variant is left. */
-async function tryWindow(deriver: Deriver, base: Base, window: number): Promise<Placement> {
-  try {
-    const trial = await deriver.derive(base, window)
-    await deriver.discard(trial)
-    return placementOf(trial)
-  } catch (error) {
-    if (error instanceof LoadFailure) return 'unloadable'
-    throw error
+/** Each trial is removed before the next, so that only the chosen variant is left. */
+class Trials {
+  private readonly deriver: Deriver
+  readonly base: Base
+  private last: Derived | undefined
+
+  constructor(deriver: Deriver, base: Base) {
+    this.deriver = deriver
+    this.base = base
+  }
+
+  /** A large model takes long to load, so the last trial is used if it is the one wanted. */
+  async derive(window: number, name?: string): Promise<Derived> {
+    const { last } = this
+    if (last?.window === window && name === undefined) return last
+    this.last = undefined
+    if (last) await this.deriver.discard(last)
+    this.last = await this.deriver.derive(this.base, window, name)
+    return this.last
+  }
+
+  async place(window: number): Promise<Placement> {
+    try {
+      return placementOf(await this.derive(window))
+    } catch (error) {
+      if (error instanceof LoadFailure) return 'unloadable'
+      throw error
+    }
   }
 }
 
-async function growOnGpu(deriver: Deriver, base: Base, start: number): Promise<Found> {
+async function growOnGpu(trials: Trials, start: number): Promise<Found> {
+  const { base } = trials
   const most = Math.min(LARGEST_USEFUL, base.trained ?? LARGEST_USEFUL)
   let window = start
   while (window < most) {
     const next = Math.min(window * 2, most)
-    if ((await tryWindow(deriver, base, next)) !== 'GPU')
+    if ((await trials.place(next)) !== 'GPU')
       return { window, reason: 'It is the largest that stays on the GPU.' }
     window = next
   }
@@ -47,13 +67,14 @@ async function growOnGpu(deriver: Deriver, base: Base, start: number): Promise<F
   return { window, reason: `It stays on the GPU, and is ${limit}.` }
 }
 
-export async function findWindow(deriver: Deriver, base: Base): Promise<Found> {
+async function findWindow(trials: Trials): Promise<Found> {
+  const { base } = trials
   const start = Math.min(COMFORTABLE_WINDOW, base.trained ?? COMFORTABLE_WINDOW)
   const smaller = [SMALLEST_USEFUL * 2, SMALLEST_USEFUL].filter((window) => window < start)
   const tried: [number, Placement][] = []
   for (const window of [start, ...smaller]) {
-    const placement = await tryWindow(deriver, base, window)
-    if (placement === 'GPU' && window === start) return growOnGpu(deriver, base, start)
+    const placement = await trials.place(window)
+    if (placement === 'GPU' && window === start) return growOnGpu(trials, start)
     if (placement === 'GPU') return { window, reason: 'It is the largest that stays on the GPU.' }
     tried.push([window, placement])
     if (placement === 'CPU') break
@@ -65,4 +86,14 @@ export async function findWindow(deriver: Deriver, base: Base): Promise<Found> {
     window,
     reason: 'The model does not run wholly on a GPU, so a larger window would be slow.',
   }
+}
+
+export async function deriveBest(
+  deriver: Deriver,
+  base: Base,
+  name: string | undefined,
+): Promise<Found & { derived: Derived }> {
+  const trials = new Trials(deriver, base)
+  const found = await findWindow(trials)
+  return { ...found, derived: await trials.derive(found.window, name) }
 }

@@ -5,6 +5,7 @@ import { packageRoot } from '../../../plugin/package.ts'
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.ts'
 import { adapterOf, copyDsh, DSH_02, stockDsh } from '../../support/dsh.ts'
 import { OPENCODE_VERSIONS } from '../../support/opencode.ts'
+import { configurePi } from '../../support/pi.ts'
 import { createSandbox, freePort, waitFor } from '../../support/sandbox.ts'
 import { forwardTo, postJson, startLlamaServer, startOllama } from '../../support/servers.ts'
 import { tinyModel } from '../../support/tiny-model.ts'
@@ -95,6 +96,18 @@ describe('with the hosts', () => {
       { verdict: 'warn', next: expect.stringContaining('edited after') },
     ])
   })
+})
+
+test('of many models that the server lacks, a few are warned of and the rest are counted', async () => {
+  const box = createSandbox()
+  const missing = Array.from({ length: 100 }, (_, nth) => ({ id: `other-${nth}` }))
+  const models = [{ id: 'roomy' }, ...missing]
+  configurePi(box, { url: ollama.url, model: { id: 'roomy' }, provider: { models } })
+  expect((await doctor(box)).of('model')).toMatchObject([
+    { verdict: 'pass' },
+    ...Array(5).fill({ verdict: 'warn', next: expect.stringContaining('ollama pull other-') }),
+    { verdict: 'skip', message: expect.stringMatching(/other-5, .* and 87 more/) },
+  ])
 })
 
 test('instructions that got the last request refused are a failure', async () => {

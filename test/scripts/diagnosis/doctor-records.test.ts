@@ -260,6 +260,7 @@ describe('settings', () => {
       (url) => openCode(provider(url, { qwen: { limit: { context: '8192', output: 99 } } })),
     ],
     ['pi', (baseUrl) => pi({ baseUrl, models: [{ id: 'qwen', contextWindow: '8k' }] })],
+    ['pi', (baseUrl) => pi({ baseUrl, models: [{ id: 'qwen', contextWindow: 'auto' }] })],
   ])('a quoted number in the settings of %s is named', async (host, settingsFor) => {
     const { file, failure } = await failureOf(host, '1.0.0', settingsFor)
     expect(failure).toMatchObject({

@@ -170,6 +170,16 @@ describe('with no --window', () => {
     },
   )
 
+  test('a trial that is chosen is not made and loaded again, unless it needs another name', async () => {
+    const mock = await ollamaWith({ gpu: 0 })
+    const { run } = desk()
+    await run('raise', 'big', '--url', mock.url, '--name', 'mine')
+    expect([...mock.made.keys()]).toEqual(['mine'])
+    mock.asked.length = 0
+    expect((await run('raise', 'big', '--url', mock.url)).output).toMatch(/^Made big:ctx32768/)
+    expect(changes(mock)).toEqual(['POST /api/create big:ctx32768'])
+  })
+
   test("a model that loads with no window fails in Ollama's words, and leaves nothing", async () => {
     const { url, made } = await ollamaWith({ gpu: 0, memory: 2 })
     expect((await desk().run('raise', 'big', '--url', url)).error).toMatch(/more system memory/)
