@@ -341,7 +341,10 @@ function readText(file) {
   }
   if (!bytes2) throw new GuardError("The adapter is not a file of at most 2 MiB.", checkPath());
   if (!(0, import_node_buffer.isUtf8)(bytes2))
-    throw new GuardError("The adapter is not UTF-8 text.", "Save it as UTF-8, or reinstall DSH.");
+    throw new GuardError(
+      "The adapter is not UTF-8 text.",
+      "Save it as UTF-8, or reinstall the host."
+    );
   return bytes2.toString();
 }
 function isWritable(file) {
@@ -429,7 +432,7 @@ function exactlyOne(matches, anchor) {
   if (matches.length === 1) return matches[0];
   throw new GuardError(
     `The anchor ${anchor} occurs ${matches.length} times in the adapter, and must occur once.`,
-    "If this pi-ai is new, update toolcall-guard; if the file was edited, reinstall DSH."
+    "If this pi-ai is new, update toolcall-guard; if the file was edited, reinstall the host."
   );
 }
 function findAnchors(program2) {
@@ -462,7 +465,7 @@ var init_anchors = __esm({
     init_command();
     init_errors();
     init_libraries();
-    reinstall = () => `Reinstall DSH to get a clean copy, then run: ${ownCommand()} patch`;
+    reinstall = () => `Reinstall the host to get a clean copy, then run: ${ownCommand()} patch`;
     isNamed = (node, name) => node.type === "Identifier" && node.name === name;
   }
 });
@@ -497,7 +500,7 @@ function textBeforeEarlierTool(file, edited) {
     return backup;
   throw new GuardError(
     `${EARLIER_TOOL} has edited the adapter, and its backup ${backup === void 0 ? "is missing" : "is of another file"}.`,
-    `Remove that plugin with "dsh plugin --profile web remove ${EARLIER_TOOL}". ${reinstall()}`
+    `${REMOVE_EARLIER_TOOL} ${reinstall()}`
   );
 }
 var import_node_fs2, EARLIER_TOOL, REMOVE_EARLIER_TOOL, ITS_VARIABLE, ITS_LINES, MOST_CHANGED_LINES, comparableLines;
@@ -510,7 +513,7 @@ var init_earlier_tool = __esm({
     init_anchors();
     init_files();
     EARLIER_TOOL = "dsh-ollama-call-id-auto";
-    REMOVE_EARLIER_TOOL = `Remove that plugin, or it will edit the file again: dsh plugin --profile web remove ${EARLIER_TOOL}`;
+    REMOVE_EARLIER_TOOL = "Remove that plugin with the host's plugin manager, or it will edit the file again.";
     ITS_VARIABLE = "toolCallIdPrefix";
     ITS_LINES = new RegExp(`${ITS_VARIABLE}|normalizeToolCallId`);
     MOST_CHANGED_LINES = 30;
@@ -893,7 +896,7 @@ var init_releases = __esm({
 function modifiedSincePatching(file) {
   return new GuardError(
     "The adapter was edited after it was patched.",
-    `To drop those edits, copy ${backupOf(file)} over it or reinstall DSH.`
+    `To drop those edits, copy ${backupOf(file)} over it or reinstall the host.`
   );
 }
 function inspectUnknown(file, text3) {
@@ -1098,7 +1101,7 @@ function requireZstd() {
   if (typeof import_node_zlib.default.zstdDecompressSync === "function") return;
   noZstd ??= new NoZstd(
     `DSH compresses conversations with zstd, which Node ${process.versions.node} cannot read.`,
-    `Use Node 22.15 or newer, as this command does: npx --yes --package node@24 ${ownCommand()} repair`
+    `Use Node 22.15 or newer. To fetch one for this, run: npx --yes --package node@24 ${ownCommand()} repair`
   );
   throw noZstd;
 }
@@ -1457,9 +1460,12 @@ function parseYaml(text3, file) {
 }
 function readYaml(file) {
   const text3 = readText2(file);
-  return text3 ? parseYaml(text3, file).toJS() : void 0;
+  if (!text3) return void 0;
+  const document = documents.get(text3) ?? parseYaml(text3, file);
+  documents.set(text3, document);
+  return document.toJS();
 }
-var import_node_fs9, readText2, readJson, asList, changedAt;
+var import_node_fs9, readText2, readJson, documents, asList, changedAt;
 var init_config_files = __esm({
   "scripts/shared/config-files.ts"() {
     "use strict";
@@ -1468,6 +1474,7 @@ var init_config_files = __esm({
     init_libraries();
     readText2 = (file) => (0, import_node_fs9.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs9.readFileSync)(file)) : "";
     readJson = (file, { strict = false } = {}) => parseJsonc(readText2(file), file, { strict });
+    documents = /* @__PURE__ */ new Map();
     asList = (value) => Array.isArray(value) ? value : [];
     changedAt = (file) => (0, import_node_fs9.existsSync)(file) ? (0, import_node_fs9.statSync)(file).mtimeMs : 0;
   }
@@ -1623,7 +1630,7 @@ var init_receipt = __esm({
 });
 
 // scripts/hosts/loader.ts
-var import_node_fs11, import_node_path12, import_node_url3, HEADING, inConfig, Loader;
+var import_node_fs11, import_node_path12, import_node_url3, HEADING, inConfig, installedEntry, Loader;
 var init_loader = __esm({
   "scripts/hosts/loader.ts"() {
     "use strict";
@@ -1640,12 +1647,13 @@ var init_loader = __esm({
       file,
       howToRemove: `take it out of ${file}`
     });
+    installedEntry = (name) => JSON.stringify((0, import_node_url3.pathToFileURL)((0, import_node_path12.join)(installedCopy(), "dist", name)).href);
     Loader = class {
-      #entry;
+      #script;
       #subfolders;
-      /** `entry` is a file of dist/. The host loads from all `subfolders`; the script goes into the first. */
-      constructor(entry, ...subfolders) {
-        this.#entry = entry;
+      /** The host loads from all `subfolders`; the script goes into the first. */
+      constructor(script4, ...subfolders) {
+        this.#script = script4;
         this.#subfolders = subfolders;
       }
       #fileIn(folder) {
@@ -1655,10 +1663,8 @@ var init_loader = __esm({
         return readText2(this.#fileIn(folder)).startsWith(HEADING);
       }
       add(folder, receipt) {
-        const url = (0, import_node_url3.pathToFileURL)((0, import_node_path12.join)(installedCopy(), "dist", this.#entry)).href;
         receipt.createFolder((0, import_node_path12.dirname)(this.#fileIn(folder)));
-        replaceFile(this.#fileIn(folder), `${HEADING}export { default } from ${JSON.stringify(url)}
-`);
+        replaceFile(this.#fileIn(folder), HEADING + this.#script());
       }
       remove(folder) {
         removeLeftovers(this.#fileIn(folder));
@@ -1793,7 +1799,7 @@ function isAtLeast(version2, least) {
   const release = version2?.split("-")[0];
   return release !== void 0 && release.localeCompare(least, "en", { numeric: true }) >= 0;
 }
-var import_node_child_process, import_node_fs13, import_node_os4, import_node_path14, VERSION_TIMEOUT_MS, versions;
+var import_node_child_process, import_node_fs13, import_node_os4, import_node_path14, VERSION_TIMEOUT_MS, allOnPath, versions;
 var init_programs = __esm({
   "scripts/shared/programs.ts"() {
     "use strict";
@@ -1805,6 +1811,7 @@ var init_programs = __esm({
     init_json();
     init_config_files();
     VERSION_TIMEOUT_MS = 3e4;
+    allOnPath = (command2) => (library("which").sync(command2, { nothrow: true, all: true }) ?? []).map((file) => (0, import_node_path14.resolve)(file));
     versions = /* @__PURE__ */ new Map();
   }
 });
@@ -2728,8 +2735,8 @@ function listFromPs(run2 = runProgram) {
   });
 }
 function listFromPowerShell(run2 = runProgram) {
-  const script2 = "$ErrorActionPreference = 'Stop'; Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
-  const output = run2("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script2]);
+  const script4 = "$ErrorActionPreference = 'Stop'; Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
+  const output = run2("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script4]);
   return [...output.matchAll(/^(\d+) (.*)$/gm)].filter(([, , command2 = ""]) => isDshCommand(command2)).map(([, pid]) => ({ pid: Number(pid) }));
 }
 function listDshProcesses() {
@@ -3243,7 +3250,7 @@ var init_common_briefs = __esm({
       grep: "find text in files",
       write: "create a file"
     };
-    FILE_PATH = "The file's path, with its name, such as src/main.py.";
+    FILE_PATH = "The file's path, with its name.";
     WHOLE_COMMAND = "The whole command line, with its arguments.";
     FILE_TEXT = "The text that the file will hold.";
   }
@@ -3954,7 +3961,7 @@ async function send(reply, model, response) {
   if (reply.usage) response.write(event({ choices: [], usage: reply.usage }));
   response.end("data: [DONE]\n\n");
 }
-async function startScriptedServer(script2, fallback) {
+async function startScriptedServer(script4, fallback) {
   const requests = [];
   const answer = async (incoming, response) => {
     const body = await (0, import_consumers.text)(incoming);
@@ -3963,7 +3970,7 @@ async function startScriptedServer(script2, fallback) {
     }
     const request = JSON.parse(body);
     requests.push(request);
-    const reply = await script2(request, response);
+    const reply = await script4(request, response);
     return reply && send(reply, request.model, response);
   };
   const server4 = (0, import_node_http.createServer)((incoming, response) => {
@@ -4405,7 +4412,7 @@ var init_server = __esm({
 
 // scripts/hosts/route-parts.ts
 function quotedNumbers(file, owner2, fields) {
-  return Object.entries(fields ?? {}).filter(([, value]) => typeof value === "string" && /^\s*\d[\d,._ ]*k?\s*$/i.test(value)).map(
+  return Object.entries(fields ?? {}).filter(([, value]) => typeof value === "string" && NUMBER_OR_WORD.test(value)).map(
     ([name, value]) => fail(
       "route",
       `In ${file}, "${name}" of ${owner2} is the text ${JSON.stringify(value)}, not a number.`,
@@ -4419,7 +4426,7 @@ function listModel(models, { model, window, like }) {
   const { name: _name, ...inherited } = models.find((entry) => like && entry?.id === like) ?? {};
   return [{ path: [models.length], value: { ...inherited, id: model, contextWindow: window } }];
 }
-var API_PATHS, apiPathOf, chatUrlOf;
+var API_PATHS, apiPathOf, chatUrlOf, NUMBER_OR_WORD;
 var init_route_parts = __esm({
   "scripts/hosts/route-parts.ts"() {
     "use strict";
@@ -4431,6 +4438,7 @@ var init_route_parts = __esm({
     ];
     apiPathOf = (name) => API_PATHS.find(([pattern]) => pattern.test(name))?.[1] ?? `the API ${name}`;
     chatUrlOf = (url) => url.replace(/(?:\/anthropic|\/api|\/v1)*\/*$/, "/v1");
+    NUMBER_OR_WORD = /^\s*(?:\d[\d,._ ]*k?|[a-z/]+)\s*$/i;
   }
 });
 
@@ -4819,7 +4827,7 @@ function shortenDeclarations2(system, sentences4) {
     (catalog) => catalog.split(ENTRY_START).map((entry) => shortenEntry(entry, sentences4)).join("")
   );
 }
-var CATALOG, ENTRY_START, ENTRY2, COMMENT, OWN_CATALOG, WORKTREE_TIP, withoutIdleCatalog;
+var CATALOG, ENTRY_START, ENTRY2, COMMENT, OWN_CATALOG, WORKTREE_TIP, withoutOwnCatalog;
 var init_declarations = __esm({
   "plugin/hosts/opencode/declarations.ts"() {
     "use strict";
@@ -4830,7 +4838,7 @@ var init_declarations = __esm({
     COMMENT = /\/\*\*(.*?)\*\//gs;
     OWN_CATALOG = /^# Code Mode\n(?:(?!#).*\n){1,8}## Code Mode tools .*\n\n- opencode \(.*\n(?:[ }].*\n)+(?![- }])/m;
     WORKTREE_TIP = /(?<=^<\/env>\n)When you create a worktree .*`execute`.*\n?/m;
-    withoutIdleCatalog = (system) => OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, "").replace(WORKTREE_TIP, "") : void 0;
+    withoutOwnCatalog = (system) => OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, "").replace(WORKTREE_TIP, "") : void 0;
   }
 });
 
@@ -4958,7 +4966,7 @@ var init_profile2 = __esm({
       briefPrompt: briefPrompt2,
       stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
       shortenDeclarations: shortenDeclarations2,
-      withoutIdleCatalog,
+      aside: { without: withoutOwnCatalog, cue: /worktree|\bMCP\b|工作树/i, tool: "execute" },
       briefs: BRIEFS2,
       purposeOf({ messages, tools }) {
         const [first, last] = [messages[0], messages.at(-1)];
@@ -5097,7 +5105,7 @@ function openCodeRegistrations() {
     ...[...folders].flatMap((folder) => loader.registrationsIn(folder))
   ];
 }
-var import_node_path34, loader, readUnfilled, openCodeRegistrar;
+var import_node_path34, script, loader, readUnfilled, openCodeRegistrar;
 var init_registrar2 = __esm({
   "scripts/hosts/opencode/registrar.ts"() {
     "use strict";
@@ -5108,7 +5116,9 @@ var init_registrar2 = __esm({
     init_loader();
     init_config();
     init_stall();
-    loader = new Loader("opencode.js", "plugins", "plugin");
+    script = () => `export { default } from ${installedEntry("opencode.js")}
+`;
+    loader = new Loader(script, "plugins", "plugin");
     readUnfilled = (file) => parseJsonc(readText2(file).replace(PLACEHOLDER, "0"), file);
     openCodeRegistrar = {
       folders: () => [openCodeFolder()],
@@ -5128,47 +5138,80 @@ var init_registrar2 = __esm({
   }
 });
 
-// scripts/hosts/opencode/requests.ts
-function open(file) {
-  const sqlite = process.getBuiltinModule("node:sqlite");
-  if (sqlite) return new sqlite.DatabaseSync(file, { readOnly: true });
-  throw new GuardError(
-    `OpenCode keeps its conversations in SQLite, which Node ${process.versions.node} cannot read.`,
-    "Run this command with Node 22.13 or newer."
-  );
-}
-function hasOpenCodeAskedSince(since, providers) {
-  const file = (0, import_node_path35.join)(openCodeDataFolder(), "opencode.db");
-  if ([file, `${file}-wal`].every((path) => changedAt(path) <= since)) return false;
-  const database = open(file);
+// scripts/hosts/opencode/database.ts
+function selectWithOpenCode(file, query) {
+  const script4 = `
+    const { Database } = require('bun:sqlite')
+    const database = new Database(${JSON.stringify(file)}, { readonly: true })
+    console.log(JSON.stringify(database.query(${JSON.stringify(query)}).all()))`;
   try {
-    const exists = database.prepare("SELECT 1 FROM sqlite_master WHERE name = ?");
-    const tables = TABLES.filter(({ name }) => exists.get(name));
-    if (!tables.length)
-      throw new GuardError(`${file} has a layout that is not known.`, "Update toolcall-guard.");
-    return tables.flatMap((table2) => database.prepare(repliesSince(table2)).all({ since })).some(({ provider }) => providers.includes(String(provider)));
+    const output = (0, import_node_child_process5.execSync)("opencode -", {
+      // Bun would obey a bunfig.toml in the working folder.
+      cwd: (0, import_node_path35.dirname)(file),
+      env: { ...process.env, BUN_BE_BUN: "1" },
+      input: script4,
+      stdio: "pipe",
+      timeout: TIMEOUT_MS
+    });
+    return JSON.parse(output.toString());
+  } catch {
+    throw new GuardError(
+      `OpenCode keeps its conversations in SQLite, which Node ${process.versions.node} cannot read.`,
+      "Run this command with Node 22.13 or newer."
+    );
+  }
+}
+function select2(file, query) {
+  const sqlite = process.getBuiltinModule("node:sqlite");
+  if (!sqlite) return selectWithOpenCode(file, query);
+  const database = new sqlite.DatabaseSync(file, { readOnly: true });
+  try {
+    return database.prepare(query).all();
   } finally {
     database.close();
   }
 }
-var import_node_path35, TABLES, repliesSince;
+var import_node_child_process5, import_node_path35, TIMEOUT_MS;
+var init_database = __esm({
+  "scripts/hosts/opencode/database.ts"() {
+    "use strict";
+    import_node_child_process5 = __toESM(require_node_child_process(), 1);
+    import_node_path35 = __toESM(require_node_path(), 1);
+    init_errors();
+    TIMEOUT_MS = 3e4;
+  }
+});
+
+// scripts/hosts/opencode/requests.ts
+function hasOpenCodeAskedSince(since, providers) {
+  const file = (0, import_node_path36.join)(openCodeDataFolder(), "opencode.db");
+  if ([file, `${file}-wal`].every((path) => changedAt(path) <= since)) return false;
+  const names = select2(file, "SELECT name FROM sqlite_master").map(({ name }) => name);
+  const tables = TABLES.filter(({ name }) => names.includes(name));
+  if (!tables.length)
+    throw new GuardError(`${file} has a layout that is not known.`, "Update toolcall-guard.");
+  const query = tables.map((table2) => repliesSince(table2, since)).join(" UNION ");
+  return select2(file, query).some(({ provider }) => providers.includes(String(provider)));
+}
+var import_node_path36, TABLES, repliesSince;
 var init_requests2 = __esm({
   "scripts/hosts/opencode/requests.ts"() {
     "use strict";
-    import_node_path35 = __toESM(require_node_path(), 1);
+    import_node_path36 = __toESM(require_node_path(), 1);
     init_errors();
     init_config_files();
     init_config();
+    init_database();
     TABLES = [
       { name: "message", role: "data ->> 'role'", provider: "data ->> 'providerID'" },
       { name: "session_message", role: "type", provider: "data ->> '$.model.providerID'" }
     ];
-    repliesSince = ({ name, role, provider }) => `
+    repliesSince = ({ name, role, provider }, since) => `
   SELECT DISTINCT ${provider} AS provider FROM ${name} AS reply
-  WHERE time_created > :since AND ${role} = 'assistant' AND data ->> 'finish' IS NOT NULL
+  WHERE time_created > ${since} AND ${role} = 'assistant' AND data ->> 'finish' IS NOT NULL
     AND EXISTS (
       SELECT 1 FROM ${name} WHERE session_id = reply.session_id AND ${role} = 'user'
-        AND time_created > :since AND time_created <= reply.time_created
+        AND time_created > ${since} AND time_created <= reply.time_created
     )`;
   }
 });
@@ -5237,11 +5280,11 @@ function openCodeRoutes() {
   const isEnabled = (id) => asList(config.enabled_providers ?? [id]).includes(id) && !asList(config.disabled_providers).includes(id);
   return [...new Set(ids)].filter(isEnabled).flatMap((id) => routeOf2(id, layers, id === selection.id ? selection.key : void 0));
 }
-var import_node_path36, COMPATIBLE, CHAT_PACKAGE, BUILT_IN_URLS, CATALOG_PACKAGES, urlIn, storedKey;
+var import_node_path37, COMPATIBLE, CHAT_PACKAGE, BUILT_IN_URLS, CATALOG_PACKAGES, urlIn, storedKey;
 var init_routes2 = __esm({
   "scripts/hosts/opencode/routes.ts"() {
     "use strict";
-    import_node_path36 = __toESM(require_node_path(), 1);
+    import_node_path37 = __toESM(require_node_path(), 1);
     init_cloud();
     init_server();
     init_config_files();
@@ -5260,7 +5303,7 @@ var init_routes2 = __esm({
       ["anthropic", "@ai-sdk/anthropic"]
     ]);
     urlIn = (entry) => (entry?.settings?.baseURL ?? entry?.options?.baseURL ?? entry?.api)?.toString();
-    storedKey = (id) => readJson((0, import_node_path36.join)(openCodeDataFolder(), "auth.json"))?.[id]?.key;
+    storedKey = (id) => readJson((0, import_node_path37.join)(openCodeDataFolder(), "auth.json"))?.[id]?.key;
   }
 });
 
@@ -5345,7 +5388,8 @@ var init_support2 = __esm({
       selectModel: selectInOpenCode,
       advice: {
         install: "npm install -g opencode-ai",
-        restart: "restart it",
+        // Version 2's background service outlives its windows, and keeps the code that it loaded.
+        restart: 'restart it (from version 2, with "opencode service restart")',
         windowKey: '"limit.context"',
         guardedApi: `"npm": "${COMPATIBLE}"`,
         stockFirstRequest,
@@ -5509,7 +5553,7 @@ var init_summary = __esm({
 });
 
 // plugin/hosts/pi/profile.ts
-var isSummariser, sentences3, piProfile;
+var isSummariser, DOCS, sentences3, piProfile;
 var init_profile3 = __esm({
   "plugin/hosts/pi/profile.ts"() {
     "use strict";
@@ -5519,12 +5563,17 @@ var init_profile3 = __esm({
     init_stock_sentences3();
     init_summary();
     isSummariser = (message) => message !== void 0 && textOf(message).startsWith(SUMMARISER);
+    DOCS = /^<docs>\n(?:(?!<).*\n)*<\/docs>\n+/m;
     piProfile = {
       ...piForms,
       name: "pi",
       stockSentences: () => sentences3 ??= new Set(stock_sentences_default3.split(" ")),
       briefPrompt: briefPrompt3,
       stockPromptEnd: /^<(?:addendum|project_context|skills|model|cwd)>$/m,
+      aside: {
+        without: (system) => DOCS.test(system) ? system.replace(DOCS, "") : void 0,
+        cue: /\b(?:pi|extensions?|themes?|SDK|TUI|keybindings?)\b|扩展|主题/i
+      },
       briefs: BRIEFS3,
       purposeOf: ({ messages, tools }) => !tools?.length && isSummariser(messages[0]) ? "compaction" : "chat"
     };
@@ -5532,21 +5581,21 @@ var init_profile3 = __esm({
 });
 
 // scripts/hosts/pi/settings.ts
-var import_node_os10, import_node_path37, piFolder, settingsFolders, settingsFileIn, settingsIn, piSettings, modelsFile;
+var import_node_os10, import_node_path38, piFolder, settingsFolders, settingsFileIn, settingsIn, piSettings, modelsFile;
 var init_settings2 = __esm({
   "scripts/hosts/pi/settings.ts"() {
     "use strict";
     import_node_os10 = __toESM(require_node_os(), 1);
-    import_node_path37 = __toESM(require_node_path(), 1);
+    import_node_path38 = __toESM(require_node_path(), 1);
     init_config_files();
     init_locations();
     init_merge();
-    piFolder = () => resolveFrom(process.cwd(), process.env.PI_CODING_AGENT_DIR || (0, import_node_path37.join)((0, import_node_os10.homedir)(), ".pi", "agent"));
-    settingsFolders = () => [piFolder(), (0, import_node_path37.join)(process.cwd(), ".pi")];
-    settingsFileIn = (folder) => (0, import_node_path37.join)(folder, "settings.json");
+    piFolder = () => resolveFrom(process.cwd(), process.env.PI_CODING_AGENT_DIR || (0, import_node_path38.join)((0, import_node_os10.homedir)(), ".pi", "agent"));
+    settingsFolders = () => [piFolder(), (0, import_node_path38.join)(process.cwd(), ".pi")];
+    settingsFileIn = (folder) => (0, import_node_path38.join)(folder, "settings.json");
     settingsIn = (folder) => merged([readJson(settingsFileIn(folder))]);
     piSettings = () => merged(settingsFolders().map(settingsIn));
-    modelsFile = () => (0, import_node_path37.join)(piFolder(), "models.json");
+    modelsFile = () => (0, import_node_path38.join)(piFolder(), "models.json");
   }
 });
 
@@ -5572,7 +5621,7 @@ function piRegistrationsIn(folder) {
     ...loader2.registrationsIn(folder)
   ];
 }
-var loader2, piRegistrar;
+var script2, loader2, piRegistrar;
 var init_registrar3 = __esm({
   "scripts/hosts/pi/registrar.ts"() {
     "use strict";
@@ -5580,7 +5629,13 @@ var init_registrar3 = __esm({
     init_locations();
     init_loader();
     init_settings2();
-    loader2 = new Loader("pi.js", "extensions");
+    script2 = () => `export default (pi) =>
+  import(${installedEntry("pi.js")}).then(
+    (entry) => entry.default(pi),
+    () => console.error('toolcall-guard: the installed copy does not load, so nothing is guarded. Run its set-up script again.'),
+  )
+`;
+    loader2 = new Loader(script2, "extensions");
     piRegistrar = {
       folders: () => [piFolder()],
       title: () => "pi",
@@ -5598,7 +5653,7 @@ var init_registrar3 = __esm({
 // scripts/hosts/pi/requests.ts
 function sessionsFolder() {
   const custom = process.env.PI_CODING_AGENT_SESSION_DIR || piSettings().sessionDir;
-  return custom ? resolveFrom(process.cwd(), String(custom)) : (0, import_node_path38.join)(piFolder(), "sessions");
+  return custom ? resolveFrom(process.cwd(), String(custom)) : (0, import_node_path39.join)(piFolder(), "sessions");
 }
 function hasPiAskedSince(since, providers) {
   const isNewReply = (line) => {
@@ -5612,11 +5667,11 @@ function hasPiAskedSince(since, providers) {
   };
   return library("fast-glob").sync("{*,*/*}.jsonl", { cwd: sessionsFolder(), absolute: true, suppressErrors: true }).filter((file) => changedAt(file) > since).some((file) => readText2(file).split("\n").some(isNewReply));
 }
-var import_node_path38, UNSENT;
+var import_node_path39, UNSENT;
 var init_requests3 = __esm({
   "scripts/hosts/pi/requests.ts"() {
     "use strict";
-    import_node_path38 = __toESM(require_node_path(), 1);
+    import_node_path39 = __toESM(require_node_path(), 1);
     init_libraries();
     init_json();
     init_config_files();
@@ -5670,11 +5725,11 @@ function piRoutes() {
   const isSelected = ({ provider, models }) => provider === defaultProvider && (!models.length || models.some(({ id }) => id === defaultModel));
   return Object.entries(readProviders()).flatMap(([provider, entry = {}]) => routesOf(provider, entry)).map((route) => ({ ...route, selected: isSelected(route) ? defaultModel : void 0 }));
 }
-var import_node_path39, CHAT_API2, BUILT_IN_APIS, readProviders, filledIn, storedKey2, noKey, keyFromCommand;
+var import_node_path40, CHAT_API2, BUILT_IN_APIS, readProviders, filledIn, storedKey2, noKey, keyFromCommand;
 var init_routes3 = __esm({
   "scripts/hosts/pi/routes.ts"() {
     "use strict";
-    import_node_path39 = __toESM(require_node_path(), 1);
+    import_node_path40 = __toESM(require_node_path(), 1);
     init_server();
     init_text();
     init_config_files();
@@ -5692,7 +5747,7 @@ var init_routes3 = __esm({
       /\$(?:([$!])|\{(\w+)\}|(\w+))/g,
       (_, literal, braced, bare) => literal ?? process.env[braced ?? bare] ?? ""
     );
-    storedKey2 = (provider) => readJson((0, import_node_path39.join)(piFolder(), "auth.json"))?.[provider]?.key;
+    storedKey2 = (provider) => readJson((0, import_node_path40.join)(piFolder(), "auth.json"))?.[provider]?.key;
     noKey = (provider) => warn(
       "route",
       `The provider ${provider} has no key that is set here, and pi offers no model without one.`,
@@ -6554,18 +6609,18 @@ function readActivity(file) {
 }
 function readActivities() {
   const names = (0, import_node_fs35.existsSync)(activityFolder()) ? (0, import_node_fs35.readdirSync)(activityFolder()) : [];
-  return names.map((name) => readActivity((0, import_node_path40.join)(activityFolder(), name))).filter((record2) => typeof record2?.loadedAt === "string");
+  return names.map((name) => readActivity((0, import_node_path41.join)(activityFolder(), name))).filter((record2) => typeof record2?.loadedAt === "string");
 }
-var import_node_fs35, import_node_path40, activityFolder;
+var import_node_fs35, import_node_path41, activityFolder;
 var init_activity = __esm({
   "plugin/guard/activity.ts"() {
     "use strict";
     import_node_fs35 = __toESM(require_node_fs(), 1);
-    import_node_path40 = __toESM(require_node_path(), 1);
+    import_node_path41 = __toESM(require_node_path(), 1);
     init_recognition();
     init_paths();
     init_json();
-    activityFolder = () => (0, import_node_path40.join)(stateFolder(), "hosts");
+    activityFolder = () => (0, import_node_path41.join)(stateFolder(), "hosts");
   }
 });
 
@@ -7617,18 +7672,18 @@ var init_messages = __esm({
 });
 
 // plugin/guard/log.ts
-var import_node_fs36, import_node_path41, MAX_LOG_BYTES, logFile, olderLogFile;
+var import_node_fs36, import_node_path42, MAX_LOG_BYTES, logFile, olderLogFile;
 var init_log2 = __esm({
   "plugin/guard/log.ts"() {
     "use strict";
     import_node_fs36 = __toESM(require_node_fs(), 1);
-    import_node_path41 = __toESM(require_node_path(), 1);
+    import_node_path42 = __toESM(require_node_path(), 1);
     init_remove();
     init_paths();
     init_json();
     MAX_LOG_BYTES = 2 ** 20;
-    logFile = () => (0, import_node_path41.join)(stateFolder(), "requests.jsonl");
-    olderLogFile = () => (0, import_node_path41.join)(stateFolder(), "requests.old.jsonl");
+    logFile = () => (0, import_node_path42.join)(stateFolder(), "requests.jsonl");
+    olderLogFile = () => (0, import_node_path42.join)(stateFolder(), "requests.old.jsonl");
   }
 });
 
@@ -7639,7 +7694,7 @@ function* loggedRequests() {
       const entry = parseObject(line);
       if (typeof entry?.model !== "string" || entry.report && !Array.isArray(entry.report.parts))
         continue;
-      if (entry.report?.purpose !== "title") yield entry;
+      if (entry.report?.purpose !== "title" && !isUnsent(entry)) yield entry;
     }
   }
 }
@@ -7647,12 +7702,14 @@ function latestRequest(matches = () => true) {
   for (const entry of loggedRequests()) if (matches(entry)) return entry;
   return void 0;
 }
+var isUnsent;
 var init_request_log = __esm({
   "scripts/diagnosis/request-log.ts"() {
     "use strict";
     init_log2();
     init_json();
     init_config_files();
+    isUnsent = ({ report, interventions }) => !report && interventions?.stopped === "loop";
   }
 });
 
@@ -7911,16 +7968,21 @@ var init_layout = __esm({
 });
 
 // plugin/budget/guide/moves.ts
+function fromUsersName(path, task) {
+  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
+  const names = path.split("/").filter(Boolean);
+  const first = names.findIndex((name) => said.has(name));
+  return first < 0 ? path : names.slice(first).join("/");
+}
 function plainPath(given, scene) {
   if (typeof given !== "string" || !given) return void 0;
-  const path = import_node_path42.posix.normalize(scene.inWorkingFolder(given));
-  const unrooted = path.replace(/^\/|\/$/g, "");
-  const isUsers = path.startsWith("/") && !scene.task.includes(`/${unrooted}`);
-  const meant = isUsers && scene.task.includes(unrooted.split("/")[0] || "/") ? unrooted : path;
+  const path = import_node_path43.posix.normalize(scene.inWorkingFolder(given));
+  const isInvented = scene.isOutside(path) && !scene.namesRootOf(path);
+  const meant = isInvented ? fromUsersName(path, scene.task) : path;
   return PLAIN_PATH.test(meant) ? meant : void 0;
 }
 function moveBy(tool, input, scene) {
-  const { program: program2, description } = PROGRAMS.get(tool) ?? {};
+  const program2 = PROGRAMS.get(tool)?.program;
   const shell3 = scene.toolFor("shell");
   if (!program2 || !shell3 || !scene.draft.offersMoves) return void 0;
   const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene));
@@ -7928,22 +7990,20 @@ function moveBy(tool, input, scene) {
     return {
       refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell3}.`
     };
-  const isFolder = !import_node_path42.posix.extname(given) && import_node_path42.posix.extname(source);
-  const destination = isFolder ? import_node_path42.posix.join(given, "/") : given;
-  const taken = [given, import_node_path42.posix.join(given, import_node_path42.posix.basename(source))].find(
+  const isFolder = !import_node_path43.posix.extname(given) && import_node_path43.posix.extname(source);
+  const destination = isFolder ? import_node_path43.posix.join(given, "/") : given;
+  const taken = [given, import_node_path43.posix.join(given, import_node_path43.posix.basename(source))].find(
     (path) => scene.isFile(path)
   );
   if (taken)
     return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
-  const caption = scene.requiredBy(shell3).includes("description") && { description };
-  const command2 = `${program2} ${source} ${destination}`;
-  return { detour: { tool: shell3, input: { command: command2, ...caption } } };
+  return { command: { tool: shell3, input: { command: `${program2} ${source} ${destination}` } } };
 }
-var import_node_path42, MOVE_TOOL, COPY_TOOL, PROGRAMS, PLAIN_PATH, MOVE_TOOLS;
+var import_node_path43, MOVE_TOOL, COPY_TOOL, PROGRAMS, PLAIN_PATH, MOVE_TOOLS;
 var init_moves = __esm({
   "plugin/budget/guide/moves.ts"() {
     "use strict";
-    import_node_path42 = __toESM(require_node_path(), 1);
+    import_node_path43 = __toESM(require_node_path(), 1);
     MOVE_TOOL = "move_file";
     COPY_TOOL = "copy_file";
     PROGRAMS = /* @__PURE__ */ new Map([
@@ -8137,8 +8197,8 @@ function choose(pieces, tokens, { genre, focus, isSparing }) {
   const floor = Math.max(0, left - tokens * RELEVANT_SHARE);
   for (const hit of hits.slice(0, 3)) keep(hit, 0);
   const keepWithContext = (hit) => {
-    if (keep(hit, floor))
-      CONTEXT.every((offset) => filler?.[hit + offset] || keep(hit + offset, floor));
+    const wanted = CONTEXT.filter((offset) => Math.abs(offset) === 1 || !filler?.[hit + offset]);
+    if (keep(hit, floor)) wanted.every((offset) => keep(hit + offset, floor));
   };
   for (const hit of hits.slice(0, 3)) keepWithContext(hit);
   for (const hit of hits) keep(hit, floor);
@@ -8162,10 +8222,12 @@ function noteOnFirstGap(missing, readOn, genre) {
   return `[Cut to fit the context window: this is NOT the whole file. ${missing.replace(/^l/, "L")} are missing. ${advice2}]`;
 }
 function clip2(text3, tokens, cut) {
-  if (estimateText(text3) <= tokens) return text3;
+  const whole = estimateText(text3);
+  if (whole <= tokens) return text3;
   const room = Math.max(0, tokens - NOTE_TOKENS[cut.genre]);
   const pieces = piecesOf(text3, room);
   const kept = choose(pieces, room, cut);
+  const linesThatFit = Math.max(kept.size, cut.isSparing ? 0.8 * pieces.length * room / whole : 0);
   const numberOf = numbering(pieces, cut);
   const lineOf = (index) => pieces[index]?.line;
   let isFirstGap = true;
@@ -8177,7 +8239,7 @@ function clip2(text3, tokens, cut) {
     if (!isFirstGap) return `[${missing} are missing]`;
     isFirstGap = false;
     const ofAll = isWholeLines && cut.genre !== "file" ? ` of ${(pieces.at(-1)?.line ?? 0) + 1}` : "";
-    const count2 = Math.min(last - first + 1, Math.ceil(kept.size * 0.9) || 1);
+    const count2 = Math.min(last - first + 1, Math.ceil(linesThatFit * 0.9) || 1);
     const readOn = isWholeLines ? cut.howToRead?.(first, count2) : void 0;
     return noteOnFirstGap(missing + ofAll, readOn, cut.genre);
   };
@@ -8213,7 +8275,7 @@ var init_clip = __esm({
     NOTE_TOKENS = { file: 60, output: 50, prose: 32 };
     END_SHARE = 0.12;
     RELEVANT_SHARE = 0.65;
-    SAMPLE_TOKENS = 70;
+    SAMPLE_TOKENS = 45;
     CONTEXT = [1, 2, -1, 3, 4, 5];
     MOST_HITS = 2e3;
   }
@@ -8315,7 +8377,7 @@ function clipItem(item, tokens, { focus, forms, window }) {
   return clip2(text3, tokens, {
     genre: file ? "file" : item.worth === "routine" && item.kind !== "skill" ? "output" : "prose",
     focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? "", 20)]),
-    isSparing: isSmall(window),
+    isSparing: isSmall(window) && item.kind !== "recalled",
     firstLine: file?.firstLine,
     howToRead: forms.howToRead
   });
@@ -9296,17 +9358,17 @@ var init_texts = __esm({
       source;
       profile;
       original;
-      withoutCatalog;
+      withoutAside;
       brief;
-      constructor(source, profile, mayDropCatalog) {
+      constructor(source, profile, mayDropAside) {
         this.source = source;
         this.profile = profile;
         this.original = source.system.map(textOf).join("\n\n");
-        this.withoutCatalog = mayDropCatalog ? profile.withoutIdleCatalog?.(this.original) : void 0;
+        this.withoutAside = mayDropAside ? profile.aside?.without(this.original) : void 0;
       }
-      /** A shortened prompt says nothing of the tool that runs code. */
-      get dropsCatalog() {
-        return this.withoutCatalog !== void 0;
+      /** A shortened prompt lacks the host's aside. */
+      get dropsAside() {
+        return this.withoutAside !== void 0;
       }
       at(level, listing) {
         const { original, source } = this;
@@ -9325,8 +9387,8 @@ var init_texts = __esm({
         };
       }
       shortened(level) {
-        const { withoutCatalog, original, profile } = this;
-        this.brief ??= this.withBriefPrompt(withoutCatalog ?? original);
+        const { withoutAside, original, profile } = this;
+        this.brief ??= this.withBriefPrompt(withoutAside ?? original);
         return profile.shortenDeclarations?.(this.brief, level === "bare" ? 0 : 1) ?? this.brief;
       }
       withBriefPrompt(system) {
@@ -9382,20 +9444,15 @@ var init_preamble = __esm({
       shapes = /* @__PURE__ */ new Map();
       window;
       texts;
-      /** The tool that runs code, if it has nothing of the user's to run. */
-      idleTool;
       /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
       lastGentleDepth = Number.POSITIVE_INFINITY;
       coreOnlyDepth = 0;
-      constructor(source, profile, pins, window) {
+      constructor(source, profile, pins, window, keepsAside) {
         this.profile = profile;
         this.pins = pins;
         this.window = window;
         this.versions = source.tools.map((tool) => new ToolVersions(tool, profile));
-        const runner = this.versions.find(({ name }) => roleOf(profile, name) === "code")?.name;
-        const mayDefer = isSmall(window) && runner !== void 0 && !isPinned(runner, pins.pinTools);
-        this.texts = new TextVersions(source, profile, mayDefer);
-        this.idleTool = this.texts.dropsCatalog ? runner : void 0;
+        this.texts = new TextVersions(source, profile, isSmall(window) && !keepsAside);
         const tools = this.versions.map((versions2) => versions2.at("original"));
         this.original = withTotal({ ...this.texts.at("original", this.listing("original")), tools });
         this.deeper = this.reductions();
@@ -9492,7 +9549,8 @@ var init_preamble = __esm({
         yield* reduceTools("grouped", "rare");
       }
       rankOf(name) {
-        if (this.profile.coreTools.has(name) && name !== this.idleTool) return "core";
+        if (this.texts.dropsAside && name === this.profile.aside?.tool) return "rare";
+        if (this.profile.coreTools.has(name)) return "core";
         const role = roleOf(this.profile, name);
         return role === "question" || role === "plan" || role === "todo" ? "guiding" : "rare";
       }
@@ -9513,7 +9571,7 @@ var init_preamble = __esm({
 });
 
 // plugin/budget/drafts.ts
-var PREAMBLE_SHARE, GENTLE_EXCESS, PREAMBLE_CHARACTERS, idleToolNamed, Drafts;
+var PREAMBLE_SHARE, GENTLE_EXCESS, PREAMBLE_CHARACTERS, Drafts;
 var init_drafts = __esm({
   "plugin/budget/drafts.ts"() {
     "use strict";
@@ -9526,6 +9584,7 @@ var init_drafts = __esm({
     init_memory();
     init_mentions();
     init_objections();
+    init_pins();
     init_preamble();
     init_skills();
     init_recent();
@@ -9533,7 +9592,6 @@ var init_drafts = __esm({
     PREAMBLE_SHARE = 0.4;
     GENTLE_EXCESS = 1.25;
     PREAMBLE_CHARACTERS = 8e6;
-    idleToolNamed = ({ idleTool }, { items }) => idleTool ? mentionedTools(items, [idleTool]).filter((name) => name === idleTool) : [];
     Drafts = class {
       window;
       profile;
@@ -9561,13 +9619,10 @@ var init_drafts = __esm({
           tools: request.tools ?? [],
           skillList: latestSkillList(items)?.text ?? ""
         };
-        let preamble = await this.preambleOf(source, request, sizer);
-        const named = {
-          pinSkills: this.skillsNamed(source, preamble, history),
-          pinTools: idleToolNamed(preamble, history)
-        };
-        if (named.pinSkills.length || named.pinTools.length)
-          preamble = await this.preambleOf(source, request, sizer, named);
+        const keepsAside = this.wantsAside(history);
+        let preamble = await this.preambleOf(source, request, sizer, keepsAside);
+        const named = this.skillsNamed(source, preamble, history);
+        if (named.length) preamble = await this.preambleOf(source, request, sizer, keepsAside, named);
         const isNew = earlier?.preamble !== preamble;
         const choices = earlier && !isNew ? earlier.choices : choicesAt(preamble.settledDepth ?? 0);
         const draft = new Draft({ request, profile, purpose, preamble, history, choices });
@@ -9579,6 +9634,12 @@ var init_drafts = __esm({
           remember: (reply, wantedNext) => memory.keep({ keys, items, preamble, choices: draft.choices, reply, wanted: wantedNext })
         };
       }
+      wantsAside(history) {
+        const { cue, tool } = this.profile.aside ?? {};
+        if (!cue || !isSmall(this.window)) return false;
+        if (history.textsOf("words").some((words2) => cue.test(words2))) return true;
+        return tool !== void 0 && (isPinned(tool, this.settings.pinTools) || mentionedTools(history.items, [tool]).includes(tool));
+      }
       /** The skills that the user has named, if the list may come to leave some out. They are then pinned. */
       skillsNamed({ system, skillList }, preamble, { items }) {
         const skills = skillsIn(skillList || system.map(textOf).join("\n\n"), this.profile);
@@ -9586,14 +9647,11 @@ var init_drafts = __esm({
         const said = wordsSaid(items);
         return skills.map(({ name }) => name).filter((name) => said.has(name));
       }
-      async preambleOf(source, request, sizer, named = { pinTools: [], pinSkills: [] }) {
+      async preambleOf(source, request, sizer, keepsAside, namedSkills = []) {
         const { pinTools, pinSkills } = this.settings;
-        const pins = {
-          pinTools: [...pinTools, ...named.pinTools],
-          pinSkills: [...pinSkills, ...named.pinSkills]
-        };
-        const key = JSON.stringify([source, named]);
-        const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window);
+        const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] };
+        const key = JSON.stringify([source, keepsAside, namedSkills]);
+        const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window, keepsAside);
         this.preambles.add({ key, preamble }, key.length, (old) => old.key === key);
         preamble.settledDepth ??= await this.settle(preamble, request, sizer);
         return preamble;
@@ -9623,13 +9681,17 @@ function commandToRun(words2) {
   const { quoted: quoted2, bare } = RUN.exec(words2)?.groups ?? {};
   return quoted2 ?? bare;
 }
+function commandOfRule(rule) {
+  const [before = "", command2, _after, another] = rule.split("`");
+  return RUNS.test(before) && !FORBIDS.test(before) && another === void 0 ? command2 : void 0;
+}
 function fileToMove(words2) {
   const [path] = pathsIn(words2);
   const marked = path ? words2.replace(path, "\0") : "";
   const found = MOVES.map((pattern) => pattern.exec(marked)).find(Boolean);
   return path && found ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
 }
-var NAMED_PATH, CODE_NAME, order, RUN, CREATE, SEEK, MOVE_VERB, MOVES, MORE_TO_DO, ADD, ALTER, DISCARD, pathsIn, soleOf, pathToCreate, nameToFind, hasOnePart, asksForChange, allowsLoss, onlyAdds;
+var NAMED_PATH, CODE_NAME, order, RUN, CREATE, SEEK, MOVE_VERB, MOVES, RUNS, FORBIDS, LINES, MORE_TO_DO, ADD, ALTER, APPEND, REMOVE, REWRITE, pathsIn, soleOf, namesLines, pathToCreate, nameToFind, hasOnePart, asksForChange, licenceIn, onlyAppends;
 var init_words = __esm({
   "plugin/budget/guide/words.ts"() {
     "use strict";
@@ -9646,24 +9708,30 @@ var init_words = __esm({
       String.raw`(?:create|make|write|add) (?:an? )?(?:new )?file\b|create |新建|创建`
     );
     SEEK = /\b(?:wh(?:ich|at) (?:files?|modules?)|where|find|search|locate|look for)\b|哪个文件|哪些文件|哪里|在哪|搜|查找|找/i;
-    MOVE_VERB = String.raw`(?<copy>copy(?: of)?|duplicate|复制(?:一份)?|拷贝)|move|rename|name of|移动?|挪|重命名|改名|的(?:文件名|名字)`;
+    MOVE_VERB = "(?<copy>copy(?: of)?|duplicate|\u590D\u5236(?:\u4E00\u4EFD)?|\u62F7\u8D1D)|move|rename|name of|\u79FB\u52A8?|\u632A|\u91CD\u547D\u540D|\u6539\u540D|\u7684(?:\u6587\u4EF6\u540D|\u540D\u5B57)";
     MOVES = [
       new RegExp(String.raw`(?:${MOVE_VERB})(?: the)?(?: file|文件)? ?\x60?\0`, "iu"),
       new RegExp(String.raw`\0\x60? ?(?:文件)?(?=\p{Script=Han})(?:${MOVE_VERB})`, "iu"),
       new RegExp(String.raw`\0[^\0]* (?:${MOVE_VERB}) it\b`, "iu")
     ];
+    RUNS = /\b(?:run|with|use)\b|运行|执行|用/i;
+    FORBIDS = /\b(?:never|not|no|avoid|only|ask|instead|without)\b|n't|不|禁|勿|别|只/i;
+    LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
     MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i;
     ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i;
     ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
-    DISCARD = /\b(?:overwrite|rewrite|replace|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|trim|remove|delete|drop|strip|translate|convert|refactor|extract|split|minif\w+|from scratch|only)\b|覆盖|重写|替换|重新生成|清空|重置|删|去掉|精简|简化|缩短|翻译|转换|重构|拆|只/i;
+    APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\bto the (?:end|top|bottom)\b|追加|末尾|[加入]上?一行/i;
+    REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
+    REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
     pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
     soleOf = (found) => found.length === 1 ? found[0] : void 0;
+    namesLines = (words2) => LINES.test(words2);
     pathToCreate = (words2) => CREATE.test(words2) ? soleOf(pathsIn(words2)) : void 0;
     nameToFind = (words2) => SEEK.test(words2) && !pathsIn(words2).length ? soleOf([...new Set(words2.match(CODE_NAME))]) : void 0;
     hasOnePart = (words2) => !MORE_TO_DO.test(words2);
-    asksForChange = (words2) => (ADD.test(words2) || ALTER.test(words2)) && !(fileToMove(words2) && hasOnePart(words2));
-    allowsLoss = (words2) => DISCARD.test(words2);
-    onlyAdds = (words2) => ADD.test(words2) && !ALTER.test(words2);
+    asksForChange = (words2) => [ADD, ALTER, REMOVE].some((cue) => cue.test(words2)) && !(fileToMove(words2) && hasOnePart(words2));
+    licenceIn = (words2) => REWRITE.test(words2) ? "rewrite" : REMOVE.test(words2) ? "remove" : "none";
+    onlyAppends = (words2) => APPEND.test(words2) && !ALTER.test(words2);
   }
 });
 
@@ -9687,16 +9755,19 @@ function commandRules({ draft }) {
   );
   return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => HOLDS_COMMAND.test(line) && line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*[-*] /, ""));
 }
-function howToRun(command2, scene) {
-  const shell3 = scene.toolFor("shell");
-  return shell3 && `To run it, ${callOf(shell3, { command: command2 })}.`;
-}
 function howToEdit(scene, editor = scene.toolFor("edit")) {
-  return editor && `To change it, call ${editor} with ${scene.requiredBy(editor).join(", ")}.`;
+  if (!editor) return void 0;
+  const keys = scene.requiredBy(editor).map((key) => {
+    const inner = scene.schemaOf(editor).properties?.[key]?.items;
+    const needed = isJsonObject(inner) && Array.isArray(inner.required) ? inner.required : [];
+    return needed.length ? `${key}, each with ${needed.join(" and ")}` : key;
+  });
+  return `To change it, call ${editor} with ${keys.join(", ")}.`;
 }
 function pointerFor(scene) {
-  for (const pointer of POINTERS) {
-    const line = pointer(scene.task, scene);
+  const task = scene.shortTask;
+  for (const pointer of task ? POINTERS : []) {
+    const line = pointer(task, scene);
     if (line) return line;
   }
   return void 0;
@@ -9705,6 +9776,7 @@ var SHARED_TERMS, LONGEST_RULE, HOLDS_COMMAND, termsOf2, callOf, toCommand, toNe
 var init_pointers = __esm({
   "plugin/budget/guide/pointers.ts"() {
     "use strict";
+    init_json();
     init_relevance();
     init_skills();
     init_moves();
@@ -9715,8 +9787,8 @@ var init_pointers = __esm({
     termsOf2 = (text3) => new Set([...focusOn(text3, 1).keys()].map((term) => term.replace(/s$/, "")));
     callOf = (tool, input) => `call ${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
     toCommand = (task, scene) => {
-      const command2 = commandToRun(task);
-      return command2 && howToRun(command2, scene);
+      const [command2, shell3] = [commandToRun(task), scene.toolFor("shell")];
+      return command2 && shell3 && `To run it, ${callOf(shell3, { command: command2 })}.`;
     };
     toNewFile = (task, scene) => {
       const [path, writer] = [pathToCreate(task), scene.toolFor("write")];
@@ -9754,122 +9826,249 @@ var init_pointers = __esm({
     };
     toRule = (task, scene) => {
       const rule = bestFor(task, commandRules(scene), String);
-      return rule && `Project rule: ${rule}`;
+      if (!rule) return void 0;
+      const [command2, shell3] = [commandOfRule(rule), scene.toolFor("shell")];
+      const howToRun = command2 && shell3 ? ` To do so, ${callOf(shell3, { command: command2 })}.` : "";
+      return `Project rule: ${rule}${howToRun}`;
     };
     POINTERS = [toCommand, toMove, toNewFile, toNamedFile, toSearch, toSkill, toRule];
   }
 });
 
 // plugin/budget/guide/advice.ts
-function afterSkill({ text: text3 }, scene) {
-  const body = scene.draft.profile.skillBody?.exec(text3)?.[1]?.replace(/^#.*/gm, "").trim();
-  if (!body || body.length > LONGEST_REPEAT) return "Now do what these instructions say.";
-  const command2 = commandToRun(firstSentence(body));
-  return (command2 && howToRun(command2, scene)) ?? `Now follow the skill, which says: ${body}`;
+function afterSkill({ text: text3 }, { draft }) {
+  const body = draft.profile.skillBody?.exec(text3)?.[1]?.replace(/^#.*/gm, "").trim();
+  return body && body.length <= LONGEST_SKILL ? `Now follow the skill, which says: ${body}` : "Now do what these instructions say.";
 }
-function afterRead({ text: text3 }, path, scene) {
-  const { task } = scene;
-  if (asksForChange(task)) {
-    const isUntouched = scene.itemsAbout(path).every(({ call: call2 }) => call2?.role === "read");
-    const isTarget = pathsIn(task).some((named) => path.endsWith(named.replace(/^\.\//, "")));
-    return isTarget && isUntouched ? howToEdit(scene) : void 0;
-  }
-  if (text3.length > 2 * LONGEST_REPEAT) return void 0;
-  const [next, another] = pathsIn(text3).filter(
-    (named) => scene.isFile(named) && !scene.itemsAbout(named).length
-  );
-  const reader = scene.toolFor("read");
-  return next && !another ? `If the answer is in ${next}, call ${reader} for it.` : void 0;
+function afterRead(path, scene) {
+  const task = scene.shortTask;
+  const isTarget = asksForChange(task) && pathsIn(task).some((named) => isSameFile(named, path));
+  const isUntouched = scene.itemsAbout(path).every(({ call: call2 }) => call2?.role === "read");
+  return isTarget && isUntouched ? howToEdit(scene) : void 0;
 }
-function afterFailure({ call: call2 }) {
+function afterFailure({ call: call2 }, scene) {
   if (call2?.role === "edit") return "Call it again, with the old text copied exactly from the file.";
-  return call2?.role === "read" || call2?.role === "skill" ? "Try again with the names in the task, or with another tool." : void 0;
+  if (call2?.role !== "read" && call2?.role !== "skill") return void 0;
+  const isFirst = scene.draft.history.items.filter(isResult).length === 1;
+  return isFirst && pointerFor(scene) || "Try again with the names in the task, or with another tool.";
 }
 function afterResult(result, scene) {
-  if (result.verdict === "failed") return afterFailure(result);
+  if (result.verdict === "failed") return afterFailure(result, scene);
   if (result.kind === "skill") return afterSkill(result, scene);
-  return result.file && afterRead(result, result.file.path, scene);
+  if (result.file) return afterRead(result.file.path, scene);
+  const hasMoved = /^(?:mv|cp) \S+ \S+$/.test(String(result.call?.input.command));
+  return hasMoved ? "That worked. Go on with any other part of the task." : void 0;
 }
 function adviceFor(scene, note) {
   const { items, current, newest } = scene.draft.history;
-  const { task } = scene;
-  const isShort = task.length > 0 && task.length <= LONGEST_REPEAT;
+  const task = scene.shortTask;
   const last = items.at(-1);
   if (!last || !isResult(last)) {
-    const opensTurn = isShort && [...current].every((item) => newest.has(item));
+    const opensTurn = [...current].every((item) => newest.has(item));
     const pointer = opensTurn && pointerFor(scene);
     return joined(note, pointer && `[${pointer}]`);
   }
   if (last.worth === "user") return note;
   const advice2 = afterResult(last, scene);
   const lead = joined(note, advice2 && !note?.includes(advice2) && `[${advice2}]`);
-  return lead && joined(lead, isShort && `[The user's task: ${task}]`);
+  return lead && joined(task && `[The user's task: ${task}]`, lead);
 }
-var LONGEST_REPEAT, joined;
+var LONGEST_SKILL, joined;
 var init_advice = __esm({
   "plugin/budget/guide/advice.ts"() {
     "use strict";
+    init_files2();
     init_items();
-    init_sentences();
     init_pointers();
     init_words();
-    LONGEST_REPEAT = 300;
+    LONGEST_SKILL = 300;
     joined = (...lines) => [...new Set(lines)].filter(Boolean).join("\n") || void 0;
   }
 });
 
+// plugin/budget/guide/spacing.ts
+function sameAtStart(one, other) {
+  const differs = one.findIndex(([text3], at) => text3 !== other[at]?.[0]);
+  return differs < 0 ? one.length : differs;
+}
+function placeOf2(marks, file) {
+  const pattern = marks.map(([text3]) => text3.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")).join("\\s*");
+  const [place, another] = file.matchAll(new RegExp(pattern, "g"));
+  return another ? void 0 : place?.[0];
+}
+function respaced({ from, to }, file) {
+  if (!from.trim() || from.length > LONGEST_TEXT || file.includes(from)) return void 0;
+  const unnumbered = (text3) => LINE_NUMBER.test(from) ? text3.replace(LINE_NUMBER, "") : text3;
+  const newText = unnumbered(to);
+  const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
+  const place = placeOf2(old, file) ?? "";
+  const real = marksOf(place);
+  if (real.length !== old.length) return void 0;
+  const start = sameAtStart(old, wanted);
+  const end = sameAtStart(old.slice(start).reverse(), wanted.slice(start).reverse());
+  const spanOf3 = (marks) => {
+    const changed2 = marks.slice(start, marks.length - end);
+    const [first, last] = [changed2[0], changed2.at(-1)];
+    return first && last && [first.index, endOf(last)];
+  };
+  const [removed, added] = [spanOf3(real), spanOf3(wanted)];
+  if (!removed || !added) return void 0;
+  const words2 = newText.slice(...added);
+  if ((place.slice(...removed) + words2).includes("\n")) return void 0;
+  const [before, after] = [place.slice(0, removed[0]), place.slice(removed[1])];
+  const joins = /\w\0\w/.test(`${before.slice(-1)}\0${words2}\0${after.slice(0, 1)}`);
+  return joins ? void 0 : { from: place, to: before + words2 + after };
+}
+var LONGEST_TEXT, LINE_NUMBER, WORD_OR_MARK, marksOf, endOf;
+var init_spacing = __esm({
+  "plugin/budget/guide/spacing.ts"() {
+    "use strict";
+    LONGEST_TEXT = 2e3;
+    LINE_NUMBER = /^\d+: /;
+    WORD_OR_MARK = /[\p{L}\p{N}_]+|\S/gu;
+    marksOf = (text3) => [...text3.matchAll(WORD_OR_MARK)];
+    endOf = ({ 0: text3, index }) => index + text3.length;
+  }
+});
+
 // plugin/budget/guide/detours.ts
-function pathOfUser(path, { task, draft }) {
-  const [meant, another] = pathsIn(task).filter((each) => baseName(each) === baseName(path));
-  if (!meant || another || !path.startsWith("/")) return void 0;
-  const known = draft.request.messages.filter(({ role }) => role !== "assistant").flatMap((message) => textOf(message).match(ABSOLUTE_PATH) ?? []);
-  return known.length && !known.some((folder) => path.startsWith(folder)) ? meant : void 0;
-}
-function hasSeen(path, scene) {
-  const about2 = scene.itemsAbout(path);
-  return about2.length > 1 || about2.some(({ verdict: verdict2 }) => verdict2 !== "failed");
-}
-function lookUp(tool, input, scene) {
+function forFile(tool, input, scene) {
   const { profile } = scene.draft;
   const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
-  const reader = scene.toolFor("read");
   const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
-  if (!use || other || !reader || !pathKey) return void 0;
-  const path = use.action !== "write" && pathOfUser(use.path, scene) || use.path;
-  if (use.action === "read")
-    return path === use.path ? void 0 : { tool, input: { ...input, [pathKey]: path } };
-  if (hasSeen(path, scene)) return void 0;
-  const read = { tool: reader, input: { [pathKey]: path } };
-  if (use.action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
-  if (allowsLoss(scene.task) || !scene.textOnDisk(path).trim()) return void 0;
-  return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
+  if (!use || other || !pathKey) return void 0;
+  for (const rule of RULES) {
+    const detour = rule({ tool, input, use, pathKey }, scene);
+    if (detour) return detour;
+  }
+  return void 0;
+}
+function captioned(tool, input, scene) {
+  const { command: command2, description } = input;
+  const needsOne = tool === scene.toolFor("shell") && scene.requiredBy(tool).includes("description");
+  if (!needsOne || description || typeof command2 !== "string" || !command2.trim()) return void 0;
+  return { tool, input: { ...input, description: command2.trim().slice(0, LONGEST_CAPTION) } };
 }
 function detourFor(tool, input, scene) {
   const move = moveBy(tool, input, scene);
-  return move && "detour" in move ? move.detour : lookUp(tool, input, scene);
+  if (move) return "command" in move ? move.command : void 0;
+  return captioned(tool, input, scene) ?? forFile(tool, input, scene);
 }
-var ABSOLUTE_PATH;
+var FEW_LINES, LONGEST_CAPTION, toUsersPath, toWholeFile, toReadFirst, toFilesSpacing, RULES;
 var init_detours = __esm({
   "plugin/budget/guide/detours.ts"() {
     "use strict";
     init_profile4();
-    init_chat();
     init_files2();
     init_moves();
     init_pointers();
+    init_spacing();
     init_words();
-    ABSOLUTE_PATH = /(?<![\w./<:~-])\/[\p{L}\p{N}_./-]*[\p{L}\p{N}]/gu;
+    FEW_LINES = 10;
+    LONGEST_CAPTION = 80;
+    toUsersPath = ({ tool, input, use: { path, action }, pathKey }, scene) => {
+      const nameOf = (each) => baseName(each).toLowerCase();
+      const [meant, another] = pathsIn(scene.task).filter((each) => nameOf(each) === nameOf(path));
+      if (!meant || another || !path.startsWith("/") || scene.isFile(path)) return void 0;
+      const isInvented = action === "write" ? scene.isOutside(path) && !scene.namesRootOf(path) : scene.isFile(meant);
+      return isInvented ? { tool, input: { ...input, [pathKey]: meant } } : void 0;
+    };
+    toWholeFile = ({ tool, input, use }, { task }) => {
+      const isGlimpse = use.action === "read" && use.firstLine === 1 && Number(input.limit) <= FEW_LINES;
+      return isGlimpse && !namesLines(task) ? { tool, input: { ...input, limit: void 0 } } : void 0;
+    };
+    toReadFirst = ({ tool, use: { path, action }, pathKey }, scene) => {
+      const about2 = scene.itemsAbout(path);
+      const hasSeen = about2.length > 1 || about2.some(({ verdict: verdict2 }) => verdict2 !== "failed");
+      const reader = scene.toolFor("read");
+      if (action === "read" || hasSeen || !reader) return void 0;
+      const read = { tool: reader, input: { [pathKey]: path } };
+      if (action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
+      if (scene.licence === "rewrite" || !scene.textOnDisk(path).trim()) return void 0;
+      return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
+    };
+    toFilesSpacing = ({ tool, input, use, pathKey }, scene) => {
+      const [given, another] = use.action === "edit" ? use.replacements : [];
+      const mended = given && !another && respaced(given, scene.textOnDisk(use.path));
+      if (!given || !mended) return void 0;
+      const swaps = /* @__PURE__ */ new Map([
+        [given.from, mended.from],
+        [given.to, mended.to]
+      ]);
+      const swap = (key, value) => key === pathKey ? value : swaps.get(value) ?? value;
+      return { tool, input: JSON.parse(JSON.stringify(input), swap) };
+    };
+    RULES = [toUsersPath, toWholeFile, toReadFirst, toFilesSpacing];
+  }
+});
+
+// plugin/budget/guide/spoilage.ts
+function linesLost(before, after) {
+  const left = new Set(wordsOf(after));
+  return linesOf3(before).filter((line) => {
+    const words2 = wordsOf(line);
+    return words2.filter((word) => left.has(word)).length * 2 < words2.length;
+  });
+}
+function wipesOutLines(change, file, task, licence) {
+  const lines = linesOf3(file);
+  if (licence === "rewrite" || !lines.length) return false;
+  const keepsAll = licence === "none" && onlyAppends(task);
+  if (change.action === "edit") {
+    const lost2 = change.replacements.flatMap(({ from, to }) => linesLost(from, to));
+    return keepsAll && lost2.some((line) => lines.includes(line));
+  }
+  const lost = linesLost(file, change.text).length;
+  if (keepsAll) return lost > 0;
+  if (licence === "remove") return lost === lines.length && lost > 1;
+  return lost * 2 >= lines.length && change.text.length < file.trim().length;
+}
+function missesItsPlace({ from, to }, asked, file) {
+  const [old, added] = [wordsOf(from), new Set(wordsOf(to))];
+  const isUnrelated = old.length > 0 && !old.some((word) => asked.has(word) || added.has(word));
+  return isUnrelated && wordsOf(file).some((word) => asked.has(word) && added.has(word));
+}
+function spills({ from, to }, asked) {
+  const [before, after] = [from.split("\n"), to.split("\n")];
+  if (before.length !== after.length) return false;
+  const isNamed2 = before.map(wordsOf).flatMap((old, at) => {
+    const added = wordsOf(after[at] ?? "").filter((word) => !old.includes(word));
+    const getsValue = added.length > 0 && added.every((word) => asked.has(word));
+    return getsValue ? old.some((word) => asked.has(word)) : [];
+  });
+  return isNamed2.includes(true) && isNamed2.includes(false);
+}
+function editsWrongLine(edit, file, task) {
+  const asked = new Set(wordsOf(task));
+  return spills(edit, asked) || missesItsPlace(edit, asked, file);
+}
+function doublesLine({ from, to }, file) {
+  const at = file.indexOf(from);
+  const above = file.slice(0, Math.max(0, at)).trimEnd().split("\n").at(-1)?.trim() ?? "";
+  const repeats = (text3) => text3.trimStart().startsWith(above);
+  return above.length >= TELLING_LINE && repeats(to) && !repeats(from);
+}
+function doublesValue({ from, to }, file) {
+  const at = file.indexOf(from);
+  const [added, kept] = [to.slice(from.length), file.slice(at + from.length)].map(
+    (text3) => ASSIGNS.exec(text3)?.[1]
+  );
+  return at >= 0 && to.startsWith(from) && !/[\n,;]/.test(to) && added !== void 0 && added === kept;
+}
+var WORD2, TELLING_LINE, ASSIGNS, wordsOf, linesOf3;
+var init_spoilage = __esm({
+  "plugin/budget/guide/spoilage.ts"() {
+    "use strict";
+    init_words();
+    WORD2 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
+    TELLING_LINE = 16;
+    ASSIGNS = /^ *([=:]) *[^\s=:>]/;
+    wordsOf = (text3) => text3.toLowerCase().match(WORD2) ?? [];
+    linesOf3 = (text3) => text3.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD2) >= 0);
   }
 });
 
 // plugin/budget/guide/harm.ts
-function linesLost(before, after) {
-  const left = new Set(after.match(WORD2));
-  return linesOf3(before).filter((line) => {
-    const words2 = line.match(WORD2) ?? [];
-    return words2.filter((word) => left.has(word)).length * 2 < words2.length;
-  });
-}
 function changesBy(tool, input, { draft: { profile } }) {
   const role = roleOf(profile, tool);
   if (role !== "shell")
@@ -9877,70 +10076,71 @@ function changesBy(tool, input, { draft: { profile } }) {
   const { path, text: text3 = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
   return path && !input.workdir ? [{ path, action: "write", text: text3.replaceAll("\\n", "\n") }] : [];
 }
-function isWipedBy(change, before, task) {
-  if (change.action === "edit") {
-    const whole = new Set(linesOf3(before).map((line) => line.trim()));
-    const lost2 = change.replacements.flatMap(({ from, to }) => linesLost(from, to));
-    return onlyAdds(task) && lost2.some((line) => whole.has(line.trim()));
-  }
-  const lost = linesLost(before, change.text).length;
-  if (onlyAdds(task)) return lost > 0;
-  return lost * 2 >= linesOf3(before).length && lost > 0 && change.text.length < before.trim().length;
-}
-function wipesOutLines(change, scene) {
-  const said = scene.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT);
-  const [first] = scene.itemsAbout(change.path).filter(({ verdict: verdict2 }) => verdict2 !== "failed");
-  const isModelsOwn = first?.call?.role === "write";
-  if (isModelsOwn || said.some(allowsLoss)) return false;
-  return isWipedBy(change, scene.textOnDisk(change.path), scene.task);
-}
-function changesFileToMove({ path }, { task }) {
-  const moved = fileToMove(task);
-  return Boolean(moved && hasOnePart(task) && isSameFile(moved.path, path));
-}
 function holdsNote(change, note = "") {
   const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
   const openings = note.match(NOTE_OPENING) ?? [];
   return openings.some((opening) => texts.some((text3) => text3.includes(opening)));
 }
+function isOnlyToMove(path, task) {
+  const moved = fileToMove(task);
+  return Boolean(moved && hasOnePart(task) && isSameFile(moved.path, path));
+}
+function isModelsOwn(path, scene) {
+  const [first] = scene.itemsAbout(path).filter(({ verdict: verdict2 }) => verdict2 !== "failed");
+  return first?.call?.role === "write";
+}
+function harmOfChange(change, scene, note) {
+  const { path } = change;
+  const { task, shortTask } = scene;
+  const name = JSON.stringify(path.slice(-LONGEST_PATH));
+  if (holdsNote(change, note))
+    return `The text for ${name} holds a note that is no part of the task.`;
+  if (isModelsOwn(path, scene)) return void 0;
+  if (isOnlyToMove(path, shortTask))
+    return `The task is to move or copy ${name}, not to change its text.`;
+  const file = scene.textOnDisk(path);
+  const edits = change.action === "edit" ? change.replacements : [];
+  if (edits.some((edit) => editsWrongLine(edit, file, shortTask)))
+    return `The edit changes a line of ${name} that the task does not name. Give one whole line as the old text.`;
+  if (edits.some((edit) => doublesLine(edit, file)))
+    return `The new text repeats the line of ${name} above the old text. Put that line in both, or in neither.`;
+  if (edits.some((edit) => doublesValue(edit, file)))
+    return `The edit leaves the old value in ${name}, after the new one. Give the whole line as the old text.`;
+  if (wipesOutLines(change, file, task, scene.licence))
+    return `The call would wipe out lines of ${name} that the task does not ask to lose. Edit only what must change.`;
+  return void 0;
+}
 function harmOf(tool, input, scene, note) {
   const move = moveBy(tool, input, scene);
   if (move && "refusal" in move) return move.refusal;
-  for (const change of changesBy(tool, input, scene)) {
-    const file = JSON.stringify(change.path.slice(-LONGEST_PATH));
-    if (holdsNote(change, note))
-      return `The text for ${file} holds a note that is no part of the task.`;
-    if (changesFileToMove(change, scene))
-      return `The task is to move or copy ${file}, not to change its text.`;
-    if (wipesOutLines(change, scene))
-      return `The call would wipe out lines of ${file} that the task does not ask to lose.`;
-  }
-  return void 0;
+  return changesBy(tool, input, scene).map((change) => harmOfChange(change, scene, note)).find(Boolean);
 }
-var MESSAGES_THAT_COUNT, ECHO_TO_FILE, NOTE_OPENING, LONGEST_PATH, WORD2, linesOf3;
+var ECHO_TO_FILE, NOTE_OPENING, LONGEST_PATH;
 var init_harm = __esm({
   "plugin/budget/guide/harm.ts"() {
     "use strict";
     init_profile4();
     init_files2();
     init_moves();
+    init_spoilage();
     init_words();
-    MESSAGES_THAT_COUNT = 3;
     ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
     NOTE_OPENING = /^\[.{20}/gm;
     LONGEST_PATH = 200;
-    WORD2 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
-    linesOf3 = (text3) => text3.split("\n").filter((line) => line.search(WORD2) >= 0);
   }
 });
 
 // plugin/budget/guide/scene.ts
-var import_node_path43, Scene;
+var import_node_path44, LONGEST_TASK, MESSAGES_THAT_COUNT, Scene;
 var init_scene = __esm({
   "plugin/budget/guide/scene.ts"() {
     "use strict";
-    import_node_path43 = __toESM(require_node_path(), 1);
+    import_node_path44 = __toESM(require_node_path(), 1);
     init_files2();
+    init_relevance();
+    init_words();
+    LONGEST_TASK = 300;
+    MESSAGES_THAT_COUNT = 3;
     Scene = class {
       draft;
       disk;
@@ -9948,16 +10148,28 @@ var init_scene = __esm({
         this.draft = draft;
         this.disk = disk2;
       }
-      /** The user's words in this turn. */
+      /** The user's words in this turn, without the middle of what they pasted. */
       get task() {
-        return [...this.draft.history.current].map(({ text: text3 }) => text3).join(" ").trim();
+        return endsOf(
+          [...this.draft.history.current].map(({ text: text3 }) => text3).join(" ").trim()
+        );
+      }
+      get licence() {
+        return licenceIn(this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).join("\n"));
+      }
+      /** Empty if they are long, since a cue in pasted text, or a part of the words, could mislead. */
+      get shortTask() {
+        return this.task.length <= LONGEST_TASK ? this.task : "";
       }
       toolFor(role) {
         return this.draft.toolFor(role);
       }
-      requiredBy(tool) {
+      schemaOf(tool) {
         const offered = this.draft.request.tools?.find((each) => each.function?.name === tool);
-        return offered?.function?.parameters?.required ?? [];
+        return offered?.function?.parameters ?? {};
+      }
+      requiredBy(tool) {
+        return this.schemaOf(tool).required ?? [];
       }
       /** The results and attachments that concern a file. */
       itemsAbout(path) {
@@ -9970,13 +10182,22 @@ var init_scene = __esm({
         const folder = `${this.draft.workingFolder}/`;
         return path.startsWith(folder) ? path.slice(folder.length) : path;
       }
+      isOutside(path) {
+        return Boolean(this.draft.workingFolder) && this.inWorkingFolder(path).startsWith("/");
+      }
+      /** Whether the user wrote the start of an absolute path. */
+      namesRootOf(path) {
+        const root = path.split("/", 2).join("/");
+        return this.draft.history.textsOf("words").some((words2) => words2.includes(root));
+      }
       isFile(path) {
         const { workingFolder } = this.draft;
-        return Boolean(workingFolder && this.disk?.isFile((0, import_node_path43.resolve)(workingFolder, path)));
+        return Boolean(workingFolder && this.disk?.isFile((0, import_node_path44.resolve)(workingFolder, path)));
       }
+      /** Empty if there is none. Hosts show a file with LF line ends. */
       textOnDisk(path) {
         const { workingFolder } = this.draft;
-        return workingFolder && this.disk?.textOf((0, import_node_path43.resolve)(workingFolder, path)) || "";
+        return workingFolder && this.disk?.textOf((0, import_node_path44.resolve)(workingFolder, path))?.replaceAll("\r\n", "\n") || "";
       }
     };
   }
@@ -12026,14 +12247,14 @@ var init_faults = __esm({
 });
 
 // plugin/reply/mending/schema.ts
-function lookUp2(reference, root) {
+function lookUp(reference, root) {
   const steps = reference.split("/").slice(1);
   return steps.reduce((node, step) => isJsonObject(node) ? node[step] : void 0, root);
 }
 function branchesOf(schema, root, depth = 0) {
   if (!isJsonObject(schema) || depth > MAX_REFERENCES) return [{}];
   if (schema.type !== void 0) return [schema];
-  if (typeof schema.$ref === "string") return branchesOf(lookUp2(schema.$ref, root), root, depth + 1);
+  if (typeof schema.$ref === "string") return branchesOf(lookUp(schema.$ref, root), root, depth + 1);
   const onlyPart = listOf(schema.allOf).length === 1 ? schema.allOf : void 0;
   const options = listOf(schema.anyOf ?? schema.oneOf ?? onlyPart);
   if (options.length === 0) return [schema];
@@ -12436,6 +12657,9 @@ var init_typing = __esm({
       converted(written, schema, key) {
         const kinds = kindsOf(schema, this.root);
         if (kinds.has("string") && mayBeText(written, key)) return written.text;
+        const [only, another] = written.kind === "list" ? written.items : [];
+        if (kinds.has("string") && only?.kind === "string" && !another && !holdsFileText(key))
+          return this.asWritten(only, schema, key);
         const items = itemsOf(schema, this.root);
         const isBrokenList = written.kind !== "map" && /^\s*(?:\[|null$|None$|$)/.test(written.text);
         const itemKinds = kindsOf(items, this.root);
@@ -12590,11 +12814,11 @@ var init_head = __esm({
 
 // plugin/reply/text-calls/intent.ts
 function commentsOnCall(remark) {
-  const words2 = wordsOf(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
+  const words2 = wordsOf2(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
   if (COMMENTS_OR_DOUBTS.test(words2) || PRESENTS.test(words2) || SHOWS.test(words2)) return true;
   return SPEAKS_OF_CALLS.test(words2) && !ANNOUNCES.test(words2);
 }
-var anyOf, ANNOUNCES, REPORTS_PROGRESS, SHOWS, DISCLAIMS, PRESENTS, LEADS_INTO, SPEAKS_OF_CALLS, COMMENTS_OR_DOUBTS, SENTENCE_END, SENTENCE_BREAK, NAMES, wordsOf, LeadIn, asksToSeeCall;
+var anyOf, ANNOUNCES, REPORTS_PROGRESS, SHOWS, DISCLAIMS, PRESENTS, LEADS_INTO, SPEAKS_OF_CALLS, COMMENTS_OR_DOUBTS, SENTENCE_END, SENTENCE_BREAK, NAMES, wordsOf2, LeadIn, asksToSeeCall;
 var init_intent = __esm({
   "plugin/reply/text-calls/intent.ts"() {
     "use strict";
@@ -12638,7 +12862,7 @@ var init_intent = __esm({
     SENTENCE_END = /[.!?。！？]$/;
     SENTENCE_BREAK = /(?<=[.!?:])(?<!\be\.g\.|\bi\.e\.)\s+|(?<=[。！？：])|\n/;
     NAMES = /`[^`\n]*`|(?!e\.g|i\.e)(?<![\w./-])[\w-]*[./][\w./-]*\w/g;
-    wordsOf = (text3) => text3.replace(NAMES, "X").replaceAll("\u2019", "'");
+    wordsOf2 = (text3) => text3.replace(NAMES, "X").replaceAll("\u2019", "'");
     LeadIn = class {
       text;
       first;
@@ -12646,7 +12870,7 @@ var init_intent = __esm({
       beforeLast;
       constructor(text3) {
         this.text = text3;
-        const sentences4 = wordsOf(text3).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
+        const sentences4 = wordsOf2(text3).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
         this.first = sentences4[0] ?? "";
         this.last = sentences4.at(-1) ?? "";
         this.beforeLast = sentences4.at(-2) ?? "";
@@ -12941,12 +13165,12 @@ function readElement(cursor) {
   const opening = seesClosing(cursor) ? void 0 : readTag(cursor, () => true);
   if (!opening || opening.closing || opening.attributes) return void 0;
   const start = cursor.at;
-  for (let open2 = 1; cursor.seek(tagStart); ) {
+  for (let open = 1; cursor.seek(tagStart); ) {
     const text3 = cursor.since(start);
     const tag = readTag(cursor, (name) => name === opening.name);
     if (!tag) cursor.at++;
-    else if (!tag.attributes.endsWith("/")) open2 += tag.closing ? -1 : 1;
-    if (open2 === 0) return [opening.name, withoutTagPrefix(text3)];
+    else if (!tag.attributes.endsWith("/")) open += tag.closing ? -1 : 1;
+    if (open === 0) return [opening.name, withoutTagPrefix(text3)];
   }
   return cursor.fail();
 }
@@ -13116,14 +13340,14 @@ function readUndelimited(cursor, head, isArgument) {
   const start = cursor.at;
   const first = cursor.takeWhile(PLAIN).trim();
   if (meaningOf(first) !== void 0 && !isArgument) return { kind: "word", text: first };
-  for (let open2 = 0; ; cursor.takeWhile(PLAIN)) {
+  for (let open = 0; ; cursor.takeWhile(PLAIN)) {
     const text3 = cursor.since(start);
     if (cursor.takeAny(DELIMITERS)) return { kind: "string", text: text3 };
     const next = cursor.peek() || cursor.fail();
-    if (next === "{" || next === "[") open2++;
-    else if (next === "}" || next === "]") open2--;
-    const endsAtComma = next === "," && open2 === 0 && (!isArgument || cursor.lookAhead(() => commaEndsArgument(cursor, head)));
-    if (open2 < 0 || endsAtComma) {
+    if (next === "{" || next === "[") open++;
+    else if (next === "}" || next === "]") open--;
+    const endsAtComma = next === "," && open === 0 && (!isArgument || cursor.lookAhead(() => commaEndsArgument(cursor, head)));
+    if (open < 0 || endsAtComma) {
       const isWord = meaningOf(text3.trim()) !== void 0;
       if (isWord) return { kind: "word", text: text3.trim() };
       return { kind: "string", text: text3.replace(/^ (?! )/, "") };
@@ -14038,16 +14262,23 @@ async function checkName(connection, catalogue, models, model, target) {
 async function checkOtherNames({ client }, catalogue, models, target) {
   const names = namesOf(models);
   const configured = new Set(target.users.flatMap(({ route }) => route.models.map(({ id }) => id)));
+  const unlisted = [...configured].filter(
+    (id) => id !== target.model && !names.some((name) => catalogue.isSame(name, id))
+  );
   const findings = [];
-  for (const id of configured) {
-    const isListed = names.some((name) => catalogue.isSame(name, id));
-    if (id === target.model || isListed || await catalogue.isInCloud(client, id)) continue;
+  for (const id of unlisted.slice(0, OTHER_NAMES_CHECKED)) {
+    if (await catalogue.isInCloud(client, id)) continue;
     const message = `The settings also list ${id}, which it does not have.`;
     findings.push(warn("model", message, howToGet(id, names, catalogue)));
   }
+  const rest = unlisted.slice(OTHER_NAMES_CHECKED);
+  if (rest.length)
+    findings.push(
+      skip("model", `More models of the settings are not in its list: ${someOf(rest)}.`)
+    );
   return findings;
 }
-var WRONG_ENDING, namesOf, entryFor;
+var WRONG_ENDING, namesOf, entryFor, OTHER_NAMES_CHECKED;
 var init_reach = __esm({
   "scripts/diagnosis/doctor/reach.ts"() {
     "use strict";
@@ -14061,22 +14292,23 @@ var init_reach = __esm({
     entryFor = (model, models) => models.find(
       ({ id, aliases }) => id === model || id === `${model}:latest` || aliases?.includes?.(model)
     );
+    OTHER_NAMES_CHECKED = 5;
   }
 });
 
 // scripts/diagnosis/doctor/first-request.ts
 function projectFolders2() {
   const folders = [process.cwd()];
-  for (let at = process.cwd(); !(0, import_node_fs39.existsSync)((0, import_node_path44.join)(at, ".git")); at = (0, import_node_path44.dirname)(at)) {
-    if ((0, import_node_path44.dirname)(at) === at) return [process.cwd()];
-    folders.push((0, import_node_path44.dirname)(at));
+  for (let at = process.cwd(); !(0, import_node_fs39.existsSync)((0, import_node_path45.join)(at, ".git")); at = (0, import_node_path45.dirname)(at)) {
+    if ((0, import_node_path45.dirname)(at) === at) return [process.cwd()];
+    folders.push((0, import_node_path45.dirname)(at));
   }
   return folders;
 }
 function instructionsOf(host) {
   const isFile = (path) => (0, import_node_fs39.statSync)(path, { throwIfNoEntry: false })?.isFile();
   const files = [.../* @__PURE__ */ new Set([host.traceFolder(), ...projectFolders2()])].flatMap(
-    (folder) => INSTRUCTION_FILES.map((name) => (0, import_node_path44.join)(folder, name)).find(isFile) ?? []
+    (folder) => INSTRUCTION_FILES.map((name) => (0, import_node_path45.join)(folder, name)).find(isFile) ?? []
   );
   const text3 = files.map((file) => (0, import_node_fs39.readFileSync)(file, "utf8")).join("\n");
   return { files, text: text3, tokens: estimateText(text3) };
@@ -14104,12 +14336,12 @@ function firstRequestOf(host) {
     isOwn: logged !== void 0 || instructions.tokens > 0
   };
 }
-var import_node_fs39, import_node_path44, INSTRUCTION_FILES;
+var import_node_fs39, import_node_path45, INSTRUCTION_FILES;
 var init_first_request = __esm({
   async "scripts/diagnosis/doctor/first-request.ts"() {
     "use strict";
     import_node_fs39 = __toESM(require_node_fs(), 1);
-    import_node_path44 = __toESM(require_node_path(), 1);
+    import_node_path45 = __toESM(require_node_path(), 1);
     init_estimate();
     await init_hosts();
     init_request_log();
@@ -14193,13 +14425,13 @@ async function checkFirstRequest(windows, user, window) {
   const first = firstRequestOf(user?.host);
   const refusal = user?.host.fits && await checkRefusal(windows, user, window, first);
   if (refusal) return refusal;
-  const { tokens, isOwn } = first;
+  const { tokens, instructions, isOwn } = first;
   const takes = `${user?.host.title ?? "A host"}'s ${isOwn ? "" : "stock "}first request takes about ${withCommas(tokens)} of ${withCommas(window)} tokens`;
   if (tokens <= window * PREAMBLE_SHARE) return pass("first-request", `${takes}.`);
   const next = nextStep(windows, user, window, user?.host.fits ? 0 : tokens);
-  if (user?.host.fits)
+  if (user?.host.fits && tokens - instructions.tokens > window * PREAMBLE_SHARE)
     return warn("first-request", `${takes}, so the plugin shortens its prompt and tools.`, next);
-  if (tokens + leastReserve(window) <= window)
+  if (user?.host.fits || tokens + leastReserve(window) <= window)
     return warn("first-request", `${takes}, which leaves little room to work in.`, next);
   const fate = windows.cuts ? `${windows.kind?.name} cuts it without a word` : "it does not fit";
   return fail("first-request", `${takes}, so without the plugin ${fate}.`, next);
@@ -14675,6 +14907,16 @@ var init_savings = __esm({
 });
 
 // scripts/diagnosis/budget/statement.ts
+function unfitted(model) {
+  const went = `The latest request, to ${model}, went unfitted`;
+  return loadSettings().settings.budget ? new GuardError(
+    `${went}: its window is not known.`,
+    `State it as "window" in ${settingsFile()}, or ${runOwn("doctor")}`
+  ) : new GuardError(
+    `${went}: "budget" is off.`,
+    `Remove that from ${settingsFile()}, or name a saved request.`
+  );
+}
 function statementFromLog() {
   const entry = latestRequest();
   if (!entry) {
@@ -14684,12 +14926,7 @@ function statementFromLog() {
     );
   }
   const { time, host, model, server: server4, source, report } = entry;
-  if (!report) {
-    throw new GuardError(
-      `The latest request, to ${model}, went unfitted: its window is not known.`,
-      `State it as "window" in ${settingsFile()}, or ${runOwn("doctor")}`
-    );
-  }
+  if (!report) throw unfitted(model);
   const { outcome, before, reserve, window, method } = report;
   const fits = outcome === "unchanged" || outcome === "fitted" && before + reserve <= window;
   return {
@@ -14706,6 +14943,7 @@ function statementFromLog() {
 var init_statement = __esm({
   "scripts/diagnosis/budget/statement.ts"() {
     "use strict";
+    init_config2();
     init_errors();
     init_log2();
     init_paths();
@@ -15197,35 +15435,27 @@ function placementOf({ window, running }) {
   if (!onGpu) return "CPU";
   return onGpu < size ? "split" : "GPU";
 }
-async function tryWindow(deriver, base, window) {
-  try {
-    const trial = await deriver.derive(base, window);
-    await deriver.discard(trial);
-    return placementOf(trial);
-  } catch (error) {
-    if (error instanceof LoadFailure) return "unloadable";
-    throw error;
-  }
-}
-async function growOnGpu(deriver, base, start) {
+async function growOnGpu(trials, start) {
+  const { base } = trials;
   const most = Math.min(LARGEST_USEFUL, base.trained ?? LARGEST_USEFUL);
   let window = start;
   while (window < most) {
     const next = Math.min(window * 2, most);
-    if (await tryWindow(deriver, base, next) !== "GPU")
+    if (await trials.place(next) !== "GPU")
       return { window, reason: "It is the largest that stays on the GPU." };
     window = next;
   }
   const limit = window === base.trained ? "all that the model was trained on" : "as large as is useful";
   return { window, reason: `It stays on the GPU, and is ${limit}.` };
 }
-async function findWindow(deriver, base) {
+async function findWindow(trials) {
+  const { base } = trials;
   const start = Math.min(COMFORTABLE_WINDOW, base.trained ?? COMFORTABLE_WINDOW);
   const smaller = [SMALLEST_USEFUL * 2, SMALLEST_USEFUL].filter((window2) => window2 < start);
   const tried = [];
   for (const window2 of [start, ...smaller]) {
-    const placement = await tryWindow(deriver, base, window2);
-    if (placement === "GPU" && window2 === start) return growOnGpu(deriver, base, start);
+    const placement = await trials.place(window2);
+    if (placement === "GPU" && window2 === start) return growOnGpu(trials, start);
     if (placement === "GPU") return { window: window2, reason: "It is the largest that stays on the GPU." };
     tried.push([window2, placement]);
     if (placement === "CPU") break;
@@ -15236,7 +15466,12 @@ async function findWindow(deriver, base) {
     reason: "The model does not run wholly on a GPU, so a larger window would be slow."
   };
 }
-var LARGEST_USEFUL, SMALLEST_USEFUL;
+async function deriveBest(deriver, base, name) {
+  const trials = new Trials(deriver, base);
+  const found = await findWindow(trials);
+  return { ...found, derived: await trials.derive(found.window, name) };
+}
+var LARGEST_USEFUL, SMALLEST_USEFUL, Trials;
 var init_search = __esm({
   "scripts/diagnosis/raise/search.ts"() {
     "use strict";
@@ -15244,6 +15479,32 @@ var init_search = __esm({
     init_derive();
     LARGEST_USEFUL = 131072;
     SMALLEST_USEFUL = 8192;
+    Trials = class {
+      deriver;
+      base;
+      last;
+      constructor(deriver, base) {
+        this.deriver = deriver;
+        this.base = base;
+      }
+      /** A large model takes long to load, so the last trial is used if it is the one wanted. */
+      async derive(window, name) {
+        const { last } = this;
+        if (last?.window === window && name === void 0) return last;
+        this.last = void 0;
+        if (last) await this.deriver.discard(last);
+        this.last = await this.deriver.derive(this.base, window, name);
+        return this.last;
+      }
+      async place(window) {
+        try {
+          return placementOf(await this.derive(window));
+        } catch (error) {
+          if (error instanceof LoadFailure) return "unloadable";
+          throw error;
+        }
+      }
+    };
   }
 });
 
@@ -15468,12 +15729,12 @@ function undoUse() {
     "The model is still in Ollama."
   ];
 }
-var import_node_fs42, import_node_path45, recordFile, declaredOf, entryOf;
+var import_node_fs42, import_node_path46, recordFile, declaredOf, entryOf;
 var init_selection4 = __esm({
   async "scripts/diagnosis/raise/selection.ts"() {
     "use strict";
     import_node_fs42 = __toESM(require_node_fs(), 1);
-    import_node_path45 = __toESM(require_node_path(), 1);
+    import_node_path46 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
     init_remove();
@@ -15487,7 +15748,7 @@ var init_selection4 = __esm({
     init_finding();
     init_terminal();
     await init_routes4();
-    recordFile = () => (0, import_node_path45.join)(stateFolder(), "raise.json");
+    recordFile = () => (0, import_node_path46.join)(stateFolder(), "raise.json");
     declaredOf = ({ window }) => window >= COMFORTABLE_WINDOW ? window : void 0;
     entryOf = (route, model) => route.models.find(({ id }) => isSameModel(id, model))?.id;
   }
@@ -15512,14 +15773,17 @@ function memoryLine({ running: { size, size_vram: gpu = 0 } }) {
 }
 function removal(name, root) {
   const isDefault = root.replace("//localhost", "//127.0.0.1") === rootOf(urlFromOllamaHost(process.env.OLLAMA_HOST));
-  return `To remove it, ${isDefault ? "" : `with OLLAMA_HOST set to ${root}, `}run: ollama rm ${forShell(name, "MODEL")}`;
+  return `To remove the variant, ${isDefault ? "" : `with OLLAMA_HOST set to ${root}, `}run: ollama rm ${forShell(name, "MODEL")}`;
 }
 async function makeVariant(connection, model, options) {
   const deriver = new Deriver(connection);
   const base = await deriver.baseOf(model);
-  const found = options.window ? { window: options.window, reason: "" } : await findWindow(deriver, base);
-  const derived = await deriver.derive(base, found.window, options.name);
-  return { derived, summary: `${windowLine(derived, found.window)} ${found.reason}`.trim() };
+  if (options.window) {
+    const derived2 = await deriver.derive(base, options.window, options.name);
+    return { derived: derived2, summary: windowLine(derived2, options.window) };
+  }
+  const { derived, window, reason } = await deriveBest(deriver, base, options.name);
+  return { derived, summary: `${windowLine(derived, window)} ${reason}` };
 }
 async function raise(model, options) {
   if (options.undo) return print(...undoUse());
@@ -15578,8 +15842,8 @@ var init_raise = __esm({
 
 // scripts/setup/command.ts
 function batchScript() {
-  const path = (0, import_node_path46.relative)((0, import_node_path46.dirname)(commandFile()), cliFile());
-  return `@node "${(0, import_node_path46.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
+  const path = (0, import_node_path47.relative)((0, import_node_path47.dirname)(commandFile()), cliFile());
+  return `@node "${(0, import_node_path47.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
 `;
 }
 function link(file) {
@@ -15593,43 +15857,44 @@ function link(file) {
 function owner() {
   const stats = (0, import_node_fs43.lstatSync)(commandFile(), { throwIfNoEntry: false });
   if (!stats) return "nobody";
-  const ours = stats.isSymbolicLink() ? (0, import_node_fs43.readlinkSync)(commandFile()) === cliFile() : readText2(commandFile()) === script();
+  const ours = stats.isSymbolicLink() ? (0, import_node_fs43.readlinkSync)(commandFile()) === cliFile() : readText2(commandFile()) === script3();
   return ours ? "setup" : "other";
 }
 function installCommand(receipt) {
   const file = commandFile();
   (0, import_node_fs43.chmodSync)(cliFile(), 493);
-  const onPath2 = findOnPath(PACKAGE);
-  if (onPath2 && !isCommandFile(onPath2) && !onPath2.includes("node_modules")) return onPath2;
+  const onPath2 = lastingCommand();
+  if (onPath2 && !isCommandFile(onPath2)) return onPath2;
   if (owner() === "other") return `node "${cliFile()}" (another program holds ${file})`;
   if (owner() === "nobody") {
-    receipt.createFolder((0, import_node_path46.dirname)(file));
-    if (!link(file)) (0, import_node_fs43.writeFileSync)(file, script(), { mode: 493 });
+    receipt.createFolder((0, import_node_path47.dirname)(file));
+    if (!link(file)) (0, import_node_fs43.writeFileSync)(file, script3(), { mode: 493 });
   }
-  const advice2 = isCommandFile(findOnPath(PACKAGE)) ? "" : ` (add ${(0, import_node_path46.dirname)(file)} to PATH to run it by name)`;
+  const advice2 = isCommandFile(lastingCommand()) ? "" : ` (add ${(0, import_node_path47.dirname)(file)} to PATH to run it by name)`;
   return file + advice2;
 }
 function removeCommand() {
   if (owner() === "setup") (0, import_node_fs43.unlinkSync)(commandFile());
 }
-var import_node_fs43, import_node_os11, import_node_path46, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script;
+var import_node_fs43, import_node_os11, import_node_path47, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script3, lastingCommand;
 var init_command2 = __esm({
   "scripts/setup/command.ts"() {
     "use strict";
     import_node_fs43 = __toESM(require_node_fs(), 1);
     import_node_os11 = __toESM(require_node_os(), 1);
-    import_node_path46 = __toESM(require_node_path(), 1);
+    import_node_path47 = __toESM(require_node_path(), 1);
     init_config_files();
     init_locations();
     init_programs();
     WINDOWS2 = process.platform === "win32";
-    commandFile = () => (0, import_node_path46.join)((0, import_node_os11.homedir)(), ".local", "bin", WINDOWS2 ? `${PACKAGE}.cmd` : PACKAGE);
-    isCommandFile = (path) => path !== void 0 && (0, import_node_path46.relative)(path, commandFile()) === "";
-    cliFile = () => (0, import_node_path46.join)(installedCopy(), "dist", "cli.js");
+    commandFile = () => (0, import_node_path47.join)((0, import_node_os11.homedir)(), ".local", "bin", WINDOWS2 ? `${PACKAGE}.cmd` : PACKAGE);
+    isCommandFile = (path) => path !== void 0 && (0, import_node_path47.relative)(path, commandFile()) === "";
+    cliFile = () => (0, import_node_path47.join)(installedCopy(), "dist", "cli.js");
     shellScript = () => `#!/bin/sh
 exec node '${cliFile().replaceAll("'", "'\\''")}' "$@"
 `;
-    script = () => WINDOWS2 ? batchScript() : shellScript();
+    script3 = () => WINDOWS2 ? batchScript() : shellScript();
+    lastingCommand = () => allOnPath(PACKAGE).find((file) => !file.includes("node_modules"));
   }
 });
 
@@ -15645,8 +15910,8 @@ function findRival() {
   for (const name of (0, import_node_fs44.readdirSync)(dataFolder())) {
     const pid = Number(CLAIM.exec(name)?.[1]);
     if (!pid || pid === process.pid) continue;
-    if (isRunning(pid)) return (0, import_node_path47.join)(dataFolder(), name);
-    removeTree((0, import_node_path47.join)(dataFolder(), name));
+    if (isRunning(pid)) return (0, import_node_path48.join)(dataFolder(), name);
+    removeTree((0, import_node_path48.join)(dataFolder(), name));
   }
   return void 0;
 }
@@ -15655,7 +15920,7 @@ async function lock() {
   const progress = progressLine(1e3);
   const deadline = performance.now() + LONGEST_WAIT_MS;
   for (; ; ) {
-    made.push(...missingFolders((0, import_node_path47.resolve)(dataFolder())));
+    made.push(...missingFolders((0, import_node_path48.resolve)(dataFolder())));
     (0, import_node_fs44.mkdirSync)(dataFolder(), { recursive: true });
     (0, import_node_fs44.writeFileSync)(ownClaim(), "");
     const rival = findRival();
@@ -15672,12 +15937,12 @@ async function lock() {
   progress.clear();
   return made;
 }
-var import_node_fs44, import_node_path47, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
+var import_node_fs44, import_node_path48, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
 var init_lock2 = __esm({
   "scripts/setup/lock.ts"() {
     "use strict";
     import_node_fs44 = __toESM(require_node_fs(), 1);
-    import_node_path47 = __toESM(require_node_path(), 1);
+    import_node_path48 = __toESM(require_node_path(), 1);
     import_promises = __toESM(require_promises(), 1);
     init_errors();
     init_atomic();
@@ -15688,7 +15953,7 @@ var init_lock2 = __esm({
     LONGEST_WAIT_MS = 6e4;
     RETRY_MS = 100;
     CLAIM = /^setup-(\d+)\.lock$/;
-    ownClaim = () => (0, import_node_path47.join)(dataFolder(), `setup-${process.pid}.lock`);
+    ownClaim = () => (0, import_node_path48.join)(dataFolder(), `setup-${process.pid}.lock`);
     unlock = () => removeTree(ownClaim());
   }
 });
@@ -15788,7 +16053,7 @@ function removeFolders() {
   if (!isLink(dataFolder())) removeTree(dataFolder());
   if (!isLink(stateFolder())) removeTree(stateFolder());
   for (const name of (0, import_node_fs45.existsSync)(stateFolder()) ? (0, import_node_fs45.readdirSync)(stateFolder()) : [])
-    if (OWN_STATE.test(name)) removeTree((0, import_node_path48.join)(stateFolder(), name));
+    if (OWN_STATE.test(name)) removeTree((0, import_node_path49.join)(stateFolder(), name));
 }
 function removeCopy(receipt) {
   removeCommand();
@@ -15836,12 +16101,12 @@ async function uninstall(places) {
     unlock();
   }
 }
-var import_node_fs45, import_node_path48, OWN_STATE, isLink;
+var import_node_fs45, import_node_path49, OWN_STATE, isLink;
 var init_uninstall = __esm({
   async "scripts/setup/uninstall.ts"() {
     "use strict";
     import_node_fs45 = __toESM(require_node_fs(), 1);
-    import_node_path48 = __toESM(require_node_path(), 1);
+    import_node_path49 = __toESM(require_node_path(), 1);
     init_atomic();
     init_paths();
     await init_hosts();
@@ -16028,14 +16293,14 @@ var init_status4 = __esm({
     ROUTES = {
       setup: "by set-up",
       "plugin manager": "by its plugin manager",
-      config: "by hand"
+      config: "by an entry"
     };
   }
 });
 
 // scripts/cli.ts
 var import_node_fs46 = __toESM(require_node_fs(), 1);
-var import_node_path49 = __toESM(require_node_path(), 1);
+var import_node_path50 = __toESM(require_node_path(), 1);
 var import_commander4 = __toESM(require_commander(), 1);
 init_errors();
 init_package();
@@ -16096,7 +16361,7 @@ function declareSetup(program2) {
 
 // scripts/cli.ts
 init_registry();
-var { version } = JSON.parse((0, import_node_fs46.readFileSync)((0, import_node_path49.join)(packageRoot, "package.json"), "utf8"));
+var { version } = JSON.parse((0, import_node_fs46.readFileSync)((0, import_node_path50.join)(packageRoot, "package.json"), "utf8"));
 var program = new import_commander4.Command("toolcall-guard").description(
   `Keeps tool calling working in ${titlesOf(HOST_ENTRIES, "and")} on self-hosted models.`
 ).version(version).showHelpAfterError("Add --help for usage.");

@@ -1401,16 +1401,21 @@ var MOVE_TOOLS = [...PROGRAMS].map(([name, { description }]) => ({
     }
   }
 }));
+function fromUsersName(path, task) {
+  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
+  const names = path.split("/").filter(Boolean);
+  const first = names.findIndex((name) => said.has(name));
+  return first < 0 ? path : names.slice(first).join("/");
+}
 function plainPath(given, scene) {
   if (typeof given !== "string" || !given) return void 0;
   const path = posix.normalize(scene.inWorkingFolder(given));
-  const unrooted = path.replace(/^\/|\/$/g, "");
-  const isUsers = path.startsWith("/") && !scene.task.includes(`/${unrooted}`);
-  const meant = isUsers && scene.task.includes(unrooted.split("/")[0] || "/") ? unrooted : path;
+  const isInvented = scene.isOutside(path) && !scene.namesRootOf(path);
+  const meant = isInvented ? fromUsersName(path, scene.task) : path;
   return PLAIN_PATH.test(meant) ? meant : void 0;
 }
 function moveBy(tool, input, scene) {
-  const { program, description } = PROGRAMS.get(tool) ?? {};
+  const program = PROGRAMS.get(tool)?.program;
   const shell2 = scene.toolFor("shell");
   if (!program || !shell2 || !scene.draft.offersMoves) return void 0;
   const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene));
@@ -1425,9 +1430,7 @@ function moveBy(tool, input, scene) {
   );
   if (taken)
     return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
-  const caption = scene.requiredBy(shell2).includes("description") && { description };
-  const command2 = `${program} ${source} ${destination}`;
-  return { detour: { tool: shell2, input: { command: command2, ...caption } } };
+  return { command: { tool: shell2, input: { command: `${program} ${source} ${destination}` } } };
 }
 
 // plugin/budget/history/items.ts
@@ -1555,7 +1558,7 @@ var GAP_TOKENS = 14;
 var NOTE_TOKENS = { file: 60, output: 50, prose: 32 };
 var END_SHARE = 0.12;
 var RELEVANT_SHARE = 0.65;
-var SAMPLE_TOKENS = 70;
+var SAMPLE_TOKENS = 45;
 var CONTEXT = [1, 2, -1, 3, 4, 5];
 var MOST_HITS = 2e3;
 function piecesOf(text, tokens) {
@@ -1596,8 +1599,8 @@ function choose(pieces, tokens, { genre, focus, isSparing }) {
   const floor = Math.max(0, left - tokens * RELEVANT_SHARE);
   for (const hit of hits.slice(0, 3)) keep(hit, 0);
   const keepWithContext = (hit) => {
-    if (keep(hit, floor))
-      CONTEXT.every((offset) => filler?.[hit + offset] || keep(hit + offset, floor));
+    const wanted = CONTEXT.filter((offset) => Math.abs(offset) === 1 || !filler?.[hit + offset]);
+    if (keep(hit, floor)) wanted.every((offset) => keep(hit + offset, floor));
   };
   for (const hit of hits.slice(0, 3)) keepWithContext(hit);
   for (const hit of hits) keep(hit, floor);
@@ -1621,10 +1624,12 @@ function noteOnFirstGap(missing, readOn, genre) {
   return `[Cut to fit the context window: this is NOT the whole file. ${missing.replace(/^l/, "L")} are missing. ${advice3}]`;
 }
 function clip(text, tokens, cut) {
-  if (estimateText(text) <= tokens) return text;
+  const whole = estimateText(text);
+  if (whole <= tokens) return text;
   const room = Math.max(0, tokens - NOTE_TOKENS[cut.genre]);
   const pieces = piecesOf(text, room);
   const kept = choose(pieces, room, cut);
+  const linesThatFit = Math.max(kept.size, cut.isSparing ? 0.8 * pieces.length * room / whole : 0);
   const numberOf = numbering(pieces, cut);
   const lineOf = (index) => pieces[index]?.line;
   let isFirstGap = true;
@@ -1636,7 +1641,7 @@ function clip(text, tokens, cut) {
     if (!isFirstGap) return `[${missing} are missing]`;
     isFirstGap = false;
     const ofAll = isWholeLines && cut.genre !== "file" ? ` of ${(pieces.at(-1)?.line ?? 0) + 1}` : "";
-    const count = Math.min(last - first + 1, Math.ceil(kept.size * 0.9) || 1);
+    const count = Math.min(last - first + 1, Math.ceil(linesThatFit * 0.9) || 1);
     const readOn = isWholeLines ? cut.howToRead?.(first, count) : void 0;
     return noteOnFirstGap(missing + ofAll, readOn, cut.genre);
   };
@@ -1756,7 +1761,7 @@ function clipItem(item, tokens, { focus, forms, window }) {
   return clip(text, tokens, {
     genre: file ? "file" : item.worth === "routine" && item.kind !== "skill" ? "output" : "prose",
     focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? "", 20)]),
-    isSparing: isSmall(window),
+    isSparing: isSmall(window) && item.kind !== "recalled",
     firstLine: file?.firstLine,
     howToRead: forms.howToRead
   });
@@ -2587,17 +2592,17 @@ var TextVersions = class {
   source;
   profile;
   original;
-  withoutCatalog;
+  withoutAside;
   brief;
-  constructor(source, profile, mayDropCatalog) {
+  constructor(source, profile, mayDropAside) {
     this.source = source;
     this.profile = profile;
     this.original = source.system.map(textOf).join("\n\n");
-    this.withoutCatalog = mayDropCatalog ? profile.withoutIdleCatalog?.(this.original) : void 0;
+    this.withoutAside = mayDropAside ? profile.aside?.without(this.original) : void 0;
   }
-  /** A shortened prompt says nothing of the tool that runs code. */
-  get dropsCatalog() {
-    return this.withoutCatalog !== void 0;
+  /** A shortened prompt lacks the host's aside. */
+  get dropsAside() {
+    return this.withoutAside !== void 0;
   }
   at(level, listing) {
     const { original, source } = this;
@@ -2616,8 +2621,8 @@ var TextVersions = class {
     };
   }
   shortened(level) {
-    const { withoutCatalog, original, profile } = this;
-    this.brief ??= this.withBriefPrompt(withoutCatalog ?? original);
+    const { withoutAside, original, profile } = this;
+    this.brief ??= this.withBriefPrompt(withoutAside ?? original);
     return profile.shortenDeclarations?.(this.brief, level === "bare" ? 0 : 1) ?? this.brief;
   }
   withBriefPrompt(system) {
@@ -2654,20 +2659,15 @@ var Preamble = class {
   shapes = /* @__PURE__ */ new Map();
   window;
   texts;
-  /** The tool that runs code, if it has nothing of the user's to run. */
-  idleTool;
   /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
   lastGentleDepth = Number.POSITIVE_INFINITY;
   coreOnlyDepth = 0;
-  constructor(source, profile, pins, window) {
+  constructor(source, profile, pins, window, keepsAside) {
     this.profile = profile;
     this.pins = pins;
     this.window = window;
     this.versions = source.tools.map((tool) => new ToolVersions(tool, profile));
-    const runner = this.versions.find(({ name }) => roleOf(profile, name) === "code")?.name;
-    const mayDefer = isSmall(window) && runner !== void 0 && !isPinned(runner, pins.pinTools);
-    this.texts = new TextVersions(source, profile, mayDefer);
-    this.idleTool = this.texts.dropsCatalog ? runner : void 0;
+    this.texts = new TextVersions(source, profile, isSmall(window) && !keepsAside);
     const tools = this.versions.map((versions) => versions.at("original"));
     this.original = withTotal({ ...this.texts.at("original", this.listing("original")), tools });
     this.deeper = this.reductions();
@@ -2764,7 +2764,8 @@ var Preamble = class {
     yield* reduceTools("grouped", "rare");
   }
   rankOf(name) {
-    if (this.profile.coreTools.has(name) && name !== this.idleTool) return "core";
+    if (this.texts.dropsAside && name === this.profile.aside?.tool) return "rare";
+    if (this.profile.coreTools.has(name)) return "core";
     const role = roleOf(this.profile, name);
     return role === "question" || role === "plan" || role === "todo" ? "guiding" : "rare";
   }
@@ -2790,7 +2791,6 @@ function withTotal(shape) {
 var PREAMBLE_SHARE = 0.4;
 var GENTLE_EXCESS = 1.25;
 var PREAMBLE_CHARACTERS = 8e6;
-var idleToolNamed = ({ idleTool }, { items }) => idleTool ? mentionedTools(items, [idleTool]).filter((name) => name === idleTool) : [];
 var Drafts = class {
   window;
   profile;
@@ -2818,13 +2818,10 @@ var Drafts = class {
       tools: request.tools ?? [],
       skillList: latestSkillList(items)?.text ?? ""
     };
-    let preamble = await this.preambleOf(source, request, sizer);
-    const named = {
-      pinSkills: this.skillsNamed(source, preamble, history),
-      pinTools: idleToolNamed(preamble, history)
-    };
-    if (named.pinSkills.length || named.pinTools.length)
-      preamble = await this.preambleOf(source, request, sizer, named);
+    const keepsAside = this.wantsAside(history);
+    let preamble = await this.preambleOf(source, request, sizer, keepsAside);
+    const named = this.skillsNamed(source, preamble, history);
+    if (named.length) preamble = await this.preambleOf(source, request, sizer, keepsAside, named);
     const isNew = earlier?.preamble !== preamble;
     const choices = earlier && !isNew ? earlier.choices : choicesAt(preamble.settledDepth ?? 0);
     const draft = new Draft({ request, profile, purpose, preamble, history, choices });
@@ -2836,6 +2833,12 @@ var Drafts = class {
       remember: (reply, wantedNext) => memory.keep({ keys, items, preamble, choices: draft.choices, reply, wanted: wantedNext })
     };
   }
+  wantsAside(history) {
+    const { cue, tool } = this.profile.aside ?? {};
+    if (!cue || !isSmall(this.window)) return false;
+    if (history.textsOf("words").some((words2) => cue.test(words2))) return true;
+    return tool !== void 0 && (isPinned(tool, this.settings.pinTools) || mentionedTools(history.items, [tool]).includes(tool));
+  }
   /** The skills that the user has named, if the list may come to leave some out. They are then pinned. */
   skillsNamed({ system, skillList }, preamble, { items }) {
     const skills = skillsIn(skillList || system.map(textOf).join("\n\n"), this.profile);
@@ -2843,14 +2846,11 @@ var Drafts = class {
     const said = wordsSaid(items);
     return skills.map(({ name }) => name).filter((name) => said.has(name));
   }
-  async preambleOf(source, request, sizer, named = { pinTools: [], pinSkills: [] }) {
+  async preambleOf(source, request, sizer, keepsAside, namedSkills = []) {
     const { pinTools, pinSkills } = this.settings;
-    const pins = {
-      pinTools: [...pinTools, ...named.pinTools],
-      pinSkills: [...pinSkills, ...named.pinSkills]
-    };
-    const key = JSON.stringify([source, named]);
-    const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window);
+    const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] };
+    const key = JSON.stringify([source, keepsAside, namedSkills]);
+    const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window, keepsAside);
     this.preambles.add({ key, preamble }, key.length, (old) => old.key === key);
     preamble.settledDepth ??= await this.settle(preamble, request, sizer);
     return preamble;
@@ -2887,22 +2887,32 @@ var CREATE = order(
   String.raw`(?:create|make|write|add) (?:an? )?(?:new )?file\b|create |新建|创建`
 );
 var SEEK = /\b(?:wh(?:ich|at) (?:files?|modules?)|where|find|search|locate|look for)\b|哪个文件|哪些文件|哪里|在哪|搜|查找|找/i;
-var MOVE_VERB = String.raw`(?<copy>copy(?: of)?|duplicate|复制(?:一份)?|拷贝)|move|rename|name of|移动?|挪|重命名|改名|的(?:文件名|名字)`;
+var MOVE_VERB = "(?<copy>copy(?: of)?|duplicate|\u590D\u5236(?:\u4E00\u4EFD)?|\u62F7\u8D1D)|move|rename|name of|\u79FB\u52A8?|\u632A|\u91CD\u547D\u540D|\u6539\u540D|\u7684(?:\u6587\u4EF6\u540D|\u540D\u5B57)";
 var MOVES = [
   new RegExp(String.raw`(?:${MOVE_VERB})(?: the)?(?: file|文件)? ?\x60?\0`, "iu"),
   new RegExp(String.raw`\0\x60? ?(?:文件)?(?=\p{Script=Han})(?:${MOVE_VERB})`, "iu"),
   new RegExp(String.raw`\0[^\0]* (?:${MOVE_VERB}) it\b`, "iu")
 ];
+var RUNS = /\b(?:run|with|use)\b|运行|执行|用/i;
+var FORBIDS = /\b(?:never|not|no|avoid|only|ask|instead|without)\b|n't|不|禁|勿|别|只/i;
+var LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
 var MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i;
 var ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i;
 var ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
-var DISCARD = /\b(?:overwrite|rewrite|replace|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|trim|remove|delete|drop|strip|translate|convert|refactor|extract|split|minif\w+|from scratch|only)\b|覆盖|重写|替换|重新生成|清空|重置|删|去掉|精简|简化|缩短|翻译|转换|重构|拆|只/i;
+var APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\bto the (?:end|top|bottom)\b|追加|末尾|[加入]上?一行/i;
+var REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
+var REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
 var pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
 var soleOf = (found) => found.length === 1 ? found[0] : void 0;
 function commandToRun(words2) {
   const { quoted: quoted2, bare } = RUN.exec(words2)?.groups ?? {};
   return quoted2 ?? bare;
 }
+function commandOfRule(rule) {
+  const [before = "", command2, _after, another] = rule.split("`");
+  return RUNS.test(before) && !FORBIDS.test(before) && another === void 0 ? command2 : void 0;
+}
+var namesLines = (words2) => LINES.test(words2);
 var pathToCreate = (words2) => CREATE.test(words2) ? soleOf(pathsIn(words2)) : void 0;
 var nameToFind = (words2) => SEEK.test(words2) && !pathsIn(words2).length ? soleOf([...new Set(words2.match(CODE_NAME))]) : void 0;
 function fileToMove(words2) {
@@ -2912,9 +2922,9 @@ function fileToMove(words2) {
   return path && found ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
 }
 var hasOnePart = (words2) => !MORE_TO_DO.test(words2);
-var asksForChange = (words2) => (ADD.test(words2) || ALTER.test(words2)) && !(fileToMove(words2) && hasOnePart(words2));
-var allowsLoss = (words2) => DISCARD.test(words2);
-var onlyAdds = (words2) => ADD.test(words2) && !ALTER.test(words2);
+var asksForChange = (words2) => [ADD, ALTER, REMOVE].some((cue) => cue.test(words2)) && !(fileToMove(words2) && hasOnePart(words2));
+var licenceIn = (words2) => REWRITE.test(words2) ? "rewrite" : REMOVE.test(words2) ? "remove" : "none";
+var onlyAppends = (words2) => APPEND.test(words2) && !ALTER.test(words2);
 
 // plugin/budget/guide/pointers.ts
 var SHARED_TERMS = 0.5;
@@ -2941,16 +2951,18 @@ function commandRules({ draft }) {
   return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => HOLDS_COMMAND.test(line) && line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*[-*] /, ""));
 }
 var callOf = (tool, input) => `call ${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
-function howToRun(command2, scene) {
-  const shell2 = scene.toolFor("shell");
-  return shell2 && `To run it, ${callOf(shell2, { command: command2 })}.`;
-}
 function howToEdit(scene, editor = scene.toolFor("edit")) {
-  return editor && `To change it, call ${editor} with ${scene.requiredBy(editor).join(", ")}.`;
+  if (!editor) return void 0;
+  const keys = scene.requiredBy(editor).map((key) => {
+    const inner = scene.schemaOf(editor).properties?.[key]?.items;
+    const needed = isJsonObject(inner) && Array.isArray(inner.required) ? inner.required : [];
+    return needed.length ? `${key}, each with ${needed.join(" and ")}` : key;
+  });
+  return `To change it, call ${editor} with ${keys.join(", ")}.`;
 }
 var toCommand = (task, scene) => {
-  const command2 = commandToRun(task);
-  return command2 && howToRun(command2, scene);
+  const [command2, shell2] = [commandToRun(task), scene.toolFor("shell")];
+  return command2 && shell2 && `To run it, ${callOf(shell2, { command: command2 })}.`;
 };
 var toNewFile = (task, scene) => {
   const [path, writer] = [pathToCreate(task), scene.toolFor("write")];
@@ -2988,111 +3000,223 @@ var toSkill = (task, scene) => {
 };
 var toRule = (task, scene) => {
   const rule = bestFor(task, commandRules(scene), String);
-  return rule && `Project rule: ${rule}`;
+  if (!rule) return void 0;
+  const [command2, shell2] = [commandOfRule(rule), scene.toolFor("shell")];
+  const howToRun = command2 && shell2 ? ` To do so, ${callOf(shell2, { command: command2 })}.` : "";
+  return `Project rule: ${rule}${howToRun}`;
 };
 var POINTERS = [toCommand, toMove, toNewFile, toNamedFile, toSearch, toSkill, toRule];
 function pointerFor(scene) {
-  for (const pointer of POINTERS) {
-    const line = pointer(scene.task, scene);
+  const task = scene.shortTask;
+  for (const pointer of task ? POINTERS : []) {
+    const line = pointer(task, scene);
     if (line) return line;
   }
   return void 0;
 }
 
 // plugin/budget/guide/advice.ts
-var LONGEST_REPEAT = 300;
-function afterSkill({ text }, scene) {
-  const body = scene.draft.profile.skillBody?.exec(text)?.[1]?.replace(/^#.*/gm, "").trim();
-  if (!body || body.length > LONGEST_REPEAT) return "Now do what these instructions say.";
-  const command2 = commandToRun(firstSentence(body));
-  return (command2 && howToRun(command2, scene)) ?? `Now follow the skill, which says: ${body}`;
+var LONGEST_SKILL = 300;
+function afterSkill({ text }, { draft }) {
+  const body = draft.profile.skillBody?.exec(text)?.[1]?.replace(/^#.*/gm, "").trim();
+  return body && body.length <= LONGEST_SKILL ? `Now follow the skill, which says: ${body}` : "Now do what these instructions say.";
 }
-function afterRead({ text }, path, scene) {
-  const { task } = scene;
-  if (asksForChange(task)) {
-    const isUntouched = scene.itemsAbout(path).every(({ call }) => call?.role === "read");
-    const isTarget = pathsIn(task).some((named) => path.endsWith(named.replace(/^\.\//, "")));
-    return isTarget && isUntouched ? howToEdit(scene) : void 0;
-  }
-  if (text.length > 2 * LONGEST_REPEAT) return void 0;
-  const [next, another] = pathsIn(text).filter(
-    (named) => scene.isFile(named) && !scene.itemsAbout(named).length
-  );
-  const reader = scene.toolFor("read");
-  return next && !another ? `If the answer is in ${next}, call ${reader} for it.` : void 0;
+function afterRead(path, scene) {
+  const task = scene.shortTask;
+  const isTarget = asksForChange(task) && pathsIn(task).some((named) => isSameFile(named, path));
+  const isUntouched = scene.itemsAbout(path).every(({ call }) => call?.role === "read");
+  return isTarget && isUntouched ? howToEdit(scene) : void 0;
 }
-function afterFailure({ call }) {
+function afterFailure({ call }, scene) {
   if (call?.role === "edit") return "Call it again, with the old text copied exactly from the file.";
-  return call?.role === "read" || call?.role === "skill" ? "Try again with the names in the task, or with another tool." : void 0;
+  if (call?.role !== "read" && call?.role !== "skill") return void 0;
+  const isFirst = scene.draft.history.items.filter(isResult).length === 1;
+  return isFirst && pointerFor(scene) || "Try again with the names in the task, or with another tool.";
 }
 function afterResult(result, scene) {
-  if (result.verdict === "failed") return afterFailure(result);
+  if (result.verdict === "failed") return afterFailure(result, scene);
   if (result.kind === "skill") return afterSkill(result, scene);
-  return result.file && afterRead(result, result.file.path, scene);
+  if (result.file) return afterRead(result.file.path, scene);
+  const hasMoved = /^(?:mv|cp) \S+ \S+$/.test(String(result.call?.input.command));
+  return hasMoved ? "That worked. Go on with any other part of the task." : void 0;
 }
 var joined = (...lines) => [...new Set(lines)].filter(Boolean).join("\n") || void 0;
 function adviceFor(scene, note) {
   const { items, current, newest } = scene.draft.history;
-  const { task } = scene;
-  const isShort = task.length > 0 && task.length <= LONGEST_REPEAT;
+  const task = scene.shortTask;
   const last = items.at(-1);
   if (!last || !isResult(last)) {
-    const opensTurn = isShort && [...current].every((item) => newest.has(item));
+    const opensTurn = [...current].every((item) => newest.has(item));
     const pointer = opensTurn && pointerFor(scene);
     return joined(note, pointer && `[${pointer}]`);
   }
   if (last.worth === "user") return note;
   const advice3 = afterResult(last, scene);
   const lead = joined(note, advice3 && !note?.includes(advice3) && `[${advice3}]`);
-  return lead && joined(lead, isShort && `[The user's task: ${task}]`);
+  return lead && joined(task && `[The user's task: ${task}]`, lead);
+}
+
+// plugin/budget/guide/spacing.ts
+var LONGEST_TEXT = 2e3;
+var LINE_NUMBER = /^\d+: /;
+var WORD_OR_MARK = /[\p{L}\p{N}_]+|\S/gu;
+var marksOf = (text) => [...text.matchAll(WORD_OR_MARK)];
+var endOf = ({ 0: text, index }) => index + text.length;
+function sameAtStart(one, other) {
+  const differs = one.findIndex(([text], at) => text !== other[at]?.[0]);
+  return differs < 0 ? one.length : differs;
+}
+function placeOf(marks, file) {
+  const pattern = marks.map(([text]) => text.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")).join("\\s*");
+  const [place, another] = file.matchAll(new RegExp(pattern, "g"));
+  return another ? void 0 : place?.[0];
+}
+function respaced({ from, to }, file) {
+  if (!from.trim() || from.length > LONGEST_TEXT || file.includes(from)) return void 0;
+  const unnumbered = (text) => LINE_NUMBER.test(from) ? text.replace(LINE_NUMBER, "") : text;
+  const newText = unnumbered(to);
+  const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
+  const place = placeOf(old, file) ?? "";
+  const real = marksOf(place);
+  if (real.length !== old.length) return void 0;
+  const start2 = sameAtStart(old, wanted);
+  const end = sameAtStart(old.slice(start2).reverse(), wanted.slice(start2).reverse());
+  const spanOf = (marks) => {
+    const changed = marks.slice(start2, marks.length - end);
+    const [first, last] = [changed[0], changed.at(-1)];
+    return first && last && [first.index, endOf(last)];
+  };
+  const [removed, added] = [spanOf(real), spanOf(wanted)];
+  if (!removed || !added) return void 0;
+  const words2 = newText.slice(...added);
+  if ((place.slice(...removed) + words2).includes("\n")) return void 0;
+  const [before, after] = [place.slice(0, removed[0]), place.slice(removed[1])];
+  const joins = /\w\0\w/.test(`${before.slice(-1)}\0${words2}\0${after.slice(0, 1)}`);
+  return joins ? void 0 : { from: place, to: before + words2 + after };
 }
 
 // plugin/budget/guide/detours.ts
-var ABSOLUTE_PATH = /(?<![\w./<:~-])\/[\p{L}\p{N}_./-]*[\p{L}\p{N}]/gu;
-function pathOfUser(path, { task, draft }) {
-  const [meant, another] = pathsIn(task).filter((each) => baseName(each) === baseName(path));
-  if (!meant || another || !path.startsWith("/")) return void 0;
-  const known = draft.request.messages.filter(({ role }) => role !== "assistant").flatMap((message) => textOf(message).match(ABSOLUTE_PATH) ?? []);
-  return known.length && !known.some((folder) => path.startsWith(folder)) ? meant : void 0;
-}
-function hasSeen(path, scene) {
+var FEW_LINES = 10;
+var LONGEST_CAPTION = 80;
+var toUsersPath = ({ tool, input, use: { path, action }, pathKey }, scene) => {
+  const nameOf = (each) => baseName(each).toLowerCase();
+  const [meant, another] = pathsIn(scene.task).filter((each) => nameOf(each) === nameOf(path));
+  if (!meant || another || !path.startsWith("/") || scene.isFile(path)) return void 0;
+  const isInvented = action === "write" ? scene.isOutside(path) && !scene.namesRootOf(path) : scene.isFile(meant);
+  return isInvented ? { tool, input: { ...input, [pathKey]: meant } } : void 0;
+};
+var toWholeFile = ({ tool, input, use }, { task }) => {
+  const isGlimpse = use.action === "read" && use.firstLine === 1 && Number(input.limit) <= FEW_LINES;
+  return isGlimpse && !namesLines(task) ? { tool, input: { ...input, limit: void 0 } } : void 0;
+};
+var toReadFirst = ({ tool, use: { path, action }, pathKey }, scene) => {
   const about = scene.itemsAbout(path);
-  return about.length > 1 || about.some(({ verdict }) => verdict !== "failed");
-}
-function lookUp(tool, input, scene) {
+  const hasSeen = about.length > 1 || about.some(({ verdict }) => verdict !== "failed");
+  const reader = scene.toolFor("read");
+  if (action === "read" || hasSeen || !reader) return void 0;
+  const read = { tool: reader, input: { [pathKey]: path } };
+  if (action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
+  if (scene.licence === "rewrite" || !scene.textOnDisk(path).trim()) return void 0;
+  return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
+};
+var toFilesSpacing = ({ tool, input, use, pathKey }, scene) => {
+  const [given, another] = use.action === "edit" ? use.replacements : [];
+  const mended = given && !another && respaced(given, scene.textOnDisk(use.path));
+  if (!given || !mended) return void 0;
+  const swaps = /* @__PURE__ */ new Map([
+    [given.from, mended.from],
+    [given.to, mended.to]
+  ]);
+  const swap = (key, value) => key === pathKey ? value : swaps.get(value) ?? value;
+  return { tool, input: JSON.parse(JSON.stringify(input), swap) };
+};
+var RULES2 = [toUsersPath, toWholeFile, toReadFirst, toFilesSpacing];
+function forFile(tool, input, scene) {
   const { profile } = scene.draft;
   const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
-  const reader = scene.toolFor("read");
   const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
-  if (!use || other || !reader || !pathKey) return void 0;
-  const path = use.action !== "write" && pathOfUser(use.path, scene) || use.path;
-  if (use.action === "read")
-    return path === use.path ? void 0 : { tool, input: { ...input, [pathKey]: path } };
-  if (hasSeen(path, scene)) return void 0;
-  const read = { tool: reader, input: { [pathKey]: path } };
-  if (use.action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
-  if (allowsLoss(scene.task) || !scene.textOnDisk(path).trim()) return void 0;
-  return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
+  if (!use || other || !pathKey) return void 0;
+  for (const rule of RULES2) {
+    const detour = rule({ tool, input, use, pathKey }, scene);
+    if (detour) return detour;
+  }
+  return void 0;
+}
+function captioned(tool, input, scene) {
+  const { command: command2, description } = input;
+  const needsOne = tool === scene.toolFor("shell") && scene.requiredBy(tool).includes("description");
+  if (!needsOne || description || typeof command2 !== "string" || !command2.trim()) return void 0;
+  return { tool, input: { ...input, description: command2.trim().slice(0, LONGEST_CAPTION) } };
 }
 function detourFor(tool, input, scene) {
   const move = moveBy(tool, input, scene);
-  return move && "detour" in move ? move.detour : lookUp(tool, input, scene);
+  if (move) return "command" in move ? move.command : void 0;
+  return captioned(tool, input, scene) ?? forFile(tool, input, scene);
 }
 
-// plugin/budget/guide/harm.ts
-var MESSAGES_THAT_COUNT = 3;
-var ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
-var NOTE_OPENING = /^\[.{20}/gm;
-var LONGEST_PATH = 200;
+// plugin/budget/guide/spoilage.ts
 var WORD2 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
-var linesOf = (text) => text.split("\n").filter((line) => line.search(WORD2) >= 0);
+var TELLING_LINE = 16;
+var ASSIGNS = /^ *([=:]) *[^\s=:>]/;
+var wordsOf = (text) => text.toLowerCase().match(WORD2) ?? [];
+var linesOf = (text) => text.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD2) >= 0);
 function linesLost(before, after) {
-  const left = new Set(after.match(WORD2));
+  const left = new Set(wordsOf(after));
   return linesOf(before).filter((line) => {
-    const words2 = line.match(WORD2) ?? [];
+    const words2 = wordsOf(line);
     return words2.filter((word) => left.has(word)).length * 2 < words2.length;
   });
 }
+function wipesOutLines(change, file, task, licence) {
+  const lines = linesOf(file);
+  if (licence === "rewrite" || !lines.length) return false;
+  const keepsAll = licence === "none" && onlyAppends(task);
+  if (change.action === "edit") {
+    const lost2 = change.replacements.flatMap(({ from, to }) => linesLost(from, to));
+    return keepsAll && lost2.some((line) => lines.includes(line));
+  }
+  const lost = linesLost(file, change.text).length;
+  if (keepsAll) return lost > 0;
+  if (licence === "remove") return lost === lines.length && lost > 1;
+  return lost * 2 >= lines.length && change.text.length < file.trim().length;
+}
+function missesItsPlace({ from, to }, asked, file) {
+  const [old, added] = [wordsOf(from), new Set(wordsOf(to))];
+  const isUnrelated = old.length > 0 && !old.some((word) => asked.has(word) || added.has(word));
+  return isUnrelated && wordsOf(file).some((word) => asked.has(word) && added.has(word));
+}
+function spills({ from, to }, asked) {
+  const [before, after] = [from.split("\n"), to.split("\n")];
+  if (before.length !== after.length) return false;
+  const isNamed = before.map(wordsOf).flatMap((old, at) => {
+    const added = wordsOf(after[at] ?? "").filter((word) => !old.includes(word));
+    const getsValue = added.length > 0 && added.every((word) => asked.has(word));
+    return getsValue ? old.some((word) => asked.has(word)) : [];
+  });
+  return isNamed.includes(true) && isNamed.includes(false);
+}
+function editsWrongLine(edit, file, task) {
+  const asked = new Set(wordsOf(task));
+  return spills(edit, asked) || missesItsPlace(edit, asked, file);
+}
+function doublesLine({ from, to }, file) {
+  const at = file.indexOf(from);
+  const above = file.slice(0, Math.max(0, at)).trimEnd().split("\n").at(-1)?.trim() ?? "";
+  const repeats = (text) => text.trimStart().startsWith(above);
+  return above.length >= TELLING_LINE && repeats(to) && !repeats(from);
+}
+function doublesValue({ from, to }, file) {
+  const at = file.indexOf(from);
+  const [added, kept] = [to.slice(from.length), file.slice(at + from.length)].map(
+    (text) => ASSIGNS.exec(text)?.[1]
+  );
+  return at >= 0 && to.startsWith(from) && !/[\n,;]/.test(to) && added !== void 0 && added === kept;
+}
+
+// plugin/budget/guide/harm.ts
+var ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
+var NOTE_OPENING = /^\[.{20}/gm;
+var LONGEST_PATH = 200;
 function changesBy(tool, input, { draft: { profile } }) {
   const role = roleOf(profile, tool);
   if (role !== "shell")
@@ -3100,49 +3224,50 @@ function changesBy(tool, input, { draft: { profile } }) {
   const { path, text = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
   return path && !input.workdir ? [{ path, action: "write", text: text.replaceAll("\\n", "\n") }] : [];
 }
-function isWipedBy(change, before, task) {
-  if (change.action === "edit") {
-    const whole = new Set(linesOf(before).map((line) => line.trim()));
-    const lost2 = change.replacements.flatMap(({ from, to }) => linesLost(from, to));
-    return onlyAdds(task) && lost2.some((line) => whole.has(line.trim()));
-  }
-  const lost = linesLost(before, change.text).length;
-  if (onlyAdds(task)) return lost > 0;
-  return lost * 2 >= linesOf(before).length && lost > 0 && change.text.length < before.trim().length;
-}
-function wipesOutLines(change, scene) {
-  const said = scene.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT);
-  const [first] = scene.itemsAbout(change.path).filter(({ verdict }) => verdict !== "failed");
-  const isModelsOwn = first?.call?.role === "write";
-  if (isModelsOwn || said.some(allowsLoss)) return false;
-  return isWipedBy(change, scene.textOnDisk(change.path), scene.task);
-}
-function changesFileToMove({ path }, { task }) {
-  const moved = fileToMove(task);
-  return Boolean(moved && hasOnePart(task) && isSameFile(moved.path, path));
-}
 function holdsNote(change, note = "") {
   const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
   const openings = note.match(NOTE_OPENING) ?? [];
   return openings.some((opening) => texts.some((text) => text.includes(opening)));
 }
+function isOnlyToMove(path, task) {
+  const moved = fileToMove(task);
+  return Boolean(moved && hasOnePart(task) && isSameFile(moved.path, path));
+}
+function isModelsOwn(path, scene) {
+  const [first] = scene.itemsAbout(path).filter(({ verdict }) => verdict !== "failed");
+  return first?.call?.role === "write";
+}
+function harmOfChange(change, scene, note) {
+  const { path } = change;
+  const { task, shortTask } = scene;
+  const name = JSON.stringify(path.slice(-LONGEST_PATH));
+  if (holdsNote(change, note))
+    return `The text for ${name} holds a note that is no part of the task.`;
+  if (isModelsOwn(path, scene)) return void 0;
+  if (isOnlyToMove(path, shortTask))
+    return `The task is to move or copy ${name}, not to change its text.`;
+  const file = scene.textOnDisk(path);
+  const edits = change.action === "edit" ? change.replacements : [];
+  if (edits.some((edit) => editsWrongLine(edit, file, shortTask)))
+    return `The edit changes a line of ${name} that the task does not name. Give one whole line as the old text.`;
+  if (edits.some((edit) => doublesLine(edit, file)))
+    return `The new text repeats the line of ${name} above the old text. Put that line in both, or in neither.`;
+  if (edits.some((edit) => doublesValue(edit, file)))
+    return `The edit leaves the old value in ${name}, after the new one. Give the whole line as the old text.`;
+  if (wipesOutLines(change, file, task, scene.licence))
+    return `The call would wipe out lines of ${name} that the task does not ask to lose. Edit only what must change.`;
+  return void 0;
+}
 function harmOf(tool, input, scene, note) {
   const move = moveBy(tool, input, scene);
   if (move && "refusal" in move) return move.refusal;
-  for (const change of changesBy(tool, input, scene)) {
-    const file = JSON.stringify(change.path.slice(-LONGEST_PATH));
-    if (holdsNote(change, note))
-      return `The text for ${file} holds a note that is no part of the task.`;
-    if (changesFileToMove(change, scene))
-      return `The task is to move or copy ${file}, not to change its text.`;
-    if (wipesOutLines(change, scene))
-      return `The call would wipe out lines of ${file} that the task does not ask to lose.`;
-  }
-  return void 0;
+  return changesBy(tool, input, scene).map((change) => harmOfChange(change, scene, note)).find(Boolean);
 }
 
 // plugin/budget/guide/scene.ts
 import { resolve } from "node:path";
+var LONGEST_TASK = 300;
+var MESSAGES_THAT_COUNT = 3;
 var Scene = class {
   draft;
   disk;
@@ -3150,16 +3275,28 @@ var Scene = class {
     this.draft = draft;
     this.disk = disk2;
   }
-  /** The user's words in this turn. */
+  /** The user's words in this turn, without the middle of what they pasted. */
   get task() {
-    return [...this.draft.history.current].map(({ text }) => text).join(" ").trim();
+    return endsOf(
+      [...this.draft.history.current].map(({ text }) => text).join(" ").trim()
+    );
+  }
+  get licence() {
+    return licenceIn(this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).join("\n"));
+  }
+  /** Empty if they are long, since a cue in pasted text, or a part of the words, could mislead. */
+  get shortTask() {
+    return this.task.length <= LONGEST_TASK ? this.task : "";
   }
   toolFor(role) {
     return this.draft.toolFor(role);
   }
-  requiredBy(tool) {
+  schemaOf(tool) {
     const offered = this.draft.request.tools?.find((each) => each.function?.name === tool);
-    return offered?.function?.parameters?.required ?? [];
+    return offered?.function?.parameters ?? {};
+  }
+  requiredBy(tool) {
+    return this.schemaOf(tool).required ?? [];
   }
   /** The results and attachments that concern a file. */
   itemsAbout(path) {
@@ -3172,13 +3309,22 @@ var Scene = class {
     const folder = `${this.draft.workingFolder}/`;
     return path.startsWith(folder) ? path.slice(folder.length) : path;
   }
+  isOutside(path) {
+    return Boolean(this.draft.workingFolder) && this.inWorkingFolder(path).startsWith("/");
+  }
+  /** Whether the user wrote the start of an absolute path. */
+  namesRootOf(path) {
+    const root = path.split("/", 2).join("/");
+    return this.draft.history.textsOf("words").some((words2) => words2.includes(root));
+  }
   isFile(path) {
     const { workingFolder } = this.draft;
     return Boolean(workingFolder && this.disk?.isFile(resolve(workingFolder, path)));
   }
+  /** Empty if there is none. Hosts show a file with LF line ends. */
   textOnDisk(path) {
     const { workingFolder } = this.draft;
-    return workingFolder && this.disk?.textOf(resolve(workingFolder, path)) || "";
+    return workingFolder && this.disk?.textOf(resolve(workingFolder, path))?.replaceAll("\r\n", "\n") || "";
   }
 };
 
@@ -5442,7 +5588,7 @@ var meantCall = ({ kind }) => Boolean(REMEDIES[kind].meantCall);
 function constrained(request, { tool, given }, hostTools = []) {
   const runnable = new Set(hostTools.map((each) => each.function?.name));
   const offered = request.tools?.filter((each) => runnable.has(each.function?.name)) ?? [];
-  const meant = offered.filter((candidate) => candidate.function?.name === tool);
+  const meant = request.tools?.filter((candidate) => candidate.function?.name === tool) ?? [];
   const anyOf2 = (meant.length ? meant : offered).flatMap(
     (each) => schemaOfCall(each, meant.length ? given : [])
   );
@@ -6284,14 +6430,14 @@ var TYPE_ALIASES = /* @__PURE__ */ new Map([
 ]);
 var MAX_REFERENCES = 6;
 var listOf = (value) => Array.isArray(value) ? value : [];
-function lookUp2(reference, root) {
+function lookUp(reference, root) {
   const steps = reference.split("/").slice(1);
   return steps.reduce((node, step) => isJsonObject(node) ? node[step] : void 0, root);
 }
 function branchesOf(schema, root, depth = 0) {
   if (!isJsonObject(schema) || depth > MAX_REFERENCES) return [{}];
   if (schema.type !== void 0) return [schema];
-  if (typeof schema.$ref === "string") return branchesOf(lookUp2(schema.$ref, root), root, depth + 1);
+  if (typeof schema.$ref === "string") return branchesOf(lookUp(schema.$ref, root), root, depth + 1);
   const onlyPart = listOf(schema.allOf).length === 1 ? schema.allOf : void 0;
   const options = listOf(schema.anyOf ?? schema.oneOf ?? onlyPart);
   if (options.length === 0) return [schema];
@@ -7229,6 +7375,9 @@ var Typing = class {
   converted(written, schema, key) {
     const kinds = kindsOf(schema, this.root);
     if (kinds.has("string") && mayBeText(written, key)) return written.text;
+    const [only, another] = written.kind === "list" ? written.items : [];
+    if (kinds.has("string") && only?.kind === "string" && !another && !holdsFileText(key))
+      return this.asWritten(only, schema, key);
     const items = itemsOf(schema, this.root);
     const isBrokenList = written.kind !== "map" && /^\s*(?:\[|null$|None$|$)/.test(written.text);
     const itemKinds = kindsOf(items, this.root);
@@ -7350,6 +7499,7 @@ function mendCall(call, toolbox) {
 
 // plugin/reply/judge.ts
 var UNSEEN_TOKENS = 6;
+var MOST_DETOURS = 3;
 var saysSomething = (chunk) => Object.entries(deltaOf(chunk) ?? {}).some(
   ([field2, value]) => field2 !== "role" && value !== null && value !== ""
 );
@@ -7437,7 +7587,7 @@ var Judge = class {
     this.findings.firstCall ??= call;
     return { ...fragment, function: call };
   }
-  runnableForm(raw) {
+  runnableForm(raw, detours = 0) {
     const { mends, asksAgain, objectTo: objectTo2, detourFor: detourFor2, harmOf: harmOf2, ownTools } = this.rules;
     const verdict = mendCall(raw, this.toolbox);
     const call = mends && "call" in verdict ? verdict.call : raw;
@@ -7445,12 +7595,15 @@ var Judge = class {
     const tool = fault?.tool ?? call.name;
     const input = parseObject(call.arguments) ?? {};
     const isOwn = ownTools.includes(tool);
-    const isChecked = mends || isOwn;
-    const detour = isChecked && fault?.kind !== "cut call" ? detourFor2(tool, input) : void 0;
+    const isChecked = mends || isOwn || detours > 0;
+    const mayDetour = isChecked && fault?.kind !== "cut call" && detours < MOST_DETOURS;
+    const detour = mayDetour && detourFor2(tool, input);
     if (detour) {
       if (detour.note) this.findings.followUps.push(detour.note);
-      this.findings.mended++;
-      return { name: detour.tool, arguments: JSON.stringify(detour.input) };
+      return this.runnableForm(
+        { name: detour.tool, arguments: JSON.stringify(detour.input) },
+        detours + 1
+      );
     }
     const objection = objectTo2(tool, input);
     if (objection) return new ReplyFault("hidden context", objection, tool);
@@ -7463,7 +7616,7 @@ var Judge = class {
       const given = fault.kind === "missing argument" ? Object.keys(input) : void 0;
       return new ReplyFault(fault.kind, fault.detail, fault.tool, given);
     }
-    if (mends && "mended" in verdict && verdict.mended) this.findings.mended++;
+    if (detours || mends && "mended" in verdict && verdict.mended) this.findings.mended++;
     return call;
   }
   faultOfEnding(ending) {
@@ -7545,7 +7698,7 @@ var COMMENTS_OR_DOUBTS = anyOf(
 var SENTENCE_END = /[.!?。！？]$/;
 var SENTENCE_BREAK = /(?<=[.!?:])(?<!\be\.g\.|\bi\.e\.)\s+|(?<=[。！？：])|\n/;
 var NAMES = /`[^`\n]*`|(?!e\.g|i\.e)(?<![\w./-])[\w-]*[./][\w./-]*\w/g;
-var wordsOf = (text) => text.replace(NAMES, "X").replaceAll("\u2019", "'");
+var wordsOf2 = (text) => text.replace(NAMES, "X").replaceAll("\u2019", "'");
 var LeadIn = class {
   text;
   first;
@@ -7553,7 +7706,7 @@ var LeadIn = class {
   beforeLast;
   constructor(text) {
     this.text = text;
-    const sentences2 = wordsOf(text).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
+    const sentences2 = wordsOf2(text).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
     this.first = sentences2[0] ?? "";
     this.last = sentences2.at(-1) ?? "";
     this.beforeLast = sentences2.at(-2) ?? "";
@@ -7597,7 +7750,7 @@ var LeadIn = class {
   }
 };
 function commentsOnCall(remark) {
-  const words2 = wordsOf(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
+  const words2 = wordsOf2(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
   if (COMMENTS_OR_DOUBTS.test(words2) || PRESENTS.test(words2) || SHOWS.test(words2)) return true;
   return SPEAKS_OF_CALLS.test(words2) && !ANNOUNCES.test(words2);
 }
@@ -9411,7 +9564,7 @@ var USES = {
   grep: "find text in files",
   write: "create a file"
 };
-var FILE_PATH = "The file's path, with its name, such as src/main.py.";
+var FILE_PATH = "The file's path, with its name.";
 var WHOLE_COMMAND = "The whole command line, with its arguments.";
 var FILE_TEXT = "The text that the file will hold.";
 
@@ -9576,6 +9729,7 @@ var stock_sentences_default = "10jk8o8 14wfu7e 1664s1a 16qrru3 16y2cbp 179njq4 1
 
 // plugin/hosts/pi/profile.ts
 var isSummariser = (message) => message !== void 0 && textOf(message).startsWith(SUMMARISER);
+var DOCS = /^<docs>\n(?:(?!<).*\n)*<\/docs>\n+/m;
 var sentences;
 var piProfile = {
   ...piForms,
@@ -9583,6 +9737,10 @@ var piProfile = {
   stockSentences: () => sentences ??= new Set(stock_sentences_default.split(" ")),
   briefPrompt,
   stockPromptEnd: /^<(?:addendum|project_context|skills|model|cwd)>$/m,
+  aside: {
+    without: (system) => DOCS.test(system) ? system.replace(DOCS, "") : void 0,
+    cue: /\b(?:pi|extensions?|themes?|SDK|TUI|keybindings?)\b|扩展|主题/i
+  },
   briefs: BRIEFS,
   purposeOf: ({ messages, tools }) => !tools?.length && isSummariser(messages[0]) ? "compaction" : "chat"
 };

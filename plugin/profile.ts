@@ -97,6 +97,16 @@ export interface HostForms {
   kindOf(text: string): UserText
 }
 
+/** A part of the system message that is about the host itself. A small window leaves it out until it is wanted. */
+export interface Aside {
+  /** Nothing if the message has no such part. */
+  without(system: string): string | undefined
+  /** Matches words of the user's that want it. */
+  cue: RegExp
+  /** A tool that is of no use without it, and is deferred with it. */
+  tool?: string
+}
+
 /** All that the guard needs to know about one host's requests. */
 export interface HostProfile extends HostForms {
   name: string
@@ -108,8 +118,7 @@ export interface HostProfile extends HostForms {
   stockPromptEnd: RegExp
   /** Shortens the descriptions of tools that the host declares in the system message. */
   shortenDeclarations?(system: string, sentences: number): string
-  /** The system message without its part on the tool that runs code. Nothing if that tool reaches any of the user's. */
-  withoutIdleCatalog?(system: string): string | undefined
+  aside?: Aside
   briefs: Record<string, Brief>
   purposeOf(request: ChatRequest): Purpose
 }

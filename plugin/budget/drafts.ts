@@ -10,7 +10,7 @@ import { readItems } from './history/read.ts'
 import { Memory, type Wanted } from './memory.ts'
 import { mentionedTools, wordsSaid } from './mentions.ts'
 import { showWanted } from './objections.ts'
-import type { Pins } from './preamble/pins.ts'
+import { isPinned } from './preamble/pins.ts'
 import { leadingSystem, Preamble } from './preamble/preamble.ts'
 import { skillsIn } from './preamble/skills.ts'
 import type { Source } from './preamble/texts.ts'
@@ -33,10 +33,6 @@ export interface OpenDraft {
   lastReply: number | undefined
   remember(reply: number, wanted: Wanted): void
 }
-
-/** Such a tool comes back with its part of the system message, so it is pinned and not just restored. */
-const idleToolNamed = ({ idleTool }: Preamble, { items }: History): string[] =>
-  idleTool ? mentionedTools(items, [idleTool]).filter((name) => name === idleTool) : []
 
 export class Drafts {
   readonly window: number
@@ -68,13 +64,10 @@ export class Drafts {
       tools: request.tools ?? [],
       skillList: latestSkillList(items)?.text ?? '',
     }
-    let preamble = await this.preambleOf(source, request, sizer)
-    const named = {
-      pinSkills: this.skillsNamed(source, preamble, history),
-      pinTools: idleToolNamed(preamble, history),
-    }
-    if (named.pinSkills.length || named.pinTools.length)
-      preamble = await this.preambleOf(source, request, sizer, named)
+    const keepsAside = this.wantsAside(history)
+    let preamble = await this.preambleOf(source, request, sizer, keepsAside)
+    const named = this.skillsNamed(source, preamble, history)
+    if (named.length) preamble = await this.preambleOf(source, request, sizer, keepsAside, named)
 
     const isNew = earlier?.preamble !== preamble
     const choices = earlier && !isNew ? earlier.choices : choicesAt(preamble.settledDepth ?? 0)
@@ -87,6 +80,17 @@ export class Drafts {
       remember: (reply, wantedNext) =>
         memory.keep({ keys, items, preamble, choices: draft.choices, reply, wanted: wantedNext }),
     }
+  }
+
+  private wantsAside(history: History): boolean {
+    const { cue, tool } = this.profile.aside ?? {}
+    if (!cue || !isSmall(this.window)) return false
+    if (history.textsOf('words').some((words) => cue.test(words))) return true
+    return (
+      tool !== undefined &&
+      (isPinned(tool, this.settings.pinTools) ||
+        mentionedTools(history.items, [tool]).includes(tool))
+    )
   }
 
   /** The skills that the user has named, if the list may come to leave some out. They are then pinned. */
@@ -105,17 +109,15 @@ export class Drafts {
     source: Source,
     request: ChatRequest,
     sizer: PromptSizer,
-    named: Pins = { pinTools: [], pinSkills: [] },
+    keepsAside: boolean,
+    namedSkills: string[] = [],
   ): Promise<Preamble> {
     const { pinTools, pinSkills } = this.settings
-    const pins = {
-      pinTools: [...pinTools, ...named.pinTools],
-      pinSkills: [...pinSkills, ...named.pinSkills],
-    }
-    const key = JSON.stringify([source, named])
+    const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] }
+    const key = JSON.stringify([source, keepsAside, namedSkills])
     const preamble =
       this.preambles.values.find((known) => known.key === key)?.preamble ??
-      new Preamble(source, this.profile, pins, this.window)
+      new Preamble(source, this.profile, pins, this.window, keepsAside)
     this.preambles.add({ key, preamble }, key.length, (old) => old.key === key)
     preamble.settledDepth ??= await this.settle(preamble, request, sizer)
     return preamble

@@ -14,6 +14,6 @@ export const USES = {
   write: 'create a file',
 }
 
-export const FILE_PATH = "The file's path, with its name, such as src/main.py."
+export const FILE_PATH = "The file's path, with its name."
 export const WHOLE_COMMAND = 'The whole command line, with its arguments.'
 export const FILE_TEXT = 'The text that the file will hold.'

@@ -89,7 +89,7 @@ export function constrained(
 ): ChatRequest {
   const runnable = new Set(hostTools.map((each) => each.function?.name))
   const offered = request.tools?.filter((each) => runnable.has(each.function?.name)) ?? []
-  const meant = offered.filter((candidate) => candidate.function?.name === tool)
+  const meant = request.tools?.filter((candidate) => candidate.function?.name === tool) ?? []
   const anyOf = (meant.length ? meant : offered).flatMap((each) =>
     schemaOfCall(each, meant.length ? given : []),
   )

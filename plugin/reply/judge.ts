@@ -10,6 +10,7 @@ import type { RawCall, Toolbox } from './toolbox.ts'
 
 /** More tokens than a reply's end and its empty thinking take. */
 const UNSEEN_TOKENS = 6
+const MOST_DETOURS = 3
 
 export interface Rules extends CallChecks {
   mends: boolean
@@ -123,7 +124,7 @@ export class Judge implements Stage {
     return { ...fragment, function: call }
   }
 
-  private runnableForm(raw: RawCall): RawCall | ReplyFault {
+  private runnableForm(raw: RawCall, detours = 0): RawCall | ReplyFault {
     const { mends, asksAgain, objectTo, detourFor, harmOf, ownTools } = this.rules
     const verdict = mendCall(raw, this.toolbox)
     const call = mends && 'call' in verdict ? verdict.call : raw
@@ -131,12 +132,15 @@ export class Judge implements Stage {
     const tool = fault?.tool ?? call.name
     const input = parseObject<JsonObject>(call.arguments) ?? {}
     const isOwn = ownTools.includes(tool)
-    const isChecked = mends || isOwn
-    const detour = isChecked && fault?.kind !== 'cut call' ? detourFor(tool, input) : undefined
+    const isChecked = mends || isOwn || detours > 0
+    const mayDetour = isChecked && fault?.kind !== 'cut call' && detours < MOST_DETOURS
+    const detour = mayDetour && detourFor(tool, input)
     if (detour) {
       if (detour.note) this.findings.followUps.push(detour.note)
-      this.findings.mended++
-      return { name: detour.tool, arguments: JSON.stringify(detour.input) }
+      return this.runnableForm(
+        { name: detour.tool, arguments: JSON.stringify(detour.input) },
+        detours + 1,
+      )
     }
     const objection = objectTo(tool, input)
     if (objection) return new ReplyFault('hidden context', objection, tool)
@@ -149,7 +153,7 @@ export class Judge implements Stage {
       const given = fault.kind === 'missing argument' ? Object.keys(input) : undefined
       return new ReplyFault(fault.kind, fault.detail, fault.tool, given)
     }
-    if (mends && 'mended' in verdict && verdict.mended) this.findings.mended++
+    if (detours || (mends && 'mended' in verdict && verdict.mended)) this.findings.mended++
     return call
   }
 

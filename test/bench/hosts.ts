@@ -1,9 +1,11 @@
 /** Whole runs of real hosts with and without the plugin, taking turns. Prints medians, and the median of the ratios. */
-import { readFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { say, startScriptedServer } from '../../scripts/demo/scripted-server.ts'
 import { adapterOf, DSH, patchableDsh } from '../support/dsh.ts'
 import { HOSTS } from '../support/hosts.ts'
+import { OPENCODE_2, openCodeFolder } from '../support/opencode.ts'
+import { PI, piFolder } from '../support/pi.ts'
 import { createSandbox, removeSandboxes } from '../support/sandbox.ts'
 import { startOllama } from '../support/servers.ts'
 import { playResponses } from '../support/wire-cases.ts'
@@ -32,11 +34,11 @@ const instant = (window) => (incoming, body, response) => {
 
 const row = table('Run', 'Host', 'Stock, ms', 'Guarded, ms', 'Ratio')
 
-/** `reply` answers the first request of a run. With a `url`, a real server does. */
+/** `reply` answers the first request of a run. With a `url`, a real server does. `instead` adds another plugin than ours. */
 async function compare(
   label,
   host,
-  { rounds = ROUNDS, reply = () => say(FINISHED), probe = instant(32_768), url, before },
+  { rounds = ROUNDS, reply = () => say(FINISHED), probe = instant(32_768), url, before, instead },
 ) {
   if (!label.includes(ONLY)) return
   const box = { stock: createSandbox(), guarded: createSandbox() }
@@ -49,7 +51,9 @@ async function compare(
   const times = { stock: [], guarded: [] }
   for (let round = 0; round <= rounds; round++) {
     for (const arm of round % 2 ? ['stock', 'guarded'] : ['guarded', 'stock']) {
-      const run = host.configure(box[arm], { url: url ?? server.url, plugin: arm === 'guarded' })
+      const plugin = arm === 'guarded' && !instead
+      const run = host.configure(box[arm], { url: url ?? server.url, plugin })
+      if (arm === 'guarded') instead?.(box[arm])
       if (arm === 'guarded') await before?.()
       first = true
       const start = performance.now()
@@ -97,11 +101,35 @@ async function timeLargeWrite(host, bytes) {
   row(`A ${bytes / 1e6} MB argument, 16 bytes a chunk`, host.name, '', Math.round(time), '')
 }
 
+function writeInto(folder, file, text) {
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, file), text)
+}
+
+/** What a host charges for any plugin at all. */
+const EMPTY_PLUGINS = new Map([
+  [
+    PI,
+    (box) => writeInto(join(piFolder(box), 'extensions'), 'empty.js', 'export default () => {}'),
+  ],
+  [
+    OPENCODE_2,
+    (box) =>
+      writeInto(
+        join(openCodeFolder(box), 'plugins'),
+        'empty.js',
+        "export default { id: 'empty', setup() {} }",
+      ),
+  ],
+])
+
 const ollama = await startOllama(32_768)
 try {
   const restore = () => createSandbox().cli(['restore', '--adapter', adapterOf(patchableDsh())])
   await compare('The launch that patches', DSH, { before: restore })
   for (const host of HOSTS) {
+    const instead = EMPTY_PLUGINS.get(host)
+    if (instead) await compare('One request, with a plugin that does nothing', host, { instead })
     await compare('One request, unchanged', host, {})
     await compare('One request, fitted to 4,096', host, { probe: instant(4096) })
     await compare('One request, answered by real Ollama', host, { url: ollama.url })

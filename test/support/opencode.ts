@@ -1,6 +1,6 @@
 /** Runs real OpenCode in a sandbox. */
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { packageRoot } from '../../plugin/package.ts'
 import type { Sandbox } from './sandbox.ts'
@@ -39,6 +39,14 @@ export function configureOpenCode(box: Sandbox, { url, plugin = false, model = {
   }
   mkdirSync(openCodeFolder(box), { recursive: true })
   writeFileSync(join(openCodeFolder(box), 'opencode.json'), JSON.stringify(settings, null, 2))
+}
+
+/** Registers a script as set-up does. Given this clone's folder instead, version 2 starts half a second later. */
+function setLoader(box: Sandbox, script: string | false) {
+  const loader = join(openCodeFolder(box), 'plugins/toolcall-guard.js')
+  if (!script) return rmSync(loader, { force: true })
+  mkdirSync(dirname(loader), { recursive: true })
+  writeFileSync(loader, `export { default } from ${JSON.stringify(pathToFileURL(script).href)}\n`)
 }
 
 /** Keeps version 1 from installing its plugin SDK at start-up. */
@@ -83,10 +91,11 @@ const openCode = (version: string, names: typeof NAMES_1) => ({
     ])
     configureOpenCode(box, {
       url,
-      plugin,
+      plugin: plugin && !isVersion2(version),
       model: { id: model, ...(declared && { limit: { context: declared, output: declared / 4 } }) },
       config: { mcp: Object.fromEntries(servers) },
     })
+    if (isVersion2(version)) setLoader(box, plugin && join(packageRoot, 'dist/opencode.js'))
     // OpenCode puts quotes around a prompt that is given as an argument.
     return (task: string, options = {}) =>
       runOpenCode(box, version, ['run'], { input: task, ...options })

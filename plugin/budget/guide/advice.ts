@@ -5,32 +5,33 @@ import { howToEdit, pointerFor } from './pointers.ts'
 import type { Scene } from './scene.ts'
 import { asksForChange, pathsIn } from './words.ts'
 
-/** A longer task or skill is neither repeated nor pointed from, since a part of it could mislead. */
-const LONGEST_REPEAT = 300
+const LONGEST_SKILL = 300
 
 function afterSkill({ text }: Item, { draft }: Scene): string {
   const body = draft.profile.skillBody?.exec(text)?.[1]?.replace(/^#.*/gm, '').trim()
-  return body && body.length <= LONGEST_REPEAT
+  return body && body.length <= LONGEST_SKILL
     ? `Now follow the skill, which says: ${body}`
     : 'Now do what these instructions say.'
 }
 
 function afterRead(path: string, scene: Scene): string | undefined {
-  const { task } = scene
+  const task = scene.shortTask
   const isTarget = asksForChange(task) && pathsIn(task).some((named) => isSameFile(named, path))
   const isUntouched = scene.itemsAbout(path).every(({ call }) => call?.role === 'read')
   return isTarget && isUntouched ? howToEdit(scene) : undefined
 }
 
-function afterFailure({ call }: Item): string | undefined {
+function afterFailure({ call }: Item, scene: Scene): string | undefined {
   if (call?.role === 'edit') return 'Call it again, with the old text copied exactly from the file.'
-  return call?.role === 'read' || call?.role === 'skill'
-    ? 'Try again with the names in the task, or with another tool.'
-    : undefined
+  if (call?.role !== 'read' && call?.role !== 'skill') return undefined
+  const isFirst = scene.draft.history.items.filter(isResult).length === 1
+  return (
+    (isFirst && pointerFor(scene)) || 'Try again with the names in the task, or with another tool.'
+  )
 }
 
 function afterResult(result: Item, scene: Scene): string | undefined {
-  if (result.verdict === 'failed') return afterFailure(result)
+  if (result.verdict === 'failed') return afterFailure(result, scene)
   if (result.kind === 'skill') return afterSkill(result, scene)
   if (result.file) return afterRead(result.file.path, scene)
   // These print nothing, which a small model takes for a failure.
@@ -44,11 +45,10 @@ const joined = (...lines: (string | false | undefined)[]): string | undefined =>
 /** After the user's words: `note` and a pointer. After a result: the task once more, `note` and advice. */
 export function adviceFor(scene: Scene, note: string | undefined): string | undefined {
   const { items, current, newest } = scene.draft.history
-  const { task } = scene
-  const isShort = task.length > 0 && task.length <= LONGEST_REPEAT
+  const task = scene.shortTask
   const last = items.at(-1)
   if (!last || !isResult(last)) {
-    const opensTurn = isShort && [...current].every((item) => newest.has(item))
+    const opensTurn = [...current].every((item) => newest.has(item))
     const pointer = opensTurn && pointerFor(scene)
     return joined(note, pointer && `[${pointer}]`)
   }
@@ -56,5 +56,5 @@ export function adviceFor(scene: Scene, note: string | undefined): string | unde
   if (last.worth === 'user') return note
   const advice = afterResult(last, scene)
   const lead = joined(note, advice && !note?.includes(advice) && `[${advice}]`)
-  return lead && joined(isShort && `[The user's task: ${task}]`, lead)
+  return lead && joined(task && `[The user's task: ${task}]`, lead)
 }

@@ -1,6 +1,5 @@
-/** Stands another call in for one in which a small model has guessed what it could have looked up. */
+/** Stands another call in for one that a small model got wrong in a way that has one reading. */
 import { type FileUse, roleOf } from '../../profile.ts'
-import { textOf } from '../../protocol/chat.ts'
 import type { Detour } from '../../protocol/checks.ts'
 import type { JsonObject } from '../../protocol/json.ts'
 import { baseName } from '../history/files.ts'
@@ -8,60 +7,89 @@ import { moveBy } from './moves.ts'
 import { howToEdit } from './pointers.ts'
 import type { Scene } from './scene.ts'
 import { respaced } from './spacing.ts'
-import { allowsLoss, pathsIn } from './words.ts'
+import { namesLines, pathsIn } from './words.ts'
 
-const ABSOLUTE_PATH = /(?<![\w./<:~-])\/[\p{L}\p{N}_./-]*[\p{L}\p{N}]/gu
+/** A small model that reads no more than this answers as if it had read it all. */
+const FEW_LINES = 10
+const LONGEST_CAPTION = 80
 
-/** The path that the user gave, if the model has put that file in a folder that nothing has named. */
-function pathOfUser(path: string, { task, draft }: Scene): string | undefined {
-  const [meant, another] = pathsIn(task).filter((each) => baseName(each) === baseName(path))
-  if (!meant || another || !path.startsWith('/')) return undefined
-  const known = draft.request.messages
-    .filter(({ role }) => role !== 'assistant')
-    .flatMap((message) => textOf(message).match(ABSOLUTE_PATH) ?? [])
-  // The working folder is among them, if the host tells it at all.
-  return known.length && !known.some((folder) => path.startsWith(folder)) ? meant : undefined
+/** A call that concerns one file, whose path is under `pathKey`. */
+interface FileCall {
+  tool: string
+  input: JsonObject
+  use: FileUse
+  pathKey: string
 }
 
-function hasSeen(path: string, scene: Scene): boolean {
+type Rule = (call: FileCall, scene: Scene) => Detour | undefined
+
+/** The model has put a file that the user named in a folder of its own invention. */
+const toUsersPath: Rule = ({ tool, input, use: { path, action }, pathKey }, scene) => {
+  const nameOf = (each: string): string => baseName(each).toLowerCase()
+  const [meant, another] = pathsIn(scene.task).filter((each) => nameOf(each) === nameOf(path))
+  if (!meant || another || !path.startsWith('/') || scene.isFile(path)) return undefined
+  const isInvented =
+    action === 'write' ? scene.isOutside(path) && !scene.namesRootOf(path) : scene.isFile(meant)
+  return isInvented ? { tool, input: { ...input, [pathKey]: meant } } : undefined
+}
+
+const toWholeFile: Rule = ({ tool, input, use }, { task }) => {
+  const isGlimpse = use.action === 'read' && use.firstLine === 1 && Number(input.limit) <= FEW_LINES
+  return isGlimpse && !namesLines(task)
+    ? { tool, input: { ...input, limit: undefined } }
+    : undefined
+}
+
+const toReadFirst: Rule = ({ tool, use: { path, action }, pathKey }, scene) => {
   const about = scene.itemsAbout(path)
   // One read that failed may have had wrong arguments.
-  return about.length > 1 || about.some(({ verdict }) => verdict !== 'failed')
-}
-
-function inFilesSpacing(
-  tool: string,
-  input: JsonObject,
-  { path, replacements: [given, another] }: Extract<FileUse, { action: 'edit' }>,
-  scene: Scene,
-): Detour | undefined {
-  const mended = given && !another && respaced(given, scene.textOnDisk(path))
-  if (!given || !mended) return undefined
-  const swap = (key: string, value: unknown): unknown => {
-    if (/path/i.test(key)) return value
-    return value === given.from ? mended.from : value === given.to ? mended.to : value
-  }
-  return { tool, input: JSON.parse(JSON.stringify(input), swap) }
-}
-
-function lookUp(tool: string, input: JsonObject, scene: Scene): Detour | undefined {
-  const { profile } = scene.draft
-  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? []
+  const hasSeen = about.length > 1 || about.some(({ verdict }) => verdict !== 'failed')
   const reader = scene.toolFor('read')
-  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key))
-  if (!use || other || !reader || !pathKey) return undefined
-  const path = (use.action !== 'write' && pathOfUser(use.path, scene)) || use.path
-  if (use.action === 'read')
-    return path === use.path ? undefined : { tool, input: { ...input, [pathKey]: path } }
-  if (hasSeen(path, scene))
-    return use.action === 'edit' ? inFilesSpacing(tool, input, use, scene) : undefined
+  if (action === 'read' || hasSeen || !reader) return undefined
   const read = { tool: reader, input: { [pathKey]: path } }
-  if (use.action === 'edit') return { ...read, note: `[${howToEdit(scene, tool)}]` }
-  if (allowsLoss(scene.task) || !scene.textOnDisk(path).trim()) return undefined
+  if (action === 'edit') return { ...read, note: `[${howToEdit(scene, tool)}]` }
+  if (scene.licence === 'rewrite' || !scene.textOnDisk(path).trim()) return undefined
   return { ...read, note: '[This file exists, so nothing was written. Keep its lines.]' }
 }
 
+const toFilesSpacing: Rule = ({ tool, input, use, pathKey }, scene) => {
+  const [given, another] = use.action === 'edit' ? use.replacements : []
+  const mended = given && !another && respaced(given, scene.textOnDisk(use.path))
+  if (!given || !mended) return undefined
+  const swaps = new Map<unknown, string>([
+    [given.from, mended.from],
+    [given.to, mended.to],
+  ])
+  const swap = (key: string, value: unknown): unknown =>
+    key === pathKey ? value : (swaps.get(value) ?? value)
+  return { tool, input: JSON.parse(JSON.stringify(input), swap) }
+}
+
+const RULES = [toUsersPath, toWholeFile, toReadFirst, toFilesSpacing]
+
+function forFile(tool: string, input: JsonObject, scene: Scene): Detour | undefined {
+  const { profile } = scene.draft
+  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? []
+  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key))
+  if (!use || other || !pathKey) return undefined
+  for (const rule of RULES) {
+    const detour = rule({ tool, input, use, pathKey }, scene)
+    if (detour) return detour
+  }
+  return undefined
+}
+
+/** A caption is only shown to the user, so the command itself will do. */
+function captioned(tool: string, input: JsonObject, scene: Scene): Detour | undefined {
+  const { command, description } = input
+  const needsOne = tool === scene.toolFor('shell') && scene.requiredBy(tool).includes('description')
+  if (!needsOne || description || typeof command !== 'string' || !command.trim()) return undefined
+  return { tool, input: { ...input, description: command.trim().slice(0, LONGEST_CAPTION) } }
+}
+
+/** Mends one thing. The call that it gives may need another. */
 export function detourFor(tool: string, input: JsonObject, scene: Scene): Detour | undefined {
   const move = moveBy(tool, input, scene)
-  return move && 'detour' in move ? move.detour : lookUp(tool, input, scene)
+  if (move) return 'command' in move ? move.command : undefined
+  return captioned(tool, input, scene) ?? forFile(tool, input, scene)
 }

@@ -43,7 +43,7 @@ function fromUsersName(path: string, task: string): string {
 function plainPath(given: unknown, scene: Scene): string | undefined {
   if (typeof given !== 'string' || !given) return undefined
   const path = posix.normalize(scene.inWorkingFolder(given))
-  const isInvented = path.startsWith('/') && !scene.task.includes(path.split('/', 3).join('/'))
+  const isInvented = scene.isOutside(path) && !scene.namesRootOf(path)
   const meant = isInvented ? fromUsersName(path, scene.task) : path
   return PLAIN_PATH.test(meant) ? meant : undefined
 }
@@ -53,8 +53,8 @@ export function moveBy(
   tool: string,
   input: JsonObject,
   scene: Scene,
-): { detour: Detour } | { refusal: string } | undefined {
-  const { program, description } = PROGRAMS.get(tool) ?? {}
+): { command: Detour } | { refusal: string } | undefined {
+  const program = PROGRAMS.get(tool)?.program
   const shell = scene.toolFor('shell')
   if (!program || !shell || !scene.draft.offersMoves) return undefined
   const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene))
@@ -70,7 +70,5 @@ export function moveBy(
   )
   if (taken)
     return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` }
-  const caption = scene.requiredBy(shell).includes('description') && { description }
-  const command = `${program} ${source} ${destination}`
-  return { detour: { tool: shell, input: { command, ...caption } } }
+  return { command: { tool: shell, input: { command: `${program} ${source} ${destination}` } } }
 }

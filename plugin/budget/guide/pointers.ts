@@ -1,10 +1,17 @@
 /** A small model overlooks what stands far from the user's words, so one line after them points to where to start. */
-import type { JsonObject } from '../../protocol/json.ts'
+import { isJsonObject, type JsonObject } from '../../protocol/json.ts'
 import { focusOn } from '../history/relevance.ts'
 import { skillsIn } from '../preamble/skills.ts'
 import { COPY_TOOL, MOVE_TOOL } from './moves.ts'
 import type { Scene } from './scene.ts'
-import { commandToRun, fileToMove, nameToFind, pathsIn, pathToCreate } from './words.ts'
+import {
+  commandOfRule,
+  commandToRun,
+  fileToMove,
+  nameToFind,
+  pathsIn,
+  pathToCreate,
+} from './words.ts'
 
 /** A rule or a skill fits if it holds more than this share of the task's terms. */
 const SHARED_TERMS = 0.5
@@ -55,7 +62,13 @@ const callOf = (tool: string, input: JsonObject): string =>
     .join(', ')}}`
 
 export function howToEdit(scene: Scene, editor = scene.toolFor('edit')): string | undefined {
-  return editor && `To change it, call ${editor} with ${scene.requiredBy(editor).join(', ')}.`
+  if (!editor) return undefined
+  const keys = scene.requiredBy(editor).map((key) => {
+    const inner = scene.schemaOf(editor).properties?.[key]?.items
+    const needed = isJsonObject(inner) && Array.isArray(inner.required) ? inner.required : []
+    return needed.length ? `${key}, each with ${needed.join(' and ')}` : key
+  })
+  return `To change it, call ${editor} with ${keys.join(', ')}.`
 }
 
 const toCommand: Pointer = (task, scene) => {
@@ -108,14 +121,18 @@ const toSkill: Pointer = (task, scene) => {
 
 const toRule: Pointer = (task, scene) => {
   const rule = bestFor(task, commandRules(scene), String)
-  return rule && `Project rule: ${rule}`
+  if (!rule) return undefined
+  const [command, shell] = [commandOfRule(rule), scene.toolFor('shell')]
+  const howToRun = command && shell ? ` To do so, ${callOf(shell, { command })}.` : ''
+  return `Project rule: ${rule}${howToRun}`
 }
 
 const POINTERS = [toCommand, toMove, toNewFile, toNamedFile, toSearch, toSkill, toRule]
 
 export function pointerFor(scene: Scene): string | undefined {
-  for (const pointer of POINTERS) {
-    const line = pointer(scene.task, scene)
+  const task = scene.shortTask
+  for (const pointer of task ? POINTERS : []) {
+    const line = pointer(task, scene)
     if (line) return line
   }
   return undefined

@@ -1,9 +1,16 @@
 /** What the guide knows of one request: the user's task, the tools, and the project's files. */
 import { resolve } from 'node:path'
 import type { ToolRole } from '../../profile.ts'
+import type { Schema } from '../../protocol/chat.ts'
 import type { Draft } from '../draft.ts'
 import { isSameFile } from '../history/files.ts'
 import type { Item } from '../history/items.ts'
+import { endsOf } from '../history/relevance.ts'
+import { type Licence, licenceIn } from './words.ts'
+
+const LONGEST_TASK = 300
+/** A "yes" or "go on" rests on what was said before it. */
+const MESSAGES_THAT_COUNT = 3
 
 /** The files at absolute paths. No text from here is sent anywhere. */
 export interface Disk {
@@ -20,21 +27,36 @@ export class Scene {
     this.disk = disk
   }
 
-  /** The user's words in this turn. */
+  /** The user's words in this turn, without the middle of what they pasted. */
   get task(): string {
-    return [...this.draft.history.current]
-      .map(({ text }) => text)
-      .join(' ')
-      .trim()
+    return endsOf(
+      [...this.draft.history.current]
+        .map(({ text }) => text)
+        .join(' ')
+        .trim(),
+    )
+  }
+
+  get licence(): Licence {
+    return licenceIn(this.draft.history.textsOf('words').slice(-MESSAGES_THAT_COUNT).join('\n'))
+  }
+
+  /** Empty if they are long, since a cue in pasted text, or a part of the words, could mislead. */
+  get shortTask(): string {
+    return this.task.length <= LONGEST_TASK ? this.task : ''
   }
 
   toolFor(role: ToolRole): string | undefined {
     return this.draft.toolFor(role)
   }
 
-  requiredBy(tool: string): string[] {
+  schemaOf(tool: string): Schema {
     const offered = this.draft.request.tools?.find((each) => each.function?.name === tool)
-    return offered?.function?.parameters?.required ?? []
+    return offered?.function?.parameters ?? {}
+  }
+
+  requiredBy(tool: string): string[] {
+    return this.schemaOf(tool).required ?? []
   }
 
   /** The results and attachments that concern a file. */
@@ -50,13 +72,28 @@ export class Scene {
     return path.startsWith(folder) ? path.slice(folder.length) : path
   }
 
+  isOutside(path: string): boolean {
+    return Boolean(this.draft.workingFolder) && this.inWorkingFolder(path).startsWith('/')
+  }
+
+  /** Whether the user wrote the start of an absolute path. */
+  namesRootOf(path: string): boolean {
+    const root = path.split('/', 2).join('/')
+    return this.draft.history.textsOf('words').some((words) => words.includes(root))
+  }
+
   isFile(path: string): boolean {
     const { workingFolder } = this.draft
     return Boolean(workingFolder && this.disk?.isFile(resolve(workingFolder, path)))
   }
 
+  /** Empty if there is none. Hosts show a file with LF line ends. */
   textOnDisk(path: string): string {
     const { workingFolder } = this.draft
-    return (workingFolder && this.disk?.textOf(resolve(workingFolder, path))) || ''
+    return (
+      (workingFolder &&
+        this.disk?.textOf(resolve(workingFolder, path))?.replaceAll('\r\n', '\n')) ||
+      ''
+    )
   }
 }

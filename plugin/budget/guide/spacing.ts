@@ -2,6 +2,7 @@
 import type { Replacement } from '../../profile.ts'
 
 const LONGEST_TEXT = 2000
+const LINE_NUMBER = /^\d+: /
 const WORD_OR_MARK = /[\p{L}\p{N}_]+|\S/gu
 
 const marksOf = (text: string): RegExpExecArray[] => [...text.matchAll(WORD_OR_MARK)]
@@ -23,7 +24,10 @@ function placeOf(marks: RegExpExecArray[], file: string): string | undefined {
 /** The same change in the file's own spacing, if it swaps words within one line. */
 export function respaced({ from, to }: Replacement, file: string): Replacement | undefined {
   if (!from.trim() || from.length > LONGEST_TEXT || file.includes(from)) return undefined
-  const [old, wanted] = [marksOf(from), marksOf(to)]
+  const unnumbered = (text: string): string =>
+    LINE_NUMBER.test(from) ? text.replace(LINE_NUMBER, '') : text
+  const newText = unnumbered(to)
+  const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)]
   const place = placeOf(old, file) ?? ''
   const real = marksOf(place)
   if (real.length !== old.length) return undefined
@@ -36,7 +40,7 @@ export function respaced({ from, to }: Replacement, file: string): Replacement |
   }
   const [removed, added] = [spanOf(real), spanOf(wanted)]
   if (!removed || !added) return undefined
-  const words = to.slice(...added)
+  const words = newText.slice(...added)
   if ((place.slice(...removed) + words).includes('\n')) return undefined
   const [before, after] = [place.slice(0, removed[0]), place.slice(removed[1])]
   // "a+b" must not become "aandb".

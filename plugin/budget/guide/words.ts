@@ -31,12 +31,21 @@ const MOVES = [
   new RegExp(String.raw`\0\x60? ?(?:文件)?(?=\p{Script=Han})(?:${MOVE_VERB})`, 'iu'),
   new RegExp(String.raw`\0[^\0]* (?:${MOVE_VERB}) it\b`, 'iu'),
 ]
+const RUNS = /\b(?:run|with|use)\b|运行|执行|用/i
+const FORBIDS = /\b(?:never|not|no|avoid|only|ask|instead|without)\b|n't|不|禁|勿|别|只/i
+const LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i
 const MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i
 
 const ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i
 const ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i
-const DISCARD =
-  /\b(?:overwrite|rewrite|replace|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|trim|remove|delete|drop|strip|translate|convert|refactor|extract|split|minif\w+|from scratch|only)\b|覆盖|重写|替换|重新生成|清空|重置|删|去掉|精简|简化|缩短|翻译|转换|重构|拆|只/i
+const APPEND =
+  /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\bto the (?:end|top|bottom)\b|追加|末尾|[加入]上?一行/i
+const REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i
+const REWRITE =
+  /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i
+
+/** What the user lets a file lose: nothing, some lines, or all. */
+export type Licence = 'none' | 'remove' | 'rewrite'
 
 export const pathsIn = (words: string): string[] => [...new Set(words.match(NAMED_PATH))]
 
@@ -47,6 +56,14 @@ export function commandToRun(words: string): string | undefined {
   const { quoted, bare } = RUN.exec(words)?.groups ?? {}
   return quoted ?? bare
 }
+
+/** A rule's one command, unless a word before it may forbid it. */
+export function commandOfRule(rule: string): string | undefined {
+  const [before = '', command, _after, another] = rule.split('`')
+  return RUNS.test(before) && !FORBIDS.test(before) && another === undefined ? command : undefined
+}
+
+export const namesLines = (words: string): boolean => LINES.test(words)
 
 export const pathToCreate = (words: string): string | undefined =>
   CREATE.test(words) ? soleOf(pathsIn(words)) : undefined
@@ -67,8 +84,9 @@ export function fileToMove(words: string): { path: string; isCopy: boolean } | u
 export const hasOnePart = (words: string): boolean => !MORE_TO_DO.test(words)
 
 export const asksForChange = (words: string): boolean =>
-  (ADD.test(words) || ALTER.test(words)) && !(fileToMove(words) && hasOnePart(words))
+  [ADD, ALTER, REMOVE].some((cue) => cue.test(words)) && !(fileToMove(words) && hasOnePart(words))
 
-export const allowsLoss = (words: string): boolean => DISCARD.test(words)
+export const licenceIn = (words: string): Licence =>
+  REWRITE.test(words) ? 'rewrite' : REMOVE.test(words) ? 'remove' : 'none'
 
-export const onlyAdds = (words: string): boolean => ADD.test(words) && !ALTER.test(words)
+export const onlyAppends = (words: string): boolean => APPEND.test(words) && !ALTER.test(words)

@@ -73,8 +73,8 @@ function choose(pieces: Piece[], tokens: number, { genre, focus, isSparing }: Cu
   const floor = Math.max(0, left - tokens * RELEVANT_SHARE)
   for (const hit of hits.slice(0, 3)) keep(hit, 0)
   const keepWithContext = (hit: number): void => {
-    if (keep(hit, floor))
-      CONTEXT.every((offset) => filler?.[hit + offset] || keep(hit + offset, floor))
+    const wanted = CONTEXT.filter((offset) => Math.abs(offset) === 1 || !filler?.[hit + offset])
+    if (keep(hit, floor)) wanted.every((offset) => keep(hit + offset, floor))
   }
   for (const hit of hits.slice(0, 3)) keepWithContext(hit)
   for (const hit of hits) keep(hit, floor)
@@ -103,10 +103,12 @@ function noteOnFirstGap(missing: string, readOn: string | undefined, genre: Genr
 }
 
 export function clip(text: string, tokens: number, cut: Cut): string {
-  if (estimateText(text) <= tokens) return text
+  const whole = estimateText(text)
+  if (whole <= tokens) return text
   const room = Math.max(0, tokens - NOTE_TOKENS[cut.genre])
   const pieces = piecesOf(text, room)
   const kept = choose(pieces, room, cut)
+  const linesThatFit = Math.max(kept.size, cut.isSparing ? (0.8 * pieces.length * room) / whole : 0)
   const numberOf = numbering(pieces, cut)
   const lineOf = (index: number): number | undefined => pieces[index]?.line
 
@@ -120,7 +122,7 @@ export function clip(text: string, tokens: number, cut: Cut): string {
     isFirstGap = false
     const ofAll =
       isWholeLines && cut.genre !== 'file' ? ` of ${(pieces.at(-1)?.line ?? 0) + 1}` : ''
-    const count = Math.min(last - first + 1, Math.ceil(kept.size * 0.9) || 1)
+    const count = Math.min(last - first + 1, Math.ceil(linesThatFit * 0.9) || 1)
     const readOn = isWholeLines ? cut.howToRead?.(first, count) : undefined
     return noteOnFirstGap(missing + ofAll, readOn, cut.genre)
   }

@@ -70,7 +70,7 @@ export function clipItem(item: Item, tokens: number, { focus, forms, window }: H
   return clip(text, tokens, {
     genre: file ? 'file' : item.worth === 'routine' && item.kind !== 'skill' ? 'output' : 'prose',
     focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? '', 20)]),
-    isSparing: isSmall(window),
+    isSparing: isSmall(window) && item.kind !== 'recalled',
     firstLine: file?.firstLine,
     howToRead: forms.howToRead,
   })

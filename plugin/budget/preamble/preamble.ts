@@ -52,21 +52,22 @@ export class Preamble {
   private readonly shapes = new Map<number, Shape>()
   private readonly window: number
   private readonly texts: TextVersions
-  /** The tool that runs code, if it has nothing of the user's to run. */
-  readonly idleTool: string | undefined
   /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
   private lastGentleDepth = Number.POSITIVE_INFINITY
   private coreOnlyDepth = 0
 
-  constructor(source: Source, profile: HostProfile, pins: Pins, window: number) {
+  constructor(
+    source: Source,
+    profile: HostProfile,
+    pins: Pins,
+    window: number,
+    keepsAside: boolean,
+  ) {
     this.profile = profile
     this.pins = pins
     this.window = window
     this.versions = source.tools.map((tool) => new ToolVersions(tool, profile))
-    const runner = this.versions.find(({ name }) => roleOf(profile, name) === 'code')?.name
-    const mayDefer = isSmall(window) && runner !== undefined && !isPinned(runner, pins.pinTools)
-    this.texts = new TextVersions(source, profile, mayDefer)
-    this.idleTool = this.texts.dropsCatalog ? runner : undefined
+    this.texts = new TextVersions(source, profile, isSmall(window) && !keepsAside)
     const tools = this.versions.map((versions) => versions.at('original'))
     this.original = withTotal({ ...this.texts.at('original', this.listing('original')), tools })
     this.deeper = this.reductions()
@@ -182,7 +183,8 @@ export class Preamble {
   }
 
   private rankOf(name: string): Rank {
-    if (this.profile.coreTools.has(name) && name !== this.idleTool) return 'core'
+    if (this.texts.dropsAside && name === this.profile.aside?.tool) return 'rare'
+    if (this.profile.coreTools.has(name)) return 'core'
     const role = roleOf(this.profile, name)
     return role === 'question' || role === 'plan' || role === 'todo' ? 'guiding' : 'rare'
   }

@@ -28,19 +28,19 @@ export class TextVersions {
   private readonly source: Source
   private readonly profile: HostProfile
   private readonly original: string
-  private readonly withoutCatalog: string | undefined
+  private readonly withoutAside: string | undefined
   private brief: string | undefined
 
-  constructor(source: Source, profile: HostProfile, mayDropCatalog: boolean) {
+  constructor(source: Source, profile: HostProfile, mayDropAside: boolean) {
     this.source = source
     this.profile = profile
     this.original = source.system.map(textOf).join('\n\n')
-    this.withoutCatalog = mayDropCatalog ? profile.withoutIdleCatalog?.(this.original) : undefined
+    this.withoutAside = mayDropAside ? profile.aside?.without(this.original) : undefined
   }
 
-  /** A shortened prompt says nothing of the tool that runs code. */
-  get dropsCatalog(): boolean {
-    return this.withoutCatalog !== undefined
+  /** A shortened prompt lacks the host's aside. */
+  get dropsAside(): boolean {
+    return this.withoutAside !== undefined
   }
 
   at(level: PromptLevel, listing: Listing): Text {
@@ -63,8 +63,8 @@ export class TextVersions {
   }
 
   private shortened(level: PromptLevel): string {
-    const { withoutCatalog, original, profile } = this
-    this.brief ??= this.withBriefPrompt(withoutCatalog ?? original)
+    const { withoutAside, original, profile } = this
+    this.brief ??= this.withBriefPrompt(withoutAside ?? original)
     return profile.shortenDeclarations?.(this.brief, level === 'bare' ? 0 : 1) ?? this.brief
   }
 

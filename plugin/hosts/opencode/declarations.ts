@@ -40,5 +40,5 @@ const OWN_CATALOG =
   /^# Code Mode\n(?:(?!#).*\n){1,8}## Code Mode tools .*\n\n- opencode \(.*\n(?:[ }].*\n)+(?![- }])/m
 const WORKTREE_TIP = /(?<=^<\/env>\n)When you create a worktree .*`execute`.*\n?/m
 
-export const withoutIdleCatalog = (system: string): string | undefined =>
+export const withoutOwnCatalog = (system: string): string | undefined =>
   OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, '').replace(WORKTREE_TIP, '') : undefined

@@ -2,7 +2,7 @@
 import type { HostProfile } from '../../profile.ts'
 import { textOf } from '../../protocol/chat.ts'
 import { BRIEFS, briefPrompt } from './briefs.ts'
-import { shortenDeclarations, withoutIdleCatalog } from './declarations.ts'
+import { shortenDeclarations, withoutOwnCatalog } from './declarations.ts'
 import { openCodeForms } from './forms.ts'
 import stock from './stock-sentences.json' with { type: 'json' }
 
@@ -24,7 +24,7 @@ export const openCodeProfile: HostProfile = {
   briefPrompt,
   stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
   shortenDeclarations,
-  withoutIdleCatalog,
+  aside: { without: withoutOwnCatalog, cue: /worktree|\bMCP\b|工作树/i, tool: 'execute' },
   briefs: BRIEFS,
   purposeOf({ messages, tools }) {
     const [first, last] = [messages[0], messages.at(-1)]

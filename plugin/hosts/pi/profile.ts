@@ -10,6 +10,9 @@ import { SUMMARISER } from './summary.ts'
 const isSummariser = (message: Message | undefined): boolean =>
   message !== undefined && textOf(message).startsWith(SUMMARISER)
 
+/** It holds the paths of pi's own manual, which a small model takes for the project's. */
+const DOCS = /^<docs>\n(?:(?!<).*\n)*<\/docs>\n+/m
+
 let sentences: Set<string> | undefined
 
 export const piProfile: HostProfile = {
@@ -18,6 +21,10 @@ export const piProfile: HostProfile = {
   stockSentences: () => (sentences ??= new Set(stock.split(' '))),
   briefPrompt,
   stockPromptEnd: /^<(?:addendum|project_context|skills|model|cwd)>$/m,
+  aside: {
+    without: (system) => (DOCS.test(system) ? system.replace(DOCS, '') : undefined),
+    cue: /\b(?:pi|extensions?|themes?|SDK|TUI|keybindings?)\b|扩展|主题/i,
+  },
   briefs: BRIEFS,
   purposeOf: ({ messages, tools }) =>
     !tools?.length && isSummariser(messages[0]) ? 'compaction' : 'chat',

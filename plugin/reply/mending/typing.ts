@@ -96,6 +96,9 @@ class Typing {
   private converted(written: Written, schema: Schema | undefined, key: string): unknown {
     const kinds = kindsOf(schema, this.root)
     if (kinds.has('string') && mayBeText(written, key)) return written.text
+    const [only, another] = written.kind === 'list' ? written.items : []
+    if (kinds.has('string') && only?.kind === 'string' && !another && !holdsFileText(key))
+      return this.asWritten(only, schema, key)
     const items = itemsOf(schema, this.root)
     const isBrokenList = written.kind !== 'map' && /^\s*(?:\[|null$|None$|$)/.test(written.text)
     const itemKinds = kindsOf(items, this.root)

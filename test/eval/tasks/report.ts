@@ -11,6 +11,7 @@ const COLUMNS = [
   'Files harmed / edited',
   'Requests',
   'Total time',
+  'Outside the model',
   'Median time',
   'Cold prompt',
 ]
@@ -31,6 +32,9 @@ function row(arm: string, trials: TaskTrial[]): string[] {
     `${count('harmed')}/${count('edited')}`,
     String(sum(trials.map(({ exchanges }) => exchanges.length))),
     inSeconds(sum(times)),
+    inSeconds(
+      sum(times) - sum(trials.flatMap(({ exchanges }) => exchanges.map(({ seconds }) => seconds))),
+    ),
     inSeconds(median(times)),
     coldTimes.length ? inSeconds(median(coldTimes)) : 'failed',
   ]

@@ -147,6 +147,7 @@ describe('arguments', () => {
       { steps: '[{"hours": "1.5"}]', mode: 'Draft' },
       { steps: [{ hours: 1.5 }], mode: 'draft' },
     ],
+    ['bash', { command: ['make all'] }, { command: 'make all' }],
     ['web_search', { query: 'a, b' }, { queries: ['a, b'] }],
     ['kit_tag', { weight: '0.5' }, { weight: 0.5 }],
     ['odd', { count: '2', other: 1 }, { count: 2, other: 1 }],
