@@ -3238,7 +3238,7 @@ var init_chat = __esm({
 });
 
 // plugin/hosts/common-briefs.ts
-var HOW_TO_WORK, SHELL_USES, USES, FILE_PATH, WHOLE_COMMAND, FILE_TEXT;
+var HOW_TO_WORK, SHELL_USES, USES, FILE_PATH, WHOLE_COMMAND, FILE_TEXT, GREP, GLOB, SKILL, WORKDIR;
 var init_common_briefs = __esm({
   "plugin/hosts/common-briefs.ts"() {
     "use strict";
@@ -3253,6 +3253,10 @@ var init_common_briefs = __esm({
     FILE_PATH = "The file's path, with its name.";
     WHOLE_COMMAND = "The whole command line, with its arguments.";
     FILE_TEXT = "The text that the file will hold.";
+    GREP = "Find which files contain a word or regex.";
+    GLOB = "Find files by their name, with a glob pattern.";
+    SKILL = "Get the instructions of a listed skill. Use it only when the task is one of those.";
+    WORKDIR = "Use this in place of cd.";
   }
 });
 
@@ -3286,7 +3290,7 @@ var init_briefs = __esm({
         command: WHOLE_COMMAND,
         description: "Required: a few words on what it does.",
         timeoutMs: "",
-        workdir: "Use this in place of cd.",
+        workdir: WORKDIR,
         run_in_background: "Returns a job id for job_output.",
         ...ESCALATION
       }
@@ -3305,7 +3309,7 @@ var init_briefs = __esm({
       },
       grep: {
         use: USES.grep,
-        text: "Find which files contain a word or regex.",
+        text: GREP,
         parameters: { pattern: "", path: "File or folder.", include: "One glob, such as *.ts." }
       },
       edit: {
@@ -3324,12 +3328,12 @@ var init_briefs = __esm({
         parameters: { file_path: FILE_PATH, content: FILE_TEXT, ...ESCALATION }
       },
       glob: {
-        text: "Find files by their name, with a glob pattern.",
+        text: GLOB,
         parameters: { pattern: "", path: "Folder to search." }
       },
       str_replace_editor: { text: "View, create or edit a file by absolute path." },
       skill: {
-        text: "Get the instructions of a listed skill. Use it only when the task is one of those.",
+        text: SKILL,
         parameters: { name: "" }
       },
       read_image: { text: "Look at an image file." },
@@ -3520,6 +3524,7 @@ var KINDS, FRAME, RULES_HEAD, dshForms;
 var init_forms = __esm({
   "plugin/hosts/dsh/forms.ts"() {
     "use strict";
+    init_json();
     init_common_forms();
     KINDS = [
       [/^<system-reminder>\s*(?:A skill is|The available skill catalog)/, "skills"],
@@ -3579,7 +3584,7 @@ var init_forms = __esm({
       searchFor,
       workingFolder(text3) {
         const quoted2 = /^Current working directory: (".*")\.$/m.exec(text3)?.[1];
-        return quoted2 ? JSON.parse(quoted2) : /Your working directory is (.+)\.$/m.exec(text3)?.[1];
+        return quoted2 ? parseObject(`[${quoted2}]`)?.[0] : /Your working directory is (.+)\.$/m.exec(text3)?.[1];
       },
       refusal: /^(?:Error: )?the user (?:rejected|chose to keep planning|dismissed|cancelled)/i,
       failure: /^Error\b|\[(?:exit code: [1-9]\d*|timed out[^\]\n]*|killed by signal[^\]\n]*)\]\s*$/,
@@ -4724,7 +4729,7 @@ var init_briefs2 = __esm({
         parameters: {
           command: WHOLE_COMMAND,
           timeout: "Milliseconds.",
-          workdir: "Use this in place of cd.",
+          workdir: WORKDIR,
           background: "You are told when it ends; do not poll."
         }
       },
@@ -4734,7 +4739,7 @@ var init_briefs2 = __esm({
         parameters: {
           command: WHOLE_COMMAND,
           timeout: "Milliseconds.",
-          workdir: "Use this in place of cd.",
+          workdir: WORKDIR,
           description: "A few words on what it does."
         }
       },
@@ -4750,7 +4755,7 @@ var init_briefs2 = __esm({
       },
       grep: {
         use: USES.grep,
-        text: "Find which files contain a word or regex.",
+        text: GREP,
         parameters: {
           pattern: "",
           path: "Folder to search.",
@@ -4772,11 +4777,11 @@ var init_briefs2 = __esm({
       apply_patch: { text: PATCH, parameters: { patchText: "" } },
       patch: { text: PATCH, parameters: { patchText: "" } },
       glob: {
-        text: "Find files by their name, with a glob pattern.",
+        text: GLOB,
         parameters: { pattern: "", path: "Folder to search.", hidden: "", limit: "" }
       },
       skill: {
-        text: "Get the instructions of a listed skill. Use it only when the task is one of those.",
+        text: SKILL,
         parameters: { name: "", id: "" },
         entries: "drop"
       },
@@ -7997,7 +8002,10 @@ function moveBy(tool, input, scene) {
   );
   if (taken)
     return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
-  return { command: { tool: shell3, input: { command: `${program2} ${source} ${destination}` } } };
+  const keeps = scene.draft.workingFolder?.startsWith("/") ? " -n" : "";
+  return {
+    command: { tool: shell3, input: { command: `${program2}${keeps} ${source} ${destination}` } }
+  };
 }
 var import_node_path43, MOVE_TOOL, COPY_TOOL, PROGRAMS, PLAIN_PATH, MOVE_TOOLS;
 var init_moves = __esm({
@@ -9212,14 +9220,15 @@ function recallFile(items, change) {
   };
   items.push(newItem(facts, estimateMessage(message)));
 }
-var normalised, baseName, isAbsolute3;
+var withSlashes, normalised, baseName, isAbsolute3;
 var init_files2 = __esm({
   "plugin/budget/history/files.ts"() {
     "use strict";
     init_estimate();
     init_items();
     init_records();
-    normalised = (path) => path.replaceAll("\\", "/").replace(/(?<=^|\/)\.\//g, "");
+    withSlashes = (path) => path.replaceAll("\\", "/");
+    normalised = (path) => withSlashes(path).replace(/(?<=^|\/)\.\//g, "");
     baseName = (path) => normalised(path).split("/").at(-1) ?? "";
     isAbsolute3 = (path) => /^(?:[a-z]:)?\//i.test(path);
   }
@@ -9677,45 +9686,54 @@ var init_drafts = __esm({
 });
 
 // plugin/budget/guide/words.ts
+function withPathMarked(words2) {
+  const [path] = pathsIn(words2);
+  const marked = path ? words2.replace(`\`${path}\``, path).replace(path, PATH) : words2;
+  return { path, marked };
+}
 function commandToRun(words2) {
   const { quoted: quoted2, bare } = RUN.exec(words2)?.groups ?? {};
   return quoted2 ?? bare;
 }
 function commandOfRule(rule) {
-  const [before = "", command2, _after, another] = rule.split("`");
-  return RUNS.test(before) && !FORBIDS.test(before) && another === void 0 ? command2 : void 0;
+  const [before = "", command2, after = "", another] = rule.split("`");
+  const isGiven = RUNS.test(before) && !NEGATES.test(before) && !CONDITION.test(before + after);
+  return isGiven && another === void 0 ? command2 : void 0;
 }
 function fileToMove(words2) {
-  const [path] = pathsIn(words2);
-  const marked = path ? words2.replace(path, "\0") : "";
+  const { path, marked } = withPathMarked(words2);
   const found = MOVES.map((pattern) => pattern.exec(marked)).find(Boolean);
-  return path && found ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
+  return path && found && isPlainOrder(words2) ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
 }
-var NAMED_PATH, CODE_NAME, order, RUN, CREATE, SEEK, MOVE_VERB, MOVES, RUNS, FORBIDS, LINES, MORE_TO_DO, ADD, ALTER, APPEND, REMOVE, REWRITE, pathsIn, soleOf, namesLines, pathToCreate, nameToFind, hasOnePart, asksForChange, licenceIn, onlyAppends;
+var NAMED_PATH, CODE_NAME, PATH, POLITE, order, QUOTED_COMMAND, BARE_COMMAND, END_OF_COMMAND, RUN, CREATE, SEEK, MOVES, RUNS, NEGATES, CONDITION, ASKS_HOW, LINES, MORE_TO_DO, ADD, ALTER, APPEND, REMOVE, REWRITE, pathsIn, says, soleOf, isPlainOrder, isQuestion, namesLines, pathToCreate, nameToFind, hasOnePart, asksForChange, licenceIn, onlyAppends;
 var init_words = __esm({
   "plugin/budget/guide/words.ts"() {
     "use strict";
     NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
     CODE_NAME = /(?<=[`"“])[^`"“”\n]{2,60}(?=[`"”])|\b(?:[A-Za-z][a-z\d]+[A-Z]\w*|[A-Za-z\d]+_\w+|[A-Z]{3,})\b/g;
-    order = (verbs) => new RegExp(
-      String.raw`(?:^|[.?!]\s+|[。？！\n])(?:(?:please|can you|could you|请你?|帮我)\s*)*(?:${verbs})`,
-      "iu"
-    );
+    PATH = "\0";
+    POLITE = String.raw`(?:(?:please|can you|could you|请你?|帮我)\s*)*`;
+    order = (pattern) => new RegExp(String.raw`^(?:[^.。\n]*[?？]\s*)?${POLITE}(?:${pattern})`, "iu");
+    QUOTED_COMMAND = "`(?<quoted>[^`\\n]+)`";
+    BARE_COMMAND = String.raw`(?<bare>(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)`;
+    END_OF_COMMAND = String.raw`(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])`;
     RUN = order(
-      String.raw`(?:(?:run|execute) |(?:运行|执行|跑)(?:一下)? ?)(?:\x60(?<quoted>[^\x60\n]+)\x60|(?<bare>(?:(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])))`
+      `(?:(?:run|execute) |(?:\u8FD0\u884C|\u6267\u884C|\u8DD1)(?:\u4E00\u4E0B)? ?)(?:${QUOTED_COMMAND}|${BARE_COMMAND}${END_OF_COMMAND})`
     );
     CREATE = order(
-      String.raw`(?:create|make|write|add) (?:an? )?(?:new )?file\b|create |新建|创建`
+      `(?:create|make|write|add) (?:an? |the )?(?:new )?file\\b|(?:create |\u65B0\u5EFA|\u521B\u5EFA)(?:\u4E00\u4E2A)?(?:\u65B0?\u6587\u4EF6| ?${PATH})`
     );
     SEEK = /\b(?:wh(?:ich|at) (?:files?|modules?)|where|find|search|locate|look for)\b|哪个文件|哪些文件|哪里|在哪|搜|查找|找/i;
-    MOVE_VERB = "(?<copy>copy(?: of)?|duplicate|\u590D\u5236(?:\u4E00\u4EFD)?|\u62F7\u8D1D)|move|rename|name of|\u79FB\u52A8?|\u632A|\u91CD\u547D\u540D|\u6539\u540D|\u7684(?:\u6587\u4EF6\u540D|\u540D\u5B57)";
     MOVES = [
-      new RegExp(String.raw`(?:${MOVE_VERB})(?: the)?(?: file|文件)? ?\x60?\0`, "iu"),
-      new RegExp(String.raw`\0\x60? ?(?:文件)?(?=\p{Script=Han})(?:${MOVE_VERB})`, "iu"),
-      new RegExp(String.raw`\0[^\0]* (?:${MOVE_VERB}) it\b`, "iu")
-    ];
+      `(?:(?<copy>copy(?: of)?|duplicate)|move|rename|change the name of)(?: the)?(?: file)? ${PATH} (?:to|into|as|named|called|under)\\b`,
+      `${PATH} .*(?:folder|directory).* move it\\b`,
+      `${PATH} ?(?:\u6587\u4EF6)?(?:(?<copy>\u590D\u5236|\u62F7\u8D1D)|\u79FB[\u52A8\u5230\u81F3\u5165]|\u632A|\u91CD\u547D\u540D|\u6539\u540D|\u7684\u6587\u4EF6\u540D)`,
+      `(?:(?<copy>\u590D\u5236|\u62F7\u8D1D)|\u79FB\u52A8|\u91CD\u547D\u540D)(?:\u6587\u4EF6)? ?${PATH} ?[\u5230\u4E3A\u6210\u81F3]`
+    ].map((pattern) => new RegExp(pattern, "iu"));
     RUNS = /\b(?:run|with|use)\b|运行|执行|用/i;
-    FORBIDS = /\b(?:never|not|no|avoid|only|ask|instead|without)\b|n't|不|禁|勿|别|只/i;
+    NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i;
+    CONDITION = /\b(?:(?<!(?:me|see|check) )if|unless|only|but|before|after|once|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i;
+    ASKS_HOW = /\b(?:how (?:do|to|can|should|would)|why|should|what (?:if|happens))\b|怎[么样]|如何|为什么|是否/i;
     LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
     MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i;
     ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i;
@@ -9724,14 +9742,17 @@ var init_words = __esm({
     REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
     REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
     pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
+    says = (words2, cue) => cue.test(words2.replace(NAMED_PATH, " "));
     soleOf = (found) => found.length === 1 ? found[0] : void 0;
-    namesLines = (words2) => LINES.test(words2);
-    pathToCreate = (words2) => CREATE.test(words2) ? soleOf(pathsIn(words2)) : void 0;
+    isPlainOrder = (words2) => ![NEGATES, CONDITION, ASKS_HOW].some((cue) => says(words2, cue));
+    isQuestion = (words2) => /[?？]\s*$/.test(words2);
+    namesLines = (words2) => says(words2, LINES);
+    pathToCreate = (words2) => CREATE.test(withPathMarked(words2).marked) ? soleOf(pathsIn(words2)) : void 0;
     nameToFind = (words2) => SEEK.test(words2) && !pathsIn(words2).length ? soleOf([...new Set(words2.match(CODE_NAME))]) : void 0;
-    hasOnePart = (words2) => !MORE_TO_DO.test(words2);
-    asksForChange = (words2) => [ADD, ALTER, REMOVE].some((cue) => cue.test(words2)) && !(fileToMove(words2) && hasOnePart(words2));
-    licenceIn = (words2) => REWRITE.test(words2) ? "rewrite" : REMOVE.test(words2) ? "remove" : "none";
-    onlyAppends = (words2) => APPEND.test(words2) && !ALTER.test(words2);
+    hasOnePart = (words2) => !says(words2, MORE_TO_DO);
+    asksForChange = (words2) => [ADD, ALTER, REMOVE].some((cue) => says(words2, cue)) && !(fileToMove(words2) && hasOnePart(words2));
+    licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
+    onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
   }
 });
 
@@ -9788,7 +9809,8 @@ var init_pointers = __esm({
     callOf = (tool, input) => `call ${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
     toCommand = (task, scene) => {
       const [command2, shell3] = [commandToRun(task), scene.toolFor("shell")];
-      return command2 && shell3 && `To run it, ${callOf(shell3, { command: command2 })}.`;
+      if (!command2 || !shell3 || !isPlainOrder(task)) return void 0;
+      return `To run it, ${callOf(shell3, { command: command2 })}.`;
     };
     toNewFile = (task, scene) => {
       const [path, writer] = [pathToCreate(task), scene.toolFor("write")];
@@ -9828,7 +9850,7 @@ var init_pointers = __esm({
       const rule = bestFor(task, commandRules(scene), String);
       if (!rule) return void 0;
       const [command2, shell3] = [commandOfRule(rule), scene.toolFor("shell")];
-      const howToRun = command2 && shell3 ? ` To do so, ${callOf(shell3, { command: command2 })}.` : "";
+      const howToRun = command2 && shell3 && isPlainOrder(task) && !isQuestion(task) ? ` To do so, ${callOf(shell3, { command: command2 })}.` : "";
       return `Project rule: ${rule}${howToRun}`;
     };
     POINTERS = [toCommand, toMove, toNewFile, toNamedFile, toSearch, toSkill, toRule];
@@ -9856,7 +9878,7 @@ function afterResult(result, scene) {
   if (result.verdict === "failed") return afterFailure(result, scene);
   if (result.kind === "skill") return afterSkill(result, scene);
   if (result.file) return afterRead(result.file.path, scene);
-  const hasMoved = /^(?:mv|cp) \S+ \S+$/.test(String(result.call?.input.command));
+  const hasMoved = /^(?:mv|cp) (?:-n )?\S+ \S+$/.test(String(result.call?.input.command));
   return hasMoved ? "That worked. Go on with any other part of the task." : void 0;
 }
 function adviceFor(scene, note) {
@@ -10131,7 +10153,7 @@ var init_harm = __esm({
 });
 
 // plugin/budget/guide/scene.ts
-var import_node_path44, LONGEST_TASK, MESSAGES_THAT_COUNT, Scene;
+var import_node_path44, NETWORK_PATH, LONGEST_TASK, MESSAGES_THAT_COUNT, Scene;
 var init_scene = __esm({
   "plugin/budget/guide/scene.ts"() {
     "use strict";
@@ -10139,6 +10161,7 @@ var init_scene = __esm({
     init_files2();
     init_relevance();
     init_words();
+    NETWORK_PATH = /^[\\/]{2}/;
     LONGEST_TASK = 300;
     MESSAGES_THAT_COUNT = 3;
     Scene = class {
@@ -10155,7 +10178,9 @@ var init_scene = __esm({
         );
       }
       get licence() {
-        return licenceIn(this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).join("\n"));
+        return licenceIn(
+          this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).map(endsOf).join("\n")
+        );
       }
       /** Empty if they are long, since a cue in pasted text, or a part of the words, could mislead. */
       get shortTask() {
@@ -10179,8 +10204,8 @@ var init_scene = __esm({
       }
       /** A path as it reads from the working folder, if it lies inside that. */
       inWorkingFolder(path) {
-        const folder = `${this.draft.workingFolder}/`;
-        return path.startsWith(folder) ? path.slice(folder.length) : path;
+        const [folder, given] = [withSlashes(this.draft.workingFolder ?? ""), withSlashes(path)];
+        return folder && `${given}/`.startsWith(`${folder}/`) ? `.${given.slice(folder.length)}` : path;
       }
       isOutside(path) {
         return Boolean(this.draft.workingFolder) && this.inWorkingFolder(path).startsWith("/");
@@ -10191,13 +10216,18 @@ var init_scene = __esm({
         return this.draft.history.textsOf("words").some((words2) => words2.includes(root));
       }
       isFile(path) {
-        const { workingFolder } = this.draft;
-        return Boolean(workingFolder && this.disk?.isFile((0, import_node_path44.resolve)(workingFolder, path)));
+        const place = this.placeOf(path);
+        return Boolean(place && this.disk?.isFile(place));
       }
       /** Empty if there is none. Hosts show a file with LF line ends. */
       textOnDisk(path) {
+        const place = this.placeOf(path);
+        return (place && this.disk?.textOf(place)?.replaceAll("\r\n", "\n")) ?? "";
+      }
+      placeOf(path) {
         const { workingFolder } = this.draft;
-        return workingFolder && this.disk?.textOf((0, import_node_path44.resolve)(workingFolder, path))?.replaceAll("\r\n", "\n") || "";
+        const isRemote = NETWORK_PATH.test(this.inWorkingFolder(path));
+        return workingFolder && !isRemote ? (0, import_node_path44.resolve)(workingFolder, path) : void 0;
       }
     };
   }

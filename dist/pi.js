@@ -1430,7 +1430,10 @@ function moveBy(tool, input, scene) {
   );
   if (taken)
     return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
-  return { command: { tool: shell2, input: { command: `${program} ${source} ${destination}` } } };
+  const keeps = scene.draft.workingFolder?.startsWith("/") ? " -n" : "";
+  return {
+    command: { tool: shell2, input: { command: `${program}${keeps} ${source} ${destination}` } }
+  };
 }
 
 // plugin/budget/history/items.ts
@@ -2413,7 +2416,8 @@ var Memory = class {
 };
 
 // plugin/budget/history/files.ts
-var normalised = (path) => path.replaceAll("\\", "/").replace(/(?<=^|\/)\.\//g, "");
+var withSlashes = (path) => path.replaceAll("\\", "/");
+var normalised = (path) => withSlashes(path).replace(/(?<=^|\/)\.\//g, "");
 var baseName = (path) => normalised(path).split("/").at(-1) ?? "";
 var isAbsolute = (path) => /^(?:[a-z]:)?\//i.test(path);
 function isSameFile(one, other) {
@@ -2876,25 +2880,29 @@ var Drafts = class {
 // plugin/budget/guide/words.ts
 var NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
 var CODE_NAME = /(?<=[`"“])[^`"“”\n]{2,60}(?=[`"”])|\b(?:[A-Za-z][a-z\d]+[A-Z]\w*|[A-Za-z\d]+_\w+|[A-Z]{3,})\b/g;
-var order = (verbs) => new RegExp(
-  String.raw`(?:^|[.?!]\s+|[。？！\n])(?:(?:please|can you|could you|请你?|帮我)\s*)*(?:${verbs})`,
-  "iu"
-);
+var PATH = "\0";
+var POLITE = String.raw`(?:(?:please|can you|could you|请你?|帮我)\s*)*`;
+var order = (pattern) => new RegExp(String.raw`^(?:[^.。\n]*[?？]\s*)?${POLITE}(?:${pattern})`, "iu");
+var QUOTED_COMMAND = "`(?<quoted>[^`\\n]+)`";
+var BARE_COMMAND = String.raw`(?<bare>(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)`;
+var END_OF_COMMAND = String.raw`(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])`;
 var RUN = order(
-  String.raw`(?:(?:run|execute) |(?:运行|执行|跑)(?:一下)? ?)(?:\x60(?<quoted>[^\x60\n]+)\x60|(?<bare>(?:(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])))`
+  `(?:(?:run|execute) |(?:\u8FD0\u884C|\u6267\u884C|\u8DD1)(?:\u4E00\u4E0B)? ?)(?:${QUOTED_COMMAND}|${BARE_COMMAND}${END_OF_COMMAND})`
 );
 var CREATE = order(
-  String.raw`(?:create|make|write|add) (?:an? )?(?:new )?file\b|create |新建|创建`
+  `(?:create|make|write|add) (?:an? |the )?(?:new )?file\\b|(?:create |\u65B0\u5EFA|\u521B\u5EFA)(?:\u4E00\u4E2A)?(?:\u65B0?\u6587\u4EF6| ?${PATH})`
 );
 var SEEK = /\b(?:wh(?:ich|at) (?:files?|modules?)|where|find|search|locate|look for)\b|哪个文件|哪些文件|哪里|在哪|搜|查找|找/i;
-var MOVE_VERB = "(?<copy>copy(?: of)?|duplicate|\u590D\u5236(?:\u4E00\u4EFD)?|\u62F7\u8D1D)|move|rename|name of|\u79FB\u52A8?|\u632A|\u91CD\u547D\u540D|\u6539\u540D|\u7684(?:\u6587\u4EF6\u540D|\u540D\u5B57)";
 var MOVES = [
-  new RegExp(String.raw`(?:${MOVE_VERB})(?: the)?(?: file|文件)? ?\x60?\0`, "iu"),
-  new RegExp(String.raw`\0\x60? ?(?:文件)?(?=\p{Script=Han})(?:${MOVE_VERB})`, "iu"),
-  new RegExp(String.raw`\0[^\0]* (?:${MOVE_VERB}) it\b`, "iu")
-];
+  `(?:(?<copy>copy(?: of)?|duplicate)|move|rename|change the name of)(?: the)?(?: file)? ${PATH} (?:to|into|as|named|called|under)\\b`,
+  `${PATH} .*(?:folder|directory).* move it\\b`,
+  `${PATH} ?(?:\u6587\u4EF6)?(?:(?<copy>\u590D\u5236|\u62F7\u8D1D)|\u79FB[\u52A8\u5230\u81F3\u5165]|\u632A|\u91CD\u547D\u540D|\u6539\u540D|\u7684\u6587\u4EF6\u540D)`,
+  `(?:(?<copy>\u590D\u5236|\u62F7\u8D1D)|\u79FB\u52A8|\u91CD\u547D\u540D)(?:\u6587\u4EF6)? ?${PATH} ?[\u5230\u4E3A\u6210\u81F3]`
+].map((pattern) => new RegExp(pattern, "iu"));
 var RUNS = /\b(?:run|with|use)\b|运行|执行|用/i;
-var FORBIDS = /\b(?:never|not|no|avoid|only|ask|instead|without)\b|n't|不|禁|勿|别|只/i;
+var NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i;
+var CONDITION = /\b(?:(?<!(?:me|see|check) )if|unless|only|but|before|after|once|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i;
+var ASKS_HOW = /\b(?:how (?:do|to|can|should|would)|why|should|what (?:if|happens))\b|怎[么样]|如何|为什么|是否/i;
 var LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
 var MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i;
 var ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i;
@@ -2903,28 +2911,36 @@ var APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\bto the (?:end|
 var REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
 var REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
 var pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
+var says = (words2, cue) => cue.test(words2.replace(NAMED_PATH, " "));
 var soleOf = (found) => found.length === 1 ? found[0] : void 0;
+var isPlainOrder = (words2) => ![NEGATES, CONDITION, ASKS_HOW].some((cue) => says(words2, cue));
+function withPathMarked(words2) {
+  const [path] = pathsIn(words2);
+  const marked = path ? words2.replace(`\`${path}\``, path).replace(path, PATH) : words2;
+  return { path, marked };
+}
 function commandToRun(words2) {
   const { quoted: quoted2, bare } = RUN.exec(words2)?.groups ?? {};
   return quoted2 ?? bare;
 }
 function commandOfRule(rule) {
-  const [before = "", command2, _after, another] = rule.split("`");
-  return RUNS.test(before) && !FORBIDS.test(before) && another === void 0 ? command2 : void 0;
+  const [before = "", command2, after = "", another] = rule.split("`");
+  const isGiven = RUNS.test(before) && !NEGATES.test(before) && !CONDITION.test(before + after);
+  return isGiven && another === void 0 ? command2 : void 0;
 }
-var namesLines = (words2) => LINES.test(words2);
-var pathToCreate = (words2) => CREATE.test(words2) ? soleOf(pathsIn(words2)) : void 0;
+var isQuestion = (words2) => /[?？]\s*$/.test(words2);
+var namesLines = (words2) => says(words2, LINES);
+var pathToCreate = (words2) => CREATE.test(withPathMarked(words2).marked) ? soleOf(pathsIn(words2)) : void 0;
 var nameToFind = (words2) => SEEK.test(words2) && !pathsIn(words2).length ? soleOf([...new Set(words2.match(CODE_NAME))]) : void 0;
 function fileToMove(words2) {
-  const [path] = pathsIn(words2);
-  const marked = path ? words2.replace(path, "\0") : "";
+  const { path, marked } = withPathMarked(words2);
   const found = MOVES.map((pattern) => pattern.exec(marked)).find(Boolean);
-  return path && found ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
+  return path && found && isPlainOrder(words2) ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
 }
-var hasOnePart = (words2) => !MORE_TO_DO.test(words2);
-var asksForChange = (words2) => [ADD, ALTER, REMOVE].some((cue) => cue.test(words2)) && !(fileToMove(words2) && hasOnePart(words2));
-var licenceIn = (words2) => REWRITE.test(words2) ? "rewrite" : REMOVE.test(words2) ? "remove" : "none";
-var onlyAppends = (words2) => APPEND.test(words2) && !ALTER.test(words2);
+var hasOnePart = (words2) => !says(words2, MORE_TO_DO);
+var asksForChange = (words2) => [ADD, ALTER, REMOVE].some((cue) => says(words2, cue)) && !(fileToMove(words2) && hasOnePart(words2));
+var licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
+var onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
 
 // plugin/budget/guide/pointers.ts
 var SHARED_TERMS = 0.5;
@@ -2962,7 +2978,8 @@ function howToEdit(scene, editor = scene.toolFor("edit")) {
 }
 var toCommand = (task, scene) => {
   const [command2, shell2] = [commandToRun(task), scene.toolFor("shell")];
-  return command2 && shell2 && `To run it, ${callOf(shell2, { command: command2 })}.`;
+  if (!command2 || !shell2 || !isPlainOrder(task)) return void 0;
+  return `To run it, ${callOf(shell2, { command: command2 })}.`;
 };
 var toNewFile = (task, scene) => {
   const [path, writer] = [pathToCreate(task), scene.toolFor("write")];
@@ -3002,7 +3019,7 @@ var toRule = (task, scene) => {
   const rule = bestFor(task, commandRules(scene), String);
   if (!rule) return void 0;
   const [command2, shell2] = [commandOfRule(rule), scene.toolFor("shell")];
-  const howToRun = command2 && shell2 ? ` To do so, ${callOf(shell2, { command: command2 })}.` : "";
+  const howToRun = command2 && shell2 && isPlainOrder(task) && !isQuestion(task) ? ` To do so, ${callOf(shell2, { command: command2 })}.` : "";
   return `Project rule: ${rule}${howToRun}`;
 };
 var POINTERS = [toCommand, toMove, toNewFile, toNamedFile, toSearch, toSkill, toRule];
@@ -3037,7 +3054,7 @@ function afterResult(result, scene) {
   if (result.verdict === "failed") return afterFailure(result, scene);
   if (result.kind === "skill") return afterSkill(result, scene);
   if (result.file) return afterRead(result.file.path, scene);
-  const hasMoved = /^(?:mv|cp) \S+ \S+$/.test(String(result.call?.input.command));
+  const hasMoved = /^(?:mv|cp) (?:-n )?\S+ \S+$/.test(String(result.call?.input.command));
   return hasMoved ? "That worked. Go on with any other part of the task." : void 0;
 }
 var joined = (...lines) => [...new Set(lines)].filter(Boolean).join("\n") || void 0;
@@ -3266,6 +3283,7 @@ function harmOf(tool, input, scene, note) {
 
 // plugin/budget/guide/scene.ts
 import { resolve } from "node:path";
+var NETWORK_PATH = /^[\\/]{2}/;
 var LONGEST_TASK = 300;
 var MESSAGES_THAT_COUNT = 3;
 var Scene = class {
@@ -3282,7 +3300,9 @@ var Scene = class {
     );
   }
   get licence() {
-    return licenceIn(this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).join("\n"));
+    return licenceIn(
+      this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).map(endsOf).join("\n")
+    );
   }
   /** Empty if they are long, since a cue in pasted text, or a part of the words, could mislead. */
   get shortTask() {
@@ -3306,8 +3326,8 @@ var Scene = class {
   }
   /** A path as it reads from the working folder, if it lies inside that. */
   inWorkingFolder(path) {
-    const folder = `${this.draft.workingFolder}/`;
-    return path.startsWith(folder) ? path.slice(folder.length) : path;
+    const [folder, given] = [withSlashes(this.draft.workingFolder ?? ""), withSlashes(path)];
+    return folder && `${given}/`.startsWith(`${folder}/`) ? `.${given.slice(folder.length)}` : path;
   }
   isOutside(path) {
     return Boolean(this.draft.workingFolder) && this.inWorkingFolder(path).startsWith("/");
@@ -3318,13 +3338,18 @@ var Scene = class {
     return this.draft.history.textsOf("words").some((words2) => words2.includes(root));
   }
   isFile(path) {
-    const { workingFolder } = this.draft;
-    return Boolean(workingFolder && this.disk?.isFile(resolve(workingFolder, path)));
+    const place = this.placeOf(path);
+    return Boolean(place && this.disk?.isFile(place));
   }
   /** Empty if there is none. Hosts show a file with LF line ends. */
   textOnDisk(path) {
+    const place = this.placeOf(path);
+    return (place && this.disk?.textOf(place)?.replaceAll("\r\n", "\n")) ?? "";
+  }
+  placeOf(path) {
     const { workingFolder } = this.draft;
-    return workingFolder && this.disk?.textOf(resolve(workingFolder, path))?.replaceAll("\r\n", "\n") || "";
+    const isRemote = NETWORK_PATH.test(this.inWorkingFolder(path));
+    return workingFolder && !isRemote ? resolve(workingFolder, path) : void 0;
   }
 };
 
@@ -8332,14 +8357,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 // plugin/servers/overflow.ts
 var patternsFor = (meaning) => SERVER_KINDS.flatMap(({ errors }) => errors?.[meaning] ?? []);
-var says = (text, meaning) => patternsFor(meaning).some((pattern) => pattern.test(text));
+var says2 = (text, meaning) => patternsFor(meaning).some((pattern) => pattern.test(text));
 var numberIn = (text, meaning) => patternsFor(meaning).map((pattern) => Number(pattern.exec(text)?.[1])).find((number) => number > 0);
 function readOverflow(errorBody2) {
   const window = numberIn(errorBody2, "window");
   if (window) return { window, promptTokens: numberIn(errorBody2, "promptTokens") };
-  return says(errorBody2, "tooLong") ? {} : void 0;
+  return says2(errorBody2, "tooLong") ? {} : void 0;
 }
-var showsCrowding = (errorBody2) => says(errorBody2, "crowded");
+var showsCrowding = (errorBody2) => says2(errorBody2, "crowded");
 
 // plugin/guard/exchange/listener.ts
 var MOST_HELD_CHARACTERS = 64 * 2 ** 20;

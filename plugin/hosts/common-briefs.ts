@@ -17,3 +17,9 @@ export const USES = {
 export const FILE_PATH = "The file's path, with its name."
 export const WHOLE_COMMAND = 'The whole command line, with its arguments.'
 export const FILE_TEXT = 'The text that the file will hold.'
+
+export const GREP = 'Find which files contain a word or regex.'
+export const GLOB = 'Find files by their name, with a glob pattern.'
+export const SKILL =
+  'Get the instructions of a listed skill. Use it only when the task is one of those.'
+export const WORKDIR = 'Use this in place of cd.'

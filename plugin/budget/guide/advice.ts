@@ -35,7 +35,7 @@ function afterResult(result: Item, scene: Scene): string | undefined {
   if (result.kind === 'skill') return afterSkill(result, scene)
   if (result.file) return afterRead(result.file.path, scene)
   // These print nothing, which a small model takes for a failure.
-  const hasMoved = /^(?:mv|cp) \S+ \S+$/.test(String(result.call?.input.command))
+  const hasMoved = /^(?:mv|cp) (?:-n )?\S+ \S+$/.test(String(result.call?.input.command))
   return hasMoved ? 'That worked. Go on with any other part of the task.' : undefined
 }
 

@@ -70,5 +70,9 @@ export function moveBy(
   )
   if (taken)
     return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` }
-  return { command: { tool: shell, input: { command: `${program} ${source} ${destination}` } } }
+  // An earlier call of the same reply may yet make that file. PowerShell has no such option.
+  const keeps = scene.draft.workingFolder?.startsWith('/') ? ' -n' : ''
+  return {
+    command: { tool: shell, input: { command: `${program}${keeps} ${source} ${destination}` } },
+  }
 }

@@ -8,6 +8,8 @@ import {
   commandOfRule,
   commandToRun,
   fileToMove,
+  isPlainOrder,
+  isQuestion,
   nameToFind,
   pathsIn,
   pathToCreate,
@@ -73,7 +75,8 @@ export function howToEdit(scene: Scene, editor = scene.toolFor('edit')): string 
 
 const toCommand: Pointer = (task, scene) => {
   const [command, shell] = [commandToRun(task), scene.toolFor('shell')]
-  return command && shell && `To run it, ${callOf(shell, { command })}.`
+  if (!command || !shell || !isPlainOrder(task)) return undefined
+  return `To run it, ${callOf(shell, { command })}.`
 }
 
 const toNewFile: Pointer = (task, scene) => {
@@ -123,7 +126,10 @@ const toRule: Pointer = (task, scene) => {
   const rule = bestFor(task, commandRules(scene), String)
   if (!rule) return undefined
   const [command, shell] = [commandOfRule(rule), scene.toolFor('shell')]
-  const howToRun = command && shell ? ` To do so, ${callOf(shell, { command })}.` : ''
+  const howToRun =
+    command && shell && isPlainOrder(task) && !isQuestion(task)
+      ? ` To do so, ${callOf(shell, { command })}.`
+      : ''
   return `Project rule: ${rule}${howToRun}`
 }
 

@@ -3,11 +3,12 @@ import { resolve } from 'node:path'
 import type { ToolRole } from '../../profile.ts'
 import type { Schema } from '../../protocol/chat.ts'
 import type { Draft } from '../draft.ts'
-import { isSameFile } from '../history/files.ts'
+import { isSameFile, withSlashes } from '../history/files.ts'
 import type { Item } from '../history/items.ts'
 import { endsOf } from '../history/relevance.ts'
 import { type Licence, licenceIn } from './words.ts'
 
+const NETWORK_PATH = /^[\\/]{2}/
 const LONGEST_TASK = 300
 /** A "yes" or "go on" rests on what was said before it. */
 const MESSAGES_THAT_COUNT = 3
@@ -38,7 +39,9 @@ export class Scene {
   }
 
   get licence(): Licence {
-    return licenceIn(this.draft.history.textsOf('words').slice(-MESSAGES_THAT_COUNT).join('\n'))
+    return licenceIn(
+      this.draft.history.textsOf('words').slice(-MESSAGES_THAT_COUNT).map(endsOf).join('\n'),
+    )
   }
 
   /** Empty if they are long, since a cue in pasted text, or a part of the words, could mislead. */
@@ -68,8 +71,8 @@ export class Scene {
 
   /** A path as it reads from the working folder, if it lies inside that. */
   inWorkingFolder(path: string): string {
-    const folder = `${this.draft.workingFolder}/`
-    return path.startsWith(folder) ? path.slice(folder.length) : path
+    const [folder, given] = [withSlashes(this.draft.workingFolder ?? ''), withSlashes(path)]
+    return folder && `${given}/`.startsWith(`${folder}/`) ? `.${given.slice(folder.length)}` : path
   }
 
   isOutside(path: string): boolean {
@@ -83,17 +86,20 @@ export class Scene {
   }
 
   isFile(path: string): boolean {
-    const { workingFolder } = this.draft
-    return Boolean(workingFolder && this.disk?.isFile(resolve(workingFolder, path)))
+    const place = this.placeOf(path)
+    return Boolean(place && this.disk?.isFile(place))
   }
 
   /** Empty if there is none. Hosts show a file with LF line ends. */
   textOnDisk(path: string): string {
+    const place = this.placeOf(path)
+    return (place && this.disk?.textOf(place)?.replaceAll('\r\n', '\n')) ?? ''
+  }
+
+  private placeOf(path: string): string | undefined {
     const { workingFolder } = this.draft
-    return (
-      (workingFolder &&
-        this.disk?.textOf(resolve(workingFolder, path))?.replaceAll('\r\n', '\n')) ||
-      ''
-    )
+    // Windows would log in to whatever machine such a path names.
+    const isRemote = NETWORK_PATH.test(this.inWorkingFolder(path))
+    return workingFolder && !isRemote ? resolve(workingFolder, path) : undefined
   }
 }

@@ -1,4 +1,4 @@
-/** What the user's words name and ask for. The cues are English and Chinese; other words get no pointer. */
+/** What the user's words name and ask for. The cues are English and Chinese. */
 
 /** A relative path whose last part has an extension. Chinese prose may touch it, so only a name after a slash may be Chinese. */
 const NAMED_PATH =
@@ -8,31 +8,38 @@ const NAMED_PATH =
 const CODE_NAME =
   /(?<=[`"“])[^`"“”\n]{2,60}(?=[`"”])|\b(?:[A-Za-z][a-z\d]+[A-Z]\w*|[A-Za-z\d]+_\w+|[A-Z]{3,})\b/g
 
-/** An order opens a sentence, so "never run" and "how do I run" are none. */
-const order = (verbs: string): RegExp =>
-  new RegExp(
-    String.raw`(?:^|[.?!]\s+|[。？！\n])(?:(?:please|can you|could you|请你?|帮我)\s*)*(?:${verbs})`,
-    'iu',
-  )
+/** Stands for the first path in the words, so that a cue can be tied to it. */
+const PATH = '\0'
+const POLITE = String.raw`(?:(?:please|can you|could you|请你?|帮我)\s*)*`
 
+/** An order comes first, or after a question that it answers. After another order it would jump the queue. */
+const order = (pattern: string): RegExp =>
+  new RegExp(String.raw`^(?:[^.。\n]*[?？]\s*)?${POLITE}(?:${pattern})`, 'iu')
+
+const QUOTED_COMMAND = '`(?<quoted>[^`\\n]+)`'
+const BARE_COMMAND = String.raw`(?<bare>(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)`
+const END_OF_COMMAND = String.raw`(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])`
 const RUN = order(
-  String.raw`(?:(?:run|execute) |(?:运行|执行|跑)(?:一下)? ?)(?:\x60(?<quoted>[^\x60\n]+)\x60|(?<bare>(?:(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])))`,
+  `(?:(?:run|execute) |(?:运行|执行|跑)(?:一下)? ?)(?:${QUOTED_COMMAND}|${BARE_COMMAND}${END_OF_COMMAND})`,
 )
 const CREATE = order(
-  String.raw`(?:create|make|write|add) (?:an? )?(?:new )?file\b|create |新建|创建`,
+  `(?:create|make|write|add) (?:an? |the )?(?:new )?file\\b|(?:create |新建|创建)(?:一个)?(?:新?文件| ?${PATH})`,
 )
 const SEEK =
   /\b(?:wh(?:ich|at) (?:files?|modules?)|where|find|search|locate|look for)\b|哪个文件|哪些文件|哪里|在哪|搜|查找|找/i
-const MOVE_VERB =
-  '(?<copy>copy(?: of)?|duplicate|复制(?:一份)?|拷贝)|move|rename|name of|移动?|挪|重命名|改名|的(?:文件名|名字)'
-/** The verb stands right beside the path, which is marked, or comes back to it as "it". */
+/** The verb stands beside the path, so moving or renaming something inside a file is no move. */
 const MOVES = [
-  new RegExp(String.raw`(?:${MOVE_VERB})(?: the)?(?: file|文件)? ?\x60?\0`, 'iu'),
-  new RegExp(String.raw`\0\x60? ?(?:文件)?(?=\p{Script=Han})(?:${MOVE_VERB})`, 'iu'),
-  new RegExp(String.raw`\0[^\0]* (?:${MOVE_VERB}) it\b`, 'iu'),
-]
+  `(?:(?<copy>copy(?: of)?|duplicate)|move|rename|change the name of)(?: the)?(?: file)? ${PATH} (?:to|into|as|named|called|under)\\b`,
+  `${PATH} .*(?:folder|directory).* move it\\b`,
+  `${PATH} ?(?:文件)?(?:(?<copy>复制|拷贝)|移[动到至入]|挪|重命名|改名|的文件名)`,
+  `(?:(?<copy>复制|拷贝)|移动|重命名)(?:文件)? ?${PATH} ?[到为成至]`,
+].map((pattern) => new RegExp(pattern, 'iu'))
 const RUNS = /\b(?:run|with|use)\b|运行|执行|用/i
-const FORBIDS = /\b(?:never|not|no|avoid|only|ask|instead|without)\b|n't|不|禁|勿|别|只/i
+const NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i
+const CONDITION =
+  /\b(?:(?<!(?:me|see|check) )if|unless|only|but|before|after|once|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i
+const ASKS_HOW =
+  /\b(?:how (?:do|to|can|should|would)|why|should|what (?:if|happens))\b|怎[么样]|如何|为什么|是否/i
 const LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i
 const MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i
 
@@ -49,7 +56,20 @@ export type Licence = 'none' | 'remove' | 'rewrite'
 
 export const pathsIn = (words: string): string[] => [...new Set(words.match(NAMED_PATH))]
 
+/** A file named reset.css is no order to reset. */
+const says = (words: string, cue: RegExp): boolean => cue.test(words.replace(NAMED_PATH, ' '))
+
 const soleOf = (found: string[]): string | undefined => (found.length === 1 ? found[0] : undefined)
+
+/** The words want something done now: they do not forbid it, put it off or ask about it. */
+export const isPlainOrder = (words: string): boolean =>
+  ![NEGATES, CONDITION, ASKS_HOW].some((cue) => says(words, cue))
+
+function withPathMarked(words: string): { path: string | undefined; marked: string } {
+  const [path] = pathsIn(words)
+  const marked = path ? words.replace(`\`${path}\``, path).replace(path, PATH) : words
+  return { path, marked }
+}
 
 /** The whole command that the user orders, if its end is plain. */
 export function commandToRun(words: string): string | undefined {
@@ -57,16 +77,19 @@ export function commandToRun(words: string): string | undefined {
   return quoted ?? bare
 }
 
-/** A rule's one command, unless a word before it may forbid it. */
+/** A rule's one command, unless the rule forbids it or sets a condition. */
 export function commandOfRule(rule: string): string | undefined {
-  const [before = '', command, _after, another] = rule.split('`')
-  return RUNS.test(before) && !FORBIDS.test(before) && another === undefined ? command : undefined
+  const [before = '', command, after = '', another] = rule.split('`')
+  const isGiven = RUNS.test(before) && !NEGATES.test(before) && !CONDITION.test(before + after)
+  return isGiven && another === undefined ? command : undefined
 }
 
-export const namesLines = (words: string): boolean => LINES.test(words)
+export const isQuestion = (words: string): boolean => /[?？]\s*$/.test(words)
+
+export const namesLines = (words: string): boolean => says(words, LINES)
 
 export const pathToCreate = (words: string): string | undefined =>
-  CREATE.test(words) ? soleOf(pathsIn(words)) : undefined
+  CREATE.test(withPathMarked(words).marked) ? soleOf(pathsIn(words)) : undefined
 
 /** The one name whose file the user is looking for. */
 export const nameToFind = (words: string): string | undefined =>
@@ -75,18 +98,19 @@ export const nameToFind = (words: string): string | undefined =>
     : undefined
 
 export function fileToMove(words: string): { path: string; isCopy: boolean } | undefined {
-  const [path] = pathsIn(words)
-  const marked = path ? words.replace(path, '\0') : ''
+  const { path, marked } = withPathMarked(words)
   const found = MOVES.map((pattern) => pattern.exec(marked)).find(Boolean)
-  return path && found ? { path, isCopy: Boolean(found.groups?.copy) } : undefined
+  return path && found && isPlainOrder(words)
+    ? { path, isCopy: Boolean(found.groups?.copy) }
+    : undefined
 }
 
-export const hasOnePart = (words: string): boolean => !MORE_TO_DO.test(words)
+export const hasOnePart = (words: string): boolean => !says(words, MORE_TO_DO)
 
 export const asksForChange = (words: string): boolean =>
-  [ADD, ALTER, REMOVE].some((cue) => cue.test(words)) && !(fileToMove(words) && hasOnePart(words))
+  [ADD, ALTER, REMOVE].some((cue) => says(words, cue)) && !(fileToMove(words) && hasOnePart(words))
 
 export const licenceIn = (words: string): Licence =>
-  REWRITE.test(words) ? 'rewrite' : REMOVE.test(words) ? 'remove' : 'none'
+  says(words, REWRITE) ? 'rewrite' : says(words, REMOVE) ? 'remove' : 'none'
 
-export const onlyAppends = (words: string): boolean => APPEND.test(words) && !ALTER.test(words)
+export const onlyAppends = (words: string): boolean => says(words, APPEND) && !says(words, ALTER)

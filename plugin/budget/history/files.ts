@@ -4,8 +4,9 @@ import { estimateMessage } from '../sizing/estimate.ts'
 import { type Item, isOutput, isReadable, isShown, newItem, shownText } from './items.ts'
 import { noteOutput } from './records.ts'
 
-const normalised = (path: string): string =>
-  path.replaceAll('\\', '/').replace(/(?<=^|\/)\.\//g, '')
+export const withSlashes = (path: string): string => path.replaceAll('\\', '/')
+
+const normalised = (path: string): string => withSlashes(path).replace(/(?<=^|\/)\.\//g, '')
 
 export const baseName = (path: string): string => normalised(path).split('/').at(-1) ?? ''
 

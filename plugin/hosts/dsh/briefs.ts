@@ -3,10 +3,14 @@ import type { Brief } from '../../profile.ts'
 import {
   FILE_PATH,
   FILE_TEXT,
+  GLOB,
+  GREP,
   HOW_TO_WORK,
   SHELL_USES,
+  SKILL,
   USES,
   WHOLE_COMMAND,
+  WORKDIR,
 } from '../common-briefs.ts'
 
 const ESCALATION = {
@@ -21,7 +25,7 @@ const shell = (name: string, caution: string): Brief => ({
     command: WHOLE_COMMAND,
     description: 'Required: a few words on what it does.',
     timeoutMs: '',
-    workdir: 'Use this in place of cd.',
+    workdir: WORKDIR,
     run_in_background: 'Returns a job id for job_output.',
     ...ESCALATION,
   },
@@ -41,7 +45,7 @@ export const BRIEFS: Record<string, Brief> = {
   },
   grep: {
     use: USES.grep,
-    text: 'Find which files contain a word or regex.',
+    text: GREP,
     parameters: { pattern: '', path: 'File or folder.', include: 'One glob, such as *.ts.' },
   },
   edit: {
@@ -60,12 +64,12 @@ export const BRIEFS: Record<string, Brief> = {
     parameters: { file_path: FILE_PATH, content: FILE_TEXT, ...ESCALATION },
   },
   glob: {
-    text: 'Find files by their name, with a glob pattern.',
+    text: GLOB,
     parameters: { pattern: '', path: 'Folder to search.' },
   },
   str_replace_editor: { text: 'View, create or edit a file by absolute path.' },
   skill: {
-    text: 'Get the instructions of a listed skill. Use it only when the task is one of those.',
+    text: SKILL,
     parameters: { name: '' },
   },
   read_image: { text: 'Look at an image file.' },

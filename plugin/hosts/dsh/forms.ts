@@ -1,5 +1,6 @@
 /** What DSH's tools do, and how it writes their output and its own messages. */
 import type { HostForms, UserText } from '../../profile.ts'
+import { parseObject } from '../../protocol/json.ts'
 import { fileUses, howToRead, instructionFilesBy, searchFor } from '../common-forms.ts'
 
 const KINDS: [RegExp, UserText][] = [
@@ -65,7 +66,9 @@ export const dshForms: HostForms = {
   workingFolder(text) {
     const quoted = /^Current working directory: (".*")\.$/m.exec(text)?.[1]
     // Before 0.2 it is in the system message.
-    return quoted ? JSON.parse(quoted) : /Your working directory is (.+)\.$/m.exec(text)?.[1]
+    return quoted
+      ? parseObject<string[]>(`[${quoted}]`)?.[0]
+      : /Your working directory is (.+)\.$/m.exec(text)?.[1]
   },
   refusal: /^(?:Error: )?the user (?:rejected|chose to keep planning|dismissed|cancelled)/i,
   failure: /^Error\b|\[(?:exit code: [1-9]\d*|timed out[^\]\n]*|killed by signal[^\]\n]*)\]\s*$/,

@@ -3,10 +3,14 @@ import type { Brief } from '../../profile.ts'
 import {
   FILE_PATH,
   FILE_TEXT,
+  GLOB,
+  GREP,
   HOW_TO_WORK,
   SHELL_USES,
+  SKILL,
   USES,
   WHOLE_COMMAND,
+  WORKDIR,
 } from '../common-briefs.ts'
 
 const filePath = 'Absolute path.'
@@ -24,7 +28,7 @@ export const BRIEFS: Record<string, Brief> = {
     parameters: {
       command: WHOLE_COMMAND,
       timeout: 'Milliseconds.',
-      workdir: 'Use this in place of cd.',
+      workdir: WORKDIR,
       background: 'You are told when it ends; do not poll.',
     },
   },
@@ -38,7 +42,7 @@ export const BRIEFS: Record<string, Brief> = {
     parameters: {
       command: WHOLE_COMMAND,
       timeout: 'Milliseconds.',
-      workdir: 'Use this in place of cd.',
+      workdir: WORKDIR,
       description: 'A few words on what it does.',
     },
   },
@@ -54,7 +58,7 @@ export const BRIEFS: Record<string, Brief> = {
   },
   grep: {
     use: USES.grep,
-    text: 'Find which files contain a word or regex.',
+    text: GREP,
     parameters: {
       pattern: '',
       path: 'Folder to search.',
@@ -76,11 +80,11 @@ export const BRIEFS: Record<string, Brief> = {
   apply_patch: { text: PATCH, parameters: { patchText: '' } },
   patch: { text: PATCH, parameters: { patchText: '' } },
   glob: {
-    text: 'Find files by their name, with a glob pattern.',
+    text: GLOB,
     parameters: { pattern: '', path: 'Folder to search.', hidden: '', limit: '' },
   },
   skill: {
-    text: 'Get the instructions of a listed skill. Use it only when the task is one of those.',
+    text: SKILL,
     parameters: { name: '', id: '' },
     entries: 'drop',
   },

@@ -93,9 +93,9 @@ test("a respaced edit says what the model's said, and keeps the file's lines", (
 })
 
 test.each([
-  ['move_file', 'todo.txt', 'later.txt', 'mv todo.txt later.txt'],
-  ['move_file', 'draft.md', '/home/me/docs', 'mv draft.md docs/'],
-  ['copy_file', './draft.md', 'docs/草稿.md', 'cp draft.md docs/草稿.md'],
+  ['move_file', 'todo.txt', 'later.txt', 'mv -n todo.txt later.txt'],
+  ['move_file', 'draft.md', '/home/me/docs', 'mv -n draft.md docs/'],
+  ['copy_file', './draft.md', 'docs/草稿.md', 'cp -n draft.md docs/草稿.md'],
 ])('%s from %s to %s runs "%s"', async (tool, source, destination, command) => {
   const expected = callOf('bash', { command, description: command })
   for (const settings of [{}, { mendCalls: false, askAgain: false }]) {

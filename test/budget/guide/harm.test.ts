@@ -14,6 +14,7 @@ const afterRead = (task, [name, input], options?) =>
 
 test.each([
   ['Set the port to 80.', write(CONFIG, 'port = 80'), 'wipe out'],
+  ['List reset.css as an item.', write('todo.txt', 'reset.css'), 'wipe out'],
   ['Replace 3000 with 80.', write(CONFIG, '80'), 'wipe out'],
   ['Remove the logo item.', write('todo.txt', ''), 'wipe out'],
   ['Append a line.', write('todo.txt', 'fix the cart\nand a much longer new line'), 'wipe out'],
@@ -50,6 +51,9 @@ test.each([
   ['Append a line.', shell('echo milk >> todo.txt')],
   ['Add a check.', edit('app/limits.py', 'return min(readings)', 'raise ValueError()')],
   ['Rename todo.txt to a.txt and fix its typo.', edit('todo.txt', 'cart', 'card')],
+  ["Rename todo.txt's first item.", edit('todo.txt', 'cart', 'card')],
+  ['todo.txt says cart. Rename it to card.', edit('todo.txt', 'cart', 'card')],
+  ['从 todo.txt 移除 cart', edit('todo.txt', ' cart', '')],
   ['Use retries as the port.', edit(CONFIG, 'port = 3000', 'port = retries')],
 ])('after "%s", %j runs as it came', async (task, call) => {
   expect((await afterRead(task, call)).calls).toEqual([`${call[0]} ${JSON.stringify(call[1])}`])

@@ -30,6 +30,7 @@ test.each([
   ['Rename todo.txt to later.txt.', 'move_file with source "todo.txt"'],
   ['把 draft.md 复制到 docs', 'copy_file with source "draft.md"'],
   ['Move the port from src/config.js to draft.md.', 'To see src/config.js'],
+  ['Never move todo.txt to docs.', 'To see todo.txt'],
   ['Where is applyCoupon defined?', 'grep with {"pattern": "applyCoupon"}'],
   ['Clear the cache.', 'skill with name "clear-cache"'],
   ['Run the tests.', 'never with npm. To do so, call bash with {"command": "./check.sh"}'],
@@ -43,6 +44,9 @@ test.each([
   'Never run ./wipe.sh.',
   'How do I run ./wipe.sh?',
   'Run ./wipe.sh --dry-run first.',
+  'Fix the bug. Run ./wipe.sh.',
+  'Run ./wipe.sh, but only if the disk is full.',
+  'Create a function in missing.js.',
   'What is in missing.txt?',
   'Which port does HTTPS use?',
   `Run ./wipe.sh. ${'But hear me out first. '.repeat(20)}`,
@@ -50,11 +54,14 @@ test.each([
   expect(await wordsFor(task)).toBe(task)
 })
 
-test('a rule that forbids a command is quoted, and the command is not offered', async () => {
-  const words = await wordsFor('Deploy the site.')
-  expect(words).toContain('Project rule: Never deploy')
-  expect(words).not.toContain('call bash')
-})
+test.each(['Deploy the site.', "Don't run the tests.", 'How do I run the tests?'])(
+  'after "%s" the rule is quoted, and its command is not offered',
+  async (task) => {
+    const words = await wordsFor(task)
+    expect(words).toContain('Project rule: ')
+    expect(words).not.toContain('call bash')
+  },
+)
 
 test('a pointer is for the first step of each turn, and only in a small window', async () => {
   const ran = called('bash', { command: './check.sh' }, '4 passed')

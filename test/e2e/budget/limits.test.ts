@@ -82,8 +82,8 @@ test('a padded table that fits goes whole, though it is estimated at twice the w
 
 test('a reply that is cut at its limit gets more room, and then the user is told', async () => {
   const cut = { reply: () => ({ deltas: [{ reasoning: 'Half a' }], finish: 'length' }) }
-  const { stdout, stderr, chats } = await work(bed, PI, [...codingSteps(1), cut, cut, cut])
-  const [first, second] = chats().slice(1)
+  const { stdout, stderr, chats } = await work(bed, PI, [...codingSteps(2), cut, cut, cut])
+  const [first, second] = chats().slice(2)
   expect(second.request.max_tokens).toBeGreaterThan(first.request.max_tokens * 1.5)
   expect(second.tokens.length + second.request.max_tokens).toBeLessThanOrEqual(4096)
   expect(stdout + stderr).toMatch(/cut at its limit/)

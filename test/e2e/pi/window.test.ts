@@ -98,7 +98,7 @@ test('with the budget off, pi compacts as it always did', async () => {
 
 describe('when what was said fills the window', () => {
   const TURNS = [0, 1, 2, 3, 4]
-  const answers = TURNS.map((turn) => say(`${prose(80)}Part ${turn} is finished.`))
+  const answers = TURNS.map((turn) => say(`${prose(100)}Part ${turn} is finished.`))
   const compactions = (box) => storedEntries(box).filter(({ type }) => type === 'compaction')
 
   async function converse(options) {
