@@ -1499,6 +1499,7 @@ var SUCCESS = /^\s*(?:ok\b|pass|[✓✔√])/i;
 var RULE = /\b(?:never|always|must|do not|don't|only|avoid|make sure|important|remember)\b|不要|不得|禁止|必须|切勿|务必|只能/i;
 var END_CHARACTERS = 800;
 var showsFailure = (text) => FAILURE.test(text);
+var isCommonWord = (word) => COMMON_WORDS.has(word) || /^[a-z]{0,2}$/.test(word);
 var statesRule = (text) => RULE.test(text);
 function termsOf(text) {
   const terms = /* @__PURE__ */ new Set();
@@ -1510,9 +1511,7 @@ function termsOf(text) {
 }
 var endsOf = (text) => text.length > 2 * END_CHARACTERS ? `${text.slice(0, END_CHARACTERS)} ${text.slice(-END_CHARACTERS)}` : text;
 function focusOn(text, weight) {
-  const names = [...termsOf(endsOf(text))].filter(
-    (term) => term.length > (/^[a-z]*$/.test(term) ? 2 : 1) && !COMMON_WORDS.has(term)
-  );
+  const names = [...termsOf(endsOf(text))].filter((term) => term.length > 1 && !isCommonWord(term));
   return new Map(names.map((name2) => [name2, /[\d._-]/.test(name2) ? weight * 2 : weight]));
 }
 function tally(keys) {
@@ -1995,8 +1994,8 @@ function mentionedTools(items, names) {
     const said = kind === "words" || kind === "step" || kind === "answer" ? text : "";
     for (const { 0: word, index } of said.matchAll(WORD)) {
       if (!known.has(word)) continue;
-      const around = `${said.slice(Math.max(0, index - 12), index)}\0${said.slice(index + word.length, index + word.length + 6)}`;
-      if (/[_-]/.test(word) || MARKED_AS_NAME.test(around)) mentioned.add(word);
+      const around2 = `${said.slice(Math.max(0, index - 12), index)}\0${said.slice(index + word.length, index + word.length + 6)}`;
+      if (/[_-]/.test(word) || MARKED_AS_NAME.test(around2)) mentioned.add(word);
     }
     for (const name2 of loads) mentioned.add(name2);
   }
@@ -2921,11 +2920,12 @@ var LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|�
 var MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i;
 var ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i;
 var ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
-var APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\bto the (?:end|top|bottom)\b|追加|末尾|[加入]上?一行/i;
+var APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i;
 var REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
 var REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
 var pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
-var says = (words2, cue) => cue.test(words2.replace(NAMED_PATH, " "));
+var withoutPaths = (words2) => words2.replace(NAMED_PATH, " ");
+var says = (words2, cue) => cue.test(withoutPaths(words2));
 var soleOf = (found) => found.length === 1 ? found[0] : void 0;
 var isPlainOrder = (words2) => ![NEGATES, CONDITION, ASKS_HOW].some((cue) => says(words2, cue));
 function withPathMarked(words2) {
@@ -3191,6 +3191,12 @@ var TELLING_LINE = 16;
 var ASSIGNS = /^ *([=:]) *[^\s=:>]/;
 var wordsOf = (text) => text.toLowerCase().match(WORD2) ?? [];
 var linesOf = (text) => text.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD2) >= 0);
+function around({ from }, file) {
+  const at = file.indexOf(from);
+  const earlier = at < 0 ? [] : file.slice(0, at).split("\n");
+  const [after = ""] = at < 0 ? [] : file.slice(at + from.length).split("\n", 1);
+  return { above: earlier.at(-2)?.trim() ?? "", before: earlier.at(-1) ?? "", after };
+}
 function linesLost(before, after) {
   const left = new Set(wordsOf(after));
   return linesOf(before).filter((line) => {
@@ -3203,8 +3209,12 @@ function wipesOutLines(change, file, task, licence) {
   if (licence === "rewrite" || !lines.length) return false;
   const keepsAll = licence === "none" && onlyAppends(task);
   if (change.action === "edit") {
-    const lost2 = change.replacements.flatMap(({ from, to }) => linesLost(from, to));
-    return keepsAll && lost2.some((line) => lines.includes(line));
+    const [whole, asked] = [new Set(lines), new Set(wordsOf(task))];
+    return change.replacements.some(({ from, to }) => {
+      const lost2 = linesLost(from, to).filter((line) => whole.has(line)).length;
+      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf(to).every((word) => asked.has(word));
+      return keepsAll ? lost2 > 0 : onlyRepeatsTask && lost2 > 1;
+    });
   }
   const lost = linesLost(file, change.text).length;
   if (keepsAll) return lost > 0;
@@ -3213,8 +3223,18 @@ function wipesOutLines(change, file, task, licence) {
 }
 function missesItsPlace({ from, to }, asked, file) {
   const [old, added] = [wordsOf(from), new Set(wordsOf(to))];
-  const isUnrelated = old.length > 0 && !old.some((word) => asked.has(word) || added.has(word));
-  return isUnrelated && wordsOf(file).some((word) => asked.has(word) && added.has(word));
+  if (!old.length || old.some((word) => asked.has(word) || added.has(word))) return false;
+  const isAsked = (word) => asked.has(word) && !isCommonWord(word);
+  const isMeant = (line) => (
+    // A lone word, such as `pass`, is often what a new text is meant to replace.
+    old.length > 1 ? line.some(isAsked) && line.some((word) => added.has(word)) : line.some((word) => isAsked(word) && added.has(word))
+  );
+  return linesOf(file).map(wordsOf).some(isMeant);
+}
+function replacesName(edit, asked, file) {
+  const { after } = around(edit, file);
+  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf(after) : [];
+  return value.length > 0 && [...value, ...wordsOf(edit.to)].every((word) => asked.has(word));
 }
 function spills({ from, to }, asked) {
   const [before, after] = [from.split("\n"), to.split("\n")];
@@ -3226,22 +3246,16 @@ function spills({ from, to }, asked) {
   });
   return isNamed2.includes(true) && isNamed2.includes(false);
 }
-function editsWrongLine(edit, file, task) {
-  const asked = new Set(wordsOf(task));
-  return spills(edit, asked) || missesItsPlace(edit, asked, file);
+function editsWrongText(edit, file, task) {
+  const asked = new Set(wordsOf(withoutPaths(task)));
+  return spills(edit, asked) || missesItsPlace(edit, asked, file) || replacesName(edit, asked, file);
 }
-function doublesLine({ from, to }, file) {
-  const at = file.indexOf(from);
-  const above = file.slice(0, Math.max(0, at)).trimEnd().split("\n").at(-1)?.trim() ?? "";
-  const repeats = (text) => text.trimStart().startsWith(above);
-  return above.length >= TELLING_LINE && repeats(to) && !repeats(from);
-}
-function doublesValue({ from, to }, file) {
-  const at = file.indexOf(from);
-  const [added, kept] = [to.slice(from.length), file.slice(at + from.length)].map(
-    (text) => ASSIGNS.exec(text)?.[1]
-  );
-  return at >= 0 && to.startsWith(from) && !/[\n,;]/.test(to) && added !== void 0 && added === kept;
+function doublesNeighbour(edit, file) {
+  const { from, to } = edit;
+  const { above, before, after } = around(edit, file);
+  const repeats = (text) => Boolean(text && to.trimStart().startsWith(text) && !from.trimStart().startsWith(text));
+  const assigned = to.startsWith(from) && !/[\n,;]/.test(to) && ASSIGNS.exec(to.slice(from.length))?.[1];
+  return above.length >= TELLING_LINE && !before.trim() && repeats(above) || repeats(/\b\w+ $/.exec(before.slice(-TELLING_LINE * 4))?.[0]) || Boolean(assigned) && assigned === ASSIGNS.exec(after)?.[1];
 }
 
 // plugin/budget/guide/harm.ts
@@ -3279,12 +3293,10 @@ function harmOfChange(change, scene, note) {
     return `The task is to move or copy ${name2}, not to change its text.`;
   const file = scene.textOnDisk(path);
   const edits = change.action === "edit" ? change.replacements : [];
-  if (edits.some((edit) => editsWrongLine(edit, file, shortTask)))
-    return `The edit changes a line of ${name2} that the task does not name. Give one whole line as the old text.`;
-  if (edits.some((edit) => doublesLine(edit, file)))
-    return `The new text repeats the line of ${name2} above the old text. Put that line in both, or in neither.`;
-  if (edits.some((edit) => doublesValue(edit, file)))
-    return `The edit leaves the old value in ${name2}, after the new one. Give the whole line as the old text.`;
+  if (edits.some((edit) => editsWrongText(edit, file, shortTask)))
+    return `The edit changes a part of ${name2} that the task does not name. Give the whole line that it names as the old text.`;
+  if (edits.some((edit) => doublesNeighbour(edit, file)))
+    return `The new text repeats what stands beside the old text in ${name2}. Give the same whole lines in both.`;
   if (wipesOutLines(change, file, task, scene.licence))
     return `The call would wipe out lines of ${name2} that the task does not ask to lose. Edit only what must change.`;
   return void 0;

@@ -1,5 +1,5 @@
 /** `npm run eval`: what does a model get done in stock and in guarded hosts? See docs/evaluation.md. */
-import { appendFileSync, cpSync, existsSync } from 'node:fs'
+import { appendFileSync, cpSync, existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { loadSettings } from '../../plugin/config.ts'
 import { describeError, GuardError, printable } from '../../plugin/errors.ts'
@@ -13,6 +13,7 @@ import { whyNoJail } from './jail.ts'
 import { getModel } from './model/convert.ts'
 import { connect } from './ollama.ts'
 import { command, type Options } from './options.ts'
+import { fingerprint } from './records.ts'
 import { TASKS as REPLY_TASKS } from './replies/tasks.ts'
 import { TASKS } from './tasks/tasks.ts'
 
@@ -93,7 +94,10 @@ async function run(options: Options): Promise<void> {
     const report = await evaluate({
       ...options,
       ...chosen,
-      ollama,
+      // Ollama gives the same files another digest each time that it imports them.
+      ollama: downloaded
+        ? { ...ollama, digest: fingerprint(readFileSync(downloaded.modelfile, 'utf8')) }
+        : ollama,
       build,
       jailed: !noJail,
       out: resolve(options.out ?? join(stateFolder(), 'eval')),

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../protocol/json.ts'
 import { type Change, isSameFile } from '../history/files.ts'
 import { moveBy } from './moves.ts'
 import type { Scene } from './scene.ts'
-import { doublesLine, doublesValue, editsWrongLine, wipesOutLines } from './spoilage.ts'
+import { doublesNeighbour, editsWrongText, wipesOutLines } from './spoilage.ts'
 import { fileToMove, hasOnePart } from './words.ts'
 
 /** How small models overwrite a file in a shell. */
@@ -51,12 +51,10 @@ function harmOfChange(change: Change, scene: Scene, note: string | undefined): s
     return `The task is to move or copy ${name}, not to change its text.`
   const file = scene.textOnDisk(path)
   const edits = change.action === 'edit' ? change.replacements : []
-  if (edits.some((edit) => editsWrongLine(edit, file, shortTask)))
-    return `The edit changes a line of ${name} that the task does not name. Give one whole line as the old text.`
-  if (edits.some((edit) => doublesLine(edit, file)))
-    return `The new text repeats the line of ${name} above the old text. Put that line in both, or in neither.`
-  if (edits.some((edit) => doublesValue(edit, file)))
-    return `The edit leaves the old value in ${name}, after the new one. Give the whole line as the old text.`
+  if (edits.some((edit) => editsWrongText(edit, file, shortTask)))
+    return `The edit changes a part of ${name} that the task does not name. Give the whole line that it names as the old text.`
+  if (edits.some((edit) => doublesNeighbour(edit, file)))
+    return `The new text repeats what stands beside the old text in ${name}. Give the same whole lines in both.`
   if (wipesOutLines(change, file, task, scene.licence))
     return `The call would wipe out lines of ${name} that the task does not ask to lose. Edit only what must change.`
   return undefined

@@ -46,7 +46,7 @@ const MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i
 const ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i
 const ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i
 const APPEND =
-  /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\bto the (?:end|top|bottom)\b|追加|末尾|[加入]上?一行/i
+  /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i
 const REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i
 const REWRITE =
   /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i
@@ -57,7 +57,9 @@ export type Licence = 'none' | 'remove' | 'rewrite'
 export const pathsIn = (words: string): string[] => [...new Set(words.match(NAMED_PATH))]
 
 /** A file named reset.css is no order to reset. */
-const says = (words: string, cue: RegExp): boolean => cue.test(words.replace(NAMED_PATH, ' '))
+export const withoutPaths = (words: string): string => words.replace(NAMED_PATH, ' ')
+
+const says = (words: string, cue: RegExp): boolean => cue.test(withoutPaths(words))
 
 const soleOf = (found: string[]): string | undefined => (found.length === 1 ? found[0] : undefined)
 

@@ -23,6 +23,9 @@ const END_CHARACTERS = 800
 
 export const showsFailure = (text: string): boolean => FAILURE.test(text)
 
+export const isCommonWord = (word: string): boolean =>
+  COMMON_WORDS.has(word) || /^[a-z]{0,2}$/.test(word)
+
 export const statesRule = (text: string): boolean => RULE.test(text)
 
 function termsOf(text: string): Set<string> {
@@ -41,9 +44,7 @@ export const endsOf = (text: string): string =>
     : text
 
 export function focusOn(text: string, weight: number): Focus {
-  const names = [...termsOf(endsOf(text))].filter(
-    (term) => term.length > (/^[a-z]*$/.test(term) ? 2 : 1) && !COMMON_WORDS.has(term),
-  )
+  const names = [...termsOf(endsOf(text))].filter((term) => term.length > 1 && !isCommonWord(term))
   return new Map(names.map((name) => [name, /[\d._-]/.test(name) ? weight * 2 : weight]))
 }
 

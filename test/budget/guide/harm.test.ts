@@ -19,6 +19,11 @@ test.each([
   ['Remove the logo item.', write('todo.txt', ''), 'wipe out'],
   ['Append a line.', write('todo.txt', 'fix the cart\nand a much longer new line'), 'wipe out'],
   ['在末尾加一行 milk', edit('todo.txt', 'update the logo', 'milk'), 'wipe out'],
+  ['We need milk.', edit('todo.txt', FILES['todo.txt'], 'milk'), 'wipe out'],
+  ['The logo item should say icon.', edit('todo.txt', 'fix', 'logo'), 'does not name'],
+  ['Make retries five.', edit(CONFIG, 'port = 3000', 'const five'), 'does not name'],
+  ['Turn retries from 2 into 5.', edit(CONFIG, 'retries', '5'), 'does not name'],
+  ['Make the port 80.', edit(CONFIG, '=', 'port = 80'), 'repeats what stands'],
   ['Note that we need milk.', shell('echo "milk" > todo.txt'), 'wipe out'],
   ['Rename todo.txt to a.txt.', edit('todo.txt', 'cart', 'a'), 'not to change its text'],
   ['Set retries to 5.', edit(CONFIG, 'port = 3000', 'retries = 5'), 'does not name'],
@@ -27,11 +32,11 @@ test.each([
     edit(CONFIG, FILES[CONFIG], 'export const port = 5\nexport const retries = 5\n'),
     'does not name',
   ],
-  ['Set the port to 80.', edit(CONFIG, 'const port', 'const port = 80'), 'leaves the old value'],
+  ['Set the port to 80.', edit(CONFIG, 'const port', 'const port = 80'), 'repeats what stands'],
   [
     'Fix it.',
     edit('app/limits.py', 'return min(readings)', 'def warmest(readings): return max(readings)'),
-    'repeats the line',
+    'repeats what stands',
   ],
 ])('after "%s", %j does not run', async (task, call, cause) => {
   const { calls, error } = await afterRead(task, call)
@@ -54,6 +59,8 @@ test.each([
   ["Rename todo.txt's first item.", edit('todo.txt', 'cart', 'card')],
   ['todo.txt says cart. Rename it to card.', edit('todo.txt', 'cart', 'card')],
   ['从 todo.txt 移除 cart', edit('todo.txt', ' cart', '')],
+  ['Rename retries to tries.', edit(CONFIG, 'retries', 'tries')],
+  ['Make the first item say "go to the bank".', edit('todo.txt', 'cart', 'the bank')],
   ['Use retries as the port.', edit(CONFIG, 'port = 3000', 'port = retries')],
 ])('after "%s", %j runs as it came', async (task, call) => {
   expect((await afterRead(task, call)).calls).toEqual([`${call[0]} ${JSON.stringify(call[1])}`])
