@@ -8210,7 +8210,10 @@ function choose(pieces, tokens, { genre, focus, isSparing }) {
   for (const hit of hits.slice(0, 3)) keepWithContext(hit);
   for (const hit of hits) keep(hit, floor);
   for (const hit of hits) keepWithContext(hit);
-  if (filler) return kept;
+  if (filler) {
+    for (const [index, isFiller] of filler.entries()) if (!isFiller) keep(index, 0);
+    return kept;
+  }
   keepRun("start", genre === "file" ? left : left / 2);
   keepRun("end", left);
   return kept;
@@ -9879,7 +9882,7 @@ function afterResult(result, scene) {
   if (result.kind === "skill") return afterSkill(result, scene);
   if (result.file) return afterRead(result.file.path, scene);
   const hasMoved = /^(?:mv|cp) (?:-n )?\S+ \S+$/.test(String(result.call?.input.command));
-  return hasMoved ? "That worked. Go on with any other part of the task." : void 0;
+  return hasMoved && result.text.trim().length <= NO_OUTPUT.length ? "That worked. Go on with any other part of the task." : void 0;
 }
 function adviceFor(scene, note) {
   const { items, current, newest } = scene.draft.history;
@@ -9895,7 +9898,7 @@ function adviceFor(scene, note) {
   const lead = joined(note, advice2 && !note?.includes(advice2) && `[${advice2}]`);
   return lead && joined(task && `[The user's task: ${task}]`, lead);
 }
-var LONGEST_SKILL, joined;
+var LONGEST_SKILL, NO_OUTPUT, joined;
 var init_advice = __esm({
   "plugin/budget/guide/advice.ts"() {
     "use strict";
@@ -9904,6 +9907,7 @@ var init_advice = __esm({
     init_pointers();
     init_words();
     LONGEST_SKILL = 300;
+    NO_OUTPUT = "(no output)";
     joined = (...lines) => [...new Set(lines)].filter(Boolean).join("\n") || void 0;
   }
 });

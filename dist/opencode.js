@@ -1595,7 +1595,10 @@ function choose(pieces, tokens, { genre, focus, isSparing }) {
   for (const hit of hits.slice(0, 3)) keepWithContext(hit);
   for (const hit of hits) keep(hit, floor);
   for (const hit of hits) keepWithContext(hit);
-  if (filler) return kept;
+  if (filler) {
+    for (const [index, isFiller] of filler.entries()) if (!isFiller) keep(index, 0);
+    return kept;
+  }
   keepRun("start", genre === "file" ? left : left / 2);
   keepRun("end", left);
   return kept;
@@ -3022,6 +3025,7 @@ function pointerFor(scene) {
 
 // plugin/budget/guide/advice.ts
 var LONGEST_SKILL = 300;
+var NO_OUTPUT = "(no output)";
 function afterSkill({ text }, { draft }) {
   const body = draft.profile.skillBody?.exec(text)?.[1]?.replace(/^#.*/gm, "").trim();
   return body && body.length <= LONGEST_SKILL ? `Now follow the skill, which says: ${body}` : "Now do what these instructions say.";
@@ -3043,7 +3047,7 @@ function afterResult(result, scene) {
   if (result.kind === "skill") return afterSkill(result, scene);
   if (result.file) return afterRead(result.file.path, scene);
   const hasMoved = /^(?:mv|cp) (?:-n )?\S+ \S+$/.test(String(result.call?.input.command));
-  return hasMoved ? "That worked. Go on with any other part of the task." : void 0;
+  return hasMoved && result.text.trim().length <= NO_OUTPUT.length ? "That worked. Go on with any other part of the task." : void 0;
 }
 var joined = (...lines) => [...new Set(lines)].filter(Boolean).join("\n") || void 0;
 function adviceFor(scene, note) {

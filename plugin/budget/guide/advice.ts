@@ -6,6 +6,8 @@ import type { Scene } from './scene.ts'
 import { asksForChange, pathsIn } from './words.ts'
 
 const LONGEST_SKILL = 300
+/** Not every host gives a command's exit code, so anything longer than this may be an error. */
+const NO_OUTPUT = '(no output)'
 
 function afterSkill({ text }: Item, { draft }: Scene): string {
   const body = draft.profile.skillBody?.exec(text)?.[1]?.replace(/^#.*/gm, '').trim()
@@ -36,7 +38,9 @@ function afterResult(result: Item, scene: Scene): string | undefined {
   if (result.file) return afterRead(result.file.path, scene)
   // These print nothing, which a small model takes for a failure.
   const hasMoved = /^(?:mv|cp) (?:-n )?\S+ \S+$/.test(String(result.call?.input.command))
-  return hasMoved ? 'That worked. Go on with any other part of the task.' : undefined
+  return hasMoved && result.text.trim().length <= NO_OUTPUT.length
+    ? 'That worked. Go on with any other part of the task.'
+    : undefined
 }
 
 const joined = (...lines: (string | false | undefined)[]): string | undefined =>

@@ -79,7 +79,10 @@ function choose(pieces: Piece[], tokens: number, { genre, focus, isSparing }: Cu
   for (const hit of hits.slice(0, 3)) keepWithContext(hit)
   for (const hit of hits) keep(hit, floor)
   for (const hit of hits) keepWithContext(hit)
-  if (filler) return kept
+  if (filler) {
+    for (const [index, isFiller] of filler.entries()) if (!isFiller) keep(index, 0)
+    return kept
+  }
   // A file is read on from where its start stops; a command's news is as likely at its end.
   keepRun('start', genre === 'file' ? left : left / 2)
   keepRun('end', left)

@@ -60,7 +60,7 @@ test.each([
   ['todo.txt says cart. Rename it to card.', edit('todo.txt', 'cart', 'card')],
   ['从 todo.txt 移除 cart', edit('todo.txt', ' cart', '')],
   ['Rename retries to tries.', edit(CONFIG, 'retries', 'tries')],
-  ['Make the first item say "go to the bank".', edit('todo.txt', 'cart', 'the bank')],
+  ['Make the first item say "go to the bank".', edit('todo.txt', 'cart', 'bank in the town')],
   ['Use retries as the port.', edit(CONFIG, 'port = 3000', 'port = retries')],
 ])('after "%s", %j runs as it came', async (task, call) => {
   expect((await afterRead(task, call)).calls).toEqual([`${call[0]} ${JSON.stringify(call[1])}`])

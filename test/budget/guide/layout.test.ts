@@ -89,10 +89,20 @@ test("advice follows a failure, and never the user's refusal", async () => {
 
 test('a long log is cut to its ends and the lines that matter, and not filled up', async () => {
   const lines = Array.from({ length: 900 }, (_, n) => `compiled unit_${n} in ${n % 70} ms`)
-  const log = lines.toSpliced(400, 0, 'ERROR: a missing import', '  at cart.js').join('\n')
+  const log = lines
+    .toSpliced(400, 0, 'ERROR: a missing import', '  at cart.js')
+    .with(700, 'The cache is cold.')
+    .join('\n')
   const words = await wordsFor('Build it.', ...called('bash', { command: 'make' }, log))
   expect(words).toMatch(/^compiled unit_0 .*ERROR: a missing import\n {2}at cart.js.*unit_899 /s)
+  expect(words).toContain('The cache is cold.')
   expect(words.split('\n').length).toBeLessThan(20)
+})
+
+test('a move is said to have worked only if it printed nothing', async () => {
+  const after = (text) => wordsFor('Tidy up.', ...called('bash', { command: 'mv -n a b/' }, text))
+  expect(await after('(no output)')).toContain('That worked')
+  expect(await after("mv: cannot move 'a' to 'b/'")).not.toContain('That worked')
 })
 
 test('a request for a tool that does not exist never reaches the host', async () => {
