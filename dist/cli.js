@@ -9917,10 +9917,19 @@ function sameAtStart(one, other) {
   const differs = one.findIndex(([text3], at) => text3 !== other[at]?.[0]);
   return differs < 0 ? one.length : differs;
 }
+function indexAfter(count2, text3) {
+  let left = count2;
+  for (const { 0: run2, index } of text3.matchAll(/\S+/g)) {
+    if (left < run2.length) return index + left;
+    left -= run2.length;
+  }
+  return text3.length;
+}
 function placeOf2(marks, file) {
-  const pattern = marks.map(([text3]) => text3.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")).join("\\s*");
-  const [place, another] = file.matchAll(new RegExp(pattern, "g"));
-  return another ? void 0 : place?.[0];
+  const [sought, squeezed] = [marks.map(([text3]) => text3).join(""), file.replace(/\s+/g, "")];
+  const at = squeezed.indexOf(sought);
+  if (at < 0 || squeezed.includes(sought, at + 1)) return void 0;
+  return file.slice(indexAfter(at, file), indexAfter(at + sought.length - 1, file) + 1);
 }
 function respaced({ from, to }, file) {
   if (!from.trim() || from.length > LONGEST_TEXT || file.includes(from)) return void 0;
@@ -9929,7 +9938,7 @@ function respaced({ from, to }, file) {
   const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
   const place = placeOf2(old, file) ?? "";
   const real = marksOf(place);
-  if (real.length !== old.length) return void 0;
+  if (!real.length || sameAtStart(old, real) < old.length) return void 0;
   const start = sameAtStart(old, wanted);
   const end = sameAtStart(old.slice(start).reverse(), wanted.slice(start).reverse());
   const spanOf3 = (marks) => {

@@ -3087,10 +3087,19 @@ function sameAtStart(one, other) {
   const differs = one.findIndex(([text], at) => text !== other[at]?.[0]);
   return differs < 0 ? one.length : differs;
 }
+function indexAfter(count, text) {
+  let left = count;
+  for (const { 0: run, index } of text.matchAll(/\S+/g)) {
+    if (left < run.length) return index + left;
+    left -= run.length;
+  }
+  return text.length;
+}
 function placeOf(marks, file) {
-  const pattern = marks.map(([text]) => text.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")).join("\\s*");
-  const [place, another] = file.matchAll(new RegExp(pattern, "g"));
-  return another ? void 0 : place?.[0];
+  const [sought, squeezed] = [marks.map(([text]) => text).join(""), file.replace(/\s+/g, "")];
+  const at = squeezed.indexOf(sought);
+  if (at < 0 || squeezed.includes(sought, at + 1)) return void 0;
+  return file.slice(indexAfter(at, file), indexAfter(at + sought.length - 1, file) + 1);
 }
 function respaced({ from, to }, file) {
   if (!from.trim() || from.length > LONGEST_TEXT || file.includes(from)) return void 0;
@@ -3099,7 +3108,7 @@ function respaced({ from, to }, file) {
   const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
   const place = placeOf(old, file) ?? "";
   const real = marksOf(place);
-  if (real.length !== old.length) return void 0;
+  if (!real.length || sameAtStart(old, real) < old.length) return void 0;
   const start2 = sameAtStart(old, wanted);
   const end = sameAtStart(old.slice(start2).reverse(), wanted.slice(start2).reverse());
   const spanOf = (marks) => {

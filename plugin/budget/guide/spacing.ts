@@ -14,11 +14,22 @@ function sameAtStart(one: RegExpExecArray[], other: RegExpExecArray[]): number {
   return differs < 0 ? one.length : differs
 }
 
+/** The index of the character that has `count` others before it, spaces aside. */
+function indexAfter(count: number, text: string): number {
+  let left = count
+  for (const { 0: run, index } of text.matchAll(/\S+/g)) {
+    if (left < run.length) return index + left
+    left -= run.length
+  }
+  return text.length
+}
+
 /** The one place in the file that differs from the text only in its spaces. */
 function placeOf(marks: RegExpExecArray[], file: string): string | undefined {
-  const pattern = marks.map(([text]) => text.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')).join('\\s*')
-  const [place, another] = file.matchAll(new RegExp(pattern, 'g'))
-  return another ? undefined : place?.[0]
+  const [sought, squeezed] = [marks.map(([text]) => text).join(''), file.replace(/\s+/g, '')]
+  const at = squeezed.indexOf(sought)
+  if (at < 0 || squeezed.includes(sought, at + 1)) return undefined
+  return file.slice(indexAfter(at, file), indexAfter(at + sought.length - 1, file) + 1)
 }
 
 /** The same change in the file's own spacing, if it swaps words within one line. */
@@ -30,7 +41,7 @@ export function respaced({ from, to }: Replacement, file: string): Replacement |
   const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)]
   const place = placeOf(old, file) ?? ''
   const real = marksOf(place)
-  if (real.length !== old.length) return undefined
+  if (!real.length || sameAtStart(old, real) < old.length) return undefined
   const start = sameAtStart(old, wanted)
   const end = sameAtStart(old.slice(start).reverse(), wanted.slice(start).reverse())
   const spanOf = (marks: RegExpExecArray[]): [number, number] | undefined => {
