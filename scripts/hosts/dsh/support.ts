@@ -29,7 +29,7 @@ export const dshSupport: HostSupport = {
     windowKey: '"contextWindow"',
     guardedApi: `"api: ${CHAT_API}"`,
     stockFirstRequest: (version) => (isAtLeast(version, '0.2.0') ? 5100 : 6900),
-    leastFirstRequest: () => 1150,
+    leastFirstRequest: () => 1100,
     mcpPrefix: /^mcp__(.+?)__/,
     turnOffMcpServer: 'set "disabled: true" on its entry in cordis.patch.yml',
     switchModel: (_provider, model) =>

@@ -29,7 +29,7 @@ export const openCodeSupport: HostSupport = {
     windowKey: '"limit.context"',
     guardedApi: `"npm": "${COMPATIBLE}"`,
     stockFirstRequest,
-    leastFirstRequest: (version) => (isAtLeast(version, '2.0.0') ? 1550 : 900),
+    leastFirstRequest: (version) => (isAtLeast(version, '2.0.0') ? 1200 : 1050),
     mcpPrefix: /^([^_]+)_/,
     turnOffMcpServer:
       'set "enabled": false on it in opencode.json, or "disabled": true under mcp.servers',

@@ -23,7 +23,7 @@ export const piSupport: HostSupport = {
     windowKey: '"contextWindow"',
     guardedApi: `"api": "${CHAT_API}"`,
     stockFirstRequest: () => 1300,
-    leastFirstRequest: () => 560,
+    leastFirstRequest: () => 600,
     mcpPrefix: /^mcp__(.+?)__/,
     turnOffMcpServer: 'set "enabled": false on it in mcp.json',
     switchModel: (_provider, model) =>

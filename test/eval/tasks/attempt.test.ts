@@ -109,7 +109,7 @@ describe('records', () => {
 describe('the report of whole tasks', () => {
   const trial = (half, task, seconds, outcome) => ({
     ...{ host: 'pi', guarded: true, window: 4096, coldSeconds: 9, half, task, seconds },
-    exchanges: [{ reply: { text: '', calls: [] } }],
+    exchanges: [{ reply: { text: '', calls: [] }, seconds: 0.5 }],
     outcome: { finished: false, edited: [], harmed: [], ...outcome },
   })
   const report = (half) =>
@@ -122,7 +122,7 @@ describe('the report of whole tasks', () => {
 
   it('gives tasks finished, harm per edit and time', () => {
     expect(report('tuning')).toContain(
-      '| guarded at 4096 | 1/4 | 5-70% | 1/3 | 4 | 20.0 s | 3.0 s | 9.0 s |',
+      '| guarded at 4096 | 1/4 | 5-70% | 1/3 | 4 | 20.0 s | 18.0 s | 3.0 s | 9.0 s |',
     )
   })
 
