@@ -7944,11 +7944,12 @@ var init_notes = __esm({
 });
 
 // plugin/profile.ts
-var roleOf;
+var roleOf, toolWithRole;
 var init_profile4 = __esm({
   "plugin/profile.ts"() {
     "use strict";
     roleOf = ({ toolRoles }, tool) => Object.hasOwn(toolRoles, tool) ? toolRoles[tool] : void 0;
+    toolWithRole = (forms, role, tools = []) => tools.map((tool) => tool.function?.name ?? "").find((name) => roleOf(forms, name) === role);
   }
 });
 
@@ -8801,7 +8802,7 @@ var init_draft = __esm({
         return this.request.tools?.flatMap((tool) => tool.function?.name ?? []) ?? [];
       }
       toolFor(role) {
-        return this.toolNames.find((name) => roleOf(this.profile, name) === role);
+        return toolWithRole(this.profile, role, this.request.tools);
       }
       /** The system messages as the host wrote them. */
       get originalSystem() {
@@ -10193,15 +10194,17 @@ var init_scene = __esm({
     Scene = class {
       draft;
       disk;
+      knownTask;
       constructor(draft, disk2) {
         this.draft = draft;
         this.disk = disk2;
       }
       /** The user's words in this turn, without the middle of what they pasted. */
       get task() {
-        return endsOf(
+        this.knownTask ??= endsOf(
           [...this.draft.history.current].map(({ text: text3 }) => text3).join(" ").trim()
         );
+        return this.knownTask;
       }
       get licence() {
         return licenceIn(
@@ -10795,7 +10798,7 @@ function estimateParts(draft) {
   const { preamble, profile, history, shape } = draft;
   const { items } = history;
   const original = preamble.at(0);
-  const system = original.system.map(textOf).join("\n\n");
+  const system = draft.originalSystem;
   const listed2 = skillsIn(original.skillList || system, profile);
   const entries = skillEntries(listed2, preamble.listing(shape.skillLevel));
   const skills = listed2.map(
@@ -10876,7 +10879,6 @@ var isInstruction;
 var init_report2 = __esm({
   "plugin/budget/report.ts"() {
     "use strict";
-    init_chat();
     init_items();
     init_pins();
     init_skills();

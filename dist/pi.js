@@ -530,6 +530,7 @@ function withoutBeats(request) {
 
 // plugin/profile.ts
 var roleOf = ({ toolRoles }, tool) => Object.hasOwn(toolRoles, tool) ? toolRoles[tool] : void 0;
+var toolWithRole = (forms, role, tools = []) => tools.map((tool) => tool.function?.name ?? "").find((name) => roleOf(forms, name) === role);
 
 // plugin/reply/calls/signature.ts
 var withSortedKeys = (_key, value) => isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1)) : value;
@@ -2106,7 +2107,7 @@ var Draft = class {
     return this.request.tools?.flatMap((tool) => tool.function?.name ?? []) ?? [];
   }
   toolFor(role) {
-    return this.toolNames.find((name) => roleOf(this.profile, name) === role);
+    return toolWithRole(this.profile, role, this.request.tools);
   }
   /** The system messages as the host wrote them. */
   get originalSystem() {
@@ -3314,15 +3315,17 @@ var MESSAGES_THAT_COUNT = 3;
 var Scene = class {
   draft;
   disk;
+  knownTask;
   constructor(draft, disk2) {
     this.draft = draft;
     this.disk = disk2;
   }
   /** The user's words in this turn, without the middle of what they pasted. */
   get task() {
-    return endsOf(
+    this.knownTask ??= endsOf(
       [...this.draft.history.current].map(({ text }) => text).join(" ").trim()
     );
+    return this.knownTask;
   }
   get licence() {
     return licenceIn(
@@ -3838,7 +3841,7 @@ function estimateParts(draft) {
   const { preamble, profile, history, shape } = draft;
   const { items } = history;
   const original = preamble.at(0);
-  const system = original.system.map(textOf).join("\n\n");
+  const system = draft.originalSystem;
   const listed2 = skillsIn(original.skillList || system, profile);
   const entries = skillEntries(listed2, preamble.listing(shape.skillLevel));
   const skills = listed2.map(
@@ -9142,7 +9145,7 @@ var Step = class {
   /** Resolves to a fault if the server fails on its model's call, and asking again does not help. */
   async ask(fault) {
     const { request, profile } = this.options;
-    const shell2 = request.tools?.map((tool) => tool.function?.name ?? "").find((name) => roleOf(profile, name) === "shell");
+    const shell2 = toolWithRole(profile, "shell", request.tools);
     const note = [this.options.note, fault && retryNote(fault, shell2)].filter(Boolean).join("\n");
     const moreRoom = this.retries.some(({ kind }) => kind === "cut call" || kind === "cut reply");
     const changesFile = ["edit", "write"].includes(roleOf(profile, fault?.tool ?? "") ?? "");

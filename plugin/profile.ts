@@ -1,4 +1,4 @@
-import type { ChatRequest, Message } from './protocol/chat.ts'
+import type { ChatRequest, Message, Tool } from './protocol/chat.ts'
 import type { JsonObject } from './protocol/json.ts'
 
 export type Purpose = 'chat' | 'title' | 'compaction'
@@ -125,3 +125,10 @@ export interface HostProfile extends HostForms {
 
 export const roleOf = ({ toolRoles }: HostForms, tool: string): ToolRole | undefined =>
   Object.hasOwn(toolRoles, tool) ? toolRoles[tool] : undefined
+
+export const toolWithRole = (
+  forms: HostForms,
+  role: ToolRole,
+  tools: Tool[] = [],
+): string | undefined =>
+  tools.map((tool) => tool.function?.name ?? '').find((name) => roleOf(forms, name) === role)

@@ -1,5 +1,5 @@
 /** One request on its way to fitting: the preamble at some depth, and the history as reduced so far. */
-import { type HostProfile, type Purpose, roleOf, type ToolRole } from '../profile.ts'
+import { type HostProfile, type Purpose, type ToolRole, toolWithRole } from '../profile.ts'
 import { type ChatRequest, textOf } from '../protocol/chat.ts'
 import { isJsonObject } from '../protocol/json.ts'
 import { inOrderOfUse, isSmall, toolGuide } from './guide/layout.ts'
@@ -101,7 +101,7 @@ export class Draft {
   }
 
   toolFor(role: ToolRole): string | undefined {
-    return this.toolNames.find((name) => roleOf(this.profile, name) === role)
+    return toolWithRole(this.profile, role, this.request.tools)
   }
 
   /** The system messages as the host wrote them. */

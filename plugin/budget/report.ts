@@ -1,7 +1,6 @@
 /** What fills a request, before and after fitting. It holds sizes and names, never text. */
 
 import type { Purpose } from '../profile.ts'
-import { textOf } from '../protocol/chat.ts'
 import type { Draft } from './draft.ts'
 import type { History } from './history/history.ts'
 import { type Item, sizeOf } from './history/items.ts'
@@ -55,7 +54,7 @@ function estimateParts(draft: Draft): Part[] {
   const { preamble, profile, history, shape } = draft
   const { items } = history
   const original = preamble.at(0)
-  const system = original.system.map(textOf).join('\n\n')
+  const system = draft.originalSystem
   const listed = skillsIn(original.skillList || system, profile)
   const entries = skillEntries(listed, preamble.listing(shape.skillLevel))
   const skills = listed.map(

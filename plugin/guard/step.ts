@@ -1,5 +1,5 @@
 /** One request of the host from start to end: asks the server, judges the reply, and asks again at most twice. */
-import { roleOf } from '../profile.ts'
+import { roleOf, toolWithRole } from '../profile.ts'
 import type { Chunk } from '../protocol/chat.ts'
 import { errorResponse } from '../protocol/error-response.ts'
 import { parseObject } from '../protocol/json.ts'
@@ -144,9 +144,7 @@ export class Step {
   /** Resolves to a fault if the server fails on its model's call, and asking again does not help. */
   private async ask(fault?: ReplyFault): Promise<Attempt | ReplyFault> {
     const { request, profile } = this.options
-    const shell = request.tools
-      ?.map((tool) => tool.function?.name ?? '')
-      .find((name) => roleOf(profile, name) === 'shell')
+    const shell = toolWithRole(profile, 'shell', request.tools)
     const note = [this.options.note, fault && retryNote(fault, shell)].filter(Boolean).join('\n')
     const moreRoom = this.retries.some(({ kind }) => kind === 'cut call' || kind === 'cut reply')
     // A value that is forced out of the model, such as an empty new text, must not reach a file.

@@ -22,6 +22,7 @@ export interface Disk {
 export class Scene {
   readonly draft: Draft
   private readonly disk: Disk | undefined
+  private knownTask: string | undefined
 
   constructor(draft: Draft, disk: Disk | undefined) {
     this.draft = draft
@@ -30,12 +31,13 @@ export class Scene {
 
   /** The user's words in this turn, without the middle of what they pasted. */
   get task(): string {
-    return endsOf(
+    this.knownTask ??= endsOf(
       [...this.draft.history.current]
         .map(({ text }) => text)
         .join(' ')
         .trim(),
     )
+    return this.knownTask
   }
 
   get licence(): Licence {
