@@ -1,9 +1,9 @@
 import { execSync } from 'node:child_process'
 import { describe, expect, it } from 'vitest'
 import { readProject, writeProject } from '../folder.ts'
-import { HALVES } from '../halves.ts'
 import { TASKS as REPLY_TASKS } from '../replies/tasks.ts'
 import { scratchFolder } from '../scratch-folder.ts'
+import { groups } from '../statistics.ts'
 import { judge } from './outcome.ts'
 import { TASKS } from './tasks.ts'
 
@@ -25,16 +25,16 @@ describe('the whole tasks', () => {
       expect(judge(task, answer, task.project)).toMatchObject({ finished: false, edited: [] })
   })
 
-  it('have the same kinds and languages in both halves, a third in Chinese', () => {
-    const [tuning, heldOut] = HALVES.map((half) =>
-      TASKS.filter((task) => task.half === half).map(({ id, prompt }) => ({
+  it('have the same kinds and languages in every project, a third in Chinese', () => {
+    const [first, ...others] = groups(TASKS, ({ projectName }) => projectName).map(([, tasks]) =>
+      tasks.map(({ id, prompt }) => ({
         kind: id.split('-')[0],
         chinese: /\p{Script=Han}/u.test(prompt),
       })),
     )
-    expect(heldOut).toEqual(tuning)
-    expect(tuning).toHaveLength(48)
-    expect(tuning.filter(({ chinese }) => chinese)).toHaveLength(16)
+    for (const other of others) expect(other).toEqual(first)
+    expect(first.filter(({ chinese }) => chinese)).toHaveLength(first.length / 3)
+    expect(TASKS.filter(({ half }) => half === 'held-out')).toHaveLength(48)
   })
 
   it('share no name with each other or with a next-reply task', () => {

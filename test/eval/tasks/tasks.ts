@@ -4,14 +4,16 @@
  */
 import { HALVES, type Half } from '../halves.ts'
 import * as clinic from './projects/clinic.ts'
+import * as ferry from './projects/ferry.ts'
 import * as forecast from './projects/forecast.ts'
+import * as library from './projects/library.ts'
 import * as shop from './projects/shop.ts'
 import * as station from './projects/station.ts'
 import type { Entry, Files, Task } from './task.ts'
 
 const PROJECTS: Record<Half, Record<string, { PROJECT: Files; ENTRIES: Record<string, Entry> }>> = {
-  tuning: { shop, station },
-  'held-out': { clinic, forecast },
+  tuning: { shop, station, clinic, forecast },
+  'held-out': { library, ferry },
 }
 
 export const TASKS: Task[] = HALVES.flatMap((half) =>
