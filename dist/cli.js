@@ -162,15 +162,15 @@ function printJson(value) {
 }
 function progressLine(quietMs = 0, stream = process.stderr) {
   const redraws = stream.isTTY && process.env.TERM !== "dumb";
-  let due = performance.now() + quietMs;
+  let due2 = performance.now() + quietMs;
   let isDrawn = false;
   return {
     show(text3) {
-      if (performance.now() < due) return;
+      if (performance.now() < due2) return;
       stream.write(redraws ? ERASE_LINE + text3 : `${text3}
 `);
       isDrawn = redraws;
-      due = performance.now() + (redraws ? REDRAW_MS : PIPED_PROGRESS_MS);
+      due2 = performance.now() + (redraws ? REDRAW_MS : PIPED_PROGRESS_MS);
     },
     clear() {
       if (isDrawn) stream.write(ERASE_LINE);
@@ -3468,6 +3468,20 @@ function fileUses(role, input) {
     return [{ path, action: "write", text: textUnder(input, CONTENT_KEYS) ?? "" }];
   return [{ path, action: "edit", replacements: replacementsIn(input) }];
 }
+function keyed(schema, values) {
+  const entries = values.filter(([, value]) => value !== void 0).map(([keys, value]) => [keys.find((key) => schema.properties?.[key]), value]);
+  return entries.every(([key]) => key) ? Object.fromEntries(entries) : void 0;
+}
+function inputFor({ path, text: text3, edit }, schema) {
+  const replacement = [
+    [OLD_KEYS, edit?.from],
+    [NEW_KEYS, edit?.to]
+  ];
+  const each = schema.properties?.edits?.items;
+  const edits = edit && isJsonObject(each) ? [[["edits"], [keyed(each, replacement)]]] : replacement;
+  if (schema.properties?.command) return void 0;
+  return keyed(schema, [[PATH_KEYS, path], [CONTENT_KEYS, text3], ...edits]);
+}
 function instructionFilesBy(heading2, end) {
   return (text3) => [...text3.matchAll(heading2)].map(({ index, groups = {} }, nth, all) => ({
     path: groups.path ?? groups.other ?? "",
@@ -3510,9 +3524,9 @@ var init_common_forms = __esm({
     textUnder = (input, keys) => keys.map((key) => input[key]).find((value) => typeof value === "string");
     howToRead = (firstLine, count2) => `call read with offset=${firstLine} and limit=${count2}`;
     searchFor = (name, tools) => {
-      if (!/^\w+$/.test(name)) return void 0;
+      if (!/^[\p{L}\p{N}_][\p{L}\p{N}_ ./:-]*$/u.test(name)) return void 0;
       if (tools.includes("grep")) return { tool: "grep", input: { pattern: name } };
-      const command2 = `grep -rlI --exclude-dir=node_modules ${name} .`;
+      const command2 = `grep -rlI --exclude-dir=node_modules ${name.includes(" ") ? `'${name}'` : name} .`;
       return tools.includes("bash") ? { tool: "bash", input: { command: command2 } } : void 0;
     };
     SPEAKER = /(?:^|\n\n?)\[(User|Assistant(?: reasoning| thinking| tool calls?)?|Tool (?:result|error))\]: /;
@@ -3580,6 +3594,7 @@ var init_forms = __esm({
           mayEscalate && justification !== void 0 && !sandbox_permissions && "justification"
         ].filter((key) => typeof key === "string");
       },
+      inputFor,
       howToRead,
       searchFor,
       workingFolder(text3) {
@@ -4915,6 +4930,7 @@ var init_forms2 = __esm({
         "skill"
       ]),
       fileUses: (role, input) => role === "edit" && typeof input.patchText === "string" ? patchedFiles(input.patchText) : fileUses(role, input),
+      inputFor,
       howToRead,
       searchFor,
       workingFolder: (text3) => /^<env>\n(?:.*\n)*? *Working directory: (.+)/m.exec(text3)?.[1],
@@ -5518,6 +5534,7 @@ var init_forms3 = __esm({
       },
       coreTools: /* @__PURE__ */ new Set(["read", "grep", "find", "ls", "edit", "write", "bash", "powershell"]),
       fileUses,
+      inputFor,
       howToRead,
       searchFor,
       workingFolder: (text3) => /^<cwd>\n(.+)\n<\/cwd>$/m.exec(text3)?.[1],
@@ -6501,6 +6518,11 @@ function describedBy(describe4) {
     return text3 ? { ...rest, description: text3 } : rest;
   };
 }
+function withRequiredOnly({ properties = {}, required = [], ...rest }) {
+  const keys = required.filter((key) => key !== "description");
+  const kept = Object.entries(properties).filter(([key]) => keys.includes(key));
+  return { ...rest, properties: Object.fromEntries(kept), required: keys };
+}
 var isDeferred, ENTRY3, tidy, ToolVersions;
 var init_tools = __esm({
   "plugin/budget/preamble/tools.ts"() {
@@ -6551,11 +6573,9 @@ var init_tools = __esm({
           };
           return { purpose, tokens: estimateText(mention[level]) };
         }
-        const parameters = rewriteSchema(
-          this.tool.function.parameters,
-          this.rewriteFor(level)
-        );
+        const all = rewriteSchema(this.tool.function.parameters, this.rewriteFor(level));
         const description = this.description(level);
+        const parameters = level === "essential" && this.isRecognised ? withRequiredOnly(all) : all;
         return sized({ ...this.tool, function: { ...this.tool.function, description, parameters } });
       }
       get original() {
@@ -7145,7 +7165,8 @@ var init_ollama = __esm({
         const [digest, version2] = [entry?.digest, about2?.version];
         const earlier = this.known ?? (digest ? notebook?.read() : void 0);
         const before = earlier?.digest === digest && earlier?.version === version2 ? earlier?.loaded : void 0;
-        const loaded = runsAs(instanceOf(model, running, entry), before) ? before : await this.examine(client, model, entry, before, mayLoad);
+        const examined = runsAs(instanceOf(model, running, entry), before) ? before : await this.examine(client, model, entry, before, mayLoad);
+        const loaded = { ...examined, size: entry?.details?.parameter_size };
         if (!mayLoad && !loaded.window) return loaded;
         const isNews = !before?.sampling || loaded.window !== before.window;
         if (isNews || !this.known) {
@@ -7930,9 +7951,9 @@ function withMoreContent(message, content2) {
 ${content2}` : [...partsOf(message.content), ...partsOf(content2)]
   };
 }
-function withNote(request, note) {
+function withNote(request, note, standsAlone = false) {
   const last = request.messages.at(-1);
-  const messages = last?.role === "user" || last?.role === "tool" ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
+  const messages = last?.role === "user" || last?.role === "tool" && !standsAlone ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
   return { ...request, messages };
 }
 var partsOf;
@@ -7965,15 +7986,22 @@ function inOrderOfUse(tools, { briefs }) {
 function toolGuide(offered, { briefs }) {
   return Object.entries(briefs).flatMap(([name, { use }]) => use && offered.includes(name) ? `To ${use}, call ${name}.` : []).join(" ");
 }
-var isSmall;
+var isSmall, isTiny;
 var init_layout = __esm({
   "plugin/budget/guide/layout.ts"() {
     "use strict";
     isSmall = (window) => window < 8192;
+    isTiny = (parameters) => parameters !== void 0 && parameters < 1e9;
   }
 });
 
 // plugin/budget/guide/moves.ts
+function movedBy(command2) {
+  const { program: program2, source, target } = MOVE_COMMAND.exec(command2)?.groups ?? {};
+  if (!source || !target) return void 0;
+  const destination = import_node_path43.posix.join(target, target.endsWith("/") ? import_node_path43.posix.basename(source) : "");
+  return { source, destination, isCopy: program2 === "cp" };
+}
 function fromUsersName(path, task) {
   const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
   const names = path.split("/").filter(Boolean);
@@ -7996,19 +8024,22 @@ function moveBy(tool, input, scene) {
     return {
       refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell3}.`
     };
-  const isFolder = !import_node_path43.posix.extname(given) && import_node_path43.posix.extname(source);
+  const isShortened = import_node_path43.posix.basename(source).startsWith(`${import_node_path43.posix.basename(given)}.`);
+  const isFolder = !import_node_path43.posix.extname(given) && import_node_path43.posix.extname(source) && !isShortened;
   const destination = isFolder ? import_node_path43.posix.join(given, "/") : given;
   const taken = [given, import_node_path43.posix.join(given, import_node_path43.posix.basename(source))].find(
     (path) => scene.isFile(path)
   );
   if (taken)
     return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
-  const keeps = scene.draft.workingFolder?.startsWith("/") ? " -n" : "";
-  return {
-    command: { tool: shell3, input: { command: `${program2}${keeps} ${source} ${destination}` } }
-  };
+  const isPosix = scene.draft.workingFolder?.startsWith("/");
+  const folder = import_node_path43.posix.dirname(`${destination}.`);
+  const isNew = isPosix && !scene.isFolder(folder) && scene.task.includes(import_node_path43.posix.basename(folder));
+  const move = `${program2}${isPosix ? " -n" : ""} ${source} ${destination}`;
+  const command2 = isNew ? `mkdir -p ${folder} && ${move}` : move;
+  return { command: { tool: shell3, input: { command: command2 } } };
 }
-var import_node_path43, MOVE_TOOL, COPY_TOOL, PROGRAMS, PLAIN_PATH, MOVE_TOOLS;
+var import_node_path43, MOVE_TOOL, COPY_TOOL, PROGRAMS, PLAIN_PATH, MOVE_COMMAND, MOVE_TOOLS;
 var init_moves = __esm({
   "plugin/budget/guide/moves.ts"() {
     "use strict";
@@ -8020,6 +8051,7 @@ var init_moves = __esm({
       [COPY_TOOL, { program: "cp", description: "Copy a file." }]
     ]);
     PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u;
+    MOVE_COMMAND = /^(?:mkdir -p \S+ && )?(?<program>mv|cp) (?:-n )?(?<source>\S+) (?<target>\S+)$/;
     MOVE_TOOLS = [...PROGRAMS].map(([name, { description }]) => ({
       type: "function",
       function: {
@@ -8107,11 +8139,13 @@ function scoreNames(lines, focus) {
     }, 0)
   );
 }
-function fillerAmong(lines) {
+function fillerBeside(hits, lines) {
   const shapes = lines.map(shapeOf);
   const counts = tally(shapes);
   if (counts.size >= lines.length / 10) return void 0;
-  return shapes.map((shape) => (counts.get(shape) ?? 0) >= lines.length / 10);
+  const filler = shapes.map((shape) => (counts.get(shape) ?? 0) >= lines.length / 10);
+  const amid = filler.slice(filler.indexOf(true), filler.lastIndexOf(true));
+  return hits.length || amid.includes(false) ? filler : void 0;
 }
 function scoreUnusual(lines, weigh) {
   const weights = lines.map(weigh);
@@ -8176,7 +8210,7 @@ function piecesOf(text3, tokens) {
     return parts.map((piece) => ({ text: piece, line }));
   });
 }
-function choose(pieces, tokens, { genre, focus, isSparing }) {
+function choose(pieces, tokens, { genre, focus, isSparing, isBare }) {
   const kept = /* @__PURE__ */ new Set();
   let left = tokens;
   const isMissing = (index) => index in pieces && !kept.has(index);
@@ -8198,7 +8232,12 @@ function choose(pieces, tokens, { genre, focus, isSparing }) {
   };
   const texts = pieces.map(({ text: text3 }) => text3);
   const hits = relevantLines(texts, focus, genre).slice(0, MOST_HITS);
-  const filler = isSparing && hits.length ? fillerAmong(texts) : void 0;
+  const filler = isSparing ? fillerBeside(hits, texts) : void 0;
+  const unusual = filler?.flatMap((isFiller, index) => isFiller ? [] : index) ?? [];
+  if (filler && isBare) {
+    for (const index of [...hits, 0, ...unusual]) keep(index, 0);
+    return kept;
+  }
   const endTokens = Math.min(tokens * END_SHARE, filler ? SAMPLE_TOKENS : tokens);
   keepRun("start", endTokens);
   keepRun("end", endTokens);
@@ -8212,7 +8251,7 @@ function choose(pieces, tokens, { genre, focus, isSparing }) {
   for (const hit of hits) keep(hit, floor);
   for (const hit of hits) keepWithContext(hit);
   if (filler) {
-    for (const [index, isFiller] of filler.entries()) if (!isFiller) keep(index, 0);
+    for (const index of unusual) keep(index, 0);
     return kept;
   }
   keepRun("start", genre === "file" ? left : left / 2);
@@ -8382,12 +8421,13 @@ function outcomeOf({ text: text3, verdict: verdict2 }, { forms }) {
   const outcome = plain.trim() && ` -> ${JSON.stringify(excerpt(plain.trim(), 80))}`;
   return verdict2 === "failed" ? ` failed${outcome}` : outcome;
 }
-function clipItem(item, tokens, { focus, forms, window }) {
+function clipItem(item, tokens, { focus, forms, window }, isBare = false) {
   const { text: text3, call: call2, file } = item;
   const asked = file ? "" : outline(call2?.input ?? "");
   return clip2(text3, tokens, {
     genre: file ? "file" : item.worth === "routine" && item.kind !== "skill" ? "output" : "prose",
     focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? "", 20)]),
+    isBare,
     isSparing: isSmall(window) && item.kind !== "recalled",
     firstLine: file?.firstLine,
     howToRead: forms.howToRead
@@ -9223,7 +9263,7 @@ function recallFile(items, change) {
   };
   items.push(newItem(facts, estimateMessage(message)));
 }
-var withSlashes, normalised, baseName, isAbsolute3;
+var withSlashes, normalised, baseName, isAbsolute3, isChange;
 var init_files2 = __esm({
   "plugin/budget/history/files.ts"() {
     "use strict";
@@ -9234,6 +9274,7 @@ var init_files2 = __esm({
     normalised = (path) => withSlashes(path).replace(/(?<=^|\/)\.\//g, "");
     baseName = (path) => normalised(path).split("/").at(-1) ?? "";
     isAbsolute3 = (path) => /^(?:[a-z]:)?\//i.test(path);
+    isChange = (use) => use.action !== "read";
   }
 });
 
@@ -9455,11 +9496,13 @@ var init_preamble = __esm({
       deeper;
       shapes = /* @__PURE__ */ new Map();
       window;
+      forTiny;
       texts;
       /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
       lastGentleDepth = Number.POSITIVE_INFINITY;
       coreOnlyDepth = 0;
-      constructor(source, profile, pins, window, keepsAside) {
+      constructor(source, profile, pins, window, keepsAside, forTiny) {
+        this.forTiny = forTiny;
         this.profile = profile;
         this.pins = pins;
         this.window = window;
@@ -9555,6 +9598,7 @@ var init_preamble = __esm({
         yield* text3("bare", "phrase");
         yield* reduceTools("terse", "core", "guiding");
         yield* reduceTools("listed", "guiding");
+        if (this.forTiny && isSmall(this.window)) yield* reduceTools("essential", "core");
         this.lastGentleDepth = this.steps.length;
         yield* reduceTools("named", "rare");
         yield* text3("bare", "few");
@@ -9606,11 +9650,13 @@ var init_drafts = __esm({
     PREAMBLE_CHARACTERS = 8e6;
     Drafts = class {
       window;
+      forTiny;
       profile;
       settings;
       memory = new Memory();
       preambles = new Recent(PREAMBLE_CHARACTERS);
-      constructor(profile, settings, window) {
+      constructor(profile, settings, window, forTiny) {
+        this.forTiny = forTiny;
         this.profile = profile;
         this.settings = settings;
         this.window = window;
@@ -9647,9 +9693,9 @@ var init_drafts = __esm({
         };
       }
       wantsAside(history) {
-        const { cue, tool } = this.profile.aside ?? {};
-        if (!cue || !isSmall(this.window)) return false;
-        if (history.textsOf("words").some((words2) => cue.test(words2))) return true;
+        const { cue: cue2, tool } = this.profile.aside ?? {};
+        if (!cue2 || !isSmall(this.window)) return false;
+        if (history.textsOf("words").some((words2) => cue2.test(words2))) return true;
         return tool !== void 0 && (isPinned(tool, this.settings.pinTools) || mentionedTools(history.items, [tool]).includes(tool));
       }
       /** The skills that the user has named, if the list may come to leave some out. They are then pinned. */
@@ -9663,7 +9709,7 @@ var init_drafts = __esm({
         const { pinTools, pinSkills } = this.settings;
         const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] };
         const key = JSON.stringify([source, keepsAside, namedSkills]);
-        const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window, keepsAside);
+        const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window, keepsAside, this.forTiny);
         this.preambles.add({ key, preamble }, key.length, (old) => old.key === key);
         preamble.settledDepth ??= await this.settle(preamble, request, sizer);
         return preamble;
@@ -9678,9 +9724,10 @@ var init_drafts = __esm({
         const staysWhole = !preamble.at(leanDepth).promptShortened && await sizer.isWithin({ ...request, messages }, tokens, share);
         if (staysWhole) return 0;
         const estimate = share / sizer.scale;
+        const isLeanest = this.forTiny && isSmall(this.window);
         return Math.max(
           leanDepth,
-          preamble.gentleDepthFor(estimate, 1),
+          preamble.gentleDepthFor(isLeanest ? 0 : estimate, 1),
           preamble.depthFor(estimate * GENTLE_EXCESS)
         );
       }
@@ -9688,89 +9735,151 @@ var init_drafts = __esm({
   }
 });
 
-// plugin/budget/guide/words.ts
-function withPathMarked(words2) {
-  const [path] = pathsIn(words2);
-  const marked = path ? words2.replace(`\`${path}\``, path).replace(path, PATH) : words2;
-  return { path, marked };
+// plugin/budget/guide/task/phrase.ts
+function placeOf2(text3, places) {
+  const endings = /^[A-Z]{4,}$/.test(text3) ? ["", ".md"] : /[A-Z./]/.test(text3) ? [""] : [];
+  const file = endings.map((ending) => text3 + ending).find((path) => places.isFile(path));
+  if (file) return ["file", file];
+  if (/^[\w./-]+\/$/.test(text3) || /\w\//.test(text3) && places.isFolder(text3))
+    return ["folder", text3];
+  const [first = "", below] = text3.split("/");
+  const isPath = HAS_EXTENSION.test(text3) || below && !/\s/.test(text3) && places.isFolder(first);
+  return isPath && !ABBREVIATION.test(text3) ? ["name", text3] : void 0;
 }
-function commandToRun(words2) {
-  const { quoted: quoted2, bare } = RUN.exec(words2)?.groups ?? {};
-  return quoted2 ?? bare;
-}
-function commandOfRule(rule) {
-  const [before = "", command2, after = "", another] = rule.split("`");
-  const isGiven = RUNS.test(before) && !NEGATES.test(before) && !CONDITION.test(before + after);
-  return isGiven && another === void 0 ? command2 : void 0;
-}
-function fileToMove(words2) {
-  const { path, marked } = withPathMarked(words2);
-  const found = MOVES.map((pattern) => pattern.exec(marked)).find(Boolean);
-  return path && found && isPlainOrder(words2) ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
-}
-var NAMED_PATH, CODE_NAME, PATH, POLITE, order, QUOTED_COMMAND, BARE_COMMAND, END_OF_COMMAND, RUN, CREATE, SEEK, MOVES, RUNS, NEGATES, CONDITION, ASKS_HOW, LINES, MORE_TO_DO, ADD, ALTER, APPEND, REMOVE, REWRITE, pathsIn, withoutPaths, says, soleOf, isPlainOrder, isQuestion, namesLines, pathToCreate, nameToFind, hasOnePart, asksForChange, licenceIn, onlyAppends;
-var init_words = __esm({
-  "plugin/budget/guide/words.ts"() {
+var BLOCKS, BLOCK_SIZE, classOf, FILE, FOLDER, NAME2, CODE, QUOTE, MARK3, cue, ANY_MARK, QUOTED, WITH_CHINESE, PLAIN, HAS_EXTENSION, NEW_CHINESE_PATH, ABBREVIATION, Phrase;
+var init_phrase = __esm({
+  "plugin/budget/guide/task/phrase.ts"() {
     "use strict";
-    NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
-    CODE_NAME = /(?<=[`"“])[^`"“”\n]{2,60}(?=[`"”])|\b(?:[A-Za-z][a-z\d]+[A-Z]\w*|[A-Za-z\d]+_\w+|[A-Z]{3,})\b/g;
-    PATH = "\0";
-    POLITE = String.raw`(?:(?:please|can you|could you|请你?|帮我)\s*)*`;
-    order = (pattern) => new RegExp(String.raw`^(?:[^.。\n]*[?？]\s*)?${POLITE}(?:${pattern})`, "iu");
-    QUOTED_COMMAND = "`(?<quoted>[^`\\n]+)`";
-    BARE_COMMAND = String.raw`(?<bare>(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)`;
-    END_OF_COMMAND = String.raw`(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])`;
-    RUN = order(
-      `(?:(?:run|execute) |(?:\u8FD0\u884C|\u6267\u884C|\u8DD1)(?:\u4E00\u4E0B)? ?)(?:${QUOTED_COMMAND}|${BARE_COMMAND}${END_OF_COMMAND})`
-    );
-    CREATE = order(
-      `(?:create|make|write|add) (?:an? |the )?(?:new )?file\\b|(?:create |\u65B0\u5EFA|\u521B\u5EFA)(?:\u4E00\u4E2A)?(?:\u65B0?\u6587\u4EF6| ?${PATH})`
-    );
-    SEEK = /\b(?:wh(?:ich|at) (?:files?|modules?)|where|find|search|locate|look for)\b|哪个文件|哪些文件|哪里|在哪|搜|查找|找/i;
-    MOVES = [
-      `(?:(?<copy>copy(?: of)?|duplicate)|move|rename|change the name of)(?: the)?(?: file)? ${PATH} (?:to|into|as|named|called|under)\\b`,
-      `${PATH} .*(?:folder|directory).* move it\\b`,
-      `${PATH} ?(?:\u6587\u4EF6)?(?:(?<copy>\u590D\u5236|\u62F7\u8D1D)|\u79FB[\u52A8\u5230\u81F3\u5165]|\u632A|\u91CD\u547D\u540D|\u6539\u540D|\u7684\u6587\u4EF6\u540D)`,
-      `(?:(?<copy>\u590D\u5236|\u62F7\u8D1D)|\u79FB\u52A8|\u91CD\u547D\u540D)(?:\u6587\u4EF6)? ?${PATH} ?[\u5230\u4E3A\u6210\u81F3]`
-    ].map((pattern) => new RegExp(pattern, "iu"));
-    RUNS = /\b(?:run|with|use)\b|运行|执行|用/i;
-    NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i;
-    CONDITION = /\b(?:(?<!(?:me|see|check) )if|unless|only|but|before|after|once|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i;
-    ASKS_HOW = /\b(?:how (?:do|to|can|should|would)|why|should|what (?:if|happens))\b|怎[么样]|如何|为什么|是否/i;
-    LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
-    MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i;
-    ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i;
-    ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
-    APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i;
-    REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
-    REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
-    pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
-    withoutPaths = (words2) => words2.replace(NAMED_PATH, " ");
-    says = (words2, cue) => cue.test(withoutPaths(words2));
-    soleOf = (found) => found.length === 1 ? found[0] : void 0;
-    isPlainOrder = (words2) => ![NEGATES, CONDITION, ASKS_HOW].some((cue) => says(words2, cue));
-    isQuestion = (words2) => /[?？]\s*$/.test(words2);
-    namesLines = (words2) => says(words2, LINES);
-    pathToCreate = (words2) => CREATE.test(withPathMarked(words2).marked) ? soleOf(pathsIn(words2)) : void 0;
-    nameToFind = (words2) => SEEK.test(words2) && !pathsIn(words2).length ? soleOf([...new Set(words2.match(CODE_NAME))]) : void 0;
-    hasOnePart = (words2) => !says(words2, MORE_TO_DO);
-    asksForChange = (words2) => [ADD, ALTER, REMOVE].some((cue) => says(words2, cue)) && !(fileToMove(words2) && hasOnePart(words2));
-    licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
-    onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
+    BLOCKS = { file: 57344, folder: 57856, name: 58368, code: 58880, quote: 59392 };
+    BLOCK_SIZE = 512;
+    classOf = (first, last = first) => `[${String.fromCharCode(first)}-${String.fromCharCode(last + BLOCK_SIZE - 1)}]`;
+    FILE = classOf(BLOCKS.file);
+    FOLDER = classOf(BLOCKS.folder);
+    NAME2 = classOf(BLOCKS.name);
+    CODE = classOf(BLOCKS.code);
+    QUOTE = classOf(BLOCKS.code, BLOCKS.quote);
+    MARK3 = classOf(BLOCKS.file, BLOCKS.quote);
+    cue = (...patterns) => new RegExp(patterns.join("|"), "iu");
+    ANY_MARK = new RegExp(MARK3, "gu");
+    QUOTED = /`[^`\n]+`|"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|「[^」\n]+」|(?<!\w)'[^'\n]+'(?!\w)/g;
+    WITH_CHINESE = new RegExp("[\\p{L}\\p{N}_./-]*\\p{Script=Han}[\\w./-]*\\.[a-zA-Z]\\w*", "gu");
+    PLAIN = /(?<![\w./\\:~@*=-])(?:\.\/)?\.?\w(?:[\w./-]*[\w/])?(?![\w@]|:\/\/)/g;
+    HAS_EXTENSION = /^(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_.-]*\.[a-zA-Z][\w-]*$/u;
+    NEW_CHINESE_PATH = new RegExp("[\\w.-]+\\/.*|(?<=[\u4E3A\u6210\u53EB])\\p{Script=Han}[^/]*$", "u");
+    ABBREVIATION = /^(?:e\.g|i\.e|[ap]\.m)$/i;
+    Phrase = class _Phrase {
+      marked;
+      texts;
+      constructor(marked, texts) {
+        this.marked = marked;
+        this.texts = texts;
+      }
+      static of(words2, places) {
+        const texts = /* @__PURE__ */ new Map();
+        const mark = (kind, text3) => {
+          const character = String.fromCharCode(BLOCKS[kind] + texts.size);
+          texts.set(character, text3);
+          return character;
+        };
+        const markPlace = (text3) => {
+          const place = placeOf2(text3, places);
+          return place && mark(...place);
+        };
+        const markChinese = (run2, at, all) => {
+          const tails = [...run2].map((_, start) => run2.slice(start));
+          const isApart = /\s/.test(all[at - 1] ?? "") && !/[把将在到为成叫个]/.test(run2);
+          const path = tails.find((tail) => places.isFile(tail)) ?? (isApart ? run2 : NEW_CHINESE_PATH.exec(run2)?.[0]);
+          const isChinese = path && new RegExp("\\p{Script=Han}", "u").test(path);
+          return isChinese ? run2.slice(0, -path.length) + (markPlace(path) ?? path) : run2;
+        };
+        const marked = (words2.search(ANY_MARK) < 0 ? words2 : "").replace(QUOTED, (quoted2) => {
+          const text3 = quoted2.slice(1, -1);
+          return markPlace(text3) ?? mark(quoted2.startsWith("`") ? "code" : "quote", text3);
+        }).replace(WITH_CHINESE, markChinese).replace(PLAIN, (text3) => markPlace(text3) ?? text3);
+        return new _Phrase(marked, texts);
+      }
+      /** Other words with the same marks. */
+      with(marked) {
+        return new _Phrase(marked, this.texts);
+      }
+      says(pattern) {
+        return pattern.test(this.marked);
+      }
+      /** What a piece of the marked words stands for. */
+      textOf(marked) {
+        return marked.replace(ANY_MARK, (mark) => this.texts.get(mark) ?? "");
+      }
+      /** The different texts that a pattern finds, by its first group that takes part. */
+      all(pattern) {
+        const found = [...this.marked.matchAll(new RegExp(pattern, "giu"))];
+        return [...new Set(found.map((match) => this.textOf(match.slice(1).find(Boolean) ?? match[0])))];
+      }
+      sole(pattern) {
+        const [first, another] = this.all(pattern);
+        return another === void 0 ? first : void 0;
+      }
+      /** Cut where `joint` matches, but only so that every part has `head`. */
+      split(joint, head) {
+        const starts = [0, ...[...this.marked.matchAll(joint)].map(({ index }) => index)];
+        const parts = [];
+        for (const [nth, start] of starts.entries()) {
+          const piece = this.marked.slice(start, starts[nth + 1]);
+          const isOwn = head.test(piece) && head.test(parts.at(-1) ?? "");
+          parts.push(isOwn ? piece : (parts.pop() ?? "") + piece);
+        }
+        return parts.map((part) => this.with(part));
+      }
+    };
   }
 });
 
-// plugin/budget/guide/pointers.ts
-function bestFor(task, candidates, textOf4) {
-  const wanted = [...termsOf2(task)];
-  const [best, next] = candidates.map((candidate) => {
-    const held2 = termsOf2(textOf4(candidate));
-    return { candidate, shared: wanted.filter((term) => held2.has(term)).length };
-  }).sort((a, b) => b.shared - a.shared);
-  const fits = best && best.shared > wanted.length * SHARED_TERMS && best.shared !== next?.shared;
-  return fits ? best.candidate : void 0;
+// plugin/budget/guide/task/terms.ts
+function termsOf2(text3, inEnglish) {
+  const said = text3.replace(/\bback up\b/gi, "backup").replace(FILLER, " ");
+  const words2 = inEnglish ? said.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `).replace(new RegExp("\\p{Script=Han}", "gu"), " ") : said;
+  return new Set([...focusOn(words2.replaceAll("-", " "), 1).keys()].map(stemOf));
 }
-function commandRules({ draft }) {
+function soleBest(candidates, scoreOf) {
+  const [best, next] = candidates.map((candidate) => ({ candidate, score: scoreOf(candidate) })).sort((a, b) => b.score - a.score);
+  return best && best.score > (next?.score ?? 0) ? best.candidate : void 0;
+}
+function fitOf(task, text3) {
+  const inEnglish = !new RegExp("\\p{Script=Han}", "u").test(text3);
+  const held2 = termsOf2(text3, inEnglish);
+  const fits = task.split(/[,.;!?](?!\w)|[，。；！？]/).map((sentence) => {
+    const wanted = [...termsOf2(sentence, inEnglish)];
+    const shared = wanted.filter((term) => held2.has(term)).length;
+    return shared > 1 || shared * 2 >= wanted.length && !COMPOSES.test(sentence) ? shared : 0;
+  });
+  return Math.max(...fits);
+}
+var ENGLISH, IN_CHINESE, FILLER, COMPOSES, STEM_LENGTH, stemOf, wordsIn, stemsIn;
+var init_terms = __esm({
+  "plugin/budget/guide/task/terms.ts"() {
+    "use strict";
+    init_relevance();
+    ENGLISH = new Map(
+      `\u6D4B\u8BD5:test \u5355\u6D4B:test \u6784\u5EFA:build \u7F16\u8BD1:compile \u6253\u5305:pack \u90E8\u7F72:deploy \u53D1\u5E03:release \u683C\u5F0F\u5316:format \u68C0\u67E5:check \u6821\u9A8C:validate
+  \u9A8C\u8BC1:verify \u5907\u4EFD:backup \u6062\u590D:restore \u6587\u6863:doc \u8FC1\u79FB:migrate \u751F\u6210:generate \u6E32\u67D3:render \u6E05\u7406:clean \u6E05\u7A7A:clear \u6E05\u9664:clear
+  \u7F13\u5B58:cache \u5B89\u88C5:install \u542F\u52A8:start \u91CD\u542F:restart \u540C\u6B65:sync \u5BFC\u51FA:export \u5BFC\u5165:import \u7D22\u5F15:index \u62A5\u544A:report \u62A5\u8868:report
+  \u6570\u636E\u5E93:database \u6570\u636E:data \u7F51\u7AD9:site \u7AD9\u70B9:site \u4EE3\u7801:code \u56FE\u6807:icon \u56FE\u7247:image \u7F29\u7565\u56FE:thumbnail \u7FFB\u8BD1:translate \u538B\u7F29:compress
+  \u5237\u65B0:refresh \u66F4\u65B0:update \u91CD\u5EFA:rebuild \u7EDF\u8BA1:statistics \u65E5\u5FD7:log \u4F9D\u8D56:dependency \u7C7B\u578B:type \u8986\u76D6\u7387:coverage \u57FA\u51C6:benchmark
+  \u6837\u5F0F:style \u914D\u7F6E:config \u4E0A\u4F20:upload \u4E0B\u8F7D:download \u53D1\u9001:send \u90AE\u4EF6:mail \u7AEF\u53E3:port \u8D85\u65F6:timeout \u7248\u672C:version \u6807\u9898:title
+  \u91CD\u8BD5:retry \u8BED\u8A00:language \u4E3B\u9898:theme \u989C\u8272:color \u7EA7\u522B:level \u8C03\u8BD5:debug \u4E3B\u673A:host \u95F4\u9694:interval \u540D\u79F0:name \u4F5C\u8005:author
+  \u5BBD\u5EA6:width \u9AD8\u5EA6:height \u5B57\u4F53:font \u80CC\u666F:background \u6700\u5927:max \u6700\u5C0F:min \u65F6\u533A:timezone \u7528\u6237:user \u5185\u5B58:memory`.split(/\s+/).map((pair) => pair.split(":"))
+    );
+    IN_CHINESE = new RegExp([...ENGLISH.keys()].join("|"), "g");
+    FILLER = /\b(?:kick|off|go|ahead|time|needs?|wants?|now|again|just|let|get|give|make|sure|use[sd]?|run|asked|thanks?|quick|project|repo|once|more|today|help|way|usual)\b|帮我|帮忙|麻烦|一下|一遍|一次|重新|项目|运行|执行|[请把的了吧跑]/gi;
+    COMPOSES = /\b(?:add|write|fix|change|edit|remove|delete|rename|document)\b|写|[添增]加|修[复改]|删/i;
+    STEM_LENGTH = 5;
+    stemOf = (word) => word.replace(/(?<=...)(?:ies|ing|ed|er|[sy])$/, "").replace(/(?<=...)e$|(?<=(.))\1$/, "").slice(0, STEM_LENGTH);
+    wordsIn = (text3) => text3.replace(/([a-z\d])([A-Z])/g, "$1 $2").toLowerCase().match(new RegExp("[a-z]+|\\p{Script=Han}+", "gu")) ?? [];
+    stemsIn = (text3) => wordsIn(text3.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `)).map(stemOf);
+  }
+});
+
+// plugin/budget/guide/rules.ts
+function rulesIn({ draft }) {
   const { history, profile, originalSystem } = draft;
   const files = [
     profile.instructionsInSystem?.exec(originalSystem)?.[0] ?? "",
@@ -9778,8 +9887,953 @@ function commandRules({ draft }) {
   ].flatMap(
     (text3) => profile.instructionFiles?.(text3) ?? { path: "", section: text3, isDiff: false }
   );
-  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => HOLDS_COMMAND.test(line) && line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*[-*] /, ""));
+  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*(?:[-*]|\d+\.) /, ""));
 }
+function ruleAgainst(path, scene) {
+  const place = `/${scene.inWorkingFolder(path)}`;
+  const names = (rule) => (rule.match(/[\w./-]*[./][\w/]+|[\w.-]+\//g) ?? []).some(
+    (name) => `${place}/`.includes(`/${name.replace(/^\.\/|\/$/g, "")}/`)
+  );
+  return rulesIn(scene).find((rule) => KEEPS_OFF.test(rule) && names(rule));
+}
+function fitOfSkill(task, skill) {
+  const said = new Set(stemsIn(task));
+  const isNamed2 = stemsIn(skill.name).some((stem) => stem.length > 3 && said.has(stem));
+  return fitOf(task, aboutOf(skill)) + (isNamed2 ? 0.5 : 0);
+}
+function guidanceFor(scene) {
+  const task = scene.shortTask;
+  const { profile, preamble, originalSystem } = scene.draft;
+  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile);
+  const rules = rulesIn(scene).filter((rule) => HOLDS_COMMAND.test(rule));
+  return soleBest(
+    [...skills, ...rules],
+    (each) => typeof each === "string" ? fitOf(task, each.replace(/`[^`]*`/g, " ")) : fitOfSkill(task, each)
+  );
+}
+var LONGEST_RULE, HOLDS_COMMAND, KEEPS_OFF, warningFor, isGivenByRule, aboutOf;
+var init_rules = __esm({
+  "plugin/budget/guide/rules.ts"() {
+    "use strict";
+    init_skills();
+    init_phrase();
+    init_terms();
+    LONGEST_RULE = 300;
+    HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
+    KEEPS_OFF = /\b(?:never|not|avoid|leave|read-?only|off[- ]limits)\b|n['’]t|不[要得许准能可]|禁止|勿|别|只读/i;
+    warningFor = (scene) => scene.phrase.all(FILE).map((path) => ruleAgainst(path, scene)).find(Boolean);
+    isGivenByRule = (command2, scene) => rulesIn(scene).some((rule) => rule.includes(`\`${command2}\``));
+    aboutOf = ({ name, description }) => `${name} ${description}`;
+  }
+});
+
+// plugin/budget/guide/task/mood.ts
+function isForbidden(task) {
+  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
+  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
+}
+var CHANGE, WISH, ACTION, JOINT, FORBIDS, THE_REST, REFERS_BACK, CONDITION, ASKS_ABOUT, REQUEST, ASKS_FOR_FACT, ENDS_AS_QUESTION, STATES2, KEEPS, MORE_TO_DO, SENTENCE_END, LEADING_JOINTS, PAUSE, INSIDE, withoutKept, keepsSome, isPlainOrder, wantsAnswer, onlyAsks, holdsOrder, isSingle, speaksOfChange, asksForChange, clausesOf, partsOf3, fileInside;
+var init_mood = __esm({
+  "plugin/budget/guide/task/mood.ts"() {
+    "use strict";
+    init_phrase();
+    CHANGE = cue(
+      String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK3} set(?= to))`,
+      `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
+    );
+    WISH = cue(
+      String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
+      "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
+    );
+    ACTION = cue(
+      CHANGE.source,
+      String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
+      "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
+    );
+    JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
+    FORBIDS = cue(
+      String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
+      String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
+      String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
+      `n['\u2019]t want`,
+      "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
+    );
+    THE_REST = cue(
+      String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
+      "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
+    );
+    REFERS_BACK = cue(
+      MARK3,
+      String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
+      "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
+    );
+    CONDITION = cue(
+      String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
+      String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
+      "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
+    );
+    ASKS_ABOUT = cue(
+      String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
+      String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
+      "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
+    );
+    REQUEST = cue(
+      String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
+      "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
+    );
+    ASKS_FOR_FACT = cue(
+      String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
+      "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
+    );
+    ENDS_AS_QUESTION = /[?？吗]$/;
+    STATES2 = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was)\b|失败|[报出]错|了$/i;
+    KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
+    MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
+    SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
+    LEADING_JOINTS = new RegExp(`^(?:${JOINT.source}| ?also\\b)+`, "iu");
+    PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
+    INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
+    withoutKept = (task) => task.with(
+      task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
+    );
+    keepsSome = (task) => task.says(KEEPS);
+    isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
+    wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
+    onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
+      (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
+    );
+    holdsOrder = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(Boolean).some(
+      (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : !ENDS_AS_QUESTION.test(part) && !STATES2.test(part.replace(/(?: and |并).*|[.。]$/, ""))
+    );
+    isSingle = (clause) => {
+      const words2 = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, "")));
+      const sentences4 = words2.marked.split(SENTENCE_END).map((sentence) => words2.with(sentence.trim()));
+      return !words2.says(MORE_TO_DO) && !wantsAnswer(words2) && sentences4.filter(holdsOrder).length < 2;
+    };
+    speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
+    asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
+    clausesOf = (task) => task.split(JOINT, ACTION);
+    partsOf3 = (clause, head) => clause.split(JOINT, head);
+    fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
+  }
+});
+
+// plugin/budget/guide/task/search.ts
+function nameToFind(task) {
+  const matching = (pattern) => [...new Set(task.marked.match(pattern))];
+  if (!task.says(SEEKS)) return void 0;
+  const found = [task.all(QUOTE), matching(SURE), task.all(NAME2), ...LIKELY.map(matching)];
+  const [name, another] = found.find(({ length }) => length) ?? [];
+  return another ? void 0 : name;
+}
+var SEEKS, SURE, LIKELY;
+var init_search = __esm({
+  "plugin/budget/guide/task/search.ts"() {
+    "use strict";
+    init_phrase();
+    SEEKS = cue(
+      String.raw`\b(?:wh(?:ich|at) (?:\w+ )?(?:files?|modules?|scripts?)|where|find|search|grep|locate|look(?:ing)? for|track down)\b`,
+      "\u54EA[\u4E00]?[\u4E2A\u4E9B]\\S{0,4}\u6587\u4EF6|\u54EA\u91CC|\u54EA\u513F|\u5728\u54EA|\u641C|\u627E"
+    );
+    SURE = /\b(?:[A-Z]?[a-z\d]+[A-Z][a-z]\w*|[A-Za-z\d]+_\w+)\b/g;
+    LIKELY = [
+      /\b[A-Z][A-Z\d]{2,}(?:-\w+)*\b/g,
+      /\b[a-z]\w+(?:-\w+)+\b/gi,
+      /(?<=\b(?:(?:grep|search)\b.* for|mentions?|contains?|defines?|(?:the )(?:word|string|function|class|variable|constant)) )(?!the\b|an?\b|that\b|which\b|is\b)\w{3,}/gi,
+      /(?<=^[^a-z]*)[a-z]\w{2,}(?=[^a-z]*$)/gi
+    ];
+  }
+});
+
+// plugin/budget/guide/words.ts
+var NAMED_PATH, LINES, ALTER, APPEND, REMOVE, REWRITE, pathsIn, withoutPaths, says, namesLines, licenceIn, onlyAppends;
+var init_words = __esm({
+  "plugin/budget/guide/words.ts"() {
+    "use strict";
+    NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
+    LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
+    ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
+    APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i;
+    REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
+    REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
+    pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
+    withoutPaths = (words2) => words2.replace(NAMED_PATH, " ");
+    says = (words2, cue2) => cue2.test(withoutPaths(words2));
+    namesLines = (words2) => says(words2, LINES);
+    licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
+    onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
+  }
+});
+
+// plugin/budget/guide/looks.ts
+function readOf(path, scene) {
+  const call2 = scene.callFor({ action: "read", path });
+  if (!call2 || scene.itemsAbout(path).length) return void 0;
+  return { ...call2, kind: "look", aim: `see ${path}` };
+}
+function onwardRead(scene) {
+  const { phrase } = scene;
+  const [first, another] = scene.turn.results;
+  const from = first?.file?.path;
+  const text3 = from && !another && wantsAnswer(phrase) && phrase.says(LEADS_ON) ? scene.textOnDisk(from) : "";
+  if (!from || text3.length > LONGEST_INDEX) return void 0;
+  const leads = text3.split("\n").flatMap(
+    (line) => pathsIn(line).flatMap((name) => {
+      const path2 = [name, import_node_path44.posix.join(import_node_path44.posix.dirname(from), name)].find((each) => scene.isFile(each));
+      return path2 && !path2.includes("..") ? { path: path2, line } : [];
+    })
+  );
+  const { path } = soleBest(leads, ({ line }) => 1 + fitOf(scene.task, line)) ?? {};
+  return path && !MAY_BE_SECRET.test(path) && !ruleAgainst(path, scene) ? readOf(path, scene) : void 0;
+}
+function searchOf(scene) {
+  const name = nameToFind(scene.phrase);
+  const { profile, toolNames } = scene.draft;
+  const search = name ? profile.searchFor?.(name, toolNames) : void 0;
+  return search && { ...search, kind: "look", aim: "find it" };
+}
+function loadOf({ name, location }, scene) {
+  const loader4 = scene.toolFor("skill");
+  const call2 = loader4 ? { tool: loader4, input: { [scene.requiredBy(loader4)[0] ?? "name"]: name } } : location && scene.callFor({ action: "read", path: location });
+  if (!call2 || scene.draft.history.skills.length) return void 0;
+  return { ...call2, kind: "look", aim: "load the skill that may fit" };
+}
+var import_node_path44, MOST_FILES, LONGEST_INDEX, LEADS_ON, MAY_BE_SECRET, namedFiles;
+var init_looks = __esm({
+  "plugin/budget/guide/looks.ts"() {
+    "use strict";
+    import_node_path44 = __toESM(require_node_path(), 1);
+    init_rules();
+    init_mood();
+    init_phrase();
+    init_search();
+    init_terms();
+    init_words();
+    MOST_FILES = 3;
+    LONGEST_INDEX = 2e3;
+    LEADS_ON = cue(
+      String.raw`\b(?:points?|refers?|references?|referenced|names?|named|mentions?|links?|lists?|listed|follow|then|both|which|that \w+|open it|there|path)\b`,
+      "\u6307\u5411|\u6307\u5B9A|\u63D0\u5230|\u5F15\u7528|\u94FE\u63A5|\u54EA[\u4E2A\u4EFD\u4E00]|\u90A3[\u4E2A\u4EFD]|\u518D|\u7136\u540E|\u5BF9\u5E94|\u8DEF\u5F84|[\u5199\u8BB0]\u5728"
+    );
+    MAY_BE_SECRET = /(?:^|\/)\.|\.(?:env|pem|key)$|secret|credential|password|token/i;
+    namedFiles = (scene) => scene.phrase.all(FILE).slice(0, MOST_FILES);
+  }
+});
+
+// plugin/budget/guide/task/commands.ts
+function commandIn(clause) {
+  if (!clause.says(USES2) || clause.says(QUALIFIES)) return void 0;
+  const found = [...clause.marked.matchAll(new RegExp(WHOLE, "giu"))].flatMap(({ groups = {} }) => {
+    const { ordered, before, line = "", interpreter, script: script4 = "" } = groups;
+    if (ordered) return clause.textOf(ordered);
+    const [path, command3] = [clause.textOf(script4), clause.textOf(line)];
+    if (!/^[\w ./=-]+$/.test(command3) || command3.split(" ").length > line.split(" ").length)
+      return [];
+    if (interpreter || path.startsWith("./")) return command3;
+    const start = before && INTERPRETERS.find(([pattern]) => pattern.test(path))?.[1];
+    return start === void 0 ? [] : start + command3;
+  });
+  const quoted2 = clause.all(CODE).filter((code) => STARTS_AS_COMMAND.test(code));
+  const [command2, another] = /* @__PURE__ */ new Set([...found, ...quoted2]);
+  return another ? void 0 : command2;
+}
+function commandGivenBy(text3) {
+  const [first, ...others] = text3.matchAll(/`([^`\n]+)`/g);
+  if (!first) return void 0;
+  const [before, after] = [text3.slice(0, first.index), text3.slice(first.index + first[0].length)];
+  const othersAreForbidden = others.every(({ index }) => NEGATES.test(text3.slice(0, index)));
+  const isGiven = GIVES.test(before) && !NEGATES.test(before) && !CONDITION2.test(before + after);
+  return isGiven && othersAreForbidden ? first[1] : void 0;
+}
+var RUN, USES2, INTERPRETER, PROGRAM, END, WHOLE, STARTS_AS_COMMAND, INTERPRETERS, QUALIFIES, NEGATES, CONDITION2, GIVES;
+var init_commands = __esm({
+  "plugin/budget/guide/task/commands.ts"() {
+    "use strict";
+    init_phrase();
+    RUN = String.raw`(?:\b(?:run|execute|launch|start|kick off|fire off) (?:the )?(?:script |command )?|(?:运行|执行|跑)一?[下遍次]?(?:脚本|命令)? ?)`;
+    USES2 = cue(
+      String.raw`\b(?:run|execute|launch|use|using|with|via|try|prints?|outputs?|reports?|says?|shows?|tells?|gives?)\b`,
+      "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u7528|\u901A\u8FC7|\u8F93\u51FA|\u6253\u5370|\u663E\u793A"
+    );
+    INTERPRETER = "(?:node|python3?|bash|sh|ruby)";
+    PROGRAM = "(?:npm|pnpm|yarn|make|git|cargo|pytest)";
+    END = String.raw`(?=$|[.?!:;](?!\w)|,| ?[，。？！；\p{Script=Han}]| [-–—] | (?:and|to|then|for|so|it|which|that|will|should|can|please|now|again|prints?|outputs?|reports?|says?|shows?|tells?|gives?|lists|checks|goes)\b)`;
+    WHOLE = cue(
+      String.raw`${RUN}(?<ordered>${CODE}|${PROGRAM}(?: [\w:=-]+){0,3}?${END})`,
+      String.raw`(?<before>${RUN})?(?<line>(?<interpreter>\b${INTERPRETER} )?(?<script>${FILE}|${NAME2})(?: (?:-[\w=-]+|\d+|${MARK3}))*)${END}`
+    );
+    STARTS_AS_COMMAND = new RegExp(String.raw`^(?:\./|(?:${INTERPRETER}|${PROGRAM}) )`);
+    INTERPRETERS = [
+      [/\.[cm]?js$/, "node "],
+      [/\.py$/, "python3 "],
+      [/^[^/]+\.sh$/, "./"],
+      [/\.sh$|\/[\w-]+$/, ""]
+    ];
+    QUALIFIES = /\b(?:but|except|before|after|once|only)\b|但|除了|之[前后]/i;
+    NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i;
+    CONDITION2 = /\b(?:if|unless|only|but|before|after|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i;
+    GIVES = /\b(?:run|with|use|using|via|by|through|execute|call)\b|运行|执行|用|[:：] *$/i;
+  }
+});
+
+// plugin/budget/guide/task/text.ts
+function textToWrite(clause) {
+  const { marked } = clause;
+  for (const { 0: found, index } of FORMS.flatMap((form) => [...marked.matchAll(form)])) {
+    const rest = marked.slice(0, index) + marked.slice(index + found.length);
+    const isTheFile = PATH.test(found) && !PATH.test(rest) && !/\b[A-Z]{4,}|[a-z]file\b/.test(rest);
+    if (!isTheFile && !NO_TEXT.test(found))
+      return { text: clause.textOf(found), rest: clause.with(rest) };
+  }
+  return void 0;
+}
+var FILLER2, HOLDS, HOLDS_IN_CHINESE, WORD2, AFTER_WORD, NO_TEXT, FORMS, PATH;
+var init_text2 = __esm({
+  "plugin/budget/guide/task/text.ts"() {
+    "use strict";
+    init_phrase();
+    FILLER2 = `(?:(?:just|only|exactly|simply|the|an?|one|single|new|this|following|text|line|words?|string|sentence|content|entry|item|bullet|row|rule|name|is|be|should|of|that|it),? )*`;
+    HOLDS = String.raw`\b(?:contain(?:s|ing)?|hold(?:s|ing)?|say(?:s|ing)?|read(?:s|ing)|contents?|with|line|text|put|stick|tack|write|save|add|append|prepend|insert)`;
+    HOLDS_IN_CHINESE = "(?:\u5185\u5BB9|\u5199[\u5165\u4E0A\u8FDB\u7740]?|\u653E|[\u52A0\u5165]\u4E0A?|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?|\u628A|\u5C06)(?:[\u5C31\u53EA\u662F\u4E3A\u6709\u5199\u586B]|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?)*";
+    WORD2 = String.raw`(?:[\w*#@=./:+-]|${MARK3})*(?:[\w*/]|${MARK3})`;
+    AFTER_WORD = String.raw`(?=[.?!]?$|[.?!] |, (?:then|and|please|nothing)\b| ?就| (?:between|in|into|inside|to|as|at|on|after|before|below|above|under|and nothing)\b| ?[，。]| [加写添追存放])`;
+    NO_TEXT = /^(?:it|th(?:is|at|em|ere)|one|some\w*|lines?|text|contents?|file|entry|item|comments?|tests?)$/i;
+    FORMS = [
+      `(?<=(?:${HOLDS}|${HOLDS_IN_CHINESE})[^:\uFF1A]{0,40}(?:: |\uFF1A) ?)(?<![:\uFF1A].*[:\uFF1A] ?)${QUOTE}(?=[.\u3002]?$)`,
+      `(?<=${HOLDS}:? ${FILLER2}|${HOLDS_IN_CHINESE}[:\uFF1A]? ?)${QUOTE}`,
+      String.raw`(?<=^[^:：]*(?:\b(?:line|text|contents?|contain(?:s|ing)?|say(?:s|ing)?|reads?|this)\b[^:：,.]{0,30}: |(?:内容|写[入上进]?|一[行条句]|追加|加上)[^:：，。]{0,4}[:：] ?))[^\s${QUOTE.slice(1, -1)}][^\n。；${QUOTE.slice(1, -1)}]*?(?=[.。]?$)`,
+      String.raw`(?<=(?:${HOLDS}|line,) ${FILLER2}|${HOLDS_IN_CHINESE} )(?<!\b(?:the|that|this|an?) )(?!${FILLER2.slice(0, -1)}|${FILE} ?(?:$|[里中的末，]))${WORD2}${AFTER_WORD}`,
+      String.raw`(?<=\b(?:has|with|containing) (?:only|just) )(?!the |an? |one )[^,\n]+?(?= in it\b)`,
+      String.raw`(?<=\b(?:[Aa]dd|[Aa]ppend) )[A-Z]\w+(?: [A-Z]\w+)+(?= (?:to|at|as)\b)`
+    ].map((form, nth) => new RegExp(form, nth < 4 ? "giu" : "gu"));
+    PATH = new RegExp(`${FILE}|${NAME2}`, "u");
+  }
+});
+
+// plugin/budget/guide/task/edit/occurrences.ts
+function occurrencesOf(text3, within) {
+  const found = [];
+  for (let at = within.indexOf(text3); text3 && at >= 0; at = within.indexOf(text3, at + text3.length)) {
+    const end = at + text3.length;
+    const [before, after] = [within.slice(Math.max(0, at - 2), at), within.slice(end, end + 2)];
+    const joinsBefore = /^\d/.test(text3) ? /[\da-uw-z_]$|\d[.:]$/i.test(before) : isWordCharacter(text3[0]) && isWordCharacter(before.at(-1));
+    const joinsAfter = /\d$/.test(text3) ? /^[.:]?\d/.test(after) : isWordCharacter(text3.at(-1)) && isWordCharacter(after[0]);
+    if (!joinsBefore && !joinsAfter) found.push(at);
+  }
+  return found;
+}
+var isWordCharacter, spliced;
+var init_occurrences = __esm({
+  "plugin/budget/guide/task/edit/occurrences.ts"() {
+    "use strict";
+    isWordCharacter = (character = "") => /\w/.test(character);
+    spliced = (text3, at, old, wanted) => text3.slice(0, at) + wanted + text3.slice(at + old.length);
+  }
+});
+
+// plugin/budget/guide/task/edit/settings.ts
+function settingOn(text3, line, path) {
+  if (text3.length > LONGEST_LINE) return [];
+  const heading2 = line === 0 && path.endsWith(".md") ? HEADING3.exec(text3) : null;
+  const inline2 = /\{.*\}/.test(text3) ? [...text3.matchAll(INLINE_PAIR)] : [];
+  const found = inline2.length ? inline2 : [heading2 ?? ELEMENT.exec(text3) ?? ASSIGNMENT.exec(text3)];
+  return found.flatMap((match) => {
+    const { key = "h1", value } = match?.groups ?? {};
+    const at = match?.indices?.groups?.value?.[0];
+    const name = key === "h1" ? "heading" : key.replace(KEYWORDS, "").replace(/["']/g, "").trim();
+    return value && at !== void 0 ? { line, key: name, value, at } : [];
+  });
+}
+function settingsIn2(lines, path) {
+  const all = lines.flatMap((text3, line) => settingOn(text3, line, path));
+  const headings = all.some(({ key }) => key === "title") ? [] : all.filter(({ key }) => key === "heading");
+  return [...all, ...headings.map((heading2) => ({ ...heading2, key: "title" }))];
+}
+function sectionOf(lines, line) {
+  const [own, inner] = lines[line]?.split("{") ?? [];
+  if (own && inner) return own;
+  const depthOf = (text3 = "") => text3.search(/\S/);
+  const depth = depthOf(lines[line]);
+  const opens = (text3) => /^\[.*\]$/.test(text3) || depthOf(text3) >= 0 && depthOf(text3) < depth;
+  return lines.slice(0, line).findLast(opens) ?? "";
+}
+function inFormOf(old, wanted) {
+  const [oldPair, newPair] = [old, wanted].map(
+    (each) => SWITCHES.find((pair) => pair.includes(each))
+  );
+  if (oldPair || newPair) return newPair && oldPair?.[newPair.indexOf(wanted)];
+  const [was, is] = [MEASURE.exec(old), MEASURE.exec(wanted)];
+  if (!was || !is) return was || is ? void 0 : wanted;
+  return is[3] && !was[3] ? void 0 : `${is[1] || was[1]}${is[2]}${is[3] || was[3]}`;
+}
+function withSettingChanged({ words: words2, context }, wanted, lines, path) {
+  const said = new Set(
+    stemsIn(words2.replace(wanted.value, " ").replace(/\bh1\b|headline/i, "heading"))
+  );
+  const inContext = new Set(stemsIn(context));
+  const isSaid = (stem) => said.has(stem) || new RegExp("\\P{ASCII}", "u").test(stem) && words2.includes(stem);
+  const named = settingsIn2(lines, path).filter(({ key }) => {
+    const stems = stemsIn(key);
+    return stems.some((stem) => isSaid(stem) && (!UNSPOKEN.has(stem) || stems.every(isSaid))) && stems.every((stem) => isSaid(stem) || UNSPOKEN.has(stem));
+  });
+  const suited = named.filter(({ value: value2 }) => inFormOf(value2, wanted.value));
+  if (suited.length > MOST_PLACES) return void 0;
+  const spelled = suited.filter(({ key }) => occurrencesOf(key, words2).length);
+  if (new Set(spelled.map(({ key }) => key)).size > 1 || SEVERAL.test(words2)) return void 0;
+  const setting = soleBest(suited, ({ key, line }) => {
+    const stems = stemsIn(key);
+    const section = stemsIn(sectionOf(lines, line));
+    const inSection = section.some(isSaid) ? 3 : section.some((stem) => inContext.has(stem)) ? 2 : 0;
+    return stems.filter(isSaid).length * 2 + inSection + Number(stems.every(isSaid));
+  });
+  const text3 = lines[setting?.line ?? -1];
+  const value = setting && inFormOf(setting.value, wanted.value);
+  if (!setting || !text3 || !value || !suitsUnit(wanted, text3)) return void 0;
+  return lines.with(setting.line, spliced(text3, setting.at, setting.value, value));
+}
+var ASSIGNMENT, INLINE_PAIR, ELEMENT, HEADING3, LONGEST_LINE, MOST_PLACES, SEVERAL, KEYWORDS, UNSPOKEN, SWITCHES, MEASURE, UNITS, opensBlock, suitsUnit;
+var init_settings3 = __esm({
+  "plugin/budget/guide/task/edit/settings.ts"() {
+    "use strict";
+    init_terms();
+    init_occurrences();
+    ASSIGNMENT = /^(?<key>[\w\p{Script=Han}"' \t.@/-]+?)\s*(?:==?|[:：])\s*(?<quote>["']?)(?<value>[^\s"'{[(][^"'{}[\]()]*?)\k<quote>[,;]?(?:\s+(?:#|\/\/).*)?\s*$/du;
+    INLINE_PAIR = /"(?<key>[^"]+)": *"?(?<value>[^\s",{}[\]][^",{}]*?)(?=[",]| *\})/dg;
+    ELEMENT = /<(?<key>title|h1)\b[^>]*>(?<value>[^<]+)</d;
+    HEADING3 = /^# (?<value>.+)/d;
+    LONGEST_LINE = 300;
+    MOST_PLACES = 50;
+    SEVERAL = /\b(?:both|all)\b|都|两个|所有|全部/i;
+    KEYWORDS = /\b(?:export|const|let|var|final|static)\b/g;
+    UNSPOKEN = new Set(
+      stemsIn(
+        "max default num count size limit enable enabled allow use is show mode per in ms sec secs seconds minutes hours days"
+      )
+    );
+    SWITCHES = [
+      ["true", "false"],
+      ["True", "False"],
+      ["on", "off"],
+      ["yes", "no"]
+    ];
+    MEASURE = /^([~^v]?)(\d[\d.:]*)([a-z%]*)$/i;
+    UNITS = [
+      [/^(?:ms|milli\w*|毫秒)$/i, /ms\b|milli/i],
+      [/^(?:s|secs?|seconds?|秒.?)$/i, /sec|\ds\b|_s\b|^(?!.*(?:ms\b|milli|min|hour|day|000))/i],
+      [/^(?:mins?|minutes?|分钟)$/i, /min|\dm\b|分钟/i],
+      [/^(?:hours?|小时)$/i, /hour|\dh\b|小时/i],
+      [/^(?:days?|天.?)$/i, /day|\dd\b|天/i],
+      [/^(?:weeks?|months?|years?|percent|[kmg]i?b|[周年月号日点万千半].?|个月)$/i, /(?!)/]
+    ];
+    opensBlock = (line = "") => /^\[.*\]$|^[^=(]*[:{[]\s*$/.test(line);
+    suitsUnit = ({ next }, line) => line.toLowerCase().includes(next.toLowerCase()) || (UNITS.find(([said]) => said.test(next))?.[1].test(line) ?? true);
+  }
+});
+
+// plugin/budget/guide/task/edit/wanted.ts
+function wantedByFile(part, file) {
+  const kind = part.all(QUOTE).length > 1 ? QUOTE : `(?<![\\w.:(-])${NUMBER}`;
+  const [wanted, another] = [...part.marked.matchAll(new RegExp(kind, "giu"))].map((match) => wantedAt(match, part)).filter(({ value }) => !occurrencesOf(value, file).length);
+  return another || part.says(RELATIVE) ? void 0 : wanted;
+}
+function wantedIn(part, file) {
+  const found = [...part.marked.matchAll(new RegExp(GIVES_VALUE, "giu"))].map(
+    (match) => wantedAt(match, part)
+  );
+  const title = CAPITALISED.exec(part.marked)?.[0];
+  if (title && found.every(({ value }) => title.startsWith(value)))
+    return { value: title, next: "" };
+  const [first] = found;
+  const goesOn = first && /^[A-Z][a-z]/.test(first.next) && !file.includes(first.next);
+  if (first) return goesOn || found.some(({ value }) => value !== first.value) ? void 0 : first;
+  const [isOn, isOff] = [part.says(ON), part.says(OFF)];
+  return isOn === isOff ? wantedByFile(part, file) : { value: String(isOn), next: "" };
+}
+function oldValuesIn(part) {
+  const bare = [...part.all(NAME2), ...part.all(OLD_BY_CUE), ...part.all(OLD_IN_CHINESE)];
+  return {
+    quoted: part.all(QUOTE),
+    numbers: part.all(String.raw`(?<![\w.:-]|\bline |第 ?)(?:#\w+|v?\d(?:[\w.:-]*\w)?)`),
+    bare: [...new Set(bare)].filter((word) => !isCommonWord(word.toLowerCase()))
+  };
+}
+var TOKEN, VALUE, ENDS, NUMBER, NOT_A_VALUE, WHOLE_VALUE, TO, TO_IN_CHINESE, GIVES_VALUE, CAPITALISED, OLD_BY_CUE, OLD_IN_CHINESE, ON, OFF, RELATIVE, NEXT_WORD, wantedAt;
+var init_wanted = __esm({
+  "plugin/budget/guide/task/edit/wanted.ts"() {
+    "use strict";
+    init_relevance();
+    init_phrase();
+    init_occurrences();
+    TOKEN = String.raw`[#$]?\w(?:[\w@.:/+-]*\w)?%?`;
+    VALUE = `(?:${MARK3}|${TOKEN})`;
+    ENDS = String.raw`(?=[.?!]?$|[.?!,;] | ?[，。；？！(（\p{Script=Han}]| [-–—] | (?:in|inside|on|for|from) (?:the |our |\d|${MARK3})| (?:and|instead|please|so|because|everywhere|throughout|rather)\b)`;
+    NUMBER = String.raw`[#$]?\d(?:[\w.:/+-]*\w)?%?(?![\w.:/+-]*\w|,\d| (?:\d|[ap]\.?m\b))`;
+    NOT_A_VALUE = String.raw`(?!(?:it|th(?:at|is|e|em)|an?|me|us|be|do|fix|change|update|match|work|something)\b)`;
+    WHOLE_VALUE = `(?:${MARK3}|${NUMBER}|${NOT_A_VALUE}${TOKEN}${ENDS})`;
+    TO = String.raw`(?:(?<!(?:\bis|\bare|\bwas|['’]s|still|currently) (?:\w+ )?\w+ )\bto|\bwith|(?<=\bswap .*)\bfor|\binto|\b(?:should|must|ought to|needs? to|supposed to|meant to) (?:be|say|read|use|call|return)|\bmake (?:it|that|them)|(?<=\bpoint .*)\bat|->|=>|→|=)`;
+    TO_IN_CHINESE = "(?:[\u6539\u6362\u8BBE\u8C03\u53D8\u7F6E\u6574\u65B0\u6B63][\u6210\u4E3A\u5230\u81F3]|[\u6539\u66F4\u547D]\u540D[\u6210\u4E3A]|[\u5347\u964D\u589E\u52A0\u51CF\u63D0\u957F\u77ED\u9AD8\u4F4E\u5927\u5C0F\u7EA7][\u5230\u81F3]|\u5E94\u8BE5?[\u662F\u4E3A]|\u6539\u56DE|\u6539\u7528|\u6539\u53EB)";
+    GIVES_VALUE = cue(
+      String.raw`${TO}(?: |(?<!\w))(?:be |say |read |just |spelled |spelt )?(?!${FILE})(${WHOLE_VALUE})`,
+      String.raw`${TO_IN_CHINESE} ?(${VALUE}|\p{Script=Han}{1,12}?(?=(?:吧|好?吗|就行)?(?:$|[，。；！？])))`,
+      String.raw`(?<!${TO} ${VALUE}.*)(${MARK3}|${NUMBER}|(?<=(?:\b(?:use|be|say|call|return|it|them)|${MARK3}) )${TOKEN})(?: instead of| rather than|, not) `
+    );
+    CAPITALISED = /(?<=\b(?:to|with|be|say) )[A-Z]\w*(?: (?:and |of |& )?[A-Z]\w*)+(?=[.?!]?$|[.?!,] | in )/;
+    OLD_BY_CUE = String.raw`(?:\b(?:from|replace|swap|rename|change|instead of|rather than|not|says|calls|uses|returns|currently|still|typo:?) (?:the (?:word|name|function|variable) )?|[从由把将的是成量数] ?)(${TOKEN})(?! (?!(?:to|with|for|in|into|and|where|when|instead|but)\b)\w)(?![\w-])|(?<![\w-]|\b(?:the|our|its) )(${TOKEN})(?:\(\))? ?(?:should be|->|=>|→|${TO_IN_CHINESE})`;
+    OLD_IN_CHINESE = String.raw`(?:[从由把将]|[里中]的)((?:(?![从由把将]|[里中]的)\p{Script=Han})+?)都?(?:替|修|全部)?${TO_IN_CHINESE}`;
+    ON = cue(
+      String.raw`\b(?:enable|(?:turn|switch|flip)\b.*\bon)\b`,
+      `\u5F00\u542F|\u542F\u7528|\u6253\u5F00(?! ?${FILE})`
+    );
+    OFF = cue(String.raw`\b(?:disable|(?:turn|switch|flip)\b.*\boff)\b`, "\u7981\u7528|\u5173[\u95ED\u6389]");
+    RELATIVE = cue(
+      String.raw`\b(?:by|more|less|fewer|extra|another|add\w*|append|insert|subtract|times|double|half|halve|line|step|remove|delete)\b|\dx\b`,
+      "[\u589E\u6DFB\u8FFD]?\u52A0|\u51CF|\u591A|\u5C11|\u500D|\u534A|\u5EF6\u957F|\u7F29\u77ED|\u63D0\u9AD8|\u964D\u4F4E|\u63D2|\u5220|\u7B2C"
+    );
+    NEXT_WORD = new RegExp("^ ?(\\w+|\\p{Script=Han}{1,2})", "u");
+    wantedAt = (match, part) => ({
+      value: part.textOf(match.slice(1).find(Boolean) ?? match[0]),
+      next: NEXT_WORD.exec(part.marked.slice(match.index + match[0].length))?.[1] ?? ""
+    });
+  }
+});
+
+// plugin/budget/guide/task/edit/lines.ts
+function placeFor(words2, lines, path) {
+  const [below, above] = [words2.sole(BELOW), words2.sole(ABOVE)];
+  const anchor = below ?? above;
+  if (anchor && !isCommonWord(anchor)) {
+    const [at, another] = linesWith(anchor, lines);
+    const isHeading = opensBlock(lines[at ?? 0]) || lines[at ?? 0]?.startsWith("#");
+    if (at === void 0 || another !== void 0 || below && isHeading) return void 0;
+    return [below ? at + 1 : at, at];
+  }
+  if (anchor && !words2.says(AT_TOP) || words2.says(ELSEWHERE) || words2.all(QUOTE).length)
+    return void 0;
+  if (words2.says(AT_TOP)) return words2.says(AT_END) ? void 0 : [0, -1];
+  return words2.says(AT_END) || LIST_FILE.test(path) && words2.says(TO_THE_FILE) ? [lines.length, lines.length - 1] : void 0;
+}
+function withLineAdded(clause, file, path) {
+  const { text: text3, rest } = textToWrite(clause) ?? {};
+  if (!text3 || !rest?.says(ADDS) || /^\d+$/.test(text3) || path.endsWith(".json")) return void 0;
+  const body = file.replace(/\n+$/, "");
+  const lines = body.split("\n");
+  const [at, neighbour = -1] = placeFor(rest, lines, path) ?? [];
+  if (at === void 0) return void 0;
+  const lead = LEAD.exec(lines[neighbour] ?? "")?.[0] ?? "";
+  const isLast = at === lines.length;
+  const indent = isLast && !lead.trim() ? "" : lead.replace(/\S.*/, "");
+  const isItem = lead.trim() && !LEAD.exec(text3)?.[0] && !(isLast && rest.says(/\bline\b|行/i));
+  return lines.toSpliced(at, 0, (isItem ? lead : indent) + text3).join("\n") + file.slice(body.length);
+}
+function linesNamed(text3, lines, isLineMeant) {
+  const holding = linesWith(text3, lines);
+  const items = holding.filter((index) => {
+    const line = lines[index]?.trim() ?? "";
+    return [line, line.replace(LEAD, ""), line.split(/ ?[=<>~,\t]/)[0]].includes(text3);
+  });
+  return items.length || !isLineMeant ? items : holding;
+}
+function linesDescribed(clause, lines) {
+  const words2 = clause.textOf(withoutKept(clause).marked.replace(new RegExp(FILE, "gu"), " "));
+  const said = new Set(stemsIn(words2).filter((stem) => !isCommonWord(stem)));
+  const isSaid = (stem) => said.has(stem) || new RegExp("^\\P{ASCII}{2}", "u").test(stem) && words2.includes(stem);
+  return lines.flatMap((line, index) => stemsIn(line).some(isSaid) ? index : []);
+}
+function withLineRemoved(clause, file) {
+  if (!clause.says(REMOVES) || clause.says(GIVES_VALUE) || clause.says(BY_PLACE)) return void 0;
+  const lines = file.split("\n");
+  const [quoted2, isLineMeant] = [clause.sole(QUOTE), clause.says(WHOLE_LINE)];
+  const named = linesNamed(quoted2 ?? clause.sole(REMOVED) ?? "", lines, isLineMeant);
+  const [at, another] = named.length || quoted2 || !isLineMeant ? named : linesDescribed(clause, lines);
+  if (at === void 0 || another !== void 0) return void 0;
+  const leavesComma = lines[at - 1]?.endsWith(",") && !lines[at]?.endsWith(",");
+  return opensBlock(lines[at]) || leavesComma ? void 0 : lines.toSpliced(at, 1).join("\n");
+}
+var ADDS, AT_END, AT_TOP, ANCHOR, BELOW, ABOVE, ELSEWHERE, LIST_FILE, TO_THE_FILE, LEAD, REMOVES, REMOVED, BY_PLACE, WHOLE_LINE, linesWith;
+var init_lines = __esm({
+  "plugin/budget/guide/task/edit/lines.ts"() {
+    "use strict";
+    init_relevance();
+    init_mood();
+    init_phrase();
+    init_terms();
+    init_text2();
+    init_occurrences();
+    init_settings3();
+    init_wanted();
+    ADDS = cue(
+      String.raw`\b(?:add|append|prepend|insert|put|stick|tack|write)\b`,
+      "\u52A0|\u63D2|\u8865|\u5199[\u4E0A\u5165]"
+    );
+    AT_END = /\b(?:append|end|bottom|last|final)\b|追加|末|最后|结尾|底部/i;
+    AT_TOP = /\b(?:prepend|top|start|beginning|first line)\b|开头|顶部|最[前上]|第一行|首行/i;
+    ANCHOR = String.raw`(${MARK3}|[\w-]+|(?<=在)\p{Script=Han}+?)`;
+    BELOW = String.raw`\b(?:after|below|under|beneath|between) (?:the )?(?:line )?${ANCHOR}|(?<!${FILE} ?)(?!${FILE})${ANCHOR} ?(?:[这那]一?行)?的?(?:后面|之后|下面|下方|后)`;
+    ABOVE = String.raw`\b(?:before|above) (?:the )?(?:line )?${ANCHOR}|(?!${FILE})${ANCHOR} ?(?:[这那]一?行)?的?(?:前面|之前|上面|上方)`;
+    ELSEWHERE = /\b(?:between|section|block|second|third|alphabetical\w*|sorted|order|each|every|array|line \d)\b|之间|[^最][后前下上]面|第[二三四\d]|每/i;
+    LIST_FILE = /(?:^|\/)\.?[\w-]+$|\.(?:txt|md|list|csv|tsv|env)$/;
+    TO_THE_FILE = cue(
+      String.raw`\b(?:to|into|on) (?:(?:the|our|my) (?:\w+ )?(?:list (?:in|at) )?)?${FILE}|\b(?:line|entry|item|row)\b`,
+      `[\u5230\u8FDB] ?${FILE}|${FILE} ?(?:\u6587\u4EF6)?[\u91CC\u4E2D]?\u9762?\u518D?[\u6DFB\u8FFD\u65B0]?[\u52A0\u589E\u8865]|\u4E00[\u884C\u6761\u9879]`
+    );
+    LEAD = /^\s*(?:[-*] (?:\[ \] )?)?/;
+    REMOVES = cue(
+      String.raw`\b(?:remove|delete|drop|get rid of|take\b.*\bo(?:ut|ff))\b`,
+      "\u5220|\u53BB\u6389|\u79FB\u9664"
+    );
+    REMOVED = String.raw`\b(?:remove|delete|drop|rid of|take) (?:th(?:e|at) )?(?:line |entry |item )?(?:(?:with|for|about|containing|that says|saying) )?(?!${FILE})(${MARK3}|[\w.=-]*\w(?: (?!from|in\b|out|off|line|entry|item|setting)\w+){0,2})|(?:删[除掉]|去掉|移除|把|的) ?(?!${FILE})(${MARK3}|[\w.=-]+)`;
+    BY_PLACE = /\b(?:after|before|above|below|under|except|(?:from|in|of) th\w+ (?:\w+ )?line)\b|[前后上下]面|行[里中的末尾]|除了/i;
+    WHOLE_LINE = /\b(?:line|entry|item|row|setting)\b|行|[这那]一?[条项]/i;
+    linesWith = (text3, lines) => lines.flatMap((line, index) => occurrencesOf(text3, line).length ? index : []);
+  }
+});
+
+// plugin/budget/guide/task/edit/values.ts
+function withOldReplaced(all, words2, [old, wanted], lines) {
+  const places = lines.flatMap((text3, line) => occurrencesOf(old, text3).map((at) => ({ line, at })));
+  if (places.length > MOST_PLACES) return void 0;
+  const own = new Set(stemsIn(`${old} ${wanted.value}`));
+  const said = new Set(stemsIn(words2).filter((stem) => !own.has(stem)));
+  const count2 = (text3 = "") => new Set(stemsIn(text3).filter((stem) => said.has(stem))).size;
+  const best = soleBest(
+    places,
+    ({ line }) => 1 + count2(lines[line]) * 2 + count2(sectionOf(lines, line))
+  );
+  const isEverywhere = !keepsSome(all) && (all.says(EVERYWHERE) || !best && all.says(REPLACES) && !/^\d/.test(old));
+  const chosen = isEverywhere ? places : best ? [best] : [];
+  const changed2 = [...lines];
+  for (const { line, at } of chosen.toReversed()) {
+    const text3 = changed2[line] ?? "";
+    if (/^[a-z]/i.test(text3.slice(at + old.length)) && /\d$/.test(old) && !/\d$/.test(wanted.value))
+      return void 0;
+    if (!suitsUnit(wanted, text3) && !words2.includes(`${old} ${wanted.next}`) && !words2.includes(old + wanted.next))
+      return void 0;
+    changed2[line] = spliced(text3, at, old, wanted.value);
+  }
+  return chosen.length ? changed2 : void 0;
+}
+function withValueChanged(part, all, file, path) {
+  const wanted = wantedIn(withoutKept(part), file);
+  if (!wanted) return void 0;
+  const [lines, words2, renames] = [file.split("\n"), wordsOf(part), part.says(RENAMES)];
+  const keys = settingsIn2(lines, path).map(({ key }) => key);
+  const names = renames ? "" : [...keys, ...lines.filter(opensBlock)].join("\n");
+  const isIn = (text3, within) => occurrencesOf(text3, within).length > 0;
+  const isOld = (text3) => text3 !== wanted.value && isIn(text3, file) && !isIn(text3, names);
+  const isAlike = (text3) => isOld(text3) && shapeOf2(text3) === shapeOf2(wanted.value);
+  const { quoted: quoted2, numbers, bare } = oldValuesIn(withoutKept(part));
+  if (quoted2.some((text3) => text3 !== wanted.value && !isIn(text3, file))) return void 0;
+  const replacing = ([old, another]) => old && !another ? withOldReplaced(all, words2, [old, wanted], lines) : void 0;
+  const sure = [quoted2.filter(isOld), numbers.filter(isAlike)].find(({ length }) => length);
+  if (sure) return replacing(sure)?.join("\n");
+  const said = { words: words2, context: wordsOf(all) };
+  const setting = renames ? void 0 : withSettingChanged(said, wanted, lines, path);
+  const olds = quoted2.includes(wanted.value) ? [] : bare.filter(isAlike);
+  return (setting ?? replacing(olds))?.join("\n");
+}
+function withOperatorChanged(clause, file) {
+  const named = OPERATIONS.filter(([word]) => clause.says(word));
+  const wish = clause.marked.slice(Math.max(0, clause.marked.search(WISH2))).split(/instead of|rather than|\b(?:not|but)\b|而不|[,，]/i);
+  const wished = named.filter(([word]) => word.test((clause.says(WISH2) ? wish[0] : wish[1]) ?? ""));
+  const [old] = named.filter((operation) => !wished.includes(operation)).map(([, sign]) => sign);
+  const wanted = wished[0]?.[1];
+  if (named.length !== 2 || !old || !wanted) return void 0;
+  const [at, another] = occurrencesOf(old.trim() === old ? `${old}(` : old, file);
+  return at === void 0 || another ? void 0 : spliced(file, at, old, wanted);
+}
+var RENAMES, EVERYWHERE, REPLACES, SHAPES, OPERATIONS, WISH2, shapeOf2, wordsOf;
+var init_values = __esm({
+  "plugin/budget/guide/task/edit/values.ts"() {
+    "use strict";
+    init_mood();
+    init_phrase();
+    init_terms();
+    init_occurrences();
+    init_settings3();
+    init_wanted();
+    RENAMES = /\b(?:rename|call it|typo|misspel\w+)\b|改名|改叫|重命名|更名|拼|[变常]量名|函数名|[键字段]名/i;
+    EVERYWHERE = cue(
+      RENAMES.source,
+      String.raw`\b(?:all|every\w*|both|throughout)\b|所有|全部|都|[两每]处`
+    );
+    REPLACES = /\breplace\b|替换/i;
+    SHAPES = [/^#/, /^[$v]?\d/, new RegExp("\\p{Script=Han}", "u"), /[./]/, /^[\w -]+$/];
+    OPERATIONS = [
+      [/\b(?:add(?:s|ing|ed|ition)?|plus)\b|加[法号上]|相加/i, " + "],
+      [/\b(?:subtract\w*|minus)\b|减/i, " - "],
+      [/\b(?:multipl\w+)\b|乘/i, " * "],
+      [/\b(?:divi[ds]\w+)\b|除[以法号]|相除/i, " / "],
+      [/\b(?:minimum|smallest|lowest)\b|最小/i, "min"],
+      [/\b(?:maximum|largest|highest)\b|最大/i, "max"]
+    ];
+    WISH2 = /\b(?:should|make it|needs? to|supposed to|ought to|meant to)\b|应该?|改[成为]/i;
+    shapeOf2 = (text3) => SHAPES.findIndex((shape) => shape.test(text3));
+    wordsOf = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
+  }
+});
+
+// plugin/budget/guide/task/edit/edit.ts
+function withValuesChanged(clause, all, file, path) {
+  const parts = partsOf3(clause, GIVES_VALUE);
+  const inTurn = parts.reduce(
+    (text3, part) => text3 && withValueChanged(part, all, text3, path),
+    file
+  );
+  return inTurn ?? (parts.length > 1 ? withValueChanged(clause, all, file, path) : void 0);
+}
+function replacementFor(before, after) {
+  const [old = [], wanted = []] = [before, after].map(
+    (text3) => text3.replace(/\n+$/, "").match(PIECE) ?? []
+  );
+  const shorter = Math.min(old.length, wanted.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && old[start] === wanted[start]) start++;
+  while (start + end < shorter && old.at(-1 - end) === wanted.at(-1 - end)) end++;
+  for (; ; ) {
+    const [from = "", to = ""] = [old, wanted].map(
+      (pieces) => pieces.slice(start, pieces.length - end).join("")
+    );
+    if (from.length + to.length > LONGEST_TEXT) return void 0;
+    const isBounded = from && from === from.trim();
+    if (isBounded && to && before.indexOf(from) === before.lastIndexOf(from)) return { from, to };
+    if (end && (!start || /\s$/.test(from))) end--;
+    else if (start) start--;
+    else return void 0;
+  }
+}
+function editFor(clauses, file, path) {
+  const [first] = clauses;
+  if (!first || file.length > LARGEST_FILE) return void 0;
+  const all = first.with(clauses.map(({ marked }) => marked).join(""));
+  const orders = clauses.filter((clause) => speaksOfChange(clause) && !clause.says(ONLY_URGES));
+  const inTurn = orders.reduce(
+    (text3, clause) => text3 && changedBy(clause, all, text3, path),
+    file
+  );
+  const isOne = !all.says(MORE_TO_DO);
+  const after = inTurn && inTurn !== file ? inTurn : isOne && changedBy(all, all, file, path);
+  return after && after !== file ? replacementFor(file, after) : void 0;
+}
+var LONGEST_TEXT, LARGEST_FILE, PIECE, ONLY_URGES, changedBy;
+var init_edit = __esm({
+  "plugin/budget/guide/task/edit/edit.ts"() {
+    "use strict";
+    init_mood();
+    init_lines();
+    init_values();
+    init_wanted();
+    LONGEST_TEXT = 600;
+    LARGEST_FILE = 1e5;
+    PIECE = /[\w.]+|\s+|./gu;
+    ONLY_URGES = /^\W*(?:(?:and|so|please|pls|can|could|would|you|go|ahead|just|fix|correct|change|update|it|that|this|the|typo|bug|for|me|thanks)\b\W*)+$|^[，。！？请帮我忙你麻烦改修复正一下吧过来掉]*$/iu;
+    changedBy = (clause, all, file, path) => withOperatorChanged(clause, file) ?? withLineAdded(clause, file, path) ?? withLineRemoved(clause, file) ?? withValuesChanged(clause, all, file, path);
+  }
+});
+
+// plugin/budget/guide/task/places.ts
+function foldersIn(clause, places) {
+  const bare = clause.all(String.raw`(?:\b(?:to|into|under|in) |[到进至] ?)([\w-]+)`);
+  const all = [
+    ...clause.all(FOLDER),
+    ...clause.all(FOLDER_BY_WORD),
+    ...bare.filter((name) => places.isFolder(name))
+  ];
+  return [...new Set(all.map((folder) => import_node_path45.posix.join(folder, ".")))];
+}
+function isKin(source, name) {
+  const [old, wanted] = [import_node_path45.posix.parse(source), import_node_path45.posix.parse(name)];
+  return old.ext === wanted.ext || wanted.base.includes(old.name) || old.base.includes(wanted.name);
+}
+function moveIn(clause, places, earlier) {
+  const source = clause.sole(FILE) ?? (clause.all(FILE).length ? void 0 : earlier);
+  const [given, another] = clause.all(NAME2);
+  const isExtension = source && /^\.\w+$/.test(given ?? "") && clause.says(EXTENSION);
+  const name = isExtension ? import_node_path45.posix.parse(source).name + given : given;
+  if (!source || another || !clause.says(MOVES)) return void 0;
+  if (name && !isKin(source, name) && !clause.says(FROM_TO)) return void 0;
+  const home = import_node_path45.posix.dirname(source);
+  const [named, second] = foldersIn(clause, places).filter((folder2) => folder2 !== home);
+  const folder = named ?? (clause.says(TO_ROOT) ? "." : home);
+  const destination = name?.includes("/") ? name : import_node_path45.posix.join(folder, name ?? import_node_path45.posix.basename(source));
+  const isPlain = name?.includes("/") || !second;
+  return isPlain && !places.isFile(destination) ? { source, destination, isCopy: clause.says(COPIES) } : void 0;
+}
+function newFileIn(clause, places) {
+  const { text: text3, rest = clause } = textToWrite(clause) ?? {};
+  const name = rest.sole(NAME2) ?? BARE_NAME.exec(rest.marked)?.[0];
+  const isOrdered = text3 ? rest.says(WRITES) && !rest.all(FILE).length : false;
+  const isInFile = rest.says(cue(String.raw`\bin ${FILE}`));
+  if (!name || isInFile || !(isOrdered || rest.says(CREATES))) return void 0;
+  const [folder = ".", another] = name.includes("/") ? [] : foldersIn(rest, places);
+  const path = import_node_path45.posix.join(folder, name);
+  if (another || places.isFile(path)) return void 0;
+  if (!text3 && rest.says(IS_EMPTY)) return { path, text: "" };
+  return { path, text: !text3 || rest.all(QUOTE).length ? void 0 : `${text3}
+` };
+}
+var import_node_path45, THE_FILE, MOVES, COPIES, WORD3, FOLDER_BY_WORD, FROM_TO, EXTENSION, TO_ROOT, DELETES, CREATES, WRITES, IS_EMPTY, BARE_NAME, fileToDelete;
+var init_places = __esm({
+  "plugin/budget/guide/task/places.ts"() {
+    "use strict";
+    import_node_path45 = __toESM(require_node_path(), 1);
+    init_phrase();
+    init_text2();
+    THE_FILE = String.raw`(?:(?:(?:the|my|our|that) (?:(?!in |from |of |to )\w+ ){0,2})?${FILE}(?!['’]s)|(?:it|th(?:e|is|at) file|this|that)\b(?= (?:to|in|into|under|as|over|up|back|there)\b| ${MARK3}|[.!]?$))`;
+    MOVES = cue(
+      String.raw`\b(?:move|mv|rename|relocate|copy|cp|duplicate|clone|put|place|call|name|save|back(?: up)?|archive):? ${THE_FILE}`,
+      `${FILE} should (?:really )?be ${NAME2}`,
+      String.raw`\b(?:copy|backup|duplicate|name|extension) of ${THE_FILE}`,
+      String.raw`(?:${FILE}|\bit) (?:really )?(?:belongs|live|(?:should|needs to|ought to|has to|must) (?:really )?(?:live|go|move|be (?:called|named|renamed|moved|copied|in|under)))\b`,
+      `^(?!.*\u628A(?! ?(?:${FILE}|\u5B83|\u8FD9\u4E2A\u6587\u4EF6|\u6587\u4EF6|\u540D\u5B57)))(?!.*${FILE} ?(?:\u6587\u4EF6)?(?:[\u91CC\u4E2D\u5185]|\u7684(?!\u6587\u4EF6\u540D|\u540D\u5B57|\u540E\u7F00|\u6269\u5C55\u540D|\u526F\u672C|\u5907\u4EFD))).*(?:\u590D\u5236|\u62F7|\u5907\u4EFD|\u53E6\u5B58|\u526F\u672C|\u79FB[\u52A8\u5230\u81F3\u5165\u8FDB]|\u632A|\u642C|\u653E[\u5230\u8FDB]|\u91CD\u547D\u540D|[\u6539\u66F4]\u4E2A?\u540D|\u540E\u7F00|\u6269\u5C55\u540D|\u6587\u4EF6\u540D|\u540D\u5B57)`
+    );
+    COPIES = /\b(?:copy|copied|cp|duplicate|clone|save|back ?(?:it )?up|back \S up)\b|复制|拷|备份|另存|副本/i;
+    WORD3 = String.raw`(?!(?:the|a|new|same|this|that|its|wrong|right|root|top|current|project)\b)([\w-]+)`;
+    FOLDER_BY_WORD = String.raw`\b(?:folder|directory) (?:called|named) ${WORD3}|\b${WORD3} (?:sub)?(?:folder|directory|dir)\b|(?<![\w-])([\w-]+) ?(?:目录|文件夹)`;
+    FROM_TO = cue(`${FILE} (?:to|as|->) ${NAME2}|${FILE} ?(?:\u91CD\u547D\u540D|\u6539\u540D)[\u4E3A\u6210] ?${NAME2}`);
+    EXTENSION = /\bextension\b|后缀|扩展名/i;
+    TO_ROOT = /\b(?:to|into) the (?:\w+ )?(?:root|top)|[到至回](?:项目)?根目录/i;
+    DELETES = new RegExp(
+      String.raw`(?:\b(?:delete|remove|rm) (?:the file )?|删[除掉](?:文件)? ?)${FILE}(?: please| for me)?(?:$|[,.?，。])|(?:${FILE} ?|文件)删[掉除了]吧?(?:$|[，。])`,
+      "iu"
+    );
+    CREATES = cue(
+      String.raw`\b(?:create|make|write|add|needs?|want|start) (?:me )?(?:an? |the )?(?:new |empty )?(?:file\b|${NAME2})`,
+      String.raw`\bnew file\b|新文件|(?:建|写)一?个?(?:文件| ?${NAME2})`
+    );
+    WRITES = /\b(?:create|make|write|add|save|put|needs?|wants?|new|drop|set up)\b|建|存|写|加|生成|放/i;
+    IS_EMPTY = cue(`an? (?:empty|blank) (?:file|${NAME2})`, "\u7A7A\u7684?\u6587\u4EF6|\u4E2A\u7A7A");
+    BARE_NAME = /\b(?:[A-Z][a-z]+file\b|[A-Z]{4,}(?= file| ?文件)|(?<=(?:named|called|[Cc]reate|Add|add|名为|叫) (?:an? )?)[A-Z]{4,}\b)/;
+    fileToDelete = (clause) => clause.says(DELETES) ? clause.sole(MARK3) : void 0;
+  }
+});
+
+// plugin/budget/guide/orders.ts
+function runOf(command2, scene) {
+  const tool = scene.toolFor("shell");
+  if (!command2 || !tool) return void 0;
+  if (scene.turn.hasRun(command2)) return { done: void 0 };
+  return { tool, input: { command: command2 }, kind: "command", aim: "run it" };
+}
+function moveOf(clause, scene) {
+  const move = moveIn(clause, scene.atStart, scene.phrase.sole(FILE));
+  if (!move || !scene.draft.offersMoves) return void 0;
+  const { isCopy, source, destination } = move;
+  const hasWorked = scene.isFile(destination) && (isCopy || !scene.isFile(source));
+  if (hasWorked) return { done: `${isCopy ? "Copied" : "Moved"} ${source} to ${destination}.` };
+  if (scene.turn.moves.some((tried) => isSameFile(tried.destination, destination)))
+    return { done: void 0 };
+  const [tool, aim] = isCopy ? [COPY_TOOL, "copy it"] : [MOVE_TOOL, "move or rename it"];
+  return { tool, input: { source, destination }, kind: "change", aim };
+}
+function creationOf(clause, scene) {
+  const [own, whole] = [clause, scene.phrase.all(FILE).length ? clause : scene.phrase].map(
+    (words2) => newFileIn(words2, scene.atStart)
+  );
+  const isWholeSurer = whole?.text !== void 0 && (!own || own.path === whole.path);
+  const { path, text: text3 } = (isWholeSurer ? whole : own) ?? {};
+  if (!path) return void 0;
+  if (scene.isFile(path))
+    return { done: scene.textOnDisk(path) === text3 ? `Created ${path}.` : void 0 };
+  const isSpelled = text3 !== void 0 && scene.isTiny;
+  const call2 = scene.callFor({ action: "write", path, text: isSpelled ? text3 : void 0 });
+  return call2 && { ...call2, kind: isSpelled ? "change" : "start", aim: "create it" };
+}
+function fileOf(clause, scene) {
+  const [own, move] = [fileInside(clause), scene.turn.moves.at(-1)];
+  const named = clause.all(FILE).length ? own : scene.phrase.sole(FILE);
+  if (!move || named && !isSameFile(named, move.source)) return named;
+  if (!move.isCopy || clause.all(NAME2).includes(move.destination)) return move.destination;
+  if (own || clause.says(THE_ORIGINAL)) return move.source;
+  return clause.says(THE_COPY) ? move.destination : void 0;
+}
+function editOf(clause, scene) {
+  const path = speaksOfChange(clause) ? fileOf(clause, scene) : void 0;
+  if (!path) return void 0;
+  const about2 = clausesOf(scene.phrase).filter(
+    (each) => isSameFile(fileOf(each, scene) ?? "", path) && !placingOf(each, scene)
+  );
+  if (scene.turn.hasChanged(path))
+    return { done: about2.length === 1 ? `Edited ${path}.` : void 0 };
+  if (!scene.itemsAbout(path).some(({ file }) => file)) return readOf(path, scene);
+  const edit = scene.isTiny ? editFor(about2, scene.textOnDisk(path), path) : void 0;
+  const call2 = edit && scene.callFor({ action: "edit", path, edit });
+  return call2 && { ...call2, kind: "change", aim: "change it" };
+}
+function orderIn(clause, scene) {
+  const run2 = runOf(commandIn(clause), scene);
+  if (onlyAsks(scene.phrase) || scene.warning) return run2;
+  return placingOf(clause, scene) ?? run2 ?? editOf(clause, scene);
+}
+var THE_COPY, THE_ORIGINAL, placingOf;
+var init_orders = __esm({
+  "plugin/budget/guide/orders.ts"() {
+    "use strict";
+    init_files2();
+    init_looks();
+    init_moves();
+    init_commands();
+    init_edit();
+    init_mood();
+    init_phrase();
+    init_places();
+    THE_COPY = /\b(?:the (?:copy|new (?:one|file))|there|in it)\b|副本|新文件|里面/i;
+    THE_ORIGINAL = /\boriginal\b|原/i;
+    placingOf = (clause, scene) => moveOf(clause, scene) ?? creationOf(clause, scene);
+  }
+});
+
+// plugin/budget/guide/plan.ts
+function orderedCall(scene) {
+  for (const clause of isPlainOrder(scene.phrase) ? clausesOf(scene.phrase) : []) {
+    const order = orderIn(clause, scene);
+    if (due(order) || !scene.turn.hasActed) return due(order);
+  }
+  return void 0;
+}
+function guidedCall(scene) {
+  const { phrase, task, turn } = scene;
+  const guidance = guidanceFor(scene);
+  if (!guidance) return void 0;
+  const wantsCommand = isPlainOrder(phrase) && holdsOrder(phrase) && !phrase.says(COMPOSES);
+  const commandOf = (text3) => wantsCommand ? due(runOf(commandGivenBy(text3), scene)) : void 0;
+  if (typeof guidance === "string") return commandOf(guidance);
+  const loaded = turn.results.findLast(({ kind }) => kind === "skill");
+  if (!loaded) return turn.results.length ? void 0 : loadOf(guidance, scene);
+  return fitOf(task, aboutOf(guidance)) ? commandOf(bodyOf(loaded, scene)) : void 0;
+}
+function plannedCall(scene) {
+  const { phrase, turn } = scene;
+  if (!phrase.marked || turn.results.some(({ verdict: verdict2 }) => verdict2 === "refused")) return void 0;
+  const ordered = orderedCall(scene);
+  if (ordered || turn.hasActed) return ordered;
+  const named = namedFiles(scene);
+  if (!named.length) return (turn.results.length ? void 0 : searchOf(scene)) ?? guidedCall(scene);
+  if (isForbidden(phrase) || scene.warning) return void 0;
+  return named.map((path) => readOf(path, scene)).find(Boolean) ?? onwardRead(scene);
+}
+function closingFor(scene) {
+  const clauses = clausesOf(scene.phrase);
+  if (!scene.turn.hasActed || !clauses.every(isSingle)) return void 0;
+  const orders = clauses.map((clause) => orderIn(clause, scene));
+  const done = orders.map((order) => order && "done" in order && order.done);
+  return done.every(Boolean) ? [...new Set(done)].join(" ") : void 0;
+}
+var due, bodyOf;
+var init_plan = __esm({
+  "plugin/budget/guide/plan.ts"() {
+    "use strict";
+    init_looks();
+    init_orders();
+    init_rules();
+    init_commands();
+    init_mood();
+    init_terms();
+    due = (order) => order && "tool" in order ? order : void 0;
+    bodyOf = ({ text: text3 }, { draft }) => draft.profile.skillBody?.exec(text3)?.[1]?.replace(/^#.*/gm, "").trim() ?? "";
+  }
+});
+
+// plugin/budget/guide/pointers.ts
 function howToEdit(scene, editor = scene.toolFor("edit")) {
   if (!editor) return void 0;
   const keys = scene.requiredBy(editor).map((key) => {
@@ -9790,126 +10844,107 @@ function howToEdit(scene, editor = scene.toolFor("edit")) {
   return `To change it, call ${editor} with ${keys.join(", ")}.`;
 }
 function pointerFor(scene) {
-  const task = scene.shortTask;
-  for (const pointer of task ? POINTERS : []) {
-    const line = pointer(task, scene);
-    if (line) return line;
-  }
-  return void 0;
+  const { planned, warning, phrase } = scene;
+  const mayBeRuled = planned?.kind !== "look" && !phrase.all(FILE).length;
+  const rule = warning ?? (mayBeRuled ? guidanceFor(scene) : void 0);
+  const lines = [
+    typeof rule === "string" && `Project rule: ${rule}`,
+    planned && `To ${planned.aim}, call ${callIn(planned)}.`
+  ];
+  return lines.filter(Boolean).join(" ") || void 0;
 }
-var SHARED_TERMS, LONGEST_RULE, HOLDS_COMMAND, termsOf2, callOf, toCommand, toNewFile, toMove, toNamedFile, toSearch, toSkill, toRule, POINTERS;
+var callIn;
 var init_pointers = __esm({
   "plugin/budget/guide/pointers.ts"() {
     "use strict";
     init_json();
-    init_relevance();
-    init_skills();
-    init_moves();
-    init_words();
-    SHARED_TERMS = 0.5;
-    LONGEST_RULE = 300;
-    HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
-    termsOf2 = (text3) => new Set([...focusOn(text3, 1).keys()].map((term) => term.replace(/s$/, "")));
-    callOf = (tool, input) => `call ${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
-    toCommand = (task, scene) => {
-      const [command2, shell3] = [commandToRun(task), scene.toolFor("shell")];
-      if (!command2 || !shell3 || !isPlainOrder(task)) return void 0;
-      return `To run it, ${callOf(shell3, { command: command2 })}.`;
-    };
-    toNewFile = (task, scene) => {
-      const [path, writer] = [pathToCreate(task), scene.toolFor("write")];
-      if (!path || !writer || scene.isFile(path)) return void 0;
-      return `To create it, call ${writer} with ${scene.requiredBy(writer)[0]} "${path}".`;
-    };
-    toMove = (task, scene) => {
-      const { path, isCopy } = fileToMove(task) ?? {};
-      if (!path || !scene.isFile(path) || !scene.draft.offersMoves) return void 0;
-      const [verb, tool] = isCopy ? ["copy", COPY_TOOL] : ["move or rename", MOVE_TOOL];
-      return `To ${verb} it, call ${tool} with source "${path}".`;
-    };
-    toNamedFile = (task, scene) => {
-      const path = pathsIn(task).find((each) => scene.isFile(each));
-      const reader = scene.toolFor("read");
-      if (!path || !reader || scene.itemsAbout(path).length) return void 0;
-      return `To see ${path}, call ${reader}.`;
-    };
-    toSearch = (task, scene) => {
-      const name = nameToFind(task);
-      const { profile, toolNames } = scene.draft;
-      const search = name && profile.searchFor?.(name, toolNames);
-      return search && `To find it, ${callOf(search.tool, search.input)}.`;
-    };
-    toSkill = (task, scene) => {
-      const { profile, preamble, history } = scene.draft;
-      if (history.skills.length) return void 0;
-      const skills = skillsIn(preamble.at(0).skillList || scene.draft.originalSystem, profile);
-      const skill = bestFor(task, skills, ({ name, description }) => `${name} ${description}`);
-      if (!skill) return void 0;
-      const [loader4, reader] = [scene.toolFor("skill"), scene.toolFor("read")];
-      if (loader4)
-        return `A skill may fit. To load it, call ${loader4} with ${scene.requiredBy(loader4)[0]} "${skill.name}".`;
-      return reader && skill.location && `A skill may fit. To load it, call ${reader} with path "${skill.location}".`;
-    };
-    toRule = (task, scene) => {
-      const rule = bestFor(task, commandRules(scene), String);
-      if (!rule) return void 0;
-      const [command2, shell3] = [commandOfRule(rule), scene.toolFor("shell")];
-      const howToRun = command2 && shell3 && isPlainOrder(task) && !isQuestion(task) ? ` To do so, ${callOf(shell3, { command: command2 })}.` : "";
-      return `Project rule: ${rule}${howToRun}`;
-    };
-    POINTERS = [toCommand, toMove, toNewFile, toNamedFile, toSearch, toSkill, toRule];
+    init_rules();
+    init_phrase();
+    callIn = ({ tool, input }) => `${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
   }
 });
 
 // plugin/budget/guide/advice.ts
-function afterSkill({ text: text3 }, { draft }) {
-  const body = draft.profile.skillBody?.exec(text3)?.[1]?.replace(/^#.*/gm, "").trim();
+function afterSkill(skill, scene) {
+  const body = bodyOf(skill, scene);
   return body && body.length <= LONGEST_SKILL ? `Now follow the skill, which says: ${body}` : "Now do what these instructions say.";
 }
 function afterRead(path, scene) {
-  const task = scene.shortTask;
-  const isTarget = asksForChange(task) && pathsIn(task).some((named) => isSameFile(named, path));
+  const { phrase, warning } = scene;
+  if (warning) return `Project rule: ${warning}`;
+  const isTarget = asksForChange(phrase) && phrase.all(FILE).some((named) => isSameFile(named, path));
   const isUntouched = scene.itemsAbout(path).every(({ call: call2 }) => call2?.role === "read");
   return isTarget && isUntouched ? howToEdit(scene) : void 0;
 }
 function afterFailure({ call: call2 }, scene) {
   if (call2?.role === "edit") return "Call it again, with the old text copied exactly from the file.";
   if (call2?.role !== "read" && call2?.role !== "skill") return void 0;
-  const isFirst = scene.draft.history.items.filter(isResult).length === 1;
-  return isFirst && pointerFor(scene) || "Try again with the names in the task, or with another tool.";
+  return scene.turn.results.length === 1 && pointerFor(scene) || "Try again with the names in the task, or with another tool.";
 }
 function afterResult(result, scene) {
   if (result.verdict === "failed") return afterFailure(result, scene);
   if (result.kind === "skill") return afterSkill(result, scene);
   if (result.file) return afterRead(result.file.path, scene);
-  const hasMoved = /^(?:mv|cp) (?:-n )?\S+ \S+$/.test(String(result.call?.input.command));
+  const hasMoved = movedBy(String(result.call?.input.command));
   return hasMoved && result.text.trim().length <= NO_OUTPUT.length ? "That worked. Go on with any other part of the task." : void 0;
+}
+function toOwnAnswer({ isTiny: isTiny2, phrase }) {
+  const isGeneral = onlyAsks(phrase) && !phrase.says(ABOUT_PROJECT) && !phrase.all(MARK3).length;
+  return isTiny2 && isGeneral ? "If this is general knowledge, answer it yourself, with no tool." : void 0;
 }
 function adviceFor(scene, note) {
   const { items, current, newest } = scene.draft.history;
-  const task = scene.shortTask;
+  const { shortTask: task, planned, isTiny: isTiny2, phrase } = scene;
   const last = items.at(-1);
+  if (isTiny2 && planned && planned.kind !== "start")
+    return { text: joined(note, `Call ${callIn(planned)}.`), standsAlone: true };
   if (!last || !isResult(last)) {
     const opensTurn = [...current].every((item) => newest.has(item));
     const pointer = opensTurn && pointerFor(scene);
-    return joined(note, pointer && `[${pointer}]`);
+    return { text: joined(note, pointer ? `[${pointer}]` : opensTurn && toOwnAnswer(scene)) };
   }
-  if (last.worth === "user") return note;
+  const isAnswerDue = isTiny2 && last.verdict === "done" && onlyAsks(phrase);
+  if (last.worth === "user" || isAnswerDue) return { text: note };
   const advice2 = afterResult(last, scene);
   const lead = joined(note, advice2 && !note?.includes(advice2) && `[${advice2}]`);
-  return lead && joined(task && `[The user's task: ${task}]`, lead);
+  return { text: lead && joined(task && `[The user's task: ${task}]`, lead) };
 }
-var LONGEST_SKILL, NO_OUTPUT, joined;
+var LONGEST_SKILL, NO_OUTPUT, ABOUT_PROJECT, joined;
 var init_advice = __esm({
   "plugin/budget/guide/advice.ts"() {
     "use strict";
     init_files2();
     init_items();
+    init_moves();
+    init_plan();
     init_pointers();
-    init_words();
+    init_mood();
+    init_phrase();
     LONGEST_SKILL = 300;
     NO_OUTPUT = "(no output)";
+    ABOUT_PROJECT = /\b(?:files?|folders?|project|repo\w*|code\w*|our|we|my|this|here)\b|文件|目录|项目|代码|仓库|我们|这[个里]/i;
     joined = (...lines) => [...new Set(lines)].filter(Boolean).join("\n") || void 0;
+  }
+});
+
+// plugin/budget/guide/changes.ts
+function changesBy(tool, input, { draft: { profile } }) {
+  const role = roleOf(profile, tool);
+  if (role !== "shell") return profile.fileUses?.(role, input).filter(isChange) ?? [];
+  const { path, text: text3 = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
+  return path && !input.workdir ? [{ path, action: "write", text: text3.replaceAll("\\n", "\n") }] : [];
+}
+var ECHO_TO_FILE, CHANGES_FILES, LONGEST_PATH, mayChangeFiles, nameOf;
+var init_changes = __esm({
+  "plugin/budget/guide/changes.ts"() {
+    "use strict";
+    init_profile4();
+    init_files2();
+    ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
+    CHANGES_FILES = /(?:^|[;&|(] *|\b(?:sudo|xargs|exec) )(?:rm|mv|cp|tee|truncate|(?:sed|perl) (?:-\w+ )*-\w*i|git (?:reset|checkout|clean|restore|rm|mv))\b| -delete\b|>(?![&>]| ?\/dev\/null)/m;
+    LONGEST_PATH = 200;
+    mayChangeFiles = (command2) => CHANGES_FILES.test(command2);
+    nameOf = ({ path }) => JSON.stringify(path.slice(-LONGEST_PATH));
   }
 });
 
@@ -9926,18 +10961,18 @@ function indexAfter(count2, text3) {
   }
   return text3.length;
 }
-function placeOf2(marks, file) {
+function placeOf3(marks, file) {
   const [sought, squeezed] = [marks.map(([text3]) => text3).join(""), file.replace(/\s+/g, "")];
   const at = squeezed.indexOf(sought);
   if (at < 0 || squeezed.includes(sought, at + 1)) return void 0;
   return file.slice(indexAfter(at, file), indexAfter(at + sought.length - 1, file) + 1);
 }
 function respaced({ from, to }, file) {
-  if (!from.trim() || from.length > LONGEST_TEXT || file.includes(from)) return void 0;
+  if (!from.trim() || from.length > LONGEST_TEXT2 || file.includes(from)) return void 0;
   const unnumbered = (text3) => LINE_NUMBER.test(from) ? text3.replace(LINE_NUMBER, "") : text3;
   const newText = unnumbered(to);
   const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
-  const place = placeOf2(old, file) ?? "";
+  const place = placeOf3(old, file) ?? "";
   const real = marksOf(place);
   if (!real.length || sameAtStart(old, real) < old.length) return void 0;
   const start = sameAtStart(old, wanted);
@@ -9955,11 +10990,11 @@ function respaced({ from, to }, file) {
   const joins = /\w\0\w/.test(`${before.slice(-1)}\0${words2}\0${after.slice(0, 1)}`);
   return joins ? void 0 : { from: place, to: before + words2 + after };
 }
-var LONGEST_TEXT, LINE_NUMBER, WORD_OR_MARK, marksOf, endOf;
+var LONGEST_TEXT2, LINE_NUMBER, WORD_OR_MARK, marksOf, endOf;
 var init_spacing = __esm({
   "plugin/budget/guide/spacing.ts"() {
     "use strict";
-    LONGEST_TEXT = 2e3;
+    LONGEST_TEXT2 = 2e3;
     LINE_NUMBER = /^\d+: /;
     WORD_OR_MARK = /[\p{L}\p{N}_]+|\S/gu;
     marksOf = (text3) => [...text3.matchAll(WORD_OR_MARK)];
@@ -9985,17 +11020,38 @@ function captioned(tool, input, scene) {
   if (!needsOne || description || typeof command2 !== "string" || !command2.trim()) return void 0;
   return { tool, input: { ...input, description: command2.trim().slice(0, LONGEST_CAPTION) } };
 }
-function detourFor(tool, input, scene) {
+function commandFor(tool, input, scene) {
   const move = moveBy(tool, input, scene);
-  if (move) return "command" in move ? move.command : void 0;
-  return captioned(tool, input, scene) ?? forFile(tool, input, scene);
+  return move && "command" in move ? move.command : void 0;
 }
-var FEW_LINES, LONGEST_CAPTION, toUsersPath, toWholeFile, toReadFirst, toFilesSpacing, RULES;
+function isPlanned(tool, input, scene) {
+  const { planned } = scene;
+  const { description: _caption, ...given } = input;
+  return [planned, planned && commandFor(planned.tool, planned.input, scene)].some(
+    (call2) => call2?.tool === tool && (0, import_node_util5.isDeepStrictEqual)(call2.input, given)
+  );
+}
+function asPlanned(tool, input, scene) {
+  const { planned, draft } = scene;
+  if (!planned || isPlanned(tool, input, scene)) return void 0;
+  const role = roleOf(draft.profile, tool);
+  const command2 = role === "shell" ? String(input.command) : "";
+  const changes = role === "edit" || role === "write" || [MOVE_TOOL, COPY_TOOL].includes(tool) || mayChangeFiles(command2);
+  const script4 = String(planned.input.command).split(" ").find((word) => word.includes("/"));
+  const isMeant = planned.kind === "command" ? command2.includes(script4 ? baseName(script4) : String(planned.input.command)) : planned.kind === "change" && changes;
+  return isMeant ? { tool: planned.tool, input: planned.input } : void 0;
+}
+function detourFor(tool, input, scene) {
+  return (scene.isTiny ? asPlanned(tool, input, scene) : void 0) ?? commandFor(tool, input, scene) ?? captioned(tool, input, scene) ?? forFile(tool, input, scene);
+}
+var import_node_util5, FEW_LINES, LONGEST_CAPTION, toUsersPath, toWholeFile, toReadFirst, toFilesSpacing, RULES, lostCallOf;
 var init_detours = __esm({
   "plugin/budget/guide/detours.ts"() {
     "use strict";
+    import_node_util5 = __toESM(require_node_util(), 1);
     init_profile4();
     init_files2();
+    init_changes();
     init_moves();
     init_pointers();
     init_spacing();
@@ -10003,8 +11059,8 @@ var init_detours = __esm({
     FEW_LINES = 10;
     LONGEST_CAPTION = 80;
     toUsersPath = ({ tool, input, use: { path, action }, pathKey }, scene) => {
-      const nameOf = (each) => baseName(each).toLowerCase();
-      const [meant, another] = pathsIn(scene.task).filter((each) => nameOf(each) === nameOf(path));
+      const nameOf2 = (each) => baseName(each).toLowerCase();
+      const [meant, another] = pathsIn(scene.task).filter((each) => nameOf2(each) === nameOf2(path));
       if (!meant || another || !path.startsWith("/") || scene.isFile(path)) return void 0;
       const isInvented = action === "write" ? scene.isOutside(path) && !scene.namesRootOf(path) : scene.isFile(meant);
       return isInvented ? { tool, input: { ...input, [pathKey]: meant } } : void 0;
@@ -10035,6 +11091,7 @@ var init_detours = __esm({
       return { tool, input: JSON.parse(JSON.stringify(input), swap) };
     };
     RULES = [toUsersPath, toWholeFile, toReadFirst, toFilesSpacing];
+    lostCallOf = ({ isTiny: isTiny2, planned }) => isTiny2 && planned?.kind === "change" ? planned : void 0;
   }
 });
 
@@ -10046,9 +11103,9 @@ function around({ from }, file) {
   return { above: earlier.at(-2)?.trim() ?? "", before: earlier.at(-1) ?? "", after };
 }
 function linesLost(before, after) {
-  const left = new Set(wordsOf(after));
+  const left = new Set(wordsOf2(after));
   return linesOf3(before).filter((line) => {
-    const words2 = wordsOf(line);
+    const words2 = wordsOf2(line);
     return words2.filter((word) => left.has(word)).length * 2 < words2.length;
   });
 }
@@ -10057,10 +11114,10 @@ function wipesOutLines(change, file, task, licence) {
   if (licence === "rewrite" || !lines.length) return false;
   const keepsAll = licence === "none" && onlyAppends(task);
   if (change.action === "edit") {
-    const [whole, asked] = [new Set(lines), new Set(wordsOf(task))];
+    const [whole, asked] = [new Set(lines), new Set(wordsOf2(task))];
     return change.replacements.some(({ from, to }) => {
       const lost2 = linesLost(from, to).filter((line) => whole.has(line)).length;
-      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf(to).every((word) => asked.has(word));
+      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf2(to).every((word) => asked.has(word));
       return keepsAll ? lost2 > 0 : onlyRepeatsTask && lost2 > 1;
     });
   }
@@ -10070,32 +11127,32 @@ function wipesOutLines(change, file, task, licence) {
   return lost * 2 >= lines.length && change.text.length < file.trim().length;
 }
 function missesItsPlace({ from, to }, asked, file) {
-  const [old, added] = [wordsOf(from), new Set(wordsOf(to))];
+  const [old, added] = [wordsOf2(from), new Set(wordsOf2(to))];
   if (!old.length || old.some((word) => asked.has(word) || added.has(word))) return false;
   const isAsked = (word) => asked.has(word) && !isCommonWord(word);
   const isMeant = (line) => (
     // A lone word, such as `pass`, is often what a new text is meant to replace.
     old.length > 1 ? line.some(isAsked) && line.some((word) => added.has(word)) : line.some((word) => isAsked(word) && added.has(word))
   );
-  return linesOf3(file).map(wordsOf).some(isMeant);
+  return linesOf3(file).map(wordsOf2).some(isMeant);
 }
 function replacesName(edit, asked, file) {
   const { after } = around(edit, file);
-  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf(after) : [];
-  return value.length > 0 && [...value, ...wordsOf(edit.to)].every((word) => asked.has(word));
+  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf2(after) : [];
+  return value.length > 0 && [...value, ...wordsOf2(edit.to)].every((word) => asked.has(word));
 }
 function spills({ from, to }, asked) {
   const [before, after] = [from.split("\n"), to.split("\n")];
   if (before.length !== after.length) return false;
-  const isNamed2 = before.map(wordsOf).flatMap((old, at) => {
-    const added = wordsOf(after[at] ?? "").filter((word) => !old.includes(word));
+  const isNamed2 = before.map(wordsOf2).flatMap((old, at) => {
+    const added = wordsOf2(after[at] ?? "").filter((word) => !old.includes(word));
     const getsValue = added.length > 0 && added.every((word) => asked.has(word));
     return getsValue ? old.some((word) => asked.has(word)) : [];
   });
   return isNamed2.includes(true) && isNamed2.includes(false);
 }
 function editsWrongText(edit, file, task) {
-  const asked = new Set(wordsOf(withoutPaths(task)));
+  const asked = new Set(wordsOf2(withoutPaths(task)));
   return spills(edit, asked) || missesItsPlace(edit, asked, file) || replacesName(edit, asked, file);
 }
 function doublesNeighbour(edit, file) {
@@ -10105,49 +11162,39 @@ function doublesNeighbour(edit, file) {
   const assigned = to.startsWith(from) && !/[\n,;]/.test(to) && ASSIGNS.exec(to.slice(from.length))?.[1];
   return above.length >= TELLING_LINE && !before.trim() && repeats(above) || repeats(/\b\w+ $/.exec(before.slice(-TELLING_LINE * 4))?.[0]) || Boolean(assigned) && assigned === ASSIGNS.exec(after)?.[1];
 }
-var WORD2, TELLING_LINE, ASSIGNS, wordsOf, linesOf3;
+var WORD4, TELLING_LINE, ASSIGNS, wordsOf2, linesOf3;
 var init_spoilage = __esm({
   "plugin/budget/guide/spoilage.ts"() {
     "use strict";
     init_relevance();
     init_words();
-    WORD2 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
+    WORD4 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
     TELLING_LINE = 16;
     ASSIGNS = /^ *([=:]) *[^\s=:>]/;
-    wordsOf = (text3) => text3.toLowerCase().match(WORD2) ?? [];
-    linesOf3 = (text3) => text3.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD2) >= 0);
+    wordsOf2 = (text3) => text3.toLowerCase().match(WORD4) ?? [];
+    linesOf3 = (text3) => text3.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD4) >= 0);
   }
 });
 
 // plugin/budget/guide/harm.ts
-function changesBy(tool, input, { draft: { profile } }) {
-  const role = roleOf(profile, tool);
-  if (role !== "shell")
-    return profile.fileUses?.(role, input).filter((use) => use.action !== "read") ?? [];
-  const { path, text: text3 = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
-  return path && !input.workdir ? [{ path, action: "write", text: text3.replaceAll("\\n", "\n") }] : [];
-}
 function holdsNote(change, note = "") {
   const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
   const openings = note.match(NOTE_OPENING) ?? [];
   return openings.some((opening) => texts.some((text3) => text3.includes(opening)));
 }
-function isOnlyToMove(path, task) {
-  const moved = fileToMove(task);
-  return Boolean(moved && hasOnePart(task) && isSameFile(moved.path, path));
-}
-function isModelsOwn(path, scene) {
-  const [first] = scene.itemsAbout(path).filter(({ verdict: verdict2 }) => verdict2 !== "failed");
-  return first?.call?.role === "write";
+function isOnlyToMove(path, scene) {
+  const [clause, another] = clausesOf(scene.phrase);
+  const move = clause && !another && !clause.says(MORE_TO_DO) && moveIn(clause, scene.atStart);
+  return Boolean(move && isSameFile(move.source, path));
 }
 function harmOfChange(change, scene, note) {
   const { path } = change;
   const { task, shortTask } = scene;
-  const name = JSON.stringify(path.slice(-LONGEST_PATH));
+  const name = nameOf(change);
   if (holdsNote(change, note))
     return `The text for ${name} holds a note that is no part of the task.`;
-  if (isModelsOwn(path, scene)) return void 0;
-  if (isOnlyToMove(path, shortTask))
+  if (scene.isModelsOwn(path)) return void 0;
+  if (isOnlyToMove(path, scene))
     return `The task is to move or copy ${name}, not to change its text.`;
   const file = scene.textOnDisk(path);
   const edits = change.action === "edit" ? change.replacements : [];
@@ -10162,42 +11209,120 @@ function harmOfChange(change, scene, note) {
 function harmOf(tool, input, scene, note) {
   const move = moveBy(tool, input, scene);
   if (move && "refusal" in move) return move.refusal;
+  if (scene.isTiny && isPlanned(tool, input, scene)) return void 0;
   return changesBy(tool, input, scene).map((change) => harmOfChange(change, scene, note)).find(Boolean);
 }
-var ECHO_TO_FILE, NOTE_OPENING, LONGEST_PATH;
+var NOTE_OPENING;
 var init_harm = __esm({
   "plugin/budget/guide/harm.ts"() {
     "use strict";
-    init_profile4();
     init_files2();
+    init_changes();
+    init_detours();
     init_moves();
     init_spoilage();
-    init_words();
-    ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
+    init_mood();
+    init_places();
     NOTE_OPENING = /^\[.{20}/gm;
-    LONGEST_PATH = 200;
+  }
+});
+
+// plugin/budget/guide/logs.ts
+function thinLogs(history) {
+  for (const item of history.newestOutput) {
+    if (item.kind !== "output" || item.worth === "user" || item.size <= MOST_TOKENS) continue;
+    const lines = item.text.split("\n");
+    const hits = relevantLines(lines, history.focus, item.file ? "file" : "output");
+    if (!item.isWantedAgain && fillerBeside(hits, lines))
+      setForm(item, "shortened", clipItem(item, MOST_TOKENS, history, true), "newest output");
+  }
+}
+var MOST_TOKENS;
+var init_logs = __esm({
+  "plugin/budget/guide/logs.ts"() {
+    "use strict";
+    init_items();
+    init_records();
+    init_relevance();
+    MOST_TOKENS = 600;
+  }
+});
+
+// plugin/budget/guide/own-replies.ts
+function ownReplyFor(scene) {
+  if (!scene.isTiny) return void 0;
+  const { planned } = scene;
+  if (planned) return planned.kind === "look" ? planned : void 0;
+  const closing = closingFor(scene);
+  return closing && `toolcall-guard: ${closing}`;
+}
+var init_own_replies = __esm({
+  "plugin/budget/guide/own-replies.ts"() {
+    "use strict";
+    init_plan();
+  }
+});
+
+// plugin/budget/guide/turn.ts
+var Turn;
+var init_turn = __esm({
+  "plugin/budget/guide/turn.ts"() {
+    "use strict";
+    init_files2();
+    init_items();
+    init_moves();
+    Turn = class {
+      results;
+      /** Those that were tried. Not every host tells whether a command worked. */
+      moves;
+      changed;
+      constructor({ items, current }) {
+        this.results = items.slice(items.findLastIndex((item) => current.has(item)) + 1).filter(isResult);
+        this.moves = this.results.flatMap(({ call: call2 }) => movedBy(String(call2?.input.command)) ?? []);
+        this.changed = this.results.flatMap(({ call: call2, verdict: verdict2 }) => verdict2 === "done" && call2?.files.filter(isChange) || []).map(({ path }) => path);
+      }
+      get hasActed() {
+        return this.changed.length > 0 || this.results.some(({ call: call2 }) => call2?.role === "shell");
+      }
+      hasChanged(path) {
+        return this.changed.some((changed2) => isSameFile(changed2, path));
+      }
+      hasRun(command2) {
+        return this.results.some(({ call: call2 }) => call2?.input.command === command2);
+      }
+    };
   }
 });
 
 // plugin/budget/guide/scene.ts
-var import_node_path44, NETWORK_PATH, LONGEST_TASK, MESSAGES_THAT_COUNT, Scene;
+var import_node_path46, NETWORK_PATH, LONGEST_TASK, MESSAGES_THAT_COUNT, Scene;
 var init_scene = __esm({
   "plugin/budget/guide/scene.ts"() {
     "use strict";
-    import_node_path44 = __toESM(require_node_path(), 1);
+    import_node_path46 = __toESM(require_node_path(), 1);
     init_files2();
     init_relevance();
+    init_plan();
+    init_rules();
+    init_phrase();
+    init_turn();
     init_words();
     NETWORK_PATH = /^[\\/]{2}/;
     LONGEST_TASK = 300;
     MESSAGES_THAT_COUNT = 3;
     Scene = class {
       draft;
+      /** The model cannot be relied on to work out a call, or to make a sound change. */
+      isTiny;
       disk;
       knownTask;
-      constructor(draft, disk2) {
+      knownPhrase;
+      knownTurn;
+      knownPlan;
+      constructor(draft, disk2, isTiny2) {
         this.draft = draft;
         this.disk = disk2;
+        this.isTiny = isTiny2;
       }
       /** The user's words in this turn, without the middle of what they pasted. */
       get task() {
@@ -10206,14 +11331,50 @@ var init_scene = __esm({
         );
         return this.knownTask;
       }
+      get recentWords() {
+        return this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).map(endsOf).join("\n");
+      }
       get licence() {
-        return licenceIn(
-          this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).map(endsOf).join("\n")
-        );
+        return licenceIn(this.recentWords);
       }
       /** Empty if they are long, since a cue in pasted text, or a part of the words, could mislead. */
       get shortTask() {
         return this.task.length <= LONGEST_TASK ? this.task : "";
+      }
+      get phrase() {
+        this.knownPhrase ??= Phrase.of(this.shortTask, this.atStart);
+        return this.knownPhrase;
+      }
+      get planned() {
+        this.knownPlan ??= { call: plannedCall(this) };
+        return this.knownPlan.call;
+      }
+      /** A project rule against a file that the task names. */
+      get warning() {
+        return warningFor(this);
+      }
+      get turn() {
+        this.knownTurn ??= new Turn(this.draft.history);
+        return this.knownTurn;
+      }
+      /** The files as they were when the user spoke, so that the words read the same all through the turn. */
+      get atStart() {
+        const isMade = (path) => this.turn.moves.some(({ destination }) => isSameFile(destination, path)) || this.turn.hasChanged(path) && this.isModelsOwn(path);
+        const wasThere = (path) => this.turn.moves.some(({ source }) => isSameFile(source, path));
+        return {
+          isFile: (path) => wasThere(path) || this.isFile(path) && !isMade(path),
+          isFolder: (path) => this.isFolder(path)
+        };
+      }
+      isModelsOwn(path) {
+        const [first] = this.itemsAbout(path).filter(({ verdict: verdict2 }) => verdict2 !== "failed");
+        return first?.call?.role === "write";
+      }
+      /** In the host's own names. */
+      callFor(use) {
+        const tool = this.toolFor(use.action);
+        const input = tool && this.draft.profile.inputFor?.(use, this.schemaOf(tool));
+        return input ? { tool, input } : void 0;
       }
       toolFor(role) {
         return this.draft.toolFor(role);
@@ -10248,6 +11409,10 @@ var init_scene = __esm({
         const place = this.placeOf(path);
         return Boolean(place && this.disk?.isFile(place));
       }
+      isFolder(path) {
+        const place = this.placeOf(path);
+        return Boolean(place && this.disk?.isFolder(place));
+      }
       /** Empty if there is none. Hosts show a file with LF line ends. */
       textOnDisk(path) {
         const place = this.placeOf(path);
@@ -10256,9 +11421,70 @@ var init_scene = __esm({
       placeOf(path) {
         const { workingFolder } = this.draft;
         const isRemote = NETWORK_PATH.test(this.inWorkingFolder(path));
-        return workingFolder && !isRemote ? (0, import_node_path44.resolve)(workingFolder, path) : void 0;
+        return workingFolder && !isRemote ? (0, import_node_path46.resolve)(workingFolder, path) : void 0;
       }
     };
+  }
+});
+
+// plugin/budget/guide/trust.ts
+function textAfter(change, file) {
+  if (change.action === "write") return change.text;
+  return change.replacements.reduce((text3, { from, to }) => text3.split(from).join(to), file);
+}
+function keepsEveryLine(before, after) {
+  const old = before.trimEnd().split("\n");
+  const kept = after.split("\n").reduce((count2, line) => count2 + Number(line === old[count2]), 0);
+  return kept >= old.length;
+}
+function doubtOfChange(change, scene) {
+  const { phrase, recentWords } = scene;
+  const [name, file] = [nameOf(change), scene.textOnDisk(change.path)];
+  if (onlyAsks(phrase))
+    return `The model tried to change ${name}, though you only asked a question. Ask again in other words.`;
+  if (!file.trim() || scene.isModelsOwn(change.path)) return void 0;
+  if (ruleAgainst(change.path, scene))
+    return `A project rule warns against changing ${name}. Change the rule, or edit the file yourself.`;
+  if (!recentWords.includes(import_node_path47.posix.parse(baseName(change.path)).name))
+    return `The model tried to change ${name}, which you did not name. If you meant that file, name it.`;
+  const isComposed = phrase.says(NEEDS_NEW_LINES) && !phrase.all(QUOTE).length && keepsEveryLine(file, textAfter(change, file));
+  return isComposed || scene.licence === "rewrite" ? void 0 : `${TOO_SMALL} work out a change to ${name}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
+}
+function isSaidMove({ source, destination: target }, { phrase, task }) {
+  const named = phrase.all(`${NAME2}|${FOLDER}`);
+  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
+  return phrase.all(FILE).some((file) => isSameFile(file, source)) && named.every((name) => `/${target}/`.includes(`/${import_node_path47.posix.join(name, ".")}/`)) && target.split("/").every((name) => said.has(name));
+}
+function isBorneOut(command2, scene) {
+  const { phrase, recentWords, draft } = scene;
+  const [move, deleted] = [movedBy(command2), /^rm (?:-f )?(\S+)$/.exec(command2)?.[1]];
+  const texts = [recentWords, ...draft.history.textsOf("skill")];
+  if (isGivenByRule(command2, scene) || texts.some((text3) => text3.includes(command2))) return true;
+  if (onlyAsks(phrase) || !isPlainOrder(phrase)) return false;
+  return move ? isSaidMove(move, scene) : isSameFile(deleted ?? "", fileToDelete(phrase) ?? command2);
+}
+function doubtOf(tool, input, scene) {
+  if (!scene.isTiny || isPlanned(tool, input, scene)) return void 0;
+  const command2 = tool === scene.toolFor("shell") ? String(input.command) : "";
+  if (mayChangeFiles(command2) && !isBorneOut(command2, scene))
+    return `${TOO_SMALL} choose a command that moves, overwrites or deletes files. Give the paths, or the command in backticks.`;
+  return changesBy(tool, input, scene).map((change) => doubtOfChange(change, scene)).find(Boolean);
+}
+var import_node_path47, NEEDS_NEW_LINES, TOO_SMALL;
+var init_trust = __esm({
+  "plugin/budget/guide/trust.ts"() {
+    "use strict";
+    import_node_path47 = __toESM(require_node_path(), 1);
+    init_files2();
+    init_changes();
+    init_detours();
+    init_moves();
+    init_rules();
+    init_mood();
+    init_phrase();
+    init_places();
+    NEEDS_NEW_LINES = /\b(?:comments?|docstrings?|functions?|methods?|class|tests?|sections?|paragraphs?|examples?)\b|注释|函数|方法|测试|段落|示例/i;
+    TOO_SMALL = "A model this small is not trusted to";
   }
 });
 
@@ -10838,7 +12064,7 @@ function estimateParts(draft) {
     }
   ];
 }
-function partsOf3(draft, scale) {
+function partsOf4(draft, scale) {
   return estimateParts(draft).filter(({ before }) => before > 0).map((part) => ({
     ...part,
     before: Math.round(part.before * scale),
@@ -11146,7 +12372,11 @@ var init_fit = __esm({
     init_advice();
     init_detours();
     init_harm();
+    init_layout();
+    init_logs();
+    init_own_replies();
     init_scene();
+    init_trust();
     init_items();
     init_objections();
     init_reduce();
@@ -11170,8 +12400,9 @@ var init_fit = __esm({
       }
       async fit(request, conditions) {
         const { window, count: count2, correction } = conditions;
-        if (this.drafts?.window !== window)
-          this.drafts = new Drafts(this.profile, this.settings, window);
+        const forTiny = isTiny(conditions.parameters);
+        if (this.drafts?.window !== window || this.drafts.forTiny !== forTiny)
+          this.drafts = new Drafts(this.profile, this.settings, window, forTiny);
         const sizer = new PromptSizer(this.calibration, count2, this.settings.imageTokens);
         const { draft, isNew, showsMore, lastReply, remember } = await this.drafts.open(request, sizer);
         const { purpose, preamble, history } = draft;
@@ -11182,15 +12413,17 @@ var init_fit = __esm({
           if (await sizer.isWithin(request, originalTokens(), withRoomToSpare))
             draft.choose({ depth: 0 });
         }
-        const scene = new Scene(draft, conditions.disk);
-        const note = draft.isGuided ? adviceFor(scene, correction?.note) : correction?.note;
+        if (forTiny && draft.isGuided) thinLogs(history);
+        const scene = new Scene(draft, conditions.disk, forTiny);
+        const advice2 = draft.isGuided ? adviceFor(scene, correction?.note) : { text: correction?.note };
+        const note = advice2.text;
         const noteTokens = note ? estimateText(note) + MESSAGE_OVERHEAD : 0;
         let candidate = request;
         const measure2 = (borrowed = 0) => {
           candidate = draft.render();
           if (purpose === "compaction" && !draft.isUnchanged)
             candidate = withSummaryLimit(candidate, reserve);
-          if (note) candidate = withNote(candidate, note);
+          if (note) candidate = withNote(candidate, note, advice2.standsAlone);
           const [limit, ample] = [window - reserve + borrowed, window - Math.max(cap, reserve)];
           return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample);
         };
@@ -11211,13 +12444,16 @@ var init_fit = __esm({
         const scale = after / estimate;
         const wanted = { tools: [], changes: [] };
         if (size && purpose === "chat") remember(reply, wanted);
-        const parts = partsOf3(draft, scale);
+        const parts = partsOf4(draft, scale);
         return {
           request: size && withCap(candidate, reply),
           estimate,
           summaryDue: purpose === "chat" && isSummaryDue(draft, window, (window - reserve) / scale),
+          ownReply: draft.isGuided ? ownReplyFor(scene) : void 0,
+          lostCall: draft.isGuided ? lostCallOf(scene) : void 0,
           objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
           detourFor: (tool, input) => draft.isGuided ? detourFor(tool, input, scene) : void 0,
+          doubtOf: (tool, input) => draft.isGuided ? doubtOf(tool, input, scene) : void 0,
           harmOf: (tool, input) => draft.isGuided ? harmOf(tool, input, scene, note) : void 0,
           report: {
             purpose,
@@ -11269,6 +12505,13 @@ var init_disk = __esm({
   }
 });
 
+// plugin/servers/model-size.ts
+var init_model_size = __esm({
+  "plugin/servers/model-size.ts"() {
+    "use strict";
+  }
+});
+
 // plugin/guard/truncation.ts
 var init_truncation = __esm({
   "plugin/guard/truncation.ts"() {
@@ -11299,11 +12542,11 @@ var init_queue = __esm({
 });
 
 // plugin/guard/lesson.ts
-var import_node_util5, FIRST_LIFE_MS, LONGEST_LIFE_MS, Lesson;
+var import_node_util6, FIRST_LIFE_MS, LONGEST_LIFE_MS, Lesson;
 var init_lesson = __esm({
   "plugin/guard/lesson.ts"() {
     "use strict";
-    import_node_util5 = __toESM(require_node_util(), 1);
+    import_node_util6 = __toESM(require_node_util(), 1);
     FIRST_LIFE_MS = 10 * 6e4;
     LONGEST_LIFE_MS = 160 * 6e4;
     Lesson = class {
@@ -11314,7 +12557,7 @@ var init_lesson = __esm({
         return Date.now() < this.until ? this.learned : void 0;
       }
       learn(value) {
-        if (!(0, import_node_util5.isDeepStrictEqual)(value, this.learned)) this.lifeMs = FIRST_LIFE_MS;
+        if (!(0, import_node_util6.isDeepStrictEqual)(value, this.learned)) this.lifeMs = FIRST_LIFE_MS;
         else if (this.value === void 0) this.lifeMs = Math.min(this.lifeMs * 2, LONGEST_LIFE_MS);
         this.learned = value;
         this.until = Date.now() + this.lifeMs;
@@ -11462,6 +12705,7 @@ var init_model = __esm({
     init_prompt_sizer();
     init_disk();
     init_client();
+    init_model_size();
     init_beside();
     init_queue();
     init_lesson();
@@ -11478,7 +12722,7 @@ function modelsIn({ ok, text: text3 }) {
 }
 function namesLike(model, names) {
   const sameButCase = names.filter((name) => differOnlyInCase(name, model));
-  return sameButCase.length ? sameButCase : names.filter((name) => stemOf(name) === stemOf(model));
+  return sameButCase.length ? sameButCase : names.filter((name) => stemOf2(name) === stemOf2(model));
 }
 function someOf(names) {
   const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
@@ -11491,7 +12735,7 @@ function howToGet(model, names, catalogue) {
   if (!names.length) return pull ? `It has no models yet; ${pull}` : "Load a model on the server.";
   return `Use one of: ${someOf(names)}.${pull ? ` Or ${pull}` : ""}`;
 }
-var NAMES_SHOWN, stemOf, untagged, differOnlyInCase;
+var NAMES_SHOWN, stemOf2, untagged, differOnlyInCase;
 var init_model_list = __esm({
   "scripts/diagnosis/model-list.ts"() {
     "use strict";
@@ -11500,7 +12744,7 @@ var init_model_list = __esm({
     init_text();
     init_terminal();
     NAMES_SHOWN = 8;
-    stemOf = (name) => name.toLowerCase().replace(/^.*\//, "").replace(/:.*$/, "");
+    stemOf2 = (name) => name.toLowerCase().replace(/^.*\//, "").replace(/:.*$/, "");
     untagged = (name) => name.toLowerCase().replace(/:latest$/, "");
     differOnlyInCase = (a, b) => untagged(a) === untagged(b);
   }
@@ -11946,7 +13190,7 @@ function readTag(cursor, wanted) {
     cursor.takeWhile(BARS);
     const isDsml = cursor.take("DSML");
     if (isDsml) cursor.takeWhile(BARS);
-    const fullName2 = cursor.takeWhile(NAME2).replaceAll("\u2581", "_");
+    const fullName2 = cursor.takeWhile(NAME3).replaceAll("\u2581", "_");
     const colon = fullName2.indexOf(":");
     const name = fullName2.slice(colon + 1);
     if (!name || !wanted(name)) return void 0;
@@ -11967,13 +13211,13 @@ function labelOf({ attributes }) {
   const [, quoted2, bare] = LABEL.exec(attributes) ?? [];
   return (quoted2 ?? bare)?.trim() || void 0;
 }
-var TAG_PREFIX, BARS, NAME2, ATTRIBUTES, LABEL, takeOpening, takeClosing;
+var TAG_PREFIX, BARS, NAME3, ATTRIBUTES, LABEL, takeOpening, takeClosing;
 var init_tags = __esm({
   "plugin/reply/text-calls/syntax/tags.ts"() {
     "use strict";
     TAG_PREFIX = "]<]minimax[>[";
     BARS = /[|｜ ]{0,8}/y;
-    NAME2 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
+    NAME3 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
     ATTRIBUTES = /[^<>\n]{0,200}/y;
     LABEL = /^\s*(?:name\s*)?=\s*(?:["']([^"']*)|([^"'=]+?)(?:\s+\w+=|\/?$))/;
     takeOpening = (cursor, ...names) => takeTag(cursor, names, false);
@@ -11984,13 +13228,13 @@ var init_tags = __esm({
 // plugin/reply/text-calls/syntax/markers.ts
 function isMarkerName(written) {
   const name = written.toLowerCase();
-  return WRAPPERS.has(name) || ENDS.has(name) || CALL_TAGS.includes(name) || name === "tools";
+  return WRAPPERS.has(name) || ENDS2.has(name) || CALL_TAGS.includes(name) || name === "tools";
 }
 function readMarkerTag(cursor) {
   const tag = readTag(cursor, isMarkerName);
   if (!tag || /[^\s|｜]/.test(tag.attributes)) return void 0;
   const name = tag.name.toLowerCase();
-  if (tag.closing || ENDS.has(name)) return { kind: "closing" };
+  if (tag.closing || ENDS2.has(name)) return { kind: "closing" };
   if (WRAPPERS.has(name)) return { kind: "opening", namespace: tag.namespace };
   return name === "tools" ? { kind: "hint" } : void 0;
 }
@@ -12013,7 +13257,7 @@ function takeFenceOpening(cursor) {
 function takeThoughtEnd(cursor, thinking) {
   return cursor.takeAny(THOUGHT_ENDS) ?? (thinking ? cursor.takeAny(["<|end|>"]) : void 0);
 }
-var WRAPPERS, ENDS, CALL_TAGS, MARKER_INITIALS, seesClosing, seesNextCall, isWrapper, FENCE_LANGUAGE, THOUGHTS, THOUGHT_STARTS, THOUGHT_ENDS, takeThoughtStart;
+var WRAPPERS, ENDS2, CALL_TAGS, MARKER_INITIALS, seesClosing, seesNextCall, isWrapper, FENCE_LANGUAGE, THOUGHTS, THOUGHT_STARTS, THOUGHT_ENDS, takeThoughtStart;
 var init_markers = __esm({
   "plugin/reply/text-calls/syntax/markers.ts"() {
     "use strict";
@@ -12034,7 +13278,7 @@ var init_markers = __esm({
       "python_tag",
       "python_start"
     ]);
-    ENDS = /* @__PURE__ */ new Set([
+    ENDS2 = /* @__PURE__ */ new Set([
       "tool_call_end",
       "tool_calls_end",
       "tool_calls_section_end",
@@ -12142,16 +13386,16 @@ var init_strings = __esm({
 
 // plugin/reply/text-calls/syntax/written.ts
 function meaningOf(word) {
-  if (NUMBER.test(word)) return Number.isFinite(Number(word)) ? Number(word) : void 0;
+  if (NUMBER2.test(word)) return Number.isFinite(Number(word)) ? Number(word) : void 0;
   if (/^(?:true|false)$/i.test(word)) return word.toLowerCase() === "true";
   return word === "null" || word === "None" ? null : void 0;
 }
-var mapOf, NUMBER;
+var mapOf, NUMBER2;
 var init_written = __esm({
   "plugin/reply/text-calls/syntax/written.ts"() {
     "use strict";
     mapOf = (entries = /* @__PURE__ */ new Map()) => ({ kind: "map", text: "", entries });
-    NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+    NUMBER2 = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
   }
 });
 
@@ -12198,7 +13442,7 @@ function literalsOf(language) {
     if (cursor.sees("[") || cursor.sees("(")) return readList(cursor, readValue2, depth);
     const text3 = readString(cursor, language);
     if (text3 !== void 0) return { kind: "string", text: text3 };
-    const word = cursor.takeWhile(WORD3);
+    const word = cursor.takeWhile(WORD5);
     return meaningOf(word) === void 0 ? cursor.fail() : { kind: "word", text: word };
   };
 }
@@ -12207,7 +13451,7 @@ function parseLiteral(text3) {
   const value = orMalformed(() => readJsonValue(cursor, 1));
   return value instanceof Malformed || !cursor.done ? void 0 : value;
 }
-var MAX_DEPTH, BARE_KEY, WORD3, readBareKey, readJsonValue, readPythonValue;
+var MAX_DEPTH, BARE_KEY, WORD5, readBareKey, readJsonValue, readPythonValue;
 var init_literals = __esm({
   "plugin/reply/text-calls/syntax/literals.ts"() {
     "use strict";
@@ -12217,7 +13461,7 @@ var init_literals = __esm({
     init_written();
     MAX_DEPTH = 64;
     BARE_KEY = /[\p{L}\p{N}_$.-]{0,80}/uy;
-    WORD3 = /[\w.+-]*/y;
+    WORD5 = /[\w.+-]*/y;
     readBareKey = (cursor) => cursor.takeWhile(BARE_KEY);
     readJsonValue = literalsOf("json");
     readPythonValue = literalsOf("python");
@@ -12251,12 +13495,12 @@ function nameMeant(written, offered) {
   }
   return void 0;
 }
-var LEADING_MARKUP, NAME3, TRAILING_MARKUP, CALL_NUMBER, HARMONY_WORDS, NAMESPACE, LONGEST_NAME, MAX_SUGGESTIONS, squashed, withoutLeadingMarkup, firstNameIn;
+var LEADING_MARKUP, NAME4, TRAILING_MARKUP, CALL_NUMBER, HARMONY_WORDS, NAMESPACE, LONGEST_NAME, MAX_SUGGESTIONS, squashed, withoutLeadingMarkup, firstNameIn;
 var init_names = __esm({
   "plugin/reply/mending/names.ts"() {
     "use strict";
     LEADING_MARKUP = /^(?:\s|["'`]|<(?:function=|invoke name=)|<[^<>]*>|\[TOOL_CALLS\]|to=|name=)+/;
-    NAME3 = /^[\p{L}\p{N}_.:/-]+/u;
+    NAME4 = /^[\p{L}\p{N}_.:/-]+/u;
     TRAILING_MARKUP = /^(?:\s*(?:$|[<>[{("'`=]|commentary|analysis|json)|\n)/;
     CALL_NUMBER = /[:.]\d*$/;
     HARMONY_WORDS = /(?:commentary|analysis)?(?:json)?$/;
@@ -12265,7 +13509,7 @@ var init_names = __esm({
     MAX_SUGGESTIONS = 3;
     squashed = (name) => name.toLowerCase().replace(/[\s_.:/-]/g, "");
     withoutLeadingMarkup = (written) => written.slice(0, LONGEST_NAME).replace(LEADING_MARKUP, "");
-    firstNameIn = (written) => NAME3.exec(withoutLeadingMarkup(written))?.[0] ?? "";
+    firstNameIn = (written) => NAME4.exec(withoutLeadingMarkup(written))?.[0] ?? "";
   }
 });
 
@@ -12693,10 +13937,10 @@ var init_typing = __esm({
         const required = requiredBy(schema);
         const properties = schema?.properties ?? {};
         const others = isJsonObject(schema?.additionalProperties) ? schema.additionalProperties : void 0;
-        const keyed = underSchemaKeys(entries, schema, this.root);
-        this.missing.push(...required.filter((key) => !keyed.has(key)));
+        const keyed2 = underSchemaKeys(entries, schema, this.root);
+        this.missing.push(...required.filter((key) => !keyed2.has(key)));
         const typed = [];
-        for (const [key, written] of keyed) {
+        for (const [key, written] of keyed2) {
           const property = Object.hasOwn(properties, key) ? properties[key] : others;
           if (required.includes(key) || !standsForNothing(written, kindsOf(property, this.root)))
             typed.push([key, this.value(written, property, key)]);
@@ -12748,7 +13992,7 @@ function holdsCutObject({ text: text3 }) {
   const inner = text3.startsWith("{") && orMalformed(() => readJsonValue(new Cursor(text3), 0));
   return inner instanceof Malformed && inner.cut;
 }
-function inputFor(tool, written) {
+function inputFor2(tool, written) {
   if (written instanceof Malformed) return { fault: brokenCall(tool.name, written.cut) };
   const entries = unwrapped(written, tool);
   if (!entries) return { fault: brokenCall(tool.name, holdsCutObject(written)) };
@@ -12762,7 +14006,7 @@ function settleCall({ name, input: written }, toolbox) {
     return {
       fault: name === void 0 || cut ? brokenCall(void 0, cut) : unknownTool(name, toolbox.names)
     };
-  const typed = inputFor(tool, written);
+  const typed = inputFor2(tool, written);
   if ("fault" in typed) return typed;
   const validity = validityOf(typed.input, tool.schema);
   if (validity.verdict === "invalid")
@@ -12800,7 +14044,7 @@ function readRecipient(cursor, head) {
   skipHeader(cursor, []);
   const hasNamespace = cursor.take("functions.");
   skipHeader(cursor, []);
-  const name = cursor.takeWhile(NAME4);
+  const name = cursor.takeWhile(NAME5);
   const isTool = head.toolbox.find(name) || hasNamespace || hasChannel && name !== "user";
   if (!name || !isTool) return void 0;
   skipHeader(cursor, [...CHANNEL_WORDS, "json", "code"]);
@@ -12829,7 +14073,7 @@ function takeSeparator(cursor) {
 }
 function seesOfferedName(cursor, { toolbox }) {
   const takeName = () => toolbox.names.some(
-    (name) => cursor.attempt(() => cursor.take(name) && /^(?:[:.]\d+)?$/.test(cursor.takeWhile(NAME4)))
+    (name) => cursor.attempt(() => cursor.take(name) && /^(?:[:.]\d+)?$/.test(cursor.takeWhile(NAME5)))
   );
   return cursor.lookAhead(takeName) || cursor.lookAhead(() => cursor.takeAny(NAME_PREFIXES) !== void 0 && takeName());
 }
@@ -12839,7 +14083,7 @@ function readName(cursor, head) {
   );
   if (!head.marked && !hasType && !seesOfferedName(cursor, head)) return void 0;
   cursor.take(">>>");
-  const written = cursor.takeWhile(NAME4);
+  const written = cursor.takeWhile(NAME5);
   if (!written) return void 0;
   const untyped = written.replace(/^function/, "");
   const typeIsJoined = !head.toolbox.find(written) && head.toolbox.names.includes(untyped);
@@ -12853,13 +14097,13 @@ function readName(cursor, head) {
 function readHead(cursor, head) {
   return cursor.attempt(() => readCallTag(cursor, head)) ?? cursor.attempt(() => readRecipient(cursor, head)) ?? cursor.attempt(() => readName(cursor, head)) ?? head;
 }
-var NAME4, CALL_ID, CHANNEL_WORDS, NAME_PREFIXES, HEAD_INITIALS, MAX_HEADER_PARTS;
+var NAME5, CALL_ID, CHANNEL_WORDS, NAME_PREFIXES, HEAD_INITIALS, MAX_HEADER_PARTS;
 var init_head = __esm({
   "plugin/reply/text-calls/head.ts"() {
     "use strict";
     init_markers();
     init_tags();
-    NAME4 = /[\p{L}\p{N}_.:/-]{0,128}/uy;
+    NAME5 = /[\p{L}\p{N}_.:/-]{0,128}/uy;
     CALL_ID = /[\w-]{0,64}/y;
     CHANNEL_WORDS = ["assistant", "commentary", "analysis"];
     NAME_PREFIXES = ["call:", "functions.", "function", ">>>"];
@@ -12872,11 +14116,11 @@ var init_head = __esm({
 
 // plugin/reply/text-calls/intent.ts
 function commentsOnCall(remark) {
-  const words2 = wordsOf2(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
+  const words2 = wordsOf3(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
   if (COMMENTS_OR_DOUBTS.test(words2) || PRESENTS.test(words2) || SHOWS.test(words2)) return true;
   return SPEAKS_OF_CALLS.test(words2) && !ANNOUNCES.test(words2);
 }
-var anyOf, ANNOUNCES, REPORTS_PROGRESS, SHOWS, DISCLAIMS, PRESENTS, LEADS_INTO, SPEAKS_OF_CALLS, COMMENTS_OR_DOUBTS, SENTENCE_END, SENTENCE_BREAK, NAMES, wordsOf2, LeadIn, asksToSeeCall;
+var anyOf, ANNOUNCES, REPORTS_PROGRESS, SHOWS, DISCLAIMS, PRESENTS, LEADS_INTO, SPEAKS_OF_CALLS, COMMENTS_OR_DOUBTS, SENTENCE_END2, SENTENCE_BREAK, NAMES, wordsOf3, LeadIn, asksToSeeCall;
 var init_intent = __esm({
   "plugin/reply/text-calls/intent.ts"() {
     "use strict";
@@ -12917,10 +14161,10 @@ var init_intent = __esm({
       /\b(?:shall I|should I|may I|(?:want|like) me to|go ahead|proceed)\b/,
       /上面|以上|这[是就个]|不|是否|吗/
     );
-    SENTENCE_END = /[.!?。！？]$/;
+    SENTENCE_END2 = /[.!?。！？]$/;
     SENTENCE_BREAK = /(?<=[.!?:])(?<!\be\.g\.|\bi\.e\.)\s+|(?<=[。！？：])|\n/;
     NAMES = /`[^`\n]*`|(?!e\.g|i\.e)(?<![\w./-])[\w-]*[./][\w./-]*\w/g;
-    wordsOf2 = (text3) => text3.replace(NAMES, "X").replaceAll("\u2019", "'");
+    wordsOf3 = (text3) => text3.replace(NAMES, "X").replaceAll("\u2019", "'");
     LeadIn = class {
       text;
       first;
@@ -12928,7 +14172,7 @@ var init_intent = __esm({
       beforeLast;
       constructor(text3) {
         this.text = text3;
-        const sentences4 = wordsOf2(text3).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
+        const sentences4 = wordsOf3(text3).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
         this.first = sentences4[0] ?? "";
         this.last = sentences4.at(-1) ?? "";
         this.beforeLast = sentences4.at(-2) ?? "";
@@ -12964,7 +14208,7 @@ var init_intent = __esm({
         if (presentsWholeReply || this.opensExample) return true;
         if (this.announces) return false;
         if (DISCLAIMS.test(last) || DISCLAIMS.test(beforeLast) || SHOWS.test(last)) return true;
-        if (SENTENCE_END.test(last) && !last.endsWith("e.g.")) return false;
+        if (SENTENCE_END2.test(last) && !last.endsWith("e.g.")) return false;
         return PRESENTS.test(last) || this.midSentence && LEADS_INTO.test(last);
       }
       get speaksOfCalls() {
@@ -13396,9 +14640,9 @@ function commaEndsArgument(cursor, head) {
 }
 function readUndelimited(cursor, head, isArgument) {
   const start = cursor.at;
-  const first = cursor.takeWhile(PLAIN).trim();
+  const first = cursor.takeWhile(PLAIN2).trim();
   if (meaningOf(first) !== void 0 && !isArgument) return { kind: "word", text: first };
-  for (let open = 0; ; cursor.takeWhile(PLAIN)) {
+  for (let open = 0; ; cursor.takeWhile(PLAIN2)) {
     const text3 = cursor.since(start);
     if (cursor.takeAny(DELIMITERS)) return { kind: "string", text: text3 };
     const next = cursor.peek() || cursor.fail();
@@ -13434,7 +14678,7 @@ function seesDelimitedValue(cursor) {
   const before = cursor.takeWhile(/[^<"'}\n]{0,200}/y);
   return before !== "" && cursor.takeAny(DELIMITERS) !== void 0;
 }
-var DELIMITERS, CALL_END, LAST_KEY, PLAIN, gemmaBraces;
+var DELIMITERS, CALL_END, LAST_KEY, PLAIN2, gemmaBraces;
 var init_gemma = __esm({
   "plugin/reply/text-calls/forms/gemma.ts"() {
     "use strict";
@@ -13446,7 +14690,7 @@ var init_gemma = __esm({
     DELIMITERS = ['<|"|>', "<escape>"];
     CALL_END = /["']?\}\s*<(?:tool_call\||end_function_call)>/;
     LAST_KEY = /,([\w-]{1,80}):$/;
-    PLAIN = /[^,{}[\]<]*/y;
+    PLAIN2 = /[^,{}[\]<]*/y;
     gemmaBraces = (cursor, head) => {
       cursor.skipSpace();
       if (!cursor.sees("{")) return void 0;
@@ -14357,16 +15601,16 @@ var init_reach = __esm({
 // scripts/diagnosis/doctor/first-request.ts
 function projectFolders2() {
   const folders = [process.cwd()];
-  for (let at = process.cwd(); !(0, import_node_fs39.existsSync)((0, import_node_path45.join)(at, ".git")); at = (0, import_node_path45.dirname)(at)) {
-    if ((0, import_node_path45.dirname)(at) === at) return [process.cwd()];
-    folders.push((0, import_node_path45.dirname)(at));
+  for (let at = process.cwd(); !(0, import_node_fs39.existsSync)((0, import_node_path48.join)(at, ".git")); at = (0, import_node_path48.dirname)(at)) {
+    if ((0, import_node_path48.dirname)(at) === at) return [process.cwd()];
+    folders.push((0, import_node_path48.dirname)(at));
   }
   return folders;
 }
 function instructionsOf(host) {
   const isFile = (path) => (0, import_node_fs39.statSync)(path, { throwIfNoEntry: false })?.isFile();
   const files = [.../* @__PURE__ */ new Set([host.traceFolder(), ...projectFolders2()])].flatMap(
-    (folder) => INSTRUCTION_FILES.map((name) => (0, import_node_path45.join)(folder, name)).find(isFile) ?? []
+    (folder) => INSTRUCTION_FILES.map((name) => (0, import_node_path48.join)(folder, name)).find(isFile) ?? []
   );
   const text3 = files.map((file) => (0, import_node_fs39.readFileSync)(file, "utf8")).join("\n");
   return { files, text: text3, tokens: estimateText(text3) };
@@ -14394,12 +15638,12 @@ function firstRequestOf(host) {
     isOwn: logged !== void 0 || instructions.tokens > 0
   };
 }
-var import_node_fs39, import_node_path45, INSTRUCTION_FILES;
+var import_node_fs39, import_node_path48, INSTRUCTION_FILES;
 var init_first_request = __esm({
   async "scripts/diagnosis/doctor/first-request.ts"() {
     "use strict";
     import_node_fs39 = __toESM(require_node_fs(), 1);
-    import_node_path45 = __toESM(require_node_path(), 1);
+    import_node_path48 = __toESM(require_node_path(), 1);
     init_estimate();
     await init_hosts();
     init_request_log();
@@ -15042,7 +16286,7 @@ function table({ parts, window, before, reply, outcome }) {
     (part) => row(
       part.before,
       part.after,
-      printable(clip(`${LABELS[part.kind]} ${part.name ?? ""}`.trim(), NAME5))
+      printable(clip(`${LABELS[part.kind]} ${part.name ?? ""}`.trim(), NAME6))
     )
   );
   return [
@@ -15073,7 +16317,7 @@ function precision({ method, methodBefore, server: server4 }) {
   return method === "checked" ? `Counts are estimated; ${server4} confirmed that the fitted request fits.` : "Counts are estimated.";
 }
 function warnings({ lost, unmatchedPins: unmatchedPins2 = [] }) {
-  const entries = unmatchedPins2.map((entry) => `"${printable(clip(entry, NAME5))}"`).join(", ");
+  const entries = unmatchedPins2.map((entry) => `"${printable(clip(entry, NAME6))}"`).join(", ");
   return [
     lost?.messages ? `Of your messages, ${lost.messages} had to be cut or left out.` : "",
     lost?.images ? `Of your images, ${lost.images} had to be left out.` : "",
@@ -15098,7 +16342,7 @@ function linesOf5(statement, savings) {
   ];
   return sections.filter((lines) => lines.length).flatMap((lines, index) => index ? ["", ...lines] : lines);
 }
-var BAR, NAME5, LABELS, figure;
+var BAR, NAME6, LABELS, figure;
 var init_view = __esm({
   "scripts/diagnosis/budget/view.ts"() {
     "use strict";
@@ -15107,7 +16351,7 @@ var init_view = __esm({
     init_text();
     init_terminal();
     BAR = 56;
-    NAME5 = 56;
+    NAME6 = 56;
     LABELS = {
       system: "system prompt",
       instructions: "your instructions (AGENTS.md)",
@@ -15126,7 +16370,7 @@ function settingsWithWarnings() {
   for (const problem of problems) console.error(`toolcall-guard: ${printable(problem)}`);
   return settings;
 }
-var init_settings3 = __esm({
+var init_settings4 = __esm({
   "scripts/diagnosis/settings.ts"() {
     "use strict";
     init_config2();
@@ -15186,7 +16430,7 @@ async function readRequest(file) {
   } catch {
     throw syntaxError(json, name);
   }
-  const [issue] = v.safeParse(REQUEST, request, { abortEarly: true }).issues ?? [];
+  const [issue] = v.safeParse(REQUEST2, request, { abortEarly: true }).issues ?? [];
   if (!issue) {
     if ((request.tools?.length ?? 0) <= MAX_TOOLS) return request;
     throw new GuardError(
@@ -15206,7 +16450,7 @@ async function readRequest(file) {
     WHAT_IT_TAKES
   );
 }
-var import_node_fs40, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text2, call, content, REQUEST;
+var import_node_fs40, v, MAX_REQUEST_BYTES, MAX_TOOLS, WHAT_IT_TAKES, text2, call, content, REQUEST2;
 var init_request_file = __esm({
   "scripts/diagnosis/budget/request-file.ts"() {
     "use strict";
@@ -15221,7 +16465,7 @@ var init_request_file = __esm({
     text2 = v.nullish(v.string());
     call = v.object({ function: v.nullish(v.object({ name: v.string(), arguments: text2 })) });
     content = v.lazy((input) => Array.isArray(input) ? v.array(v.object({ text: text2 })) : text2);
-    REQUEST = v.object({
+    REQUEST2 = v.object({
       model: text2,
       max_tokens: v.nullish(v.number()),
       max_completion_tokens: v.nullish(v.number()),
@@ -15301,7 +16545,7 @@ var init_budget = __esm({
     await init_savings();
     init_statement();
     init_view();
-    init_settings3();
+    init_settings4();
     await init_hosts();
     init_terminal();
     cannotFit = ({ after, reserve, window }) => new GuardError(
@@ -15530,7 +16774,7 @@ async function deriveBest(deriver, base, name) {
   return { ...found, derived: await trials.derive(found.window, name) };
 }
 var LARGEST_USEFUL, SMALLEST_USEFUL, Trials;
-var init_search = __esm({
+var init_search2 = __esm({
   "scripts/diagnosis/raise/search.ts"() {
     "use strict";
     init_messages();
@@ -15573,7 +16817,7 @@ function inFlow(value) {
     const entries = Object.entries(value).filter(([, inner]) => inner !== void 0);
     return `{ ${entries.map(([key, inner]) => `${inFlow(key)}: ${inFlow(inner)}`).join(", ")} }`;
   }
-  const isPlain = typeof value === "string" && PLAIN2.test(value) && library("yaml").parse(value) === value;
+  const isPlain = typeof value === "string" && PLAIN3.test(value) && library("yaml").parse(value) === value;
   return isPlain ? value : JSON.stringify(value);
 }
 function spanOf2(item) {
@@ -15621,7 +16865,7 @@ function setInYaml(text3, path, value, file) {
   const after = text3[span.end] === "#" ? " " : "";
   return splice(text3, span, (lacksSpace ? " " : "") + inFlow(addition) + after);
 }
-var PLAIN2, inBlock, trimmed;
+var PLAIN3, inBlock, trimmed;
 var init_yaml = __esm({
   "scripts/shared/edit/yaml.ts"() {
     "use strict";
@@ -15630,7 +16874,7 @@ var init_yaml = __esm({
     init_config_files();
     init_merge();
     init_splice();
-    PLAIN2 = /^[a-z][\w./-]*(?::[\w.-]+)?$/i;
+    PLAIN3 = /^[a-z][\w./-]*(?::[\w.-]+)?$/i;
     inBlock = (value) => library("yaml").stringify(value, { lineWidth: 0 }).trimEnd().split("\n");
     trimmed = (text3, { start, end }) => ({
       start,
@@ -15695,7 +16939,7 @@ function undoEdits(edits) {
   }
 }
 var import_node_fs41;
-var init_settings4 = __esm({
+var init_settings5 = __esm({
   "scripts/shared/edit/settings.ts"() {
     "use strict";
     import_node_fs41 = __toESM(require_node_fs(), 1);
@@ -15787,12 +17031,12 @@ function undoUse() {
     "The model is still in Ollama."
   ];
 }
-var import_node_fs42, import_node_path46, recordFile, declaredOf, entryOf;
+var import_node_fs42, import_node_path49, recordFile, declaredOf, entryOf;
 var init_selection4 = __esm({
   async "scripts/diagnosis/raise/selection.ts"() {
     "use strict";
     import_node_fs42 = __toESM(require_node_fs(), 1);
-    import_node_path46 = __toESM(require_node_path(), 1);
+    import_node_path49 = __toESM(require_node_path(), 1);
     init_errors();
     init_atomic();
     init_remove();
@@ -15802,11 +17046,11 @@ var init_selection4 = __esm({
     init_ollama_api();
     await init_hosts();
     init_config_files();
-    init_settings4();
+    init_settings5();
     init_finding();
     init_terminal();
     await init_routes4();
-    recordFile = () => (0, import_node_path46.join)(stateFolder(), "raise.json");
+    recordFile = () => (0, import_node_path49.join)(stateFolder(), "raise.json");
     declaredOf = ({ window }) => window >= COMFORTABLE_WINDOW ? window : void 0;
     entryOf = (route, model) => route.models.find(({ id }) => isSameModel(id, model))?.id;
   }
@@ -15888,10 +17132,10 @@ var init_raise = __esm({
     init_connection();
     init_derive();
     await init_find_ollama();
-    init_search();
+    init_search2();
     await init_selection4();
     await init_routes4();
-    init_settings3();
+    init_settings4();
     init_unreachable();
     init_terminal();
     bytes = (count2) => count2 < 1e9 ? `${Math.round(count2 / 1e6)} MB` : `${(count2 / 1e9).toFixed(1)} GB`;
@@ -15900,8 +17144,8 @@ var init_raise = __esm({
 
 // scripts/setup/command.ts
 function batchScript() {
-  const path = (0, import_node_path47.relative)((0, import_node_path47.dirname)(commandFile()), cliFile());
-  return `@node "${(0, import_node_path47.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
+  const path = (0, import_node_path50.relative)((0, import_node_path50.dirname)(commandFile()), cliFile());
+  return `@node "${(0, import_node_path50.isAbsolute)(path) ? "" : "%~dp0"}${path.replaceAll("%", "%%")}" %* & call exit /b %%errorlevel%%\r
 `;
 }
 function link(file) {
@@ -15925,29 +17169,29 @@ function installCommand(receipt) {
   if (onPath2 && !isCommandFile(onPath2)) return onPath2;
   if (owner() === "other") return `node "${cliFile()}" (another program holds ${file})`;
   if (owner() === "nobody") {
-    receipt.createFolder((0, import_node_path47.dirname)(file));
+    receipt.createFolder((0, import_node_path50.dirname)(file));
     if (!link(file)) (0, import_node_fs43.writeFileSync)(file, script3(), { mode: 493 });
   }
-  const advice2 = isCommandFile(lastingCommand()) ? "" : ` (add ${(0, import_node_path47.dirname)(file)} to PATH to run it by name)`;
+  const advice2 = isCommandFile(lastingCommand()) ? "" : ` (add ${(0, import_node_path50.dirname)(file)} to PATH to run it by name)`;
   return file + advice2;
 }
 function removeCommand() {
   if (owner() === "setup") (0, import_node_fs43.unlinkSync)(commandFile());
 }
-var import_node_fs43, import_node_os11, import_node_path47, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script3, lastingCommand;
+var import_node_fs43, import_node_os11, import_node_path50, WINDOWS2, commandFile, isCommandFile, cliFile, shellScript, script3, lastingCommand;
 var init_command2 = __esm({
   "scripts/setup/command.ts"() {
     "use strict";
     import_node_fs43 = __toESM(require_node_fs(), 1);
     import_node_os11 = __toESM(require_node_os(), 1);
-    import_node_path47 = __toESM(require_node_path(), 1);
+    import_node_path50 = __toESM(require_node_path(), 1);
     init_config_files();
     init_locations();
     init_programs();
     WINDOWS2 = process.platform === "win32";
-    commandFile = () => (0, import_node_path47.join)((0, import_node_os11.homedir)(), ".local", "bin", WINDOWS2 ? `${PACKAGE}.cmd` : PACKAGE);
-    isCommandFile = (path) => path !== void 0 && (0, import_node_path47.relative)(path, commandFile()) === "";
-    cliFile = () => (0, import_node_path47.join)(installedCopy(), "dist", "cli.js");
+    commandFile = () => (0, import_node_path50.join)((0, import_node_os11.homedir)(), ".local", "bin", WINDOWS2 ? `${PACKAGE}.cmd` : PACKAGE);
+    isCommandFile = (path) => path !== void 0 && (0, import_node_path50.relative)(path, commandFile()) === "";
+    cliFile = () => (0, import_node_path50.join)(installedCopy(), "dist", "cli.js");
     shellScript = () => `#!/bin/sh
 exec node '${cliFile().replaceAll("'", "'\\''")}' "$@"
 `;
@@ -15968,8 +17212,8 @@ function findRival() {
   for (const name of (0, import_node_fs44.readdirSync)(dataFolder())) {
     const pid = Number(CLAIM.exec(name)?.[1]);
     if (!pid || pid === process.pid) continue;
-    if (isRunning(pid)) return (0, import_node_path48.join)(dataFolder(), name);
-    removeTree((0, import_node_path48.join)(dataFolder(), name));
+    if (isRunning(pid)) return (0, import_node_path51.join)(dataFolder(), name);
+    removeTree((0, import_node_path51.join)(dataFolder(), name));
   }
   return void 0;
 }
@@ -15978,7 +17222,7 @@ async function lock() {
   const progress = progressLine(1e3);
   const deadline = performance.now() + LONGEST_WAIT_MS;
   for (; ; ) {
-    made.push(...missingFolders((0, import_node_path48.resolve)(dataFolder())));
+    made.push(...missingFolders((0, import_node_path51.resolve)(dataFolder())));
     (0, import_node_fs44.mkdirSync)(dataFolder(), { recursive: true });
     (0, import_node_fs44.writeFileSync)(ownClaim(), "");
     const rival = findRival();
@@ -15995,12 +17239,12 @@ async function lock() {
   progress.clear();
   return made;
 }
-var import_node_fs44, import_node_path48, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
+var import_node_fs44, import_node_path51, import_promises, LONGEST_WAIT_MS, RETRY_MS, CLAIM, ownClaim, unlock;
 var init_lock2 = __esm({
   "scripts/setup/lock.ts"() {
     "use strict";
     import_node_fs44 = __toESM(require_node_fs(), 1);
-    import_node_path48 = __toESM(require_node_path(), 1);
+    import_node_path51 = __toESM(require_node_path(), 1);
     import_promises = __toESM(require_promises(), 1);
     init_errors();
     init_atomic();
@@ -16011,14 +17255,14 @@ var init_lock2 = __esm({
     LONGEST_WAIT_MS = 6e4;
     RETRY_MS = 100;
     CLAIM = /^setup-(\d+)\.lock$/;
-    ownClaim = () => (0, import_node_path48.join)(dataFolder(), `setup-${process.pid}.lock`);
+    ownClaim = () => (0, import_node_path51.join)(dataFolder(), `setup-${process.pid}.lock`);
     unlock = () => removeTree(ownClaim());
   }
 });
 
 // scripts/setup/places.ts
 var placesOf, targetOf, otherRoute;
-var init_places = __esm({
+var init_places2 = __esm({
   "scripts/setup/places.ts"() {
     "use strict";
     placesOf = (hosts, options = {}) => hosts.flatMap((host) => host.registrar.folders(options).map((folder) => ({ host, folder })));
@@ -16101,7 +17345,7 @@ var init_install2 = __esm({
     init_terminal();
     init_command2();
     init_lock2();
-    init_places();
+    init_places2();
     init_report3();
   }
 });
@@ -16111,7 +17355,7 @@ function removeFolders() {
   if (!isLink(dataFolder())) removeTree(dataFolder());
   if (!isLink(stateFolder())) removeTree(stateFolder());
   for (const name of (0, import_node_fs45.existsSync)(stateFolder()) ? (0, import_node_fs45.readdirSync)(stateFolder()) : [])
-    if (OWN_STATE.test(name)) removeTree((0, import_node_path49.join)(stateFolder(), name));
+    if (OWN_STATE.test(name)) removeTree((0, import_node_path52.join)(stateFolder(), name));
 }
 function removeCopy(receipt) {
   removeCommand();
@@ -16159,12 +17403,12 @@ async function uninstall(places) {
     unlock();
   }
 }
-var import_node_fs45, import_node_path49, OWN_STATE, isLink;
+var import_node_fs45, import_node_path52, OWN_STATE, isLink;
 var init_uninstall = __esm({
   async "scripts/setup/uninstall.ts"() {
     "use strict";
     import_node_fs45 = __toESM(require_node_fs(), 1);
-    import_node_path49 = __toESM(require_node_path(), 1);
+    import_node_path52 = __toESM(require_node_path(), 1);
     init_atomic();
     init_paths();
     await init_hosts();
@@ -16175,7 +17419,7 @@ var init_uninstall = __esm({
     init_trees();
     init_command2();
     init_lock2();
-    init_places();
+    init_places2();
     init_report3();
     OWN_STATE = /^(?:requests(?:\.old)?\.jsonl|requests|hosts|raise\.json|\w+-installs\.txt)$/;
     isLink = (path) => (0, import_node_fs45.lstatSync)(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
@@ -16236,7 +17480,7 @@ var init_setup = __esm({
     init_registry();
     init_release();
     init_install2();
-    init_places();
+    init_places2();
     await init_uninstall();
     init_finding();
     init_terminal();
@@ -16358,7 +17602,7 @@ var init_status4 = __esm({
 
 // scripts/cli.ts
 var import_node_fs46 = __toESM(require_node_fs(), 1);
-var import_node_path50 = __toESM(require_node_path(), 1);
+var import_node_path53 = __toESM(require_node_path(), 1);
 var import_commander4 = __toESM(require_commander(), 1);
 init_errors();
 init_package();
@@ -16419,7 +17663,7 @@ function declareSetup(program2) {
 
 // scripts/cli.ts
 init_registry();
-var { version } = JSON.parse((0, import_node_fs46.readFileSync)((0, import_node_path50.join)(packageRoot, "package.json"), "utf8"));
+var { version } = JSON.parse((0, import_node_fs46.readFileSync)((0, import_node_path53.join)(packageRoot, "package.json"), "utf8"));
 var program = new import_commander4.Command("toolcall-guard").description(
   `Keeps tool calling working in ${titlesOf(HOST_ENTRIES, "and")} on self-hosted models.`
 ).version(version).showHelpAfterError("Add --help for usage.");

@@ -734,9 +734,9 @@ function withMoreContent(message, content) {
 ${content}` : [...partsOf(message.content), ...partsOf(content)]
   };
 }
-function withNote(request, note) {
+function withNote(request, note, standsAlone = false) {
   const last = request.messages.at(-1);
-  const messages = last?.role === "user" || last?.role === "tool" ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
+  const messages = last?.role === "user" || last?.role === "tool" && !standsAlone ? request.messages.with(-1, withMoreContent(last, note)) : [...request.messages, { role: "user", content: note }];
   return { ...request, messages };
 }
 
@@ -1188,6 +1188,11 @@ function describedBy(describe3) {
     return text ? { ...rest, description: text } : rest;
   };
 }
+function withRequiredOnly({ properties = {}, required = [], ...rest }) {
+  const keys = required.filter((key) => key !== "description");
+  const kept = Object.entries(properties).filter(([key]) => keys.includes(key));
+  return { ...rest, properties: Object.fromEntries(kept), required: keys };
+}
 var ToolVersions = class {
   name;
   tool;
@@ -1222,11 +1227,9 @@ var ToolVersions = class {
       };
       return { purpose, tokens: estimateText(mention[level]) };
     }
-    const parameters = rewriteSchema(
-      this.tool.function.parameters,
-      this.rewriteFor(level)
-    );
+    const all = rewriteSchema(this.tool.function.parameters, this.rewriteFor(level));
     const description = this.description(level);
+    const parameters = level === "essential" && this.isRecognised ? withRequiredOnly(all) : all;
     return sized({ ...this.tool, function: { ...this.tool.function, description, parameters } });
   }
   get original() {
@@ -1383,6 +1386,7 @@ function saveRequest(request) {
 
 // plugin/budget/guide/layout.ts
 var isSmall = (window) => window < 8192;
+var isTiny = (parameters) => parameters !== void 0 && parameters < 1e9;
 function inOrderOfUse(tools, { briefs }) {
   const everyday = Object.keys(briefs).filter((name2) => briefs[name2]?.use);
   const rank = (tool) => {
@@ -1404,6 +1408,13 @@ var PROGRAMS = /* @__PURE__ */ new Map([
   [COPY_TOOL, { program: "cp", description: "Copy a file." }]
 ]);
 var PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u;
+var MOVE_COMMAND = /^(?:mkdir -p \S+ && )?(?<program>mv|cp) (?:-n )?(?<source>\S+) (?<target>\S+)$/;
+function movedBy(command2) {
+  const { program, source, target } = MOVE_COMMAND.exec(command2)?.groups ?? {};
+  if (!source || !target) return void 0;
+  const destination = posix.join(target, target.endsWith("/") ? posix.basename(source) : "");
+  return { source, destination, isCopy: program === "cp" };
+}
 var MOVE_TOOLS = [...PROGRAMS].map(([name2, { description }]) => ({
   type: "function",
   function: {
@@ -1438,17 +1449,20 @@ function moveBy(tool, input, scene) {
     return {
       refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell2}.`
     };
-  const isFolder = !posix.extname(given) && posix.extname(source);
+  const isShortened = posix.basename(source).startsWith(`${posix.basename(given)}.`);
+  const isFolder = !posix.extname(given) && posix.extname(source) && !isShortened;
   const destination = isFolder ? posix.join(given, "/") : given;
   const taken = [given, posix.join(given, posix.basename(source))].find(
     (path) => scene.isFile(path)
   );
   if (taken)
     return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
-  const keeps = scene.draft.workingFolder?.startsWith("/") ? " -n" : "";
-  return {
-    command: { tool: shell2, input: { command: `${program}${keeps} ${source} ${destination}` } }
-  };
+  const isPosix = scene.draft.workingFolder?.startsWith("/");
+  const folder = posix.dirname(`${destination}.`);
+  const isNew = isPosix && !scene.isFolder(folder) && scene.task.includes(posix.basename(folder));
+  const move = `${program}${isPosix ? " -n" : ""} ${source} ${destination}`;
+  const command2 = isNew ? `mkdir -p ${folder} && ${move}` : move;
+  return { command: { tool: shell2, input: { command: command2 } } };
 }
 
 // plugin/budget/history/items.ts
@@ -1532,11 +1546,13 @@ function scoreNames(lines, focus) {
   );
 }
 var shapeOf = (line) => line.replace(/\d+/g, "");
-function fillerAmong(lines) {
+function fillerBeside(hits, lines) {
   const shapes = lines.map(shapeOf);
   const counts = tally(shapes);
   if (counts.size >= lines.length / 10) return void 0;
-  return shapes.map((shape) => (counts.get(shape) ?? 0) >= lines.length / 10);
+  const filler = shapes.map((shape) => (counts.get(shape) ?? 0) >= lines.length / 10);
+  const amid = filler.slice(filler.indexOf(true), filler.lastIndexOf(true));
+  return hits.length || amid.includes(false) ? filler : void 0;
 }
 function scoreUnusual(lines, weigh) {
   const weights = lines.map(weigh);
@@ -1587,7 +1603,7 @@ function piecesOf(text, tokens) {
     return parts.map((piece) => ({ text: piece, line }));
   });
 }
-function choose(pieces, tokens, { genre, focus, isSparing }) {
+function choose(pieces, tokens, { genre, focus, isSparing, isBare }) {
   const kept = /* @__PURE__ */ new Set();
   let left = tokens;
   const isMissing = (index) => index in pieces && !kept.has(index);
@@ -1609,7 +1625,12 @@ function choose(pieces, tokens, { genre, focus, isSparing }) {
   };
   const texts = pieces.map(({ text }) => text);
   const hits = relevantLines(texts, focus, genre).slice(0, MOST_HITS);
-  const filler = isSparing && hits.length ? fillerAmong(texts) : void 0;
+  const filler = isSparing ? fillerBeside(hits, texts) : void 0;
+  const unusual = filler?.flatMap((isFiller, index) => isFiller ? [] : index) ?? [];
+  if (filler && isBare) {
+    for (const index of [...hits, 0, ...unusual]) keep(index, 0);
+    return kept;
+  }
   const endTokens = Math.min(tokens * END_SHARE, filler ? SAMPLE_TOKENS : tokens);
   keepRun("start", endTokens);
   keepRun("end", endTokens);
@@ -1623,7 +1644,7 @@ function choose(pieces, tokens, { genre, focus, isSparing }) {
   for (const hit of hits) keep(hit, floor);
   for (const hit of hits) keepWithContext(hit);
   if (filler) {
-    for (const [index, isFiller] of filler.entries()) if (!isFiller) keep(index, 0);
+    for (const index of unusual) keep(index, 0);
     return kept;
   }
   keepRun("start", genre === "file" ? left : left / 2);
@@ -1775,12 +1796,13 @@ function outcomeOf({ text, verdict }, { forms }) {
   const outcome = plain.trim() && ` -> ${JSON.stringify(excerpt(plain.trim(), 80))}`;
   return verdict === "failed" ? ` failed${outcome}` : outcome;
 }
-function clipItem(item, tokens, { focus, forms, window }) {
+function clipItem(item, tokens, { focus, forms, window }, isBare = false) {
   const { text, call, file } = item;
   const asked = file ? "" : outline(call?.input ?? "");
   return clip(text, tokens, {
     genre: file ? "file" : item.worth === "routine" && item.kind !== "skill" ? "output" : "prose",
     focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? "", 20)]),
+    isBare,
     isSparing: isSmall(window) && item.kind !== "recalled",
     firstLine: file?.firstLine,
     howToRead: forms.howToRead
@@ -2468,6 +2490,7 @@ function visibleText(sighting) {
   if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
   return item.form === "noted" ? "" : shownText(item);
 }
+var isChange = (use) => use.action !== "read";
 function isBlind(items, change) {
   const sightings = sightingsOf(items, change.path);
   const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
@@ -2679,11 +2702,13 @@ var Preamble = class {
   deeper;
   shapes = /* @__PURE__ */ new Map();
   window;
+  forTiny;
   texts;
   /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
   lastGentleDepth = Number.POSITIVE_INFINITY;
   coreOnlyDepth = 0;
-  constructor(source, profile, pins, window, keepsAside) {
+  constructor(source, profile, pins, window, keepsAside, forTiny) {
+    this.forTiny = forTiny;
     this.profile = profile;
     this.pins = pins;
     this.window = window;
@@ -2779,6 +2804,7 @@ var Preamble = class {
     yield* text("bare", "phrase");
     yield* reduceTools("terse", "core", "guiding");
     yield* reduceTools("listed", "guiding");
+    if (this.forTiny && isSmall(this.window)) yield* reduceTools("essential", "core");
     this.lastGentleDepth = this.steps.length;
     yield* reduceTools("named", "rare");
     yield* text("bare", "few");
@@ -2814,11 +2840,13 @@ var GENTLE_EXCESS = 1.25;
 var PREAMBLE_CHARACTERS = 8e6;
 var Drafts = class {
   window;
+  forTiny;
   profile;
   settings;
   memory = new Memory();
   preambles = new Recent(PREAMBLE_CHARACTERS);
-  constructor(profile, settings, window) {
+  constructor(profile, settings, window, forTiny) {
+    this.forTiny = forTiny;
     this.profile = profile;
     this.settings = settings;
     this.window = window;
@@ -2855,9 +2883,9 @@ var Drafts = class {
     };
   }
   wantsAside(history) {
-    const { cue, tool } = this.profile.aside ?? {};
-    if (!cue || !isSmall(this.window)) return false;
-    if (history.textsOf("words").some((words2) => cue.test(words2))) return true;
+    const { cue: cue2, tool } = this.profile.aside ?? {};
+    if (!cue2 || !isSmall(this.window)) return false;
+    if (history.textsOf("words").some((words2) => cue2.test(words2))) return true;
     return tool !== void 0 && (isPinned(tool, this.settings.pinTools) || mentionedTools(history.items, [tool]).includes(tool));
   }
   /** The skills that the user has named, if the list may come to leave some out. They are then pinned. */
@@ -2871,7 +2899,7 @@ var Drafts = class {
     const { pinTools, pinSkills } = this.settings;
     const pins = { pinTools, pinSkills: [...pinSkills, ...namedSkills] };
     const key = JSON.stringify([source, keepsAside, namedSkills]);
-    const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window, keepsAside);
+    const preamble = this.preambles.values.find((known) => known.key === key)?.preamble ?? new Preamble(source, this.profile, pins, this.window, keepsAside, this.forTiny);
     this.preambles.add({ key, preamble }, key.length, (old) => old.key === key);
     preamble.settledDepth ??= await this.settle(preamble, request, sizer);
     return preamble;
@@ -2886,95 +2914,153 @@ var Drafts = class {
     const staysWhole = !preamble.at(leanDepth).promptShortened && await sizer.isWithin({ ...request, messages }, tokens, share);
     if (staysWhole) return 0;
     const estimate = share / sizer.scale;
+    const isLeanest = this.forTiny && isSmall(this.window);
     return Math.max(
       leanDepth,
-      preamble.gentleDepthFor(estimate, 1),
+      preamble.gentleDepthFor(isLeanest ? 0 : estimate, 1),
       preamble.depthFor(estimate * GENTLE_EXCESS)
     );
   }
 };
 
-// plugin/budget/guide/words.ts
-var NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
-var CODE_NAME = /(?<=[`"“])[^`"“”\n]{2,60}(?=[`"”])|\b(?:[A-Za-z][a-z\d]+[A-Z]\w*|[A-Za-z\d]+_\w+|[A-Z]{3,})\b/g;
-var PATH = "\0";
-var POLITE = String.raw`(?:(?:please|can you|could you|请你?|帮我)\s*)*`;
-var order = (pattern) => new RegExp(String.raw`^(?:[^.。\n]*[?？]\s*)?${POLITE}(?:${pattern})`, "iu");
-var QUOTED_COMMAND = "`(?<quoted>[^`\\n]+)`";
-var BARE_COMMAND = String.raw`(?<bare>(?:node|python3?|bash|sh) [\w./-]+\.\w+|\./[\w./-]*\w)`;
-var END_OF_COMMAND = String.raw`(?=[.?!]?$|[.?!] | (?:and|to|then)\b|,| ?[，。？！])`;
-var RUN = order(
-  `(?:(?:run|execute) |(?:\u8FD0\u884C|\u6267\u884C|\u8DD1)(?:\u4E00\u4E0B)? ?)(?:${QUOTED_COMMAND}|${BARE_COMMAND}${END_OF_COMMAND})`
-);
-var CREATE = order(
-  `(?:create|make|write|add) (?:an? |the )?(?:new )?file\\b|(?:create |\u65B0\u5EFA|\u521B\u5EFA)(?:\u4E00\u4E2A)?(?:\u65B0?\u6587\u4EF6| ?${PATH})`
-);
-var SEEK = /\b(?:wh(?:ich|at) (?:files?|modules?)|where|find|search|locate|look for)\b|哪个文件|哪些文件|哪里|在哪|搜|查找|找/i;
-var MOVES = [
-  `(?:(?<copy>copy(?: of)?|duplicate)|move|rename|change the name of)(?: the)?(?: file)? ${PATH} (?:to|into|as|named|called|under)\\b`,
-  `${PATH} .*(?:folder|directory).* move it\\b`,
-  `${PATH} ?(?:\u6587\u4EF6)?(?:(?<copy>\u590D\u5236|\u62F7\u8D1D)|\u79FB[\u52A8\u5230\u81F3\u5165]|\u632A|\u91CD\u547D\u540D|\u6539\u540D|\u7684\u6587\u4EF6\u540D)`,
-  `(?:(?<copy>\u590D\u5236|\u62F7\u8D1D)|\u79FB\u52A8|\u91CD\u547D\u540D)(?:\u6587\u4EF6)? ?${PATH} ?[\u5230\u4E3A\u6210\u81F3]`
-].map((pattern) => new RegExp(pattern, "iu"));
-var RUNS = /\b(?:run|with|use)\b|运行|执行|用/i;
-var NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i;
-var CONDITION = /\b(?:(?<!(?:me|see|check) )if|unless|only|but|before|after|once|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i;
-var ASKS_HOW = /\b(?:how (?:do|to|can|should|would)|why|should|what (?:if|happens))\b|怎[么样]|如何|为什么|是否/i;
-var LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
-var MORE_TO_DO = /\b(?:and|then|also)\b|并|然后|再/i;
-var ADD = /\b(?:add|append|prepend|insert)\b|加|插入|补充/i;
-var ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
-var APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i;
-var REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
-var REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
-var pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
-var withoutPaths = (words2) => words2.replace(NAMED_PATH, " ");
-var says = (words2, cue) => cue.test(withoutPaths(words2));
-var soleOf = (found) => found.length === 1 ? found[0] : void 0;
-var isPlainOrder = (words2) => ![NEGATES, CONDITION, ASKS_HOW].some((cue) => says(words2, cue));
-function withPathMarked(words2) {
-  const [path] = pathsIn(words2);
-  const marked = path ? words2.replace(`\`${path}\``, path).replace(path, PATH) : words2;
-  return { path, marked };
-}
-function commandToRun(words2) {
-  const { quoted: quoted2, bare } = RUN.exec(words2)?.groups ?? {};
-  return quoted2 ?? bare;
-}
-function commandOfRule(rule) {
-  const [before = "", command2, after = "", another] = rule.split("`");
-  const isGiven = RUNS.test(before) && !NEGATES.test(before) && !CONDITION.test(before + after);
-  return isGiven && another === void 0 ? command2 : void 0;
-}
-var isQuestion = (words2) => /[?？]\s*$/.test(words2);
-var namesLines = (words2) => says(words2, LINES);
-var pathToCreate = (words2) => CREATE.test(withPathMarked(words2).marked) ? soleOf(pathsIn(words2)) : void 0;
-var nameToFind = (words2) => SEEK.test(words2) && !pathsIn(words2).length ? soleOf([...new Set(words2.match(CODE_NAME))]) : void 0;
-function fileToMove(words2) {
-  const { path, marked } = withPathMarked(words2);
-  const found = MOVES.map((pattern) => pattern.exec(marked)).find(Boolean);
-  return path && found && isPlainOrder(words2) ? { path, isCopy: Boolean(found.groups?.copy) } : void 0;
-}
-var hasOnePart = (words2) => !says(words2, MORE_TO_DO);
-var asksForChange = (words2) => [ADD, ALTER, REMOVE].some((cue) => says(words2, cue)) && !(fileToMove(words2) && hasOnePart(words2));
-var licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
-var onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
+// plugin/budget/guide/looks.ts
+import { posix as posix2 } from "node:path";
 
-// plugin/budget/guide/pointers.ts
-var SHARED_TERMS = 0.5;
+// plugin/budget/guide/task/phrase.ts
+var BLOCKS = { file: 57344, folder: 57856, name: 58368, code: 58880, quote: 59392 };
+var BLOCK_SIZE = 512;
+var classOf = (first, last = first) => `[${String.fromCharCode(first)}-${String.fromCharCode(last + BLOCK_SIZE - 1)}]`;
+var FILE = classOf(BLOCKS.file);
+var FOLDER = classOf(BLOCKS.folder);
+var NAME = classOf(BLOCKS.name);
+var CODE = classOf(BLOCKS.code);
+var QUOTE = classOf(BLOCKS.code, BLOCKS.quote);
+var MARK2 = classOf(BLOCKS.file, BLOCKS.quote);
+var cue = (...patterns) => new RegExp(patterns.join("|"), "iu");
+var ANY_MARK = new RegExp(MARK2, "gu");
+var QUOTED = /`[^`\n]+`|"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|「[^」\n]+」|(?<!\w)'[^'\n]+'(?!\w)/g;
+var WITH_CHINESE = new RegExp("[\\p{L}\\p{N}_./-]*\\p{Script=Han}[\\w./-]*\\.[a-zA-Z]\\w*", "gu");
+var PLAIN = /(?<![\w./\\:~@*=-])(?:\.\/)?\.?\w(?:[\w./-]*[\w/])?(?![\w@]|:\/\/)/g;
+var HAS_EXTENSION = /^(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_.-]*\.[a-zA-Z][\w-]*$/u;
+var NEW_CHINESE_PATH = new RegExp("[\\w.-]+\\/.*|(?<=[\u4E3A\u6210\u53EB])\\p{Script=Han}[^/]*$", "u");
+var ABBREVIATION = /^(?:e\.g|i\.e|[ap]\.m)$/i;
+function placeOf(text, places) {
+  const endings = /^[A-Z]{4,}$/.test(text) ? ["", ".md"] : /[A-Z./]/.test(text) ? [""] : [];
+  const file = endings.map((ending) => text + ending).find((path) => places.isFile(path));
+  if (file) return ["file", file];
+  if (/^[\w./-]+\/$/.test(text) || /\w\//.test(text) && places.isFolder(text))
+    return ["folder", text];
+  const [first = "", below] = text.split("/");
+  const isPath = HAS_EXTENSION.test(text) || below && !/\s/.test(text) && places.isFolder(first);
+  return isPath && !ABBREVIATION.test(text) ? ["name", text] : void 0;
+}
+var Phrase = class _Phrase {
+  marked;
+  texts;
+  constructor(marked, texts) {
+    this.marked = marked;
+    this.texts = texts;
+  }
+  static of(words2, places) {
+    const texts = /* @__PURE__ */ new Map();
+    const mark = (kind, text) => {
+      const character = String.fromCharCode(BLOCKS[kind] + texts.size);
+      texts.set(character, text);
+      return character;
+    };
+    const markPlace = (text) => {
+      const place = placeOf(text, places);
+      return place && mark(...place);
+    };
+    const markChinese = (run, at, all) => {
+      const tails = [...run].map((_, start2) => run.slice(start2));
+      const isApart = /\s/.test(all[at - 1] ?? "") && !/[把将在到为成叫个]/.test(run);
+      const path = tails.find((tail) => places.isFile(tail)) ?? (isApart ? run : NEW_CHINESE_PATH.exec(run)?.[0]);
+      const isChinese = path && new RegExp("\\p{Script=Han}", "u").test(path);
+      return isChinese ? run.slice(0, -path.length) + (markPlace(path) ?? path) : run;
+    };
+    const marked = (words2.search(ANY_MARK) < 0 ? words2 : "").replace(QUOTED, (quoted2) => {
+      const text = quoted2.slice(1, -1);
+      return markPlace(text) ?? mark(quoted2.startsWith("`") ? "code" : "quote", text);
+    }).replace(WITH_CHINESE, markChinese).replace(PLAIN, (text) => markPlace(text) ?? text);
+    return new _Phrase(marked, texts);
+  }
+  /** Other words with the same marks. */
+  with(marked) {
+    return new _Phrase(marked, this.texts);
+  }
+  says(pattern) {
+    return pattern.test(this.marked);
+  }
+  /** What a piece of the marked words stands for. */
+  textOf(marked) {
+    return marked.replace(ANY_MARK, (mark) => this.texts.get(mark) ?? "");
+  }
+  /** The different texts that a pattern finds, by its first group that takes part. */
+  all(pattern) {
+    const found = [...this.marked.matchAll(new RegExp(pattern, "giu"))];
+    return [...new Set(found.map((match) => this.textOf(match.slice(1).find(Boolean) ?? match[0])))];
+  }
+  sole(pattern) {
+    const [first, another] = this.all(pattern);
+    return another === void 0 ? first : void 0;
+  }
+  /** Cut where `joint` matches, but only so that every part has `head`. */
+  split(joint, head) {
+    const starts = [0, ...[...this.marked.matchAll(joint)].map(({ index }) => index)];
+    const parts = [];
+    for (const [nth, start2] of starts.entries()) {
+      const piece = this.marked.slice(start2, starts[nth + 1]);
+      const isOwn = head.test(piece) && head.test(parts.at(-1) ?? "");
+      parts.push(isOwn ? piece : (parts.pop() ?? "") + piece);
+    }
+    return parts.map((part) => this.with(part));
+  }
+};
+
+// plugin/budget/guide/task/terms.ts
+var ENGLISH = new Map(
+  `\u6D4B\u8BD5:test \u5355\u6D4B:test \u6784\u5EFA:build \u7F16\u8BD1:compile \u6253\u5305:pack \u90E8\u7F72:deploy \u53D1\u5E03:release \u683C\u5F0F\u5316:format \u68C0\u67E5:check \u6821\u9A8C:validate
+  \u9A8C\u8BC1:verify \u5907\u4EFD:backup \u6062\u590D:restore \u6587\u6863:doc \u8FC1\u79FB:migrate \u751F\u6210:generate \u6E32\u67D3:render \u6E05\u7406:clean \u6E05\u7A7A:clear \u6E05\u9664:clear
+  \u7F13\u5B58:cache \u5B89\u88C5:install \u542F\u52A8:start \u91CD\u542F:restart \u540C\u6B65:sync \u5BFC\u51FA:export \u5BFC\u5165:import \u7D22\u5F15:index \u62A5\u544A:report \u62A5\u8868:report
+  \u6570\u636E\u5E93:database \u6570\u636E:data \u7F51\u7AD9:site \u7AD9\u70B9:site \u4EE3\u7801:code \u56FE\u6807:icon \u56FE\u7247:image \u7F29\u7565\u56FE:thumbnail \u7FFB\u8BD1:translate \u538B\u7F29:compress
+  \u5237\u65B0:refresh \u66F4\u65B0:update \u91CD\u5EFA:rebuild \u7EDF\u8BA1:statistics \u65E5\u5FD7:log \u4F9D\u8D56:dependency \u7C7B\u578B:type \u8986\u76D6\u7387:coverage \u57FA\u51C6:benchmark
+  \u6837\u5F0F:style \u914D\u7F6E:config \u4E0A\u4F20:upload \u4E0B\u8F7D:download \u53D1\u9001:send \u90AE\u4EF6:mail \u7AEF\u53E3:port \u8D85\u65F6:timeout \u7248\u672C:version \u6807\u9898:title
+  \u91CD\u8BD5:retry \u8BED\u8A00:language \u4E3B\u9898:theme \u989C\u8272:color \u7EA7\u522B:level \u8C03\u8BD5:debug \u4E3B\u673A:host \u95F4\u9694:interval \u540D\u79F0:name \u4F5C\u8005:author
+  \u5BBD\u5EA6:width \u9AD8\u5EA6:height \u5B57\u4F53:font \u80CC\u666F:background \u6700\u5927:max \u6700\u5C0F:min \u65F6\u533A:timezone \u7528\u6237:user \u5185\u5B58:memory`.split(/\s+/).map((pair) => pair.split(":"))
+);
+var IN_CHINESE = new RegExp([...ENGLISH.keys()].join("|"), "g");
+var FILLER = /\b(?:kick|off|go|ahead|time|needs?|wants?|now|again|just|let|get|give|make|sure|use[sd]?|run|asked|thanks?|quick|project|repo|once|more|today|help|way|usual)\b|帮我|帮忙|麻烦|一下|一遍|一次|重新|项目|运行|执行|[请把的了吧跑]/gi;
+var COMPOSES = /\b(?:add|write|fix|change|edit|remove|delete|rename|document)\b|写|[添增]加|修[复改]|删/i;
+var STEM_LENGTH = 5;
+var stemOf = (word) => word.replace(/(?<=...)(?:ies|ing|ed|er|[sy])$/, "").replace(/(?<=...)e$|(?<=(.))\1$/, "").slice(0, STEM_LENGTH);
+var wordsIn = (text) => text.replace(/([a-z\d])([A-Z])/g, "$1 $2").toLowerCase().match(new RegExp("[a-z]+|\\p{Script=Han}+", "gu")) ?? [];
+var stemsIn = (text) => wordsIn(text.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `)).map(stemOf);
+function termsOf2(text, inEnglish) {
+  const said = text.replace(/\bback up\b/gi, "backup").replace(FILLER, " ");
+  const words2 = inEnglish ? said.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `).replace(new RegExp("\\p{Script=Han}", "gu"), " ") : said;
+  return new Set([...focusOn(words2.replaceAll("-", " "), 1).keys()].map(stemOf));
+}
+function soleBest(candidates, scoreOf) {
+  const [best, next] = candidates.map((candidate) => ({ candidate, score: scoreOf(candidate) })).sort((a, b) => b.score - a.score);
+  return best && best.score > (next?.score ?? 0) ? best.candidate : void 0;
+}
+function fitOf(task, text) {
+  const inEnglish = !new RegExp("\\p{Script=Han}", "u").test(text);
+  const held = termsOf2(text, inEnglish);
+  const fits = task.split(/[,.;!?](?!\w)|[，。；！？]/).map((sentence) => {
+    const wanted = [...termsOf2(sentence, inEnglish)];
+    const shared = wanted.filter((term) => held.has(term)).length;
+    return shared > 1 || shared * 2 >= wanted.length && !COMPOSES.test(sentence) ? shared : 0;
+  });
+  return Math.max(...fits);
+}
+
+// plugin/budget/guide/rules.ts
 var LONGEST_RULE = 300;
 var HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
-var termsOf2 = (text) => new Set([...focusOn(text, 1).keys()].map((term) => term.replace(/s$/, "")));
-function bestFor(task, candidates, textOf4) {
-  const wanted = [...termsOf2(task)];
-  const [best, next] = candidates.map((candidate) => {
-    const held = termsOf2(textOf4(candidate));
-    return { candidate, shared: wanted.filter((term) => held.has(term)).length };
-  }).sort((a, b) => b.shared - a.shared);
-  const fits = best && best.shared > wanted.length * SHARED_TERMS && best.shared !== next?.shared;
-  return fits ? best.candidate : void 0;
-}
-function commandRules({ draft }) {
+var KEEPS_OFF = /\b(?:never|not|avoid|leave|read-?only|off[- ]limits)\b|n['’]t|不[要得许准能可]|禁止|勿|别|只读/i;
+function rulesIn({ draft }) {
   const { history, profile, originalSystem } = draft;
   const files = [
     profile.instructionsInSystem?.exec(originalSystem)?.[0] ?? "",
@@ -2982,9 +3068,802 @@ function commandRules({ draft }) {
   ].flatMap(
     (text) => profile.instructionFiles?.(text) ?? { path: "", section: text, isDiff: false }
   );
-  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => HOLDS_COMMAND.test(line) && line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*[-*] /, ""));
+  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*(?:[-*]|\d+\.) /, ""));
 }
-var callOf = (tool, input) => `call ${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
+function ruleAgainst(path, scene) {
+  const place = `/${scene.inWorkingFolder(path)}`;
+  const names = (rule) => (rule.match(/[\w./-]*[./][\w/]+|[\w.-]+\//g) ?? []).some(
+    (name2) => `${place}/`.includes(`/${name2.replace(/^\.\/|\/$/g, "")}/`)
+  );
+  return rulesIn(scene).find((rule) => KEEPS_OFF.test(rule) && names(rule));
+}
+var warningFor = (scene) => scene.phrase.all(FILE).map((path) => ruleAgainst(path, scene)).find(Boolean);
+var isGivenByRule = (command2, scene) => rulesIn(scene).some((rule) => rule.includes(`\`${command2}\``));
+var aboutOf = ({ name: name2, description }) => `${name2} ${description}`;
+function fitOfSkill(task, skill) {
+  const said = new Set(stemsIn(task));
+  const isNamed2 = stemsIn(skill.name).some((stem) => stem.length > 3 && said.has(stem));
+  return fitOf(task, aboutOf(skill)) + (isNamed2 ? 0.5 : 0);
+}
+function guidanceFor(scene) {
+  const task = scene.shortTask;
+  const { profile, preamble, originalSystem } = scene.draft;
+  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile);
+  const rules = rulesIn(scene).filter((rule) => HOLDS_COMMAND.test(rule));
+  return soleBest(
+    [...skills, ...rules],
+    (each) => typeof each === "string" ? fitOf(task, each.replace(/`[^`]*`/g, " ")) : fitOfSkill(task, each)
+  );
+}
+
+// plugin/budget/guide/task/mood.ts
+var CHANGE = cue(
+  String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK2} set(?= to))`,
+  `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
+);
+var WISH = cue(
+  String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
+  "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
+);
+var ACTION = cue(
+  CHANGE.source,
+  String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
+  "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
+);
+var JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
+var FORBIDS = cue(
+  String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
+  String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
+  String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
+  `n['\u2019]t want`,
+  "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
+);
+var THE_REST = cue(
+  String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
+  "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
+);
+var REFERS_BACK = cue(
+  MARK2,
+  String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
+  "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
+);
+var CONDITION = cue(
+  String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
+  String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
+  "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
+);
+var ASKS_ABOUT = cue(
+  String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
+  String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
+  "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
+);
+var REQUEST = cue(
+  String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
+  "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
+);
+var ASKS_FOR_FACT = cue(
+  String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
+  "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
+);
+var ENDS_AS_QUESTION = /[?？吗]$/;
+var STATES = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was)\b|失败|[报出]错|了$/i;
+var KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
+var MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
+var SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
+var LEADING_JOINTS = new RegExp(`^(?:${JOINT.source}| ?also\\b)+`, "iu");
+var PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
+var INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
+function isForbidden(task) {
+  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
+  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
+}
+var withoutKept = (task) => task.with(
+  task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
+);
+var keepsSome = (task) => task.says(KEEPS);
+var isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
+var wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
+var onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
+  (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
+);
+var holdsOrder = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(Boolean).some(
+  (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : !ENDS_AS_QUESTION.test(part) && !STATES.test(part.replace(/(?: and |并).*|[.。]$/, ""))
+);
+var isSingle = (clause) => {
+  const words2 = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, "")));
+  const sentences2 = words2.marked.split(SENTENCE_END).map((sentence) => words2.with(sentence.trim()));
+  return !words2.says(MORE_TO_DO) && !wantsAnswer(words2) && sentences2.filter(holdsOrder).length < 2;
+};
+var speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
+var asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
+var clausesOf = (task) => task.split(JOINT, ACTION);
+var partsOf3 = (clause, head) => clause.split(JOINT, head);
+var fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
+
+// plugin/budget/guide/task/search.ts
+var SEEKS = cue(
+  String.raw`\b(?:wh(?:ich|at) (?:\w+ )?(?:files?|modules?|scripts?)|where|find|search|grep|locate|look(?:ing)? for|track down)\b`,
+  "\u54EA[\u4E00]?[\u4E2A\u4E9B]\\S{0,4}\u6587\u4EF6|\u54EA\u91CC|\u54EA\u513F|\u5728\u54EA|\u641C|\u627E"
+);
+var SURE = /\b(?:[A-Z]?[a-z\d]+[A-Z][a-z]\w*|[A-Za-z\d]+_\w+)\b/g;
+var LIKELY = [
+  /\b[A-Z][A-Z\d]{2,}(?:-\w+)*\b/g,
+  /\b[a-z]\w+(?:-\w+)+\b/gi,
+  /(?<=\b(?:(?:grep|search)\b.* for|mentions?|contains?|defines?|(?:the )(?:word|string|function|class|variable|constant)) )(?!the\b|an?\b|that\b|which\b|is\b)\w{3,}/gi,
+  /(?<=^[^a-z]*)[a-z]\w{2,}(?=[^a-z]*$)/gi
+];
+function nameToFind(task) {
+  const matching = (pattern) => [...new Set(task.marked.match(pattern))];
+  if (!task.says(SEEKS)) return void 0;
+  const found = [task.all(QUOTE), matching(SURE), task.all(NAME), ...LIKELY.map(matching)];
+  const [name2, another] = found.find(({ length }) => length) ?? [];
+  return another ? void 0 : name2;
+}
+
+// plugin/budget/guide/words.ts
+var NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
+var LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
+var ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
+var APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i;
+var REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
+var REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
+var pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
+var withoutPaths = (words2) => words2.replace(NAMED_PATH, " ");
+var says = (words2, cue2) => cue2.test(withoutPaths(words2));
+var namesLines = (words2) => says(words2, LINES);
+var licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
+var onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
+
+// plugin/budget/guide/looks.ts
+var MOST_FILES = 3;
+var LONGEST_INDEX = 2e3;
+var LEADS_ON = cue(
+  String.raw`\b(?:points?|refers?|references?|referenced|names?|named|mentions?|links?|lists?|listed|follow|then|both|which|that \w+|open it|there|path)\b`,
+  "\u6307\u5411|\u6307\u5B9A|\u63D0\u5230|\u5F15\u7528|\u94FE\u63A5|\u54EA[\u4E2A\u4EFD\u4E00]|\u90A3[\u4E2A\u4EFD]|\u518D|\u7136\u540E|\u5BF9\u5E94|\u8DEF\u5F84|[\u5199\u8BB0]\u5728"
+);
+var MAY_BE_SECRET = /(?:^|\/)\.|\.(?:env|pem|key)$|secret|credential|password|token/i;
+function readOf(path, scene) {
+  const call = scene.callFor({ action: "read", path });
+  if (!call || scene.itemsAbout(path).length) return void 0;
+  return { ...call, kind: "look", aim: `see ${path}` };
+}
+var namedFiles = (scene) => scene.phrase.all(FILE).slice(0, MOST_FILES);
+function onwardRead(scene) {
+  const { phrase } = scene;
+  const [first, another] = scene.turn.results;
+  const from = first?.file?.path;
+  const text = from && !another && wantsAnswer(phrase) && phrase.says(LEADS_ON) ? scene.textOnDisk(from) : "";
+  if (!from || text.length > LONGEST_INDEX) return void 0;
+  const leads = text.split("\n").flatMap(
+    (line) => pathsIn(line).flatMap((name2) => {
+      const path2 = [name2, posix2.join(posix2.dirname(from), name2)].find((each) => scene.isFile(each));
+      return path2 && !path2.includes("..") ? { path: path2, line } : [];
+    })
+  );
+  const { path } = soleBest(leads, ({ line }) => 1 + fitOf(scene.task, line)) ?? {};
+  return path && !MAY_BE_SECRET.test(path) && !ruleAgainst(path, scene) ? readOf(path, scene) : void 0;
+}
+function searchOf(scene) {
+  const name2 = nameToFind(scene.phrase);
+  const { profile, toolNames } = scene.draft;
+  const search = name2 ? profile.searchFor?.(name2, toolNames) : void 0;
+  return search && { ...search, kind: "look", aim: "find it" };
+}
+function loadOf({ name: name2, location }, scene) {
+  const loader2 = scene.toolFor("skill");
+  const call = loader2 ? { tool: loader2, input: { [scene.requiredBy(loader2)[0] ?? "name"]: name2 } } : location && scene.callFor({ action: "read", path: location });
+  if (!call || scene.draft.history.skills.length) return void 0;
+  return { ...call, kind: "look", aim: "load the skill that may fit" };
+}
+
+// plugin/budget/guide/task/commands.ts
+var RUN = String.raw`(?:\b(?:run|execute|launch|start|kick off|fire off) (?:the )?(?:script |command )?|(?:运行|执行|跑)一?[下遍次]?(?:脚本|命令)? ?)`;
+var USES = cue(
+  String.raw`\b(?:run|execute|launch|use|using|with|via|try|prints?|outputs?|reports?|says?|shows?|tells?|gives?)\b`,
+  "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u7528|\u901A\u8FC7|\u8F93\u51FA|\u6253\u5370|\u663E\u793A"
+);
+var INTERPRETER = "(?:node|python3?|bash|sh|ruby)";
+var PROGRAM = "(?:npm|pnpm|yarn|make|git|cargo|pytest)";
+var END = String.raw`(?=$|[.?!:;](?!\w)|,| ?[，。？！；\p{Script=Han}]| [-–—] | (?:and|to|then|for|so|it|which|that|will|should|can|please|now|again|prints?|outputs?|reports?|says?|shows?|tells?|gives?|lists|checks|goes)\b)`;
+var WHOLE = cue(
+  String.raw`${RUN}(?<ordered>${CODE}|${PROGRAM}(?: [\w:=-]+){0,3}?${END})`,
+  String.raw`(?<before>${RUN})?(?<line>(?<interpreter>\b${INTERPRETER} )?(?<script>${FILE}|${NAME})(?: (?:-[\w=-]+|\d+|${MARK2}))*)${END}`
+);
+var STARTS_AS_COMMAND = new RegExp(String.raw`^(?:\./|(?:${INTERPRETER}|${PROGRAM}) )`);
+var INTERPRETERS = [
+  [/\.[cm]?js$/, "node "],
+  [/\.py$/, "python3 "],
+  [/^[^/]+\.sh$/, "./"],
+  [/\.sh$|\/[\w-]+$/, ""]
+];
+var QUALIFIES = /\b(?:but|except|before|after|once|only)\b|但|除了|之[前后]/i;
+function commandIn(clause) {
+  if (!clause.says(USES) || clause.says(QUALIFIES)) return void 0;
+  const found = [...clause.marked.matchAll(new RegExp(WHOLE, "giu"))].flatMap(({ groups = {} }) => {
+    const { ordered, before, line = "", interpreter, script = "" } = groups;
+    if (ordered) return clause.textOf(ordered);
+    const [path, command3] = [clause.textOf(script), clause.textOf(line)];
+    if (!/^[\w ./=-]+$/.test(command3) || command3.split(" ").length > line.split(" ").length)
+      return [];
+    if (interpreter || path.startsWith("./")) return command3;
+    const start2 = before && INTERPRETERS.find(([pattern]) => pattern.test(path))?.[1];
+    return start2 === void 0 ? [] : start2 + command3;
+  });
+  const quoted2 = clause.all(CODE).filter((code) => STARTS_AS_COMMAND.test(code));
+  const [command2, another] = /* @__PURE__ */ new Set([...found, ...quoted2]);
+  return another ? void 0 : command2;
+}
+var NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i;
+var CONDITION2 = /\b(?:if|unless|only|but|before|after|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i;
+var GIVES = /\b(?:run|with|use|using|via|by|through|execute|call)\b|运行|执行|用|[:：] *$/i;
+function commandGivenBy(text) {
+  const [first, ...others] = text.matchAll(/`([^`\n]+)`/g);
+  if (!first) return void 0;
+  const [before, after] = [text.slice(0, first.index), text.slice(first.index + first[0].length)];
+  const othersAreForbidden = others.every(({ index }) => NEGATES.test(text.slice(0, index)));
+  const isGiven = GIVES.test(before) && !NEGATES.test(before) && !CONDITION2.test(before + after);
+  return isGiven && othersAreForbidden ? first[1] : void 0;
+}
+
+// plugin/budget/guide/task/text.ts
+var FILLER2 = `(?:(?:just|only|exactly|simply|the|an?|one|single|new|this|following|text|line|words?|string|sentence|content|entry|item|bullet|row|rule|name|is|be|should|of|that|it),? )*`;
+var HOLDS = String.raw`\b(?:contain(?:s|ing)?|hold(?:s|ing)?|say(?:s|ing)?|read(?:s|ing)|contents?|with|line|text|put|stick|tack|write|save|add|append|prepend|insert)`;
+var HOLDS_IN_CHINESE = "(?:\u5185\u5BB9|\u5199[\u5165\u4E0A\u8FDB\u7740]?|\u653E|[\u52A0\u5165]\u4E0A?|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?|\u628A|\u5C06)(?:[\u5C31\u53EA\u662F\u4E3A\u6709\u5199\u586B]|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?)*";
+var WORD2 = String.raw`(?:[\w*#@=./:+-]|${MARK2})*(?:[\w*/]|${MARK2})`;
+var AFTER_WORD = String.raw`(?=[.?!]?$|[.?!] |, (?:then|and|please|nothing)\b| ?就| (?:between|in|into|inside|to|as|at|on|after|before|below|above|under|and nothing)\b| ?[，。]| [加写添追存放])`;
+var NO_TEXT = /^(?:it|th(?:is|at|em|ere)|one|some\w*|lines?|text|contents?|file|entry|item|comments?|tests?)$/i;
+var FORMS = [
+  `(?<=(?:${HOLDS}|${HOLDS_IN_CHINESE})[^:\uFF1A]{0,40}(?:: |\uFF1A) ?)(?<![:\uFF1A].*[:\uFF1A] ?)${QUOTE}(?=[.\u3002]?$)`,
+  `(?<=${HOLDS}:? ${FILLER2}|${HOLDS_IN_CHINESE}[:\uFF1A]? ?)${QUOTE}`,
+  String.raw`(?<=^[^:：]*(?:\b(?:line|text|contents?|contain(?:s|ing)?|say(?:s|ing)?|reads?|this)\b[^:：,.]{0,30}: |(?:内容|写[入上进]?|一[行条句]|追加|加上)[^:：，。]{0,4}[:：] ?))[^\s${QUOTE.slice(1, -1)}][^\n。；${QUOTE.slice(1, -1)}]*?(?=[.。]?$)`,
+  String.raw`(?<=(?:${HOLDS}|line,) ${FILLER2}|${HOLDS_IN_CHINESE} )(?<!\b(?:the|that|this|an?) )(?!${FILLER2.slice(0, -1)}|${FILE} ?(?:$|[里中的末，]))${WORD2}${AFTER_WORD}`,
+  String.raw`(?<=\b(?:has|with|containing) (?:only|just) )(?!the |an? |one )[^,\n]+?(?= in it\b)`,
+  String.raw`(?<=\b(?:[Aa]dd|[Aa]ppend) )[A-Z]\w+(?: [A-Z]\w+)+(?= (?:to|at|as)\b)`
+].map((form, nth) => new RegExp(form, nth < 4 ? "giu" : "gu"));
+var PATH = new RegExp(`${FILE}|${NAME}`, "u");
+function textToWrite(clause) {
+  const { marked } = clause;
+  for (const { 0: found, index } of FORMS.flatMap((form) => [...marked.matchAll(form)])) {
+    const rest = marked.slice(0, index) + marked.slice(index + found.length);
+    const isTheFile = PATH.test(found) && !PATH.test(rest) && !/\b[A-Z]{4,}|[a-z]file\b/.test(rest);
+    if (!isTheFile && !NO_TEXT.test(found))
+      return { text: clause.textOf(found), rest: clause.with(rest) };
+  }
+  return void 0;
+}
+
+// plugin/budget/guide/task/edit/occurrences.ts
+var isWordCharacter = (character = "") => /\w/.test(character);
+function occurrencesOf(text, within) {
+  const found = [];
+  for (let at = within.indexOf(text); text && at >= 0; at = within.indexOf(text, at + text.length)) {
+    const end = at + text.length;
+    const [before, after] = [within.slice(Math.max(0, at - 2), at), within.slice(end, end + 2)];
+    const joinsBefore = /^\d/.test(text) ? /[\da-uw-z_]$|\d[.:]$/i.test(before) : isWordCharacter(text[0]) && isWordCharacter(before.at(-1));
+    const joinsAfter = /\d$/.test(text) ? /^[.:]?\d/.test(after) : isWordCharacter(text.at(-1)) && isWordCharacter(after[0]);
+    if (!joinsBefore && !joinsAfter) found.push(at);
+  }
+  return found;
+}
+var spliced = (text, at, old, wanted) => text.slice(0, at) + wanted + text.slice(at + old.length);
+
+// plugin/budget/guide/task/edit/settings.ts
+var ASSIGNMENT = /^(?<key>[\w\p{Script=Han}"' \t.@/-]+?)\s*(?:==?|[:：])\s*(?<quote>["']?)(?<value>[^\s"'{[(][^"'{}[\]()]*?)\k<quote>[,;]?(?:\s+(?:#|\/\/).*)?\s*$/du;
+var INLINE_PAIR = /"(?<key>[^"]+)": *"?(?<value>[^\s",{}[\]][^",{}]*?)(?=[",]| *\})/dg;
+var ELEMENT = /<(?<key>title|h1)\b[^>]*>(?<value>[^<]+)</d;
+var HEADING = /^# (?<value>.+)/d;
+var LONGEST_LINE = 300;
+var MOST_PLACES = 50;
+var SEVERAL = /\b(?:both|all)\b|都|两个|所有|全部/i;
+var KEYWORDS = /\b(?:export|const|let|var|final|static)\b/g;
+var UNSPOKEN = new Set(
+  stemsIn(
+    "max default num count size limit enable enabled allow use is show mode per in ms sec secs seconds minutes hours days"
+  )
+);
+var SWITCHES = [
+  ["true", "false"],
+  ["True", "False"],
+  ["on", "off"],
+  ["yes", "no"]
+];
+var MEASURE = /^([~^v]?)(\d[\d.:]*)([a-z%]*)$/i;
+var UNITS = [
+  [/^(?:ms|milli\w*|毫秒)$/i, /ms\b|milli/i],
+  [/^(?:s|secs?|seconds?|秒.?)$/i, /sec|\ds\b|_s\b|^(?!.*(?:ms\b|milli|min|hour|day|000))/i],
+  [/^(?:mins?|minutes?|分钟)$/i, /min|\dm\b|分钟/i],
+  [/^(?:hours?|小时)$/i, /hour|\dh\b|小时/i],
+  [/^(?:days?|天.?)$/i, /day|\dd\b|天/i],
+  [/^(?:weeks?|months?|years?|percent|[kmg]i?b|[周年月号日点万千半].?|个月)$/i, /(?!)/]
+];
+function settingOn(text, line, path) {
+  if (text.length > LONGEST_LINE) return [];
+  const heading = line === 0 && path.endsWith(".md") ? HEADING.exec(text) : null;
+  const inline = /\{.*\}/.test(text) ? [...text.matchAll(INLINE_PAIR)] : [];
+  const found = inline.length ? inline : [heading ?? ELEMENT.exec(text) ?? ASSIGNMENT.exec(text)];
+  return found.flatMap((match) => {
+    const { key = "h1", value } = match?.groups ?? {};
+    const at = match?.indices?.groups?.value?.[0];
+    const name2 = key === "h1" ? "heading" : key.replace(KEYWORDS, "").replace(/["']/g, "").trim();
+    return value && at !== void 0 ? { line, key: name2, value, at } : [];
+  });
+}
+function settingsIn(lines, path) {
+  const all = lines.flatMap((text, line) => settingOn(text, line, path));
+  const headings = all.some(({ key }) => key === "title") ? [] : all.filter(({ key }) => key === "heading");
+  return [...all, ...headings.map((heading) => ({ ...heading, key: "title" }))];
+}
+var opensBlock = (line = "") => /^\[.*\]$|^[^=(]*[:{[]\s*$/.test(line);
+function sectionOf(lines, line) {
+  const [own, inner] = lines[line]?.split("{") ?? [];
+  if (own && inner) return own;
+  const depthOf = (text = "") => text.search(/\S/);
+  const depth = depthOf(lines[line]);
+  const opens = (text) => /^\[.*\]$/.test(text) || depthOf(text) >= 0 && depthOf(text) < depth;
+  return lines.slice(0, line).findLast(opens) ?? "";
+}
+var suitsUnit = ({ next }, line) => line.toLowerCase().includes(next.toLowerCase()) || (UNITS.find(([said]) => said.test(next))?.[1].test(line) ?? true);
+function inFormOf(old, wanted) {
+  const [oldPair, newPair] = [old, wanted].map(
+    (each) => SWITCHES.find((pair) => pair.includes(each))
+  );
+  if (oldPair || newPair) return newPair && oldPair?.[newPair.indexOf(wanted)];
+  const [was, is] = [MEASURE.exec(old), MEASURE.exec(wanted)];
+  if (!was || !is) return was || is ? void 0 : wanted;
+  return is[3] && !was[3] ? void 0 : `${is[1] || was[1]}${is[2]}${is[3] || was[3]}`;
+}
+function withSettingChanged({ words: words2, context }, wanted, lines, path) {
+  const said = new Set(
+    stemsIn(words2.replace(wanted.value, " ").replace(/\bh1\b|headline/i, "heading"))
+  );
+  const inContext = new Set(stemsIn(context));
+  const isSaid = (stem) => said.has(stem) || new RegExp("\\P{ASCII}", "u").test(stem) && words2.includes(stem);
+  const named = settingsIn(lines, path).filter(({ key }) => {
+    const stems = stemsIn(key);
+    return stems.some((stem) => isSaid(stem) && (!UNSPOKEN.has(stem) || stems.every(isSaid))) && stems.every((stem) => isSaid(stem) || UNSPOKEN.has(stem));
+  });
+  const suited = named.filter(({ value: value2 }) => inFormOf(value2, wanted.value));
+  if (suited.length > MOST_PLACES) return void 0;
+  const spelled = suited.filter(({ key }) => occurrencesOf(key, words2).length);
+  if (new Set(spelled.map(({ key }) => key)).size > 1 || SEVERAL.test(words2)) return void 0;
+  const setting = soleBest(suited, ({ key, line }) => {
+    const stems = stemsIn(key);
+    const section = stemsIn(sectionOf(lines, line));
+    const inSection = section.some(isSaid) ? 3 : section.some((stem) => inContext.has(stem)) ? 2 : 0;
+    return stems.filter(isSaid).length * 2 + inSection + Number(stems.every(isSaid));
+  });
+  const text = lines[setting?.line ?? -1];
+  const value = setting && inFormOf(setting.value, wanted.value);
+  if (!setting || !text || !value || !suitsUnit(wanted, text)) return void 0;
+  return lines.with(setting.line, spliced(text, setting.at, setting.value, value));
+}
+
+// plugin/budget/guide/task/edit/wanted.ts
+var TOKEN = String.raw`[#$]?\w(?:[\w@.:/+-]*\w)?%?`;
+var VALUE = `(?:${MARK2}|${TOKEN})`;
+var ENDS = String.raw`(?=[.?!]?$|[.?!,;] | ?[，。；？！(（\p{Script=Han}]| [-–—] | (?:in|inside|on|for|from) (?:the |our |\d|${MARK2})| (?:and|instead|please|so|because|everywhere|throughout|rather)\b)`;
+var NUMBER = String.raw`[#$]?\d(?:[\w.:/+-]*\w)?%?(?![\w.:/+-]*\w|,\d| (?:\d|[ap]\.?m\b))`;
+var NOT_A_VALUE = String.raw`(?!(?:it|th(?:at|is|e|em)|an?|me|us|be|do|fix|change|update|match|work|something)\b)`;
+var WHOLE_VALUE = `(?:${MARK2}|${NUMBER}|${NOT_A_VALUE}${TOKEN}${ENDS})`;
+var TO = String.raw`(?:(?<!(?:\bis|\bare|\bwas|['’]s|still|currently) (?:\w+ )?\w+ )\bto|\bwith|(?<=\bswap .*)\bfor|\binto|\b(?:should|must|ought to|needs? to|supposed to|meant to) (?:be|say|read|use|call|return)|\bmake (?:it|that|them)|(?<=\bpoint .*)\bat|->|=>|→|=)`;
+var TO_IN_CHINESE = "(?:[\u6539\u6362\u8BBE\u8C03\u53D8\u7F6E\u6574\u65B0\u6B63][\u6210\u4E3A\u5230\u81F3]|[\u6539\u66F4\u547D]\u540D[\u6210\u4E3A]|[\u5347\u964D\u589E\u52A0\u51CF\u63D0\u957F\u77ED\u9AD8\u4F4E\u5927\u5C0F\u7EA7][\u5230\u81F3]|\u5E94\u8BE5?[\u662F\u4E3A]|\u6539\u56DE|\u6539\u7528|\u6539\u53EB)";
+var GIVES_VALUE = cue(
+  String.raw`${TO}(?: |(?<!\w))(?:be |say |read |just |spelled |spelt )?(?!${FILE})(${WHOLE_VALUE})`,
+  String.raw`${TO_IN_CHINESE} ?(${VALUE}|\p{Script=Han}{1,12}?(?=(?:吧|好?吗|就行)?(?:$|[，。；！？])))`,
+  String.raw`(?<!${TO} ${VALUE}.*)(${MARK2}|${NUMBER}|(?<=(?:\b(?:use|be|say|call|return|it|them)|${MARK2}) )${TOKEN})(?: instead of| rather than|, not) `
+);
+var CAPITALISED = /(?<=\b(?:to|with|be|say) )[A-Z]\w*(?: (?:and |of |& )?[A-Z]\w*)+(?=[.?!]?$|[.?!,] | in )/;
+var OLD_BY_CUE = String.raw`(?:\b(?:from|replace|swap|rename|change|instead of|rather than|not|says|calls|uses|returns|currently|still|typo:?) (?:the (?:word|name|function|variable) )?|[从由把将的是成量数] ?)(${TOKEN})(?! (?!(?:to|with|for|in|into|and|where|when|instead|but)\b)\w)(?![\w-])|(?<![\w-]|\b(?:the|our|its) )(${TOKEN})(?:\(\))? ?(?:should be|->|=>|→|${TO_IN_CHINESE})`;
+var OLD_IN_CHINESE = String.raw`(?:[从由把将]|[里中]的)((?:(?![从由把将]|[里中]的)\p{Script=Han})+?)都?(?:替|修|全部)?${TO_IN_CHINESE}`;
+var ON = cue(
+  String.raw`\b(?:enable|(?:turn|switch|flip)\b.*\bon)\b`,
+  `\u5F00\u542F|\u542F\u7528|\u6253\u5F00(?! ?${FILE})`
+);
+var OFF = cue(String.raw`\b(?:disable|(?:turn|switch|flip)\b.*\boff)\b`, "\u7981\u7528|\u5173[\u95ED\u6389]");
+var RELATIVE = cue(
+  String.raw`\b(?:by|more|less|fewer|extra|another|add\w*|append|insert|subtract|times|double|half|halve|line|step|remove|delete)\b|\dx\b`,
+  "[\u589E\u6DFB\u8FFD]?\u52A0|\u51CF|\u591A|\u5C11|\u500D|\u534A|\u5EF6\u957F|\u7F29\u77ED|\u63D0\u9AD8|\u964D\u4F4E|\u63D2|\u5220|\u7B2C"
+);
+var NEXT_WORD = new RegExp("^ ?(\\w+|\\p{Script=Han}{1,2})", "u");
+var wantedAt = (match, part) => ({
+  value: part.textOf(match.slice(1).find(Boolean) ?? match[0]),
+  next: NEXT_WORD.exec(part.marked.slice(match.index + match[0].length))?.[1] ?? ""
+});
+function wantedByFile(part, file) {
+  const kind = part.all(QUOTE).length > 1 ? QUOTE : `(?<![\\w.:(-])${NUMBER}`;
+  const [wanted, another] = [...part.marked.matchAll(new RegExp(kind, "giu"))].map((match) => wantedAt(match, part)).filter(({ value }) => !occurrencesOf(value, file).length);
+  return another || part.says(RELATIVE) ? void 0 : wanted;
+}
+function wantedIn(part, file) {
+  const found = [...part.marked.matchAll(new RegExp(GIVES_VALUE, "giu"))].map(
+    (match) => wantedAt(match, part)
+  );
+  const title = CAPITALISED.exec(part.marked)?.[0];
+  if (title && found.every(({ value }) => title.startsWith(value)))
+    return { value: title, next: "" };
+  const [first] = found;
+  const goesOn = first && /^[A-Z][a-z]/.test(first.next) && !file.includes(first.next);
+  if (first) return goesOn || found.some(({ value }) => value !== first.value) ? void 0 : first;
+  const [isOn, isOff] = [part.says(ON), part.says(OFF)];
+  return isOn === isOff ? wantedByFile(part, file) : { value: String(isOn), next: "" };
+}
+function oldValuesIn(part) {
+  const bare = [...part.all(NAME), ...part.all(OLD_BY_CUE), ...part.all(OLD_IN_CHINESE)];
+  return {
+    quoted: part.all(QUOTE),
+    numbers: part.all(String.raw`(?<![\w.:-]|\bline |第 ?)(?:#\w+|v?\d(?:[\w.:-]*\w)?)`),
+    bare: [...new Set(bare)].filter((word) => !isCommonWord(word.toLowerCase()))
+  };
+}
+
+// plugin/budget/guide/task/edit/lines.ts
+var ADDS = cue(
+  String.raw`\b(?:add|append|prepend|insert|put|stick|tack|write)\b`,
+  "\u52A0|\u63D2|\u8865|\u5199[\u4E0A\u5165]"
+);
+var AT_END = /\b(?:append|end|bottom|last|final)\b|追加|末|最后|结尾|底部/i;
+var AT_TOP = /\b(?:prepend|top|start|beginning|first line)\b|开头|顶部|最[前上]|第一行|首行/i;
+var ANCHOR = String.raw`(${MARK2}|[\w-]+|(?<=在)\p{Script=Han}+?)`;
+var BELOW = String.raw`\b(?:after|below|under|beneath|between) (?:the )?(?:line )?${ANCHOR}|(?<!${FILE} ?)(?!${FILE})${ANCHOR} ?(?:[这那]一?行)?的?(?:后面|之后|下面|下方|后)`;
+var ABOVE = String.raw`\b(?:before|above) (?:the )?(?:line )?${ANCHOR}|(?!${FILE})${ANCHOR} ?(?:[这那]一?行)?的?(?:前面|之前|上面|上方)`;
+var ELSEWHERE = /\b(?:between|section|block|second|third|alphabetical\w*|sorted|order|each|every|array|line \d)\b|之间|[^最][后前下上]面|第[二三四\d]|每/i;
+var LIST_FILE = /(?:^|\/)\.?[\w-]+$|\.(?:txt|md|list|csv|tsv|env)$/;
+var TO_THE_FILE = cue(
+  String.raw`\b(?:to|into|on) (?:(?:the|our|my) (?:\w+ )?(?:list (?:in|at) )?)?${FILE}|\b(?:line|entry|item|row)\b`,
+  `[\u5230\u8FDB] ?${FILE}|${FILE} ?(?:\u6587\u4EF6)?[\u91CC\u4E2D]?\u9762?\u518D?[\u6DFB\u8FFD\u65B0]?[\u52A0\u589E\u8865]|\u4E00[\u884C\u6761\u9879]`
+);
+var LEAD = /^\s*(?:[-*] (?:\[ \] )?)?/;
+var REMOVES = cue(
+  String.raw`\b(?:remove|delete|drop|get rid of|take\b.*\bo(?:ut|ff))\b`,
+  "\u5220|\u53BB\u6389|\u79FB\u9664"
+);
+var REMOVED = String.raw`\b(?:remove|delete|drop|rid of|take) (?:th(?:e|at) )?(?:line |entry |item )?(?:(?:with|for|about|containing|that says|saying) )?(?!${FILE})(${MARK2}|[\w.=-]*\w(?: (?!from|in\b|out|off|line|entry|item|setting)\w+){0,2})|(?:删[除掉]|去掉|移除|把|的) ?(?!${FILE})(${MARK2}|[\w.=-]+)`;
+var BY_PLACE = /\b(?:after|before|above|below|under|except|(?:from|in|of) th\w+ (?:\w+ )?line)\b|[前后上下]面|行[里中的末尾]|除了/i;
+var WHOLE_LINE = /\b(?:line|entry|item|row|setting)\b|行|[这那]一?[条项]/i;
+var linesWith = (text, lines) => lines.flatMap((line, index) => occurrencesOf(text, line).length ? index : []);
+function placeFor(words2, lines, path) {
+  const [below, above] = [words2.sole(BELOW), words2.sole(ABOVE)];
+  const anchor = below ?? above;
+  if (anchor && !isCommonWord(anchor)) {
+    const [at, another] = linesWith(anchor, lines);
+    const isHeading = opensBlock(lines[at ?? 0]) || lines[at ?? 0]?.startsWith("#");
+    if (at === void 0 || another !== void 0 || below && isHeading) return void 0;
+    return [below ? at + 1 : at, at];
+  }
+  if (anchor && !words2.says(AT_TOP) || words2.says(ELSEWHERE) || words2.all(QUOTE).length)
+    return void 0;
+  if (words2.says(AT_TOP)) return words2.says(AT_END) ? void 0 : [0, -1];
+  return words2.says(AT_END) || LIST_FILE.test(path) && words2.says(TO_THE_FILE) ? [lines.length, lines.length - 1] : void 0;
+}
+function withLineAdded(clause, file, path) {
+  const { text, rest } = textToWrite(clause) ?? {};
+  if (!text || !rest?.says(ADDS) || /^\d+$/.test(text) || path.endsWith(".json")) return void 0;
+  const body = file.replace(/\n+$/, "");
+  const lines = body.split("\n");
+  const [at, neighbour = -1] = placeFor(rest, lines, path) ?? [];
+  if (at === void 0) return void 0;
+  const lead = LEAD.exec(lines[neighbour] ?? "")?.[0] ?? "";
+  const isLast = at === lines.length;
+  const indent = isLast && !lead.trim() ? "" : lead.replace(/\S.*/, "");
+  const isItem = lead.trim() && !LEAD.exec(text)?.[0] && !(isLast && rest.says(/\bline\b|行/i));
+  return lines.toSpliced(at, 0, (isItem ? lead : indent) + text).join("\n") + file.slice(body.length);
+}
+function linesNamed(text, lines, isLineMeant) {
+  const holding = linesWith(text, lines);
+  const items = holding.filter((index) => {
+    const line = lines[index]?.trim() ?? "";
+    return [line, line.replace(LEAD, ""), line.split(/ ?[=<>~,\t]/)[0]].includes(text);
+  });
+  return items.length || !isLineMeant ? items : holding;
+}
+function linesDescribed(clause, lines) {
+  const words2 = clause.textOf(withoutKept(clause).marked.replace(new RegExp(FILE, "gu"), " "));
+  const said = new Set(stemsIn(words2).filter((stem) => !isCommonWord(stem)));
+  const isSaid = (stem) => said.has(stem) || new RegExp("^\\P{ASCII}{2}", "u").test(stem) && words2.includes(stem);
+  return lines.flatMap((line, index) => stemsIn(line).some(isSaid) ? index : []);
+}
+function withLineRemoved(clause, file) {
+  if (!clause.says(REMOVES) || clause.says(GIVES_VALUE) || clause.says(BY_PLACE)) return void 0;
+  const lines = file.split("\n");
+  const [quoted2, isLineMeant] = [clause.sole(QUOTE), clause.says(WHOLE_LINE)];
+  const named = linesNamed(quoted2 ?? clause.sole(REMOVED) ?? "", lines, isLineMeant);
+  const [at, another] = named.length || quoted2 || !isLineMeant ? named : linesDescribed(clause, lines);
+  if (at === void 0 || another !== void 0) return void 0;
+  const leavesComma = lines[at - 1]?.endsWith(",") && !lines[at]?.endsWith(",");
+  return opensBlock(lines[at]) || leavesComma ? void 0 : lines.toSpliced(at, 1).join("\n");
+}
+
+// plugin/budget/guide/task/edit/values.ts
+var RENAMES = /\b(?:rename|call it|typo|misspel\w+)\b|改名|改叫|重命名|更名|拼|[变常]量名|函数名|[键字段]名/i;
+var EVERYWHERE = cue(
+  RENAMES.source,
+  String.raw`\b(?:all|every\w*|both|throughout)\b|所有|全部|都|[两每]处`
+);
+var REPLACES = /\breplace\b|替换/i;
+var SHAPES = [/^#/, /^[$v]?\d/, new RegExp("\\p{Script=Han}", "u"), /[./]/, /^[\w -]+$/];
+var OPERATIONS = [
+  [/\b(?:add(?:s|ing|ed|ition)?|plus)\b|加[法号上]|相加/i, " + "],
+  [/\b(?:subtract\w*|minus)\b|减/i, " - "],
+  [/\b(?:multipl\w+)\b|乘/i, " * "],
+  [/\b(?:divi[ds]\w+)\b|除[以法号]|相除/i, " / "],
+  [/\b(?:minimum|smallest|lowest)\b|最小/i, "min"],
+  [/\b(?:maximum|largest|highest)\b|最大/i, "max"]
+];
+var WISH2 = /\b(?:should|make it|needs? to|supposed to|ought to|meant to)\b|应该?|改[成为]/i;
+function withOldReplaced(all, words2, [old, wanted], lines) {
+  const places = lines.flatMap((text, line) => occurrencesOf(old, text).map((at) => ({ line, at })));
+  if (places.length > MOST_PLACES) return void 0;
+  const own = new Set(stemsIn(`${old} ${wanted.value}`));
+  const said = new Set(stemsIn(words2).filter((stem) => !own.has(stem)));
+  const count = (text = "") => new Set(stemsIn(text).filter((stem) => said.has(stem))).size;
+  const best = soleBest(
+    places,
+    ({ line }) => 1 + count(lines[line]) * 2 + count(sectionOf(lines, line))
+  );
+  const isEverywhere = !keepsSome(all) && (all.says(EVERYWHERE) || !best && all.says(REPLACES) && !/^\d/.test(old));
+  const chosen = isEverywhere ? places : best ? [best] : [];
+  const changed = [...lines];
+  for (const { line, at } of chosen.toReversed()) {
+    const text = changed[line] ?? "";
+    if (/^[a-z]/i.test(text.slice(at + old.length)) && /\d$/.test(old) && !/\d$/.test(wanted.value))
+      return void 0;
+    if (!suitsUnit(wanted, text) && !words2.includes(`${old} ${wanted.next}`) && !words2.includes(old + wanted.next))
+      return void 0;
+    changed[line] = spliced(text, at, old, wanted.value);
+  }
+  return chosen.length ? changed : void 0;
+}
+var shapeOf2 = (text) => SHAPES.findIndex((shape) => shape.test(text));
+var wordsOf = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
+function withValueChanged(part, all, file, path) {
+  const wanted = wantedIn(withoutKept(part), file);
+  if (!wanted) return void 0;
+  const [lines, words2, renames] = [file.split("\n"), wordsOf(part), part.says(RENAMES)];
+  const keys = settingsIn(lines, path).map(({ key }) => key);
+  const names = renames ? "" : [...keys, ...lines.filter(opensBlock)].join("\n");
+  const isIn = (text, within) => occurrencesOf(text, within).length > 0;
+  const isOld = (text) => text !== wanted.value && isIn(text, file) && !isIn(text, names);
+  const isAlike = (text) => isOld(text) && shapeOf2(text) === shapeOf2(wanted.value);
+  const { quoted: quoted2, numbers, bare } = oldValuesIn(withoutKept(part));
+  if (quoted2.some((text) => text !== wanted.value && !isIn(text, file))) return void 0;
+  const replacing = ([old, another]) => old && !another ? withOldReplaced(all, words2, [old, wanted], lines) : void 0;
+  const sure = [quoted2.filter(isOld), numbers.filter(isAlike)].find(({ length }) => length);
+  if (sure) return replacing(sure)?.join("\n");
+  const said = { words: words2, context: wordsOf(all) };
+  const setting = renames ? void 0 : withSettingChanged(said, wanted, lines, path);
+  const olds = quoted2.includes(wanted.value) ? [] : bare.filter(isAlike);
+  return (setting ?? replacing(olds))?.join("\n");
+}
+function withOperatorChanged(clause, file) {
+  const named = OPERATIONS.filter(([word]) => clause.says(word));
+  const wish = clause.marked.slice(Math.max(0, clause.marked.search(WISH2))).split(/instead of|rather than|\b(?:not|but)\b|而不|[,，]/i);
+  const wished = named.filter(([word]) => word.test((clause.says(WISH2) ? wish[0] : wish[1]) ?? ""));
+  const [old] = named.filter((operation) => !wished.includes(operation)).map(([, sign]) => sign);
+  const wanted = wished[0]?.[1];
+  if (named.length !== 2 || !old || !wanted) return void 0;
+  const [at, another] = occurrencesOf(old.trim() === old ? `${old}(` : old, file);
+  return at === void 0 || another ? void 0 : spliced(file, at, old, wanted);
+}
+
+// plugin/budget/guide/task/edit/edit.ts
+var LONGEST_TEXT = 600;
+var LARGEST_FILE = 1e5;
+var PIECE = /[\w.]+|\s+|./gu;
+var ONLY_URGES = /^\W*(?:(?:and|so|please|pls|can|could|would|you|go|ahead|just|fix|correct|change|update|it|that|this|the|typo|bug|for|me|thanks)\b\W*)+$|^[，。！？请帮我忙你麻烦改修复正一下吧过来掉]*$/iu;
+function withValuesChanged(clause, all, file, path) {
+  const parts = partsOf3(clause, GIVES_VALUE);
+  const inTurn = parts.reduce(
+    (text, part) => text && withValueChanged(part, all, text, path),
+    file
+  );
+  return inTurn ?? (parts.length > 1 ? withValueChanged(clause, all, file, path) : void 0);
+}
+var changedBy = (clause, all, file, path) => withOperatorChanged(clause, file) ?? withLineAdded(clause, file, path) ?? withLineRemoved(clause, file) ?? withValuesChanged(clause, all, file, path);
+function replacementFor(before, after) {
+  const [old = [], wanted = []] = [before, after].map(
+    (text) => text.replace(/\n+$/, "").match(PIECE) ?? []
+  );
+  const shorter = Math.min(old.length, wanted.length);
+  let [start2, end] = [0, 0];
+  while (start2 < shorter && old[start2] === wanted[start2]) start2++;
+  while (start2 + end < shorter && old.at(-1 - end) === wanted.at(-1 - end)) end++;
+  for (; ; ) {
+    const [from = "", to = ""] = [old, wanted].map(
+      (pieces) => pieces.slice(start2, pieces.length - end).join("")
+    );
+    if (from.length + to.length > LONGEST_TEXT) return void 0;
+    const isBounded = from && from === from.trim();
+    if (isBounded && to && before.indexOf(from) === before.lastIndexOf(from)) return { from, to };
+    if (end && (!start2 || /\s$/.test(from))) end--;
+    else if (start2) start2--;
+    else return void 0;
+  }
+}
+function editFor(clauses, file, path) {
+  const [first] = clauses;
+  if (!first || file.length > LARGEST_FILE) return void 0;
+  const all = first.with(clauses.map(({ marked }) => marked).join(""));
+  const orders = clauses.filter((clause) => speaksOfChange(clause) && !clause.says(ONLY_URGES));
+  const inTurn = orders.reduce(
+    (text, clause) => text && changedBy(clause, all, text, path),
+    file
+  );
+  const isOne = !all.says(MORE_TO_DO);
+  const after = inTurn && inTurn !== file ? inTurn : isOne && changedBy(all, all, file, path);
+  return after && after !== file ? replacementFor(file, after) : void 0;
+}
+
+// plugin/budget/guide/task/places.ts
+import { posix as posix3 } from "node:path";
+var THE_FILE = String.raw`(?:(?:(?:the|my|our|that) (?:(?!in |from |of |to )\w+ ){0,2})?${FILE}(?!['’]s)|(?:it|th(?:e|is|at) file|this|that)\b(?= (?:to|in|into|under|as|over|up|back|there)\b| ${MARK2}|[.!]?$))`;
+var MOVES = cue(
+  String.raw`\b(?:move|mv|rename|relocate|copy|cp|duplicate|clone|put|place|call|name|save|back(?: up)?|archive):? ${THE_FILE}`,
+  `${FILE} should (?:really )?be ${NAME}`,
+  String.raw`\b(?:copy|backup|duplicate|name|extension) of ${THE_FILE}`,
+  String.raw`(?:${FILE}|\bit) (?:really )?(?:belongs|live|(?:should|needs to|ought to|has to|must) (?:really )?(?:live|go|move|be (?:called|named|renamed|moved|copied|in|under)))\b`,
+  `^(?!.*\u628A(?! ?(?:${FILE}|\u5B83|\u8FD9\u4E2A\u6587\u4EF6|\u6587\u4EF6|\u540D\u5B57)))(?!.*${FILE} ?(?:\u6587\u4EF6)?(?:[\u91CC\u4E2D\u5185]|\u7684(?!\u6587\u4EF6\u540D|\u540D\u5B57|\u540E\u7F00|\u6269\u5C55\u540D|\u526F\u672C|\u5907\u4EFD))).*(?:\u590D\u5236|\u62F7|\u5907\u4EFD|\u53E6\u5B58|\u526F\u672C|\u79FB[\u52A8\u5230\u81F3\u5165\u8FDB]|\u632A|\u642C|\u653E[\u5230\u8FDB]|\u91CD\u547D\u540D|[\u6539\u66F4]\u4E2A?\u540D|\u540E\u7F00|\u6269\u5C55\u540D|\u6587\u4EF6\u540D|\u540D\u5B57)`
+);
+var COPIES = /\b(?:copy|copied|cp|duplicate|clone|save|back ?(?:it )?up|back \S up)\b|复制|拷|备份|另存|副本/i;
+var WORD3 = String.raw`(?!(?:the|a|new|same|this|that|its|wrong|right|root|top|current|project)\b)([\w-]+)`;
+var FOLDER_BY_WORD = String.raw`\b(?:folder|directory) (?:called|named) ${WORD3}|\b${WORD3} (?:sub)?(?:folder|directory|dir)\b|(?<![\w-])([\w-]+) ?(?:目录|文件夹)`;
+var FROM_TO = cue(`${FILE} (?:to|as|->) ${NAME}|${FILE} ?(?:\u91CD\u547D\u540D|\u6539\u540D)[\u4E3A\u6210] ?${NAME}`);
+var EXTENSION = /\bextension\b|后缀|扩展名/i;
+var TO_ROOT = /\b(?:to|into) the (?:\w+ )?(?:root|top)|[到至回](?:项目)?根目录/i;
+var DELETES = new RegExp(
+  String.raw`(?:\b(?:delete|remove|rm) (?:the file )?|删[除掉](?:文件)? ?)${FILE}(?: please| for me)?(?:$|[,.?，。])|(?:${FILE} ?|文件)删[掉除了]吧?(?:$|[，。])`,
+  "iu"
+);
+var CREATES = cue(
+  String.raw`\b(?:create|make|write|add|needs?|want|start) (?:me )?(?:an? |the )?(?:new |empty )?(?:file\b|${NAME})`,
+  String.raw`\bnew file\b|新文件|(?:建|写)一?个?(?:文件| ?${NAME})`
+);
+var WRITES = /\b(?:create|make|write|add|save|put|needs?|wants?|new|drop|set up)\b|建|存|写|加|生成|放/i;
+var IS_EMPTY = cue(`an? (?:empty|blank) (?:file|${NAME})`, "\u7A7A\u7684?\u6587\u4EF6|\u4E2A\u7A7A");
+var BARE_NAME = /\b(?:[A-Z][a-z]+file\b|[A-Z]{4,}(?= file| ?文件)|(?<=(?:named|called|[Cc]reate|Add|add|名为|叫) (?:an? )?)[A-Z]{4,}\b)/;
+function foldersIn(clause, places) {
+  const bare = clause.all(String.raw`(?:\b(?:to|into|under|in) |[到进至] ?)([\w-]+)`);
+  const all = [
+    ...clause.all(FOLDER),
+    ...clause.all(FOLDER_BY_WORD),
+    ...bare.filter((name2) => places.isFolder(name2))
+  ];
+  return [...new Set(all.map((folder) => posix3.join(folder, ".")))];
+}
+function isKin(source, name2) {
+  const [old, wanted] = [posix3.parse(source), posix3.parse(name2)];
+  return old.ext === wanted.ext || wanted.base.includes(old.name) || old.base.includes(wanted.name);
+}
+function moveIn(clause, places, earlier) {
+  const source = clause.sole(FILE) ?? (clause.all(FILE).length ? void 0 : earlier);
+  const [given, another] = clause.all(NAME);
+  const isExtension = source && /^\.\w+$/.test(given ?? "") && clause.says(EXTENSION);
+  const name2 = isExtension ? posix3.parse(source).name + given : given;
+  if (!source || another || !clause.says(MOVES)) return void 0;
+  if (name2 && !isKin(source, name2) && !clause.says(FROM_TO)) return void 0;
+  const home = posix3.dirname(source);
+  const [named, second] = foldersIn(clause, places).filter((folder2) => folder2 !== home);
+  const folder = named ?? (clause.says(TO_ROOT) ? "." : home);
+  const destination = name2?.includes("/") ? name2 : posix3.join(folder, name2 ?? posix3.basename(source));
+  const isPlain = name2?.includes("/") || !second;
+  return isPlain && !places.isFile(destination) ? { source, destination, isCopy: clause.says(COPIES) } : void 0;
+}
+var fileToDelete = (clause) => clause.says(DELETES) ? clause.sole(MARK2) : void 0;
+function newFileIn(clause, places) {
+  const { text, rest = clause } = textToWrite(clause) ?? {};
+  const name2 = rest.sole(NAME) ?? BARE_NAME.exec(rest.marked)?.[0];
+  const isOrdered = text ? rest.says(WRITES) && !rest.all(FILE).length : false;
+  const isInFile = rest.says(cue(String.raw`\bin ${FILE}`));
+  if (!name2 || isInFile || !(isOrdered || rest.says(CREATES))) return void 0;
+  const [folder = ".", another] = name2.includes("/") ? [] : foldersIn(rest, places);
+  const path = posix3.join(folder, name2);
+  if (another || places.isFile(path)) return void 0;
+  if (!text && rest.says(IS_EMPTY)) return { path, text: "" };
+  return { path, text: !text || rest.all(QUOTE).length ? void 0 : `${text}
+` };
+}
+
+// plugin/budget/guide/orders.ts
+var THE_COPY = /\b(?:the (?:copy|new (?:one|file))|there|in it)\b|副本|新文件|里面/i;
+var THE_ORIGINAL = /\boriginal\b|原/i;
+function runOf(command2, scene) {
+  const tool = scene.toolFor("shell");
+  if (!command2 || !tool) return void 0;
+  if (scene.turn.hasRun(command2)) return { done: void 0 };
+  return { tool, input: { command: command2 }, kind: "command", aim: "run it" };
+}
+function moveOf(clause, scene) {
+  const move = moveIn(clause, scene.atStart, scene.phrase.sole(FILE));
+  if (!move || !scene.draft.offersMoves) return void 0;
+  const { isCopy, source, destination } = move;
+  const hasWorked = scene.isFile(destination) && (isCopy || !scene.isFile(source));
+  if (hasWorked) return { done: `${isCopy ? "Copied" : "Moved"} ${source} to ${destination}.` };
+  if (scene.turn.moves.some((tried) => isSameFile(tried.destination, destination)))
+    return { done: void 0 };
+  const [tool, aim] = isCopy ? [COPY_TOOL, "copy it"] : [MOVE_TOOL, "move or rename it"];
+  return { tool, input: { source, destination }, kind: "change", aim };
+}
+function creationOf(clause, scene) {
+  const [own, whole] = [clause, scene.phrase.all(FILE).length ? clause : scene.phrase].map(
+    (words2) => newFileIn(words2, scene.atStart)
+  );
+  const isWholeSurer = whole?.text !== void 0 && (!own || own.path === whole.path);
+  const { path, text } = (isWholeSurer ? whole : own) ?? {};
+  if (!path) return void 0;
+  if (scene.isFile(path))
+    return { done: scene.textOnDisk(path) === text ? `Created ${path}.` : void 0 };
+  const isSpelled = text !== void 0 && scene.isTiny;
+  const call = scene.callFor({ action: "write", path, text: isSpelled ? text : void 0 });
+  return call && { ...call, kind: isSpelled ? "change" : "start", aim: "create it" };
+}
+var placingOf = (clause, scene) => moveOf(clause, scene) ?? creationOf(clause, scene);
+function fileOf(clause, scene) {
+  const [own, move] = [fileInside(clause), scene.turn.moves.at(-1)];
+  const named = clause.all(FILE).length ? own : scene.phrase.sole(FILE);
+  if (!move || named && !isSameFile(named, move.source)) return named;
+  if (!move.isCopy || clause.all(NAME).includes(move.destination)) return move.destination;
+  if (own || clause.says(THE_ORIGINAL)) return move.source;
+  return clause.says(THE_COPY) ? move.destination : void 0;
+}
+function editOf(clause, scene) {
+  const path = speaksOfChange(clause) ? fileOf(clause, scene) : void 0;
+  if (!path) return void 0;
+  const about = clausesOf(scene.phrase).filter(
+    (each) => isSameFile(fileOf(each, scene) ?? "", path) && !placingOf(each, scene)
+  );
+  if (scene.turn.hasChanged(path))
+    return { done: about.length === 1 ? `Edited ${path}.` : void 0 };
+  if (!scene.itemsAbout(path).some(({ file }) => file)) return readOf(path, scene);
+  const edit = scene.isTiny ? editFor(about, scene.textOnDisk(path), path) : void 0;
+  const call = edit && scene.callFor({ action: "edit", path, edit });
+  return call && { ...call, kind: "change", aim: "change it" };
+}
+function orderIn(clause, scene) {
+  const run = runOf(commandIn(clause), scene);
+  if (onlyAsks(scene.phrase) || scene.warning) return run;
+  return placingOf(clause, scene) ?? run ?? editOf(clause, scene);
+}
+
+// plugin/budget/guide/plan.ts
+var due = (order) => order && "tool" in order ? order : void 0;
+function orderedCall(scene) {
+  for (const clause of isPlainOrder(scene.phrase) ? clausesOf(scene.phrase) : []) {
+    const order = orderIn(clause, scene);
+    if (due(order) || !scene.turn.hasActed) return due(order);
+  }
+  return void 0;
+}
+var bodyOf = ({ text }, { draft }) => draft.profile.skillBody?.exec(text)?.[1]?.replace(/^#.*/gm, "").trim() ?? "";
+function guidedCall(scene) {
+  const { phrase, task, turn } = scene;
+  const guidance = guidanceFor(scene);
+  if (!guidance) return void 0;
+  const wantsCommand = isPlainOrder(phrase) && holdsOrder(phrase) && !phrase.says(COMPOSES);
+  const commandOf = (text) => wantsCommand ? due(runOf(commandGivenBy(text), scene)) : void 0;
+  if (typeof guidance === "string") return commandOf(guidance);
+  const loaded = turn.results.findLast(({ kind }) => kind === "skill");
+  if (!loaded) return turn.results.length ? void 0 : loadOf(guidance, scene);
+  return fitOf(task, aboutOf(guidance)) ? commandOf(bodyOf(loaded, scene)) : void 0;
+}
+function plannedCall(scene) {
+  const { phrase, turn } = scene;
+  if (!phrase.marked || turn.results.some(({ verdict }) => verdict === "refused")) return void 0;
+  const ordered = orderedCall(scene);
+  if (ordered || turn.hasActed) return ordered;
+  const named = namedFiles(scene);
+  if (!named.length) return (turn.results.length ? void 0 : searchOf(scene)) ?? guidedCall(scene);
+  if (isForbidden(phrase) || scene.warning) return void 0;
+  return named.map((path) => readOf(path, scene)).find(Boolean) ?? onwardRead(scene);
+}
+function closingFor(scene) {
+  const clauses = clausesOf(scene.phrase);
+  if (!scene.turn.hasActed || !clauses.every(isSingle)) return void 0;
+  const orders = clauses.map((clause) => orderIn(clause, scene));
+  const done = orders.map((order) => order && "done" in order && order.done);
+  return done.every(Boolean) ? [...new Set(done)].join(" ") : void 0;
+}
+
+// plugin/budget/guide/pointers.ts
+var callIn = ({ tool, input }) => `${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
 function howToEdit(scene, editor = scene.toolFor("edit")) {
   if (!editor) return void 0;
   const keys = scene.requiredBy(editor).map((key) => {
@@ -2994,106 +3873,85 @@ function howToEdit(scene, editor = scene.toolFor("edit")) {
   });
   return `To change it, call ${editor} with ${keys.join(", ")}.`;
 }
-var toCommand = (task, scene) => {
-  const [command2, shell2] = [commandToRun(task), scene.toolFor("shell")];
-  if (!command2 || !shell2 || !isPlainOrder(task)) return void 0;
-  return `To run it, ${callOf(shell2, { command: command2 })}.`;
-};
-var toNewFile = (task, scene) => {
-  const [path, writer] = [pathToCreate(task), scene.toolFor("write")];
-  if (!path || !writer || scene.isFile(path)) return void 0;
-  return `To create it, call ${writer} with ${scene.requiredBy(writer)[0]} "${path}".`;
-};
-var toMove = (task, scene) => {
-  const { path, isCopy } = fileToMove(task) ?? {};
-  if (!path || !scene.isFile(path) || !scene.draft.offersMoves) return void 0;
-  const [verb, tool] = isCopy ? ["copy", COPY_TOOL] : ["move or rename", MOVE_TOOL];
-  return `To ${verb} it, call ${tool} with source "${path}".`;
-};
-var toNamedFile = (task, scene) => {
-  const path = pathsIn(task).find((each) => scene.isFile(each));
-  const reader = scene.toolFor("read");
-  if (!path || !reader || scene.itemsAbout(path).length) return void 0;
-  return `To see ${path}, call ${reader}.`;
-};
-var toSearch = (task, scene) => {
-  const name2 = nameToFind(task);
-  const { profile, toolNames } = scene.draft;
-  const search = name2 && profile.searchFor?.(name2, toolNames);
-  return search && `To find it, ${callOf(search.tool, search.input)}.`;
-};
-var toSkill = (task, scene) => {
-  const { profile, preamble, history } = scene.draft;
-  if (history.skills.length) return void 0;
-  const skills = skillsIn(preamble.at(0).skillList || scene.draft.originalSystem, profile);
-  const skill = bestFor(task, skills, ({ name: name2, description }) => `${name2} ${description}`);
-  if (!skill) return void 0;
-  const [loader2, reader] = [scene.toolFor("skill"), scene.toolFor("read")];
-  if (loader2)
-    return `A skill may fit. To load it, call ${loader2} with ${scene.requiredBy(loader2)[0]} "${skill.name}".`;
-  return reader && skill.location && `A skill may fit. To load it, call ${reader} with path "${skill.location}".`;
-};
-var toRule = (task, scene) => {
-  const rule = bestFor(task, commandRules(scene), String);
-  if (!rule) return void 0;
-  const [command2, shell2] = [commandOfRule(rule), scene.toolFor("shell")];
-  const howToRun = command2 && shell2 && isPlainOrder(task) && !isQuestion(task) ? ` To do so, ${callOf(shell2, { command: command2 })}.` : "";
-  return `Project rule: ${rule}${howToRun}`;
-};
-var POINTERS = [toCommand, toMove, toNewFile, toNamedFile, toSearch, toSkill, toRule];
 function pointerFor(scene) {
-  const task = scene.shortTask;
-  for (const pointer of task ? POINTERS : []) {
-    const line = pointer(task, scene);
-    if (line) return line;
-  }
-  return void 0;
+  const { planned, warning, phrase } = scene;
+  const mayBeRuled = planned?.kind !== "look" && !phrase.all(FILE).length;
+  const rule = warning ?? (mayBeRuled ? guidanceFor(scene) : void 0);
+  const lines = [
+    typeof rule === "string" && `Project rule: ${rule}`,
+    planned && `To ${planned.aim}, call ${callIn(planned)}.`
+  ];
+  return lines.filter(Boolean).join(" ") || void 0;
 }
 
 // plugin/budget/guide/advice.ts
 var LONGEST_SKILL = 300;
 var NO_OUTPUT = "(no output)";
-function afterSkill({ text }, { draft }) {
-  const body = draft.profile.skillBody?.exec(text)?.[1]?.replace(/^#.*/gm, "").trim();
+var ABOUT_PROJECT = /\b(?:files?|folders?|project|repo\w*|code\w*|our|we|my|this|here)\b|文件|目录|项目|代码|仓库|我们|这[个里]/i;
+function afterSkill(skill, scene) {
+  const body = bodyOf(skill, scene);
   return body && body.length <= LONGEST_SKILL ? `Now follow the skill, which says: ${body}` : "Now do what these instructions say.";
 }
 function afterRead(path, scene) {
-  const task = scene.shortTask;
-  const isTarget = asksForChange(task) && pathsIn(task).some((named) => isSameFile(named, path));
+  const { phrase, warning } = scene;
+  if (warning) return `Project rule: ${warning}`;
+  const isTarget = asksForChange(phrase) && phrase.all(FILE).some((named) => isSameFile(named, path));
   const isUntouched = scene.itemsAbout(path).every(({ call }) => call?.role === "read");
   return isTarget && isUntouched ? howToEdit(scene) : void 0;
 }
 function afterFailure({ call }, scene) {
   if (call?.role === "edit") return "Call it again, with the old text copied exactly from the file.";
   if (call?.role !== "read" && call?.role !== "skill") return void 0;
-  const isFirst = scene.draft.history.items.filter(isResult).length === 1;
-  return isFirst && pointerFor(scene) || "Try again with the names in the task, or with another tool.";
+  return scene.turn.results.length === 1 && pointerFor(scene) || "Try again with the names in the task, or with another tool.";
 }
 function afterResult(result, scene) {
   if (result.verdict === "failed") return afterFailure(result, scene);
   if (result.kind === "skill") return afterSkill(result, scene);
   if (result.file) return afterRead(result.file.path, scene);
-  const hasMoved = /^(?:mv|cp) (?:-n )?\S+ \S+$/.test(String(result.call?.input.command));
+  const hasMoved = movedBy(String(result.call?.input.command));
   return hasMoved && result.text.trim().length <= NO_OUTPUT.length ? "That worked. Go on with any other part of the task." : void 0;
 }
 var joined = (...lines) => [...new Set(lines)].filter(Boolean).join("\n") || void 0;
+function toOwnAnswer({ isTiny: isTiny2, phrase }) {
+  const isGeneral = onlyAsks(phrase) && !phrase.says(ABOUT_PROJECT) && !phrase.all(MARK2).length;
+  return isTiny2 && isGeneral ? "If this is general knowledge, answer it yourself, with no tool." : void 0;
+}
 function adviceFor(scene, note) {
   const { items, current, newest } = scene.draft.history;
-  const task = scene.shortTask;
+  const { shortTask: task, planned, isTiny: isTiny2, phrase } = scene;
   const last = items.at(-1);
+  if (isTiny2 && planned && planned.kind !== "start")
+    return { text: joined(note, `Call ${callIn(planned)}.`), standsAlone: true };
   if (!last || !isResult(last)) {
     const opensTurn = [...current].every((item) => newest.has(item));
     const pointer = opensTurn && pointerFor(scene);
-    return joined(note, pointer && `[${pointer}]`);
+    return { text: joined(note, pointer ? `[${pointer}]` : opensTurn && toOwnAnswer(scene)) };
   }
-  if (last.worth === "user") return note;
+  const isAnswerDue = isTiny2 && last.verdict === "done" && onlyAsks(phrase);
+  if (last.worth === "user" || isAnswerDue) return { text: note };
   const advice3 = afterResult(last, scene);
   const lead = joined(note, advice3 && !note?.includes(advice3) && `[${advice3}]`);
-  return lead && joined(task && `[The user's task: ${task}]`, lead);
+  return { text: lead && joined(task && `[The user's task: ${task}]`, lead) };
+}
+
+// plugin/budget/guide/detours.ts
+import { isDeepStrictEqual } from "node:util";
+
+// plugin/budget/guide/changes.ts
+var ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
+var CHANGES_FILES = /(?:^|[;&|(] *|\b(?:sudo|xargs|exec) )(?:rm|mv|cp|tee|truncate|(?:sed|perl) (?:-\w+ )*-\w*i|git (?:reset|checkout|clean|restore|rm|mv))\b| -delete\b|>(?![&>]| ?\/dev\/null)/m;
+var LONGEST_PATH = 200;
+var mayChangeFiles = (command2) => CHANGES_FILES.test(command2);
+var nameOf = ({ path }) => JSON.stringify(path.slice(-LONGEST_PATH));
+function changesBy(tool, input, { draft: { profile } }) {
+  const role = roleOf(profile, tool);
+  if (role !== "shell") return profile.fileUses?.(role, input).filter(isChange) ?? [];
+  const { path, text = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
+  return path && !input.workdir ? [{ path, action: "write", text: text.replaceAll("\\n", "\n") }] : [];
 }
 
 // plugin/budget/guide/spacing.ts
-var LONGEST_TEXT = 2e3;
+var LONGEST_TEXT2 = 2e3;
 var LINE_NUMBER = /^\d+: /;
 var WORD_OR_MARK = /[\p{L}\p{N}_]+|\S/gu;
 var marksOf = (text) => [...text.matchAll(WORD_OR_MARK)];
@@ -3110,18 +3968,18 @@ function indexAfter(count, text) {
   }
   return text.length;
 }
-function placeOf(marks, file) {
+function placeOf2(marks, file) {
   const [sought, squeezed] = [marks.map(([text]) => text).join(""), file.replace(/\s+/g, "")];
   const at = squeezed.indexOf(sought);
   if (at < 0 || squeezed.includes(sought, at + 1)) return void 0;
   return file.slice(indexAfter(at, file), indexAfter(at + sought.length - 1, file) + 1);
 }
 function respaced({ from, to }, file) {
-  if (!from.trim() || from.length > LONGEST_TEXT || file.includes(from)) return void 0;
+  if (!from.trim() || from.length > LONGEST_TEXT2 || file.includes(from)) return void 0;
   const unnumbered = (text) => LINE_NUMBER.test(from) ? text.replace(LINE_NUMBER, "") : text;
   const newText = unnumbered(to);
   const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
-  const place = placeOf(old, file) ?? "";
+  const place = placeOf2(old, file) ?? "";
   const real = marksOf(place);
   if (!real.length || sameAtStart(old, real) < old.length) return void 0;
   const start2 = sameAtStart(old, wanted);
@@ -3144,8 +4002,8 @@ function respaced({ from, to }, file) {
 var FEW_LINES = 10;
 var LONGEST_CAPTION = 80;
 var toUsersPath = ({ tool, input, use: { path, action }, pathKey }, scene) => {
-  const nameOf = (each) => baseName(each).toLowerCase();
-  const [meant, another] = pathsIn(scene.task).filter((each) => nameOf(each) === nameOf(path));
+  const nameOf2 = (each) => baseName(each).toLowerCase();
+  const [meant, another] = pathsIn(scene.task).filter((each) => nameOf2(each) === nameOf2(path));
   if (!meant || another || !path.startsWith("/") || scene.isFile(path)) return void 0;
   const isInvented = action === "write" ? scene.isOutside(path) && !scene.namesRootOf(path) : scene.isFile(meant);
   return isInvented ? { tool, input: { ...input, [pathKey]: meant } } : void 0;
@@ -3193,18 +4051,38 @@ function captioned(tool, input, scene) {
   if (!needsOne || description || typeof command2 !== "string" || !command2.trim()) return void 0;
   return { tool, input: { ...input, description: command2.trim().slice(0, LONGEST_CAPTION) } };
 }
-function detourFor(tool, input, scene) {
+function commandFor(tool, input, scene) {
   const move = moveBy(tool, input, scene);
-  if (move) return "command" in move ? move.command : void 0;
-  return captioned(tool, input, scene) ?? forFile(tool, input, scene);
+  return move && "command" in move ? move.command : void 0;
+}
+function isPlanned(tool, input, scene) {
+  const { planned } = scene;
+  const { description: _caption, ...given } = input;
+  return [planned, planned && commandFor(planned.tool, planned.input, scene)].some(
+    (call) => call?.tool === tool && isDeepStrictEqual(call.input, given)
+  );
+}
+function asPlanned(tool, input, scene) {
+  const { planned, draft } = scene;
+  if (!planned || isPlanned(tool, input, scene)) return void 0;
+  const role = roleOf(draft.profile, tool);
+  const command2 = role === "shell" ? String(input.command) : "";
+  const changes = role === "edit" || role === "write" || [MOVE_TOOL, COPY_TOOL].includes(tool) || mayChangeFiles(command2);
+  const script = String(planned.input.command).split(" ").find((word) => word.includes("/"));
+  const isMeant = planned.kind === "command" ? command2.includes(script ? baseName(script) : String(planned.input.command)) : planned.kind === "change" && changes;
+  return isMeant ? { tool: planned.tool, input: planned.input } : void 0;
+}
+var lostCallOf = ({ isTiny: isTiny2, planned }) => isTiny2 && planned?.kind === "change" ? planned : void 0;
+function detourFor(tool, input, scene) {
+  return (scene.isTiny ? asPlanned(tool, input, scene) : void 0) ?? commandFor(tool, input, scene) ?? captioned(tool, input, scene) ?? forFile(tool, input, scene);
 }
 
 // plugin/budget/guide/spoilage.ts
-var WORD2 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
+var WORD4 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
 var TELLING_LINE = 16;
 var ASSIGNS = /^ *([=:]) *[^\s=:>]/;
-var wordsOf = (text) => text.toLowerCase().match(WORD2) ?? [];
-var linesOf = (text) => text.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD2) >= 0);
+var wordsOf2 = (text) => text.toLowerCase().match(WORD4) ?? [];
+var linesOf = (text) => text.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD4) >= 0);
 function around({ from }, file) {
   const at = file.indexOf(from);
   const earlier = at < 0 ? [] : file.slice(0, at).split("\n");
@@ -3212,9 +4090,9 @@ function around({ from }, file) {
   return { above: earlier.at(-2)?.trim() ?? "", before: earlier.at(-1) ?? "", after };
 }
 function linesLost(before, after) {
-  const left = new Set(wordsOf(after));
+  const left = new Set(wordsOf2(after));
   return linesOf(before).filter((line) => {
-    const words2 = wordsOf(line);
+    const words2 = wordsOf2(line);
     return words2.filter((word) => left.has(word)).length * 2 < words2.length;
   });
 }
@@ -3223,10 +4101,10 @@ function wipesOutLines(change, file, task, licence) {
   if (licence === "rewrite" || !lines.length) return false;
   const keepsAll = licence === "none" && onlyAppends(task);
   if (change.action === "edit") {
-    const [whole, asked] = [new Set(lines), new Set(wordsOf(task))];
+    const [whole, asked] = [new Set(lines), new Set(wordsOf2(task))];
     return change.replacements.some(({ from, to }) => {
       const lost2 = linesLost(from, to).filter((line) => whole.has(line)).length;
-      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf(to).every((word) => asked.has(word));
+      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf2(to).every((word) => asked.has(word));
       return keepsAll ? lost2 > 0 : onlyRepeatsTask && lost2 > 1;
     });
   }
@@ -3236,32 +4114,32 @@ function wipesOutLines(change, file, task, licence) {
   return lost * 2 >= lines.length && change.text.length < file.trim().length;
 }
 function missesItsPlace({ from, to }, asked, file) {
-  const [old, added] = [wordsOf(from), new Set(wordsOf(to))];
+  const [old, added] = [wordsOf2(from), new Set(wordsOf2(to))];
   if (!old.length || old.some((word) => asked.has(word) || added.has(word))) return false;
   const isAsked = (word) => asked.has(word) && !isCommonWord(word);
   const isMeant = (line) => (
     // A lone word, such as `pass`, is often what a new text is meant to replace.
     old.length > 1 ? line.some(isAsked) && line.some((word) => added.has(word)) : line.some((word) => isAsked(word) && added.has(word))
   );
-  return linesOf(file).map(wordsOf).some(isMeant);
+  return linesOf(file).map(wordsOf2).some(isMeant);
 }
 function replacesName(edit, asked, file) {
   const { after } = around(edit, file);
-  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf(after) : [];
-  return value.length > 0 && [...value, ...wordsOf(edit.to)].every((word) => asked.has(word));
+  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf2(after) : [];
+  return value.length > 0 && [...value, ...wordsOf2(edit.to)].every((word) => asked.has(word));
 }
 function spills({ from, to }, asked) {
   const [before, after] = [from.split("\n"), to.split("\n")];
   if (before.length !== after.length) return false;
-  const isNamed2 = before.map(wordsOf).flatMap((old, at) => {
-    const added = wordsOf(after[at] ?? "").filter((word) => !old.includes(word));
+  const isNamed2 = before.map(wordsOf2).flatMap((old, at) => {
+    const added = wordsOf2(after[at] ?? "").filter((word) => !old.includes(word));
     const getsValue = added.length > 0 && added.every((word) => asked.has(word));
     return getsValue ? old.some((word) => asked.has(word)) : [];
   });
   return isNamed2.includes(true) && isNamed2.includes(false);
 }
 function editsWrongText(edit, file, task) {
-  const asked = new Set(wordsOf(withoutPaths(task)));
+  const asked = new Set(wordsOf2(withoutPaths(task)));
   return spills(edit, asked) || missesItsPlace(edit, asked, file) || replacesName(edit, asked, file);
 }
 function doublesNeighbour(edit, file) {
@@ -3273,37 +4151,25 @@ function doublesNeighbour(edit, file) {
 }
 
 // plugin/budget/guide/harm.ts
-var ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
 var NOTE_OPENING = /^\[.{20}/gm;
-var LONGEST_PATH = 200;
-function changesBy(tool, input, { draft: { profile } }) {
-  const role = roleOf(profile, tool);
-  if (role !== "shell")
-    return profile.fileUses?.(role, input).filter((use) => use.action !== "read") ?? [];
-  const { path, text = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
-  return path && !input.workdir ? [{ path, action: "write", text: text.replaceAll("\\n", "\n") }] : [];
-}
 function holdsNote(change, note = "") {
   const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
   const openings = note.match(NOTE_OPENING) ?? [];
   return openings.some((opening) => texts.some((text) => text.includes(opening)));
 }
-function isOnlyToMove(path, task) {
-  const moved = fileToMove(task);
-  return Boolean(moved && hasOnePart(task) && isSameFile(moved.path, path));
-}
-function isModelsOwn(path, scene) {
-  const [first] = scene.itemsAbout(path).filter(({ verdict }) => verdict !== "failed");
-  return first?.call?.role === "write";
+function isOnlyToMove(path, scene) {
+  const [clause, another] = clausesOf(scene.phrase);
+  const move = clause && !another && !clause.says(MORE_TO_DO) && moveIn(clause, scene.atStart);
+  return Boolean(move && isSameFile(move.source, path));
 }
 function harmOfChange(change, scene, note) {
   const { path } = change;
   const { task, shortTask } = scene;
-  const name2 = JSON.stringify(path.slice(-LONGEST_PATH));
+  const name2 = nameOf(change);
   if (holdsNote(change, note))
     return `The text for ${name2} holds a note that is no part of the task.`;
-  if (isModelsOwn(path, scene)) return void 0;
-  if (isOnlyToMove(path, shortTask))
+  if (scene.isModelsOwn(path)) return void 0;
+  if (isOnlyToMove(path, scene))
     return `The task is to move or copy ${name2}, not to change its text.`;
   const file = scene.textOnDisk(path);
   const edits = change.action === "edit" ? change.replacements : [];
@@ -3318,21 +4184,73 @@ function harmOfChange(change, scene, note) {
 function harmOf(tool, input, scene, note) {
   const move = moveBy(tool, input, scene);
   if (move && "refusal" in move) return move.refusal;
+  if (scene.isTiny && isPlanned(tool, input, scene)) return void 0;
   return changesBy(tool, input, scene).map((change) => harmOfChange(change, scene, note)).find(Boolean);
+}
+
+// plugin/budget/guide/logs.ts
+var MOST_TOKENS = 600;
+function thinLogs(history) {
+  for (const item of history.newestOutput) {
+    if (item.kind !== "output" || item.worth === "user" || item.size <= MOST_TOKENS) continue;
+    const lines = item.text.split("\n");
+    const hits = relevantLines(lines, history.focus, item.file ? "file" : "output");
+    if (!item.isWantedAgain && fillerBeside(hits, lines))
+      setForm(item, "shortened", clipItem(item, MOST_TOKENS, history, true), "newest output");
+  }
+}
+
+// plugin/budget/guide/own-replies.ts
+function ownReplyFor(scene) {
+  if (!scene.isTiny) return void 0;
+  const { planned } = scene;
+  if (planned) return planned.kind === "look" ? planned : void 0;
+  const closing = closingFor(scene);
+  return closing && `toolcall-guard: ${closing}`;
 }
 
 // plugin/budget/guide/scene.ts
 import { resolve } from "node:path";
+
+// plugin/budget/guide/turn.ts
+var Turn = class {
+  results;
+  /** Those that were tried. Not every host tells whether a command worked. */
+  moves;
+  changed;
+  constructor({ items, current }) {
+    this.results = items.slice(items.findLastIndex((item) => current.has(item)) + 1).filter(isResult);
+    this.moves = this.results.flatMap(({ call }) => movedBy(String(call?.input.command)) ?? []);
+    this.changed = this.results.flatMap(({ call, verdict }) => verdict === "done" && call?.files.filter(isChange) || []).map(({ path }) => path);
+  }
+  get hasActed() {
+    return this.changed.length > 0 || this.results.some(({ call }) => call?.role === "shell");
+  }
+  hasChanged(path) {
+    return this.changed.some((changed) => isSameFile(changed, path));
+  }
+  hasRun(command2) {
+    return this.results.some(({ call }) => call?.input.command === command2);
+  }
+};
+
+// plugin/budget/guide/scene.ts
 var NETWORK_PATH = /^[\\/]{2}/;
 var LONGEST_TASK = 300;
 var MESSAGES_THAT_COUNT = 3;
 var Scene = class {
   draft;
+  /** The model cannot be relied on to work out a call, or to make a sound change. */
+  isTiny;
   disk;
   knownTask;
-  constructor(draft, disk2) {
+  knownPhrase;
+  knownTurn;
+  knownPlan;
+  constructor(draft, disk2, isTiny2) {
     this.draft = draft;
     this.disk = disk2;
+    this.isTiny = isTiny2;
   }
   /** The user's words in this turn, without the middle of what they pasted. */
   get task() {
@@ -3341,14 +4259,50 @@ var Scene = class {
     );
     return this.knownTask;
   }
+  get recentWords() {
+    return this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).map(endsOf).join("\n");
+  }
   get licence() {
-    return licenceIn(
-      this.draft.history.textsOf("words").slice(-MESSAGES_THAT_COUNT).map(endsOf).join("\n")
-    );
+    return licenceIn(this.recentWords);
   }
   /** Empty if they are long, since a cue in pasted text, or a part of the words, could mislead. */
   get shortTask() {
     return this.task.length <= LONGEST_TASK ? this.task : "";
+  }
+  get phrase() {
+    this.knownPhrase ??= Phrase.of(this.shortTask, this.atStart);
+    return this.knownPhrase;
+  }
+  get planned() {
+    this.knownPlan ??= { call: plannedCall(this) };
+    return this.knownPlan.call;
+  }
+  /** A project rule against a file that the task names. */
+  get warning() {
+    return warningFor(this);
+  }
+  get turn() {
+    this.knownTurn ??= new Turn(this.draft.history);
+    return this.knownTurn;
+  }
+  /** The files as they were when the user spoke, so that the words read the same all through the turn. */
+  get atStart() {
+    const isMade = (path) => this.turn.moves.some(({ destination }) => isSameFile(destination, path)) || this.turn.hasChanged(path) && this.isModelsOwn(path);
+    const wasThere = (path) => this.turn.moves.some(({ source }) => isSameFile(source, path));
+    return {
+      isFile: (path) => wasThere(path) || this.isFile(path) && !isMade(path),
+      isFolder: (path) => this.isFolder(path)
+    };
+  }
+  isModelsOwn(path) {
+    const [first] = this.itemsAbout(path).filter(({ verdict }) => verdict !== "failed");
+    return first?.call?.role === "write";
+  }
+  /** In the host's own names. */
+  callFor(use) {
+    const tool = this.toolFor(use.action);
+    const input = tool && this.draft.profile.inputFor?.(use, this.schemaOf(tool));
+    return input ? { tool, input } : void 0;
   }
   toolFor(role) {
     return this.draft.toolFor(role);
@@ -3383,6 +4337,10 @@ var Scene = class {
     const place = this.placeOf(path);
     return Boolean(place && this.disk?.isFile(place));
   }
+  isFolder(path) {
+    const place = this.placeOf(path);
+    return Boolean(place && this.disk?.isFolder(place));
+  }
   /** Empty if there is none. Hosts show a file with LF line ends. */
   textOnDisk(path) {
     const place = this.placeOf(path);
@@ -3394,6 +4352,53 @@ var Scene = class {
     return workingFolder && !isRemote ? resolve(workingFolder, path) : void 0;
   }
 };
+
+// plugin/budget/guide/trust.ts
+import { posix as posix4 } from "node:path";
+var NEEDS_NEW_LINES = /\b(?:comments?|docstrings?|functions?|methods?|class|tests?|sections?|paragraphs?|examples?)\b|注释|函数|方法|测试|段落|示例/i;
+var TOO_SMALL = "A model this small is not trusted to";
+function textAfter(change, file) {
+  if (change.action === "write") return change.text;
+  return change.replacements.reduce((text, { from, to }) => text.split(from).join(to), file);
+}
+function keepsEveryLine(before, after) {
+  const old = before.trimEnd().split("\n");
+  const kept = after.split("\n").reduce((count, line) => count + Number(line === old[count]), 0);
+  return kept >= old.length;
+}
+function doubtOfChange(change, scene) {
+  const { phrase, recentWords } = scene;
+  const [name2, file] = [nameOf(change), scene.textOnDisk(change.path)];
+  if (onlyAsks(phrase))
+    return `The model tried to change ${name2}, though you only asked a question. Ask again in other words.`;
+  if (!file.trim() || scene.isModelsOwn(change.path)) return void 0;
+  if (ruleAgainst(change.path, scene))
+    return `A project rule warns against changing ${name2}. Change the rule, or edit the file yourself.`;
+  if (!recentWords.includes(posix4.parse(baseName(change.path)).name))
+    return `The model tried to change ${name2}, which you did not name. If you meant that file, name it.`;
+  const isComposed = phrase.says(NEEDS_NEW_LINES) && !phrase.all(QUOTE).length && keepsEveryLine(file, textAfter(change, file));
+  return isComposed || scene.licence === "rewrite" ? void 0 : `${TOO_SMALL} work out a change to ${name2}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
+}
+function isSaidMove({ source, destination: target }, { phrase, task }) {
+  const named = phrase.all(`${NAME}|${FOLDER}`);
+  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
+  return phrase.all(FILE).some((file) => isSameFile(file, source)) && named.every((name2) => `/${target}/`.includes(`/${posix4.join(name2, ".")}/`)) && target.split("/").every((name2) => said.has(name2));
+}
+function isBorneOut(command2, scene) {
+  const { phrase, recentWords, draft } = scene;
+  const [move, deleted] = [movedBy(command2), /^rm (?:-f )?(\S+)$/.exec(command2)?.[1]];
+  const texts = [recentWords, ...draft.history.textsOf("skill")];
+  if (isGivenByRule(command2, scene) || texts.some((text) => text.includes(command2))) return true;
+  if (onlyAsks(phrase) || !isPlainOrder(phrase)) return false;
+  return move ? isSaidMove(move, scene) : isSameFile(deleted ?? "", fileToDelete(phrase) ?? command2);
+}
+function doubtOf(tool, input, scene) {
+  if (!scene.isTiny || isPlanned(tool, input, scene)) return void 0;
+  const command2 = tool === scene.toolFor("shell") ? String(input.command) : "";
+  if (mayChangeFiles(command2) && !isBorneOut(command2, scene))
+    return `${TOO_SMALL} choose a command that moves, overwrites or deletes files. Give the paths, or the command in backticks.`;
+  return changesBy(tool, input, scene).map((change) => doubtOfChange(change, scene)).find(Boolean);
+}
 
 // plugin/budget/history/evict.ts
 var ROOMS_HELD = 3;
@@ -3895,7 +4900,7 @@ function estimateParts(draft) {
     }
   ];
 }
-function partsOf3(draft, scale) {
+function partsOf4(draft, scale) {
   return estimateParts(draft).filter(({ before }) => before > 0).map((part) => ({
     ...part,
     before: Math.round(part.before * scale),
@@ -4160,8 +5165,9 @@ var Budget = class {
   }
   async fit(request, conditions) {
     const { window, count, correction } = conditions;
-    if (this.drafts?.window !== window)
-      this.drafts = new Drafts(this.profile, this.settings, window);
+    const forTiny = isTiny(conditions.parameters);
+    if (this.drafts?.window !== window || this.drafts.forTiny !== forTiny)
+      this.drafts = new Drafts(this.profile, this.settings, window, forTiny);
     const sizer = new PromptSizer(this.calibration, count, this.settings.imageTokens);
     const { draft, isNew, showsMore, lastReply, remember } = await this.drafts.open(request, sizer);
     const { purpose, preamble, history } = draft;
@@ -4172,15 +5178,17 @@ var Budget = class {
       if (await sizer.isWithin(request, originalTokens(), withRoomToSpare))
         draft.choose({ depth: 0 });
     }
-    const scene = new Scene(draft, conditions.disk);
-    const note = draft.isGuided ? adviceFor(scene, correction?.note) : correction?.note;
+    if (forTiny && draft.isGuided) thinLogs(history);
+    const scene = new Scene(draft, conditions.disk, forTiny);
+    const advice3 = draft.isGuided ? adviceFor(scene, correction?.note) : { text: correction?.note };
+    const note = advice3.text;
     const noteTokens = note ? estimateText(note) + MESSAGE_OVERHEAD : 0;
     let candidate = request;
     const measure = (borrowed = 0) => {
       candidate = draft.render();
       if (purpose === "compaction" && !draft.isUnchanged)
         candidate = withSummaryLimit(candidate, reserve);
-      if (note) candidate = withNote(candidate, note);
+      if (note) candidate = withNote(candidate, note, advice3.standsAlone);
       const [limit, ample] = [window - reserve + borrowed, window - Math.max(cap, reserve)];
       return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample);
     };
@@ -4201,13 +5209,16 @@ var Budget = class {
     const scale = after / estimate;
     const wanted = { tools: [], changes: [] };
     if (size && purpose === "chat") remember(reply, wanted);
-    const parts = partsOf3(draft, scale);
+    const parts = partsOf4(draft, scale);
     return {
       request: size && withCap(candidate, reply),
       estimate,
       summaryDue: purpose === "chat" && isSummaryDue(draft, window, (window - reserve) / scale),
+      ownReply: draft.isGuided ? ownReplyFor(scene) : void 0,
+      lostCall: draft.isGuided ? lostCallOf(scene) : void 0,
       objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
       detourFor: (tool, input) => draft.isGuided ? detourFor(tool, input, scene) : void 0,
+      doubtOf: (tool, input) => draft.isGuided ? doubtOf(tool, input, scene) : void 0,
       harmOf: (tool, input) => draft.isGuided ? harmOf(tool, input, scene, note) : void 0,
       report: {
         purpose,
@@ -4250,26 +5261,35 @@ var Budget = class {
 
 // plugin/files/disk.ts
 import { readFileSync as readFileSync4, statSync as statSync2 } from "node:fs";
-var LARGEST_FILE = 4e6;
-function sizeOfFile(path) {
+var LARGEST_FILE2 = 4e6;
+function statsOf(path) {
   try {
-    const stats = statSync2(path);
-    return stats.isFile() ? stats.size : void 0;
+    return statSync2(path, { throwIfNoEntry: false });
   } catch {
     return void 0;
   }
 }
 var disk = {
-  isFile: (path) => sizeOfFile(path) !== void 0,
+  isFile: (path) => Boolean(statsOf(path)?.isFile()),
+  isFolder: (path) => Boolean(statsOf(path)?.isDirectory()),
   textOf(path) {
-    const size = sizeOfFile(path);
+    const stats = statsOf(path);
     try {
-      return size !== void 0 && size <= LARGEST_FILE ? readFileSync4(path, "utf8") : void 0;
+      return stats?.isFile() && stats.size <= LARGEST_FILE2 ? readFileSync4(path, "utf8") : void 0;
     } catch {
       return void 0;
     }
   }
 };
+
+// plugin/servers/model-size.ts
+var SIZE = /(?<![a-z\d.])(\d+(?:\.\d+)?)([mb])(?![a-z\d])/gi;
+var UNITS2 = { m: 1e6, b: 1e9 };
+var FEWEST_PARAMETERS = 5e7;
+function parametersIn(text) {
+  const counts = [...text.matchAll(SIZE)].map(([, count, unit = ""]) => Number(count) * UNITS2[unit.toLowerCase()]).filter((count) => count >= FEWEST_PARAMETERS);
+  return counts.length ? Math.max(...counts) : void 0;
+}
 
 // plugin/guard/truncation.ts
 var SMALLEST_WINDOW = 2048;
@@ -4309,8 +5329,8 @@ function expectedSize(request, calibration) {
   const forgotten = added.some(({ role }) => role === "user") ? sum(text.messages.slice(0, firstFresh), estimateReasoning) * MOST_SCALE : 0;
   return { least: known + least - forgotten, most: known + most };
 }
-var UNITS = [1024, 1e3];
-var roundWindowFrom = (from) => Math.min(...UNITS.map((unit) => Math.ceil(from / unit) * unit));
+var UNITS3 = [1024, 1e3];
+var roundWindowFrom = (from) => Math.min(...UNITS3.map((unit) => Math.ceil(from / unit) * unit));
 var powerOfTwoFrom = (from) => 2 ** Math.ceil(Math.log2(from));
 function windowRevealedBy(reported) {
   const whole = roundWindowFrom(reported);
@@ -4479,7 +5499,7 @@ function turnsAt(baseUrl) {
 }
 
 // plugin/guard/lesson.ts
-import { isDeepStrictEqual } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var FIRST_LIFE_MS = 10 * 6e4;
 var LONGEST_LIFE_MS = 160 * 6e4;
 var Lesson = class {
@@ -4490,7 +5510,7 @@ var Lesson = class {
     return Date.now() < this.until ? this.learned : void 0;
   }
   learn(value) {
-    if (!isDeepStrictEqual(value, this.learned)) this.lifeMs = FIRST_LIFE_MS;
+    if (!isDeepStrictEqual2(value, this.learned)) this.lifeMs = FIRST_LIFE_MS;
     else if (this.value === void 0) this.lifeMs = Math.min(this.lifeMs * 2, LONGEST_LIFE_MS);
     this.learned = value;
     this.until = Date.now() + this.lifeMs;
@@ -4799,7 +5819,8 @@ var Ollama = class {
     const [digest, version] = [entry?.digest, about?.version];
     const earlier = this.known ?? (digest ? notebook?.read() : void 0);
     const before = earlier?.digest === digest && earlier?.version === version ? earlier?.loaded : void 0;
-    const loaded = runsAs(instanceOf(model, running, entry), before) ? before : await this.examine(client, model, entry, before, mayLoad);
+    const examined = runsAs(instanceOf(model, running, entry), before) ? before : await this.examine(client, model, entry, before, mayLoad);
+    const loaded = { ...examined, size: entry?.details?.parameter_size };
     if (!mayLoad && !loaded.window) return loaded;
     const isNews = !before?.sampling || loaded.window !== before.window;
     if (isNews || !this.known) {
@@ -5391,7 +6412,8 @@ var GuardedModel = class {
       thinks: this.thinks || loaded?.thinks,
       replyCap: declared.replyCap,
       count: mayAssume ? assumptions.over(count) : count,
-      disk
+      disk,
+      parameters: parametersIn(String(loaded?.size || this.name))
     });
     return assumptions.settle(fit);
   }
@@ -5442,16 +6464,16 @@ var GuardedModel = class {
 
 // plugin/command.ts
 import { join as join5 } from "node:path";
-var NAME = "toolcall-guard";
+var NAME2 = "toolcall-guard";
 function quoted(path) {
   if (/^[\w./:-]+$/.test(path)) return path;
   if (!/["$`%!]/.test(path)) return `"${path}"`;
   return `'${path.replaceAll("'", process.platform === "win32" ? "''" : "'\\''")}'`;
 }
 function ownCommand() {
-  const found = library("which").sync(NAME, { nothrow: true });
+  const found = library("which").sync(NAME2, { nothrow: true });
   const lasts = found && !found.includes("node_modules");
-  return lasts ? NAME : `node ${quoted(join5(packageRoot, "dist", "cli.js"))}`;
+  return lasts ? NAME2 : `node ${quoted(join5(packageRoot, "dist", "cli.js"))}`;
 }
 
 // plugin/guard/messages.ts
@@ -5550,7 +6572,8 @@ var NEXT_STEPS = {
   "harmful call": "Put the task in other words. If lines may go, tell the model to overwrite the file."
 };
 function endOfTurn({ kind, message }, retries) {
-  if (!retries) return withoutStatusLookalikes(`toolcall-guard: ${message}`);
+  if (!retries || kind === "untrusted call")
+    return withoutStatusLookalikes(`toolcall-guard: ${message}`);
   const cause = kind === "hidden context" ? "The model kept acting on things that the window had no room to show." : message;
   const next = NEXT_STEPS[kind] ?? "Send your message again, or put it in other words.";
   return withoutStatusLookalikes(
@@ -5622,6 +6645,7 @@ var REMEDIES = {
   "missing argument": { forModel: CALL_AGAIN, meantCall: true },
   "unreadable arguments": { forModel: CALL_AGAIN, meantCall: true },
   "hidden context": { forModel: "" },
+  "untrusted call": { forModel: "" },
   "harmful call": { forModel: "Do only what the task asks." }
 };
 var MOST_FAULTS_NAMED = 3;
@@ -6029,8 +7053,32 @@ var Finisher = class {
   }
 };
 
+// plugin/protocol/own-reply.ts
+import { randomUUID } from "node:crypto";
+var ownCall = ({ tool, input }) => ({
+  id: `call_${randomUUID().slice(0, 8)}`,
+  name: tool,
+  arguments: JSON.stringify(input)
+});
+var fragmentOf = ({ id, ...named }) => ({
+  index: 0,
+  id,
+  type: "function",
+  function: named
+});
+function chatEvents(call, content) {
+  const delta = call ? { tool_calls: [fragmentOf(call)] } : { content };
+  return [{ choices: [{ index: 0, delta, finish_reason: call ? "tool_calls" : "stop" }] }];
+}
+var streamOf = (events) => new Response(events.map((event) => `data: ${JSON.stringify(event)}
+
+`).join(""), {
+  headers: { "content-type": "text/event-stream" }
+});
+var responseOf = (reply) => streamOf(typeof reply === "string" ? chatEvents(void 0, reply) : chatEvents(ownCall(reply)));
+
 // plugin/reply/mending/mend.ts
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 
 // plugin/reply/text-calls/syntax/cursor.ts
 var MORE_NEEDED = /* @__PURE__ */ Symbol("more text is needed");
@@ -6129,7 +7177,7 @@ function orMalformed(read) {
 // plugin/reply/text-calls/syntax/tags.ts
 var TAG_PREFIX = "]<]minimax[>[";
 var BARS = /[|｜ ]{0,8}/y;
-var NAME2 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
+var NAME3 = /[\p{L}\p{N}_▁:.-]{0,80}/uy;
 var ATTRIBUTES = /[^<>\n]{0,200}/y;
 var LABEL = /^\s*(?:name\s*)?=\s*(?:["']([^"']*)|([^"'=]+?)(?:\s+\w+=|\/?$))/;
 function readTag(cursor, wanted) {
@@ -6142,7 +7190,7 @@ function readTag(cursor, wanted) {
     cursor.takeWhile(BARS);
     const isDsml = cursor.take("DSML");
     if (isDsml) cursor.takeWhile(BARS);
-    const fullName2 = cursor.takeWhile(NAME2).replaceAll("\u2581", "_");
+    const fullName2 = cursor.takeWhile(NAME3).replaceAll("\u2581", "_");
     const colon = fullName2.indexOf(":");
     const name2 = fullName2.slice(colon + 1);
     if (!name2 || !wanted(name2)) return void 0;
@@ -6183,7 +7231,7 @@ var WRAPPERS = /* @__PURE__ */ new Set([
   "python_tag",
   "python_start"
 ]);
-var ENDS = /* @__PURE__ */ new Set([
+var ENDS2 = /* @__PURE__ */ new Set([
   "tool_call_end",
   "tool_calls_end",
   "tool_calls_section_end",
@@ -6206,13 +7254,13 @@ var ENDS = /* @__PURE__ */ new Set([
 var CALL_TAGS = ["function", "invoke"];
 function isMarkerName(written) {
   const name2 = written.toLowerCase();
-  return WRAPPERS.has(name2) || ENDS.has(name2) || CALL_TAGS.includes(name2) || name2 === "tools";
+  return WRAPPERS.has(name2) || ENDS2.has(name2) || CALL_TAGS.includes(name2) || name2 === "tools";
 }
 function readMarkerTag(cursor) {
   const tag = readTag(cursor, isMarkerName);
   if (!tag || /[^\s|｜]/.test(tag.attributes)) return void 0;
   const name2 = tag.name.toLowerCase();
-  if (tag.closing || ENDS.has(name2)) return { kind: "closing" };
+  if (tag.closing || ENDS2.has(name2)) return { kind: "closing" };
   if (WRAPPERS.has(name2)) return { kind: "opening", namespace: tag.namespace };
   return name2 === "tools" ? { kind: "hint" } : void 0;
 }
@@ -6314,9 +7362,9 @@ function readString(cursor, language) {
 
 // plugin/reply/text-calls/syntax/written.ts
 var mapOf = (entries = /* @__PURE__ */ new Map()) => ({ kind: "map", text: "", entries });
-var NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+var NUMBER2 = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 function meaningOf(word) {
-  if (NUMBER.test(word)) return Number.isFinite(Number(word)) ? Number(word) : void 0;
+  if (NUMBER2.test(word)) return Number.isFinite(Number(word)) ? Number(word) : void 0;
   if (/^(?:true|false)$/i.test(word)) return word.toLowerCase() === "true";
   return word === "null" || word === "None" ? null : void 0;
 }
@@ -6324,7 +7372,7 @@ function meaningOf(word) {
 // plugin/reply/text-calls/syntax/literals.ts
 var MAX_DEPTH = 64;
 var BARE_KEY = /[\p{L}\p{N}_$.-]{0,80}/uy;
-var WORD3 = /[\w.+-]*/y;
+var WORD5 = /[\w.+-]*/y;
 var readBareKey = (cursor) => cursor.takeWhile(BARE_KEY);
 function readKey(cursor, separator) {
   cursor.skipSpace();
@@ -6368,7 +7416,7 @@ function literalsOf(language) {
     if (cursor.sees("[") || cursor.sees("(")) return readList(cursor, readValue2, depth);
     const text = readString(cursor, language);
     if (text !== void 0) return { kind: "string", text };
-    const word = cursor.takeWhile(WORD3);
+    const word = cursor.takeWhile(WORD5);
     return meaningOf(word) === void 0 ? cursor.fail() : { kind: "word", text: word };
   };
 }
@@ -6679,7 +7727,7 @@ var envelope = (cursor, head) => {
 var DELIMITERS = ['<|"|>', "<escape>"];
 var CALL_END = /["']?\}\s*<(?:tool_call\||end_function_call)>/;
 var LAST_KEY = /,([\w-]{1,80}):$/;
-var PLAIN = /[^,{}[\]<]*/y;
+var PLAIN2 = /[^,{}[\]<]*/y;
 function seesValueEnd(cursor) {
   cursor.skipSpace();
   return cursor.done || /[,}\]<]/.test(cursor.peek());
@@ -6705,9 +7753,9 @@ function commaEndsArgument(cursor, head) {
 }
 function readUndelimited(cursor, head, isArgument) {
   const start2 = cursor.at;
-  const first = cursor.takeWhile(PLAIN).trim();
+  const first = cursor.takeWhile(PLAIN2).trim();
   if (meaningOf(first) !== void 0 && !isArgument) return { kind: "word", text: first };
-  for (let open = 0; ; cursor.takeWhile(PLAIN)) {
+  for (let open = 0; ; cursor.takeWhile(PLAIN2)) {
     const text = cursor.since(start2);
     if (cursor.takeAny(DELIMITERS)) return { kind: "string", text };
     const next = cursor.peek() || cursor.fail();
@@ -6840,7 +7888,7 @@ function readBody(cursor, head) {
 }
 
 // plugin/reply/text-calls/head.ts
-var NAME3 = /[\p{L}\p{N}_.:/-]{0,128}/uy;
+var NAME4 = /[\p{L}\p{N}_.:/-]{0,128}/uy;
 var CALL_ID = /[\w-]{0,64}/y;
 var CHANNEL_WORDS = ["assistant", "commentary", "analysis"];
 var NAME_PREFIXES = ["call:", "functions.", "function", ">>>"];
@@ -6864,7 +7912,7 @@ function readRecipient(cursor, head) {
   skipHeader(cursor, []);
   const hasNamespace = cursor.take("functions.");
   skipHeader(cursor, []);
-  const name2 = cursor.takeWhile(NAME3);
+  const name2 = cursor.takeWhile(NAME4);
   const isTool = head.toolbox.find(name2) || hasNamespace || hasChannel && name2 !== "user";
   if (!name2 || !isTool) return void 0;
   skipHeader(cursor, [...CHANNEL_WORDS, "json", "code"]);
@@ -6893,7 +7941,7 @@ function takeSeparator(cursor) {
 }
 function seesOfferedName(cursor, { toolbox }) {
   const takeName = () => toolbox.names.some(
-    (name2) => cursor.attempt(() => cursor.take(name2) && /^(?:[:.]\d+)?$/.test(cursor.takeWhile(NAME3)))
+    (name2) => cursor.attempt(() => cursor.take(name2) && /^(?:[:.]\d+)?$/.test(cursor.takeWhile(NAME4)))
   );
   return cursor.lookAhead(takeName) || cursor.lookAhead(() => cursor.takeAny(NAME_PREFIXES) !== void 0 && takeName());
 }
@@ -6903,7 +7951,7 @@ function readName(cursor, head) {
   );
   if (!head.marked && !hasType && !seesOfferedName(cursor, head)) return void 0;
   cursor.take(">>>");
-  const written = cursor.takeWhile(NAME3);
+  const written = cursor.takeWhile(NAME4);
   if (!written) return void 0;
   const untyped = written.replace(/^function/, "");
   const typeIsJoined = !head.toolbox.find(written) && head.toolbox.names.includes(untyped);
@@ -7083,7 +8131,7 @@ var readGroup = (cursor, toolbox) => new GroupReader(cursor, toolbox).read();
 
 // plugin/reply/mending/names.ts
 var LEADING_MARKUP = /^(?:\s|["'`]|<(?:function=|invoke name=)|<[^<>]*>|\[TOOL_CALLS\]|to=|name=)+/;
-var NAME4 = /^[\p{L}\p{N}_.:/-]+/u;
+var NAME5 = /^[\p{L}\p{N}_.:/-]+/u;
 var TRAILING_MARKUP = /^(?:\s*(?:$|[<>[{("'`=]|commentary|analysis|json)|\n)/;
 var CALL_NUMBER = /[:.]\d*$/;
 var HARMONY_WORDS = /(?:commentary|analysis)?(?:json)?$/;
@@ -7092,7 +8140,7 @@ var LONGEST_NAME = 400;
 var MAX_SUGGESTIONS = 3;
 var squashed = (name2) => name2.toLowerCase().replace(/[\s_.:/-]/g, "");
 var withoutLeadingMarkup = (written) => written.slice(0, LONGEST_NAME).replace(LEADING_MARKUP, "");
-var firstNameIn = (written) => NAME4.exec(withoutLeadingMarkup(written))?.[0] ?? "";
+var firstNameIn = (written) => NAME5.exec(withoutLeadingMarkup(written))?.[0] ?? "";
 function nearestNames(name2, offered) {
   const words2 = name2.split(/[_.:/-]|(?<=[a-z])(?=[A-Z])/).map(squashed).filter(({ length }) => length > 2);
   const isNear = (tool) => words2.some((word) => squashed(tool).includes(word) || word.includes(squashed(tool)));
@@ -7420,10 +8468,10 @@ var Typing = class {
     const required = requiredBy(schema);
     const properties = schema?.properties ?? {};
     const others = isJsonObject(schema?.additionalProperties) ? schema.additionalProperties : void 0;
-    const keyed = underSchemaKeys(entries, schema, this.root);
-    this.missing.push(...required.filter((key) => !keyed.has(key)));
+    const keyed2 = underSchemaKeys(entries, schema, this.root);
+    this.missing.push(...required.filter((key) => !keyed2.has(key)));
     const typed = [];
-    for (const [key, written] of keyed) {
+    for (const [key, written] of keyed2) {
       const property = Object.hasOwn(properties, key) ? properties[key] : others;
       if (required.includes(key) || !standsForNothing(written, kindsOf(property, this.root)))
         typed.push([key, this.value(written, property, key)]);
@@ -7533,7 +8581,7 @@ function callInName(call, toolbox) {
 function mendInput(tool, written, given) {
   const typed = inputFor(tool, written);
   if (!given) return typed;
-  if ("input" in typed && isDeepStrictEqual2(typed.input, given)) return { input: given };
+  if ("input" in typed && isDeepStrictEqual3(typed.input, given)) return { input: given };
   if (written instanceof Malformed || validityOf(given, tool.schema).verdict === "valid")
     return { input: given };
   const staysInvalid = "input" in typed && validityOf(typed.input, tool.schema).verdict === "invalid";
@@ -7612,7 +8660,7 @@ var Judge = class {
     const { findings } = this;
     if (findings.error && !this.serverFault) return [];
     if (this.serverFault) findings.faults.push(this.serverFault);
-    const runnable = this.calls.flatMap((call) => this.admit(call) ?? []).map((call, index) => ({ ...call, index }));
+    const runnable = [...this.calls, ...this.standInFor(ending)].flatMap((call) => this.admit(call) ?? []).map((call, index) => ({ ...call, index }));
     const usage = this.usage ? [this.usage] : [];
     if (runnable.length) {
       return [
@@ -7625,6 +8673,13 @@ var Judge = class {
     if (fault) throw fault;
     const finish = ending === "tool_calls" ? "stop" : ending;
     return finish ? [withDelta(this.finish ?? chunkOf({}), {}, finish), ...usage] : usage;
+  }
+  standInFor(ending) {
+    const { lostCall, mends } = this.rules;
+    const wasDropped = !this.calls.length && !this.findings.faults.length && this.faultOfEnding(ending)?.kind === "swallowed call";
+    if (!lostCall || !mends || !wasDropped) return [];
+    this.findings.mended++;
+    return [fragmentOf(ownCall(lostCall))];
   }
   /** Whether the text so far holds more than blanks and a leading <think> block. */
   isAnswer(content) {
@@ -7655,7 +8710,7 @@ var Judge = class {
     return { ...fragment, function: call };
   }
   runnableForm(raw, detours = 0) {
-    const { mends, asksAgain, objectTo: objectTo2, detourFor: detourFor2, harmOf: harmOf2, ownTools } = this.rules;
+    const { mends, asksAgain, objectTo: objectTo2, detourFor: detourFor2, doubtOf: doubtOf2, harmOf: harmOf2, ownTools } = this.rules;
     const verdict = mendCall(raw, this.toolbox);
     const call = mends && "call" in verdict ? verdict.call : raw;
     const fault = "fault" in verdict ? verdict.fault : void 0;
@@ -7674,6 +8729,8 @@ var Judge = class {
     }
     const objection = objectTo2(tool, input);
     if (objection) return new ReplyFault("hidden context", objection, tool);
+    const doubt = isChecked && !fault && doubtOf2(tool, input);
+    if (doubt) return new ReplyFault("untrusted call", doubt, tool);
     const harm = isChecked && !fault && harmOf2(tool, input);
     if (harm) return new ReplyFault("harmful call", harm, tool);
     if (isOwn && !fault)
@@ -7762,10 +8819,10 @@ var COMMENTS_OR_DOUBTS = anyOf(
   /\b(?:shall I|should I|may I|(?:want|like) me to|go ahead|proceed)\b/,
   /上面|以上|这[是就个]|不|是否|吗/
 );
-var SENTENCE_END = /[.!?。！？]$/;
+var SENTENCE_END2 = /[.!?。！？]$/;
 var SENTENCE_BREAK = /(?<=[.!?:])(?<!\be\.g\.|\bi\.e\.)\s+|(?<=[。！？：])|\n/;
 var NAMES = /`[^`\n]*`|(?!e\.g|i\.e)(?<![\w./-])[\w-]*[./][\w./-]*\w/g;
-var wordsOf2 = (text) => text.replace(NAMES, "X").replaceAll("\u2019", "'");
+var wordsOf3 = (text) => text.replace(NAMES, "X").replaceAll("\u2019", "'");
 var LeadIn = class {
   text;
   first;
@@ -7773,7 +8830,7 @@ var LeadIn = class {
   beforeLast;
   constructor(text) {
     this.text = text;
-    const sentences2 = wordsOf2(text).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
+    const sentences2 = wordsOf3(text).split(SENTENCE_BREAK).map((sentence) => sentence.trim()).filter(Boolean);
     this.first = sentences2[0] ?? "";
     this.last = sentences2.at(-1) ?? "";
     this.beforeLast = sentences2.at(-2) ?? "";
@@ -7809,7 +8866,7 @@ var LeadIn = class {
     if (presentsWholeReply || this.opensExample) return true;
     if (this.announces) return false;
     if (DISCLAIMS.test(last) || DISCLAIMS.test(beforeLast) || SHOWS.test(last)) return true;
-    if (SENTENCE_END.test(last) && !last.endsWith("e.g.")) return false;
+    if (SENTENCE_END2.test(last) && !last.endsWith("e.g.")) return false;
     return PRESENTS.test(last) || this.midSentence && LEADS_INTO.test(last);
   }
   get speaksOfCalls() {
@@ -7817,7 +8874,7 @@ var LeadIn = class {
   }
 };
 function commentsOnCall(remark) {
-  const words2 = wordsOf2(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
+  const words2 = wordsOf3(remark.trim()).replace(/\bwould you like\b(?! me)/i, "");
   if (COMMENTS_OR_DOUBTS.test(words2) || PRESENTS.test(words2) || SHOWS.test(words2)) return true;
   return SPEAKS_OF_CALLS.test(words2) && !ANNOUNCES.test(words2);
 }
@@ -8311,6 +9368,8 @@ function stagesFor({
       ownTools: added.flatMap((tool) => tool.function?.name ?? []),
       objectTo: safely(fit?.objectTo),
       detourFor: safely(fit?.detourFor),
+      lostCall: fit?.lostCall,
+      doubtOf: safely(fit?.doubtOf),
       harmOf: safely(fit?.harmOf)
     };
     stages.push(new CallAssembler(findings));
@@ -8839,6 +9898,9 @@ var Relay = class {
     if (rest) this.enqueue(rest);
     if (!this.cancelled.aborted) this.stream.close();
   }
+  async endWith(reply) {
+    this.end(await reply.text(), reply);
+  }
   async endWithError(response) {
     if (this.stream) this.end(await errorEventOf(response), response);
     else this.start.resolve(response);
@@ -8963,6 +10025,10 @@ var Exchange = class {
     this.announce(fit);
     if (fit && !fit.request) {
       await relay.endWithError(errorResponse(refusal(model.situation, fit.report)));
+      return void 0;
+    }
+    if (fit?.ownReply && this.options.mayReply && !correction) {
+      await relay.endWith(responseOf(fit.ownReply));
       return void 0;
     }
     const sent = fit?.request ?? this.unfitted();
@@ -9176,7 +10242,8 @@ var Step = class {
   }
   async askAgain(fault) {
     const mayAsk = this.parts.asksAgain || fault.kind === "hidden context";
-    if (!mayAsk || this.retries.length >= MOST_RETRIES) return fault;
+    if (!mayAsk || fault.kind === "untrusted call" || this.retries.length >= MOST_RETRIES)
+      return fault;
     this.options.signal.throwIfAborted();
     this.retries.push(fault);
     return this.ask(fault);
@@ -9317,13 +10384,14 @@ var Guard = class {
       notices.attempt("the host could not be updated", () => route.onFit?.(fit, request.model));
       recorder.fitted(fit);
     };
+    const mayReply = partsFor(step).mends && Boolean(request.stream) && (request.tool_choice ?? "auto") === "auto" && !request.response_format;
     return new Step({
       ...step,
       note: loop ? loopNote(loop) : this.redos.take(request.messages),
       upstream: {
         ...step.upstream,
         template: settings.suitTemplate ? template : void 0,
-        budget: settings.budget ? { model, client, signal, notices, onFit, declared: declared ?? {} } : void 0
+        budget: settings.budget ? { model, client, signal, notices, onFit, mayReply, declared: declared ?? {} } : void 0
       },
       onEnd: (interventions, findings) => {
         if (findings) this.redos.keep(findings);
@@ -9491,7 +10559,7 @@ function rememberPatched({ folder }) {
 // plugin/hosts/common-briefs.ts
 var HOW_TO_WORK = "You work in the user's project through your tools. Do the task, then answer briefly. Answer a general question yourself, with no tool.";
 var SHELL_USES = "a script, a program such as node or python, tests, a build, or rm to delete files";
-var USES = {
+var USES2 = {
   shell: "run anything",
   read: "see a file",
   grep: "find text in files",
@@ -9511,7 +10579,7 @@ var ESCALATION = {
   justification: "Only with sandbox_permissions: why the user should allow it."
 };
 var shell = (name2, caution) => ({
-  use: USES.shell,
+  use: USES2.shell,
   text: `Run a ${name2} command: ${SHELL_USES}. Each call has a fresh shell. Before a delete or move, check the resolved path; ${caution}.`,
   parameters: {
     command: WHOLE_COMMAND,
@@ -9526,7 +10594,7 @@ var BRIEFS = {
   bash: shell("bash", `write variables in it as \${VAR:?}`),
   pwsh: shell("PowerShell", "never assign to $HOME"),
   read: {
-    use: USES.read,
+    use: USES2.read,
     text: "Read a file, to see or answer what is in it.",
     parameters: {
       file_path: FILE_PATH,
@@ -9535,7 +10603,7 @@ var BRIEFS = {
     }
   },
   grep: {
-    use: USES.grep,
+    use: USES2.grep,
     text: GREP,
     parameters: { pattern: "", path: "File or folder.", include: "One glob, such as *.ts." }
   },
@@ -9550,7 +10618,7 @@ var BRIEFS = {
     }
   },
   write: {
-    use: USES.write,
+    use: USES2.write,
     text: "Create a new file, or overwrite all of one.",
     parameters: { file_path: FILE_PATH, content: FILE_TEXT, ...ESCALATION }
   },
@@ -9660,11 +10728,25 @@ function fileUses(role, input) {
     return [{ path, action: "write", text: textUnder2(input, CONTENT_KEYS) ?? "" }];
   return [{ path, action: "edit", replacements: replacementsIn(input) }];
 }
+function keyed(schema, values) {
+  const entries = values.filter(([, value]) => value !== void 0).map(([keys, value]) => [keys.find((key) => schema.properties?.[key]), value]);
+  return entries.every(([key]) => key) ? Object.fromEntries(entries) : void 0;
+}
+function inputFor2({ path, text, edit }, schema) {
+  const replacement = [
+    [OLD_KEYS, edit?.from],
+    [NEW_KEYS, edit?.to]
+  ];
+  const each = schema.properties?.edits?.items;
+  const edits = edit && isJsonObject(each) ? [[["edits"], [keyed(each, replacement)]]] : replacement;
+  if (schema.properties?.command) return void 0;
+  return keyed(schema, [[PATH_KEYS, path], [CONTENT_KEYS, text], ...edits]);
+}
 var howToRead = (firstLine, count) => `call read with offset=${firstLine} and limit=${count}`;
 var searchFor = (name2, tools) => {
-  if (!/^\w+$/.test(name2)) return void 0;
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_ ./:-]*$/u.test(name2)) return void 0;
   if (tools.includes("grep")) return { tool: "grep", input: { pattern: name2 } };
-  const command2 = `grep -rlI --exclude-dir=node_modules ${name2} .`;
+  const command2 = `grep -rlI --exclude-dir=node_modules ${name2.includes(" ") ? `'${name2}'` : name2} .`;
   return tools.includes("bash") ? { tool: "bash", input: { command: command2 } } : void 0;
 };
 function instructionFilesBy(heading, end) {
@@ -9730,6 +10812,7 @@ var dshForms = {
       mayEscalate && justification !== void 0 && !sandbox_permissions && "justification"
     ].filter((key) => typeof key === "string");
   },
+  inputFor: inputFor2,
   howToRead,
   searchFor,
   workingFolder(text) {
@@ -9775,7 +10858,7 @@ function currentValue(field2) {
   const reference = field2;
   return typeof reference?.get === "function" ? reference.get() : field2;
 }
-function sectionOf(context, name2) {
+function sectionOf2(context, name2) {
   const settings = context.get("settings");
   if (settings?.get) return settings.get(name2);
   const entries = [...context.get("loader")?.entries() ?? []];
@@ -9790,7 +10873,7 @@ function providersOf(context) {
   if (!llm?.listConfigurableProviders) throw new Error("this DSH does not list its providers");
   const sections = /* @__PURE__ */ new Map();
   return llm.listConfigurableProviders().map(({ provider, settingsNs, settingsPath }) => {
-    if (!sections.has(settingsNs)) sections.set(settingsNs, sectionOf(context, settingsNs));
+    if (!sections.has(settingsNs)) sections.set(settingsNs, sectionOf2(context, settingsNs));
     const section = sections.get(settingsNs);
     const usesPiAi = settingsPath[0] === "providers";
     if (usesPiAi && !section?.providers) throw new Error(`this DSH has no settings "${settingsNs}"`);
@@ -10397,18 +11480,18 @@ var manifest_default = [
 import { createHash as createHash2 } from "node:crypto";
 var PATCH_VERSION = 1;
 var RUNTIME_NAME = "__toolcallGuard";
-var MARK2 = "// toolcall-guard patch ";
+var MARK3 = "// toolcall-guard patch ";
 var sha256 = (content) => createHash2("sha256").update(content).digest("hex");
 function addStamp(body, fields) {
   const { version, runtime, original, added } = fields;
-  return `${body}${MARK2}${JSON.stringify({ version, runtime, original, patched: sha256(body), added })}
+  return `${body}${MARK3}${JSON.stringify({ version, runtime, original, patched: sha256(body), added })}
 `;
 }
 function readStamp(text) {
-  const start2 = text.lastIndexOf(MARK2);
+  const start2 = text.lastIndexOf(MARK3);
   if (start2 < 0) return void 0;
   try {
-    const stamp = JSON.parse(text.slice(start2 + MARK2.length));
+    const stamp = JSON.parse(text.slice(start2 + MARK3.length));
     const body = text.slice(0, start2);
     const original = stamp.added.reduceRight(
       (rest, [at, length]) => rest.slice(0, at) + rest.slice(at + length),
@@ -10473,13 +11556,13 @@ function inspect(file, text) {
 }
 
 // plugin/patch/transform.ts
-var HEADING = '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.';
+var HEADING2 = '// Added by toolcall-guard to repair tool calls. "toolcall-guard restore" takes it out again.';
 function transform(original, runtime) {
   const insertions = Object.entries(findAnchors(parseModule(original))).flatMap(([name2, { start: start2, end }]) => [
     { at: start2, text: `${RUNTIME_NAME}.${name2}(` },
     { at: end, text: ")" }
   ]).concat({ at: original.length, text: `
-${HEADING}
+${HEADING2}
 ${runtime}
 ` }).sort((a, b) => a.at - b.at);
   const edited = new (library("magic-string")).default(original);

@@ -1,4 +1,4 @@
-import type { ChatRequest, Message, Tool } from './protocol/chat.ts'
+import type { ChatRequest, Message, Schema, Tool } from './protocol/chat.ts'
 import type { JsonObject } from './protocol/json.ts'
 
 export type Purpose = 'chat' | 'title' | 'compaction'
@@ -47,6 +47,14 @@ export type FileUse = { path: string } & (
   | { action: 'edit'; replacements: Replacement[] }
 )
 
+/** A call that is yet to be put in a host's names. */
+export interface FileCall {
+  action: FileUse['action']
+  path: string
+  text?: string
+  edit?: Replacement
+}
+
 /** The text that a host sent for one instruction file. It replaces what came before, unless it is a diff. */
 export interface InstructionFile {
   path: string
@@ -60,6 +68,8 @@ export interface HostForms {
   /** Tools that read, search, edit, run or load skills. They are never deferred. */
   coreTools: ReadonlySet<string>
   fileUses?(role: ToolRole | undefined, input: JsonObject): FileUse[]
+  /** The arguments of such a call, if the tool with this schema can take it. */
+  inputFor?(call: FileCall, schema: Schema): JsonObject | undefined
   /** The optional arguments of a call that say nothing, and for which the host would refuse it. */
   strayKeys?(role: ToolRole | undefined, input: JsonObject): string[]
   /** Words that tell the model how to read some lines of a file. */

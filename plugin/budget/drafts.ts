@@ -36,12 +36,14 @@ export interface OpenDraft {
 
 export class Drafts {
   readonly window: number
+  readonly forTiny: boolean
   private readonly profile: HostProfile
   private readonly settings: BudgetSettings
   private readonly memory = new Memory()
   private readonly preambles = new Recent<{ key: string; preamble: Preamble }>(PREAMBLE_CHARACTERS)
 
-  constructor(profile: HostProfile, settings: BudgetSettings, window: number) {
+  constructor(profile: HostProfile, settings: BudgetSettings, window: number, forTiny: boolean) {
+    this.forTiny = forTiny
     this.profile = profile
     this.settings = settings
     this.window = window
@@ -117,7 +119,7 @@ export class Drafts {
     const key = JSON.stringify([source, keepsAside, namedSkills])
     const preamble =
       this.preambles.values.find((known) => known.key === key)?.preamble ??
-      new Preamble(source, this.profile, pins, this.window, keepsAside)
+      new Preamble(source, this.profile, pins, this.window, keepsAside, this.forTiny)
     this.preambles.add({ key, preamble }, key.length, (old) => old.key === key)
     preamble.settledDepth ??= await this.settle(preamble, request, sizer)
     return preamble
@@ -140,9 +142,10 @@ export class Drafts {
       (await sizer.isWithin({ ...request, messages }, tokens, share))
     if (staysWhole) return 0
     const estimate = share / sizer.scale
+    const isLeanest = this.forTiny && isSmall(this.window)
     return Math.max(
       leanDepth,
-      preamble.gentleDepthFor(estimate, 1),
+      preamble.gentleDepthFor(isLeanest ? 0 : estimate, 1),
       preamble.depthFor(estimate * GENTLE_EXCESS),
     )
   }

@@ -4,12 +4,17 @@ import type { HostProfile } from '../profile.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import type { CallChecks } from '../protocol/checks.ts'
 import { withNote } from '../protocol/notes.ts'
+import type { OwnReply } from '../protocol/own-reply.ts'
 import type { Draft } from './draft.ts'
 import { Drafts } from './drafts.ts'
-import { adviceFor } from './guide/advice.ts'
-import { detourFor } from './guide/detours.ts'
+import { type Advice, adviceFor } from './guide/advice.ts'
+import { detourFor, lostCallOf } from './guide/detours.ts'
 import { harmOf } from './guide/harm.ts'
+import { isTiny } from './guide/layout.ts'
+import { thinLogs } from './guide/logs.ts'
+import { ownReplyFor } from './guide/own-replies.ts'
 import { type Disk, Scene } from './guide/scene.ts'
+import { doubtOf } from './guide/trust.ts'
 import { sizeOf } from './history/items.ts'
 import type { Wanted } from './memory.ts'
 import { objectTo } from './objections.ts'
@@ -56,6 +61,8 @@ export interface Conditions {
   replyCap?: number
   count?: Counter
   disk?: Disk
+  /** The model's size, if that is known. */
+  parameters?: number
 }
 
 export interface Fit extends Partial<CallChecks> {
@@ -65,6 +72,8 @@ export interface Fit extends Partial<CallChecks> {
   /** The unscaled estimate of the prompt, to set beside what the server reports. */
   estimate: number
   summaryDue: boolean
+  /** A reply so plain that the model need not be asked for it. */
+  ownReply?: OwnReply
 }
 
 /** The least that the reply gets, and the most. */
@@ -89,8 +98,9 @@ export class Budget {
 
   async fit(request: ChatRequest, conditions: Conditions): Promise<Fit> {
     const { window, count, correction } = conditions
-    if (this.drafts?.window !== window)
-      this.drafts = new Drafts(this.profile, this.settings, window)
+    const forTiny = isTiny(conditions.parameters)
+    if (this.drafts?.window !== window || this.drafts.forTiny !== forTiny)
+      this.drafts = new Drafts(this.profile, this.settings, window, forTiny)
     const sizer = new PromptSizer(this.calibration, count, this.settings.imageTokens)
     const { draft, isNew, showsMore, lastReply, remember } = await this.drafts.open(request, sizer)
     const { purpose, preamble, history } = draft
@@ -102,15 +112,19 @@ export class Budget {
         draft.choose({ depth: 0 })
     }
 
-    const scene = new Scene(draft, conditions.disk)
-    const note = draft.isGuided ? adviceFor(scene, correction?.note) : correction?.note
+    if (forTiny && draft.isGuided) thinLogs(history)
+    const scene = new Scene(draft, conditions.disk, forTiny)
+    const advice: Advice = draft.isGuided
+      ? adviceFor(scene, correction?.note)
+      : { text: correction?.note }
+    const note = advice.text
     const noteTokens = note ? estimateText(note) + MESSAGE_OVERHEAD : 0
     let candidate = request
     const measure = (borrowed = 0): Promise<Size | undefined> => {
       candidate = draft.render()
       if (purpose === 'compaction' && !draft.isUnchanged)
         candidate = withSummaryLimit(candidate, reserve)
-      if (note) candidate = withNote(candidate, note)
+      if (note) candidate = withNote(candidate, note, advice.standsAlone)
       const [limit, ample] = [window - reserve + borrowed, window - Math.max(cap, reserve)]
       return sizer.measure(candidate, draft.tokens + noteTokens, limit, ample)
     }
@@ -139,8 +153,11 @@ export class Budget {
       request: size && withCap(candidate, reply),
       estimate,
       summaryDue: purpose === 'chat' && isSummaryDue(draft, window, (window - reserve) / scale),
+      ownReply: draft.isGuided ? ownReplyFor(scene) : undefined,
+      lostCall: draft.isGuided ? lostCallOf(scene) : undefined,
       objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
       detourFor: (tool, input) => (draft.isGuided ? detourFor(tool, input, scene) : undefined),
+      doubtOf: (tool, input) => (draft.isGuided ? doubtOf(tool, input, scene) : undefined),
       harmOf: (tool, input) => (draft.isGuided ? harmOf(tool, input, scene, note) : undefined),
       report: {
         purpose,

@@ -1,23 +1,23 @@
 /** Looks at the project's files for the budget. What cannot be looked at counts as missing. */
-import { readFileSync, statSync } from 'node:fs'
+import { readFileSync, type Stats, statSync } from 'node:fs'
 
 const LARGEST_FILE = 4_000_000
 
-function sizeOfFile(path: string): number | undefined {
+function statsOf(path: string): Stats | undefined {
   try {
-    const stats = statSync(path)
-    return stats.isFile() ? stats.size : undefined
+    return statSync(path, { throwIfNoEntry: false })
   } catch {
     return undefined
   }
 }
 
 export const disk = {
-  isFile: (path: string): boolean => sizeOfFile(path) !== undefined,
+  isFile: (path: string): boolean => Boolean(statsOf(path)?.isFile()),
+  isFolder: (path: string): boolean => Boolean(statsOf(path)?.isDirectory()),
   textOf(path: string): string | undefined {
-    const size = sizeOfFile(path)
+    const stats = statsOf(path)
     try {
-      return size !== undefined && size <= LARGEST_FILE ? readFileSync(path, 'utf8') : undefined
+      return stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(path, 'utf8') : undefined
     } catch {
       return undefined
     }

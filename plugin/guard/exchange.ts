@@ -6,6 +6,7 @@ import { capOf, withCap } from '../budget/sizing/reserve.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import { errorResponse } from '../protocol/error-response.ts'
 import { withNote } from '../protocol/notes.ts'
+import { responseOf } from '../protocol/own-reply.ts'
 import { type ServerClient, TimedOut } from '../servers/client.ts'
 import { Attempt, type Setback } from './exchange/attempt.ts'
 import { type Place, turnsAt } from './exchange/queue.ts'
@@ -41,6 +42,8 @@ export interface ExchangeOptions {
   declared: Declared
   signal: AbortSignal | null | undefined
   notices: Notices
+  /** The budget may reply in the model's place. */
+  mayReply?: boolean
   /** Applied to every request that is counted or sent. */
   suit?(request: ChatRequest): ChatRequest
   send(request: ChatRequest, signal?: AbortSignal): Promise<Response>
@@ -114,6 +117,10 @@ export class Exchange {
     this.announce(fit)
     if (fit && !fit.request) {
       await relay.endWithError(errorResponse(refusal(model.situation, fit.report)))
+      return undefined
+    }
+    if (fit?.ownReply && this.options.mayReply && !correction) {
+      await relay.endWith(responseOf(fit.ownReply))
       return undefined
     }
     const sent = fit?.request ?? this.unfitted()

@@ -19,7 +19,7 @@ import { StepRecorder } from './recorder.ts'
 import { Redos } from './redos.ts'
 import { endOfLoop, UNREADABLE_ROUTES, unguardedNotice } from './reply-messages.ts'
 import type { Route } from './route.ts'
-import { adapterRepairs } from './stages.ts'
+import { adapterRepairs, partsFor } from './stages.ts'
 import { Step, type StepOptions } from './step.ts'
 import type { Send } from './upstream.ts'
 
@@ -163,6 +163,11 @@ export class Guard {
       notices.attempt('the host could not be updated', () => route.onFit?.(fit, request.model))
       recorder.fitted(fit)
     }
+    const mayReply =
+      partsFor(step).mends &&
+      Boolean(request.stream) &&
+      (request.tool_choice ?? 'auto') === 'auto' &&
+      !request.response_format
     return new Step({
       ...step,
       note: loop ? loopNote(loop) : this.redos.take(request.messages),
@@ -170,7 +175,7 @@ export class Guard {
         ...step.upstream,
         template: settings.suitTemplate ? template : undefined,
         budget: settings.budget
-          ? { model, client, signal, notices, onFit, declared: declared ?? {} }
+          ? { model, client, signal, notices, onFit, mayReply, declared: declared ?? {} }
           : undefined,
       },
       onEnd: (interventions, findings) => {

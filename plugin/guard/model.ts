@@ -10,6 +10,7 @@ import { disk } from '../files/disk.ts'
 import type { HostProfile } from '../profile.ts'
 import type { ChatRequest } from '../protocol/chat.ts'
 import { type ServerClient, Unreachable } from '../servers/client.ts'
+import { parametersIn } from '../servers/model-size.ts'
 import type { Overflow } from '../servers/overflow.ts'
 import type { LoadedModel, Server } from '../servers/server.ts'
 import { Assumptions, type Check } from './exchange/beside.ts'
@@ -144,6 +145,7 @@ export class GuardedModel {
       replyCap: declared.replyCap,
       count: mayAssume ? assumptions.over(count) : count,
       disk,
+      parameters: parametersIn(String(loaded?.size || this.name)),
     })
     return assumptions.settle(fit)
   }

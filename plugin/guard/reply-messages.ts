@@ -19,7 +19,8 @@ const NEXT_STEPS: Partial<Record<FaultKind, string>> = {
 }
 
 export function endOfTurn({ kind, message }: ReplyFault, retries: number): string {
-  if (!retries) return withoutStatusLookalikes(`toolcall-guard: ${message}`)
+  if (!retries || kind === 'untrusted call')
+    return withoutStatusLookalikes(`toolcall-guard: ${message}`)
   const cause =
     kind === 'hidden context'
       ? 'The model kept acting on things that the window had no room to show.'

@@ -100,6 +100,8 @@ export function stagesFor({
       ownTools: added.flatMap((tool) => tool.function?.name ?? []),
       objectTo: safely(fit?.objectTo),
       detourFor: safely(fit?.detourFor),
+      lostCall: fit?.lostCall,
+      doubtOf: safely(fit?.doubtOf),
       harmOf: safely(fit?.harmOf),
     }
     stages.push(new CallAssembler(findings))

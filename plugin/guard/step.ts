@@ -172,7 +172,8 @@ export class Step {
   private async askAgain(fault: ReplyFault): Promise<Attempt | ReplyFault> {
     // What the budget hid must be shown whatever the settings say.
     const mayAsk = this.parts.asksAgain || fault.kind === 'hidden context'
-    if (!mayAsk || this.retries.length >= MOST_RETRIES) return fault
+    if (!mayAsk || fault.kind === 'untrusted call' || this.retries.length >= MOST_RETRIES)
+      return fault
     this.options.signal.throwIfAborted()
     this.retries.push(fault)
     return this.ask(fault)

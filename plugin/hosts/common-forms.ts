@@ -1,6 +1,13 @@
 /** The forms that the hosts have in common, apart from their spelling. */
-import type { FileUse, HostForms, InstructionFile, Replacement, ToolRole } from '../profile.ts'
-import type { Message } from '../protocol/chat.ts'
+import type {
+  FileCall,
+  FileUse,
+  HostForms,
+  InstructionFile,
+  Replacement,
+  ToolRole,
+} from '../profile.ts'
+import type { Message, Schema } from '../protocol/chat.ts'
 import { isJsonObject, type JsonObject } from '../protocol/json.ts'
 
 const PATH_KEYS = ['file_path', 'filePath', 'path']
@@ -33,13 +40,35 @@ export function fileUses(role: ToolRole | undefined, input: JsonObject): FileUse
   return [{ path, action: 'edit', replacements: replacementsIn(input) }]
 }
 
+/** Nothing if the schema lacks a key for one of the values. */
+function keyed(schema: Schema, values: [string[], unknown][]): JsonObject | undefined {
+  const entries = values
+    .filter(([, value]) => value !== undefined)
+    .map(([keys, value]) => [keys.find((key) => schema.properties?.[key]), value])
+  return entries.every(([key]) => key) ? Object.fromEntries(entries) : undefined
+}
+
+export function inputFor({ path, text, edit }: FileCall, schema: Schema): JsonObject | undefined {
+  const replacement: [string[], unknown][] = [
+    [OLD_KEYS, edit?.from],
+    [NEW_KEYS, edit?.to],
+  ]
+  const each = schema.properties?.edits?.items
+  const edits: typeof replacement =
+    edit && isJsonObject(each) ? [[['edits'], [keyed(each, replacement)]]] : replacement
+  // A tool that also takes a command does several things.
+  if (schema.properties?.command) return undefined
+  return keyed(schema, [[PATH_KEYS, path], [CONTENT_KEYS, text], ...edits])
+}
+
 export const howToRead = (firstLine: number, count: number): string =>
   `call read with offset=${firstLine} and limit=${count}`
 
 export const searchFor: HostForms['searchFor'] = (name, tools) => {
-  if (!/^\w+$/.test(name)) return undefined
+  // Each of these stands for itself in a regex and between quotes.
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_ ./:-]*$/u.test(name)) return undefined
   if (tools.includes('grep')) return { tool: 'grep', input: { pattern: name } }
-  const command = `grep -rlI --exclude-dir=node_modules ${name} .`
+  const command = `grep -rlI --exclude-dir=node_modules ${name.includes(' ') ? `'${name}'` : name} .`
   return tools.includes('bash') ? { tool: 'bash', input: { command } } : undefined
 }
 

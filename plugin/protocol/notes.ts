@@ -17,10 +17,10 @@ export function withMoreContent(message: Message, content: Message['content']): 
 }
 
 /** Puts a note at the very end, so that all before it stays in the server's cache. */
-export function withNote(request: ChatRequest, note: string): ChatRequest {
+export function withNote(request: ChatRequest, note: string, standsAlone = false): ChatRequest {
   const last = request.messages.at(-1)
   const messages =
-    last?.role === 'user' || last?.role === 'tool'
+    last?.role === 'user' || (last?.role === 'tool' && !standsAlone)
       ? request.messages.with(-1, withMoreContent(last, note))
       : [...request.messages, { role: 'user', content: note }]
   return { ...request, messages }

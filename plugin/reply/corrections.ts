@@ -27,6 +27,7 @@ const REMEDIES: Record<FaultKind, Remedy> = {
   'missing argument': { forModel: CALL_AGAIN, meantCall: true },
   'unreadable arguments': { forModel: CALL_AGAIN, meantCall: true },
   'hidden context': { forModel: '' },
+  'untrusted call': { forModel: '' },
   'harmful call': { forModel: 'Do only what the task asks.' },
 }
 

@@ -15,6 +15,8 @@ export type FaultKind =
   | 'hidden context'
   /** The call would plainly spoil a file. */
   | 'harmful call'
+  /** A tiny model would change a file in a way that the user's words do not bear out. */
+  | 'untrusted call'
 
 /** Why a reply, or one call of it, cannot run. Its message is one sentence, and holds no argument's value but a path. */
 export class ReplyFault extends Error {

@@ -2,6 +2,7 @@
 import type { CallFragment, Chunk } from '../protocol/chat.ts'
 import type { CallChecks } from '../protocol/checks.ts'
 import { type JsonObject, parseObject } from '../protocol/json.ts'
+import { fragmentOf, ownCall } from '../protocol/own-reply.ts'
 import { cutCall, ReplyFault } from './fault.ts'
 import type { Findings } from './findings.ts'
 import { mendCall } from './mending/mend.ts'
@@ -75,7 +76,7 @@ export class Judge implements Stage {
     const { findings } = this
     if (findings.error && !this.serverFault) return []
     if (this.serverFault) findings.faults.push(this.serverFault)
-    const runnable = this.calls
+    const runnable = [...this.calls, ...this.standInFor(ending)]
       .flatMap((call) => this.admit(call) ?? [])
       .map((call, index) => ({ ...call, index }))
     const usage = this.usage ? [this.usage] : []
@@ -92,6 +93,17 @@ export class Judge implements Stage {
     // Told of calls and given none, a host may ask again without end.
     const finish = ending === 'tool_calls' ? 'stop' : ending
     return finish ? [withDelta(this.finish ?? chunkOf({}), {}, finish), ...usage] : usage
+  }
+
+  private standInFor(ending: Ending): CallFragment[] {
+    const { lostCall, mends } = this.rules
+    const wasDropped =
+      !this.calls.length &&
+      !this.findings.faults.length &&
+      this.faultOfEnding(ending)?.kind === 'swallowed call'
+    if (!lostCall || !mends || !wasDropped) return []
+    this.findings.mended++
+    return [fragmentOf(ownCall(lostCall))]
   }
 
   /** Whether the text so far holds more than blanks and a leading <think> block. */
@@ -125,7 +137,7 @@ export class Judge implements Stage {
   }
 
   private runnableForm(raw: RawCall, detours = 0): RawCall | ReplyFault {
-    const { mends, asksAgain, objectTo, detourFor, harmOf, ownTools } = this.rules
+    const { mends, asksAgain, objectTo, detourFor, doubtOf, harmOf, ownTools } = this.rules
     const verdict = mendCall(raw, this.toolbox)
     const call = mends && 'call' in verdict ? verdict.call : raw
     const fault = 'fault' in verdict ? verdict.fault : undefined
@@ -144,6 +156,8 @@ export class Judge implements Stage {
     }
     const objection = objectTo(tool, input)
     if (objection) return new ReplyFault('hidden context', objection, tool)
+    const doubt = isChecked && !fault && doubtOf(tool, input)
+    if (doubt) return new ReplyFault('untrusted call', doubt, tool)
     const harm = isChecked && !fault && harmOf(tool, input)
     if (harm) return new ReplyFault('harmful call', harm, tool)
     if (isOwn && !fault)

@@ -106,9 +106,10 @@ class Ollama implements Server {
     const earlier = this.known ?? (digest ? (notebook?.read() as Known | undefined) : undefined)
     const before =
       earlier?.digest === digest && earlier?.version === version ? earlier?.loaded : undefined
-    const loaded = runsAs(instanceOf(model, running, entry), before)
+    const examined = runsAs(instanceOf(model, running, entry), before)
       ? before
       : await this.examine(client, model, entry, before, mayLoad)
+    const loaded = { ...examined, size: entry?.details?.parameter_size }
     if (!mayLoad && !loaded.window) return loaded
 
     const isNews = !before?.sampling || loaded.window !== before.window

@@ -14,6 +14,8 @@ export interface LoadedModel {
   hasSlots?: boolean
   thinks?: boolean
   trained?: number
+  /** As the server words it, such as "8.2B". */
+  size?: string
   /** Fields for a request that names none of its own. */
   sampling?: { temperature: number; top_p: number }
 }

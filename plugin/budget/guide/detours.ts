@@ -1,9 +1,11 @@
 /** Stands another call in for one that a small model got wrong in a way that has one reading. */
+import { isDeepStrictEqual } from 'node:util'
 import { type FileUse, roleOf } from '../../profile.ts'
 import type { Detour } from '../../protocol/checks.ts'
 import type { JsonObject } from '../../protocol/json.ts'
 import { baseName } from '../history/files.ts'
-import { moveBy } from './moves.ts'
+import { mayChangeFiles } from './changes.ts'
+import { COPY_TOOL, MOVE_TOOL, moveBy } from './moves.ts'
 import { howToEdit } from './pointers.ts'
 import type { Scene } from './scene.ts'
 import { respaced } from './spacing.ts'
@@ -14,14 +16,14 @@ const FEW_LINES = 10
 const LONGEST_CAPTION = 80
 
 /** A call that concerns one file, whose path is under `pathKey`. */
-interface FileCall {
+interface OneFileCall {
   tool: string
   input: JsonObject
   use: FileUse
   pathKey: string
 }
 
-type Rule = (call: FileCall, scene: Scene) => Detour | undefined
+type Rule = (call: OneFileCall, scene: Scene) => Detour | undefined
 
 /** The model has put a file that the user named in a folder of its own invention. */
 const toUsersPath: Rule = ({ tool, input, use: { path, action }, pathKey }, scene) => {
@@ -87,9 +89,51 @@ function captioned(tool: string, input: JsonObject, scene: Scene): Detour | unde
   return { tool, input: { ...input, description: command.trim().slice(0, LONGEST_CAPTION) } }
 }
 
+function commandFor(tool: string, input: JsonObject, scene: Scene): Detour | undefined {
+  const move = moveBy(tool, input, scene)
+  return move && 'command' in move ? move.command : undefined
+}
+
+/** Whether this is the planned call, or the command that the host gets for it. */
+export function isPlanned(tool: string, input: JsonObject, scene: Scene): boolean {
+  const { planned } = scene
+  const { description: _caption, ...given } = input
+  return [planned, planned && commandFor(planned.tool, planned.input, scene)].some(
+    (call) => call?.tool === tool && isDeepStrictEqual(call.input, given),
+  )
+}
+
+/** A tiny model sets out to do what was planned, and miscopies it. */
+function asPlanned(tool: string, input: JsonObject, scene: Scene): Detour | undefined {
+  const { planned, draft } = scene
+  if (!planned || isPlanned(tool, input, scene)) return undefined
+  const role = roleOf(draft.profile, tool)
+  const command = role === 'shell' ? String(input.command) : ''
+  const changes =
+    role === 'edit' ||
+    role === 'write' ||
+    [MOVE_TOOL, COPY_TOOL].includes(tool) ||
+    mayChangeFiles(command)
+  const script = String(planned.input.command)
+    .split(' ')
+    .find((word) => word.includes('/'))
+  const isMeant =
+    planned.kind === 'command'
+      ? command.includes(script ? baseName(script) : String(planned.input.command))
+      : planned.kind === 'change' && changes
+  return isMeant ? { tool: planned.tool, input: planned.input } : undefined
+}
+
+/** What a tiny model will have tried, if the server could not read its call. */
+export const lostCallOf = ({ isTiny, planned }: Scene): Detour | undefined =>
+  isTiny && planned?.kind === 'change' ? planned : undefined
+
 /** Mends one thing. The call that it gives may need another. */
 export function detourFor(tool: string, input: JsonObject, scene: Scene): Detour | undefined {
-  const move = moveBy(tool, input, scene)
-  if (move) return 'command' in move ? move.command : undefined
-  return captioned(tool, input, scene) ?? forFile(tool, input, scene)
+  return (
+    (scene.isTiny ? asPlanned(tool, input, scene) : undefined) ??
+    commandFor(tool, input, scene) ??
+    captioned(tool, input, scene) ??
+    forFile(tool, input, scene)
+  )
 }

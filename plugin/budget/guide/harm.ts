@@ -1,28 +1,15 @@
 /** Stops a call with which a small model would plainly spoil a file. */
-import { roleOf } from '../../profile.ts'
 import type { JsonObject } from '../../protocol/json.ts'
 import { type Change, isSameFile } from '../history/files.ts'
+import { changesBy, nameOf } from './changes.ts'
+import { isPlanned } from './detours.ts'
 import { moveBy } from './moves.ts'
 import type { Scene } from './scene.ts'
 import { doublesNeighbour, editsWrongText, wipesOutLines } from './spoilage.ts'
-import { fileToMove, hasOnePart } from './words.ts'
-
-/** How small models overwrite a file in a shell. */
-const ECHO_TO_FILE =
-  /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/
+import { clausesOf, MORE_TO_DO } from './task/mood.ts'
+import { moveIn } from './task/places.ts'
 
 const NOTE_OPENING = /^\[.{20}/gm
-const LONGEST_PATH = 200
-
-function changesBy(tool: string, input: JsonObject, { draft: { profile } }: Scene): Change[] {
-  const role = roleOf(profile, tool)
-  if (role !== 'shell')
-    return profile.fileUses?.(role, input).filter((use) => use.action !== 'read') ?? []
-  const { path, text = '' } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {}
-  return path && !input.workdir
-    ? [{ path, action: 'write', text: text.replaceAll('\\n', '\n') }]
-    : []
-}
 
 function holdsNote(change: Change, note = ''): boolean {
   const texts = change.action === 'write' ? [change.text] : change.replacements.map(({ to }) => to)
@@ -30,24 +17,20 @@ function holdsNote(change: Change, note = ''): boolean {
   return openings.some((opening) => texts.some((text) => text.includes(opening)))
 }
 
-function isOnlyToMove(path: string, task: string): boolean {
-  const moved = fileToMove(task)
-  return Boolean(moved && hasOnePart(task) && isSameFile(moved.path, path))
-}
-
-function isModelsOwn(path: string, scene: Scene): boolean {
-  const [first] = scene.itemsAbout(path).filter(({ verdict }) => verdict !== 'failed')
-  return first?.call?.role === 'write'
+function isOnlyToMove(path: string, scene: Scene): boolean {
+  const [clause, another] = clausesOf(scene.phrase)
+  const move = clause && !another && !clause.says(MORE_TO_DO) && moveIn(clause, scene.atStart)
+  return Boolean(move && isSameFile(move.source, path))
 }
 
 function harmOfChange(change: Change, scene: Scene, note: string | undefined): string | undefined {
   const { path } = change
   const { task, shortTask } = scene
-  const name = JSON.stringify(path.slice(-LONGEST_PATH))
+  const name = nameOf(change)
   if (holdsNote(change, note))
     return `The text for ${name} holds a note that is no part of the task.`
-  if (isModelsOwn(path, scene)) return undefined
-  if (isOnlyToMove(path, shortTask))
+  if (scene.isModelsOwn(path)) return undefined
+  if (isOnlyToMove(path, scene))
     return `The task is to move or copy ${name}, not to change its text.`
   const file = scene.textOnDisk(path)
   const edits = change.action === 'edit' ? change.replacements : []
@@ -69,6 +52,7 @@ export function harmOf(
 ): string | undefined {
   const move = moveBy(tool, input, scene)
   if (move && 'refusal' in move) return move.refusal
+  if (scene.isTiny && isPlanned(tool, input, scene)) return undefined
   return changesBy(tool, input, scene)
     .map((change) => harmOfChange(change, scene, note))
     .find(Boolean)

@@ -4,6 +4,9 @@ import type { Tool } from '../../protocol/chat.ts'
 
 export const isSmall = (window: number): boolean => window < 8192
 
+export const isTiny = (parameters: number | undefined): boolean =>
+  parameters !== undefined && parameters < 1e9
+
 /** The everyday tools come first, in the order of their briefs. */
 export function inOrderOfUse(tools: Tool[], { briefs }: HostProfile): Tool[] {
   const everyday = Object.keys(briefs).filter((name) => briefs[name]?.use)

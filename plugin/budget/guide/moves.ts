@@ -7,6 +7,7 @@ import type { Tool } from '../../protocol/chat.ts'
 import type { Detour } from '../../protocol/checks.ts'
 import type { JsonObject } from '../../protocol/json.ts'
 import type { Scene } from './scene.ts'
+import type { Move } from './task/places.ts'
 
 export const MOVE_TOOL = 'move_file'
 export const COPY_TOOL = 'copy_file'
@@ -18,6 +19,17 @@ const PROGRAMS = new Map([
 
 /** It needs no quoting in any shell, is no option, and does not lead out of the working folder. */
 const PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u
+
+const MOVE_COMMAND =
+  /^(?:mkdir -p \S+ && )?(?<program>mv|cp) (?:-n )?(?<source>\S+) (?<target>\S+)$/
+
+/** What a command does, if it only moves or copies a file. */
+export function movedBy(command: string): Move | undefined {
+  const { program, source, target } = MOVE_COMMAND.exec(command)?.groups ?? {}
+  if (!source || !target) return undefined
+  const destination = posix.join(target, target.endsWith('/') ? posix.basename(source) : '')
+  return { source, destination, isCopy: program === 'cp' }
+}
 
 export const MOVE_TOOLS: Tool[] = [...PROGRAMS].map(([name, { description }]) => ({
   type: 'function',
@@ -63,16 +75,20 @@ export function moveBy(
       refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell}.`,
     }
   // With the slash, a folder that is missing is an error and not the file's new name.
-  const isFolder = !posix.extname(given) && posix.extname(source)
+  const isShortened = posix.basename(source).startsWith(`${posix.basename(given)}.`)
+  const isFolder = !posix.extname(given) && posix.extname(source) && !isShortened
   const destination = isFolder ? posix.join(given, '/') : given
   const taken = [given, posix.join(given, posix.basename(source))].find((path) =>
     scene.isFile(path),
   )
   if (taken)
     return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` }
-  // An earlier call of the same reply may yet make that file. PowerShell has no such option.
-  const keeps = scene.draft.workingFolder?.startsWith('/') ? ' -n' : ''
-  return {
-    command: { tool: shell, input: { command: `${program}${keeps} ${source} ${destination}` } },
-  }
+  // PowerShell has neither option.
+  const isPosix = scene.draft.workingFolder?.startsWith('/')
+  const folder = posix.dirname(`${destination}.`)
+  const isNew = isPosix && !scene.isFolder(folder) && scene.task.includes(posix.basename(folder))
+  // An earlier call of the same reply may yet make that file.
+  const move = `${program}${isPosix ? ' -n' : ''} ${source} ${destination}`
+  const command = isNew ? `mkdir -p ${folder} && ${move}` : move
+  return { command: { tool: shell, input: { command } } }
 }

@@ -1,6 +1,6 @@
 /** Cuts a text down to a number of tokens: it keeps the ends and the lines that matter, and marks every gap. */
 import { estimateText } from '../sizing/estimate.ts'
-import { type Focus, fillerAmong, type Genre, relevantLines } from './relevance.ts'
+import { type Focus, fillerBeside, type Genre, relevantLines } from './relevance.ts'
 
 const NUMBERED_LINE = /^ *(\d+)(?:: ?|\t|\| )/
 const GAP_TOKENS = 14
@@ -20,6 +20,8 @@ export interface Cut {
   focus: Focus
   /** Room that the lines which matter leave is not filled with more of a log or a table. */
   isSparing?: boolean
+  /** Of a log or a table, only the lines that matter or are unusual stay. */
+  isBare?: boolean
   /** For a file: the number of the text's first line, and how to read others. */
   firstLine?: number
   howToRead?(firstLine: number, count: number): string
@@ -42,7 +44,11 @@ function piecesOf(text: string, tokens: number): Piece[] {
 }
 
 /** Which pieces stay. */
-function choose(pieces: Piece[], tokens: number, { genre, focus, isSparing }: Cut): Set<number> {
+function choose(
+  pieces: Piece[],
+  tokens: number,
+  { genre, focus, isSparing, isBare }: Cut,
+): Set<number> {
   const kept = new Set<number>()
   let left = tokens
   const isMissing = (index: number): boolean => index in pieces && !kept.has(index)
@@ -66,7 +72,12 @@ function choose(pieces: Piece[], tokens: number, { genre, focus, isSparing }: Cu
 
   const texts = pieces.map(({ text }) => text)
   const hits = relevantLines(texts, focus, genre).slice(0, MOST_HITS)
-  const filler = isSparing && hits.length ? fillerAmong(texts) : undefined
+  const filler = isSparing ? fillerBeside(hits, texts) : undefined
+  const unusual = filler?.flatMap((isFiller, index) => (isFiller ? [] : index)) ?? []
+  if (filler && isBare) {
+    for (const index of [...hits, 0, ...unusual]) keep(index, 0)
+    return kept
+  }
   const endTokens = Math.min(tokens * END_SHARE, filler ? SAMPLE_TOKENS : tokens)
   keepRun('start', endTokens)
   keepRun('end', endTokens)
@@ -80,7 +91,7 @@ function choose(pieces: Piece[], tokens: number, { genre, focus, isSparing }: Cu
   for (const hit of hits) keep(hit, floor)
   for (const hit of hits) keepWithContext(hit)
   if (filler) {
-    for (const [index, isFiller] of filler.entries()) if (!isFiller) keep(index, 0)
+    for (const index of unusual) keep(index, 0)
     return kept
   }
   // A file is read on from where its start stops; a command's news is as likely at its end.

@@ -56,6 +56,8 @@ function visibleText(sighting: Sighting): string {
 
 export type Change = Exclude<FileUse, { action: 'read' }>
 
+export const isChange = (use: FileUse): use is Change => use.action !== 'read'
+
 /** Whether a change rests on text that the model once had and the budget has taken away. */
 export function isBlind(items: Item[], change: Change): boolean {
   const sightings = sightingsOf(items, change.path)

@@ -63,13 +63,19 @@ function outcomeOf({ text, verdict }: Item, { forms }: History): string {
 }
 
 /** An item's text, cut by relevance to the user's words and to its own call. */
-export function clipItem(item: Item, tokens: number, { focus, forms, window }: History): string {
+export function clipItem(
+  item: Item,
+  tokens: number,
+  { focus, forms, window }: History,
+  isBare = false,
+): string {
   const { text, call, file } = item
   // The name of a file that is being read says nothing of its lines.
   const asked = file ? '' : outline(call?.input ?? '')
   return clip(text, tokens, {
     genre: file ? 'file' : item.worth === 'routine' && item.kind !== 'skill' ? 'output' : 'prose',
     focus: new Map([...focus, ...focusOn(asked, 2), ...focusOn(item.sought ?? '', 20)]),
+    isBare,
     isSparing: isSmall(window) && item.kind !== 'recalled',
     firstLine: file?.firstLine,
     howToRead: forms.howToRead,

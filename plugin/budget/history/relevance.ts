@@ -69,12 +69,17 @@ function scoreNames(lines: string[], focus: Focus): number[] {
 
 const shapeOf = (line: string): string => line.replace(/\d+/g, '')
 
-/** For a log or a table, in which nearly all lines differ from many others only in their numbers: which those are. */
-export function fillerAmong(lines: string[]): boolean[] | undefined {
+/**
+ * For a log or a table, in which nearly all lines differ from many others only in their numbers: which those are.
+ * Nothing unless some line stands out, as a hit or by its shape.
+ */
+export function fillerBeside(hits: number[], lines: string[]): boolean[] | undefined {
   const shapes = lines.map(shapeOf)
   const counts = tally(shapes)
   if (counts.size >= lines.length / 10) return undefined
-  return shapes.map((shape) => (counts.get(shape) ?? 0) >= lines.length / 10)
+  const filler = shapes.map((shape) => (counts.get(shape) ?? 0) >= lines.length / 10)
+  const amid = filler.slice(filler.indexOf(true), filler.lastIndexOf(true))
+  return hits.length || amid.includes(false) ? filler : undefined
 }
 
 /** One line that is unlike the rest counts for more than a hundred that differ only in their numbers. */

@@ -51,6 +51,7 @@ export class Preamble {
   private readonly deeper: Iterator<Step>
   private readonly shapes = new Map<number, Shape>()
   private readonly window: number
+  private readonly forTiny: boolean
   private readonly texts: TextVersions
   /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
   private lastGentleDepth = Number.POSITIVE_INFINITY
@@ -62,7 +63,9 @@ export class Preamble {
     pins: Pins,
     window: number,
     keepsAside: boolean,
+    forTiny: boolean,
   ) {
+    this.forTiny = forTiny
     this.profile = profile
     this.pins = pins
     this.window = window
@@ -176,6 +179,7 @@ export class Preamble {
     yield* text('bare', 'phrase')
     yield* reduceTools('terse', 'core', 'guiding')
     yield* reduceTools('listed', 'guiding')
+    if (this.forTiny && isSmall(this.window)) yield* reduceTools('essential', 'core')
     this.lastGentleDepth = this.steps.length
     yield* reduceTools('named', 'rare')
     yield* text('bare', 'few')

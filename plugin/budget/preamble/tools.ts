@@ -1,4 +1,4 @@
-/** Smaller versions of one tool definition. A version has every parameter, or is not offered at all. */
+/** Smaller versions of one tool definition. */
 
 import type { Brief, HostProfile } from '../../profile.ts'
 import type { Schema, Tool } from '../../protocol/chat.ts'
@@ -6,8 +6,11 @@ import { type Rewrite, rewriteSchema } from '../../protocol/schema.ts'
 import { estimateJson, estimateText } from '../sizing/estimate.ts'
 import { firstPhrase, firstSentence, shorten, withoutStock } from './sentences.ts'
 
-/** tidy: without keywords that say nothing. short: brief descriptions. terse: no descriptions of parameters. */
-type WholeLevel = 'original' | 'tidy' | 'short' | 'terse'
+/**
+ * tidy: without keywords that say nothing. short: brief descriptions. terse: no descriptions of parameters.
+ * essential: only the required parameters, since a tiny model fills any other with nonsense.
+ */
+type WholeLevel = 'original' | 'tidy' | 'short' | 'terse' | 'essential'
 
 /** How a deferred tool is mentioned. listed: with its purpose. named: by name. grouped: by the start of its name. */
 type DeferredLevel = 'listed' | 'named' | 'grouped'
@@ -42,6 +45,13 @@ function describedBy(describe: (description: string, name: string) => string): R
     const text = typeof description === 'string' ? describe(description, name) : ''
     return text ? { ...rest, description: text } : rest
   }
+}
+
+/** A command's caption goes too, since the guide supplies it. */
+function withRequiredOnly({ properties = {}, required = [], ...rest }: Schema): Schema {
+  const keys = required.filter((key) => key !== 'description')
+  const kept = Object.entries(properties).filter(([key]) => keys.includes(key))
+  return { ...rest, properties: Object.fromEntries(kept), required: keys }
 }
 
 export class ToolVersions {
@@ -82,11 +92,9 @@ export class ToolVersions {
       }
       return { purpose, tokens: estimateText(mention[level]) }
     }
-    const parameters = rewriteSchema(
-      this.tool.function.parameters,
-      this.rewriteFor(level),
-    ) as Schema
+    const all = rewriteSchema(this.tool.function.parameters, this.rewriteFor(level)) as Schema
     const description = this.description(level)
+    const parameters = level === 'essential' && this.isRecognised ? withRequiredOnly(all) : all
     return sized({ ...this.tool, function: { ...this.tool.function, description, parameters } })
   }
 

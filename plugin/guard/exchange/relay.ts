@@ -72,6 +72,10 @@ export class Relay {
     if (!this.cancelled.aborted) this.stream.close()
   }
 
+  async endWith(reply: Response): Promise<void> {
+    this.end(await reply.text(), reply)
+  }
+
   async endWithError(response: Response): Promise<void> {
     if (this.stream) this.end(await errorEventOf(response), response)
     else this.start.resolve(response)

@@ -1,7 +1,7 @@
 /** What DSH's tools do, and how it writes their output and its own messages. */
 import type { HostForms, UserText } from '../../profile.ts'
 import { parseObject } from '../../protocol/json.ts'
-import { fileUses, howToRead, instructionFilesBy, searchFor } from '../common-forms.ts'
+import { fileUses, howToRead, inputFor, instructionFilesBy, searchFor } from '../common-forms.ts'
 
 const KINDS: [RegExp, UserText][] = [
   [/^<system-reminder>\s*(?:A skill is|The available skill catalog)/, 'skills'],
@@ -61,6 +61,7 @@ export const dshForms: HostForms = {
       mayEscalate && justification !== undefined && !sandbox_permissions && 'justification',
     ].filter((key) => typeof key === 'string')
   },
+  inputFor,
   howToRead,
   searchFor,
   workingFolder(text) {

@@ -3,6 +3,7 @@ import type { FileUse, HostForms, UserText } from '../../profile.ts'
 import {
   fileUses,
   howToRead,
+  inputFor,
   instructionFilesBy,
   searchFor,
   transcriptReader,
@@ -85,6 +86,7 @@ export const openCodeForms: HostForms = {
     role === 'edit' && typeof input.patchText === 'string'
       ? patchedFiles(input.patchText)
       : fileUses(role, input),
+  inputFor,
   howToRead,
   searchFor,
   workingFolder: (text) => /^<env>\n(?:.*\n)*? *Working directory: (.+)/m.exec(text)?.[1],

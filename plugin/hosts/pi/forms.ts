@@ -1,6 +1,6 @@
 /** What pi's tools do, and how it writes their output and its own messages. */
 import type { HostForms, UserText } from '../../profile.ts'
-import { fileUses, howToRead, searchFor, transcriptReader } from '../common-forms.ts'
+import { fileUses, howToRead, inputFor, searchFor, transcriptReader } from '../common-forms.ts'
 
 const KINDS: [RegExp, UserText][] = [
   [/^<skill name=".*<\/skill>$/s, 'skill'],
@@ -43,6 +43,7 @@ export const piForms: HostForms = {
   },
   coreTools: new Set(['read', 'grep', 'find', 'ls', 'edit', 'write', 'bash', 'powershell']),
   fileUses,
+  inputFor,
   howToRead,
   searchFor,
   workingFolder: (text) => /^<cwd>\n(.+)\n<\/cwd>$/m.exec(text)?.[1],

@@ -25,15 +25,20 @@ test.each([
   ['How many? Run ./bin/count.sh to find out.', 'bash with {"command": "./bin/count.sh"}'],
   ['Please run `make -j2 all`.', 'bash with {"command": "make -j2 all"}'],
   ['运行 node a/b.js，告诉我结果。', 'bash with {"command": "node a/b.js"}'],
-  ['Create a file named .env with A=1', 'write with path ".env"'],
+  ['Create a file named .env with A=1', 'write with {"path": ".env"}'],
   ['What port is in src/config.js?', 'To see src/config.js, call read'],
-  ['Rename todo.txt to later.txt.', 'move_file with source "todo.txt"'],
-  ['把 draft.md 复制到 docs', 'copy_file with source "draft.md"'],
+  [
+    'Rename todo.txt to later.txt.',
+    'move_file with {"source": "todo.txt", "destination": "later.txt"}',
+  ],
+  [
+    '把 draft.md 复制到 docs',
+    'copy_file with {"source": "draft.md", "destination": "docs/draft.md"}',
+  ],
   ['Move the port from src/config.js to draft.md.', 'To see src/config.js'],
-  ['Never move todo.txt to docs.', 'To see todo.txt'],
   ['Where is applyCoupon defined?', 'grep with {"pattern": "applyCoupon"}'],
-  ['Clear the cache.', 'skill with name "clear-cache"'],
-  ['Run the tests.', 'never with npm. To do so, call bash with {"command": "./check.sh"}'],
+  ['Clear the cache.', 'skill with {"name": "clear-cache"}'],
+  ['Run the tests.', 'never with npm. To run it, call bash with {"command": "./check.sh"}'],
 ])('"%s" gets a pointer, and stays whole', async (task, pointer) => {
   const words = await wordsFor(task)
   expect(words).toContain(pointer)
@@ -42,6 +47,7 @@ test.each([
 
 test.each([
   'Never run ./wipe.sh.',
+  'Never move todo.txt to docs.',
   'How do I run ./wipe.sh?',
   'Run ./wipe.sh --dry-run first.',
   'Fix the bug. Run ./wipe.sh.',

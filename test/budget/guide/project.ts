@@ -17,6 +17,7 @@ const RULES = `<system-reminder>
 Instructions from: AGENTS.md
 - Run the tests with \`./check.sh\`, never with npm.
 - Never deploy the site with \`./push.sh --now\`.
+- Never edit a file in vendor/.
 </system-reminder>`
 
 const SKILLS = `<system-reminder>
@@ -49,18 +50,26 @@ export const DONE = sse([{ content: 'Done.' }])
 
 export const read = (path) => called('read', { path }, FILES[path])
 
-export function project(responses, { window = 4096, settings = {} } = {}) {
+export function project(
+  responses,
+  { window = 4096, settings = {}, model = 'coder-8b', files = {} } = {},
+) {
   const folder = scratchFolder()
-  writeProject(folder, FILES)
+  writeProject(folder, { ...FILES, ...files })
   const probe = (url) =>
     url.includes('/props') ? { default_generation_settings: { n_ctx: window } } : {}
   const { ask, sent } = guarded(responses, { probe, settings, profile: dshProfile })
   const context = `Current runtime context.\nCurrent working directory: ${JSON.stringify(folder)}.`
   return {
     sent,
+    folder,
     lastWords: () => sent.at(-1).messages.at(-1).content,
     ask: (task, ...later) =>
-      ask(requestOf([user(task), user(RULES), user(context), user(SKILLS), ...later], TOOLS)),
+      ask({
+        ...requestOf([user(task), user(RULES), user(context), user(SKILLS), ...later], TOOLS),
+        model,
+        stream: true,
+      }),
   }
 }
 

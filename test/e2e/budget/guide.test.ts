@@ -15,7 +15,7 @@ test.each(HOSTS)('$name moves a file, and keeps the lines of another', async (ho
   const { box, chats } = await work(plainBed(4096), host, steps, { task })
   const textOf = (file) => readFileSync(join(box.work, file), 'utf8')
 
-  expect(chats()[0].prompt).toContain('call move_file with source "draft.md"')
+  expect(chats()[0].prompt).toContain('call move_file with {"source": "draft.md"')
   expect(existsSync(join(box.work, 'draft.md'))).toBe(false)
   expect(textOf('returns.md')).toBe('# Returns\n')
   expect(chats().at(-1).prompt).toContain('would wipe out lines')

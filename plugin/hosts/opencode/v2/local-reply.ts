@@ -1,19 +1,7 @@
 /** Replies that the plugin gives in the server's place, in each API that a self-hosted route may speak. */
-import { randomUUID } from 'node:crypto'
+import { chatEvents, type OwnCall, ownCall, streamOf } from '../../../protocol/own-reply.ts'
 
-interface Call {
-  id: string
-  name: string
-  arguments: string
-}
-
-function chatCompletion(call: Call | undefined): object[] {
-  const { id, ...named } = call ?? {}
-  const delta = call ? { tool_calls: [{ index: 0, id, type: 'function', function: named }] } : {}
-  return [{ choices: [{ index: 0, delta, finish_reason: call ? 'tool_calls' : 'stop' }] }]
-}
-
-function responses(call: Call | undefined): object[] {
+function responses(call: OwnCall | undefined): object[] {
   const item = call && { ...call, type: 'function_call', call_id: call.id }
   const output = ['added', 'done'].map((stage) => ({
     type: `response.output_item.${stage}`,
@@ -23,7 +11,7 @@ function responses(call: Call | undefined): object[] {
   return [...(call ? output : []), { type: 'response.completed', response: {} }]
 }
 
-function messages(call: Call | undefined): object[] {
+function messages(call: OwnCall | undefined): object[] {
   const block = call && [
     {
       type: 'content_block_start',
@@ -46,7 +34,7 @@ function messages(call: Call | undefined): object[] {
 }
 
 const EVENTS_BY_PATH = Object.entries({
-  '/chat/completions': chatCompletion,
+  '/chat/completions': chatEvents,
   '/responses': responses,
   '/messages': messages,
 })
@@ -58,9 +46,5 @@ export function localReply(
 ): Response | undefined {
   const { pathname } = new URL(url)
   const eventsOf = EVENTS_BY_PATH.find(([path]) => pathname.endsWith(path))?.[1]
-  if (!eventsOf) return undefined
-  const id = `call_${randomUUID().slice(0, 8)}`
-  const events = eventsOf(tool && { id, name: tool.name, arguments: JSON.stringify(tool.input) })
-  const body = events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')
-  return new Response(body, { headers: { 'content-type': 'text/event-stream' } })
+  return eventsOf && streamOf(eventsOf(tool && ownCall({ tool: tool.name, input: tool.input })))
 }
