@@ -7974,99 +7974,6 @@ var init_profile4 = __esm({
   }
 });
 
-// plugin/budget/guide/layout.ts
-function inOrderOfUse(tools, { briefs }) {
-  const everyday = Object.keys(briefs).filter((name) => briefs[name]?.use);
-  const rank = (tool) => {
-    const place = everyday.indexOf(tool.function?.name ?? "");
-    return place < 0 ? everyday.length : place;
-  };
-  return tools.toSorted((a, b) => rank(a) - rank(b));
-}
-function toolGuide(offered, { briefs }) {
-  return Object.entries(briefs).flatMap(([name, { use }]) => use && offered.includes(name) ? `To ${use}, call ${name}.` : []).join(" ");
-}
-var isSmall, isTiny;
-var init_layout = __esm({
-  "plugin/budget/guide/layout.ts"() {
-    "use strict";
-    isSmall = (window) => window < 8192;
-    isTiny = (parameters) => parameters !== void 0 && parameters < 1e9;
-  }
-});
-
-// plugin/budget/guide/moves.ts
-function movedBy(command2) {
-  const { program: program2, source, target } = MOVE_COMMAND.exec(command2)?.groups ?? {};
-  if (!source || !target) return void 0;
-  const destination = import_node_path43.posix.join(target, target.endsWith("/") ? import_node_path43.posix.basename(source) : "");
-  return { source, destination, isCopy: program2 === "cp" };
-}
-function fromUsersName(path, task) {
-  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
-  const names = path.split("/").filter(Boolean);
-  const first = names.findIndex((name) => said.has(name));
-  return first < 0 ? path : names.slice(first).join("/");
-}
-function plainPath(given, scene) {
-  if (typeof given !== "string" || !given) return void 0;
-  const path = import_node_path43.posix.normalize(scene.inWorkingFolder(given));
-  const isInvented = scene.isOutside(path) && !scene.namesRootOf(path);
-  const meant = isInvented ? fromUsersName(path, scene.task) : path;
-  return PLAIN_PATH.test(meant) ? meant : void 0;
-}
-function moveBy(tool, input, scene) {
-  const program2 = PROGRAMS.get(tool)?.program;
-  const shell3 = scene.toolFor("shell");
-  if (!program2 || !shell3 || !scene.draft.offersMoves) return void 0;
-  const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene));
-  if (!source || !given || !scene.isFile(source))
-    return {
-      refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell3}.`
-    };
-  const isShortened = import_node_path43.posix.basename(source).startsWith(`${import_node_path43.posix.basename(given)}.`);
-  const isFolder = !import_node_path43.posix.extname(given) && import_node_path43.posix.extname(source) && !isShortened;
-  const destination = isFolder ? import_node_path43.posix.join(given, "/") : given;
-  const taken = [given, import_node_path43.posix.join(given, import_node_path43.posix.basename(source))].find(
-    (path) => scene.isFile(path)
-  );
-  if (taken)
-    return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
-  const isPosix = scene.draft.workingFolder?.startsWith("/");
-  const folder = import_node_path43.posix.dirname(`${destination}.`);
-  const isNew = isPosix && !scene.isFolder(folder) && scene.task.includes(import_node_path43.posix.basename(folder));
-  const move = `${program2}${isPosix ? " -n" : ""} ${source} ${destination}`;
-  const command2 = isNew ? `mkdir -p ${folder} && ${move}` : move;
-  return { command: { tool: shell3, input: { command: command2 } } };
-}
-var import_node_path43, MOVE_TOOL, COPY_TOOL, PROGRAMS, PLAIN_PATH, MOVE_COMMAND, MOVE_TOOLS;
-var init_moves = __esm({
-  "plugin/budget/guide/moves.ts"() {
-    "use strict";
-    import_node_path43 = __toESM(require_node_path(), 1);
-    MOVE_TOOL = "move_file";
-    COPY_TOOL = "copy_file";
-    PROGRAMS = /* @__PURE__ */ new Map([
-      [MOVE_TOOL, { program: "mv", description: "Move or rename a file." }],
-      [COPY_TOOL, { program: "cp", description: "Copy a file." }]
-    ]);
-    PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u;
-    MOVE_COMMAND = /^(?:mkdir -p \S+ && )?(?<program>mv|cp) (?:-n )?(?<source>\S+) (?<target>\S+)$/;
-    MOVE_TOOLS = [...PROGRAMS].map(([name, { description }]) => ({
-      type: "function",
-      function: {
-        name,
-        description,
-        parameters: {
-          type: "object",
-          properties: { source: { type: "string" }, destination: { type: "string" } },
-          required: ["source", "destination"]
-        }
-      }
-    }));
-  }
-});
-
 // plugin/budget/history/items.ts
 function setForm(item, form, replacement, reduction) {
   if (item.form === form && item.replacement === replacement) return;
@@ -8107,6 +8014,27 @@ var init_items = __esm({
     sizeOf = (items) => sum([...items], ({ size }) => size);
     sizeOfStep = ({ call: call2, results }) => call2.size + sizeOf(results);
     latestSkillList = (items) => items.findLast(({ kind }) => kind === "skills");
+  }
+});
+
+// plugin/budget/guide/layout.ts
+function inOrderOfUse(tools, { briefs }) {
+  const everyday = Object.keys(briefs).filter((name) => briefs[name]?.use);
+  const rank = (tool) => {
+    const place = everyday.indexOf(tool.function?.name ?? "");
+    return place < 0 ? everyday.length : place;
+  };
+  return tools.toSorted((a, b) => rank(a) - rank(b));
+}
+function toolGuide(offered, { briefs }) {
+  return Object.entries(briefs).flatMap(([name, { use }]) => use && offered.includes(name) ? `To ${use}, call ${name}.` : []).join(" ");
+}
+var isSmall, isTiny;
+var init_layout = __esm({
+  "plugin/budget/guide/layout.ts"() {
+    "use strict";
+    isSmall = (window) => window < 8192;
+    isTiny = (parameters) => parameters !== void 0 && parameters < 1e9;
   }
 });
 
@@ -8235,7 +8163,7 @@ function choose(pieces, tokens, { genre, focus, isSparing, isBare }) {
   const filler = isSparing ? fillerBeside(hits, texts) : void 0;
   const unusual = filler?.flatMap((isFiller, index) => isFiller ? [] : index) ?? [];
   if (filler && isBare) {
-    for (const index of [...hits, 0, ...unusual]) keep(index, 0);
+    for (const index of [...hits, ...unusual]) keep(index, 0);
     return kept;
   }
   const endTokens = Math.min(tokens * END_SHARE, filler ? SAMPLE_TOKENS : tokens);
@@ -8506,6 +8434,1198 @@ var init_records = __esm({
   }
 });
 
+// plugin/budget/history/files.ts
+function isSameFile(one, other) {
+  const [short = "", long = ""] = [one, other].map(normalised).sort((a, b) => a.length - b.length);
+  return long === short || isAbsolute3(long) && !isAbsolute3(short) && long.endsWith(`/${short}`);
+}
+function sightingsOf(items, path) {
+  const all = items.flatMap((item) => {
+    const uses = item.file ? [item.file] : item.verdict === "done" ? item.call?.files ?? [] : [];
+    return uses.filter((use) => isSameFile(use.path, path)).map((use) => ({ item, use }));
+  });
+  const lastWhole = all.findLastIndex(
+    ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
+  );
+  const since = all.slice(Math.max(0, lastWhole));
+  const latest2 = new Map(since.map(({ item }) => [item.call?.key, item]));
+  return since.filter(
+    ({ item, use }) => use.action !== "read" || latest2.get(item.call?.key) === item
+  );
+}
+function textOfSighting({ item, use }) {
+  if (use.action === "read") return item.text;
+  if (use.action === "write") return use.text;
+  return use.replacements.map(({ from, to }) => `[You have since replaced this:]
+${from}
+[with this:]
+${to}`).join("\n");
+}
+function visibleText(sighting) {
+  const { item, use } = sighting;
+  if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
+  return item.form === "noted" ? "" : shownText(item);
+}
+function isBlind(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
+  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
+  const last = sightings.at(-1)?.item;
+  if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
+  if (change.action === "write") return true;
+  const visible = sightings.map(visibleText).join("\n");
+  return change.replacements.some(
+    ({ from }) => !from.trim() || from.split("\n").some((line) => !visible.includes(line.trim()))
+  );
+}
+function recallFile(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const [first] = sightings;
+  if (!first) return;
+  const { path } = first.use;
+  const heading2 = `[The text of ${path}, as you last saw it:]
+`;
+  const body = sightings.map(textOfSighting).join("\n");
+  const text3 = first.item.kind === "recalled" ? body : heading2 + body;
+  for (const { item, use } of sightings)
+    if (use.action === "read" && isOutput(item) && isReadable(item) && item.form !== "whole")
+      noteOutput(item, "repeats", "because it appears again below");
+  const message = { role: "user", content: text3 };
+  const firstLine = first.use.action === "read" ? first.use.firstLine : 1;
+  const headingLines = first.item.kind === "recalled" ? 0 : 1;
+  const facts = {
+    kind: "recalled",
+    position: items.at(-1)?.position ?? 0,
+    message,
+    text: text3,
+    worth: "routine",
+    file: { path, action: "read", firstLine: firstLine - headingLines, isPartial: false },
+    isWantedAgain: true,
+    sought: change.action === "edit" ? change.replacements.map(({ from }) => from).join("\n") : ""
+  };
+  items.push(newItem(facts, estimateMessage(message)));
+}
+var withSlashes, normalised, baseName, isAbsolute3, isChange;
+var init_files2 = __esm({
+  "plugin/budget/history/files.ts"() {
+    "use strict";
+    init_estimate();
+    init_items();
+    init_records();
+    withSlashes = (path) => path.replaceAll("\\", "/");
+    normalised = (path) => withSlashes(path).replace(/(?<=^|\/)\.\//g, "");
+    baseName = (path) => normalised(path).split("/").at(-1) ?? "";
+    isAbsolute3 = (path) => /^(?:[a-z]:)?\//i.test(path);
+    isChange = (use) => use.action !== "read";
+  }
+});
+
+// plugin/budget/guide/changes.ts
+function changesBy(tool, input, { draft: { profile } }) {
+  const role = roleOf(profile, tool);
+  if (role !== "shell") return profile.fileUses?.(role, input).filter(isChange) ?? [];
+  const { path, text: text3 = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
+  return path && !input.workdir ? [{ path, action: "write", text: text3.replaceAll("\\n", "\n") }] : [];
+}
+var ECHO_TO_FILE, CHANGES_FILES, LONGEST_PATH, mayChangeFiles, nameOf;
+var init_changes = __esm({
+  "plugin/budget/guide/changes.ts"() {
+    "use strict";
+    init_profile4();
+    init_files2();
+    ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
+    CHANGES_FILES = /(?:^|[;&|(] *|\b(?:sudo|xargs|exec) )(?:rm|mv|cp|tee|truncate|(?:sed|perl) (?:-\w+ )*-\w*i|git (?:reset|checkout|clean|restore|rm|mv))\b| -delete\b|>(?![&>]| ?\/dev\/null)/m;
+    LONGEST_PATH = 200;
+    mayChangeFiles = (command2) => CHANGES_FILES.test(command2);
+    nameOf = ({ path }) => JSON.stringify(path.slice(-LONGEST_PATH));
+  }
+});
+
+// plugin/budget/guide/moves.ts
+function movedBy(command2) {
+  const { program: program2, source, target } = MOVE_COMMAND.exec(command2)?.groups ?? {};
+  if (!source || !target) return void 0;
+  const destination = import_node_path43.posix.join(target, target.endsWith("/") ? import_node_path43.posix.basename(source) : "");
+  return { source, destination, isCopy: program2 === "cp" };
+}
+function fromUsersName(path, task) {
+  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
+  const names = path.split("/").filter(Boolean);
+  const first = names.findIndex((name) => said.has(name));
+  return first < 0 ? path : names.slice(first).join("/");
+}
+function plainPath(given, scene) {
+  if (typeof given !== "string" || !given) return void 0;
+  const path = import_node_path43.posix.normalize(scene.inWorkingFolder(given));
+  const isInvented = scene.isOutside(path) && !scene.namesRootOf(path);
+  const meant = isInvented ? fromUsersName(path, scene.task) : path;
+  return PLAIN_PATH.test(meant) ? meant : void 0;
+}
+function moveBy(tool, input, scene) {
+  const program2 = PROGRAMS.get(tool)?.program;
+  const shell3 = scene.toolFor("shell");
+  if (!program2 || !shell3 || !scene.draft.offersMoves) return void 0;
+  const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene));
+  if (!source || !given || !scene.isFile(source))
+    return {
+      refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell3}.`
+    };
+  const isShortened = import_node_path43.posix.basename(source).startsWith(`${import_node_path43.posix.basename(given)}.`);
+  const isFolder = !import_node_path43.posix.extname(given) && import_node_path43.posix.extname(source) && !isShortened;
+  const destination = isFolder ? import_node_path43.posix.join(given, "/") : given;
+  const taken = [given, import_node_path43.posix.join(given, import_node_path43.posix.basename(source))].find(
+    (path) => scene.isFile(path)
+  );
+  if (taken)
+    return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
+  const isPosix = scene.draft.workingFolder?.startsWith("/");
+  const folder = import_node_path43.posix.dirname(`${destination}.`);
+  const isNew = isPosix && !scene.isFolder(folder) && scene.task.includes(import_node_path43.posix.basename(folder));
+  const move = `${program2}${isPosix ? " -n" : ""} ${source} ${destination}`;
+  const command2 = isNew ? `mkdir -p ${folder} && ${move}` : move;
+  return { command: { tool: shell3, input: { command: command2 } } };
+}
+var import_node_path43, MOVE_TOOL, COPY_TOOL, PROGRAMS, PLAIN_PATH, MOVE_COMMAND, MOVE_TOOLS;
+var init_moves = __esm({
+  "plugin/budget/guide/moves.ts"() {
+    "use strict";
+    import_node_path43 = __toESM(require_node_path(), 1);
+    MOVE_TOOL = "move_file";
+    COPY_TOOL = "copy_file";
+    PROGRAMS = /* @__PURE__ */ new Map([
+      [MOVE_TOOL, { program: "mv", description: "Move or rename a file." }],
+      [COPY_TOOL, { program: "cp", description: "Copy a file." }]
+    ]);
+    PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u;
+    MOVE_COMMAND = /^(?:mkdir -p \S+ && )?(?<program>mv|cp) (?:-n )?(?<source>\S+) (?<target>\S+)$/;
+    MOVE_TOOLS = [...PROGRAMS].map(([name, { description }]) => ({
+      type: "function",
+      function: {
+        name,
+        description,
+        parameters: {
+          type: "object",
+          properties: { source: { type: "string" }, destination: { type: "string" } },
+          required: ["source", "destination"]
+        }
+      }
+    }));
+  }
+});
+
+// plugin/budget/preamble/pins.ts
+function matchesPattern(name, pattern) {
+  const [start = "", ...rest] = pattern.split("*");
+  const end = rest.pop();
+  if (end === void 0) return name === pattern;
+  if (!name.startsWith(start)) return false;
+  let at = start.length;
+  for (const middle of rest) {
+    const found = name.indexOf(middle, at);
+    if (found < 0) return false;
+    at = found + middle.length;
+  }
+  return name.slice(at).endsWith(end);
+}
+function familyOf(name) {
+  const prefix = /^mcp__.+?__|^[^_]+_/.exec(name)?.[0];
+  return prefix ? `${prefix}*` : name;
+}
+var isPinned, unmatched;
+var init_pins = __esm({
+  "plugin/budget/preamble/pins.ts"() {
+    "use strict";
+    isPinned = (name, patterns) => patterns.some((pattern) => matchesPattern(name, pattern));
+    unmatched = (patterns, names) => patterns.filter((pattern) => !names.some((name) => matchesPattern(name, pattern)));
+  }
+});
+
+// plugin/budget/preamble/skills.ts
+function skillsIn(text3, forms) {
+  const entries = forms.skillList.exec(text3)?.[1] ?? "";
+  const tagged = (entries.match(TAGGED_ENTRY) ?? []).map((source) => ({
+    name: field(source, "id") ?? field(source, "name") ?? "",
+    description: field(source, "description") ?? "",
+    location: field(source, "location"),
+    source
+  }));
+  if (tagged.length) return tagged;
+  return [...entries.matchAll(BULLET_ENTRY)].map(([source, name = "", description = ""]) => ({
+    name,
+    description,
+    source
+  }));
+}
+function skillEntry(skill, { level, forms, pinned }) {
+  if (level === "original") return skill.source;
+  const isWhole2 = level === "plain" || isPinned(skill.name, pinned);
+  const shorten2 = level === "sentence" ? firstSentence : firstPhrase;
+  const location = skill.location && !loaderOf(forms) ? ` (${skill.location})` : "";
+  return `- ${skill.name}${location}: ${isWhole2 ? skill.description : shorten2(skill.description)}`;
+}
+function skillEntries(skills, listing) {
+  const entries = /* @__PURE__ */ new Map();
+  let left = listing.level === "few" ? listing.room : Number.POSITIVE_INFINITY;
+  for (const skill of skills) {
+    const entry = skillEntry(skill, listing);
+    left -= estimateText(entry);
+    if (left >= 0 || isPinned(skill.name, listing.pinned)) entries.set(skill, entry);
+  }
+  return entries;
+}
+function shortenSkillList(text3, listing) {
+  const skills = listing.level === "original" ? [] : skillsIn(text3, listing.forms);
+  if (!skills.length) return text3;
+  const entries = skillEntries(skills, listing);
+  const tool = loaderOf(listing.forms);
+  const unlisted = skills.length - entries.size;
+  const list = [
+    `When a task fits one of these skills, first ${tool ? `load it with the ${tool} tool` : "read its file"}, then follow it.`,
+    ...tool ? [] : ["Paths in a skill start from that file's folder."],
+    "<available_skills>",
+    ...entries.values(),
+    ...unlisted ? [`[${unlisted} more are listed once the user names them.]`] : [],
+    "</available_skills>"
+  ].join("\n");
+  return text3.replace(listing.forms.skillList, () => list);
+}
+var TAGGED_ENTRY, BULLET_ENTRY, field, loaderOf;
+var init_skills = __esm({
+  "plugin/budget/preamble/skills.ts"() {
+    "use strict";
+    init_estimate();
+    init_pins();
+    init_sentences();
+    TAGGED_ENTRY = /<skill>.*?<\/skill>/gs;
+    BULLET_ENTRY = /^- `(.+?)`: ?(.*)$/gm;
+    field = (entry, tag) => new RegExp(`<${tag}>(.*?)</${tag}>`, "s").exec(entry)?.[1];
+    loaderOf = ({ toolRoles }) => Object.keys(toolRoles).find((tool) => toolRoles[tool] === "skill");
+  }
+});
+
+// plugin/budget/guide/task/phrase.ts
+function placeOf2(text3, places) {
+  const endings = /^[A-Z]{4,}$/.test(text3) ? ["", ".md"] : /[A-Z./]/.test(text3) ? [""] : [];
+  const file = endings.map((ending) => text3 + ending).find((path) => places.isFile(path));
+  if (file) return ["file", file];
+  if (/^[\w./-]+\/$/.test(text3) || /\w\//.test(text3) && places.isFolder(text3))
+    return ["folder", text3];
+  const [first = "", below] = text3.split("/");
+  const isPath = HAS_EXTENSION.test(text3) || below && !/\s/.test(text3) && places.isFolder(first);
+  return isPath && !ABBREVIATION.test(text3) ? ["name", text3] : void 0;
+}
+var BLOCKS, BLOCK_SIZE, classOf, FILE, FOLDER, NAME2, CODE, QUOTE, MARK3, cue, ANY_MARK, QUOTED, WITH_CHINESE, PLAIN, HAS_EXTENSION, NEW_CHINESE_PATH, ABBREVIATION, Phrase;
+var init_phrase = __esm({
+  "plugin/budget/guide/task/phrase.ts"() {
+    "use strict";
+    BLOCKS = { file: 57344, folder: 57856, name: 58368, code: 58880, quote: 59392 };
+    BLOCK_SIZE = 512;
+    classOf = (first, last = first) => `[${String.fromCharCode(first)}-${String.fromCharCode(last + BLOCK_SIZE - 1)}]`;
+    FILE = classOf(BLOCKS.file);
+    FOLDER = classOf(BLOCKS.folder);
+    NAME2 = classOf(BLOCKS.name);
+    CODE = classOf(BLOCKS.code);
+    QUOTE = classOf(BLOCKS.code, BLOCKS.quote);
+    MARK3 = classOf(BLOCKS.file, BLOCKS.quote);
+    cue = (...patterns) => new RegExp(patterns.join("|"), "iu");
+    ANY_MARK = new RegExp(MARK3, "gu");
+    QUOTED = /`[^`\n]+`|"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|「[^」\n]+」|(?<!\w)'[^'\n]+'(?!\w)/g;
+    WITH_CHINESE = new RegExp("[\\p{L}\\p{N}_./-]*\\p{Script=Han}[\\w./-]*\\.[a-zA-Z]\\w*", "gu");
+    PLAIN = /(?<![\w./\\:~@*=-])(?:\.\/)?\.?\w(?:[\w./-]*[\w/])?(?![\w@]|:\/\/)/g;
+    HAS_EXTENSION = /^(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_.-]*\.[a-zA-Z][\w-]*$/u;
+    NEW_CHINESE_PATH = new RegExp("[\\w.-]+\\/.*|(?<=[\u4E3A\u6210\u53EB])\\p{Script=Han}[^/]*$", "u");
+    ABBREVIATION = /^(?:e\.g|i\.e|[ap]\.m)$/i;
+    Phrase = class _Phrase {
+      marked;
+      texts;
+      constructor(marked, texts) {
+        this.marked = marked;
+        this.texts = texts;
+      }
+      static of(words2, places) {
+        const texts = /* @__PURE__ */ new Map();
+        const mark = (kind, text3) => {
+          const character = String.fromCharCode(BLOCKS[kind] + texts.size);
+          texts.set(character, text3);
+          return character;
+        };
+        const markPlace = (text3) => {
+          const place = placeOf2(text3, places);
+          return place && mark(...place);
+        };
+        const markChinese = (run2, at, all) => {
+          const tails = [...run2].map((_, start) => run2.slice(start));
+          const isApart = /\s/.test(all[at - 1] ?? "") && !/[把将在到为成叫个]/.test(run2);
+          const path = tails.find((tail) => places.isFile(tail)) ?? (isApart ? run2 : NEW_CHINESE_PATH.exec(run2)?.[0]);
+          const isChinese = path && new RegExp("\\p{Script=Han}", "u").test(path);
+          return isChinese ? run2.slice(0, -path.length) + (markPlace(path) ?? path) : run2;
+        };
+        const marked = (words2.search(ANY_MARK) < 0 ? words2 : "").replace(QUOTED, (quoted2) => {
+          const text3 = quoted2.slice(1, -1);
+          return markPlace(text3) ?? mark(quoted2.startsWith("`") ? "code" : "quote", text3);
+        }).replace(WITH_CHINESE, markChinese).replace(PLAIN, (text3) => markPlace(text3) ?? text3);
+        return new _Phrase(marked, texts);
+      }
+      /** Other words with the same marks. */
+      with(marked) {
+        return new _Phrase(marked, this.texts);
+      }
+      says(pattern) {
+        return pattern.test(this.marked);
+      }
+      /** What a piece of the marked words stands for. */
+      textOf(marked) {
+        return marked.replace(ANY_MARK, (mark) => this.texts.get(mark) ?? "");
+      }
+      /** The different texts that a pattern finds, by its first group that takes part. */
+      all(pattern) {
+        const found = [...this.marked.matchAll(new RegExp(pattern, "giu"))];
+        return [...new Set(found.map((match) => this.textOf(match.slice(1).find(Boolean) ?? match[0])))];
+      }
+      sole(pattern) {
+        const [first, another] = this.all(pattern);
+        return another === void 0 ? first : void 0;
+      }
+      /** Cut where `joint` matches, but only so that every part has `head`. */
+      split(joint, head) {
+        const starts = [0, ...[...this.marked.matchAll(joint)].map(({ index }) => index)];
+        const parts = [];
+        for (const [nth, start] of starts.entries()) {
+          const piece = this.marked.slice(start, starts[nth + 1]);
+          const isOwn = head.test(piece) && head.test(parts.at(-1) ?? "");
+          parts.push(isOwn ? piece : (parts.pop() ?? "") + piece);
+        }
+        return parts.map((part) => this.with(part));
+      }
+    };
+  }
+});
+
+// plugin/budget/guide/task/terms.ts
+function termsOf2(text3, inEnglish) {
+  const said = text3.replace(/\bback up\b/gi, "backup").replace(FILLER, " ");
+  const words2 = inEnglish ? said.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `).replace(new RegExp("\\p{Script=Han}", "gu"), " ") : said;
+  return new Set([...focusOn(words2.replaceAll("-", " "), 1).keys()].map(stemOf));
+}
+function ordersTheSame(order, text3) {
+  if (new RegExp("\\p{Script=Han}", "u").test(order))
+    return order.match(DOES_OTHERWISE)?.every((word) => fitOf(word, text3)) ?? true;
+  const [verb] = termsOf2(order, true);
+  return !verb || termsOf2(`${text3} ${BRINGS_ABOUT}`, true).has(verb);
+}
+function soleBest(candidates, scoreOf) {
+  const [best, next] = candidates.map((candidate) => ({ candidate, score: scoreOf(candidate) })).sort((a, b) => b.score - a.score);
+  return best && best.score > (next?.score ?? 0) ? best.candidate : void 0;
+}
+function fitOf(task, text3) {
+  const inEnglish = !new RegExp("\\p{Script=Han}", "u").test(text3);
+  const held2 = termsOf2(text3, inEnglish);
+  const fits = task.split(/[,.;!?](?!\w)|[，。；！？]/).map((sentence) => {
+    const wanted = [...termsOf2(sentence, inEnglish)];
+    const shared = wanted.filter((term) => held2.has(term)).length;
+    return shared > 1 || shared * 2 >= wanted.length && !COMPOSES.test(sentence) ? shared : 0;
+  });
+  return Math.max(...fits);
+}
+var ENGLISH, IN_CHINESE, FILLER, COMPOSES, BRINGS_ABOUT, DOES_OTHERWISE, STEM_LENGTH, stemOf, wordsIn, stemsIn;
+var init_terms = __esm({
+  "plugin/budget/guide/task/terms.ts"() {
+    "use strict";
+    init_relevance();
+    ENGLISH = new Map(
+      `\u6D4B\u8BD5:test \u5355\u6D4B:test \u6784\u5EFA:build \u7F16\u8BD1:compile \u6253\u5305:pack \u90E8\u7F72:deploy \u53D1\u5E03:release \u683C\u5F0F\u5316:format \u68C0\u67E5:check \u6821\u9A8C:validate
+  \u9A8C\u8BC1:verify \u5907\u4EFD:backup \u6062\u590D:restore \u6587\u6863:doc \u8FC1\u79FB:migrate \u751F\u6210:generate \u6E32\u67D3:render \u6E05\u7406:clean \u6E05\u7A7A:clear \u6E05\u9664:clear
+  \u7F13\u5B58:cache \u5B89\u88C5:install \u542F\u52A8:start \u91CD\u542F:restart \u540C\u6B65:sync \u5BFC\u51FA:export \u5BFC\u5165:import \u7D22\u5F15:index \u62A5\u544A:report \u62A5\u8868:report
+  \u6570\u636E\u5E93:database \u6570\u636E:data \u7F51\u7AD9:site \u7AD9\u70B9:site \u4EE3\u7801:code \u56FE\u6807:icon \u56FE\u7247:image \u7F29\u7565\u56FE:thumbnail \u7FFB\u8BD1:translate \u538B\u7F29:compress
+  \u5237\u65B0:refresh \u66F4\u65B0:update \u91CD\u5EFA:rebuild \u7EDF\u8BA1:statistics \u65E5\u5FD7:log \u4F9D\u8D56:dependency \u7C7B\u578B:type \u8986\u76D6\u7387:coverage \u57FA\u51C6:benchmark
+  \u6837\u5F0F:style \u914D\u7F6E:config \u4E0A\u4F20:upload \u4E0B\u8F7D:download \u53D1\u9001:send \u90AE\u4EF6:mail \u7AEF\u53E3:port \u8D85\u65F6:timeout \u7248\u672C:version \u6807\u9898:title
+  \u91CD\u8BD5:retry \u8BED\u8A00:language \u4E3B\u9898:theme \u989C\u8272:color \u7EA7\u522B:level \u8C03\u8BD5:debug \u4E3B\u673A:host \u95F4\u9694:interval \u540D\u79F0:name \u4F5C\u8005:author
+  \u5BBD\u5EA6:width \u9AD8\u5EA6:height \u5B57\u4F53:font \u80CC\u666F:background \u6700\u5927:max \u6700\u5C0F:min \u65F6\u533A:timezone \u7528\u6237:user \u5185\u5B58:memory`.split(/\s+/).map((pair) => pair.split(":"))
+    );
+    IN_CHINESE = new RegExp([...ENGLISH.keys()].join("|"), "g");
+    FILLER = /\b(?:kick|off|go|ahead|time|needs?|wants?|now|again|just|let|get|give|make|sure|use[sd]?|run|asked|thanks?|quick|project|repo|once|more|today|help|way|usual)\b|帮我|帮忙|麻烦|一下|一遍|一次|重新|项目|运行|执行|[请把的了吧跑]/gi;
+    COMPOSES = /\b(?:add|write|fix|change|edit|remove|delete|rename|document)\b|写|[添增]加|修[复改]|删/i;
+    BRINGS_ABOUT = "apply build create execute fresh generate launch produce rebuild redo refresh regenerate rerun start trigger update";
+    DOES_OTHERWISE = /取消|停|撤|回[滚退]|恢复|还原|关[闭掉]|查看|看看|列出|清[理空除]|介绍/;
+    STEM_LENGTH = 5;
+    stemOf = (word) => word.replace(/(?<=...)(?:ies|ing|ed|er|[sy])$/, "").replace(/(?<=...)e$|(?<=(.))\1$/, "").slice(0, STEM_LENGTH);
+    wordsIn = (text3) => text3.replace(/([a-z\d])([A-Z])/g, "$1 $2").toLowerCase().match(new RegExp("[a-z]+|\\p{Script=Han}+", "gu")) ?? [];
+    stemsIn = (text3) => wordsIn(text3.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `)).map(stemOf);
+  }
+});
+
+// plugin/budget/guide/rules.ts
+function rulesIn({ draft }) {
+  const { history, profile, originalSystem } = draft;
+  const files = [
+    profile.instructionsInSystem?.exec(originalSystem)?.[0] ?? "",
+    ...history.textsOf("instructions")
+  ].flatMap(
+    (text3) => profile.instructionFiles?.(text3) ?? { path: "", section: text3, isDiff: false }
+  );
+  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*(?:[-*]|\d+\.) /, ""));
+}
+function ruleAgainst(path, scene) {
+  const place = `/${scene.inWorkingFolder(path)}`;
+  const names = (rule) => (rule.match(/[\w./-]*[./][\w/]+|[\w.-]+\//g) ?? []).some(
+    (name) => `${place}/`.includes(`/${name.replace(/^\.\/|\/$/g, "")}/`)
+  );
+  return rulesIn(scene).find((rule) => KEEPS_OFF.test(rule) && names(rule));
+}
+function fitOfSkill(task, skill) {
+  const said = new Set(stemsIn(task));
+  const isNamed2 = stemsIn(skill.name).some((stem) => stem.length > 3 && said.has(stem));
+  return fitOf(task, aboutOf(skill)) + (isNamed2 ? 0.5 : 0);
+}
+function guidanceFor(scene) {
+  const task = scene.shortTask;
+  const { profile, preamble, originalSystem } = scene.draft;
+  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile);
+  const rules = rulesIn(scene).filter((rule) => HOLDS_COMMAND.test(rule));
+  return soleBest(
+    [...skills, ...rules],
+    (each) => typeof each === "string" ? fitOf(task, each.replace(/`[^`]*`/g, " ")) : fitOfSkill(task, each)
+  );
+}
+var LONGEST_RULE, HOLDS_COMMAND, KEEPS_OFF, warningFor, isGivenByRule, aboutOf;
+var init_rules = __esm({
+  "plugin/budget/guide/rules.ts"() {
+    "use strict";
+    init_skills();
+    init_phrase();
+    init_terms();
+    LONGEST_RULE = 300;
+    HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
+    KEEPS_OFF = /\b(?:never|not|avoid|leave|read-?only|off[- ]limits)\b|n['’]t|不[要得许准能可]|禁止|勿|别|只读/i;
+    warningFor = (scene) => scene.phrase.all(FILE).map((path) => ruleAgainst(path, scene)).find(Boolean);
+    isGivenByRule = (command2, scene) => rulesIn(scene).some((rule) => rule.includes(`\`${command2}\``));
+    aboutOf = ({ name, description }) => `${name} ${description}`;
+  }
+});
+
+// plugin/budget/guide/pointers.ts
+function howToEdit(scene, editor = scene.toolFor("edit")) {
+  if (!editor) return void 0;
+  const keys = scene.requiredBy(editor).map((key) => {
+    const inner = scene.schemaOf(editor).properties?.[key]?.items;
+    const needed = isJsonObject(inner) && Array.isArray(inner.required) ? inner.required : [];
+    return needed.length ? `${key}, each with ${needed.join(" and ")}` : key;
+  });
+  return `To change it, call ${editor} with ${keys.join(", ")}.`;
+}
+function pointerFor(scene) {
+  const { planned, warning, phrase } = scene;
+  const mayBeRuled = planned?.kind !== "look" && !phrase.all(FILE).length;
+  const rule = warning ?? (mayBeRuled ? guidanceFor(scene) : void 0);
+  const lines = [
+    typeof rule === "string" && `Project rule: ${rule}`,
+    planned && `To ${planned.aim}, call ${planned.kind === "start" ? startOf(planned) : callIn(planned)}.`
+  ];
+  return lines.filter(Boolean).join(" ") || void 0;
+}
+var callIn, startOf;
+var init_pointers = __esm({
+  "plugin/budget/guide/pointers.ts"() {
+    "use strict";
+    init_json();
+    init_rules();
+    init_phrase();
+    callIn = ({ tool, input }) => `${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
+    startOf = ({ tool, input }) => `${tool} with ${Object.entries(input).map(([key, value]) => `${key} ${JSON.stringify(value)}`)}`;
+  }
+});
+
+// plugin/budget/guide/spacing.ts
+function sameAtStart(one, other) {
+  const differs = one.findIndex(([text3], at) => text3 !== other[at]?.[0]);
+  return differs < 0 ? one.length : differs;
+}
+function indexAfter(count2, text3) {
+  let left = count2;
+  for (const { 0: run2, index } of text3.matchAll(/\S+/g)) {
+    if (left < run2.length) return index + left;
+    left -= run2.length;
+  }
+  return text3.length;
+}
+function placeOf3(marks, file) {
+  const [sought, squeezed] = [marks.map(([text3]) => text3).join(""), file.replace(/\s+/g, "")];
+  const at = squeezed.indexOf(sought);
+  if (at < 0 || squeezed.includes(sought, at + 1)) return void 0;
+  return file.slice(indexAfter(at, file), indexAfter(at + sought.length - 1, file) + 1);
+}
+function respaced({ from, to }, file) {
+  if (!from.trim() || from.length > LONGEST_TEXT || file.includes(from)) return void 0;
+  const unnumbered = (text3) => LINE_NUMBER.test(from) ? text3.replace(LINE_NUMBER, "") : text3;
+  const newText = unnumbered(to);
+  const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
+  const place = placeOf3(old, file) ?? "";
+  const real = marksOf(place);
+  if (!real.length || sameAtStart(old, real) < old.length) return void 0;
+  const start = sameAtStart(old, wanted);
+  const end = sameAtStart(old.slice(start).reverse(), wanted.slice(start).reverse());
+  const spanOf3 = (marks) => {
+    const changed2 = marks.slice(start, marks.length - end);
+    const [first, last] = [changed2[0], changed2.at(-1)];
+    return first && last && [first.index, endOf(last)];
+  };
+  const [removed, added] = [spanOf3(real), spanOf3(wanted)];
+  if (!removed || !added) return void 0;
+  const words2 = newText.slice(...added);
+  if ((place.slice(...removed) + words2).includes("\n")) return void 0;
+  const [before, after] = [place.slice(0, removed[0]), place.slice(removed[1])];
+  const joins = /\w\0\w/.test(`${before.slice(-1)}\0${words2}\0${after.slice(0, 1)}`);
+  return joins ? void 0 : { from: place, to: before + words2 + after };
+}
+var LONGEST_TEXT, LINE_NUMBER, WORD_OR_MARK, marksOf, endOf;
+var init_spacing = __esm({
+  "plugin/budget/guide/spacing.ts"() {
+    "use strict";
+    LONGEST_TEXT = 2e3;
+    LINE_NUMBER = /^\d+: /;
+    WORD_OR_MARK = /[\p{L}\p{N}_]+|\S/gu;
+    marksOf = (text3) => [...text3.matchAll(WORD_OR_MARK)];
+    endOf = ({ 0: text3, index }) => index + text3.length;
+  }
+});
+
+// plugin/budget/guide/words.ts
+var NAMED_PATH, LINES, ALTER, APPEND, REMOVE, REWRITE, pathsIn, withoutPaths, says, namesLines, licenceIn, onlyAppends;
+var init_words = __esm({
+  "plugin/budget/guide/words.ts"() {
+    "use strict";
+    NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
+    LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
+    ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
+    APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i;
+    REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
+    REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
+    pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
+    withoutPaths = (words2) => words2.replace(NAMED_PATH, " ");
+    says = (words2, cue2) => cue2.test(withoutPaths(words2));
+    namesLines = (words2) => says(words2, LINES);
+    licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
+    onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
+  }
+});
+
+// plugin/budget/guide/detours.ts
+function forFile(tool, input, scene) {
+  const { profile } = scene.draft;
+  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
+  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
+  if (!use || other || !pathKey) return void 0;
+  for (const rule of RULES) {
+    const detour = rule({ tool, input, use, pathKey }, scene);
+    if (detour) return detour;
+  }
+  return void 0;
+}
+function captioned(tool, input, scene) {
+  const { command: command2, description } = input;
+  const needsOne = tool === scene.toolFor("shell") && scene.requiredBy(tool).includes("description");
+  if (!needsOne || description || typeof command2 !== "string" || !command2.trim()) return void 0;
+  return { tool, input: { ...input, description: command2.trim().slice(0, LONGEST_CAPTION) } };
+}
+function commandFor(tool, input, scene) {
+  const move = moveBy(tool, input, scene);
+  return move && "command" in move ? move.command : void 0;
+}
+function isPlanned(tool, input, scene) {
+  const { planned } = scene;
+  const { description: _caption, ...given } = input;
+  return [planned, planned && commandFor(planned.tool, planned.input, scene)].some(
+    (call2) => call2?.tool === tool && (0, import_node_util5.isDeepStrictEqual)(call2.input, given)
+  );
+}
+function asPlanned(tool, input, scene) {
+  const { planned, draft } = scene;
+  if (!planned || isPlanned(tool, input, scene)) return void 0;
+  const role = roleOf(draft.profile, tool);
+  const command2 = role === "shell" ? String(input.command) : "";
+  const changes = role === "edit" || role === "write" || [MOVE_TOOL, COPY_TOOL].includes(tool) || mayChangeFiles(command2);
+  const script4 = String(planned.input.command).split(" ").find((word) => word.includes("/"));
+  const isMeant = planned.kind === "command" ? command2.includes(script4 ? baseName(script4) : String(planned.input.command)) : planned.kind === "change" && changes;
+  return isMeant ? { tool: planned.tool, input: planned.input } : void 0;
+}
+function detourFor(tool, input, scene) {
+  return (scene.isTiny ? asPlanned(tool, input, scene) : void 0) ?? commandFor(tool, input, scene) ?? captioned(tool, input, scene) ?? forFile(tool, input, scene);
+}
+var import_node_util5, FEW_LINES, LONGEST_CAPTION, toUsersPath, toWholeFile, toReadFirst, toFilesSpacing, RULES, lostCallOf;
+var init_detours = __esm({
+  "plugin/budget/guide/detours.ts"() {
+    "use strict";
+    import_node_util5 = __toESM(require_node_util(), 1);
+    init_profile4();
+    init_files2();
+    init_changes();
+    init_moves();
+    init_pointers();
+    init_spacing();
+    init_words();
+    FEW_LINES = 10;
+    LONGEST_CAPTION = 80;
+    toUsersPath = ({ tool, input, use: { path, action }, pathKey }, scene) => {
+      const nameOf2 = (each) => baseName(each).toLowerCase();
+      const [meant, another] = pathsIn(scene.task).filter((each) => nameOf2(each) === nameOf2(path));
+      if (!meant || another || !path.startsWith("/") || scene.isFile(path)) return void 0;
+      const isInvented = action === "write" ? scene.isOutside(path) && !scene.namesRootOf(path) : scene.isFile(meant);
+      return isInvented ? { tool, input: { ...input, [pathKey]: meant } } : void 0;
+    };
+    toWholeFile = ({ tool, input, use }, { task }) => {
+      const isGlimpse = use.action === "read" && use.firstLine === 1 && Number(input.limit) <= FEW_LINES;
+      return isGlimpse && !namesLines(task) ? { tool, input: { ...input, limit: void 0 } } : void 0;
+    };
+    toReadFirst = ({ tool, use: { path, action }, pathKey }, scene) => {
+      const about2 = scene.itemsAbout(path);
+      const hasSeen = about2.length > 1 || about2.some(({ verdict: verdict2 }) => verdict2 !== "failed");
+      const reader = scene.toolFor("read");
+      if (action === "read" || hasSeen || !reader) return void 0;
+      const read = { tool: reader, input: { [pathKey]: path } };
+      if (action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
+      if (scene.licence === "rewrite" || !scene.textOnDisk(path).trim()) return void 0;
+      return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
+    };
+    toFilesSpacing = ({ tool, input, use, pathKey }, scene) => {
+      const [given, another] = use.action === "edit" ? use.replacements : [];
+      const mended = given && !another && respaced(given, scene.textOnDisk(use.path));
+      if (!given || !mended) return void 0;
+      const swaps = /* @__PURE__ */ new Map([
+        [given.from, mended.from],
+        [given.to, mended.to]
+      ]);
+      const swap = (key, value) => key === pathKey ? value : swaps.get(value) ?? value;
+      return { tool, input: JSON.parse(JSON.stringify(input), swap) };
+    };
+    RULES = [toUsersPath, toWholeFile, toReadFirst, toFilesSpacing];
+    lostCallOf = ({ isTiny: isTiny2, planned }) => isTiny2 && planned?.kind === "change" ? planned : void 0;
+  }
+});
+
+// plugin/budget/guide/spoilage.ts
+function around({ from }, file) {
+  const at = file.indexOf(from);
+  const earlier = at < 0 ? [] : file.slice(0, at).split("\n");
+  const [after = ""] = at < 0 ? [] : file.slice(at + from.length).split("\n", 1);
+  return { above: earlier.at(-2)?.trim() ?? "", before: earlier.at(-1) ?? "", after };
+}
+function linesLost(before, after) {
+  const left = new Set(wordsOf(after));
+  return linesOf3(before).filter((line) => {
+    const words2 = wordsOf(line);
+    return words2.filter((word) => left.has(word)).length * 2 < words2.length;
+  });
+}
+function wipesOutLines(change, file, task, licence) {
+  const lines = linesOf3(file);
+  if (licence === "rewrite" || !lines.length) return false;
+  const keepsAll = licence === "none" && onlyAppends(task);
+  if (change.action === "edit") {
+    const [whole, asked] = [new Set(lines), new Set(wordsOf(task))];
+    return change.replacements.some(({ from, to }) => {
+      const lost2 = linesLost(from, to).filter((line) => whole.has(line)).length;
+      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf(to).every((word) => asked.has(word));
+      return keepsAll ? lost2 > 0 : onlyRepeatsTask && lost2 > 1;
+    });
+  }
+  const lost = linesLost(file, change.text).length;
+  if (keepsAll) return lost > 0;
+  if (licence === "remove") return lost === lines.length && lost > 1;
+  return lost * 2 >= lines.length && change.text.length < file.trim().length;
+}
+function missesItsPlace({ from, to }, asked, file) {
+  const [old, added] = [wordsOf(from), new Set(wordsOf(to))];
+  if (!old.length || old.some((word) => asked.has(word) || added.has(word))) return false;
+  const isAsked = (word) => asked.has(word) && !isCommonWord(word);
+  const isMeant = (line) => (
+    // A lone word, such as `pass`, is often what a new text is meant to replace.
+    old.length > 1 ? line.some(isAsked) && line.some((word) => added.has(word)) : line.some((word) => isAsked(word) && added.has(word))
+  );
+  return linesOf3(file).map(wordsOf).some(isMeant);
+}
+function replacesName(edit, asked, file) {
+  const { after } = around(edit, file);
+  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf(after) : [];
+  return value.length > 0 && [...value, ...wordsOf(edit.to)].every((word) => asked.has(word));
+}
+function spills({ from, to }, asked) {
+  const [before, after] = [from.split("\n"), to.split("\n")];
+  if (before.length !== after.length) return false;
+  const isNamed2 = before.map(wordsOf).flatMap((old, at) => {
+    const added = wordsOf(after[at] ?? "").filter((word) => !old.includes(word));
+    const getsValue = added.length > 0 && added.every((word) => asked.has(word));
+    return getsValue ? old.some((word) => asked.has(word)) : [];
+  });
+  return isNamed2.includes(true) && isNamed2.includes(false);
+}
+function editsWrongText(edit, file, task) {
+  const asked = new Set(wordsOf(withoutPaths(task)));
+  return spills(edit, asked) || missesItsPlace(edit, asked, file) || replacesName(edit, asked, file);
+}
+function doublesNeighbour(edit, file) {
+  const { from, to } = edit;
+  const { above, before, after } = around(edit, file);
+  const repeats = (text3) => Boolean(text3 && to.trimStart().startsWith(text3) && !from.trimStart().startsWith(text3));
+  const assigned = to.startsWith(from) && !/[\n,;]/.test(to) && ASSIGNS.exec(to.slice(from.length))?.[1];
+  return above.length >= TELLING_LINE && !before.trim() && repeats(above) || repeats(/\b\w+ $/.exec(before.slice(-TELLING_LINE * 4))?.[0]) || Boolean(assigned) && assigned === ASSIGNS.exec(after)?.[1];
+}
+var WORD, TELLING_LINE, ASSIGNS, wordsOf, linesOf3;
+var init_spoilage = __esm({
+  "plugin/budget/guide/spoilage.ts"() {
+    "use strict";
+    init_relevance();
+    init_words();
+    WORD = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
+    TELLING_LINE = 16;
+    ASSIGNS = /^ *([=:]) *[^\s=:>]/;
+    wordsOf = (text3) => text3.toLowerCase().match(WORD) ?? [];
+    linesOf3 = (text3) => text3.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD) >= 0);
+  }
+});
+
+// plugin/budget/guide/task/mood.ts
+function isForbidden(task) {
+  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
+  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
+}
+var CHANGE, WISH, ACTION, NEXT_ACTION, JOINT, FORBIDS, THE_REST, REFERS_BACK, CONDITION, ASKS_ABOUT, REQUEST, ASKS_FOR_FACT, ENDS_AS_QUESTION, STATES2, KEEPS, MORE_TO_DO, SENTENCE_END, LEADING_JOINTS, PAUSE, INSIDE, withoutKept, keepsSome, isPlainOrder, wantsAnswer, onlyAsks, ordersIn, isSingle, speaksOfChange, asksForChange, clausesOf, partsOf2, fileInside;
+var init_mood = __esm({
+  "plugin/budget/guide/task/mood.ts"() {
+    "use strict";
+    init_phrase();
+    CHANGE = cue(
+      String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK3} set(?= to))`,
+      `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
+    );
+    WISH = cue(
+      String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
+      "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
+    );
+    ACTION = cue(
+      CHANGE.source,
+      String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
+      "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
+    );
+    NEXT_ACTION = cue(ACTION.source, String.raw`\bthen\b|然后|接着`);
+    JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
+    FORBIDS = cue(
+      String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
+      String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
+      String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
+      `n['\u2019]t want`,
+      "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
+    );
+    THE_REST = cue(
+      String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
+      "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
+    );
+    REFERS_BACK = cue(
+      MARK3,
+      String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
+      "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
+    );
+    CONDITION = cue(
+      String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
+      String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
+      "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
+    );
+    ASKS_ABOUT = cue(
+      String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
+      String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
+      "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
+    );
+    REQUEST = cue(
+      String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
+      "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
+    );
+    ASKS_FOR_FACT = cue(
+      String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
+      "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
+    );
+    ENDS_AS_QUESTION = /[?？吗]$/;
+    STATES2 = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was|were|has|because)\b|失败|[报出]错|了$/i;
+    KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
+    MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
+    SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
+    LEADING_JOINTS = new RegExp(`^(?:${JOINT.source}| ?also\\b)+`, "iu");
+    PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
+    INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
+    withoutKept = (task) => task.with(
+      task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
+    );
+    keepsSome = (task) => task.says(KEEPS);
+    isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
+    wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
+    onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
+      (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
+    );
+    ordersIn = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(
+      (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : part && !ENDS_AS_QUESTION.test(part) && !STATES2.test(part.replace(/(?: and |并).*|[.。]$/, ""))
+    );
+    isSingle = (clause) => {
+      const words2 = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, "")));
+      const sentences4 = words2.marked.split(SENTENCE_END).map((sentence) => words2.with(sentence.trim()));
+      const orders = sentences4.filter((sentence) => ordersIn(sentence).length);
+      return !words2.says(MORE_TO_DO) && !wantsAnswer(words2) && orders.length < 2;
+    };
+    speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
+    asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
+    clausesOf = (task) => task.split(JOINT, NEXT_ACTION);
+    partsOf2 = (clause, head) => clause.split(JOINT, head);
+    fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
+  }
+});
+
+// plugin/budget/guide/task/text.ts
+function textToWrite(clause) {
+  const { marked } = clause;
+  for (const { 0: found, index } of FORMS.flatMap((form) => [...marked.matchAll(form)])) {
+    const rest = marked.slice(0, index) + marked.slice(index + found.length);
+    const isTheFile = PATH.test(found) && !PATH.test(rest) && !/\b[A-Z]{4,}|[a-z]file\b/.test(rest);
+    if (!isTheFile && !NO_TEXT.test(found))
+      return { text: clause.textOf(found), rest: clause.with(rest) };
+  }
+  return void 0;
+}
+var FILLER2, HOLDS, HOLDS_IN_CHINESE, WORD2, AFTER_WORD, NO_TEXT, FORMS, PATH;
+var init_text2 = __esm({
+  "plugin/budget/guide/task/text.ts"() {
+    "use strict";
+    init_phrase();
+    FILLER2 = `(?:(?:just|only|exactly|simply|the|an?|one|single|new|this|following|text|line|words?|string|sentence|content|entry|item|bullet|row|rule|name|is|be|should|of|that|it),? )*`;
+    HOLDS = String.raw`\b(?:contain(?:s|ing)?|hold(?:s|ing)?|say(?:s|ing)?|read(?:s|ing)|contents?|with|line|text|put|stick|tack|write|save|add|append|prepend|insert)`;
+    HOLDS_IN_CHINESE = "(?:\u5185\u5BB9|\u5199[\u5165\u4E0A\u8FDB\u7740]?|\u653E|[\u52A0\u5165]\u4E0A?|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?|\u628A|\u5C06)(?:[\u5C31\u53EA\u662F\u4E3A\u6709\u5199\u586B]|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?)*";
+    WORD2 = String.raw`(?:[\w*#@=./:+-]|${MARK3})*(?:[\w*/]|${MARK3})`;
+    AFTER_WORD = String.raw`(?=[.?!]?$|[.?!] |, (?:then|and|please|nothing)\b| ?就| (?:between|in|into|inside|to|as|at|on|after|before|below|above|under|and nothing)\b| ?[，。]| [加写添追存放])`;
+    NO_TEXT = /^(?:it|th(?:is|at|em|ere)|one|some\w*|lines?|text|contents?|file|entry|item|comments?|tests?)$/i;
+    FORMS = [
+      `(?<=(?:${HOLDS}|${HOLDS_IN_CHINESE})[^:\uFF1A]{0,40}(?:: |\uFF1A) ?)(?<![:\uFF1A].*[:\uFF1A] ?)${QUOTE}(?=[.\u3002]?$)`,
+      `(?<=${HOLDS}:? ${FILLER2}|${HOLDS_IN_CHINESE}[:\uFF1A]? ?)${QUOTE}`,
+      String.raw`(?<=^[^:：]*(?:\b(?:line|text|contents?|contain(?:s|ing)?|say(?:s|ing)?|reads?|this)\b[^:：,.]{0,30}: |(?:内容|写[入上进]?|一[行条句]|追加|加上)[^:：，。]{0,4}[:：] ?))[^\s${QUOTE.slice(1, -1)}][^\n。；${QUOTE.slice(1, -1)}]*?(?=[.。]?$)`,
+      String.raw`(?<=(?:${HOLDS}|line,) ${FILLER2}|${HOLDS_IN_CHINESE} )(?<!\b(?:the|that|this|an?) )(?!${FILLER2.slice(0, -1)}|${FILE} ?(?:$|[里中的末，]))${WORD2}${AFTER_WORD}`,
+      String.raw`(?<=\b(?:has|with|containing) (?:only|just) )(?!the |an? |one )[^,\n]+?(?= in it\b)`,
+      String.raw`(?<=\b(?:[Aa]dd|[Aa]ppend) )[A-Z]\w+(?: [A-Z]\w+)+(?= (?:to|at|as)\b)`
+    ].map((form, nth) => new RegExp(form, nth < 4 ? "giu" : "gu"));
+    PATH = new RegExp(`${FILE}|${NAME2}`, "u");
+  }
+});
+
+// plugin/budget/guide/task/places.ts
+function foldersIn(clause, places) {
+  const bare = clause.all(String.raw`(?:\b(?:to|into|under|in) |[到进至] ?)([\w-]+)`);
+  const all = [
+    ...clause.all(FOLDER),
+    ...clause.all(FOLDER_BY_WORD),
+    ...bare.filter((name) => places.isFolder(name))
+  ];
+  return [...new Set(all.map((folder) => import_node_path44.posix.join(folder, ".")))];
+}
+function isKin(source, name) {
+  const [old, wanted] = [import_node_path44.posix.parse(source), import_node_path44.posix.parse(name)];
+  return old.ext === wanted.ext || wanted.base.includes(old.name) || old.base.includes(wanted.name);
+}
+function moveIn(clause, places, earlier) {
+  const source = clause.sole(FILE) ?? (clause.all(FILE).length ? void 0 : earlier);
+  const [given, another] = clause.all(NAME2);
+  const isExtension = source && /^\.\w+$/.test(given ?? "") && clause.says(EXTENSION);
+  const name = isExtension ? import_node_path44.posix.parse(source).name + given : given;
+  if (!source || another || !clause.says(MOVES)) return void 0;
+  if (name && !isKin(source, name) && !clause.says(FROM_TO)) return void 0;
+  const home = import_node_path44.posix.dirname(source);
+  const [named, second] = foldersIn(clause, places).filter((folder2) => folder2 !== home);
+  const folder = named ?? (clause.says(TO_ROOT) ? "." : home);
+  const destination = name?.includes("/") ? name : import_node_path44.posix.join(folder, name ?? import_node_path44.posix.basename(source));
+  const isPlain = name?.includes("/") || !second;
+  return isPlain && !places.isFile(destination) ? { source, destination, isCopy: clause.says(COPIES) } : void 0;
+}
+function newFileIn(clause, places) {
+  const { text: text3, rest = clause } = textToWrite(clause) ?? {};
+  const name = rest.sole(NAME2) ?? BARE_NAME.exec(rest.marked)?.[0];
+  const isOrdered = text3 ? rest.says(WRITES) && !rest.all(FILE).length : false;
+  const isInFile = rest.says(cue(String.raw`\bin ${FILE}`));
+  if (!name || isInFile || !(isOrdered || rest.says(CREATES))) return void 0;
+  const [folder = ".", another] = name.includes("/") ? [] : foldersIn(rest, places);
+  const path = import_node_path44.posix.join(folder, name);
+  if (another || places.isFile(path)) return void 0;
+  if (!text3 && rest.says(IS_EMPTY)) return { path, text: "" };
+  return { path, text: !text3 || rest.all(QUOTE).length ? void 0 : `${text3}
+` };
+}
+var import_node_path44, THE_FILE, MOVES, COPIES, WORD3, FOLDER_BY_WORD, FROM_TO, EXTENSION, TO_ROOT, DELETES, CREATES, WRITES, IS_EMPTY, BARE_NAME, fileToDelete;
+var init_places = __esm({
+  "plugin/budget/guide/task/places.ts"() {
+    "use strict";
+    import_node_path44 = __toESM(require_node_path(), 1);
+    init_phrase();
+    init_text2();
+    THE_FILE = String.raw`(?:(?:(?:the|my|our|that) (?:(?!in |from |of |to )\w+ ){0,2})?${FILE}(?!['’]s)|(?:it|th(?:e|is|at) file|this|that)\b(?= (?:to|in|into|under|as|over|up|back|there)\b| ${MARK3}|[.!]?$))`;
+    MOVES = cue(
+      String.raw`\b(?:move|mv|rename|relocate|copy|cp|duplicate|clone|put|place|call|name|save|back(?: up)?|archive):? ${THE_FILE}`,
+      `${FILE} should (?:really )?be ${NAME2}`,
+      String.raw`\b(?:copy|backup|duplicate|name|extension) of ${THE_FILE}`,
+      String.raw`(?:${FILE}|\bit) (?:really )?(?:belongs|live|(?:should|needs to|ought to|has to|must) (?:really )?(?:live|go|move|be (?:called|named|renamed|moved|copied|in|under)))\b`,
+      `^(?!.*\u628A(?! ?(?:${FILE}|\u5B83|\u8FD9\u4E2A\u6587\u4EF6|\u6587\u4EF6|\u540D\u5B57)))(?!.*${FILE} ?(?:\u6587\u4EF6)?(?:[\u91CC\u4E2D\u5185]|\u7684(?!\u6587\u4EF6\u540D|\u540D\u5B57|\u540E\u7F00|\u6269\u5C55\u540D|\u526F\u672C|\u5907\u4EFD))).*(?:\u590D\u5236|\u62F7|\u5907\u4EFD|\u53E6\u5B58|\u526F\u672C|\u79FB[\u52A8\u5230\u81F3\u5165\u8FDB]|\u632A|\u642C|\u653E[\u5230\u8FDB]|\u91CD\u547D\u540D|[\u6539\u66F4]\u4E2A?\u540D|\u540E\u7F00|\u6269\u5C55\u540D|\u6587\u4EF6\u540D|\u540D\u5B57)`
+    );
+    COPIES = /\b(?:copy|copied|cp|duplicate|clone|save|back ?(?:it )?up|back \S up)\b|复制|拷|备份|另存|副本/i;
+    WORD3 = String.raw`(?!(?:the|a|new|same|this|that|its|wrong|right|root|top|current|project)\b)([\w-]+)`;
+    FOLDER_BY_WORD = String.raw`\b(?:folder|directory) (?:called|named) ${WORD3}|\b${WORD3} (?:sub)?(?:folder|directory|dir)\b|(?<![\w-])([\w-]+) ?(?:目录|文件夹)`;
+    FROM_TO = cue(`${FILE} (?:to|as|->) ${NAME2}|${FILE} ?(?:\u91CD\u547D\u540D|\u6539\u540D)[\u4E3A\u6210] ?${NAME2}`);
+    EXTENSION = /\bextension\b|后缀|扩展名/i;
+    TO_ROOT = /\b(?:to|into) the (?:\w+ )?(?:root|top)|[到至回](?:项目)?根目录/i;
+    DELETES = new RegExp(
+      String.raw`(?:\b(?:delete|remove|rm) (?:the file )?|删[除掉](?:文件)? ?)${FILE}(?: please| for me)?(?:$|[,.?，。])|(?:${FILE} ?|文件)删[掉除了]吧?(?:$|[，。])`,
+      "iu"
+    );
+    CREATES = cue(
+      String.raw`\b(?:create|make|write|add|needs?|want|start) (?:me )?(?:an? |the )?(?:new |empty )?(?:file\b|${NAME2})`,
+      String.raw`\bnew file\b|新文件|(?:建|写)一?个?(?:文件| ?${NAME2})`
+    );
+    WRITES = /\b(?:create|make|write|add|save|put|needs?|wants?|new|drop|set up)\b|建|存|写|加|生成|放/i;
+    IS_EMPTY = cue(`an? (?:empty|blank) (?:file|${NAME2})`, "\u7A7A\u7684?\u6587\u4EF6|\u4E2A\u7A7A");
+    BARE_NAME = /\b(?:[A-Z][a-z]+file\b|[A-Z]{4,}(?= file| ?文件)|(?<=(?:named|called|[Cc]reate|Add|add|名为|叫) (?:an? )?)[A-Z]{4,}\b)/;
+    fileToDelete = (clause) => clause.says(DELETES) ? clause.sole(MARK3) : void 0;
+  }
+});
+
+// plugin/budget/guide/harm.ts
+function holdsNote(change, note = "") {
+  const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
+  const openings = note.match(NOTE_OPENING) ?? [];
+  return openings.some((opening) => texts.some((text3) => text3.includes(opening)));
+}
+function isOnlyToMove(path, scene) {
+  const [clause, another] = clausesOf(scene.phrase);
+  const move = clause && !another && !clause.says(MORE_TO_DO) && moveIn(clause, scene.atStart);
+  return Boolean(move && isSameFile(move.source, path));
+}
+function harmOfChange(change, scene, note) {
+  const { path } = change;
+  const { task, shortTask } = scene;
+  const name = nameOf(change);
+  if (holdsNote(change, note))
+    return `The text for ${name} holds a note that is no part of the task.`;
+  if (scene.isModelsOwn(path)) return void 0;
+  if (isOnlyToMove(path, scene))
+    return `The task is to move or copy ${name}, not to change its text.`;
+  const file = scene.textOnDisk(path);
+  const edits = change.action === "edit" ? change.replacements : [];
+  if (edits.some((edit) => editsWrongText(edit, file, shortTask)))
+    return `The edit changes a part of ${name} that the task does not name. Give the whole line that it names as the old text.`;
+  if (edits.some((edit) => doublesNeighbour(edit, file)))
+    return `The new text repeats what stands beside the old text in ${name}. Give the same whole lines in both.`;
+  if (wipesOutLines(change, file, task, scene.licence))
+    return `The call would wipe out lines of ${name} that the task does not ask to lose. Edit only what must change.`;
+  return void 0;
+}
+function harmOf(tool, input, scene, note) {
+  const move = moveBy(tool, input, scene);
+  if (move && "refusal" in move) return move.refusal;
+  return changesBy(tool, input, scene).map((change) => harmOfChange(change, scene, note)).find(Boolean);
+}
+var NOTE_OPENING;
+var init_harm = __esm({
+  "plugin/budget/guide/harm.ts"() {
+    "use strict";
+    init_files2();
+    init_changes();
+    init_moves();
+    init_spoilage();
+    init_mood();
+    init_places();
+    NOTE_OPENING = /^\[.{20}/gm;
+  }
+});
+
+// plugin/budget/guide/trust.ts
+function textAfter(change, file) {
+  if (change.action === "write") return change.text;
+  return change.replacements.reduce((text3, { from, to }) => text3.split(from).join(to), file);
+}
+function keepsEveryLine(before, after) {
+  const old = before.trimEnd().split("\n");
+  const kept = after.split("\n").reduce((count2, line) => count2 + Number(line === old[count2]), 0);
+  return kept >= old.length;
+}
+function doubtOfChange(change, scene) {
+  const { phrase, recentWords } = scene;
+  const [name, file] = [nameOf(change), scene.textOnDisk(change.path)];
+  if (onlyAsks(phrase))
+    return `The model tried to change ${name}, though you only asked a question. Ask again in other words.`;
+  if (!file.trim() || scene.isModelsOwn(change.path)) return void 0;
+  if (ruleAgainst(change.path, scene))
+    return `A project rule warns against changing ${name}. Change the rule, or edit the file yourself.`;
+  if (!recentWords.includes(import_node_path45.posix.parse(baseName(change.path)).name))
+    return `The model tried to change ${name}, which you did not name. If you meant that file, name it.`;
+  const isComposed = phrase.says(NEEDS_NEW_LINES) && !phrase.all(QUOTE).length && keepsEveryLine(file, textAfter(change, file));
+  return isComposed || scene.licence === "rewrite" ? void 0 : `${TOO_SMALL} work out a change to ${name}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
+}
+function isSaidMove({ source, destination: target }, { phrase, task }) {
+  const named = phrase.all(`${NAME2}|${FOLDER}`);
+  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
+  return phrase.all(FILE).some((file) => isSameFile(file, source)) && named.every((name) => `/${target}/`.includes(`/${import_node_path45.posix.join(name, ".")}/`)) && target.split("/").every((name) => said.has(name));
+}
+function isBorneOut(command2, scene) {
+  const { phrase, recentWords, draft } = scene;
+  const [move, deleted] = [movedBy(command2), /^rm (?:-f )?(\S+)$/.exec(command2)?.[1]];
+  const texts = [recentWords, ...draft.history.textsOf("skill")];
+  if (isGivenByRule(command2, scene) || texts.some((text3) => text3.includes(command2))) return true;
+  if (onlyAsks(phrase) || !isPlainOrder(phrase)) return false;
+  return move ? isSaidMove(move, scene) : isSameFile(deleted ?? "", fileToDelete(phrase) ?? command2);
+}
+function doubtOf(tool, input, scene) {
+  if (!scene.isTiny) return void 0;
+  const command2 = tool === scene.toolFor("shell") ? String(input.command) : "";
+  if (mayChangeFiles(command2) && !isBorneOut(command2, scene))
+    return `${TOO_SMALL} choose a command that moves, overwrites or deletes files. Give the paths, or the command in backticks.`;
+  return changesBy(tool, input, scene).map((change) => doubtOfChange(change, scene)).find(Boolean);
+}
+var import_node_path45, NEEDS_NEW_LINES, TOO_SMALL;
+var init_trust = __esm({
+  "plugin/budget/guide/trust.ts"() {
+    "use strict";
+    import_node_path45 = __toESM(require_node_path(), 1);
+    init_files2();
+    init_changes();
+    init_moves();
+    init_rules();
+    init_mood();
+    init_phrase();
+    init_places();
+    NEEDS_NEW_LINES = /\b(?:comments?|docstrings?|functions?|methods?|class|tests?|sections?|paragraphs?|examples?)\b|注释|函数|方法|测试|段落|示例/i;
+    TOO_SMALL = "A model this small is not trusted to";
+  }
+});
+
+// plugin/budget/preamble/deferred.ts
+function loaderName(tools) {
+  let name = "more_tools";
+  while (tools.some((tool) => tool.name === name)) name += "_";
+  return name;
+}
+function families(tools) {
+  const members = /* @__PURE__ */ new Map();
+  for (const { name } of tools) {
+    const family = members.get(familyOf(name)) ?? [];
+    members.set(familyOf(name), family);
+    family.push(name);
+  }
+  return [...members].map(
+    ([family, names]) => names.length > 1 ? `${family} (${names.length} tools)` : String(names[0])
+  );
+}
+function offeredTools(tools, ours) {
+  const whole = [...tools.flatMap(({ tool }) => tool ?? []), ...ours];
+  const deferred2 = tools.filter(isDeferred);
+  if (!deferred2.length) return whole;
+  const at = (level) => deferred2.filter((tool) => tool.level === level);
+  const names = [...at("named").map(({ name }) => name), ...families(at("grouped"))];
+  const lines = [HEAD, ...at("listed").map(lineFor), names.join(", ")];
+  return [...whole, loader3(loaderName(tools), lines.filter(Boolean).join("\n"))];
+}
+var HEAD, loader3, LOADER_TOKENS, lineFor;
+var init_deferred = __esm({
+  "plugin/budget/preamble/deferred.ts"() {
+    "use strict";
+    init_estimate();
+    init_pins();
+    init_tools();
+    HEAD = "Rarely needed. Enables one of these extra tools:";
+    loader3 = (name, description) => ({
+      type: "function",
+      function: {
+        name,
+        description,
+        parameters: { type: "object", properties: { name: { type: "string" } }, required: ["name"] }
+      }
+    });
+    LOADER_TOKENS = estimateJson(loader3("more_tools", HEAD));
+    lineFor = ({ name, purpose }) => `- ${name}: ${purpose}`;
+  }
+});
+
+// plugin/budget/objections.ts
+function answerLoad(asked, draft, wanted) {
+  const { tools } = draft.shape;
+  const tool = tools.find(({ name }) => name.toLowerCase() === asked.toLowerCase());
+  if (tool && isDeferred(tool) && hadNoRoom(tool, draft))
+    return `There is no room for ${tool.name} in the context window. Do without it, or tell the user.`;
+  if (tool) {
+    wanted.tools.push(tool.name);
+    return `${tool.name} is among your tools now. Call it.`;
+  }
+  const family = tools.filter((each) => isDeferred(each) && isPinned(each.name, [asked]));
+  if (!family.length) return void 0;
+  const list = family.length <= MOST_DESCRIBED ? family.map(lineFor).join("\n") : family.slice(0, MOST_NAMED).map(({ name }) => name).join(", ");
+  return `Load one of these by its full name:
+${list}`;
+}
+function objectTo(name, input, draft, wanted) {
+  const { shape, history, profile } = draft;
+  if (name === loaderName(shape.tools) && shape.tools.some(isDeferred))
+    return answerLoad(String(input.name ?? "").trim(), draft, wanted);
+  const tool = shape.tools.find((each) => each.name === name);
+  if (tool && isDeferred(tool) && !hadNoRoom(tool, draft)) {
+    wanted.tools.push(name);
+    return `You had not seen the definition of ${name}, so the call did not run. It is among your tools now. Check its parameters, then call it again.`;
+  }
+  const blind = (profile.fileUses?.(roleOf(profile, name), input) ?? []).filter((use) => use.action !== "read").filter((change) => isBlind(history.items, change));
+  const [first] = blind;
+  if (!first) return void 0;
+  wanted.changes.push(...blind);
+  const paths = blind.map(({ path }) => path).join(", ");
+  return `You could no longer see the text of ${paths}, so the call did not run. The text is shown above now. ${advice(first)}`;
+}
+function showWanted(items, { tools, changes }) {
+  const loads = [...items.at(-1)?.loads ?? [], ...tools];
+  for (const [index, change] of changes.entries()) {
+    if (changes.findIndex(({ path }) => isSameFile(path, change.path)) === index)
+      recallFile(items, change);
+  }
+  const last = items.at(-1);
+  if (last && loads.length) last.loads = loads;
+}
+var MOST_DESCRIBED, MOST_NAMED, hadNoRoom, advice;
+var init_objections = __esm({
+  "plugin/budget/objections.ts"() {
+    "use strict";
+    init_profile4();
+    init_files2();
+    init_deferred();
+    init_pins();
+    init_tools();
+    MOST_DESCRIBED = 12;
+    MOST_NAMED = 60;
+    hadNoRoom = ({ name }, { history }) => history.items.at(-1)?.loads?.includes(name) ?? false;
+    advice = ({ action }) => action === "write" ? "If lines of it are missing there, edit it and do not overwrite it. Otherwise make the call again, keeping what should stay." : "Check your change against it, then make the call again.";
+  }
+});
+
+// plugin/budget/checks.ts
+function checksFor(scene, note, wanted) {
+  const { draft } = scene;
+  const unlessPlanned = (check) => (tool, input) => scene.isTiny && isPlanned(tool, input, scene) ? void 0 : check(tool, input);
+  const objections = {
+    objectTo: unlessPlanned((tool, input) => objectTo(tool, input, draft, wanted))
+  };
+  if (!draft.isGuided) return objections;
+  return {
+    ...objections,
+    lostCall: lostCallOf(scene),
+    detourFor: (tool, input) => detourFor(tool, input, scene),
+    doubtOf: unlessPlanned((tool, input) => doubtOf(tool, input, scene)),
+    harmOf: unlessPlanned((tool, input) => harmOf(tool, input, scene, note))
+  };
+}
+var init_checks2 = __esm({
+  "plugin/budget/checks.ts"() {
+    "use strict";
+    init_detours();
+    init_harm();
+    init_trust();
+    init_objections();
+  }
+});
+
 // plugin/budget/history/leftovers.ts
 function dropReasoning(item) {
   if (item.message.role !== "assistant" || item.form !== "whole") return;
@@ -8677,7 +9797,7 @@ function mentionedTools(items, names) {
   for (const { kind, message, text: text3, loads = [] } of items) {
     for (const call2 of message.tool_calls ?? []) mentioned.add(nameOfCall(call2));
     const said = kind === "words" || kind === "step" || kind === "answer" ? text3 : "";
-    for (const { 0: word, index } of said.matchAll(WORD)) {
+    for (const { 0: word, index } of said.matchAll(WORD4)) {
       if (!known.has(word)) continue;
       const around2 = `${said.slice(Math.max(0, index - 12), index)}\0${said.slice(index + word.length, index + word.length + 6)}`;
       if (/[_-]/.test(word) || MARKED_AS_NAME.test(around2)) mentioned.add(word);
@@ -8686,88 +9806,14 @@ function mentionedTools(items, names) {
   }
   return [...mentioned];
 }
-var WORD, MARKED_AS_NAME, wordsSaid;
+var WORD4, MARKED_AS_NAME, wordsSaid;
 var init_mentions = __esm({
   "plugin/budget/mentions.ts"() {
     "use strict";
     init_chat();
-    WORD = /[\w-]+/g;
+    WORD4 = /[\w-]+/g;
     MARKED_AS_NAME = /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i;
-    wordsSaid = (items) => new Set(items.flatMap(({ kind, text: text3 }) => kind === "words" ? text3.match(WORD) ?? [] : []));
-  }
-});
-
-// plugin/budget/preamble/pins.ts
-function matchesPattern(name, pattern) {
-  const [start = "", ...rest] = pattern.split("*");
-  const end = rest.pop();
-  if (end === void 0) return name === pattern;
-  if (!name.startsWith(start)) return false;
-  let at = start.length;
-  for (const middle of rest) {
-    const found = name.indexOf(middle, at);
-    if (found < 0) return false;
-    at = found + middle.length;
-  }
-  return name.slice(at).endsWith(end);
-}
-function familyOf(name) {
-  const prefix = /^mcp__.+?__|^[^_]+_/.exec(name)?.[0];
-  return prefix ? `${prefix}*` : name;
-}
-var isPinned, unmatched;
-var init_pins = __esm({
-  "plugin/budget/preamble/pins.ts"() {
-    "use strict";
-    isPinned = (name, patterns) => patterns.some((pattern) => matchesPattern(name, pattern));
-    unmatched = (patterns, names) => patterns.filter((pattern) => !names.some((name) => matchesPattern(name, pattern)));
-  }
-});
-
-// plugin/budget/preamble/deferred.ts
-function loaderName(tools) {
-  let name = "more_tools";
-  while (tools.some((tool) => tool.name === name)) name += "_";
-  return name;
-}
-function families(tools) {
-  const members = /* @__PURE__ */ new Map();
-  for (const { name } of tools) {
-    const family = members.get(familyOf(name)) ?? [];
-    members.set(familyOf(name), family);
-    family.push(name);
-  }
-  return [...members].map(
-    ([family, names]) => names.length > 1 ? `${family} (${names.length} tools)` : String(names[0])
-  );
-}
-function offeredTools(tools, ours) {
-  const whole = [...tools.flatMap(({ tool }) => tool ?? []), ...ours];
-  const deferred2 = tools.filter(isDeferred);
-  if (!deferred2.length) return whole;
-  const at = (level) => deferred2.filter((tool) => tool.level === level);
-  const names = [...at("named").map(({ name }) => name), ...families(at("grouped"))];
-  const lines = [HEAD, ...at("listed").map(lineFor), names.join(", ")];
-  return [...whole, loader3(loaderName(tools), lines.filter(Boolean).join("\n"))];
-}
-var HEAD, loader3, LOADER_TOKENS, lineFor;
-var init_deferred = __esm({
-  "plugin/budget/preamble/deferred.ts"() {
-    "use strict";
-    init_estimate();
-    init_pins();
-    init_tools();
-    HEAD = "Rarely needed. Enables one of these extra tools:";
-    loader3 = (name, description) => ({
-      type: "function",
-      function: {
-        name,
-        description,
-        parameters: { type: "object", properties: { name: { type: "string" } }, required: ["name"] }
-      }
-    });
-    LOADER_TOKENS = estimateJson(loader3("more_tools", HEAD));
-    lineFor = ({ name, purpose }) => `- ${name}: ${purpose}`;
+    wordsSaid = (items) => new Set(items.flatMap(({ kind, text: text3 }) => kind === "words" ? text3.match(WORD4) ?? [] : []));
   }
 });
 
@@ -9050,7 +10096,7 @@ function readResult(output, call2, forms) {
   const worth = worthOfResult(call2, verdict2);
   return { kind: isSkill ? "skill" : "output", text: text3, worth, call: call2, verdict: verdict2, file, instructions };
 }
-function partsOf2({ content: content2 }, { embedded }) {
+function partsOf3({ content: content2 }, { embedded }) {
   const parts = Array.isArray(content2) ? content2 : [{ type: "text", text: content2 ?? "" }];
   const split = parts.flatMap((part) => {
     const pieces = embedded && part.text?.split(embedded).filter((piece) => piece.trim());
@@ -9061,7 +10107,7 @@ function partsOf2({ content: content2 }, { embedded }) {
 }
 function readUserMessage(message, position, reading) {
   const { forms, imageTokens } = reading;
-  const parts = partsOf2(message, forms);
+  const parts = partsOf3(message, forms);
   const textKinds = parts.map((part) => isImage(part) ? void 0 : forms.kindOf(part.text ?? ""));
   const isFromTool = textKinds[0] === "attachment" && !textKinds.includes("words");
   const wordsKind = textKinds[0] === "report" || textKinds[0] === "summary" ? textKinds[0] : "words";
@@ -9189,212 +10235,6 @@ var init_memory = __esm({
         this.conversations.add(conversation, characters, isSuperseded);
       }
     };
-  }
-});
-
-// plugin/budget/history/files.ts
-function isSameFile(one, other) {
-  const [short = "", long = ""] = [one, other].map(normalised).sort((a, b) => a.length - b.length);
-  return long === short || isAbsolute3(long) && !isAbsolute3(short) && long.endsWith(`/${short}`);
-}
-function sightingsOf(items, path) {
-  const all = items.flatMap((item) => {
-    const uses = item.file ? [item.file] : item.verdict === "done" ? item.call?.files ?? [] : [];
-    return uses.filter((use) => isSameFile(use.path, path)).map((use) => ({ item, use }));
-  });
-  const lastWhole = all.findLastIndex(
-    ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
-  );
-  const since = all.slice(Math.max(0, lastWhole));
-  const latest2 = new Map(since.map(({ item }) => [item.call?.key, item]));
-  return since.filter(
-    ({ item, use }) => use.action !== "read" || latest2.get(item.call?.key) === item
-  );
-}
-function textOfSighting({ item, use }) {
-  if (use.action === "read") return item.text;
-  if (use.action === "write") return use.text;
-  return use.replacements.map(({ from, to }) => `[You have since replaced this:]
-${from}
-[with this:]
-${to}`).join("\n");
-}
-function visibleText(sighting) {
-  const { item, use } = sighting;
-  if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
-  return item.form === "noted" ? "" : shownText(item);
-}
-function isBlind(items, change) {
-  const sightings = sightingsOf(items, change.path);
-  const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
-  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
-  const last = sightings.at(-1)?.item;
-  if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
-  if (change.action === "write") return true;
-  const visible = sightings.map(visibleText).join("\n");
-  return change.replacements.some(
-    ({ from }) => !from.trim() || from.split("\n").some((line) => !visible.includes(line.trim()))
-  );
-}
-function recallFile(items, change) {
-  const sightings = sightingsOf(items, change.path);
-  const [first] = sightings;
-  if (!first) return;
-  const { path } = first.use;
-  const heading2 = `[The text of ${path}, as you last saw it:]
-`;
-  const body = sightings.map(textOfSighting).join("\n");
-  const text3 = first.item.kind === "recalled" ? body : heading2 + body;
-  for (const { item, use } of sightings)
-    if (use.action === "read" && isOutput(item) && isReadable(item) && item.form !== "whole")
-      noteOutput(item, "repeats", "because it appears again below");
-  const message = { role: "user", content: text3 };
-  const firstLine = first.use.action === "read" ? first.use.firstLine : 1;
-  const headingLines = first.item.kind === "recalled" ? 0 : 1;
-  const facts = {
-    kind: "recalled",
-    position: items.at(-1)?.position ?? 0,
-    message,
-    text: text3,
-    worth: "routine",
-    file: { path, action: "read", firstLine: firstLine - headingLines, isPartial: false },
-    isWantedAgain: true,
-    sought: change.action === "edit" ? change.replacements.map(({ from }) => from).join("\n") : ""
-  };
-  items.push(newItem(facts, estimateMessage(message)));
-}
-var withSlashes, normalised, baseName, isAbsolute3, isChange;
-var init_files2 = __esm({
-  "plugin/budget/history/files.ts"() {
-    "use strict";
-    init_estimate();
-    init_items();
-    init_records();
-    withSlashes = (path) => path.replaceAll("\\", "/");
-    normalised = (path) => withSlashes(path).replace(/(?<=^|\/)\.\//g, "");
-    baseName = (path) => normalised(path).split("/").at(-1) ?? "";
-    isAbsolute3 = (path) => /^(?:[a-z]:)?\//i.test(path);
-    isChange = (use) => use.action !== "read";
-  }
-});
-
-// plugin/budget/objections.ts
-function answerLoad(asked, draft, wanted) {
-  const { tools } = draft.shape;
-  const tool = tools.find(({ name }) => name.toLowerCase() === asked.toLowerCase());
-  if (tool && isDeferred(tool) && hadNoRoom(tool, draft))
-    return `There is no room for ${tool.name} in the context window. Do without it, or tell the user.`;
-  if (tool) {
-    wanted.tools.push(tool.name);
-    return `${tool.name} is among your tools now. Call it.`;
-  }
-  const family = tools.filter((each) => isDeferred(each) && isPinned(each.name, [asked]));
-  if (!family.length) return void 0;
-  const list = family.length <= MOST_DESCRIBED ? family.map(lineFor).join("\n") : family.slice(0, MOST_NAMED).map(({ name }) => name).join(", ");
-  return `Load one of these by its full name:
-${list}`;
-}
-function objectTo(name, input, draft, wanted) {
-  const { shape, history, profile } = draft;
-  if (name === loaderName(shape.tools) && shape.tools.some(isDeferred))
-    return answerLoad(String(input.name ?? "").trim(), draft, wanted);
-  const tool = shape.tools.find((each) => each.name === name);
-  if (tool && isDeferred(tool) && !hadNoRoom(tool, draft)) {
-    wanted.tools.push(name);
-    return `You had not seen the definition of ${name}, so the call did not run. It is among your tools now. Check its parameters, then call it again.`;
-  }
-  const blind = (profile.fileUses?.(roleOf(profile, name), input) ?? []).filter((use) => use.action !== "read").filter((change) => isBlind(history.items, change));
-  const [first] = blind;
-  if (!first) return void 0;
-  wanted.changes.push(...blind);
-  const paths = blind.map(({ path }) => path).join(", ");
-  return `You could no longer see the text of ${paths}, so the call did not run. The text is shown above now. ${advice(first)}`;
-}
-function showWanted(items, { tools, changes }) {
-  const loads = [...items.at(-1)?.loads ?? [], ...tools];
-  for (const [index, change] of changes.entries()) {
-    if (changes.findIndex(({ path }) => isSameFile(path, change.path)) === index)
-      recallFile(items, change);
-  }
-  const last = items.at(-1);
-  if (last && loads.length) last.loads = loads;
-}
-var MOST_DESCRIBED, MOST_NAMED, hadNoRoom, advice;
-var init_objections = __esm({
-  "plugin/budget/objections.ts"() {
-    "use strict";
-    init_profile4();
-    init_files2();
-    init_deferred();
-    init_pins();
-    init_tools();
-    MOST_DESCRIBED = 12;
-    MOST_NAMED = 60;
-    hadNoRoom = ({ name }, { history }) => history.items.at(-1)?.loads?.includes(name) ?? false;
-    advice = ({ action }) => action === "write" ? "If lines of it are missing there, edit it and do not overwrite it. Otherwise make the call again, keeping what should stay." : "Check your change against it, then make the call again.";
-  }
-});
-
-// plugin/budget/preamble/skills.ts
-function skillsIn(text3, forms) {
-  const entries = forms.skillList.exec(text3)?.[1] ?? "";
-  const tagged = (entries.match(TAGGED_ENTRY) ?? []).map((source) => ({
-    name: field(source, "id") ?? field(source, "name") ?? "",
-    description: field(source, "description") ?? "",
-    location: field(source, "location"),
-    source
-  }));
-  if (tagged.length) return tagged;
-  return [...entries.matchAll(BULLET_ENTRY)].map(([source, name = "", description = ""]) => ({
-    name,
-    description,
-    source
-  }));
-}
-function skillEntry(skill, { level, forms, pinned }) {
-  if (level === "original") return skill.source;
-  const isWhole2 = level === "plain" || isPinned(skill.name, pinned);
-  const shorten2 = level === "sentence" ? firstSentence : firstPhrase;
-  const location = skill.location && !loaderOf(forms) ? ` (${skill.location})` : "";
-  return `- ${skill.name}${location}: ${isWhole2 ? skill.description : shorten2(skill.description)}`;
-}
-function skillEntries(skills, listing) {
-  const entries = /* @__PURE__ */ new Map();
-  let left = listing.level === "few" ? listing.room : Number.POSITIVE_INFINITY;
-  for (const skill of skills) {
-    const entry = skillEntry(skill, listing);
-    left -= estimateText(entry);
-    if (left >= 0 || isPinned(skill.name, listing.pinned)) entries.set(skill, entry);
-  }
-  return entries;
-}
-function shortenSkillList(text3, listing) {
-  const skills = listing.level === "original" ? [] : skillsIn(text3, listing.forms);
-  if (!skills.length) return text3;
-  const entries = skillEntries(skills, listing);
-  const tool = loaderOf(listing.forms);
-  const unlisted = skills.length - entries.size;
-  const list = [
-    `When a task fits one of these skills, first ${tool ? `load it with the ${tool} tool` : "read its file"}, then follow it.`,
-    ...tool ? [] : ["Paths in a skill start from that file's folder."],
-    "<available_skills>",
-    ...entries.values(),
-    ...unlisted ? [`[${unlisted} more are listed once the user names them.]`] : [],
-    "</available_skills>"
-  ].join("\n");
-  return text3.replace(listing.forms.skillList, () => list);
-}
-var TAGGED_ENTRY, BULLET_ENTRY, field, loaderOf;
-var init_skills = __esm({
-  "plugin/budget/preamble/skills.ts"() {
-    "use strict";
-    init_estimate();
-    init_pins();
-    init_sentences();
-    TAGGED_ENTRY = /<skill>.*?<\/skill>/gs;
-    BULLET_ENTRY = /^- `(.+?)`: ?(.*)$/gm;
-    field = (entry, tag) => new RegExp(`<${tag}>(.*?)</${tag}>`, "s").exec(entry)?.[1];
-    loaderOf = ({ toolRoles }) => Object.keys(toolRoles).find((tool) => toolRoles[tool] === "skill");
   }
 });
 
@@ -9735,289 +10575,6 @@ var init_drafts = __esm({
   }
 });
 
-// plugin/budget/guide/task/phrase.ts
-function placeOf2(text3, places) {
-  const endings = /^[A-Z]{4,}$/.test(text3) ? ["", ".md"] : /[A-Z./]/.test(text3) ? [""] : [];
-  const file = endings.map((ending) => text3 + ending).find((path) => places.isFile(path));
-  if (file) return ["file", file];
-  if (/^[\w./-]+\/$/.test(text3) || /\w\//.test(text3) && places.isFolder(text3))
-    return ["folder", text3];
-  const [first = "", below] = text3.split("/");
-  const isPath = HAS_EXTENSION.test(text3) || below && !/\s/.test(text3) && places.isFolder(first);
-  return isPath && !ABBREVIATION.test(text3) ? ["name", text3] : void 0;
-}
-var BLOCKS, BLOCK_SIZE, classOf, FILE, FOLDER, NAME2, CODE, QUOTE, MARK3, cue, ANY_MARK, QUOTED, WITH_CHINESE, PLAIN, HAS_EXTENSION, NEW_CHINESE_PATH, ABBREVIATION, Phrase;
-var init_phrase = __esm({
-  "plugin/budget/guide/task/phrase.ts"() {
-    "use strict";
-    BLOCKS = { file: 57344, folder: 57856, name: 58368, code: 58880, quote: 59392 };
-    BLOCK_SIZE = 512;
-    classOf = (first, last = first) => `[${String.fromCharCode(first)}-${String.fromCharCode(last + BLOCK_SIZE - 1)}]`;
-    FILE = classOf(BLOCKS.file);
-    FOLDER = classOf(BLOCKS.folder);
-    NAME2 = classOf(BLOCKS.name);
-    CODE = classOf(BLOCKS.code);
-    QUOTE = classOf(BLOCKS.code, BLOCKS.quote);
-    MARK3 = classOf(BLOCKS.file, BLOCKS.quote);
-    cue = (...patterns) => new RegExp(patterns.join("|"), "iu");
-    ANY_MARK = new RegExp(MARK3, "gu");
-    QUOTED = /`[^`\n]+`|"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|「[^」\n]+」|(?<!\w)'[^'\n]+'(?!\w)/g;
-    WITH_CHINESE = new RegExp("[\\p{L}\\p{N}_./-]*\\p{Script=Han}[\\w./-]*\\.[a-zA-Z]\\w*", "gu");
-    PLAIN = /(?<![\w./\\:~@*=-])(?:\.\/)?\.?\w(?:[\w./-]*[\w/])?(?![\w@]|:\/\/)/g;
-    HAS_EXTENSION = /^(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_.-]*\.[a-zA-Z][\w-]*$/u;
-    NEW_CHINESE_PATH = new RegExp("[\\w.-]+\\/.*|(?<=[\u4E3A\u6210\u53EB])\\p{Script=Han}[^/]*$", "u");
-    ABBREVIATION = /^(?:e\.g|i\.e|[ap]\.m)$/i;
-    Phrase = class _Phrase {
-      marked;
-      texts;
-      constructor(marked, texts) {
-        this.marked = marked;
-        this.texts = texts;
-      }
-      static of(words2, places) {
-        const texts = /* @__PURE__ */ new Map();
-        const mark = (kind, text3) => {
-          const character = String.fromCharCode(BLOCKS[kind] + texts.size);
-          texts.set(character, text3);
-          return character;
-        };
-        const markPlace = (text3) => {
-          const place = placeOf2(text3, places);
-          return place && mark(...place);
-        };
-        const markChinese = (run2, at, all) => {
-          const tails = [...run2].map((_, start) => run2.slice(start));
-          const isApart = /\s/.test(all[at - 1] ?? "") && !/[把将在到为成叫个]/.test(run2);
-          const path = tails.find((tail) => places.isFile(tail)) ?? (isApart ? run2 : NEW_CHINESE_PATH.exec(run2)?.[0]);
-          const isChinese = path && new RegExp("\\p{Script=Han}", "u").test(path);
-          return isChinese ? run2.slice(0, -path.length) + (markPlace(path) ?? path) : run2;
-        };
-        const marked = (words2.search(ANY_MARK) < 0 ? words2 : "").replace(QUOTED, (quoted2) => {
-          const text3 = quoted2.slice(1, -1);
-          return markPlace(text3) ?? mark(quoted2.startsWith("`") ? "code" : "quote", text3);
-        }).replace(WITH_CHINESE, markChinese).replace(PLAIN, (text3) => markPlace(text3) ?? text3);
-        return new _Phrase(marked, texts);
-      }
-      /** Other words with the same marks. */
-      with(marked) {
-        return new _Phrase(marked, this.texts);
-      }
-      says(pattern) {
-        return pattern.test(this.marked);
-      }
-      /** What a piece of the marked words stands for. */
-      textOf(marked) {
-        return marked.replace(ANY_MARK, (mark) => this.texts.get(mark) ?? "");
-      }
-      /** The different texts that a pattern finds, by its first group that takes part. */
-      all(pattern) {
-        const found = [...this.marked.matchAll(new RegExp(pattern, "giu"))];
-        return [...new Set(found.map((match) => this.textOf(match.slice(1).find(Boolean) ?? match[0])))];
-      }
-      sole(pattern) {
-        const [first, another] = this.all(pattern);
-        return another === void 0 ? first : void 0;
-      }
-      /** Cut where `joint` matches, but only so that every part has `head`. */
-      split(joint, head) {
-        const starts = [0, ...[...this.marked.matchAll(joint)].map(({ index }) => index)];
-        const parts = [];
-        for (const [nth, start] of starts.entries()) {
-          const piece = this.marked.slice(start, starts[nth + 1]);
-          const isOwn = head.test(piece) && head.test(parts.at(-1) ?? "");
-          parts.push(isOwn ? piece : (parts.pop() ?? "") + piece);
-        }
-        return parts.map((part) => this.with(part));
-      }
-    };
-  }
-});
-
-// plugin/budget/guide/task/terms.ts
-function termsOf2(text3, inEnglish) {
-  const said = text3.replace(/\bback up\b/gi, "backup").replace(FILLER, " ");
-  const words2 = inEnglish ? said.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `).replace(new RegExp("\\p{Script=Han}", "gu"), " ") : said;
-  return new Set([...focusOn(words2.replaceAll("-", " "), 1).keys()].map(stemOf));
-}
-function soleBest(candidates, scoreOf) {
-  const [best, next] = candidates.map((candidate) => ({ candidate, score: scoreOf(candidate) })).sort((a, b) => b.score - a.score);
-  return best && best.score > (next?.score ?? 0) ? best.candidate : void 0;
-}
-function fitOf(task, text3) {
-  const inEnglish = !new RegExp("\\p{Script=Han}", "u").test(text3);
-  const held2 = termsOf2(text3, inEnglish);
-  const fits = task.split(/[,.;!?](?!\w)|[，。；！？]/).map((sentence) => {
-    const wanted = [...termsOf2(sentence, inEnglish)];
-    const shared = wanted.filter((term) => held2.has(term)).length;
-    return shared > 1 || shared * 2 >= wanted.length && !COMPOSES.test(sentence) ? shared : 0;
-  });
-  return Math.max(...fits);
-}
-var ENGLISH, IN_CHINESE, FILLER, COMPOSES, STEM_LENGTH, stemOf, wordsIn, stemsIn;
-var init_terms = __esm({
-  "plugin/budget/guide/task/terms.ts"() {
-    "use strict";
-    init_relevance();
-    ENGLISH = new Map(
-      `\u6D4B\u8BD5:test \u5355\u6D4B:test \u6784\u5EFA:build \u7F16\u8BD1:compile \u6253\u5305:pack \u90E8\u7F72:deploy \u53D1\u5E03:release \u683C\u5F0F\u5316:format \u68C0\u67E5:check \u6821\u9A8C:validate
-  \u9A8C\u8BC1:verify \u5907\u4EFD:backup \u6062\u590D:restore \u6587\u6863:doc \u8FC1\u79FB:migrate \u751F\u6210:generate \u6E32\u67D3:render \u6E05\u7406:clean \u6E05\u7A7A:clear \u6E05\u9664:clear
-  \u7F13\u5B58:cache \u5B89\u88C5:install \u542F\u52A8:start \u91CD\u542F:restart \u540C\u6B65:sync \u5BFC\u51FA:export \u5BFC\u5165:import \u7D22\u5F15:index \u62A5\u544A:report \u62A5\u8868:report
-  \u6570\u636E\u5E93:database \u6570\u636E:data \u7F51\u7AD9:site \u7AD9\u70B9:site \u4EE3\u7801:code \u56FE\u6807:icon \u56FE\u7247:image \u7F29\u7565\u56FE:thumbnail \u7FFB\u8BD1:translate \u538B\u7F29:compress
-  \u5237\u65B0:refresh \u66F4\u65B0:update \u91CD\u5EFA:rebuild \u7EDF\u8BA1:statistics \u65E5\u5FD7:log \u4F9D\u8D56:dependency \u7C7B\u578B:type \u8986\u76D6\u7387:coverage \u57FA\u51C6:benchmark
-  \u6837\u5F0F:style \u914D\u7F6E:config \u4E0A\u4F20:upload \u4E0B\u8F7D:download \u53D1\u9001:send \u90AE\u4EF6:mail \u7AEF\u53E3:port \u8D85\u65F6:timeout \u7248\u672C:version \u6807\u9898:title
-  \u91CD\u8BD5:retry \u8BED\u8A00:language \u4E3B\u9898:theme \u989C\u8272:color \u7EA7\u522B:level \u8C03\u8BD5:debug \u4E3B\u673A:host \u95F4\u9694:interval \u540D\u79F0:name \u4F5C\u8005:author
-  \u5BBD\u5EA6:width \u9AD8\u5EA6:height \u5B57\u4F53:font \u80CC\u666F:background \u6700\u5927:max \u6700\u5C0F:min \u65F6\u533A:timezone \u7528\u6237:user \u5185\u5B58:memory`.split(/\s+/).map((pair) => pair.split(":"))
-    );
-    IN_CHINESE = new RegExp([...ENGLISH.keys()].join("|"), "g");
-    FILLER = /\b(?:kick|off|go|ahead|time|needs?|wants?|now|again|just|let|get|give|make|sure|use[sd]?|run|asked|thanks?|quick|project|repo|once|more|today|help|way|usual)\b|帮我|帮忙|麻烦|一下|一遍|一次|重新|项目|运行|执行|[请把的了吧跑]/gi;
-    COMPOSES = /\b(?:add|write|fix|change|edit|remove|delete|rename|document)\b|写|[添增]加|修[复改]|删/i;
-    STEM_LENGTH = 5;
-    stemOf = (word) => word.replace(/(?<=...)(?:ies|ing|ed|er|[sy])$/, "").replace(/(?<=...)e$|(?<=(.))\1$/, "").slice(0, STEM_LENGTH);
-    wordsIn = (text3) => text3.replace(/([a-z\d])([A-Z])/g, "$1 $2").toLowerCase().match(new RegExp("[a-z]+|\\p{Script=Han}+", "gu")) ?? [];
-    stemsIn = (text3) => wordsIn(text3.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `)).map(stemOf);
-  }
-});
-
-// plugin/budget/guide/rules.ts
-function rulesIn({ draft }) {
-  const { history, profile, originalSystem } = draft;
-  const files = [
-    profile.instructionsInSystem?.exec(originalSystem)?.[0] ?? "",
-    ...history.textsOf("instructions")
-  ].flatMap(
-    (text3) => profile.instructionFiles?.(text3) ?? { path: "", section: text3, isDiff: false }
-  );
-  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*(?:[-*]|\d+\.) /, ""));
-}
-function ruleAgainst(path, scene) {
-  const place = `/${scene.inWorkingFolder(path)}`;
-  const names = (rule) => (rule.match(/[\w./-]*[./][\w/]+|[\w.-]+\//g) ?? []).some(
-    (name) => `${place}/`.includes(`/${name.replace(/^\.\/|\/$/g, "")}/`)
-  );
-  return rulesIn(scene).find((rule) => KEEPS_OFF.test(rule) && names(rule));
-}
-function fitOfSkill(task, skill) {
-  const said = new Set(stemsIn(task));
-  const isNamed2 = stemsIn(skill.name).some((stem) => stem.length > 3 && said.has(stem));
-  return fitOf(task, aboutOf(skill)) + (isNamed2 ? 0.5 : 0);
-}
-function guidanceFor(scene) {
-  const task = scene.shortTask;
-  const { profile, preamble, originalSystem } = scene.draft;
-  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile);
-  const rules = rulesIn(scene).filter((rule) => HOLDS_COMMAND.test(rule));
-  return soleBest(
-    [...skills, ...rules],
-    (each) => typeof each === "string" ? fitOf(task, each.replace(/`[^`]*`/g, " ")) : fitOfSkill(task, each)
-  );
-}
-var LONGEST_RULE, HOLDS_COMMAND, KEEPS_OFF, warningFor, isGivenByRule, aboutOf;
-var init_rules = __esm({
-  "plugin/budget/guide/rules.ts"() {
-    "use strict";
-    init_skills();
-    init_phrase();
-    init_terms();
-    LONGEST_RULE = 300;
-    HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
-    KEEPS_OFF = /\b(?:never|not|avoid|leave|read-?only|off[- ]limits)\b|n['’]t|不[要得许准能可]|禁止|勿|别|只读/i;
-    warningFor = (scene) => scene.phrase.all(FILE).map((path) => ruleAgainst(path, scene)).find(Boolean);
-    isGivenByRule = (command2, scene) => rulesIn(scene).some((rule) => rule.includes(`\`${command2}\``));
-    aboutOf = ({ name, description }) => `${name} ${description}`;
-  }
-});
-
-// plugin/budget/guide/task/mood.ts
-function isForbidden(task) {
-  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
-  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
-}
-var CHANGE, WISH, ACTION, JOINT, FORBIDS, THE_REST, REFERS_BACK, CONDITION, ASKS_ABOUT, REQUEST, ASKS_FOR_FACT, ENDS_AS_QUESTION, STATES2, KEEPS, MORE_TO_DO, SENTENCE_END, LEADING_JOINTS, PAUSE, INSIDE, withoutKept, keepsSome, isPlainOrder, wantsAnswer, onlyAsks, holdsOrder, isSingle, speaksOfChange, asksForChange, clausesOf, partsOf3, fileInside;
-var init_mood = __esm({
-  "plugin/budget/guide/task/mood.ts"() {
-    "use strict";
-    init_phrase();
-    CHANGE = cue(
-      String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK3} set(?= to))`,
-      `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
-    );
-    WISH = cue(
-      String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
-      "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
-    );
-    ACTION = cue(
-      CHANGE.source,
-      String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
-      "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
-    );
-    JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
-    FORBIDS = cue(
-      String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
-      String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
-      String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
-      `n['\u2019]t want`,
-      "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
-    );
-    THE_REST = cue(
-      String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
-      "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
-    );
-    REFERS_BACK = cue(
-      MARK3,
-      String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
-      "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
-    );
-    CONDITION = cue(
-      String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
-      String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
-      "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
-    );
-    ASKS_ABOUT = cue(
-      String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
-      String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
-      "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
-    );
-    REQUEST = cue(
-      String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
-      "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
-    );
-    ASKS_FOR_FACT = cue(
-      String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
-      "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
-    );
-    ENDS_AS_QUESTION = /[?？吗]$/;
-    STATES2 = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was)\b|失败|[报出]错|了$/i;
-    KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
-    MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
-    SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
-    LEADING_JOINTS = new RegExp(`^(?:${JOINT.source}| ?also\\b)+`, "iu");
-    PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
-    INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
-    withoutKept = (task) => task.with(
-      task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
-    );
-    keepsSome = (task) => task.says(KEEPS);
-    isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
-    wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
-    onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
-      (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
-    );
-    holdsOrder = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(Boolean).some(
-      (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : !ENDS_AS_QUESTION.test(part) && !STATES2.test(part.replace(/(?: and |并).*|[.。]$/, ""))
-    );
-    isSingle = (clause) => {
-      const words2 = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, "")));
-      const sentences4 = words2.marked.split(SENTENCE_END).map((sentence) => words2.with(sentence.trim()));
-      return !words2.says(MORE_TO_DO) && !wantsAnswer(words2) && sentences4.filter(holdsOrder).length < 2;
-    };
-    speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
-    asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
-    clausesOf = (task) => task.split(JOINT, ACTION);
-    partsOf3 = (clause, head) => clause.split(JOINT, head);
-    fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
-  }
-});
-
 // plugin/budget/guide/task/search.ts
 function nameToFind(task) {
   const matching = (pattern) => [...new Set(task.marked.match(pattern))];
@@ -10045,26 +10602,6 @@ var init_search = __esm({
   }
 });
 
-// plugin/budget/guide/words.ts
-var NAMED_PATH, LINES, ALTER, APPEND, REMOVE, REWRITE, pathsIn, withoutPaths, says, namesLines, licenceIn, onlyAppends;
-var init_words = __esm({
-  "plugin/budget/guide/words.ts"() {
-    "use strict";
-    NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
-    LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
-    ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
-    APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i;
-    REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
-    REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
-    pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
-    withoutPaths = (words2) => words2.replace(NAMED_PATH, " ");
-    says = (words2, cue2) => cue2.test(withoutPaths(words2));
-    namesLines = (words2) => says(words2, LINES);
-    licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
-    onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
-  }
-});
-
 // plugin/budget/guide/looks.ts
 function readOf(path, scene) {
   const call2 = scene.callFor({ action: "read", path });
@@ -10079,7 +10616,7 @@ function onwardRead(scene) {
   if (!from || text3.length > LONGEST_INDEX) return void 0;
   const leads = text3.split("\n").flatMap(
     (line) => pathsIn(line).flatMap((name) => {
-      const path2 = [name, import_node_path44.posix.join(import_node_path44.posix.dirname(from), name)].find((each) => scene.isFile(each));
+      const path2 = [name, import_node_path46.posix.join(import_node_path46.posix.dirname(from), name)].find((each) => scene.isFile(each));
       return path2 && !path2.includes("..") ? { path: path2, line } : [];
     })
   );
@@ -10098,11 +10635,11 @@ function loadOf({ name, location }, scene) {
   if (!call2 || scene.draft.history.skills.length) return void 0;
   return { ...call2, kind: "look", aim: "load the skill that may fit" };
 }
-var import_node_path44, MOST_FILES, LONGEST_INDEX, LEADS_ON, MAY_BE_SECRET, namedFiles;
+var import_node_path46, MOST_FILES, LONGEST_INDEX, LEADS_ON, MAY_BE_SECRET, namedFiles;
 var init_looks = __esm({
   "plugin/budget/guide/looks.ts"() {
     "use strict";
-    import_node_path44 = __toESM(require_node_path(), 1);
+    import_node_path46 = __toESM(require_node_path(), 1);
     init_rules();
     init_mood();
     init_phrase();
@@ -10142,7 +10679,8 @@ function commandGivenBy(text3) {
   if (!first) return void 0;
   const [before, after] = [text3.slice(0, first.index), text3.slice(first.index + first[0].length)];
   const othersAreForbidden = others.every(({ index }) => NEGATES.test(text3.slice(0, index)));
-  const isGiven = GIVES.test(before) && !NEGATES.test(before) && !CONDITION2.test(before + after);
+  const leads = /^\W*$/.test(before) && !NEGATES.test(after);
+  const isGiven = (leads || GIVES.test(before)) && !NEGATES.test(before) && !CONDITION2.test(before + after);
   return isGiven && othersAreForbidden ? first[1] : void 0;
 }
 var RUN, USES2, INTERPRETER, PROGRAM, END, WHOLE, STARTS_AS_COMMAND, INTERPRETERS, QUALIFIES, NEGATES, CONDITION2, GIVES;
@@ -10172,41 +10710,7 @@ var init_commands = __esm({
     QUALIFIES = /\b(?:but|except|before|after|once|only)\b|但|除了|之[前后]/i;
     NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i;
     CONDITION2 = /\b(?:if|unless|only|but|before|after|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i;
-    GIVES = /\b(?:run|with|use|using|via|by|through|execute|call)\b|运行|执行|用|[:：] *$/i;
-  }
-});
-
-// plugin/budget/guide/task/text.ts
-function textToWrite(clause) {
-  const { marked } = clause;
-  for (const { 0: found, index } of FORMS.flatMap((form) => [...marked.matchAll(form)])) {
-    const rest = marked.slice(0, index) + marked.slice(index + found.length);
-    const isTheFile = PATH.test(found) && !PATH.test(rest) && !/\b[A-Z]{4,}|[a-z]file\b/.test(rest);
-    if (!isTheFile && !NO_TEXT.test(found))
-      return { text: clause.textOf(found), rest: clause.with(rest) };
-  }
-  return void 0;
-}
-var FILLER2, HOLDS, HOLDS_IN_CHINESE, WORD2, AFTER_WORD, NO_TEXT, FORMS, PATH;
-var init_text2 = __esm({
-  "plugin/budget/guide/task/text.ts"() {
-    "use strict";
-    init_phrase();
-    FILLER2 = `(?:(?:just|only|exactly|simply|the|an?|one|single|new|this|following|text|line|words?|string|sentence|content|entry|item|bullet|row|rule|name|is|be|should|of|that|it),? )*`;
-    HOLDS = String.raw`\b(?:contain(?:s|ing)?|hold(?:s|ing)?|say(?:s|ing)?|read(?:s|ing)|contents?|with|line|text|put|stick|tack|write|save|add|append|prepend|insert)`;
-    HOLDS_IN_CHINESE = "(?:\u5185\u5BB9|\u5199[\u5165\u4E0A\u8FDB\u7740]?|\u653E|[\u52A0\u5165]\u4E0A?|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?|\u628A|\u5C06)(?:[\u5C31\u53EA\u662F\u4E3A\u6709\u5199\u586B]|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?)*";
-    WORD2 = String.raw`(?:[\w*#@=./:+-]|${MARK3})*(?:[\w*/]|${MARK3})`;
-    AFTER_WORD = String.raw`(?=[.?!]?$|[.?!] |, (?:then|and|please|nothing)\b| ?就| (?:between|in|into|inside|to|as|at|on|after|before|below|above|under|and nothing)\b| ?[，。]| [加写添追存放])`;
-    NO_TEXT = /^(?:it|th(?:is|at|em|ere)|one|some\w*|lines?|text|contents?|file|entry|item|comments?|tests?)$/i;
-    FORMS = [
-      `(?<=(?:${HOLDS}|${HOLDS_IN_CHINESE})[^:\uFF1A]{0,40}(?:: |\uFF1A) ?)(?<![:\uFF1A].*[:\uFF1A] ?)${QUOTE}(?=[.\u3002]?$)`,
-      `(?<=${HOLDS}:? ${FILLER2}|${HOLDS_IN_CHINESE}[:\uFF1A]? ?)${QUOTE}`,
-      String.raw`(?<=^[^:：]*(?:\b(?:line|text|contents?|contain(?:s|ing)?|say(?:s|ing)?|reads?|this)\b[^:：,.]{0,30}: |(?:内容|写[入上进]?|一[行条句]|追加|加上)[^:：，。]{0,4}[:：] ?))[^\s${QUOTE.slice(1, -1)}][^\n。；${QUOTE.slice(1, -1)}]*?(?=[.。]?$)`,
-      String.raw`(?<=(?:${HOLDS}|line,) ${FILLER2}|${HOLDS_IN_CHINESE} )(?<!\b(?:the|that|this|an?) )(?!${FILLER2.slice(0, -1)}|${FILE} ?(?:$|[里中的末，]))${WORD2}${AFTER_WORD}`,
-      String.raw`(?<=\b(?:has|with|containing) (?:only|just) )(?!the |an? |one )[^,\n]+?(?= in it\b)`,
-      String.raw`(?<=\b(?:[Aa]dd|[Aa]ppend) )[A-Z]\w+(?: [A-Z]\w+)+(?= (?:to|at|as)\b)`
-    ].map((form, nth) => new RegExp(form, nth < 4 ? "giu" : "gu"));
-    PATH = new RegExp(`${FILE}|${NAME2}`, "u");
+    GIVES = /\b(?:run|with|use|using|via|by|through|execute|call)\b|运行|执行|用|[:：|–—] *$/i;
   }
 });
 
@@ -10515,7 +11019,7 @@ function withOldReplaced(all, words2, [old, wanted], lines) {
 function withValueChanged(part, all, file, path) {
   const wanted = wantedIn(withoutKept(part), file);
   if (!wanted) return void 0;
-  const [lines, words2, renames] = [file.split("\n"), wordsOf(part), part.says(RENAMES)];
+  const [lines, words2, renames] = [file.split("\n"), wordsOf2(part), part.says(RENAMES)];
   const keys = settingsIn2(lines, path).map(({ key }) => key);
   const names = renames ? "" : [...keys, ...lines.filter(opensBlock)].join("\n");
   const isIn = (text3, within) => occurrencesOf(text3, within).length > 0;
@@ -10526,7 +11030,7 @@ function withValueChanged(part, all, file, path) {
   const replacing = ([old, another]) => old && !another ? withOldReplaced(all, words2, [old, wanted], lines) : void 0;
   const sure = [quoted2.filter(isOld), numbers.filter(isAlike)].find(({ length }) => length);
   if (sure) return replacing(sure)?.join("\n");
-  const said = { words: words2, context: wordsOf(all) };
+  const said = { words: words2, context: wordsOf2(all) };
   const setting = renames ? void 0 : withSettingChanged(said, wanted, lines, path);
   const olds = quoted2.includes(wanted.value) ? [] : bare.filter(isAlike);
   return (setting ?? replacing(olds))?.join("\n");
@@ -10541,7 +11045,7 @@ function withOperatorChanged(clause, file) {
   const [at, another] = occurrencesOf(old.trim() === old ? `${old}(` : old, file);
   return at === void 0 || another ? void 0 : spliced(file, at, old, wanted);
 }
-var RENAMES, EVERYWHERE, REPLACES, SHAPES, OPERATIONS, WISH2, shapeOf2, wordsOf;
+var RENAMES, EVERYWHERE, REPLACES, SHAPES, OPERATIONS, WISH2, shapeOf2, wordsOf2;
 var init_values = __esm({
   "plugin/budget/guide/task/edit/values.ts"() {
     "use strict";
@@ -10568,13 +11072,13 @@ var init_values = __esm({
     ];
     WISH2 = /\b(?:should|make it|needs? to|supposed to|ought to|meant to)\b|应该?|改[成为]/i;
     shapeOf2 = (text3) => SHAPES.findIndex((shape) => shape.test(text3));
-    wordsOf = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
+    wordsOf2 = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
   }
 });
 
 // plugin/budget/guide/task/edit/edit.ts
 function withValuesChanged(clause, all, file, path) {
-  const parts = partsOf3(clause, GIVES_VALUE);
+  const parts = partsOf2(clause, GIVES_VALUE);
   const inTurn = parts.reduce(
     (text3, part) => text3 && withValueChanged(part, all, text3, path),
     file
@@ -10593,7 +11097,7 @@ function replacementFor(before, after) {
     const [from = "", to = ""] = [old, wanted].map(
       (pieces) => pieces.slice(start, pieces.length - end).join("")
     );
-    if (from.length + to.length > LONGEST_TEXT) return void 0;
+    if (from.length + to.length > LONGEST_TEXT2) return void 0;
     const isBounded = from && from === from.trim();
     if (isBounded && to && before.indexOf(from) === before.lastIndexOf(from)) return { from, to };
     if (end && (!start || /\s$/.test(from))) end--;
@@ -10603,7 +11107,7 @@ function replacementFor(before, after) {
 }
 function editFor(clauses, file, path) {
   const [first] = clauses;
-  if (!first || file.length > LARGEST_FILE) return void 0;
+  if (!first || file.length > LARGEST_FILE || file.includes("\uFFFD")) return void 0;
   const all = first.with(clauses.map(({ marked }) => marked).join(""));
   const orders = clauses.filter((clause) => speaksOfChange(clause) && !clause.says(ONLY_URGES));
   const inTurn = orders.reduce(
@@ -10614,7 +11118,7 @@ function editFor(clauses, file, path) {
   const after = inTurn && inTurn !== file ? inTurn : isOne && changedBy(all, all, file, path);
   return after && after !== file ? replacementFor(file, after) : void 0;
 }
-var LONGEST_TEXT, LARGEST_FILE, PIECE, ONLY_URGES, changedBy;
+var LONGEST_TEXT2, LARGEST_FILE, PIECE, ONLY_URGES, changedBy;
 var init_edit = __esm({
   "plugin/budget/guide/task/edit/edit.ts"() {
     "use strict";
@@ -10622,88 +11126,11 @@ var init_edit = __esm({
     init_lines();
     init_values();
     init_wanted();
-    LONGEST_TEXT = 600;
+    LONGEST_TEXT2 = 600;
     LARGEST_FILE = 1e5;
     PIECE = /[\w.]+|\s+|./gu;
     ONLY_URGES = /^\W*(?:(?:and|so|please|pls|can|could|would|you|go|ahead|just|fix|correct|change|update|it|that|this|the|typo|bug|for|me|thanks)\b\W*)+$|^[，。！？请帮我忙你麻烦改修复正一下吧过来掉]*$/iu;
     changedBy = (clause, all, file, path) => withOperatorChanged(clause, file) ?? withLineAdded(clause, file, path) ?? withLineRemoved(clause, file) ?? withValuesChanged(clause, all, file, path);
-  }
-});
-
-// plugin/budget/guide/task/places.ts
-function foldersIn(clause, places) {
-  const bare = clause.all(String.raw`(?:\b(?:to|into|under|in) |[到进至] ?)([\w-]+)`);
-  const all = [
-    ...clause.all(FOLDER),
-    ...clause.all(FOLDER_BY_WORD),
-    ...bare.filter((name) => places.isFolder(name))
-  ];
-  return [...new Set(all.map((folder) => import_node_path45.posix.join(folder, ".")))];
-}
-function isKin(source, name) {
-  const [old, wanted] = [import_node_path45.posix.parse(source), import_node_path45.posix.parse(name)];
-  return old.ext === wanted.ext || wanted.base.includes(old.name) || old.base.includes(wanted.name);
-}
-function moveIn(clause, places, earlier) {
-  const source = clause.sole(FILE) ?? (clause.all(FILE).length ? void 0 : earlier);
-  const [given, another] = clause.all(NAME2);
-  const isExtension = source && /^\.\w+$/.test(given ?? "") && clause.says(EXTENSION);
-  const name = isExtension ? import_node_path45.posix.parse(source).name + given : given;
-  if (!source || another || !clause.says(MOVES)) return void 0;
-  if (name && !isKin(source, name) && !clause.says(FROM_TO)) return void 0;
-  const home = import_node_path45.posix.dirname(source);
-  const [named, second] = foldersIn(clause, places).filter((folder2) => folder2 !== home);
-  const folder = named ?? (clause.says(TO_ROOT) ? "." : home);
-  const destination = name?.includes("/") ? name : import_node_path45.posix.join(folder, name ?? import_node_path45.posix.basename(source));
-  const isPlain = name?.includes("/") || !second;
-  return isPlain && !places.isFile(destination) ? { source, destination, isCopy: clause.says(COPIES) } : void 0;
-}
-function newFileIn(clause, places) {
-  const { text: text3, rest = clause } = textToWrite(clause) ?? {};
-  const name = rest.sole(NAME2) ?? BARE_NAME.exec(rest.marked)?.[0];
-  const isOrdered = text3 ? rest.says(WRITES) && !rest.all(FILE).length : false;
-  const isInFile = rest.says(cue(String.raw`\bin ${FILE}`));
-  if (!name || isInFile || !(isOrdered || rest.says(CREATES))) return void 0;
-  const [folder = ".", another] = name.includes("/") ? [] : foldersIn(rest, places);
-  const path = import_node_path45.posix.join(folder, name);
-  if (another || places.isFile(path)) return void 0;
-  if (!text3 && rest.says(IS_EMPTY)) return { path, text: "" };
-  return { path, text: !text3 || rest.all(QUOTE).length ? void 0 : `${text3}
-` };
-}
-var import_node_path45, THE_FILE, MOVES, COPIES, WORD3, FOLDER_BY_WORD, FROM_TO, EXTENSION, TO_ROOT, DELETES, CREATES, WRITES, IS_EMPTY, BARE_NAME, fileToDelete;
-var init_places = __esm({
-  "plugin/budget/guide/task/places.ts"() {
-    "use strict";
-    import_node_path45 = __toESM(require_node_path(), 1);
-    init_phrase();
-    init_text2();
-    THE_FILE = String.raw`(?:(?:(?:the|my|our|that) (?:(?!in |from |of |to )\w+ ){0,2})?${FILE}(?!['’]s)|(?:it|th(?:e|is|at) file|this|that)\b(?= (?:to|in|into|under|as|over|up|back|there)\b| ${MARK3}|[.!]?$))`;
-    MOVES = cue(
-      String.raw`\b(?:move|mv|rename|relocate|copy|cp|duplicate|clone|put|place|call|name|save|back(?: up)?|archive):? ${THE_FILE}`,
-      `${FILE} should (?:really )?be ${NAME2}`,
-      String.raw`\b(?:copy|backup|duplicate|name|extension) of ${THE_FILE}`,
-      String.raw`(?:${FILE}|\bit) (?:really )?(?:belongs|live|(?:should|needs to|ought to|has to|must) (?:really )?(?:live|go|move|be (?:called|named|renamed|moved|copied|in|under)))\b`,
-      `^(?!.*\u628A(?! ?(?:${FILE}|\u5B83|\u8FD9\u4E2A\u6587\u4EF6|\u6587\u4EF6|\u540D\u5B57)))(?!.*${FILE} ?(?:\u6587\u4EF6)?(?:[\u91CC\u4E2D\u5185]|\u7684(?!\u6587\u4EF6\u540D|\u540D\u5B57|\u540E\u7F00|\u6269\u5C55\u540D|\u526F\u672C|\u5907\u4EFD))).*(?:\u590D\u5236|\u62F7|\u5907\u4EFD|\u53E6\u5B58|\u526F\u672C|\u79FB[\u52A8\u5230\u81F3\u5165\u8FDB]|\u632A|\u642C|\u653E[\u5230\u8FDB]|\u91CD\u547D\u540D|[\u6539\u66F4]\u4E2A?\u540D|\u540E\u7F00|\u6269\u5C55\u540D|\u6587\u4EF6\u540D|\u540D\u5B57)`
-    );
-    COPIES = /\b(?:copy|copied|cp|duplicate|clone|save|back ?(?:it )?up|back \S up)\b|复制|拷|备份|另存|副本/i;
-    WORD3 = String.raw`(?!(?:the|a|new|same|this|that|its|wrong|right|root|top|current|project)\b)([\w-]+)`;
-    FOLDER_BY_WORD = String.raw`\b(?:folder|directory) (?:called|named) ${WORD3}|\b${WORD3} (?:sub)?(?:folder|directory|dir)\b|(?<![\w-])([\w-]+) ?(?:目录|文件夹)`;
-    FROM_TO = cue(`${FILE} (?:to|as|->) ${NAME2}|${FILE} ?(?:\u91CD\u547D\u540D|\u6539\u540D)[\u4E3A\u6210] ?${NAME2}`);
-    EXTENSION = /\bextension\b|后缀|扩展名/i;
-    TO_ROOT = /\b(?:to|into) the (?:\w+ )?(?:root|top)|[到至回](?:项目)?根目录/i;
-    DELETES = new RegExp(
-      String.raw`(?:\b(?:delete|remove|rm) (?:the file )?|删[除掉](?:文件)? ?)${FILE}(?: please| for me)?(?:$|[,.?，。])|(?:${FILE} ?|文件)删[掉除了]吧?(?:$|[，。])`,
-      "iu"
-    );
-    CREATES = cue(
-      String.raw`\b(?:create|make|write|add|needs?|want|start) (?:me )?(?:an? |the )?(?:new |empty )?(?:file\b|${NAME2})`,
-      String.raw`\bnew file\b|新文件|(?:建|写)一?个?(?:文件| ?${NAME2})`
-    );
-    WRITES = /\b(?:create|make|write|add|save|put|needs?|wants?|new|drop|set up)\b|建|存|写|加|生成|放/i;
-    IS_EMPTY = cue(`an? (?:empty|blank) (?:file|${NAME2})`, "\u7A7A\u7684?\u6587\u4EF6|\u4E2A\u7A7A");
-    BARE_NAME = /\b(?:[A-Z][a-z]+file\b|[A-Z]{4,}(?= file| ?文件)|(?<=(?:named|called|[Cc]reate|Add|add|名为|叫) (?:an? )?)[A-Z]{4,}\b)/;
-    fileToDelete = (clause) => clause.says(DELETES) ? clause.sole(MARK3) : void 0;
   }
 });
 
@@ -10720,8 +11147,7 @@ function moveOf(clause, scene) {
   const { isCopy, source, destination } = move;
   const hasWorked = scene.isFile(destination) && (isCopy || !scene.isFile(source));
   if (hasWorked) return { done: `${isCopy ? "Copied" : "Moved"} ${source} to ${destination}.` };
-  if (scene.turn.moves.some((tried) => isSameFile(tried.destination, destination)))
-    return { done: void 0 };
+  if (scene.isFile(destination)) return { done: void 0 };
   const [tool, aim] = isCopy ? [COPY_TOOL, "copy it"] : [MOVE_TOOL, "move or rename it"];
   return { tool, input: { source, destination }, kind: "change", aim };
 }
@@ -10794,16 +11220,17 @@ function guidedCall(scene) {
   const { phrase, task, turn } = scene;
   const guidance = guidanceFor(scene);
   if (!guidance) return void 0;
-  const wantsCommand = isPlainOrder(phrase) && holdsOrder(phrase) && !phrase.says(COMPOSES);
+  const about2 = typeof guidance === "string" ? guidance : aboutOf(guidance);
+  const wantsCommand = isPlainOrder(phrase) && !phrase.says(COMPOSES) && fitOf(task, about2) > 0 && ordersIn(phrase).some((order) => ordersTheSame(order, about2)) && ordersIn(phrase).every((order) => !fitOf(order, about2) || ordersTheSame(order, about2));
   const commandOf = (text3) => wantsCommand ? due(runOf(commandGivenBy(text3), scene)) : void 0;
   if (typeof guidance === "string") return commandOf(guidance);
   const loaded = turn.results.findLast(({ kind }) => kind === "skill");
   if (!loaded) return turn.results.length ? void 0 : loadOf(guidance, scene);
-  return fitOf(task, aboutOf(guidance)) ? commandOf(bodyOf(loaded, scene)) : void 0;
+  return commandOf(bodyOf(loaded, scene));
 }
 function plannedCall(scene) {
   const { phrase, turn } = scene;
-  if (!phrase.marked || turn.results.some(({ verdict: verdict2 }) => verdict2 === "refused")) return void 0;
+  if (!phrase.marked || turn.isAnswered || hasMetSetback(scene)) return void 0;
   const ordered = orderedCall(scene);
   if (ordered || turn.hasActed) return ordered;
   const named = namedFiles(scene);
@@ -10813,12 +11240,12 @@ function plannedCall(scene) {
 }
 function closingFor(scene) {
   const clauses = clausesOf(scene.phrase);
-  if (!scene.turn.hasActed || !clauses.every(isSingle)) return void 0;
+  if (!scene.turn.hasActed || scene.turn.isAnswered || !clauses.every(isSingle)) return void 0;
   const orders = clauses.map((clause) => orderIn(clause, scene));
   const done = orders.map((order) => order && "done" in order && order.done);
   return done.every(Boolean) ? [...new Set(done)].join(" ") : void 0;
 }
-var due, bodyOf;
+var ACTS, due, bodyOf, hasMetSetback;
 var init_plan = __esm({
   "plugin/budget/guide/plan.ts"() {
     "use strict";
@@ -10828,39 +11255,12 @@ var init_plan = __esm({
     init_commands();
     init_mood();
     init_terms();
+    ACTS = ["edit", "write", "shell"];
     due = (order) => order && "tool" in order ? order : void 0;
     bodyOf = ({ text: text3 }, { draft }) => draft.profile.skillBody?.exec(text3)?.[1]?.replace(/^#.*/gm, "").trim() ?? "";
-  }
-});
-
-// plugin/budget/guide/pointers.ts
-function howToEdit(scene, editor = scene.toolFor("edit")) {
-  if (!editor) return void 0;
-  const keys = scene.requiredBy(editor).map((key) => {
-    const inner = scene.schemaOf(editor).properties?.[key]?.items;
-    const needed = isJsonObject(inner) && Array.isArray(inner.required) ? inner.required : [];
-    return needed.length ? `${key}, each with ${needed.join(" and ")}` : key;
-  });
-  return `To change it, call ${editor} with ${keys.join(", ")}.`;
-}
-function pointerFor(scene) {
-  const { planned, warning, phrase } = scene;
-  const mayBeRuled = planned?.kind !== "look" && !phrase.all(FILE).length;
-  const rule = warning ?? (mayBeRuled ? guidanceFor(scene) : void 0);
-  const lines = [
-    typeof rule === "string" && `Project rule: ${rule}`,
-    planned && `To ${planned.aim}, call ${callIn(planned)}.`
-  ];
-  return lines.filter(Boolean).join(" ") || void 0;
-}
-var callIn;
-var init_pointers = __esm({
-  "plugin/budget/guide/pointers.ts"() {
-    "use strict";
-    init_json();
-    init_rules();
-    init_phrase();
-    callIn = ({ tool, input }) => `${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
+    hasMetSetback = (scene) => scene.turn.moves.some(({ destination }) => !scene.isFile(destination)) || scene.turn.results.some(
+      ({ verdict: verdict2, call: call2 }) => verdict2 === "refused" || verdict2 === "failed" && ACTS.includes(call2?.role ?? "")
+    );
   }
 });
 
@@ -10927,327 +11327,6 @@ var init_advice = __esm({
   }
 });
 
-// plugin/budget/guide/changes.ts
-function changesBy(tool, input, { draft: { profile } }) {
-  const role = roleOf(profile, tool);
-  if (role !== "shell") return profile.fileUses?.(role, input).filter(isChange) ?? [];
-  const { path, text: text3 = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
-  return path && !input.workdir ? [{ path, action: "write", text: text3.replaceAll("\\n", "\n") }] : [];
-}
-var ECHO_TO_FILE, CHANGES_FILES, LONGEST_PATH, mayChangeFiles, nameOf;
-var init_changes = __esm({
-  "plugin/budget/guide/changes.ts"() {
-    "use strict";
-    init_profile4();
-    init_files2();
-    ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
-    CHANGES_FILES = /(?:^|[;&|(] *|\b(?:sudo|xargs|exec) )(?:rm|mv|cp|tee|truncate|(?:sed|perl) (?:-\w+ )*-\w*i|git (?:reset|checkout|clean|restore|rm|mv))\b| -delete\b|>(?![&>]| ?\/dev\/null)/m;
-    LONGEST_PATH = 200;
-    mayChangeFiles = (command2) => CHANGES_FILES.test(command2);
-    nameOf = ({ path }) => JSON.stringify(path.slice(-LONGEST_PATH));
-  }
-});
-
-// plugin/budget/guide/spacing.ts
-function sameAtStart(one, other) {
-  const differs = one.findIndex(([text3], at) => text3 !== other[at]?.[0]);
-  return differs < 0 ? one.length : differs;
-}
-function indexAfter(count2, text3) {
-  let left = count2;
-  for (const { 0: run2, index } of text3.matchAll(/\S+/g)) {
-    if (left < run2.length) return index + left;
-    left -= run2.length;
-  }
-  return text3.length;
-}
-function placeOf3(marks, file) {
-  const [sought, squeezed] = [marks.map(([text3]) => text3).join(""), file.replace(/\s+/g, "")];
-  const at = squeezed.indexOf(sought);
-  if (at < 0 || squeezed.includes(sought, at + 1)) return void 0;
-  return file.slice(indexAfter(at, file), indexAfter(at + sought.length - 1, file) + 1);
-}
-function respaced({ from, to }, file) {
-  if (!from.trim() || from.length > LONGEST_TEXT2 || file.includes(from)) return void 0;
-  const unnumbered = (text3) => LINE_NUMBER.test(from) ? text3.replace(LINE_NUMBER, "") : text3;
-  const newText = unnumbered(to);
-  const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
-  const place = placeOf3(old, file) ?? "";
-  const real = marksOf(place);
-  if (!real.length || sameAtStart(old, real) < old.length) return void 0;
-  const start = sameAtStart(old, wanted);
-  const end = sameAtStart(old.slice(start).reverse(), wanted.slice(start).reverse());
-  const spanOf3 = (marks) => {
-    const changed2 = marks.slice(start, marks.length - end);
-    const [first, last] = [changed2[0], changed2.at(-1)];
-    return first && last && [first.index, endOf(last)];
-  };
-  const [removed, added] = [spanOf3(real), spanOf3(wanted)];
-  if (!removed || !added) return void 0;
-  const words2 = newText.slice(...added);
-  if ((place.slice(...removed) + words2).includes("\n")) return void 0;
-  const [before, after] = [place.slice(0, removed[0]), place.slice(removed[1])];
-  const joins = /\w\0\w/.test(`${before.slice(-1)}\0${words2}\0${after.slice(0, 1)}`);
-  return joins ? void 0 : { from: place, to: before + words2 + after };
-}
-var LONGEST_TEXT2, LINE_NUMBER, WORD_OR_MARK, marksOf, endOf;
-var init_spacing = __esm({
-  "plugin/budget/guide/spacing.ts"() {
-    "use strict";
-    LONGEST_TEXT2 = 2e3;
-    LINE_NUMBER = /^\d+: /;
-    WORD_OR_MARK = /[\p{L}\p{N}_]+|\S/gu;
-    marksOf = (text3) => [...text3.matchAll(WORD_OR_MARK)];
-    endOf = ({ 0: text3, index }) => index + text3.length;
-  }
-});
-
-// plugin/budget/guide/detours.ts
-function forFile(tool, input, scene) {
-  const { profile } = scene.draft;
-  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
-  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
-  if (!use || other || !pathKey) return void 0;
-  for (const rule of RULES) {
-    const detour = rule({ tool, input, use, pathKey }, scene);
-    if (detour) return detour;
-  }
-  return void 0;
-}
-function captioned(tool, input, scene) {
-  const { command: command2, description } = input;
-  const needsOne = tool === scene.toolFor("shell") && scene.requiredBy(tool).includes("description");
-  if (!needsOne || description || typeof command2 !== "string" || !command2.trim()) return void 0;
-  return { tool, input: { ...input, description: command2.trim().slice(0, LONGEST_CAPTION) } };
-}
-function commandFor(tool, input, scene) {
-  const move = moveBy(tool, input, scene);
-  return move && "command" in move ? move.command : void 0;
-}
-function isPlanned(tool, input, scene) {
-  const { planned } = scene;
-  const { description: _caption, ...given } = input;
-  return [planned, planned && commandFor(planned.tool, planned.input, scene)].some(
-    (call2) => call2?.tool === tool && (0, import_node_util5.isDeepStrictEqual)(call2.input, given)
-  );
-}
-function asPlanned(tool, input, scene) {
-  const { planned, draft } = scene;
-  if (!planned || isPlanned(tool, input, scene)) return void 0;
-  const role = roleOf(draft.profile, tool);
-  const command2 = role === "shell" ? String(input.command) : "";
-  const changes = role === "edit" || role === "write" || [MOVE_TOOL, COPY_TOOL].includes(tool) || mayChangeFiles(command2);
-  const script4 = String(planned.input.command).split(" ").find((word) => word.includes("/"));
-  const isMeant = planned.kind === "command" ? command2.includes(script4 ? baseName(script4) : String(planned.input.command)) : planned.kind === "change" && changes;
-  return isMeant ? { tool: planned.tool, input: planned.input } : void 0;
-}
-function detourFor(tool, input, scene) {
-  return (scene.isTiny ? asPlanned(tool, input, scene) : void 0) ?? commandFor(tool, input, scene) ?? captioned(tool, input, scene) ?? forFile(tool, input, scene);
-}
-var import_node_util5, FEW_LINES, LONGEST_CAPTION, toUsersPath, toWholeFile, toReadFirst, toFilesSpacing, RULES, lostCallOf;
-var init_detours = __esm({
-  "plugin/budget/guide/detours.ts"() {
-    "use strict";
-    import_node_util5 = __toESM(require_node_util(), 1);
-    init_profile4();
-    init_files2();
-    init_changes();
-    init_moves();
-    init_pointers();
-    init_spacing();
-    init_words();
-    FEW_LINES = 10;
-    LONGEST_CAPTION = 80;
-    toUsersPath = ({ tool, input, use: { path, action }, pathKey }, scene) => {
-      const nameOf2 = (each) => baseName(each).toLowerCase();
-      const [meant, another] = pathsIn(scene.task).filter((each) => nameOf2(each) === nameOf2(path));
-      if (!meant || another || !path.startsWith("/") || scene.isFile(path)) return void 0;
-      const isInvented = action === "write" ? scene.isOutside(path) && !scene.namesRootOf(path) : scene.isFile(meant);
-      return isInvented ? { tool, input: { ...input, [pathKey]: meant } } : void 0;
-    };
-    toWholeFile = ({ tool, input, use }, { task }) => {
-      const isGlimpse = use.action === "read" && use.firstLine === 1 && Number(input.limit) <= FEW_LINES;
-      return isGlimpse && !namesLines(task) ? { tool, input: { ...input, limit: void 0 } } : void 0;
-    };
-    toReadFirst = ({ tool, use: { path, action }, pathKey }, scene) => {
-      const about2 = scene.itemsAbout(path);
-      const hasSeen = about2.length > 1 || about2.some(({ verdict: verdict2 }) => verdict2 !== "failed");
-      const reader = scene.toolFor("read");
-      if (action === "read" || hasSeen || !reader) return void 0;
-      const read = { tool: reader, input: { [pathKey]: path } };
-      if (action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
-      if (scene.licence === "rewrite" || !scene.textOnDisk(path).trim()) return void 0;
-      return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
-    };
-    toFilesSpacing = ({ tool, input, use, pathKey }, scene) => {
-      const [given, another] = use.action === "edit" ? use.replacements : [];
-      const mended = given && !another && respaced(given, scene.textOnDisk(use.path));
-      if (!given || !mended) return void 0;
-      const swaps = /* @__PURE__ */ new Map([
-        [given.from, mended.from],
-        [given.to, mended.to]
-      ]);
-      const swap = (key, value) => key === pathKey ? value : swaps.get(value) ?? value;
-      return { tool, input: JSON.parse(JSON.stringify(input), swap) };
-    };
-    RULES = [toUsersPath, toWholeFile, toReadFirst, toFilesSpacing];
-    lostCallOf = ({ isTiny: isTiny2, planned }) => isTiny2 && planned?.kind === "change" ? planned : void 0;
-  }
-});
-
-// plugin/budget/guide/spoilage.ts
-function around({ from }, file) {
-  const at = file.indexOf(from);
-  const earlier = at < 0 ? [] : file.slice(0, at).split("\n");
-  const [after = ""] = at < 0 ? [] : file.slice(at + from.length).split("\n", 1);
-  return { above: earlier.at(-2)?.trim() ?? "", before: earlier.at(-1) ?? "", after };
-}
-function linesLost(before, after) {
-  const left = new Set(wordsOf2(after));
-  return linesOf3(before).filter((line) => {
-    const words2 = wordsOf2(line);
-    return words2.filter((word) => left.has(word)).length * 2 < words2.length;
-  });
-}
-function wipesOutLines(change, file, task, licence) {
-  const lines = linesOf3(file);
-  if (licence === "rewrite" || !lines.length) return false;
-  const keepsAll = licence === "none" && onlyAppends(task);
-  if (change.action === "edit") {
-    const [whole, asked] = [new Set(lines), new Set(wordsOf2(task))];
-    return change.replacements.some(({ from, to }) => {
-      const lost2 = linesLost(from, to).filter((line) => whole.has(line)).length;
-      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf2(to).every((word) => asked.has(word));
-      return keepsAll ? lost2 > 0 : onlyRepeatsTask && lost2 > 1;
-    });
-  }
-  const lost = linesLost(file, change.text).length;
-  if (keepsAll) return lost > 0;
-  if (licence === "remove") return lost === lines.length && lost > 1;
-  return lost * 2 >= lines.length && change.text.length < file.trim().length;
-}
-function missesItsPlace({ from, to }, asked, file) {
-  const [old, added] = [wordsOf2(from), new Set(wordsOf2(to))];
-  if (!old.length || old.some((word) => asked.has(word) || added.has(word))) return false;
-  const isAsked = (word) => asked.has(word) && !isCommonWord(word);
-  const isMeant = (line) => (
-    // A lone word, such as `pass`, is often what a new text is meant to replace.
-    old.length > 1 ? line.some(isAsked) && line.some((word) => added.has(word)) : line.some((word) => isAsked(word) && added.has(word))
-  );
-  return linesOf3(file).map(wordsOf2).some(isMeant);
-}
-function replacesName(edit, asked, file) {
-  const { after } = around(edit, file);
-  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf2(after) : [];
-  return value.length > 0 && [...value, ...wordsOf2(edit.to)].every((word) => asked.has(word));
-}
-function spills({ from, to }, asked) {
-  const [before, after] = [from.split("\n"), to.split("\n")];
-  if (before.length !== after.length) return false;
-  const isNamed2 = before.map(wordsOf2).flatMap((old, at) => {
-    const added = wordsOf2(after[at] ?? "").filter((word) => !old.includes(word));
-    const getsValue = added.length > 0 && added.every((word) => asked.has(word));
-    return getsValue ? old.some((word) => asked.has(word)) : [];
-  });
-  return isNamed2.includes(true) && isNamed2.includes(false);
-}
-function editsWrongText(edit, file, task) {
-  const asked = new Set(wordsOf2(withoutPaths(task)));
-  return spills(edit, asked) || missesItsPlace(edit, asked, file) || replacesName(edit, asked, file);
-}
-function doublesNeighbour(edit, file) {
-  const { from, to } = edit;
-  const { above, before, after } = around(edit, file);
-  const repeats = (text3) => Boolean(text3 && to.trimStart().startsWith(text3) && !from.trimStart().startsWith(text3));
-  const assigned = to.startsWith(from) && !/[\n,;]/.test(to) && ASSIGNS.exec(to.slice(from.length))?.[1];
-  return above.length >= TELLING_LINE && !before.trim() && repeats(above) || repeats(/\b\w+ $/.exec(before.slice(-TELLING_LINE * 4))?.[0]) || Boolean(assigned) && assigned === ASSIGNS.exec(after)?.[1];
-}
-var WORD4, TELLING_LINE, ASSIGNS, wordsOf2, linesOf3;
-var init_spoilage = __esm({
-  "plugin/budget/guide/spoilage.ts"() {
-    "use strict";
-    init_relevance();
-    init_words();
-    WORD4 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
-    TELLING_LINE = 16;
-    ASSIGNS = /^ *([=:]) *[^\s=:>]/;
-    wordsOf2 = (text3) => text3.toLowerCase().match(WORD4) ?? [];
-    linesOf3 = (text3) => text3.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD4) >= 0);
-  }
-});
-
-// plugin/budget/guide/harm.ts
-function holdsNote(change, note = "") {
-  const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
-  const openings = note.match(NOTE_OPENING) ?? [];
-  return openings.some((opening) => texts.some((text3) => text3.includes(opening)));
-}
-function isOnlyToMove(path, scene) {
-  const [clause, another] = clausesOf(scene.phrase);
-  const move = clause && !another && !clause.says(MORE_TO_DO) && moveIn(clause, scene.atStart);
-  return Boolean(move && isSameFile(move.source, path));
-}
-function harmOfChange(change, scene, note) {
-  const { path } = change;
-  const { task, shortTask } = scene;
-  const name = nameOf(change);
-  if (holdsNote(change, note))
-    return `The text for ${name} holds a note that is no part of the task.`;
-  if (scene.isModelsOwn(path)) return void 0;
-  if (isOnlyToMove(path, scene))
-    return `The task is to move or copy ${name}, not to change its text.`;
-  const file = scene.textOnDisk(path);
-  const edits = change.action === "edit" ? change.replacements : [];
-  if (edits.some((edit) => editsWrongText(edit, file, shortTask)))
-    return `The edit changes a part of ${name} that the task does not name. Give the whole line that it names as the old text.`;
-  if (edits.some((edit) => doublesNeighbour(edit, file)))
-    return `The new text repeats what stands beside the old text in ${name}. Give the same whole lines in both.`;
-  if (wipesOutLines(change, file, task, scene.licence))
-    return `The call would wipe out lines of ${name} that the task does not ask to lose. Edit only what must change.`;
-  return void 0;
-}
-function harmOf(tool, input, scene, note) {
-  const move = moveBy(tool, input, scene);
-  if (move && "refusal" in move) return move.refusal;
-  if (scene.isTiny && isPlanned(tool, input, scene)) return void 0;
-  return changesBy(tool, input, scene).map((change) => harmOfChange(change, scene, note)).find(Boolean);
-}
-var NOTE_OPENING;
-var init_harm = __esm({
-  "plugin/budget/guide/harm.ts"() {
-    "use strict";
-    init_files2();
-    init_changes();
-    init_detours();
-    init_moves();
-    init_spoilage();
-    init_mood();
-    init_places();
-    NOTE_OPENING = /^\[.{20}/gm;
-  }
-});
-
-// plugin/budget/guide/logs.ts
-function thinLogs(history) {
-  for (const item of history.newestOutput) {
-    if (item.kind !== "output" || item.worth === "user" || item.size <= MOST_TOKENS) continue;
-    const lines = item.text.split("\n");
-    const hits = relevantLines(lines, history.focus, item.file ? "file" : "output");
-    if (!item.isWantedAgain && fillerBeside(hits, lines))
-      setForm(item, "shortened", clipItem(item, MOST_TOKENS, history, true), "newest output");
-  }
-}
-var MOST_TOKENS;
-var init_logs = __esm({
-  "plugin/budget/guide/logs.ts"() {
-    "use strict";
-    init_items();
-    init_records();
-    init_relevance();
-    MOST_TOKENS = 600;
-  }
-});
-
 // plugin/budget/guide/own-replies.ts
 function ownReplyFor(scene) {
   if (!scene.isTiny) return void 0;
@@ -11272,12 +11351,16 @@ var init_turn = __esm({
     init_items();
     init_moves();
     Turn = class {
+      /** The host goes on by itself after an answer. */
+      isAnswered;
       results;
       /** Those that were tried. Not every host tells whether a command worked. */
       moves;
       changed;
       constructor({ items, current }) {
-        this.results = items.slice(items.findLastIndex((item) => current.has(item)) + 1).filter(isResult);
+        const since = items.slice(items.findLastIndex((item) => current.has(item)) + 1);
+        this.isAnswered = since.some(({ kind }) => kind === "answer");
+        this.results = since.filter(isResult);
         this.moves = this.results.flatMap(({ call: call2 }) => movedBy(String(call2?.input.command)) ?? []);
         this.changed = this.results.flatMap(({ call: call2, verdict: verdict2 }) => verdict2 === "done" && call2?.files.filter(isChange) || []).map(({ path }) => path);
       }
@@ -11295,11 +11378,11 @@ var init_turn = __esm({
 });
 
 // plugin/budget/guide/scene.ts
-var import_node_path46, NETWORK_PATH, LONGEST_TASK, MESSAGES_THAT_COUNT, Scene;
+var import_node_path47, NETWORK_PATH, LONGEST_TASK, MESSAGES_THAT_COUNT, Scene;
 var init_scene = __esm({
   "plugin/budget/guide/scene.ts"() {
     "use strict";
-    import_node_path46 = __toESM(require_node_path(), 1);
+    import_node_path47 = __toESM(require_node_path(), 1);
     init_files2();
     init_relevance();
     init_plan();
@@ -11421,70 +11504,42 @@ var init_scene = __esm({
       placeOf(path) {
         const { workingFolder } = this.draft;
         const isRemote = NETWORK_PATH.test(this.inWorkingFolder(path));
-        return workingFolder && !isRemote ? (0, import_node_path46.resolve)(workingFolder, path) : void 0;
+        return workingFolder && !isRemote ? (0, import_node_path47.resolve)(workingFolder, path) : void 0;
       }
     };
   }
 });
 
-// plugin/budget/guide/trust.ts
-function textAfter(change, file) {
-  if (change.action === "write") return change.text;
-  return change.replacements.reduce((text3, { from, to }) => text3.split(from).join(to), file);
+// plugin/budget/guide/thinning.ts
+function tokensFor({ text: text3, file, size }, scene) {
+  const { planned, draft } = scene;
+  const [change] = planned?.kind === "change" ? changesBy(planned.tool, planned.input, scene) : [];
+  if (file && change && isSameFile(change.path, file.path)) return EDITED_FILE_TOKENS;
+  if (size <= LOG_TOKENS) return size;
+  const lines = text3.split("\n");
+  const hits = relevantLines(lines, draft.history.focus, file ? "file" : "output");
+  return fillerBeside(hits, lines) ? LOG_TOKENS : size;
 }
-function keepsEveryLine(before, after) {
-  const old = before.trimEnd().split("\n");
-  const kept = after.split("\n").reduce((count2, line) => count2 + Number(line === old[count2]), 0);
-  return kept >= old.length;
+function thinOutput(scene) {
+  const { history } = scene.draft;
+  for (const item of history.newestOutput) {
+    if (item.kind !== "output" || item.worth === "user" || item.isWantedAgain) continue;
+    const tokens = tokensFor(item, scene);
+    if (item.size > tokens)
+      setForm(item, "shortened", clipItem(item, tokens, history, true), "newest output");
+  }
 }
-function doubtOfChange(change, scene) {
-  const { phrase, recentWords } = scene;
-  const [name, file] = [nameOf(change), scene.textOnDisk(change.path)];
-  if (onlyAsks(phrase))
-    return `The model tried to change ${name}, though you only asked a question. Ask again in other words.`;
-  if (!file.trim() || scene.isModelsOwn(change.path)) return void 0;
-  if (ruleAgainst(change.path, scene))
-    return `A project rule warns against changing ${name}. Change the rule, or edit the file yourself.`;
-  if (!recentWords.includes(import_node_path47.posix.parse(baseName(change.path)).name))
-    return `The model tried to change ${name}, which you did not name. If you meant that file, name it.`;
-  const isComposed = phrase.says(NEEDS_NEW_LINES) && !phrase.all(QUOTE).length && keepsEveryLine(file, textAfter(change, file));
-  return isComposed || scene.licence === "rewrite" ? void 0 : `${TOO_SMALL} work out a change to ${name}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
-}
-function isSaidMove({ source, destination: target }, { phrase, task }) {
-  const named = phrase.all(`${NAME2}|${FOLDER}`);
-  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
-  return phrase.all(FILE).some((file) => isSameFile(file, source)) && named.every((name) => `/${target}/`.includes(`/${import_node_path47.posix.join(name, ".")}/`)) && target.split("/").every((name) => said.has(name));
-}
-function isBorneOut(command2, scene) {
-  const { phrase, recentWords, draft } = scene;
-  const [move, deleted] = [movedBy(command2), /^rm (?:-f )?(\S+)$/.exec(command2)?.[1]];
-  const texts = [recentWords, ...draft.history.textsOf("skill")];
-  if (isGivenByRule(command2, scene) || texts.some((text3) => text3.includes(command2))) return true;
-  if (onlyAsks(phrase) || !isPlainOrder(phrase)) return false;
-  return move ? isSaidMove(move, scene) : isSameFile(deleted ?? "", fileToDelete(phrase) ?? command2);
-}
-function doubtOf(tool, input, scene) {
-  if (!scene.isTiny || isPlanned(tool, input, scene)) return void 0;
-  const command2 = tool === scene.toolFor("shell") ? String(input.command) : "";
-  if (mayChangeFiles(command2) && !isBorneOut(command2, scene))
-    return `${TOO_SMALL} choose a command that moves, overwrites or deletes files. Give the paths, or the command in backticks.`;
-  return changesBy(tool, input, scene).map((change) => doubtOfChange(change, scene)).find(Boolean);
-}
-var import_node_path47, NEEDS_NEW_LINES, TOO_SMALL;
-var init_trust = __esm({
-  "plugin/budget/guide/trust.ts"() {
+var LOG_TOKENS, EDITED_FILE_TOKENS;
+var init_thinning = __esm({
+  "plugin/budget/guide/thinning.ts"() {
     "use strict";
-    import_node_path47 = __toESM(require_node_path(), 1);
     init_files2();
+    init_items();
+    init_records();
+    init_relevance();
     init_changes();
-    init_detours();
-    init_moves();
-    init_rules();
-    init_mood();
-    init_phrase();
-    init_places();
-    NEEDS_NEW_LINES = /\b(?:comments?|docstrings?|functions?|methods?|class|tests?|sections?|paragraphs?|examples?)\b|注释|函数|方法|测试|段落|示例/i;
-    TOO_SMALL = "A model this small is not trusted to";
+    LOG_TOKENS = 600;
+    EDITED_FILE_TOKENS = 200;
   }
 });
 
@@ -12368,17 +12423,14 @@ var init_fit = __esm({
   "plugin/budget/fit.ts"() {
     "use strict";
     init_notes();
+    init_checks2();
     init_drafts();
     init_advice();
-    init_detours();
-    init_harm();
     init_layout();
-    init_logs();
     init_own_replies();
     init_scene();
-    init_trust();
+    init_thinning();
     init_items();
-    init_objections();
     init_reduce();
     init_report2();
     init_calibration();
@@ -12413,8 +12465,8 @@ var init_fit = __esm({
           if (await sizer.isWithin(request, originalTokens(), withRoomToSpare))
             draft.choose({ depth: 0 });
         }
-        if (forTiny && draft.isGuided) thinLogs(history);
-        const scene = new Scene(draft, conditions.disk, forTiny);
+        const scene = new Scene(draft, conditions.disk, forTiny && draft.isGuided);
+        if (scene.isTiny) thinOutput(scene);
         const advice2 = draft.isGuided ? adviceFor(scene, correction?.note) : { text: correction?.note };
         const note = advice2.text;
         const noteTokens = note ? estimateText(note) + MESSAGE_OVERHEAD : 0;
@@ -12449,12 +12501,8 @@ var init_fit = __esm({
           request: size && withCap(candidate, reply),
           estimate,
           summaryDue: purpose === "chat" && isSummaryDue(draft, window, (window - reserve) / scale),
-          ownReply: draft.isGuided ? ownReplyFor(scene) : void 0,
-          lostCall: draft.isGuided ? lostCallOf(scene) : void 0,
-          objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
-          detourFor: (tool, input) => draft.isGuided ? detourFor(tool, input, scene) : void 0,
-          doubtOf: (tool, input) => draft.isGuided ? doubtOf(tool, input, scene) : void 0,
-          harmOf: (tool, input) => draft.isGuided ? harmOf(tool, input, scene, note) : void 0,
+          ownReply: ownReplyFor(scene),
+          ...checksFor(scene, note, wanted),
           report: {
             purpose,
             outcome: size ? draft.isUnchanged ? "unchanged" : "fitted" : "refused",

@@ -1358,86 +1358,8 @@ function saveRequest(request) {
   for (const old of ours.sort().slice(0, -SAVED_REQUESTS)) removeFile(join4(folder, old));
 }
 
-// plugin/budget/guide/layout.ts
-var isSmall = (window) => window < 8192;
-var isTiny = (parameters) => parameters !== void 0 && parameters < 1e9;
-function inOrderOfUse(tools, { briefs }) {
-  const everyday = Object.keys(briefs).filter((name) => briefs[name]?.use);
-  const rank = (tool) => {
-    const place = everyday.indexOf(tool.function?.name ?? "");
-    return place < 0 ? everyday.length : place;
-  };
-  return tools.toSorted((a, b) => rank(a) - rank(b));
-}
-function toolGuide(offered, { briefs }) {
-  return Object.entries(briefs).flatMap(([name, { use }]) => use && offered.includes(name) ? `To ${use}, call ${name}.` : []).join(" ");
-}
-
-// plugin/budget/guide/moves.ts
-import { posix } from "node:path";
-var MOVE_TOOL = "move_file";
-var COPY_TOOL = "copy_file";
-var PROGRAMS = /* @__PURE__ */ new Map([
-  [MOVE_TOOL, { program: "mv", description: "Move or rename a file." }],
-  [COPY_TOOL, { program: "cp", description: "Copy a file." }]
-]);
-var PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u;
-var MOVE_COMMAND = /^(?:mkdir -p \S+ && )?(?<program>mv|cp) (?:-n )?(?<source>\S+) (?<target>\S+)$/;
-function movedBy(command2) {
-  const { program, source, target } = MOVE_COMMAND.exec(command2)?.groups ?? {};
-  if (!source || !target) return void 0;
-  const destination = posix.join(target, target.endsWith("/") ? posix.basename(source) : "");
-  return { source, destination, isCopy: program === "cp" };
-}
-var MOVE_TOOLS = [...PROGRAMS].map(([name, { description }]) => ({
-  type: "function",
-  function: {
-    name,
-    description,
-    parameters: {
-      type: "object",
-      properties: { source: { type: "string" }, destination: { type: "string" } },
-      required: ["source", "destination"]
-    }
-  }
-}));
-function fromUsersName(path, task) {
-  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
-  const names = path.split("/").filter(Boolean);
-  const first = names.findIndex((name) => said.has(name));
-  return first < 0 ? path : names.slice(first).join("/");
-}
-function plainPath(given, scene) {
-  if (typeof given !== "string" || !given) return void 0;
-  const path = posix.normalize(scene.inWorkingFolder(given));
-  const isInvented = scene.isOutside(path) && !scene.namesRootOf(path);
-  const meant = isInvented ? fromUsersName(path, scene.task) : path;
-  return PLAIN_PATH.test(meant) ? meant : void 0;
-}
-function moveBy(tool, input, scene) {
-  const program = PROGRAMS.get(tool)?.program;
-  const shell = scene.toolFor("shell");
-  if (!program || !shell || !scene.draft.offersMoves) return void 0;
-  const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene));
-  if (!source || !given || !scene.isFile(source))
-    return {
-      refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell}.`
-    };
-  const isShortened = posix.basename(source).startsWith(`${posix.basename(given)}.`);
-  const isFolder = !posix.extname(given) && posix.extname(source) && !isShortened;
-  const destination = isFolder ? posix.join(given, "/") : given;
-  const taken = [given, posix.join(given, posix.basename(source))].find(
-    (path) => scene.isFile(path)
-  );
-  if (taken)
-    return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
-  const isPosix = scene.draft.workingFolder?.startsWith("/");
-  const folder = posix.dirname(`${destination}.`);
-  const isNew = isPosix && !scene.isFolder(folder) && scene.task.includes(posix.basename(folder));
-  const move = `${program}${isPosix ? " -n" : ""} ${source} ${destination}`;
-  const command2 = isNew ? `mkdir -p ${folder} && ${move}` : move;
-  return { command: { tool: shell, input: { command: command2 } } };
-}
+// plugin/budget/guide/detours.ts
+import { isDeepStrictEqual } from "node:util";
 
 // plugin/budget/history/items.ts
 var WORTHS = ["routine", "remark", "finding", "standing", "user"];
@@ -1473,6 +1395,21 @@ function stepsOf(items) {
     else if (isResult(item)) steps.at(-1)?.results.push(item);
   }
   return steps;
+}
+
+// plugin/budget/guide/layout.ts
+var isSmall = (window) => window < 8192;
+var isTiny = (parameters) => parameters !== void 0 && parameters < 1e9;
+function inOrderOfUse(tools, { briefs }) {
+  const everyday = Object.keys(briefs).filter((name) => briefs[name]?.use);
+  const rank = (tool) => {
+    const place = everyday.indexOf(tool.function?.name ?? "");
+    return place < 0 ? everyday.length : place;
+  };
+  return tools.toSorted((a, b) => rank(a) - rank(b));
+}
+function toolGuide(offered, { briefs }) {
+  return Object.entries(briefs).flatMap(([name, { use }]) => use && offered.includes(name) ? `To ${use}, call ${name}.` : []).join(" ");
 }
 
 // plugin/budget/history/relevance.ts
@@ -1602,7 +1539,7 @@ function choose(pieces, tokens, { genre, focus, isSparing, isBare }) {
   const filler = isSparing ? fillerBeside(hits, texts) : void 0;
   const unusual = filler?.flatMap((isFiller, index) => isFiller ? [] : index) ?? [];
   if (filler && isBare) {
-    for (const index of [...hits, 0, ...unusual]) keep(index, 0);
+    for (const index of [...hits, ...unusual]) keep(index, 0);
     return kept;
   }
   const endTokens = Math.min(tokens * END_SHARE, filler ? SAMPLE_TOKENS : tokens);
@@ -1838,6 +1775,1021 @@ function noteOutput(item, reduction, why = "to fit the context window") {
   if (probe.size < item.size) setForm(item, "noted", note, reduction);
 }
 
+// plugin/budget/history/files.ts
+var withSlashes = (path) => path.replaceAll("\\", "/");
+var normalised = (path) => withSlashes(path).replace(/(?<=^|\/)\.\//g, "");
+var baseName = (path) => normalised(path).split("/").at(-1) ?? "";
+var isAbsolute = (path) => /^(?:[a-z]:)?\//i.test(path);
+function isSameFile(one, other) {
+  const [short = "", long = ""] = [one, other].map(normalised).sort((a, b) => a.length - b.length);
+  return long === short || isAbsolute(long) && !isAbsolute(short) && long.endsWith(`/${short}`);
+}
+function sightingsOf(items, path) {
+  const all = items.flatMap((item) => {
+    const uses = item.file ? [item.file] : item.verdict === "done" ? item.call?.files ?? [] : [];
+    return uses.filter((use) => isSameFile(use.path, path)).map((use) => ({ item, use }));
+  });
+  const lastWhole = all.findLastIndex(
+    ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
+  );
+  const since = all.slice(Math.max(0, lastWhole));
+  const latest = new Map(since.map(({ item }) => [item.call?.key, item]));
+  return since.filter(
+    ({ item, use }) => use.action !== "read" || latest.get(item.call?.key) === item
+  );
+}
+function textOfSighting({ item, use }) {
+  if (use.action === "read") return item.text;
+  if (use.action === "write") return use.text;
+  return use.replacements.map(({ from, to }) => `[You have since replaced this:]
+${from}
+[with this:]
+${to}`).join("\n");
+}
+function visibleText(sighting) {
+  const { item, use } = sighting;
+  if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
+  return item.form === "noted" ? "" : shownText(item);
+}
+var isChange = (use) => use.action !== "read";
+function isBlind(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
+  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
+  const last = sightings.at(-1)?.item;
+  if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
+  if (change.action === "write") return true;
+  const visible = sightings.map(visibleText).join("\n");
+  return change.replacements.some(
+    ({ from }) => !from.trim() || from.split("\n").some((line) => !visible.includes(line.trim()))
+  );
+}
+function recallFile(items, change) {
+  const sightings = sightingsOf(items, change.path);
+  const [first] = sightings;
+  if (!first) return;
+  const { path } = first.use;
+  const heading = `[The text of ${path}, as you last saw it:]
+`;
+  const body = sightings.map(textOfSighting).join("\n");
+  const text = first.item.kind === "recalled" ? body : heading + body;
+  for (const { item, use } of sightings)
+    if (use.action === "read" && isOutput(item) && isReadable(item) && item.form !== "whole")
+      noteOutput(item, "repeats", "because it appears again below");
+  const message = { role: "user", content: text };
+  const firstLine = first.use.action === "read" ? first.use.firstLine : 1;
+  const headingLines = first.item.kind === "recalled" ? 0 : 1;
+  const facts = {
+    kind: "recalled",
+    position: items.at(-1)?.position ?? 0,
+    message,
+    text,
+    worth: "routine",
+    file: { path, action: "read", firstLine: firstLine - headingLines, isPartial: false },
+    isWantedAgain: true,
+    sought: change.action === "edit" ? change.replacements.map(({ from }) => from).join("\n") : ""
+  };
+  items.push(newItem(facts, estimateMessage(message)));
+}
+
+// plugin/budget/guide/changes.ts
+var ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
+var CHANGES_FILES = /(?:^|[;&|(] *|\b(?:sudo|xargs|exec) )(?:rm|mv|cp|tee|truncate|(?:sed|perl) (?:-\w+ )*-\w*i|git (?:reset|checkout|clean|restore|rm|mv))\b| -delete\b|>(?![&>]| ?\/dev\/null)/m;
+var LONGEST_PATH = 200;
+var mayChangeFiles = (command2) => CHANGES_FILES.test(command2);
+var nameOf = ({ path }) => JSON.stringify(path.slice(-LONGEST_PATH));
+function changesBy(tool, input, { draft: { profile } }) {
+  const role = roleOf(profile, tool);
+  if (role !== "shell") return profile.fileUses?.(role, input).filter(isChange) ?? [];
+  const { path, text = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
+  return path && !input.workdir ? [{ path, action: "write", text: text.replaceAll("\\n", "\n") }] : [];
+}
+
+// plugin/budget/guide/moves.ts
+import { posix } from "node:path";
+var MOVE_TOOL = "move_file";
+var COPY_TOOL = "copy_file";
+var PROGRAMS = /* @__PURE__ */ new Map([
+  [MOVE_TOOL, { program: "mv", description: "Move or rename a file." }],
+  [COPY_TOOL, { program: "cp", description: "Copy a file." }]
+]);
+var PLAIN_PATH = /^(?![-/]|\.\.(?:\/|$))[\p{L}\p{N}_./-]+$/u;
+var MOVE_COMMAND = /^(?:mkdir -p \S+ && )?(?<program>mv|cp) (?:-n )?(?<source>\S+) (?<target>\S+)$/;
+function movedBy(command2) {
+  const { program, source, target } = MOVE_COMMAND.exec(command2)?.groups ?? {};
+  if (!source || !target) return void 0;
+  const destination = posix.join(target, target.endsWith("/") ? posix.basename(source) : "");
+  return { source, destination, isCopy: program === "cp" };
+}
+var MOVE_TOOLS = [...PROGRAMS].map(([name, { description }]) => ({
+  type: "function",
+  function: {
+    name,
+    description,
+    parameters: {
+      type: "object",
+      properties: { source: { type: "string" }, destination: { type: "string" } },
+      required: ["source", "destination"]
+    }
+  }
+}));
+function fromUsersName(path, task) {
+  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
+  const names = path.split("/").filter(Boolean);
+  const first = names.findIndex((name) => said.has(name));
+  return first < 0 ? path : names.slice(first).join("/");
+}
+function plainPath(given, scene) {
+  if (typeof given !== "string" || !given) return void 0;
+  const path = posix.normalize(scene.inWorkingFolder(given));
+  const isInvented = scene.isOutside(path) && !scene.namesRootOf(path);
+  const meant = isInvented ? fromUsersName(path, scene.task) : path;
+  return PLAIN_PATH.test(meant) ? meant : void 0;
+}
+function moveBy(tool, input, scene) {
+  const program = PROGRAMS.get(tool)?.program;
+  const shell = scene.toolFor("shell");
+  if (!program || !shell || !scene.draft.offersMoves) return void 0;
+  const [source, given] = [input.source, input.destination].map((path) => plainPath(path, scene));
+  if (!source || !given || !scene.isFile(source))
+    return {
+      refusal: `${tool} takes only a file that exists, and plain paths inside the project. Anything else needs ${shell}.`
+    };
+  const isShortened = posix.basename(source).startsWith(`${posix.basename(given)}.`);
+  const isFolder = !posix.extname(given) && posix.extname(source) && !isShortened;
+  const destination = isFolder ? posix.join(given, "/") : given;
+  const taken = [given, posix.join(given, posix.basename(source))].find(
+    (path) => scene.isFile(path)
+  );
+  if (taken)
+    return { refusal: `${JSON.stringify(taken)} exists, and ${tool} never overwrites a file.` };
+  const isPosix = scene.draft.workingFolder?.startsWith("/");
+  const folder = posix.dirname(`${destination}.`);
+  const isNew = isPosix && !scene.isFolder(folder) && scene.task.includes(posix.basename(folder));
+  const move = `${program}${isPosix ? " -n" : ""} ${source} ${destination}`;
+  const command2 = isNew ? `mkdir -p ${folder} && ${move}` : move;
+  return { command: { tool: shell, input: { command: command2 } } };
+}
+
+// plugin/budget/preamble/pins.ts
+function matchesPattern(name, pattern) {
+  const [start = "", ...rest] = pattern.split("*");
+  const end = rest.pop();
+  if (end === void 0) return name === pattern;
+  if (!name.startsWith(start)) return false;
+  let at = start.length;
+  for (const middle of rest) {
+    const found = name.indexOf(middle, at);
+    if (found < 0) return false;
+    at = found + middle.length;
+  }
+  return name.slice(at).endsWith(end);
+}
+var isPinned = (name, patterns) => patterns.some((pattern) => matchesPattern(name, pattern));
+var unmatched = (patterns, names) => patterns.filter((pattern) => !names.some((name) => matchesPattern(name, pattern)));
+function familyOf(name) {
+  const prefix = /^mcp__.+?__|^[^_]+_/.exec(name)?.[0];
+  return prefix ? `${prefix}*` : name;
+}
+
+// plugin/budget/preamble/skills.ts
+var TAGGED_ENTRY = /<skill>.*?<\/skill>/gs;
+var BULLET_ENTRY = /^- `(.+?)`: ?(.*)$/gm;
+var field = (entry, tag) => new RegExp(`<${tag}>(.*?)</${tag}>`, "s").exec(entry)?.[1];
+function skillsIn(text, forms) {
+  const entries = forms.skillList.exec(text)?.[1] ?? "";
+  const tagged = (entries.match(TAGGED_ENTRY) ?? []).map((source) => ({
+    name: field(source, "id") ?? field(source, "name") ?? "",
+    description: field(source, "description") ?? "",
+    location: field(source, "location"),
+    source
+  }));
+  if (tagged.length) return tagged;
+  return [...entries.matchAll(BULLET_ENTRY)].map(([source, name = "", description = ""]) => ({
+    name,
+    description,
+    source
+  }));
+}
+var loaderOf = ({ toolRoles }) => Object.keys(toolRoles).find((tool) => toolRoles[tool] === "skill");
+function skillEntry(skill, { level, forms, pinned }) {
+  if (level === "original") return skill.source;
+  const isWhole2 = level === "plain" || isPinned(skill.name, pinned);
+  const shorten2 = level === "sentence" ? firstSentence : firstPhrase;
+  const location = skill.location && !loaderOf(forms) ? ` (${skill.location})` : "";
+  return `- ${skill.name}${location}: ${isWhole2 ? skill.description : shorten2(skill.description)}`;
+}
+function skillEntries(skills, listing) {
+  const entries = /* @__PURE__ */ new Map();
+  let left = listing.level === "few" ? listing.room : Number.POSITIVE_INFINITY;
+  for (const skill of skills) {
+    const entry = skillEntry(skill, listing);
+    left -= estimateText(entry);
+    if (left >= 0 || isPinned(skill.name, listing.pinned)) entries.set(skill, entry);
+  }
+  return entries;
+}
+function shortenSkillList(text, listing) {
+  const skills = listing.level === "original" ? [] : skillsIn(text, listing.forms);
+  if (!skills.length) return text;
+  const entries = skillEntries(skills, listing);
+  const tool = loaderOf(listing.forms);
+  const unlisted = skills.length - entries.size;
+  const list = [
+    `When a task fits one of these skills, first ${tool ? `load it with the ${tool} tool` : "read its file"}, then follow it.`,
+    ...tool ? [] : ["Paths in a skill start from that file's folder."],
+    "<available_skills>",
+    ...entries.values(),
+    ...unlisted ? [`[${unlisted} more are listed once the user names them.]`] : [],
+    "</available_skills>"
+  ].join("\n");
+  return text.replace(listing.forms.skillList, () => list);
+}
+
+// plugin/budget/guide/task/phrase.ts
+var BLOCKS = { file: 57344, folder: 57856, name: 58368, code: 58880, quote: 59392 };
+var BLOCK_SIZE = 512;
+var classOf = (first, last = first) => `[${String.fromCharCode(first)}-${String.fromCharCode(last + BLOCK_SIZE - 1)}]`;
+var FILE = classOf(BLOCKS.file);
+var FOLDER = classOf(BLOCKS.folder);
+var NAME = classOf(BLOCKS.name);
+var CODE = classOf(BLOCKS.code);
+var QUOTE = classOf(BLOCKS.code, BLOCKS.quote);
+var MARK2 = classOf(BLOCKS.file, BLOCKS.quote);
+var cue = (...patterns) => new RegExp(patterns.join("|"), "iu");
+var ANY_MARK = new RegExp(MARK2, "gu");
+var QUOTED = /`[^`\n]+`|"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|「[^」\n]+」|(?<!\w)'[^'\n]+'(?!\w)/g;
+var WITH_CHINESE = new RegExp("[\\p{L}\\p{N}_./-]*\\p{Script=Han}[\\w./-]*\\.[a-zA-Z]\\w*", "gu");
+var PLAIN = /(?<![\w./\\:~@*=-])(?:\.\/)?\.?\w(?:[\w./-]*[\w/])?(?![\w@]|:\/\/)/g;
+var HAS_EXTENSION = /^(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_.-]*\.[a-zA-Z][\w-]*$/u;
+var NEW_CHINESE_PATH = new RegExp("[\\w.-]+\\/.*|(?<=[\u4E3A\u6210\u53EB])\\p{Script=Han}[^/]*$", "u");
+var ABBREVIATION = /^(?:e\.g|i\.e|[ap]\.m)$/i;
+function placeOf(text, places) {
+  const endings = /^[A-Z]{4,}$/.test(text) ? ["", ".md"] : /[A-Z./]/.test(text) ? [""] : [];
+  const file = endings.map((ending) => text + ending).find((path) => places.isFile(path));
+  if (file) return ["file", file];
+  if (/^[\w./-]+\/$/.test(text) || /\w\//.test(text) && places.isFolder(text))
+    return ["folder", text];
+  const [first = "", below] = text.split("/");
+  const isPath = HAS_EXTENSION.test(text) || below && !/\s/.test(text) && places.isFolder(first);
+  return isPath && !ABBREVIATION.test(text) ? ["name", text] : void 0;
+}
+var Phrase = class _Phrase {
+  marked;
+  texts;
+  constructor(marked, texts) {
+    this.marked = marked;
+    this.texts = texts;
+  }
+  static of(words2, places) {
+    const texts = /* @__PURE__ */ new Map();
+    const mark = (kind, text) => {
+      const character = String.fromCharCode(BLOCKS[kind] + texts.size);
+      texts.set(character, text);
+      return character;
+    };
+    const markPlace = (text) => {
+      const place = placeOf(text, places);
+      return place && mark(...place);
+    };
+    const markChinese = (run, at, all) => {
+      const tails = [...run].map((_, start) => run.slice(start));
+      const isApart = /\s/.test(all[at - 1] ?? "") && !/[把将在到为成叫个]/.test(run);
+      const path = tails.find((tail) => places.isFile(tail)) ?? (isApart ? run : NEW_CHINESE_PATH.exec(run)?.[0]);
+      const isChinese = path && new RegExp("\\p{Script=Han}", "u").test(path);
+      return isChinese ? run.slice(0, -path.length) + (markPlace(path) ?? path) : run;
+    };
+    const marked = (words2.search(ANY_MARK) < 0 ? words2 : "").replace(QUOTED, (quoted2) => {
+      const text = quoted2.slice(1, -1);
+      return markPlace(text) ?? mark(quoted2.startsWith("`") ? "code" : "quote", text);
+    }).replace(WITH_CHINESE, markChinese).replace(PLAIN, (text) => markPlace(text) ?? text);
+    return new _Phrase(marked, texts);
+  }
+  /** Other words with the same marks. */
+  with(marked) {
+    return new _Phrase(marked, this.texts);
+  }
+  says(pattern) {
+    return pattern.test(this.marked);
+  }
+  /** What a piece of the marked words stands for. */
+  textOf(marked) {
+    return marked.replace(ANY_MARK, (mark) => this.texts.get(mark) ?? "");
+  }
+  /** The different texts that a pattern finds, by its first group that takes part. */
+  all(pattern) {
+    const found = [...this.marked.matchAll(new RegExp(pattern, "giu"))];
+    return [...new Set(found.map((match) => this.textOf(match.slice(1).find(Boolean) ?? match[0])))];
+  }
+  sole(pattern) {
+    const [first, another] = this.all(pattern);
+    return another === void 0 ? first : void 0;
+  }
+  /** Cut where `joint` matches, but only so that every part has `head`. */
+  split(joint, head) {
+    const starts = [0, ...[...this.marked.matchAll(joint)].map(({ index }) => index)];
+    const parts = [];
+    for (const [nth, start] of starts.entries()) {
+      const piece = this.marked.slice(start, starts[nth + 1]);
+      const isOwn = head.test(piece) && head.test(parts.at(-1) ?? "");
+      parts.push(isOwn ? piece : (parts.pop() ?? "") + piece);
+    }
+    return parts.map((part) => this.with(part));
+  }
+};
+
+// plugin/budget/guide/task/terms.ts
+var ENGLISH = new Map(
+  `\u6D4B\u8BD5:test \u5355\u6D4B:test \u6784\u5EFA:build \u7F16\u8BD1:compile \u6253\u5305:pack \u90E8\u7F72:deploy \u53D1\u5E03:release \u683C\u5F0F\u5316:format \u68C0\u67E5:check \u6821\u9A8C:validate
+  \u9A8C\u8BC1:verify \u5907\u4EFD:backup \u6062\u590D:restore \u6587\u6863:doc \u8FC1\u79FB:migrate \u751F\u6210:generate \u6E32\u67D3:render \u6E05\u7406:clean \u6E05\u7A7A:clear \u6E05\u9664:clear
+  \u7F13\u5B58:cache \u5B89\u88C5:install \u542F\u52A8:start \u91CD\u542F:restart \u540C\u6B65:sync \u5BFC\u51FA:export \u5BFC\u5165:import \u7D22\u5F15:index \u62A5\u544A:report \u62A5\u8868:report
+  \u6570\u636E\u5E93:database \u6570\u636E:data \u7F51\u7AD9:site \u7AD9\u70B9:site \u4EE3\u7801:code \u56FE\u6807:icon \u56FE\u7247:image \u7F29\u7565\u56FE:thumbnail \u7FFB\u8BD1:translate \u538B\u7F29:compress
+  \u5237\u65B0:refresh \u66F4\u65B0:update \u91CD\u5EFA:rebuild \u7EDF\u8BA1:statistics \u65E5\u5FD7:log \u4F9D\u8D56:dependency \u7C7B\u578B:type \u8986\u76D6\u7387:coverage \u57FA\u51C6:benchmark
+  \u6837\u5F0F:style \u914D\u7F6E:config \u4E0A\u4F20:upload \u4E0B\u8F7D:download \u53D1\u9001:send \u90AE\u4EF6:mail \u7AEF\u53E3:port \u8D85\u65F6:timeout \u7248\u672C:version \u6807\u9898:title
+  \u91CD\u8BD5:retry \u8BED\u8A00:language \u4E3B\u9898:theme \u989C\u8272:color \u7EA7\u522B:level \u8C03\u8BD5:debug \u4E3B\u673A:host \u95F4\u9694:interval \u540D\u79F0:name \u4F5C\u8005:author
+  \u5BBD\u5EA6:width \u9AD8\u5EA6:height \u5B57\u4F53:font \u80CC\u666F:background \u6700\u5927:max \u6700\u5C0F:min \u65F6\u533A:timezone \u7528\u6237:user \u5185\u5B58:memory`.split(/\s+/).map((pair) => pair.split(":"))
+);
+var IN_CHINESE = new RegExp([...ENGLISH.keys()].join("|"), "g");
+var FILLER = /\b(?:kick|off|go|ahead|time|needs?|wants?|now|again|just|let|get|give|make|sure|use[sd]?|run|asked|thanks?|quick|project|repo|once|more|today|help|way|usual)\b|帮我|帮忙|麻烦|一下|一遍|一次|重新|项目|运行|执行|[请把的了吧跑]/gi;
+var COMPOSES = /\b(?:add|write|fix|change|edit|remove|delete|rename|document)\b|写|[添增]加|修[复改]|删/i;
+var BRINGS_ABOUT = "apply build create execute fresh generate launch produce rebuild redo refresh regenerate rerun start trigger update";
+var DOES_OTHERWISE = /取消|停|撤|回[滚退]|恢复|还原|关[闭掉]|查看|看看|列出|清[理空除]|介绍/;
+var STEM_LENGTH = 5;
+var stemOf = (word) => word.replace(/(?<=...)(?:ies|ing|ed|er|[sy])$/, "").replace(/(?<=...)e$|(?<=(.))\1$/, "").slice(0, STEM_LENGTH);
+var wordsIn = (text) => text.replace(/([a-z\d])([A-Z])/g, "$1 $2").toLowerCase().match(new RegExp("[a-z]+|\\p{Script=Han}+", "gu")) ?? [];
+var stemsIn = (text) => wordsIn(text.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `)).map(stemOf);
+function termsOf2(text, inEnglish) {
+  const said = text.replace(/\bback up\b/gi, "backup").replace(FILLER, " ");
+  const words2 = inEnglish ? said.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `).replace(new RegExp("\\p{Script=Han}", "gu"), " ") : said;
+  return new Set([...focusOn(words2.replaceAll("-", " "), 1).keys()].map(stemOf));
+}
+function ordersTheSame(order, text) {
+  if (new RegExp("\\p{Script=Han}", "u").test(order))
+    return order.match(DOES_OTHERWISE)?.every((word) => fitOf(word, text)) ?? true;
+  const [verb] = termsOf2(order, true);
+  return !verb || termsOf2(`${text} ${BRINGS_ABOUT}`, true).has(verb);
+}
+function soleBest(candidates, scoreOf) {
+  const [best, next] = candidates.map((candidate) => ({ candidate, score: scoreOf(candidate) })).sort((a, b) => b.score - a.score);
+  return best && best.score > (next?.score ?? 0) ? best.candidate : void 0;
+}
+function fitOf(task, text) {
+  const inEnglish = !new RegExp("\\p{Script=Han}", "u").test(text);
+  const held = termsOf2(text, inEnglish);
+  const fits = task.split(/[,.;!?](?!\w)|[，。；！？]/).map((sentence) => {
+    const wanted = [...termsOf2(sentence, inEnglish)];
+    const shared = wanted.filter((term) => held.has(term)).length;
+    return shared > 1 || shared * 2 >= wanted.length && !COMPOSES.test(sentence) ? shared : 0;
+  });
+  return Math.max(...fits);
+}
+
+// plugin/budget/guide/rules.ts
+var LONGEST_RULE = 300;
+var HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
+var KEEPS_OFF = /\b(?:never|not|avoid|leave|read-?only|off[- ]limits)\b|n['’]t|不[要得许准能可]|禁止|勿|别|只读/i;
+function rulesIn({ draft }) {
+  const { history, profile, originalSystem } = draft;
+  const files = [
+    profile.instructionsInSystem?.exec(originalSystem)?.[0] ?? "",
+    ...history.textsOf("instructions")
+  ].flatMap(
+    (text) => profile.instructionFiles?.(text) ?? { path: "", section: text, isDiff: false }
+  );
+  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*(?:[-*]|\d+\.) /, ""));
+}
+function ruleAgainst(path, scene) {
+  const place = `/${scene.inWorkingFolder(path)}`;
+  const names = (rule) => (rule.match(/[\w./-]*[./][\w/]+|[\w.-]+\//g) ?? []).some(
+    (name) => `${place}/`.includes(`/${name.replace(/^\.\/|\/$/g, "")}/`)
+  );
+  return rulesIn(scene).find((rule) => KEEPS_OFF.test(rule) && names(rule));
+}
+var warningFor = (scene) => scene.phrase.all(FILE).map((path) => ruleAgainst(path, scene)).find(Boolean);
+var isGivenByRule = (command2, scene) => rulesIn(scene).some((rule) => rule.includes(`\`${command2}\``));
+var aboutOf = ({ name, description }) => `${name} ${description}`;
+function fitOfSkill(task, skill) {
+  const said = new Set(stemsIn(task));
+  const isNamed = stemsIn(skill.name).some((stem) => stem.length > 3 && said.has(stem));
+  return fitOf(task, aboutOf(skill)) + (isNamed ? 0.5 : 0);
+}
+function guidanceFor(scene) {
+  const task = scene.shortTask;
+  const { profile, preamble, originalSystem } = scene.draft;
+  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile);
+  const rules = rulesIn(scene).filter((rule) => HOLDS_COMMAND.test(rule));
+  return soleBest(
+    [...skills, ...rules],
+    (each) => typeof each === "string" ? fitOf(task, each.replace(/`[^`]*`/g, " ")) : fitOfSkill(task, each)
+  );
+}
+
+// plugin/budget/guide/pointers.ts
+var callIn = ({ tool, input }) => `${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
+var startOf = ({ tool, input }) => `${tool} with ${Object.entries(input).map(([key, value]) => `${key} ${JSON.stringify(value)}`)}`;
+function howToEdit(scene, editor = scene.toolFor("edit")) {
+  if (!editor) return void 0;
+  const keys = scene.requiredBy(editor).map((key) => {
+    const inner = scene.schemaOf(editor).properties?.[key]?.items;
+    const needed = isJsonObject(inner) && Array.isArray(inner.required) ? inner.required : [];
+    return needed.length ? `${key}, each with ${needed.join(" and ")}` : key;
+  });
+  return `To change it, call ${editor} with ${keys.join(", ")}.`;
+}
+function pointerFor(scene) {
+  const { planned, warning, phrase } = scene;
+  const mayBeRuled = planned?.kind !== "look" && !phrase.all(FILE).length;
+  const rule = warning ?? (mayBeRuled ? guidanceFor(scene) : void 0);
+  const lines = [
+    typeof rule === "string" && `Project rule: ${rule}`,
+    planned && `To ${planned.aim}, call ${planned.kind === "start" ? startOf(planned) : callIn(planned)}.`
+  ];
+  return lines.filter(Boolean).join(" ") || void 0;
+}
+
+// plugin/budget/guide/spacing.ts
+var LONGEST_TEXT = 2e3;
+var LINE_NUMBER = /^\d+: /;
+var WORD_OR_MARK = /[\p{L}\p{N}_]+|\S/gu;
+var marksOf = (text) => [...text.matchAll(WORD_OR_MARK)];
+var endOf = ({ 0: text, index }) => index + text.length;
+function sameAtStart(one, other) {
+  const differs = one.findIndex(([text], at) => text !== other[at]?.[0]);
+  return differs < 0 ? one.length : differs;
+}
+function indexAfter(count, text) {
+  let left = count;
+  for (const { 0: run, index } of text.matchAll(/\S+/g)) {
+    if (left < run.length) return index + left;
+    left -= run.length;
+  }
+  return text.length;
+}
+function placeOf2(marks, file) {
+  const [sought, squeezed] = [marks.map(([text]) => text).join(""), file.replace(/\s+/g, "")];
+  const at = squeezed.indexOf(sought);
+  if (at < 0 || squeezed.includes(sought, at + 1)) return void 0;
+  return file.slice(indexAfter(at, file), indexAfter(at + sought.length - 1, file) + 1);
+}
+function respaced({ from, to }, file) {
+  if (!from.trim() || from.length > LONGEST_TEXT || file.includes(from)) return void 0;
+  const unnumbered = (text) => LINE_NUMBER.test(from) ? text.replace(LINE_NUMBER, "") : text;
+  const newText = unnumbered(to);
+  const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
+  const place = placeOf2(old, file) ?? "";
+  const real = marksOf(place);
+  if (!real.length || sameAtStart(old, real) < old.length) return void 0;
+  const start = sameAtStart(old, wanted);
+  const end = sameAtStart(old.slice(start).reverse(), wanted.slice(start).reverse());
+  const spanOf = (marks) => {
+    const changed = marks.slice(start, marks.length - end);
+    const [first, last] = [changed[0], changed.at(-1)];
+    return first && last && [first.index, endOf(last)];
+  };
+  const [removed, added] = [spanOf(real), spanOf(wanted)];
+  if (!removed || !added) return void 0;
+  const words2 = newText.slice(...added);
+  if ((place.slice(...removed) + words2).includes("\n")) return void 0;
+  const [before, after] = [place.slice(0, removed[0]), place.slice(removed[1])];
+  const joins = /\w\0\w/.test(`${before.slice(-1)}\0${words2}\0${after.slice(0, 1)}`);
+  return joins ? void 0 : { from: place, to: before + words2 + after };
+}
+
+// plugin/budget/guide/words.ts
+var NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
+var LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
+var ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
+var APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i;
+var REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
+var REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
+var pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
+var withoutPaths = (words2) => words2.replace(NAMED_PATH, " ");
+var says = (words2, cue2) => cue2.test(withoutPaths(words2));
+var namesLines = (words2) => says(words2, LINES);
+var licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
+var onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
+
+// plugin/budget/guide/detours.ts
+var FEW_LINES = 10;
+var LONGEST_CAPTION = 80;
+var toUsersPath = ({ tool, input, use: { path, action }, pathKey }, scene) => {
+  const nameOf2 = (each) => baseName(each).toLowerCase();
+  const [meant, another] = pathsIn(scene.task).filter((each) => nameOf2(each) === nameOf2(path));
+  if (!meant || another || !path.startsWith("/") || scene.isFile(path)) return void 0;
+  const isInvented = action === "write" ? scene.isOutside(path) && !scene.namesRootOf(path) : scene.isFile(meant);
+  return isInvented ? { tool, input: { ...input, [pathKey]: meant } } : void 0;
+};
+var toWholeFile = ({ tool, input, use }, { task }) => {
+  const isGlimpse = use.action === "read" && use.firstLine === 1 && Number(input.limit) <= FEW_LINES;
+  return isGlimpse && !namesLines(task) ? { tool, input: { ...input, limit: void 0 } } : void 0;
+};
+var toReadFirst = ({ tool, use: { path, action }, pathKey }, scene) => {
+  const about = scene.itemsAbout(path);
+  const hasSeen = about.length > 1 || about.some(({ verdict }) => verdict !== "failed");
+  const reader = scene.toolFor("read");
+  if (action === "read" || hasSeen || !reader) return void 0;
+  const read = { tool: reader, input: { [pathKey]: path } };
+  if (action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
+  if (scene.licence === "rewrite" || !scene.textOnDisk(path).trim()) return void 0;
+  return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
+};
+var toFilesSpacing = ({ tool, input, use, pathKey }, scene) => {
+  const [given, another] = use.action === "edit" ? use.replacements : [];
+  const mended = given && !another && respaced(given, scene.textOnDisk(use.path));
+  if (!given || !mended) return void 0;
+  const swaps = /* @__PURE__ */ new Map([
+    [given.from, mended.from],
+    [given.to, mended.to]
+  ]);
+  const swap = (key, value) => key === pathKey ? value : swaps.get(value) ?? value;
+  return { tool, input: JSON.parse(JSON.stringify(input), swap) };
+};
+var RULES2 = [toUsersPath, toWholeFile, toReadFirst, toFilesSpacing];
+function forFile(tool, input, scene) {
+  const { profile } = scene.draft;
+  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
+  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
+  if (!use || other || !pathKey) return void 0;
+  for (const rule of RULES2) {
+    const detour = rule({ tool, input, use, pathKey }, scene);
+    if (detour) return detour;
+  }
+  return void 0;
+}
+function captioned(tool, input, scene) {
+  const { command: command2, description } = input;
+  const needsOne = tool === scene.toolFor("shell") && scene.requiredBy(tool).includes("description");
+  if (!needsOne || description || typeof command2 !== "string" || !command2.trim()) return void 0;
+  return { tool, input: { ...input, description: command2.trim().slice(0, LONGEST_CAPTION) } };
+}
+function commandFor(tool, input, scene) {
+  const move = moveBy(tool, input, scene);
+  return move && "command" in move ? move.command : void 0;
+}
+function isPlanned(tool, input, scene) {
+  const { planned } = scene;
+  const { description: _caption, ...given } = input;
+  return [planned, planned && commandFor(planned.tool, planned.input, scene)].some(
+    (call) => call?.tool === tool && isDeepStrictEqual(call.input, given)
+  );
+}
+function asPlanned(tool, input, scene) {
+  const { planned, draft } = scene;
+  if (!planned || isPlanned(tool, input, scene)) return void 0;
+  const role = roleOf(draft.profile, tool);
+  const command2 = role === "shell" ? String(input.command) : "";
+  const changes = role === "edit" || role === "write" || [MOVE_TOOL, COPY_TOOL].includes(tool) || mayChangeFiles(command2);
+  const script = String(planned.input.command).split(" ").find((word) => word.includes("/"));
+  const isMeant = planned.kind === "command" ? command2.includes(script ? baseName(script) : String(planned.input.command)) : planned.kind === "change" && changes;
+  return isMeant ? { tool: planned.tool, input: planned.input } : void 0;
+}
+var lostCallOf = ({ isTiny: isTiny2, planned }) => isTiny2 && planned?.kind === "change" ? planned : void 0;
+function detourFor(tool, input, scene) {
+  return (scene.isTiny ? asPlanned(tool, input, scene) : void 0) ?? commandFor(tool, input, scene) ?? captioned(tool, input, scene) ?? forFile(tool, input, scene);
+}
+
+// plugin/budget/guide/spoilage.ts
+var WORD = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
+var TELLING_LINE = 16;
+var ASSIGNS = /^ *([=:]) *[^\s=:>]/;
+var wordsOf = (text) => text.toLowerCase().match(WORD) ?? [];
+var linesOf = (text) => text.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD) >= 0);
+function around({ from }, file) {
+  const at = file.indexOf(from);
+  const earlier = at < 0 ? [] : file.slice(0, at).split("\n");
+  const [after = ""] = at < 0 ? [] : file.slice(at + from.length).split("\n", 1);
+  return { above: earlier.at(-2)?.trim() ?? "", before: earlier.at(-1) ?? "", after };
+}
+function linesLost(before, after) {
+  const left = new Set(wordsOf(after));
+  return linesOf(before).filter((line) => {
+    const words2 = wordsOf(line);
+    return words2.filter((word) => left.has(word)).length * 2 < words2.length;
+  });
+}
+function wipesOutLines(change, file, task, licence) {
+  const lines = linesOf(file);
+  if (licence === "rewrite" || !lines.length) return false;
+  const keepsAll = licence === "none" && onlyAppends(task);
+  if (change.action === "edit") {
+    const [whole, asked] = [new Set(lines), new Set(wordsOf(task))];
+    return change.replacements.some(({ from, to }) => {
+      const lost2 = linesLost(from, to).filter((line) => whole.has(line)).length;
+      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf(to).every((word) => asked.has(word));
+      return keepsAll ? lost2 > 0 : onlyRepeatsTask && lost2 > 1;
+    });
+  }
+  const lost = linesLost(file, change.text).length;
+  if (keepsAll) return lost > 0;
+  if (licence === "remove") return lost === lines.length && lost > 1;
+  return lost * 2 >= lines.length && change.text.length < file.trim().length;
+}
+function missesItsPlace({ from, to }, asked, file) {
+  const [old, added] = [wordsOf(from), new Set(wordsOf(to))];
+  if (!old.length || old.some((word) => asked.has(word) || added.has(word))) return false;
+  const isAsked = (word) => asked.has(word) && !isCommonWord(word);
+  const isMeant = (line) => (
+    // A lone word, such as `pass`, is often what a new text is meant to replace.
+    old.length > 1 ? line.some(isAsked) && line.some((word) => added.has(word)) : line.some((word) => isAsked(word) && added.has(word))
+  );
+  return linesOf(file).map(wordsOf).some(isMeant);
+}
+function replacesName(edit, asked, file) {
+  const { after } = around(edit, file);
+  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf(after) : [];
+  return value.length > 0 && [...value, ...wordsOf(edit.to)].every((word) => asked.has(word));
+}
+function spills({ from, to }, asked) {
+  const [before, after] = [from.split("\n"), to.split("\n")];
+  if (before.length !== after.length) return false;
+  const isNamed = before.map(wordsOf).flatMap((old, at) => {
+    const added = wordsOf(after[at] ?? "").filter((word) => !old.includes(word));
+    const getsValue = added.length > 0 && added.every((word) => asked.has(word));
+    return getsValue ? old.some((word) => asked.has(word)) : [];
+  });
+  return isNamed.includes(true) && isNamed.includes(false);
+}
+function editsWrongText(edit, file, task) {
+  const asked = new Set(wordsOf(withoutPaths(task)));
+  return spills(edit, asked) || missesItsPlace(edit, asked, file) || replacesName(edit, asked, file);
+}
+function doublesNeighbour(edit, file) {
+  const { from, to } = edit;
+  const { above, before, after } = around(edit, file);
+  const repeats = (text) => Boolean(text && to.trimStart().startsWith(text) && !from.trimStart().startsWith(text));
+  const assigned = to.startsWith(from) && !/[\n,;]/.test(to) && ASSIGNS.exec(to.slice(from.length))?.[1];
+  return above.length >= TELLING_LINE && !before.trim() && repeats(above) || repeats(/\b\w+ $/.exec(before.slice(-TELLING_LINE * 4))?.[0]) || Boolean(assigned) && assigned === ASSIGNS.exec(after)?.[1];
+}
+
+// plugin/budget/guide/task/mood.ts
+var CHANGE = cue(
+  String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK2} set(?= to))`,
+  `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
+);
+var WISH = cue(
+  String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
+  "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
+);
+var ACTION = cue(
+  CHANGE.source,
+  String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
+  "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
+);
+var NEXT_ACTION = cue(ACTION.source, String.raw`\bthen\b|然后|接着`);
+var JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
+var FORBIDS = cue(
+  String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
+  String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
+  String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
+  `n['\u2019]t want`,
+  "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
+);
+var THE_REST = cue(
+  String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
+  "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
+);
+var REFERS_BACK = cue(
+  MARK2,
+  String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
+  "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
+);
+var CONDITION = cue(
+  String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
+  String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
+  "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
+);
+var ASKS_ABOUT = cue(
+  String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
+  String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
+  "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
+);
+var REQUEST = cue(
+  String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
+  "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
+);
+var ASKS_FOR_FACT = cue(
+  String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
+  "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
+);
+var ENDS_AS_QUESTION = /[?？吗]$/;
+var STATES = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was|were|has|because)\b|失败|[报出]错|了$/i;
+var KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
+var MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
+var SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
+var LEADING_JOINTS = new RegExp(`^(?:${JOINT.source}| ?also\\b)+`, "iu");
+var PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
+var INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
+function isForbidden(task) {
+  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
+  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
+}
+var withoutKept = (task) => task.with(
+  task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
+);
+var keepsSome = (task) => task.says(KEEPS);
+var isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
+var wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
+var onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
+  (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
+);
+var ordersIn = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(
+  (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : part && !ENDS_AS_QUESTION.test(part) && !STATES.test(part.replace(/(?: and |并).*|[.。]$/, ""))
+);
+var isSingle = (clause) => {
+  const words2 = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, "")));
+  const sentences2 = words2.marked.split(SENTENCE_END).map((sentence) => words2.with(sentence.trim()));
+  const orders = sentences2.filter((sentence) => ordersIn(sentence).length);
+  return !words2.says(MORE_TO_DO) && !wantsAnswer(words2) && orders.length < 2;
+};
+var speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
+var asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
+var clausesOf = (task) => task.split(JOINT, NEXT_ACTION);
+var partsOf2 = (clause, head) => clause.split(JOINT, head);
+var fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
+
+// plugin/budget/guide/task/places.ts
+import { posix as posix2 } from "node:path";
+
+// plugin/budget/guide/task/text.ts
+var FILLER2 = `(?:(?:just|only|exactly|simply|the|an?|one|single|new|this|following|text|line|words?|string|sentence|content|entry|item|bullet|row|rule|name|is|be|should|of|that|it),? )*`;
+var HOLDS = String.raw`\b(?:contain(?:s|ing)?|hold(?:s|ing)?|say(?:s|ing)?|read(?:s|ing)|contents?|with|line|text|put|stick|tack|write|save|add|append|prepend|insert)`;
+var HOLDS_IN_CHINESE = "(?:\u5185\u5BB9|\u5199[\u5165\u4E0A\u8FDB\u7740]?|\u653E|[\u52A0\u5165]\u4E0A?|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?|\u628A|\u5C06)(?:[\u5C31\u53EA\u662F\u4E3A\u6709\u5199\u586B]|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?)*";
+var WORD2 = String.raw`(?:[\w*#@=./:+-]|${MARK2})*(?:[\w*/]|${MARK2})`;
+var AFTER_WORD = String.raw`(?=[.?!]?$|[.?!] |, (?:then|and|please|nothing)\b| ?就| (?:between|in|into|inside|to|as|at|on|after|before|below|above|under|and nothing)\b| ?[，。]| [加写添追存放])`;
+var NO_TEXT = /^(?:it|th(?:is|at|em|ere)|one|some\w*|lines?|text|contents?|file|entry|item|comments?|tests?)$/i;
+var FORMS = [
+  `(?<=(?:${HOLDS}|${HOLDS_IN_CHINESE})[^:\uFF1A]{0,40}(?:: |\uFF1A) ?)(?<![:\uFF1A].*[:\uFF1A] ?)${QUOTE}(?=[.\u3002]?$)`,
+  `(?<=${HOLDS}:? ${FILLER2}|${HOLDS_IN_CHINESE}[:\uFF1A]? ?)${QUOTE}`,
+  String.raw`(?<=^[^:：]*(?:\b(?:line|text|contents?|contain(?:s|ing)?|say(?:s|ing)?|reads?|this)\b[^:：,.]{0,30}: |(?:内容|写[入上进]?|一[行条句]|追加|加上)[^:：，。]{0,4}[:：] ?))[^\s${QUOTE.slice(1, -1)}][^\n。；${QUOTE.slice(1, -1)}]*?(?=[.。]?$)`,
+  String.raw`(?<=(?:${HOLDS}|line,) ${FILLER2}|${HOLDS_IN_CHINESE} )(?<!\b(?:the|that|this|an?) )(?!${FILLER2.slice(0, -1)}|${FILE} ?(?:$|[里中的末，]))${WORD2}${AFTER_WORD}`,
+  String.raw`(?<=\b(?:has|with|containing) (?:only|just) )(?!the |an? |one )[^,\n]+?(?= in it\b)`,
+  String.raw`(?<=\b(?:[Aa]dd|[Aa]ppend) )[A-Z]\w+(?: [A-Z]\w+)+(?= (?:to|at|as)\b)`
+].map((form, nth) => new RegExp(form, nth < 4 ? "giu" : "gu"));
+var PATH = new RegExp(`${FILE}|${NAME}`, "u");
+function textToWrite(clause) {
+  const { marked } = clause;
+  for (const { 0: found, index } of FORMS.flatMap((form) => [...marked.matchAll(form)])) {
+    const rest = marked.slice(0, index) + marked.slice(index + found.length);
+    const isTheFile = PATH.test(found) && !PATH.test(rest) && !/\b[A-Z]{4,}|[a-z]file\b/.test(rest);
+    if (!isTheFile && !NO_TEXT.test(found))
+      return { text: clause.textOf(found), rest: clause.with(rest) };
+  }
+  return void 0;
+}
+
+// plugin/budget/guide/task/places.ts
+var THE_FILE = String.raw`(?:(?:(?:the|my|our|that) (?:(?!in |from |of |to )\w+ ){0,2})?${FILE}(?!['’]s)|(?:it|th(?:e|is|at) file|this|that)\b(?= (?:to|in|into|under|as|over|up|back|there)\b| ${MARK2}|[.!]?$))`;
+var MOVES = cue(
+  String.raw`\b(?:move|mv|rename|relocate|copy|cp|duplicate|clone|put|place|call|name|save|back(?: up)?|archive):? ${THE_FILE}`,
+  `${FILE} should (?:really )?be ${NAME}`,
+  String.raw`\b(?:copy|backup|duplicate|name|extension) of ${THE_FILE}`,
+  String.raw`(?:${FILE}|\bit) (?:really )?(?:belongs|live|(?:should|needs to|ought to|has to|must) (?:really )?(?:live|go|move|be (?:called|named|renamed|moved|copied|in|under)))\b`,
+  `^(?!.*\u628A(?! ?(?:${FILE}|\u5B83|\u8FD9\u4E2A\u6587\u4EF6|\u6587\u4EF6|\u540D\u5B57)))(?!.*${FILE} ?(?:\u6587\u4EF6)?(?:[\u91CC\u4E2D\u5185]|\u7684(?!\u6587\u4EF6\u540D|\u540D\u5B57|\u540E\u7F00|\u6269\u5C55\u540D|\u526F\u672C|\u5907\u4EFD))).*(?:\u590D\u5236|\u62F7|\u5907\u4EFD|\u53E6\u5B58|\u526F\u672C|\u79FB[\u52A8\u5230\u81F3\u5165\u8FDB]|\u632A|\u642C|\u653E[\u5230\u8FDB]|\u91CD\u547D\u540D|[\u6539\u66F4]\u4E2A?\u540D|\u540E\u7F00|\u6269\u5C55\u540D|\u6587\u4EF6\u540D|\u540D\u5B57)`
+);
+var COPIES = /\b(?:copy|copied|cp|duplicate|clone|save|back ?(?:it )?up|back \S up)\b|复制|拷|备份|另存|副本/i;
+var WORD3 = String.raw`(?!(?:the|a|new|same|this|that|its|wrong|right|root|top|current|project)\b)([\w-]+)`;
+var FOLDER_BY_WORD = String.raw`\b(?:folder|directory) (?:called|named) ${WORD3}|\b${WORD3} (?:sub)?(?:folder|directory|dir)\b|(?<![\w-])([\w-]+) ?(?:目录|文件夹)`;
+var FROM_TO = cue(`${FILE} (?:to|as|->) ${NAME}|${FILE} ?(?:\u91CD\u547D\u540D|\u6539\u540D)[\u4E3A\u6210] ?${NAME}`);
+var EXTENSION = /\bextension\b|后缀|扩展名/i;
+var TO_ROOT = /\b(?:to|into) the (?:\w+ )?(?:root|top)|[到至回](?:项目)?根目录/i;
+var DELETES = new RegExp(
+  String.raw`(?:\b(?:delete|remove|rm) (?:the file )?|删[除掉](?:文件)? ?)${FILE}(?: please| for me)?(?:$|[,.?，。])|(?:${FILE} ?|文件)删[掉除了]吧?(?:$|[，。])`,
+  "iu"
+);
+var CREATES = cue(
+  String.raw`\b(?:create|make|write|add|needs?|want|start) (?:me )?(?:an? |the )?(?:new |empty )?(?:file\b|${NAME})`,
+  String.raw`\bnew file\b|新文件|(?:建|写)一?个?(?:文件| ?${NAME})`
+);
+var WRITES = /\b(?:create|make|write|add|save|put|needs?|wants?|new|drop|set up)\b|建|存|写|加|生成|放/i;
+var IS_EMPTY = cue(`an? (?:empty|blank) (?:file|${NAME})`, "\u7A7A\u7684?\u6587\u4EF6|\u4E2A\u7A7A");
+var BARE_NAME = /\b(?:[A-Z][a-z]+file\b|[A-Z]{4,}(?= file| ?文件)|(?<=(?:named|called|[Cc]reate|Add|add|名为|叫) (?:an? )?)[A-Z]{4,}\b)/;
+function foldersIn(clause, places) {
+  const bare = clause.all(String.raw`(?:\b(?:to|into|under|in) |[到进至] ?)([\w-]+)`);
+  const all = [
+    ...clause.all(FOLDER),
+    ...clause.all(FOLDER_BY_WORD),
+    ...bare.filter((name) => places.isFolder(name))
+  ];
+  return [...new Set(all.map((folder) => posix2.join(folder, ".")))];
+}
+function isKin(source, name) {
+  const [old, wanted] = [posix2.parse(source), posix2.parse(name)];
+  return old.ext === wanted.ext || wanted.base.includes(old.name) || old.base.includes(wanted.name);
+}
+function moveIn(clause, places, earlier) {
+  const source = clause.sole(FILE) ?? (clause.all(FILE).length ? void 0 : earlier);
+  const [given, another] = clause.all(NAME);
+  const isExtension = source && /^\.\w+$/.test(given ?? "") && clause.says(EXTENSION);
+  const name = isExtension ? posix2.parse(source).name + given : given;
+  if (!source || another || !clause.says(MOVES)) return void 0;
+  if (name && !isKin(source, name) && !clause.says(FROM_TO)) return void 0;
+  const home = posix2.dirname(source);
+  const [named, second] = foldersIn(clause, places).filter((folder2) => folder2 !== home);
+  const folder = named ?? (clause.says(TO_ROOT) ? "." : home);
+  const destination = name?.includes("/") ? name : posix2.join(folder, name ?? posix2.basename(source));
+  const isPlain = name?.includes("/") || !second;
+  return isPlain && !places.isFile(destination) ? { source, destination, isCopy: clause.says(COPIES) } : void 0;
+}
+var fileToDelete = (clause) => clause.says(DELETES) ? clause.sole(MARK2) : void 0;
+function newFileIn(clause, places) {
+  const { text, rest = clause } = textToWrite(clause) ?? {};
+  const name = rest.sole(NAME) ?? BARE_NAME.exec(rest.marked)?.[0];
+  const isOrdered = text ? rest.says(WRITES) && !rest.all(FILE).length : false;
+  const isInFile = rest.says(cue(String.raw`\bin ${FILE}`));
+  if (!name || isInFile || !(isOrdered || rest.says(CREATES))) return void 0;
+  const [folder = ".", another] = name.includes("/") ? [] : foldersIn(rest, places);
+  const path = posix2.join(folder, name);
+  if (another || places.isFile(path)) return void 0;
+  if (!text && rest.says(IS_EMPTY)) return { path, text: "" };
+  return { path, text: !text || rest.all(QUOTE).length ? void 0 : `${text}
+` };
+}
+
+// plugin/budget/guide/harm.ts
+var NOTE_OPENING = /^\[.{20}/gm;
+function holdsNote(change, note = "") {
+  const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
+  const openings = note.match(NOTE_OPENING) ?? [];
+  return openings.some((opening) => texts.some((text) => text.includes(opening)));
+}
+function isOnlyToMove(path, scene) {
+  const [clause, another] = clausesOf(scene.phrase);
+  const move = clause && !another && !clause.says(MORE_TO_DO) && moveIn(clause, scene.atStart);
+  return Boolean(move && isSameFile(move.source, path));
+}
+function harmOfChange(change, scene, note) {
+  const { path } = change;
+  const { task, shortTask } = scene;
+  const name = nameOf(change);
+  if (holdsNote(change, note))
+    return `The text for ${name} holds a note that is no part of the task.`;
+  if (scene.isModelsOwn(path)) return void 0;
+  if (isOnlyToMove(path, scene))
+    return `The task is to move or copy ${name}, not to change its text.`;
+  const file = scene.textOnDisk(path);
+  const edits = change.action === "edit" ? change.replacements : [];
+  if (edits.some((edit) => editsWrongText(edit, file, shortTask)))
+    return `The edit changes a part of ${name} that the task does not name. Give the whole line that it names as the old text.`;
+  if (edits.some((edit) => doublesNeighbour(edit, file)))
+    return `The new text repeats what stands beside the old text in ${name}. Give the same whole lines in both.`;
+  if (wipesOutLines(change, file, task, scene.licence))
+    return `The call would wipe out lines of ${name} that the task does not ask to lose. Edit only what must change.`;
+  return void 0;
+}
+function harmOf(tool, input, scene, note) {
+  const move = moveBy(tool, input, scene);
+  if (move && "refusal" in move) return move.refusal;
+  return changesBy(tool, input, scene).map((change) => harmOfChange(change, scene, note)).find(Boolean);
+}
+
+// plugin/budget/guide/trust.ts
+import { posix as posix3 } from "node:path";
+var NEEDS_NEW_LINES = /\b(?:comments?|docstrings?|functions?|methods?|class|tests?|sections?|paragraphs?|examples?)\b|注释|函数|方法|测试|段落|示例/i;
+var TOO_SMALL = "A model this small is not trusted to";
+function textAfter(change, file) {
+  if (change.action === "write") return change.text;
+  return change.replacements.reduce((text, { from, to }) => text.split(from).join(to), file);
+}
+function keepsEveryLine(before, after) {
+  const old = before.trimEnd().split("\n");
+  const kept = after.split("\n").reduce((count, line) => count + Number(line === old[count]), 0);
+  return kept >= old.length;
+}
+function doubtOfChange(change, scene) {
+  const { phrase, recentWords } = scene;
+  const [name, file] = [nameOf(change), scene.textOnDisk(change.path)];
+  if (onlyAsks(phrase))
+    return `The model tried to change ${name}, though you only asked a question. Ask again in other words.`;
+  if (!file.trim() || scene.isModelsOwn(change.path)) return void 0;
+  if (ruleAgainst(change.path, scene))
+    return `A project rule warns against changing ${name}. Change the rule, or edit the file yourself.`;
+  if (!recentWords.includes(posix3.parse(baseName(change.path)).name))
+    return `The model tried to change ${name}, which you did not name. If you meant that file, name it.`;
+  const isComposed = phrase.says(NEEDS_NEW_LINES) && !phrase.all(QUOTE).length && keepsEveryLine(file, textAfter(change, file));
+  return isComposed || scene.licence === "rewrite" ? void 0 : `${TOO_SMALL} work out a change to ${name}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
+}
+function isSaidMove({ source, destination: target }, { phrase, task }) {
+  const named = phrase.all(`${NAME}|${FOLDER}`);
+  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
+  return phrase.all(FILE).some((file) => isSameFile(file, source)) && named.every((name) => `/${target}/`.includes(`/${posix3.join(name, ".")}/`)) && target.split("/").every((name) => said.has(name));
+}
+function isBorneOut(command2, scene) {
+  const { phrase, recentWords, draft } = scene;
+  const [move, deleted] = [movedBy(command2), /^rm (?:-f )?(\S+)$/.exec(command2)?.[1]];
+  const texts = [recentWords, ...draft.history.textsOf("skill")];
+  if (isGivenByRule(command2, scene) || texts.some((text) => text.includes(command2))) return true;
+  if (onlyAsks(phrase) || !isPlainOrder(phrase)) return false;
+  return move ? isSaidMove(move, scene) : isSameFile(deleted ?? "", fileToDelete(phrase) ?? command2);
+}
+function doubtOf(tool, input, scene) {
+  if (!scene.isTiny) return void 0;
+  const command2 = tool === scene.toolFor("shell") ? String(input.command) : "";
+  if (mayChangeFiles(command2) && !isBorneOut(command2, scene))
+    return `${TOO_SMALL} choose a command that moves, overwrites or deletes files. Give the paths, or the command in backticks.`;
+  return changesBy(tool, input, scene).map((change) => doubtOfChange(change, scene)).find(Boolean);
+}
+
+// plugin/budget/preamble/deferred.ts
+var HEAD = "Rarely needed. Enables one of these extra tools:";
+function loaderName(tools) {
+  let name = "more_tools";
+  while (tools.some((tool) => tool.name === name)) name += "_";
+  return name;
+}
+var loader = (name, description) => ({
+  type: "function",
+  function: {
+    name,
+    description,
+    parameters: { type: "object", properties: { name: { type: "string" } }, required: ["name"] }
+  }
+});
+var LOADER_TOKENS = estimateJson(loader("more_tools", HEAD));
+var lineFor = ({ name, purpose }) => `- ${name}: ${purpose}`;
+function families(tools) {
+  const members = /* @__PURE__ */ new Map();
+  for (const { name } of tools) {
+    const family = members.get(familyOf(name)) ?? [];
+    members.set(familyOf(name), family);
+    family.push(name);
+  }
+  return [...members].map(
+    ([family, names]) => names.length > 1 ? `${family} (${names.length} tools)` : String(names[0])
+  );
+}
+function offeredTools(tools, ours) {
+  const whole = [...tools.flatMap(({ tool }) => tool ?? []), ...ours];
+  const deferred2 = tools.filter(isDeferred);
+  if (!deferred2.length) return whole;
+  const at = (level) => deferred2.filter((tool) => tool.level === level);
+  const names = [...at("named").map(({ name }) => name), ...families(at("grouped"))];
+  const lines = [HEAD, ...at("listed").map(lineFor), names.join(", ")];
+  return [...whole, loader(loaderName(tools), lines.filter(Boolean).join("\n"))];
+}
+
+// plugin/budget/objections.ts
+var MOST_DESCRIBED = 12;
+var MOST_NAMED = 60;
+var hadNoRoom = ({ name }, { history }) => history.items.at(-1)?.loads?.includes(name) ?? false;
+function answerLoad(asked, draft, wanted) {
+  const { tools } = draft.shape;
+  const tool = tools.find(({ name }) => name.toLowerCase() === asked.toLowerCase());
+  if (tool && isDeferred(tool) && hadNoRoom(tool, draft))
+    return `There is no room for ${tool.name} in the context window. Do without it, or tell the user.`;
+  if (tool) {
+    wanted.tools.push(tool.name);
+    return `${tool.name} is among your tools now. Call it.`;
+  }
+  const family = tools.filter((each) => isDeferred(each) && isPinned(each.name, [asked]));
+  if (!family.length) return void 0;
+  const list = family.length <= MOST_DESCRIBED ? family.map(lineFor).join("\n") : family.slice(0, MOST_NAMED).map(({ name }) => name).join(", ");
+  return `Load one of these by its full name:
+${list}`;
+}
+var advice = ({ action }) => action === "write" ? "If lines of it are missing there, edit it and do not overwrite it. Otherwise make the call again, keeping what should stay." : "Check your change against it, then make the call again.";
+function objectTo(name, input, draft, wanted) {
+  const { shape, history, profile } = draft;
+  if (name === loaderName(shape.tools) && shape.tools.some(isDeferred))
+    return answerLoad(String(input.name ?? "").trim(), draft, wanted);
+  const tool = shape.tools.find((each) => each.name === name);
+  if (tool && isDeferred(tool) && !hadNoRoom(tool, draft)) {
+    wanted.tools.push(name);
+    return `You had not seen the definition of ${name}, so the call did not run. It is among your tools now. Check its parameters, then call it again.`;
+  }
+  const blind = (profile.fileUses?.(roleOf(profile, name), input) ?? []).filter((use) => use.action !== "read").filter((change) => isBlind(history.items, change));
+  const [first] = blind;
+  if (!first) return void 0;
+  wanted.changes.push(...blind);
+  const paths = blind.map(({ path }) => path).join(", ");
+  return `You could no longer see the text of ${paths}, so the call did not run. The text is shown above now. ${advice(first)}`;
+}
+function showWanted(items, { tools, changes }) {
+  const loads = [...items.at(-1)?.loads ?? [], ...tools];
+  for (const [index, change] of changes.entries()) {
+    if (changes.findIndex(({ path }) => isSameFile(path, change.path)) === index)
+      recallFile(items, change);
+  }
+  const last = items.at(-1);
+  if (last && loads.length) last.loads = loads;
+}
+
+// plugin/budget/checks.ts
+function checksFor(scene, note, wanted) {
+  const { draft } = scene;
+  const unlessPlanned = (check) => (tool, input) => scene.isTiny && isPlanned(tool, input, scene) ? void 0 : check(tool, input);
+  const objections = {
+    objectTo: unlessPlanned((tool, input) => objectTo(tool, input, draft, wanted))
+  };
+  if (!draft.isGuided) return objections;
+  return {
+    ...objections,
+    lostCall: lostCallOf(scene),
+    detourFor: (tool, input) => detourFor(tool, input, scene),
+    doubtOf: unlessPlanned((tool, input) => doubtOf(tool, input, scene)),
+    harmOf: unlessPlanned((tool, input) => harmOf(tool, input, scene, note))
+  };
+}
+
 // plugin/budget/history/leftovers.ts
 function dropReasoning(item) {
   if (item.message.role !== "assistant" || item.form !== "whole") return;
@@ -1984,7 +2936,7 @@ function renderItems(items, skillList, asStanding) {
 }
 
 // plugin/budget/mentions.ts
-var WORD = /[\w-]+/g;
+var WORD4 = /[\w-]+/g;
 var MARKED_AS_NAME = /[`"']\0[`"']|\0 ?(?:tool|工具)|(?:use|call|tool|用|工具) ?\0/i;
 function mentionedTools(items, names) {
   const known = new Set(names);
@@ -1992,7 +2944,7 @@ function mentionedTools(items, names) {
   for (const { kind, message, text, loads = [] } of items) {
     for (const call of message.tool_calls ?? []) mentioned.add(nameOfCall(call));
     const said = kind === "words" || kind === "step" || kind === "answer" ? text : "";
-    for (const { 0: word, index } of said.matchAll(WORD)) {
+    for (const { 0: word, index } of said.matchAll(WORD4)) {
       if (!known.has(word)) continue;
       const around2 = `${said.slice(Math.max(0, index - 12), index)}\0${said.slice(index + word.length, index + word.length + 6)}`;
       if (/[_-]/.test(word) || MARKED_AS_NAME.test(around2)) mentioned.add(word);
@@ -2001,66 +2953,7 @@ function mentionedTools(items, names) {
   }
   return [...mentioned];
 }
-var wordsSaid = (items) => new Set(items.flatMap(({ kind, text }) => kind === "words" ? text.match(WORD) ?? [] : []));
-
-// plugin/budget/preamble/pins.ts
-function matchesPattern(name, pattern) {
-  const [start = "", ...rest] = pattern.split("*");
-  const end = rest.pop();
-  if (end === void 0) return name === pattern;
-  if (!name.startsWith(start)) return false;
-  let at = start.length;
-  for (const middle of rest) {
-    const found = name.indexOf(middle, at);
-    if (found < 0) return false;
-    at = found + middle.length;
-  }
-  return name.slice(at).endsWith(end);
-}
-var isPinned = (name, patterns) => patterns.some((pattern) => matchesPattern(name, pattern));
-var unmatched = (patterns, names) => patterns.filter((pattern) => !names.some((name) => matchesPattern(name, pattern)));
-function familyOf(name) {
-  const prefix = /^mcp__.+?__|^[^_]+_/.exec(name)?.[0];
-  return prefix ? `${prefix}*` : name;
-}
-
-// plugin/budget/preamble/deferred.ts
-var HEAD = "Rarely needed. Enables one of these extra tools:";
-function loaderName(tools) {
-  let name = "more_tools";
-  while (tools.some((tool) => tool.name === name)) name += "_";
-  return name;
-}
-var loader = (name, description) => ({
-  type: "function",
-  function: {
-    name,
-    description,
-    parameters: { type: "object", properties: { name: { type: "string" } }, required: ["name"] }
-  }
-});
-var LOADER_TOKENS = estimateJson(loader("more_tools", HEAD));
-var lineFor = ({ name, purpose }) => `- ${name}: ${purpose}`;
-function families(tools) {
-  const members = /* @__PURE__ */ new Map();
-  for (const { name } of tools) {
-    const family = members.get(familyOf(name)) ?? [];
-    members.set(familyOf(name), family);
-    family.push(name);
-  }
-  return [...members].map(
-    ([family, names]) => names.length > 1 ? `${family} (${names.length} tools)` : String(names[0])
-  );
-}
-function offeredTools(tools, ours) {
-  const whole = [...tools.flatMap(({ tool }) => tool ?? []), ...ours];
-  const deferred2 = tools.filter(isDeferred);
-  if (!deferred2.length) return whole;
-  const at = (level) => deferred2.filter((tool) => tool.level === level);
-  const names = [...at("named").map(({ name }) => name), ...families(at("grouped"))];
-  const lines = [HEAD, ...at("listed").map(lineFor), names.join(", ")];
-  return [...whole, loader(loaderName(tools), lines.filter(Boolean).join("\n"))];
-}
+var wordsSaid = (items) => new Set(items.flatMap(({ kind, text }) => kind === "words" ? text.match(WORD4) ?? [] : []));
 
 // plugin/budget/draft.ts
 var RESTORED_SHARE = 0.2;
@@ -2314,7 +3207,7 @@ function readResult(output, call, forms) {
   const worth = worthOfResult(call, verdict);
   return { kind: isSkill ? "skill" : "output", text, worth, call, verdict, file, instructions };
 }
-function partsOf2({ content }, { embedded }) {
+function partsOf3({ content }, { embedded }) {
   const parts = Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }];
   const split = parts.flatMap((part) => {
     const pieces = embedded && part.text?.split(embedded).filter((piece) => piece.trim());
@@ -2325,7 +3218,7 @@ function partsOf2({ content }, { embedded }) {
 }
 function readUserMessage(message, position, reading) {
   const { forms, imageTokens } = reading;
-  const parts = partsOf2(message, forms);
+  const parts = partsOf3(message, forms);
   const textKinds = parts.map((part) => isImage(part) ? void 0 : forms.kindOf(part.text ?? ""));
   const isFromTool = textKinds[0] === "attachment" && !textKinds.includes("words");
   const wordsKind = textKinds[0] === "report" || textKinds[0] === "summary" ? textKinds[0] : "words";
@@ -2427,183 +3320,6 @@ var Memory = class {
     this.conversations.add(conversation, characters, isSuperseded);
   }
 };
-
-// plugin/budget/history/files.ts
-var withSlashes = (path) => path.replaceAll("\\", "/");
-var normalised = (path) => withSlashes(path).replace(/(?<=^|\/)\.\//g, "");
-var baseName = (path) => normalised(path).split("/").at(-1) ?? "";
-var isAbsolute = (path) => /^(?:[a-z]:)?\//i.test(path);
-function isSameFile(one, other) {
-  const [short = "", long = ""] = [one, other].map(normalised).sort((a, b) => a.length - b.length);
-  return long === short || isAbsolute(long) && !isAbsolute(short) && long.endsWith(`/${short}`);
-}
-function sightingsOf(items, path) {
-  const all = items.flatMap((item) => {
-    const uses = item.file ? [item.file] : item.verdict === "done" ? item.call?.files ?? [] : [];
-    return uses.filter((use) => isSameFile(use.path, path)).map((use) => ({ item, use }));
-  });
-  const lastWhole = all.findLastIndex(
-    ({ use }) => use.action === "write" || use.action === "read" && !use.isPartial
-  );
-  const since = all.slice(Math.max(0, lastWhole));
-  const latest = new Map(since.map(({ item }) => [item.call?.key, item]));
-  return since.filter(
-    ({ item, use }) => use.action !== "read" || latest.get(item.call?.key) === item
-  );
-}
-function textOfSighting({ item, use }) {
-  if (use.action === "read") return item.text;
-  if (use.action === "write") return use.text;
-  return use.replacements.map(({ from, to }) => `[You have since replaced this:]
-${from}
-[with this:]
-${to}`).join("\n");
-}
-function visibleText(sighting) {
-  const { item, use } = sighting;
-  if (use.action !== "read") return isShown(item) ? textOfSighting(sighting) : "";
-  return item.form === "noted" ? "" : shownText(item);
-}
-var isChange = (use) => use.action !== "read";
-function isBlind(items, change) {
-  const sightings = sightingsOf(items, change.path);
-  const hidden = sightings.filter((sighting) => visibleText(sighting) !== textOfSighting(sighting));
-  if (!hidden.length || sightings.every(({ use }) => use.action === "edit")) return false;
-  const last = sightings.at(-1)?.item;
-  if (last?.kind === "recalled" && last.position === items.at(-1)?.position) return false;
-  if (change.action === "write") return true;
-  const visible = sightings.map(visibleText).join("\n");
-  return change.replacements.some(
-    ({ from }) => !from.trim() || from.split("\n").some((line) => !visible.includes(line.trim()))
-  );
-}
-function recallFile(items, change) {
-  const sightings = sightingsOf(items, change.path);
-  const [first] = sightings;
-  if (!first) return;
-  const { path } = first.use;
-  const heading = `[The text of ${path}, as you last saw it:]
-`;
-  const body = sightings.map(textOfSighting).join("\n");
-  const text = first.item.kind === "recalled" ? body : heading + body;
-  for (const { item, use } of sightings)
-    if (use.action === "read" && isOutput(item) && isReadable(item) && item.form !== "whole")
-      noteOutput(item, "repeats", "because it appears again below");
-  const message = { role: "user", content: text };
-  const firstLine = first.use.action === "read" ? first.use.firstLine : 1;
-  const headingLines = first.item.kind === "recalled" ? 0 : 1;
-  const facts = {
-    kind: "recalled",
-    position: items.at(-1)?.position ?? 0,
-    message,
-    text,
-    worth: "routine",
-    file: { path, action: "read", firstLine: firstLine - headingLines, isPartial: false },
-    isWantedAgain: true,
-    sought: change.action === "edit" ? change.replacements.map(({ from }) => from).join("\n") : ""
-  };
-  items.push(newItem(facts, estimateMessage(message)));
-}
-
-// plugin/budget/objections.ts
-var MOST_DESCRIBED = 12;
-var MOST_NAMED = 60;
-var hadNoRoom = ({ name }, { history }) => history.items.at(-1)?.loads?.includes(name) ?? false;
-function answerLoad(asked, draft, wanted) {
-  const { tools } = draft.shape;
-  const tool = tools.find(({ name }) => name.toLowerCase() === asked.toLowerCase());
-  if (tool && isDeferred(tool) && hadNoRoom(tool, draft))
-    return `There is no room for ${tool.name} in the context window. Do without it, or tell the user.`;
-  if (tool) {
-    wanted.tools.push(tool.name);
-    return `${tool.name} is among your tools now. Call it.`;
-  }
-  const family = tools.filter((each) => isDeferred(each) && isPinned(each.name, [asked]));
-  if (!family.length) return void 0;
-  const list = family.length <= MOST_DESCRIBED ? family.map(lineFor).join("\n") : family.slice(0, MOST_NAMED).map(({ name }) => name).join(", ");
-  return `Load one of these by its full name:
-${list}`;
-}
-var advice = ({ action }) => action === "write" ? "If lines of it are missing there, edit it and do not overwrite it. Otherwise make the call again, keeping what should stay." : "Check your change against it, then make the call again.";
-function objectTo(name, input, draft, wanted) {
-  const { shape, history, profile } = draft;
-  if (name === loaderName(shape.tools) && shape.tools.some(isDeferred))
-    return answerLoad(String(input.name ?? "").trim(), draft, wanted);
-  const tool = shape.tools.find((each) => each.name === name);
-  if (tool && isDeferred(tool) && !hadNoRoom(tool, draft)) {
-    wanted.tools.push(name);
-    return `You had not seen the definition of ${name}, so the call did not run. It is among your tools now. Check its parameters, then call it again.`;
-  }
-  const blind = (profile.fileUses?.(roleOf(profile, name), input) ?? []).filter((use) => use.action !== "read").filter((change) => isBlind(history.items, change));
-  const [first] = blind;
-  if (!first) return void 0;
-  wanted.changes.push(...blind);
-  const paths = blind.map(({ path }) => path).join(", ");
-  return `You could no longer see the text of ${paths}, so the call did not run. The text is shown above now. ${advice(first)}`;
-}
-function showWanted(items, { tools, changes }) {
-  const loads = [...items.at(-1)?.loads ?? [], ...tools];
-  for (const [index, change] of changes.entries()) {
-    if (changes.findIndex(({ path }) => isSameFile(path, change.path)) === index)
-      recallFile(items, change);
-  }
-  const last = items.at(-1);
-  if (last && loads.length) last.loads = loads;
-}
-
-// plugin/budget/preamble/skills.ts
-var TAGGED_ENTRY = /<skill>.*?<\/skill>/gs;
-var BULLET_ENTRY = /^- `(.+?)`: ?(.*)$/gm;
-var field = (entry, tag) => new RegExp(`<${tag}>(.*?)</${tag}>`, "s").exec(entry)?.[1];
-function skillsIn(text, forms) {
-  const entries = forms.skillList.exec(text)?.[1] ?? "";
-  const tagged = (entries.match(TAGGED_ENTRY) ?? []).map((source) => ({
-    name: field(source, "id") ?? field(source, "name") ?? "",
-    description: field(source, "description") ?? "",
-    location: field(source, "location"),
-    source
-  }));
-  if (tagged.length) return tagged;
-  return [...entries.matchAll(BULLET_ENTRY)].map(([source, name = "", description = ""]) => ({
-    name,
-    description,
-    source
-  }));
-}
-var loaderOf = ({ toolRoles }) => Object.keys(toolRoles).find((tool) => toolRoles[tool] === "skill");
-function skillEntry(skill, { level, forms, pinned }) {
-  if (level === "original") return skill.source;
-  const isWhole2 = level === "plain" || isPinned(skill.name, pinned);
-  const shorten2 = level === "sentence" ? firstSentence : firstPhrase;
-  const location = skill.location && !loaderOf(forms) ? ` (${skill.location})` : "";
-  return `- ${skill.name}${location}: ${isWhole2 ? skill.description : shorten2(skill.description)}`;
-}
-function skillEntries(skills, listing) {
-  const entries = /* @__PURE__ */ new Map();
-  let left = listing.level === "few" ? listing.room : Number.POSITIVE_INFINITY;
-  for (const skill of skills) {
-    const entry = skillEntry(skill, listing);
-    left -= estimateText(entry);
-    if (left >= 0 || isPinned(skill.name, listing.pinned)) entries.set(skill, entry);
-  }
-  return entries;
-}
-function shortenSkillList(text, listing) {
-  const skills = listing.level === "original" ? [] : skillsIn(text, listing.forms);
-  if (!skills.length) return text;
-  const entries = skillEntries(skills, listing);
-  const tool = loaderOf(listing.forms);
-  const unlisted = skills.length - entries.size;
-  const list = [
-    `When a task fits one of these skills, first ${tool ? `load it with the ${tool} tool` : "read its file"}, then follow it.`,
-    ...tool ? [] : ["Paths in a skill start from that file's folder."],
-    "<available_skills>",
-    ...entries.values(),
-    ...unlisted ? [`[${unlisted} more are listed once the user names them.]`] : [],
-    "</available_skills>"
-  ].join("\n");
-  return text.replace(listing.forms.skillList, () => list);
-}
 
 // plugin/budget/preamble/texts.ts
 var TextVersions = class {
@@ -2898,261 +3614,7 @@ var Drafts = class {
 };
 
 // plugin/budget/guide/looks.ts
-import { posix as posix2 } from "node:path";
-
-// plugin/budget/guide/task/phrase.ts
-var BLOCKS = { file: 57344, folder: 57856, name: 58368, code: 58880, quote: 59392 };
-var BLOCK_SIZE = 512;
-var classOf = (first, last = first) => `[${String.fromCharCode(first)}-${String.fromCharCode(last + BLOCK_SIZE - 1)}]`;
-var FILE = classOf(BLOCKS.file);
-var FOLDER = classOf(BLOCKS.folder);
-var NAME = classOf(BLOCKS.name);
-var CODE = classOf(BLOCKS.code);
-var QUOTE = classOf(BLOCKS.code, BLOCKS.quote);
-var MARK2 = classOf(BLOCKS.file, BLOCKS.quote);
-var cue = (...patterns) => new RegExp(patterns.join("|"), "iu");
-var ANY_MARK = new RegExp(MARK2, "gu");
-var QUOTED = /`[^`\n]+`|"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|「[^」\n]+」|(?<!\w)'[^'\n]+'(?!\w)/g;
-var WITH_CHINESE = new RegExp("[\\p{L}\\p{N}_./-]*\\p{Script=Han}[\\w./-]*\\.[a-zA-Z]\\w*", "gu");
-var PLAIN = /(?<![\w./\\:~@*=-])(?:\.\/)?\.?\w(?:[\w./-]*[\w/])?(?![\w@]|:\/\/)/g;
-var HAS_EXTENSION = /^(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_.-]*\.[a-zA-Z][\w-]*$/u;
-var NEW_CHINESE_PATH = new RegExp("[\\w.-]+\\/.*|(?<=[\u4E3A\u6210\u53EB])\\p{Script=Han}[^/]*$", "u");
-var ABBREVIATION = /^(?:e\.g|i\.e|[ap]\.m)$/i;
-function placeOf(text, places) {
-  const endings = /^[A-Z]{4,}$/.test(text) ? ["", ".md"] : /[A-Z./]/.test(text) ? [""] : [];
-  const file = endings.map((ending) => text + ending).find((path) => places.isFile(path));
-  if (file) return ["file", file];
-  if (/^[\w./-]+\/$/.test(text) || /\w\//.test(text) && places.isFolder(text))
-    return ["folder", text];
-  const [first = "", below] = text.split("/");
-  const isPath = HAS_EXTENSION.test(text) || below && !/\s/.test(text) && places.isFolder(first);
-  return isPath && !ABBREVIATION.test(text) ? ["name", text] : void 0;
-}
-var Phrase = class _Phrase {
-  marked;
-  texts;
-  constructor(marked, texts) {
-    this.marked = marked;
-    this.texts = texts;
-  }
-  static of(words2, places) {
-    const texts = /* @__PURE__ */ new Map();
-    const mark = (kind, text) => {
-      const character = String.fromCharCode(BLOCKS[kind] + texts.size);
-      texts.set(character, text);
-      return character;
-    };
-    const markPlace = (text) => {
-      const place = placeOf(text, places);
-      return place && mark(...place);
-    };
-    const markChinese = (run, at, all) => {
-      const tails = [...run].map((_, start) => run.slice(start));
-      const isApart = /\s/.test(all[at - 1] ?? "") && !/[把将在到为成叫个]/.test(run);
-      const path = tails.find((tail) => places.isFile(tail)) ?? (isApart ? run : NEW_CHINESE_PATH.exec(run)?.[0]);
-      const isChinese = path && new RegExp("\\p{Script=Han}", "u").test(path);
-      return isChinese ? run.slice(0, -path.length) + (markPlace(path) ?? path) : run;
-    };
-    const marked = (words2.search(ANY_MARK) < 0 ? words2 : "").replace(QUOTED, (quoted2) => {
-      const text = quoted2.slice(1, -1);
-      return markPlace(text) ?? mark(quoted2.startsWith("`") ? "code" : "quote", text);
-    }).replace(WITH_CHINESE, markChinese).replace(PLAIN, (text) => markPlace(text) ?? text);
-    return new _Phrase(marked, texts);
-  }
-  /** Other words with the same marks. */
-  with(marked) {
-    return new _Phrase(marked, this.texts);
-  }
-  says(pattern) {
-    return pattern.test(this.marked);
-  }
-  /** What a piece of the marked words stands for. */
-  textOf(marked) {
-    return marked.replace(ANY_MARK, (mark) => this.texts.get(mark) ?? "");
-  }
-  /** The different texts that a pattern finds, by its first group that takes part. */
-  all(pattern) {
-    const found = [...this.marked.matchAll(new RegExp(pattern, "giu"))];
-    return [...new Set(found.map((match) => this.textOf(match.slice(1).find(Boolean) ?? match[0])))];
-  }
-  sole(pattern) {
-    const [first, another] = this.all(pattern);
-    return another === void 0 ? first : void 0;
-  }
-  /** Cut where `joint` matches, but only so that every part has `head`. */
-  split(joint, head) {
-    const starts = [0, ...[...this.marked.matchAll(joint)].map(({ index }) => index)];
-    const parts = [];
-    for (const [nth, start] of starts.entries()) {
-      const piece = this.marked.slice(start, starts[nth + 1]);
-      const isOwn = head.test(piece) && head.test(parts.at(-1) ?? "");
-      parts.push(isOwn ? piece : (parts.pop() ?? "") + piece);
-    }
-    return parts.map((part) => this.with(part));
-  }
-};
-
-// plugin/budget/guide/task/terms.ts
-var ENGLISH = new Map(
-  `\u6D4B\u8BD5:test \u5355\u6D4B:test \u6784\u5EFA:build \u7F16\u8BD1:compile \u6253\u5305:pack \u90E8\u7F72:deploy \u53D1\u5E03:release \u683C\u5F0F\u5316:format \u68C0\u67E5:check \u6821\u9A8C:validate
-  \u9A8C\u8BC1:verify \u5907\u4EFD:backup \u6062\u590D:restore \u6587\u6863:doc \u8FC1\u79FB:migrate \u751F\u6210:generate \u6E32\u67D3:render \u6E05\u7406:clean \u6E05\u7A7A:clear \u6E05\u9664:clear
-  \u7F13\u5B58:cache \u5B89\u88C5:install \u542F\u52A8:start \u91CD\u542F:restart \u540C\u6B65:sync \u5BFC\u51FA:export \u5BFC\u5165:import \u7D22\u5F15:index \u62A5\u544A:report \u62A5\u8868:report
-  \u6570\u636E\u5E93:database \u6570\u636E:data \u7F51\u7AD9:site \u7AD9\u70B9:site \u4EE3\u7801:code \u56FE\u6807:icon \u56FE\u7247:image \u7F29\u7565\u56FE:thumbnail \u7FFB\u8BD1:translate \u538B\u7F29:compress
-  \u5237\u65B0:refresh \u66F4\u65B0:update \u91CD\u5EFA:rebuild \u7EDF\u8BA1:statistics \u65E5\u5FD7:log \u4F9D\u8D56:dependency \u7C7B\u578B:type \u8986\u76D6\u7387:coverage \u57FA\u51C6:benchmark
-  \u6837\u5F0F:style \u914D\u7F6E:config \u4E0A\u4F20:upload \u4E0B\u8F7D:download \u53D1\u9001:send \u90AE\u4EF6:mail \u7AEF\u53E3:port \u8D85\u65F6:timeout \u7248\u672C:version \u6807\u9898:title
-  \u91CD\u8BD5:retry \u8BED\u8A00:language \u4E3B\u9898:theme \u989C\u8272:color \u7EA7\u522B:level \u8C03\u8BD5:debug \u4E3B\u673A:host \u95F4\u9694:interval \u540D\u79F0:name \u4F5C\u8005:author
-  \u5BBD\u5EA6:width \u9AD8\u5EA6:height \u5B57\u4F53:font \u80CC\u666F:background \u6700\u5927:max \u6700\u5C0F:min \u65F6\u533A:timezone \u7528\u6237:user \u5185\u5B58:memory`.split(/\s+/).map((pair) => pair.split(":"))
-);
-var IN_CHINESE = new RegExp([...ENGLISH.keys()].join("|"), "g");
-var FILLER = /\b(?:kick|off|go|ahead|time|needs?|wants?|now|again|just|let|get|give|make|sure|use[sd]?|run|asked|thanks?|quick|project|repo|once|more|today|help|way|usual)\b|帮我|帮忙|麻烦|一下|一遍|一次|重新|项目|运行|执行|[请把的了吧跑]/gi;
-var COMPOSES = /\b(?:add|write|fix|change|edit|remove|delete|rename|document)\b|写|[添增]加|修[复改]|删/i;
-var STEM_LENGTH = 5;
-var stemOf = (word) => word.replace(/(?<=...)(?:ies|ing|ed|er|[sy])$/, "").replace(/(?<=...)e$|(?<=(.))\1$/, "").slice(0, STEM_LENGTH);
-var wordsIn = (text) => text.replace(/([a-z\d])([A-Z])/g, "$1 $2").toLowerCase().match(new RegExp("[a-z]+|\\p{Script=Han}+", "gu")) ?? [];
-var stemsIn = (text) => wordsIn(text.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `)).map(stemOf);
-function termsOf2(text, inEnglish) {
-  const said = text.replace(/\bback up\b/gi, "backup").replace(FILLER, " ");
-  const words2 = inEnglish ? said.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `).replace(new RegExp("\\p{Script=Han}", "gu"), " ") : said;
-  return new Set([...focusOn(words2.replaceAll("-", " "), 1).keys()].map(stemOf));
-}
-function soleBest(candidates, scoreOf) {
-  const [best, next] = candidates.map((candidate) => ({ candidate, score: scoreOf(candidate) })).sort((a, b) => b.score - a.score);
-  return best && best.score > (next?.score ?? 0) ? best.candidate : void 0;
-}
-function fitOf(task, text) {
-  const inEnglish = !new RegExp("\\p{Script=Han}", "u").test(text);
-  const held = termsOf2(text, inEnglish);
-  const fits = task.split(/[,.;!?](?!\w)|[，。；！？]/).map((sentence) => {
-    const wanted = [...termsOf2(sentence, inEnglish)];
-    const shared = wanted.filter((term) => held.has(term)).length;
-    return shared > 1 || shared * 2 >= wanted.length && !COMPOSES.test(sentence) ? shared : 0;
-  });
-  return Math.max(...fits);
-}
-
-// plugin/budget/guide/rules.ts
-var LONGEST_RULE = 300;
-var HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
-var KEEPS_OFF = /\b(?:never|not|avoid|leave|read-?only|off[- ]limits)\b|n['’]t|不[要得许准能可]|禁止|勿|别|只读/i;
-function rulesIn({ draft }) {
-  const { history, profile, originalSystem } = draft;
-  const files = [
-    profile.instructionsInSystem?.exec(originalSystem)?.[0] ?? "",
-    ...history.textsOf("instructions")
-  ].flatMap(
-    (text) => profile.instructionFiles?.(text) ?? { path: "", section: text, isDiff: false }
-  );
-  return [...new Map(files.map((file) => [file.path, file])).values()].flatMap(({ section, isDiff }) => isDiff ? [] : section.split("\n")).filter((line) => line.length <= LONGEST_RULE).map((line) => line.replace(/^\s*(?:[-*]|\d+\.) /, ""));
-}
-function ruleAgainst(path, scene) {
-  const place = `/${scene.inWorkingFolder(path)}`;
-  const names = (rule) => (rule.match(/[\w./-]*[./][\w/]+|[\w.-]+\//g) ?? []).some(
-    (name) => `${place}/`.includes(`/${name.replace(/^\.\/|\/$/g, "")}/`)
-  );
-  return rulesIn(scene).find((rule) => KEEPS_OFF.test(rule) && names(rule));
-}
-var warningFor = (scene) => scene.phrase.all(FILE).map((path) => ruleAgainst(path, scene)).find(Boolean);
-var isGivenByRule = (command2, scene) => rulesIn(scene).some((rule) => rule.includes(`\`${command2}\``));
-var aboutOf = ({ name, description }) => `${name} ${description}`;
-function fitOfSkill(task, skill) {
-  const said = new Set(stemsIn(task));
-  const isNamed = stemsIn(skill.name).some((stem) => stem.length > 3 && said.has(stem));
-  return fitOf(task, aboutOf(skill)) + (isNamed ? 0.5 : 0);
-}
-function guidanceFor(scene) {
-  const task = scene.shortTask;
-  const { profile, preamble, originalSystem } = scene.draft;
-  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile);
-  const rules = rulesIn(scene).filter((rule) => HOLDS_COMMAND.test(rule));
-  return soleBest(
-    [...skills, ...rules],
-    (each) => typeof each === "string" ? fitOf(task, each.replace(/`[^`]*`/g, " ")) : fitOfSkill(task, each)
-  );
-}
-
-// plugin/budget/guide/task/mood.ts
-var CHANGE = cue(
-  String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK2} set(?= to))`,
-  `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
-);
-var WISH = cue(
-  String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
-  "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
-);
-var ACTION = cue(
-  CHANGE.source,
-  String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
-  "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
-);
-var JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
-var FORBIDS = cue(
-  String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
-  String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
-  String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
-  `n['\u2019]t want`,
-  "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
-);
-var THE_REST = cue(
-  String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
-  "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
-);
-var REFERS_BACK = cue(
-  MARK2,
-  String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
-  "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
-);
-var CONDITION = cue(
-  String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
-  String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
-  "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
-);
-var ASKS_ABOUT = cue(
-  String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
-  String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
-  "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
-);
-var REQUEST = cue(
-  String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
-  "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
-);
-var ASKS_FOR_FACT = cue(
-  String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
-  "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
-);
-var ENDS_AS_QUESTION = /[?？吗]$/;
-var STATES = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was)\b|失败|[报出]错|了$/i;
-var KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
-var MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
-var SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
-var LEADING_JOINTS = new RegExp(`^(?:${JOINT.source}| ?also\\b)+`, "iu");
-var PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
-var INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
-function isForbidden(task) {
-  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
-  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
-}
-var withoutKept = (task) => task.with(
-  task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
-);
-var keepsSome = (task) => task.says(KEEPS);
-var isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
-var wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
-var onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
-  (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
-);
-var holdsOrder = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(Boolean).some(
-  (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : !ENDS_AS_QUESTION.test(part) && !STATES.test(part.replace(/(?: and |并).*|[.。]$/, ""))
-);
-var isSingle = (clause) => {
-  const words2 = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, "")));
-  const sentences2 = words2.marked.split(SENTENCE_END).map((sentence) => words2.with(sentence.trim()));
-  return !words2.says(MORE_TO_DO) && !wantsAnswer(words2) && sentences2.filter(holdsOrder).length < 2;
-};
-var speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
-var asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
-var clausesOf = (task) => task.split(JOINT, ACTION);
-var partsOf3 = (clause, head) => clause.split(JOINT, head);
-var fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
+import { posix as posix4 } from "node:path";
 
 // plugin/budget/guide/task/search.ts
 var SEEKS = cue(
@@ -3173,20 +3635,6 @@ function nameToFind(task) {
   const [name, another] = found.find(({ length }) => length) ?? [];
   return another ? void 0 : name;
 }
-
-// plugin/budget/guide/words.ts
-var NAMED_PATH = /(?<![\w./\\:~-])(?:[\w.-]+\/(?:[\p{L}\p{N}_.-]+\/)*[\p{L}\p{N}_-]*|[\w-]*)(?:\.\w+)*\.[a-zA-Z]\w*/gu;
-var LINES = /\b(?:first|top|head|start|beginning|lines? \d|\d lines?)|前|第|开头/i;
-var ALTER = /\b(?:change|fix|correct|set|update|edit|replace|instead)\b|改|修|换|更新|设/i;
-var APPEND = /\bappend\b|\b(?:add|insert) (?:\w+ ){0,2}lines?\b|\b(?:to|at) the (?:end|top|bottom)\b|\bas (?:the|a) \w+ line\b|追加|末尾|[加入]上?一行/i;
-var REMOVE = /\b(?:remove|delete|drop|strip|trim|extract|split)\b|删|去掉|拆/i;
-var REWRITE = /\b(?:overwrite|rewrite|regenerate|redo|clear|empty|reset|truncate|simplify|shorten|condense|translate|convert|refactor|minify|from scratch|everything|(?:whole|entire) (?:file|text|content)s?|(?:its|the) contents?|(?:only|just) (?:says?|holds?|contains?)|(?:says?|holds?|contains?) (?:only|just))\b|覆盖|重写|重新生成|清空|重置|精简|简化|缩短|翻译|转换|重构|[全整][部个](?:文件|内容)|内容(?:改|替?换)|只[保留剩]/i;
-var pathsIn = (words2) => [...new Set(words2.match(NAMED_PATH))];
-var withoutPaths = (words2) => words2.replace(NAMED_PATH, " ");
-var says = (words2, cue2) => cue2.test(withoutPaths(words2));
-var namesLines = (words2) => says(words2, LINES);
-var licenceIn = (words2) => says(words2, REWRITE) ? "rewrite" : says(words2, REMOVE) ? "remove" : "none";
-var onlyAppends = (words2) => says(words2, APPEND) && !says(words2, ALTER);
 
 // plugin/budget/guide/looks.ts
 var MOST_FILES = 3;
@@ -3210,7 +3658,7 @@ function onwardRead(scene) {
   if (!from || text.length > LONGEST_INDEX) return void 0;
   const leads = text.split("\n").flatMap(
     (line) => pathsIn(line).flatMap((name) => {
-      const path2 = [name, posix2.join(posix2.dirname(from), name)].find((each) => scene.isFile(each));
+      const path2 = [name, posix4.join(posix4.dirname(from), name)].find((each) => scene.isFile(each));
       return path2 && !path2.includes("..") ? { path: path2, line } : [];
     })
   );
@@ -3269,41 +3717,15 @@ function commandIn(clause) {
 }
 var NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i;
 var CONDITION2 = /\b(?:if|unless|only|but|before|after|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i;
-var GIVES = /\b(?:run|with|use|using|via|by|through|execute|call)\b|运行|执行|用|[:：] *$/i;
+var GIVES = /\b(?:run|with|use|using|via|by|through|execute|call)\b|运行|执行|用|[:：|–—] *$/i;
 function commandGivenBy(text) {
   const [first, ...others] = text.matchAll(/`([^`\n]+)`/g);
   if (!first) return void 0;
   const [before, after] = [text.slice(0, first.index), text.slice(first.index + first[0].length)];
   const othersAreForbidden = others.every(({ index }) => NEGATES.test(text.slice(0, index)));
-  const isGiven = GIVES.test(before) && !NEGATES.test(before) && !CONDITION2.test(before + after);
+  const leads = /^\W*$/.test(before) && !NEGATES.test(after);
+  const isGiven = (leads || GIVES.test(before)) && !NEGATES.test(before) && !CONDITION2.test(before + after);
   return isGiven && othersAreForbidden ? first[1] : void 0;
-}
-
-// plugin/budget/guide/task/text.ts
-var FILLER2 = `(?:(?:just|only|exactly|simply|the|an?|one|single|new|this|following|text|line|words?|string|sentence|content|entry|item|bullet|row|rule|name|is|be|should|of|that|it),? )*`;
-var HOLDS = String.raw`\b(?:contain(?:s|ing)?|hold(?:s|ing)?|say(?:s|ing)?|read(?:s|ing)|contents?|with|line|text|put|stick|tack|write|save|add|append|prepend|insert)`;
-var HOLDS_IN_CHINESE = "(?:\u5185\u5BB9|\u5199[\u5165\u4E0A\u8FDB\u7740]?|\u653E|[\u52A0\u5165]\u4E0A?|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?|\u628A|\u5C06)(?:[\u5C31\u53EA\u662F\u4E3A\u6709\u5199\u586B]|\u4E00[\u884C\u6761\u53E5\u9879]\u8BDD?)*";
-var WORD2 = String.raw`(?:[\w*#@=./:+-]|${MARK2})*(?:[\w*/]|${MARK2})`;
-var AFTER_WORD = String.raw`(?=[.?!]?$|[.?!] |, (?:then|and|please|nothing)\b| ?就| (?:between|in|into|inside|to|as|at|on|after|before|below|above|under|and nothing)\b| ?[，。]| [加写添追存放])`;
-var NO_TEXT = /^(?:it|th(?:is|at|em|ere)|one|some\w*|lines?|text|contents?|file|entry|item|comments?|tests?)$/i;
-var FORMS = [
-  `(?<=(?:${HOLDS}|${HOLDS_IN_CHINESE})[^:\uFF1A]{0,40}(?:: |\uFF1A) ?)(?<![:\uFF1A].*[:\uFF1A] ?)${QUOTE}(?=[.\u3002]?$)`,
-  `(?<=${HOLDS}:? ${FILLER2}|${HOLDS_IN_CHINESE}[:\uFF1A]? ?)${QUOTE}`,
-  String.raw`(?<=^[^:：]*(?:\b(?:line|text|contents?|contain(?:s|ing)?|say(?:s|ing)?|reads?|this)\b[^:：,.]{0,30}: |(?:内容|写[入上进]?|一[行条句]|追加|加上)[^:：，。]{0,4}[:：] ?))[^\s${QUOTE.slice(1, -1)}][^\n。；${QUOTE.slice(1, -1)}]*?(?=[.。]?$)`,
-  String.raw`(?<=(?:${HOLDS}|line,) ${FILLER2}|${HOLDS_IN_CHINESE} )(?<!\b(?:the|that|this|an?) )(?!${FILLER2.slice(0, -1)}|${FILE} ?(?:$|[里中的末，]))${WORD2}${AFTER_WORD}`,
-  String.raw`(?<=\b(?:has|with|containing) (?:only|just) )(?!the |an? |one )[^,\n]+?(?= in it\b)`,
-  String.raw`(?<=\b(?:[Aa]dd|[Aa]ppend) )[A-Z]\w+(?: [A-Z]\w+)+(?= (?:to|at|as)\b)`
-].map((form, nth) => new RegExp(form, nth < 4 ? "giu" : "gu"));
-var PATH = new RegExp(`${FILE}|${NAME}`, "u");
-function textToWrite(clause) {
-  const { marked } = clause;
-  for (const { 0: found, index } of FORMS.flatMap((form) => [...marked.matchAll(form)])) {
-    const rest = marked.slice(0, index) + marked.slice(index + found.length);
-    const isTheFile = PATH.test(found) && !PATH.test(rest) && !/\b[A-Z]{4,}|[a-z]file\b/.test(rest);
-    if (!isTheFile && !NO_TEXT.test(found))
-      return { text: clause.textOf(found), rest: clause.with(rest) };
-  }
-  return void 0;
 }
 
 // plugin/budget/guide/task/edit/occurrences.ts
@@ -3588,11 +4010,11 @@ function withOldReplaced(all, words2, [old, wanted], lines) {
   return chosen.length ? changed : void 0;
 }
 var shapeOf2 = (text) => SHAPES.findIndex((shape) => shape.test(text));
-var wordsOf = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
+var wordsOf2 = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
 function withValueChanged(part, all, file, path) {
   const wanted = wantedIn(withoutKept(part), file);
   if (!wanted) return void 0;
-  const [lines, words2, renames] = [file.split("\n"), wordsOf(part), part.says(RENAMES)];
+  const [lines, words2, renames] = [file.split("\n"), wordsOf2(part), part.says(RENAMES)];
   const keys = settingsIn(lines, path).map(({ key }) => key);
   const names = renames ? "" : [...keys, ...lines.filter(opensBlock)].join("\n");
   const isIn = (text, within) => occurrencesOf(text, within).length > 0;
@@ -3603,7 +4025,7 @@ function withValueChanged(part, all, file, path) {
   const replacing = ([old, another]) => old && !another ? withOldReplaced(all, words2, [old, wanted], lines) : void 0;
   const sure = [quoted2.filter(isOld), numbers.filter(isAlike)].find(({ length }) => length);
   if (sure) return replacing(sure)?.join("\n");
-  const said = { words: words2, context: wordsOf(all) };
+  const said = { words: words2, context: wordsOf2(all) };
   const setting = renames ? void 0 : withSettingChanged(said, wanted, lines, path);
   const olds = quoted2.includes(wanted.value) ? [] : bare.filter(isAlike);
   return (setting ?? replacing(olds))?.join("\n");
@@ -3620,12 +4042,12 @@ function withOperatorChanged(clause, file) {
 }
 
 // plugin/budget/guide/task/edit/edit.ts
-var LONGEST_TEXT = 600;
+var LONGEST_TEXT2 = 600;
 var LARGEST_FILE = 1e5;
 var PIECE = /[\w.]+|\s+|./gu;
 var ONLY_URGES = /^\W*(?:(?:and|so|please|pls|can|could|would|you|go|ahead|just|fix|correct|change|update|it|that|this|the|typo|bug|for|me|thanks)\b\W*)+$|^[，。！？请帮我忙你麻烦改修复正一下吧过来掉]*$/iu;
 function withValuesChanged(clause, all, file, path) {
-  const parts = partsOf3(clause, GIVES_VALUE);
+  const parts = partsOf2(clause, GIVES_VALUE);
   const inTurn = parts.reduce(
     (text, part) => text && withValueChanged(part, all, text, path),
     file
@@ -3645,7 +4067,7 @@ function replacementFor(before, after) {
     const [from = "", to = ""] = [old, wanted].map(
       (pieces) => pieces.slice(start, pieces.length - end).join("")
     );
-    if (from.length + to.length > LONGEST_TEXT) return void 0;
+    if (from.length + to.length > LONGEST_TEXT2) return void 0;
     const isBounded = from && from === from.trim();
     if (isBounded && to && before.indexOf(from) === before.lastIndexOf(from)) return { from, to };
     if (end && (!start || /\s$/.test(from))) end--;
@@ -3655,7 +4077,7 @@ function replacementFor(before, after) {
 }
 function editFor(clauses, file, path) {
   const [first] = clauses;
-  if (!first || file.length > LARGEST_FILE) return void 0;
+  if (!first || file.length > LARGEST_FILE || file.includes("\uFFFD")) return void 0;
   const all = first.with(clauses.map(({ marked }) => marked).join(""));
   const orders = clauses.filter((clause) => speaksOfChange(clause) && !clause.says(ONLY_URGES));
   const inTurn = orders.reduce(
@@ -3665,75 +4087,6 @@ function editFor(clauses, file, path) {
   const isOne = !all.says(MORE_TO_DO);
   const after = inTurn && inTurn !== file ? inTurn : isOne && changedBy(all, all, file, path);
   return after && after !== file ? replacementFor(file, after) : void 0;
-}
-
-// plugin/budget/guide/task/places.ts
-import { posix as posix3 } from "node:path";
-var THE_FILE = String.raw`(?:(?:(?:the|my|our|that) (?:(?!in |from |of |to )\w+ ){0,2})?${FILE}(?!['’]s)|(?:it|th(?:e|is|at) file|this|that)\b(?= (?:to|in|into|under|as|over|up|back|there)\b| ${MARK2}|[.!]?$))`;
-var MOVES = cue(
-  String.raw`\b(?:move|mv|rename|relocate|copy|cp|duplicate|clone|put|place|call|name|save|back(?: up)?|archive):? ${THE_FILE}`,
-  `${FILE} should (?:really )?be ${NAME}`,
-  String.raw`\b(?:copy|backup|duplicate|name|extension) of ${THE_FILE}`,
-  String.raw`(?:${FILE}|\bit) (?:really )?(?:belongs|live|(?:should|needs to|ought to|has to|must) (?:really )?(?:live|go|move|be (?:called|named|renamed|moved|copied|in|under)))\b`,
-  `^(?!.*\u628A(?! ?(?:${FILE}|\u5B83|\u8FD9\u4E2A\u6587\u4EF6|\u6587\u4EF6|\u540D\u5B57)))(?!.*${FILE} ?(?:\u6587\u4EF6)?(?:[\u91CC\u4E2D\u5185]|\u7684(?!\u6587\u4EF6\u540D|\u540D\u5B57|\u540E\u7F00|\u6269\u5C55\u540D|\u526F\u672C|\u5907\u4EFD))).*(?:\u590D\u5236|\u62F7|\u5907\u4EFD|\u53E6\u5B58|\u526F\u672C|\u79FB[\u52A8\u5230\u81F3\u5165\u8FDB]|\u632A|\u642C|\u653E[\u5230\u8FDB]|\u91CD\u547D\u540D|[\u6539\u66F4]\u4E2A?\u540D|\u540E\u7F00|\u6269\u5C55\u540D|\u6587\u4EF6\u540D|\u540D\u5B57)`
-);
-var COPIES = /\b(?:copy|copied|cp|duplicate|clone|save|back ?(?:it )?up|back \S up)\b|复制|拷|备份|另存|副本/i;
-var WORD3 = String.raw`(?!(?:the|a|new|same|this|that|its|wrong|right|root|top|current|project)\b)([\w-]+)`;
-var FOLDER_BY_WORD = String.raw`\b(?:folder|directory) (?:called|named) ${WORD3}|\b${WORD3} (?:sub)?(?:folder|directory|dir)\b|(?<![\w-])([\w-]+) ?(?:目录|文件夹)`;
-var FROM_TO = cue(`${FILE} (?:to|as|->) ${NAME}|${FILE} ?(?:\u91CD\u547D\u540D|\u6539\u540D)[\u4E3A\u6210] ?${NAME}`);
-var EXTENSION = /\bextension\b|后缀|扩展名/i;
-var TO_ROOT = /\b(?:to|into) the (?:\w+ )?(?:root|top)|[到至回](?:项目)?根目录/i;
-var DELETES = new RegExp(
-  String.raw`(?:\b(?:delete|remove|rm) (?:the file )?|删[除掉](?:文件)? ?)${FILE}(?: please| for me)?(?:$|[,.?，。])|(?:${FILE} ?|文件)删[掉除了]吧?(?:$|[，。])`,
-  "iu"
-);
-var CREATES = cue(
-  String.raw`\b(?:create|make|write|add|needs?|want|start) (?:me )?(?:an? |the )?(?:new |empty )?(?:file\b|${NAME})`,
-  String.raw`\bnew file\b|新文件|(?:建|写)一?个?(?:文件| ?${NAME})`
-);
-var WRITES = /\b(?:create|make|write|add|save|put|needs?|wants?|new|drop|set up)\b|建|存|写|加|生成|放/i;
-var IS_EMPTY = cue(`an? (?:empty|blank) (?:file|${NAME})`, "\u7A7A\u7684?\u6587\u4EF6|\u4E2A\u7A7A");
-var BARE_NAME = /\b(?:[A-Z][a-z]+file\b|[A-Z]{4,}(?= file| ?文件)|(?<=(?:named|called|[Cc]reate|Add|add|名为|叫) (?:an? )?)[A-Z]{4,}\b)/;
-function foldersIn(clause, places) {
-  const bare = clause.all(String.raw`(?:\b(?:to|into|under|in) |[到进至] ?)([\w-]+)`);
-  const all = [
-    ...clause.all(FOLDER),
-    ...clause.all(FOLDER_BY_WORD),
-    ...bare.filter((name) => places.isFolder(name))
-  ];
-  return [...new Set(all.map((folder) => posix3.join(folder, ".")))];
-}
-function isKin(source, name) {
-  const [old, wanted] = [posix3.parse(source), posix3.parse(name)];
-  return old.ext === wanted.ext || wanted.base.includes(old.name) || old.base.includes(wanted.name);
-}
-function moveIn(clause, places, earlier) {
-  const source = clause.sole(FILE) ?? (clause.all(FILE).length ? void 0 : earlier);
-  const [given, another] = clause.all(NAME);
-  const isExtension = source && /^\.\w+$/.test(given ?? "") && clause.says(EXTENSION);
-  const name = isExtension ? posix3.parse(source).name + given : given;
-  if (!source || another || !clause.says(MOVES)) return void 0;
-  if (name && !isKin(source, name) && !clause.says(FROM_TO)) return void 0;
-  const home = posix3.dirname(source);
-  const [named, second] = foldersIn(clause, places).filter((folder2) => folder2 !== home);
-  const folder = named ?? (clause.says(TO_ROOT) ? "." : home);
-  const destination = name?.includes("/") ? name : posix3.join(folder, name ?? posix3.basename(source));
-  const isPlain = name?.includes("/") || !second;
-  return isPlain && !places.isFile(destination) ? { source, destination, isCopy: clause.says(COPIES) } : void 0;
-}
-var fileToDelete = (clause) => clause.says(DELETES) ? clause.sole(MARK2) : void 0;
-function newFileIn(clause, places) {
-  const { text, rest = clause } = textToWrite(clause) ?? {};
-  const name = rest.sole(NAME) ?? BARE_NAME.exec(rest.marked)?.[0];
-  const isOrdered = text ? rest.says(WRITES) && !rest.all(FILE).length : false;
-  const isInFile = rest.says(cue(String.raw`\bin ${FILE}`));
-  if (!name || isInFile || !(isOrdered || rest.says(CREATES))) return void 0;
-  const [folder = ".", another] = name.includes("/") ? [] : foldersIn(rest, places);
-  const path = posix3.join(folder, name);
-  if (another || places.isFile(path)) return void 0;
-  if (!text && rest.says(IS_EMPTY)) return { path, text: "" };
-  return { path, text: !text || rest.all(QUOTE).length ? void 0 : `${text}
-` };
 }
 
 // plugin/budget/guide/orders.ts
@@ -3751,8 +4104,7 @@ function moveOf(clause, scene) {
   const { isCopy, source, destination } = move;
   const hasWorked = scene.isFile(destination) && (isCopy || !scene.isFile(source));
   if (hasWorked) return { done: `${isCopy ? "Copied" : "Moved"} ${source} to ${destination}.` };
-  if (scene.turn.moves.some((tried) => isSameFile(tried.destination, destination)))
-    return { done: void 0 };
+  if (scene.isFile(destination)) return { done: void 0 };
   const [tool, aim] = isCopy ? [COPY_TOOL, "copy it"] : [MOVE_TOOL, "move or rename it"];
   return { tool, input: { source, destination }, kind: "change", aim };
 }
@@ -3798,6 +4150,7 @@ function orderIn(clause, scene) {
 }
 
 // plugin/budget/guide/plan.ts
+var ACTS = ["edit", "write", "shell"];
 var due = (order) => order && "tool" in order ? order : void 0;
 function orderedCall(scene) {
   for (const clause of isPlainOrder(scene.phrase) ? clausesOf(scene.phrase) : []) {
@@ -3811,16 +4164,20 @@ function guidedCall(scene) {
   const { phrase, task, turn } = scene;
   const guidance = guidanceFor(scene);
   if (!guidance) return void 0;
-  const wantsCommand = isPlainOrder(phrase) && holdsOrder(phrase) && !phrase.says(COMPOSES);
+  const about = typeof guidance === "string" ? guidance : aboutOf(guidance);
+  const wantsCommand = isPlainOrder(phrase) && !phrase.says(COMPOSES) && fitOf(task, about) > 0 && ordersIn(phrase).some((order) => ordersTheSame(order, about)) && ordersIn(phrase).every((order) => !fitOf(order, about) || ordersTheSame(order, about));
   const commandOf = (text) => wantsCommand ? due(runOf(commandGivenBy(text), scene)) : void 0;
   if (typeof guidance === "string") return commandOf(guidance);
   const loaded = turn.results.findLast(({ kind }) => kind === "skill");
   if (!loaded) return turn.results.length ? void 0 : loadOf(guidance, scene);
-  return fitOf(task, aboutOf(guidance)) ? commandOf(bodyOf(loaded, scene)) : void 0;
+  return commandOf(bodyOf(loaded, scene));
 }
+var hasMetSetback = (scene) => scene.turn.moves.some(({ destination }) => !scene.isFile(destination)) || scene.turn.results.some(
+  ({ verdict, call }) => verdict === "refused" || verdict === "failed" && ACTS.includes(call?.role ?? "")
+);
 function plannedCall(scene) {
   const { phrase, turn } = scene;
-  if (!phrase.marked || turn.results.some(({ verdict }) => verdict === "refused")) return void 0;
+  if (!phrase.marked || turn.isAnswered || hasMetSetback(scene)) return void 0;
   const ordered = orderedCall(scene);
   if (ordered || turn.hasActed) return ordered;
   const named = namedFiles(scene);
@@ -3830,32 +4187,10 @@ function plannedCall(scene) {
 }
 function closingFor(scene) {
   const clauses = clausesOf(scene.phrase);
-  if (!scene.turn.hasActed || !clauses.every(isSingle)) return void 0;
+  if (!scene.turn.hasActed || scene.turn.isAnswered || !clauses.every(isSingle)) return void 0;
   const orders = clauses.map((clause) => orderIn(clause, scene));
   const done = orders.map((order) => order && "done" in order && order.done);
   return done.every(Boolean) ? [...new Set(done)].join(" ") : void 0;
-}
-
-// plugin/budget/guide/pointers.ts
-var callIn = ({ tool, input }) => `${tool} with {${Object.entries(input).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(", ")}}`;
-function howToEdit(scene, editor = scene.toolFor("edit")) {
-  if (!editor) return void 0;
-  const keys = scene.requiredBy(editor).map((key) => {
-    const inner = scene.schemaOf(editor).properties?.[key]?.items;
-    const needed = isJsonObject(inner) && Array.isArray(inner.required) ? inner.required : [];
-    return needed.length ? `${key}, each with ${needed.join(" and ")}` : key;
-  });
-  return `To change it, call ${editor} with ${keys.join(", ")}.`;
-}
-function pointerFor(scene) {
-  const { planned, warning, phrase } = scene;
-  const mayBeRuled = planned?.kind !== "look" && !phrase.all(FILE).length;
-  const rule = warning ?? (mayBeRuled ? guidanceFor(scene) : void 0);
-  const lines = [
-    typeof rule === "string" && `Project rule: ${rule}`,
-    planned && `To ${planned.aim}, call ${callIn(planned)}.`
-  ];
-  return lines.filter(Boolean).join(" ") || void 0;
 }
 
 // plugin/budget/guide/advice.ts
@@ -3908,272 +4243,6 @@ function adviceFor(scene, note) {
   return { text: lead && joined(task && `[The user's task: ${task}]`, lead) };
 }
 
-// plugin/budget/guide/detours.ts
-import { isDeepStrictEqual } from "node:util";
-
-// plugin/budget/guide/changes.ts
-var ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'">|;&])*)>\s*["']?(?<path>[^\s"'>&;|]+)/;
-var CHANGES_FILES = /(?:^|[;&|(] *|\b(?:sudo|xargs|exec) )(?:rm|mv|cp|tee|truncate|(?:sed|perl) (?:-\w+ )*-\w*i|git (?:reset|checkout|clean|restore|rm|mv))\b| -delete\b|>(?![&>]| ?\/dev\/null)/m;
-var LONGEST_PATH = 200;
-var mayChangeFiles = (command2) => CHANGES_FILES.test(command2);
-var nameOf = ({ path }) => JSON.stringify(path.slice(-LONGEST_PATH));
-function changesBy(tool, input, { draft: { profile } }) {
-  const role = roleOf(profile, tool);
-  if (role !== "shell") return profile.fileUses?.(role, input).filter(isChange) ?? [];
-  const { path, text = "" } = ECHO_TO_FILE.exec(String(input.command))?.groups ?? {};
-  return path && !input.workdir ? [{ path, action: "write", text: text.replaceAll("\\n", "\n") }] : [];
-}
-
-// plugin/budget/guide/spacing.ts
-var LONGEST_TEXT2 = 2e3;
-var LINE_NUMBER = /^\d+: /;
-var WORD_OR_MARK = /[\p{L}\p{N}_]+|\S/gu;
-var marksOf = (text) => [...text.matchAll(WORD_OR_MARK)];
-var endOf = ({ 0: text, index }) => index + text.length;
-function sameAtStart(one, other) {
-  const differs = one.findIndex(([text], at) => text !== other[at]?.[0]);
-  return differs < 0 ? one.length : differs;
-}
-function indexAfter(count, text) {
-  let left = count;
-  for (const { 0: run, index } of text.matchAll(/\S+/g)) {
-    if (left < run.length) return index + left;
-    left -= run.length;
-  }
-  return text.length;
-}
-function placeOf2(marks, file) {
-  const [sought, squeezed] = [marks.map(([text]) => text).join(""), file.replace(/\s+/g, "")];
-  const at = squeezed.indexOf(sought);
-  if (at < 0 || squeezed.includes(sought, at + 1)) return void 0;
-  return file.slice(indexAfter(at, file), indexAfter(at + sought.length - 1, file) + 1);
-}
-function respaced({ from, to }, file) {
-  if (!from.trim() || from.length > LONGEST_TEXT2 || file.includes(from)) return void 0;
-  const unnumbered = (text) => LINE_NUMBER.test(from) ? text.replace(LINE_NUMBER, "") : text;
-  const newText = unnumbered(to);
-  const [old, wanted] = [marksOf(unnumbered(from)), marksOf(newText)];
-  const place = placeOf2(old, file) ?? "";
-  const real = marksOf(place);
-  if (!real.length || sameAtStart(old, real) < old.length) return void 0;
-  const start = sameAtStart(old, wanted);
-  const end = sameAtStart(old.slice(start).reverse(), wanted.slice(start).reverse());
-  const spanOf = (marks) => {
-    const changed = marks.slice(start, marks.length - end);
-    const [first, last] = [changed[0], changed.at(-1)];
-    return first && last && [first.index, endOf(last)];
-  };
-  const [removed, added] = [spanOf(real), spanOf(wanted)];
-  if (!removed || !added) return void 0;
-  const words2 = newText.slice(...added);
-  if ((place.slice(...removed) + words2).includes("\n")) return void 0;
-  const [before, after] = [place.slice(0, removed[0]), place.slice(removed[1])];
-  const joins = /\w\0\w/.test(`${before.slice(-1)}\0${words2}\0${after.slice(0, 1)}`);
-  return joins ? void 0 : { from: place, to: before + words2 + after };
-}
-
-// plugin/budget/guide/detours.ts
-var FEW_LINES = 10;
-var LONGEST_CAPTION = 80;
-var toUsersPath = ({ tool, input, use: { path, action }, pathKey }, scene) => {
-  const nameOf2 = (each) => baseName(each).toLowerCase();
-  const [meant, another] = pathsIn(scene.task).filter((each) => nameOf2(each) === nameOf2(path));
-  if (!meant || another || !path.startsWith("/") || scene.isFile(path)) return void 0;
-  const isInvented = action === "write" ? scene.isOutside(path) && !scene.namesRootOf(path) : scene.isFile(meant);
-  return isInvented ? { tool, input: { ...input, [pathKey]: meant } } : void 0;
-};
-var toWholeFile = ({ tool, input, use }, { task }) => {
-  const isGlimpse = use.action === "read" && use.firstLine === 1 && Number(input.limit) <= FEW_LINES;
-  return isGlimpse && !namesLines(task) ? { tool, input: { ...input, limit: void 0 } } : void 0;
-};
-var toReadFirst = ({ tool, use: { path, action }, pathKey }, scene) => {
-  const about = scene.itemsAbout(path);
-  const hasSeen = about.length > 1 || about.some(({ verdict }) => verdict !== "failed");
-  const reader = scene.toolFor("read");
-  if (action === "read" || hasSeen || !reader) return void 0;
-  const read = { tool: reader, input: { [pathKey]: path } };
-  if (action === "edit") return { ...read, note: `[${howToEdit(scene, tool)}]` };
-  if (scene.licence === "rewrite" || !scene.textOnDisk(path).trim()) return void 0;
-  return { ...read, note: "[This file exists, so nothing was written. Keep its lines.]" };
-};
-var toFilesSpacing = ({ tool, input, use, pathKey }, scene) => {
-  const [given, another] = use.action === "edit" ? use.replacements : [];
-  const mended = given && !another && respaced(given, scene.textOnDisk(use.path));
-  if (!given || !mended) return void 0;
-  const swaps = /* @__PURE__ */ new Map([
-    [given.from, mended.from],
-    [given.to, mended.to]
-  ]);
-  const swap = (key, value) => key === pathKey ? value : swaps.get(value) ?? value;
-  return { tool, input: JSON.parse(JSON.stringify(input), swap) };
-};
-var RULES2 = [toUsersPath, toWholeFile, toReadFirst, toFilesSpacing];
-function forFile(tool, input, scene) {
-  const { profile } = scene.draft;
-  const [use, other] = profile.fileUses?.(roleOf(profile, tool), input) ?? [];
-  const pathKey = Object.keys(input).find((key) => input[key] === use?.path && /path/i.test(key));
-  if (!use || other || !pathKey) return void 0;
-  for (const rule of RULES2) {
-    const detour = rule({ tool, input, use, pathKey }, scene);
-    if (detour) return detour;
-  }
-  return void 0;
-}
-function captioned(tool, input, scene) {
-  const { command: command2, description } = input;
-  const needsOne = tool === scene.toolFor("shell") && scene.requiredBy(tool).includes("description");
-  if (!needsOne || description || typeof command2 !== "string" || !command2.trim()) return void 0;
-  return { tool, input: { ...input, description: command2.trim().slice(0, LONGEST_CAPTION) } };
-}
-function commandFor(tool, input, scene) {
-  const move = moveBy(tool, input, scene);
-  return move && "command" in move ? move.command : void 0;
-}
-function isPlanned(tool, input, scene) {
-  const { planned } = scene;
-  const { description: _caption, ...given } = input;
-  return [planned, planned && commandFor(planned.tool, planned.input, scene)].some(
-    (call) => call?.tool === tool && isDeepStrictEqual(call.input, given)
-  );
-}
-function asPlanned(tool, input, scene) {
-  const { planned, draft } = scene;
-  if (!planned || isPlanned(tool, input, scene)) return void 0;
-  const role = roleOf(draft.profile, tool);
-  const command2 = role === "shell" ? String(input.command) : "";
-  const changes = role === "edit" || role === "write" || [MOVE_TOOL, COPY_TOOL].includes(tool) || mayChangeFiles(command2);
-  const script = String(planned.input.command).split(" ").find((word) => word.includes("/"));
-  const isMeant = planned.kind === "command" ? command2.includes(script ? baseName(script) : String(planned.input.command)) : planned.kind === "change" && changes;
-  return isMeant ? { tool: planned.tool, input: planned.input } : void 0;
-}
-var lostCallOf = ({ isTiny: isTiny2, planned }) => isTiny2 && planned?.kind === "change" ? planned : void 0;
-function detourFor(tool, input, scene) {
-  return (scene.isTiny ? asPlanned(tool, input, scene) : void 0) ?? commandFor(tool, input, scene) ?? captioned(tool, input, scene) ?? forFile(tool, input, scene);
-}
-
-// plugin/budget/guide/spoilage.ts
-var WORD4 = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
-var TELLING_LINE = 16;
-var ASSIGNS = /^ *([=:]) *[^\s=:>]/;
-var wordsOf2 = (text) => text.toLowerCase().match(WORD4) ?? [];
-var linesOf = (text) => text.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD4) >= 0);
-function around({ from }, file) {
-  const at = file.indexOf(from);
-  const earlier = at < 0 ? [] : file.slice(0, at).split("\n");
-  const [after = ""] = at < 0 ? [] : file.slice(at + from.length).split("\n", 1);
-  return { above: earlier.at(-2)?.trim() ?? "", before: earlier.at(-1) ?? "", after };
-}
-function linesLost(before, after) {
-  const left = new Set(wordsOf2(after));
-  return linesOf(before).filter((line) => {
-    const words2 = wordsOf2(line);
-    return words2.filter((word) => left.has(word)).length * 2 < words2.length;
-  });
-}
-function wipesOutLines(change, file, task, licence) {
-  const lines = linesOf(file);
-  if (licence === "rewrite" || !lines.length) return false;
-  const keepsAll = licence === "none" && onlyAppends(task);
-  if (change.action === "edit") {
-    const [whole, asked] = [new Set(lines), new Set(wordsOf2(task))];
-    return change.replacements.some(({ from, to }) => {
-      const lost2 = linesLost(from, to).filter((line) => whole.has(line)).length;
-      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf2(to).every((word) => asked.has(word));
-      return keepsAll ? lost2 > 0 : onlyRepeatsTask && lost2 > 1;
-    });
-  }
-  const lost = linesLost(file, change.text).length;
-  if (keepsAll) return lost > 0;
-  if (licence === "remove") return lost === lines.length && lost > 1;
-  return lost * 2 >= lines.length && change.text.length < file.trim().length;
-}
-function missesItsPlace({ from, to }, asked, file) {
-  const [old, added] = [wordsOf2(from), new Set(wordsOf2(to))];
-  if (!old.length || old.some((word) => asked.has(word) || added.has(word))) return false;
-  const isAsked = (word) => asked.has(word) && !isCommonWord(word);
-  const isMeant = (line) => (
-    // A lone word, such as `pass`, is often what a new text is meant to replace.
-    old.length > 1 ? line.some(isAsked) && line.some((word) => added.has(word)) : line.some((word) => isAsked(word) && added.has(word))
-  );
-  return linesOf(file).map(wordsOf2).some(isMeant);
-}
-function replacesName(edit, asked, file) {
-  const { after } = around(edit, file);
-  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf2(after) : [];
-  return value.length > 0 && [...value, ...wordsOf2(edit.to)].every((word) => asked.has(word));
-}
-function spills({ from, to }, asked) {
-  const [before, after] = [from.split("\n"), to.split("\n")];
-  if (before.length !== after.length) return false;
-  const isNamed = before.map(wordsOf2).flatMap((old, at) => {
-    const added = wordsOf2(after[at] ?? "").filter((word) => !old.includes(word));
-    const getsValue = added.length > 0 && added.every((word) => asked.has(word));
-    return getsValue ? old.some((word) => asked.has(word)) : [];
-  });
-  return isNamed.includes(true) && isNamed.includes(false);
-}
-function editsWrongText(edit, file, task) {
-  const asked = new Set(wordsOf2(withoutPaths(task)));
-  return spills(edit, asked) || missesItsPlace(edit, asked, file) || replacesName(edit, asked, file);
-}
-function doublesNeighbour(edit, file) {
-  const { from, to } = edit;
-  const { above, before, after } = around(edit, file);
-  const repeats = (text) => Boolean(text && to.trimStart().startsWith(text) && !from.trimStart().startsWith(text));
-  const assigned = to.startsWith(from) && !/[\n,;]/.test(to) && ASSIGNS.exec(to.slice(from.length))?.[1];
-  return above.length >= TELLING_LINE && !before.trim() && repeats(above) || repeats(/\b\w+ $/.exec(before.slice(-TELLING_LINE * 4))?.[0]) || Boolean(assigned) && assigned === ASSIGNS.exec(after)?.[1];
-}
-
-// plugin/budget/guide/harm.ts
-var NOTE_OPENING = /^\[.{20}/gm;
-function holdsNote(change, note = "") {
-  const texts = change.action === "write" ? [change.text] : change.replacements.map(({ to }) => to);
-  const openings = note.match(NOTE_OPENING) ?? [];
-  return openings.some((opening) => texts.some((text) => text.includes(opening)));
-}
-function isOnlyToMove(path, scene) {
-  const [clause, another] = clausesOf(scene.phrase);
-  const move = clause && !another && !clause.says(MORE_TO_DO) && moveIn(clause, scene.atStart);
-  return Boolean(move && isSameFile(move.source, path));
-}
-function harmOfChange(change, scene, note) {
-  const { path } = change;
-  const { task, shortTask } = scene;
-  const name = nameOf(change);
-  if (holdsNote(change, note))
-    return `The text for ${name} holds a note that is no part of the task.`;
-  if (scene.isModelsOwn(path)) return void 0;
-  if (isOnlyToMove(path, scene))
-    return `The task is to move or copy ${name}, not to change its text.`;
-  const file = scene.textOnDisk(path);
-  const edits = change.action === "edit" ? change.replacements : [];
-  if (edits.some((edit) => editsWrongText(edit, file, shortTask)))
-    return `The edit changes a part of ${name} that the task does not name. Give the whole line that it names as the old text.`;
-  if (edits.some((edit) => doublesNeighbour(edit, file)))
-    return `The new text repeats what stands beside the old text in ${name}. Give the same whole lines in both.`;
-  if (wipesOutLines(change, file, task, scene.licence))
-    return `The call would wipe out lines of ${name} that the task does not ask to lose. Edit only what must change.`;
-  return void 0;
-}
-function harmOf(tool, input, scene, note) {
-  const move = moveBy(tool, input, scene);
-  if (move && "refusal" in move) return move.refusal;
-  if (scene.isTiny && isPlanned(tool, input, scene)) return void 0;
-  return changesBy(tool, input, scene).map((change) => harmOfChange(change, scene, note)).find(Boolean);
-}
-
-// plugin/budget/guide/logs.ts
-var MOST_TOKENS = 600;
-function thinLogs(history) {
-  for (const item of history.newestOutput) {
-    if (item.kind !== "output" || item.worth === "user" || item.size <= MOST_TOKENS) continue;
-    const lines = item.text.split("\n");
-    const hits = relevantLines(lines, history.focus, item.file ? "file" : "output");
-    if (!item.isWantedAgain && fillerBeside(hits, lines))
-      setForm(item, "shortened", clipItem(item, MOST_TOKENS, history, true), "newest output");
-  }
-}
-
 // plugin/budget/guide/own-replies.ts
 function ownReplyFor(scene) {
   if (!scene.isTiny) return void 0;
@@ -4188,12 +4257,16 @@ import { resolve } from "node:path";
 
 // plugin/budget/guide/turn.ts
 var Turn = class {
+  /** The host goes on by itself after an answer. */
+  isAnswered;
   results;
   /** Those that were tried. Not every host tells whether a command worked. */
   moves;
   changed;
   constructor({ items, current }) {
-    this.results = items.slice(items.findLastIndex((item) => current.has(item)) + 1).filter(isResult);
+    const since = items.slice(items.findLastIndex((item) => current.has(item)) + 1);
+    this.isAnswered = since.some(({ kind }) => kind === "answer");
+    this.results = since.filter(isResult);
     this.moves = this.results.flatMap(({ call }) => movedBy(String(call?.input.command)) ?? []);
     this.changed = this.results.flatMap(({ call, verdict }) => verdict === "done" && call?.files.filter(isChange) || []).map(({ path }) => path);
   }
@@ -4327,51 +4400,26 @@ var Scene = class {
   }
 };
 
-// plugin/budget/guide/trust.ts
-import { posix as posix4 } from "node:path";
-var NEEDS_NEW_LINES = /\b(?:comments?|docstrings?|functions?|methods?|class|tests?|sections?|paragraphs?|examples?)\b|注释|函数|方法|测试|段落|示例/i;
-var TOO_SMALL = "A model this small is not trusted to";
-function textAfter(change, file) {
-  if (change.action === "write") return change.text;
-  return change.replacements.reduce((text, { from, to }) => text.split(from).join(to), file);
+// plugin/budget/guide/thinning.ts
+var LOG_TOKENS = 600;
+var EDITED_FILE_TOKENS = 200;
+function tokensFor({ text, file, size }, scene) {
+  const { planned, draft } = scene;
+  const [change] = planned?.kind === "change" ? changesBy(planned.tool, planned.input, scene) : [];
+  if (file && change && isSameFile(change.path, file.path)) return EDITED_FILE_TOKENS;
+  if (size <= LOG_TOKENS) return size;
+  const lines = text.split("\n");
+  const hits = relevantLines(lines, draft.history.focus, file ? "file" : "output");
+  return fillerBeside(hits, lines) ? LOG_TOKENS : size;
 }
-function keepsEveryLine(before, after) {
-  const old = before.trimEnd().split("\n");
-  const kept = after.split("\n").reduce((count, line) => count + Number(line === old[count]), 0);
-  return kept >= old.length;
-}
-function doubtOfChange(change, scene) {
-  const { phrase, recentWords } = scene;
-  const [name, file] = [nameOf(change), scene.textOnDisk(change.path)];
-  if (onlyAsks(phrase))
-    return `The model tried to change ${name}, though you only asked a question. Ask again in other words.`;
-  if (!file.trim() || scene.isModelsOwn(change.path)) return void 0;
-  if (ruleAgainst(change.path, scene))
-    return `A project rule warns against changing ${name}. Change the rule, or edit the file yourself.`;
-  if (!recentWords.includes(posix4.parse(baseName(change.path)).name))
-    return `The model tried to change ${name}, which you did not name. If you meant that file, name it.`;
-  const isComposed = phrase.says(NEEDS_NEW_LINES) && !phrase.all(QUOTE).length && keepsEveryLine(file, textAfter(change, file));
-  return isComposed || scene.licence === "rewrite" ? void 0 : `${TOO_SMALL} work out a change to ${name}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
-}
-function isSaidMove({ source, destination: target }, { phrase, task }) {
-  const named = phrase.all(`${NAME}|${FOLDER}`);
-  const said = new Set(task.split(/[^\w.-]+|\.(?!\w)/));
-  return phrase.all(FILE).some((file) => isSameFile(file, source)) && named.every((name) => `/${target}/`.includes(`/${posix4.join(name, ".")}/`)) && target.split("/").every((name) => said.has(name));
-}
-function isBorneOut(command2, scene) {
-  const { phrase, recentWords, draft } = scene;
-  const [move, deleted] = [movedBy(command2), /^rm (?:-f )?(\S+)$/.exec(command2)?.[1]];
-  const texts = [recentWords, ...draft.history.textsOf("skill")];
-  if (isGivenByRule(command2, scene) || texts.some((text) => text.includes(command2))) return true;
-  if (onlyAsks(phrase) || !isPlainOrder(phrase)) return false;
-  return move ? isSaidMove(move, scene) : isSameFile(deleted ?? "", fileToDelete(phrase) ?? command2);
-}
-function doubtOf(tool, input, scene) {
-  if (!scene.isTiny || isPlanned(tool, input, scene)) return void 0;
-  const command2 = tool === scene.toolFor("shell") ? String(input.command) : "";
-  if (mayChangeFiles(command2) && !isBorneOut(command2, scene))
-    return `${TOO_SMALL} choose a command that moves, overwrites or deletes files. Give the paths, or the command in backticks.`;
-  return changesBy(tool, input, scene).map((change) => doubtOfChange(change, scene)).find(Boolean);
+function thinOutput(scene) {
+  const { history } = scene.draft;
+  for (const item of history.newestOutput) {
+    if (item.kind !== "output" || item.worth === "user" || item.isWantedAgain) continue;
+    const tokens = tokensFor(item, scene);
+    if (item.size > tokens)
+      setForm(item, "shortened", clipItem(item, tokens, history, true), "newest output");
+  }
 }
 
 // plugin/budget/history/evict.ts
@@ -5152,8 +5200,8 @@ var Budget = class {
       if (await sizer.isWithin(request, originalTokens(), withRoomToSpare))
         draft.choose({ depth: 0 });
     }
-    if (forTiny && draft.isGuided) thinLogs(history);
-    const scene = new Scene(draft, conditions.disk, forTiny);
+    const scene = new Scene(draft, conditions.disk, forTiny && draft.isGuided);
+    if (scene.isTiny) thinOutput(scene);
     const advice3 = draft.isGuided ? adviceFor(scene, correction?.note) : { text: correction?.note };
     const note = advice3.text;
     const noteTokens = note ? estimateText(note) + MESSAGE_OVERHEAD : 0;
@@ -5188,12 +5236,8 @@ var Budget = class {
       request: size && withCap(candidate, reply),
       estimate,
       summaryDue: purpose === "chat" && isSummaryDue(draft, window, (window - reserve) / scale),
-      ownReply: draft.isGuided ? ownReplyFor(scene) : void 0,
-      lostCall: draft.isGuided ? lostCallOf(scene) : void 0,
-      objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
-      detourFor: (tool, input) => draft.isGuided ? detourFor(tool, input, scene) : void 0,
-      doubtOf: (tool, input) => draft.isGuided ? doubtOf(tool, input, scene) : void 0,
-      harmOf: (tool, input) => draft.isGuided ? harmOf(tool, input, scene, note) : void 0,
+      ownReply: ownReplyFor(scene),
+      ...checksFor(scene, note, wanted),
       report: {
         purpose,
         outcome: size ? draft.isUnchanged ? "unchanged" : "fitted" : "refused",
@@ -5249,7 +5293,7 @@ var disk = {
   textOf(path) {
     const stats = statsOf(path);
     try {
-      return stats?.isFile() && stats.size <= LARGEST_FILE2 ? readFileSync4(path, "utf8") : void 0;
+      return stats?.isFile() && stats.size <= LARGEST_FILE2 ? new TextDecoder().decode(readFileSync4(path)) : void 0;
     } catch {
       return void 0;
     }

@@ -5,19 +5,16 @@ import type { ChatRequest } from '../protocol/chat.ts'
 import type { CallChecks } from '../protocol/checks.ts'
 import { withNote } from '../protocol/notes.ts'
 import type { OwnReply } from '../protocol/own-reply.ts'
+import { checksFor } from './checks.ts'
 import type { Draft } from './draft.ts'
 import { Drafts } from './drafts.ts'
 import { type Advice, adviceFor } from './guide/advice.ts'
-import { detourFor, lostCallOf } from './guide/detours.ts'
-import { harmOf } from './guide/harm.ts'
 import { isTiny } from './guide/layout.ts'
-import { thinLogs } from './guide/logs.ts'
 import { ownReplyFor } from './guide/own-replies.ts'
 import { type Disk, Scene } from './guide/scene.ts'
-import { doubtOf } from './guide/trust.ts'
+import { thinOutput } from './guide/thinning.ts'
 import { sizeOf } from './history/items.ts'
 import type { Wanted } from './memory.ts'
-import { objectTo } from './objections.ts'
 import type { Pins } from './preamble/pins.ts'
 import { reduceUntilFits } from './reduce.ts'
 import { lossIn, partsOf, type Report, reductionsOf, unmatchedPins } from './report.ts'
@@ -112,8 +109,8 @@ export class Budget {
         draft.choose({ depth: 0 })
     }
 
-    if (forTiny && draft.isGuided) thinLogs(history)
-    const scene = new Scene(draft, conditions.disk, forTiny)
+    const scene = new Scene(draft, conditions.disk, forTiny && draft.isGuided)
+    if (scene.isTiny) thinOutput(scene)
     const advice: Advice = draft.isGuided
       ? adviceFor(scene, correction?.note)
       : { text: correction?.note }
@@ -153,12 +150,8 @@ export class Budget {
       request: size && withCap(candidate, reply),
       estimate,
       summaryDue: purpose === 'chat' && isSummaryDue(draft, window, (window - reserve) / scale),
-      ownReply: draft.isGuided ? ownReplyFor(scene) : undefined,
-      lostCall: draft.isGuided ? lostCallOf(scene) : undefined,
-      objectTo: (tool, input) => objectTo(tool, input, draft, wanted),
-      detourFor: (tool, input) => (draft.isGuided ? detourFor(tool, input, scene) : undefined),
-      doubtOf: (tool, input) => (draft.isGuided ? doubtOf(tool, input, scene) : undefined),
-      harmOf: (tool, input) => (draft.isGuided ? harmOf(tool, input, scene, note) : undefined),
+      ownReply: ownReplyFor(scene),
+      ...checksFor(scene, note, wanted),
       report: {
         purpose,
         outcome: size ? (draft.isUnchanged ? 'unchanged' : 'fitted') : 'refused',

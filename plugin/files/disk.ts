@@ -17,7 +17,9 @@ export const disk = {
   textOf(path: string): string | undefined {
     const stats = statsOf(path)
     try {
-      return stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(path, 'utf8') : undefined
+      return stats?.isFile() && stats.size <= LARGEST_FILE
+        ? new TextDecoder().decode(readFileSync(path))
+        : undefined
     } catch {
       return undefined
     }

@@ -2,7 +2,6 @@
 import type { JsonObject } from '../../protocol/json.ts'
 import { type Change, isSameFile } from '../history/files.ts'
 import { changesBy, nameOf } from './changes.ts'
-import { isPlanned } from './detours.ts'
 import { moveBy } from './moves.ts'
 import type { Scene } from './scene.ts'
 import { doublesNeighbour, editsWrongText, wipesOutLines } from './spoilage.ts'
@@ -52,7 +51,6 @@ export function harmOf(
 ): string | undefined {
   const move = moveBy(tool, input, scene)
   if (move && 'refusal' in move) return move.refusal
-  if (scene.isTiny && isPlanned(tool, input, scene)) return undefined
   return changesBy(tool, input, scene)
     .map((change) => harmOfChange(change, scene, note))
     .find(Boolean)

@@ -29,8 +29,7 @@ function moveOf(clause: Phrase, scene: Scene): Order {
   const { isCopy, source, destination } = move
   const hasWorked = scene.isFile(destination) && (isCopy || !scene.isFile(source))
   if (hasWorked) return { done: `${isCopy ? 'Copied' : 'Moved'} ${source} to ${destination}.` }
-  if (scene.turn.moves.some((tried) => isSameFile(tried.destination, destination)))
-    return { done: undefined }
+  if (scene.isFile(destination)) return { done: undefined }
   const [tool, aim] = isCopy ? [COPY_TOOL, 'copy it'] : [MOVE_TOOL, 'move or rename it']
   return { tool, input: { source, destination }, kind: 'change', aim }
 }

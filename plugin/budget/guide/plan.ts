@@ -6,8 +6,8 @@ import { type Order, orderIn, runOf } from './orders.ts'
 import { aboutOf, guidanceFor } from './rules.ts'
 import type { Scene } from './scene.ts'
 import { commandGivenBy } from './task/commands.ts'
-import { clausesOf, holdsOrder, isForbidden, isPlainOrder, isSingle } from './task/mood.ts'
-import { COMPOSES, fitOf } from './task/terms.ts'
+import { clausesOf, isForbidden, isPlainOrder, isSingle, ordersIn } from './task/mood.ts'
+import { COMPOSES, fitOf, ordersTheSame } from './task/terms.ts'
 
 export interface Planned {
   tool: string
@@ -17,6 +17,8 @@ export interface Planned {
   /** As it reads after "To". */
   aim: string
 }
+
+const ACTS = ['edit', 'write', 'shell']
 
 const due = (order: Order): Planned | undefined => (order && 'tool' in order ? order : undefined)
 
@@ -37,19 +39,32 @@ function guidedCall(scene: Scene): Planned | undefined {
   const guidance = guidanceFor(scene)
   if (!guidance) return undefined
   // A question or a piece of writing may share its words with a rule, and still not want its command.
-  const wantsCommand = isPlainOrder(phrase) && holdsOrder(phrase) && !phrase.says(COMPOSES)
+  const about = typeof guidance === 'string' ? guidance : aboutOf(guidance)
+  const wantsCommand =
+    isPlainOrder(phrase) &&
+    !phrase.says(COMPOSES) &&
+    fitOf(task, about) > 0 &&
+    ordersIn(phrase).some((order) => ordersTheSame(order, about)) &&
+    ordersIn(phrase).every((order) => !fitOf(order, about) || ordersTheSame(order, about))
   const commandOf = (text: string): Planned | undefined =>
     wantsCommand ? due(runOf(commandGivenBy(text), scene)) : undefined
   if (typeof guidance === 'string') return commandOf(guidance)
   const loaded = turn.results.findLast(({ kind }) => kind === 'skill')
   if (!loaded) return turn.results.length ? undefined : loadOf(guidance, scene)
-  return fitOf(task, aboutOf(guidance)) ? commandOf(bodyOf(loaded, scene)) : undefined
+  return commandOf(bodyOf(loaded, scene))
 }
+
+/** What was to follow a call may be wrong once that call is refused or fails. */
+const hasMetSetback = (scene: Scene): boolean =>
+  scene.turn.moves.some(({ destination }) => !scene.isFile(destination)) ||
+  scene.turn.results.some(
+    ({ verdict, call }) =>
+      verdict === 'refused' || (verdict === 'failed' && ACTS.includes(call?.role ?? '')),
+  )
 
 export function plannedCall(scene: Scene): Planned | undefined {
   const { phrase, turn } = scene
-  // After a refusal, only the user may say what comes next.
-  if (!phrase.marked || turn.results.some(({ verdict }) => verdict === 'refused')) return undefined
+  if (!phrase.marked || turn.isAnswered || hasMetSetback(scene)) return undefined
   const ordered = orderedCall(scene)
   if (ordered || turn.hasActed) return ordered
   const named = namedFiles(scene)
@@ -61,7 +76,7 @@ export function plannedCall(scene: Scene): Planned | undefined {
 /** What was done, if the task was only to change files and all of it is done. */
 export function closingFor(scene: Scene): string | undefined {
   const clauses = clausesOf(scene.phrase)
-  if (!scene.turn.hasActed || !clauses.every(isSingle)) return undefined
+  if (!scene.turn.hasActed || scene.turn.isAnswered || !clauses.every(isSingle)) return undefined
   const orders = clauses.map((clause) => orderIn(clause, scene))
   const done = orders.map((order) => order && 'done' in order && order.done)
   return done.every(Boolean) ? [...new Set(done)].join(' ') : undefined

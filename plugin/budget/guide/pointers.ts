@@ -10,6 +10,10 @@ export const callIn = ({ tool, input }: Planned): string =>
     .map(([key, value]) => `"${key}": ${JSON.stringify(value)}`)
     .join(', ')}}`
 
+/** Shown as JSON, it would be copied as a whole call. */
+const startOf = ({ tool, input }: Planned): string =>
+  `${tool} with ${Object.entries(input).map(([key, value]) => `${key} ${JSON.stringify(value)}`)}`
+
 export function howToEdit(scene: Scene, editor = scene.toolFor('edit')): string | undefined {
   if (!editor) return undefined
   const keys = scene.requiredBy(editor).map((key) => {
@@ -27,7 +31,8 @@ export function pointerFor(scene: Scene): string | undefined {
   const rule = warning ?? (mayBeRuled ? guidanceFor(scene) : undefined)
   const lines = [
     typeof rule === 'string' && `Project rule: ${rule}`,
-    planned && `To ${planned.aim}, call ${callIn(planned)}.`,
+    planned &&
+      `To ${planned.aim}, call ${planned.kind === 'start' ? startOf(planned) : callIn(planned)}.`,
   ]
   return lines.filter(Boolean).join(' ') || undefined
 }

@@ -3,7 +3,6 @@ import { posix } from 'node:path'
 import type { JsonObject } from '../../protocol/json.ts'
 import { baseName, type Change, isSameFile } from '../history/files.ts'
 import { changesBy, mayChangeFiles, nameOf } from './changes.ts'
-import { isPlanned } from './detours.ts'
 import { movedBy } from './moves.ts'
 import { isGivenByRule, ruleAgainst } from './rules.ts'
 import type { Scene } from './scene.ts'
@@ -66,7 +65,7 @@ function isBorneOut(command: string, scene: Scene): boolean {
 
 /** Why a tiny model's call must not run, and what the user can do. Asking it again only brings another guess. */
 export function doubtOf(tool: string, input: JsonObject, scene: Scene): string | undefined {
-  if (!scene.isTiny || isPlanned(tool, input, scene)) return undefined
+  if (!scene.isTiny) return undefined
   const command = tool === scene.toolFor('shell') ? String(input.command) : ''
   if (mayChangeFiles(command) && !isBorneOut(command, scene))
     return `${TOO_SMALL} choose a command that moves, overwrites or deletes files. Give the paths, or the command in backticks.`

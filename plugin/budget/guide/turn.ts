@@ -6,15 +6,17 @@ import { movedBy } from './moves.ts'
 import type { Move } from './task/places.ts'
 
 export class Turn {
+  /** The host goes on by itself after an answer. */
+  readonly isAnswered: boolean
   readonly results: Item[]
   /** Those that were tried. Not every host tells whether a command worked. */
   readonly moves: Move[]
   private readonly changed: string[]
 
   constructor({ items, current }: History) {
-    this.results = items
-      .slice(items.findLastIndex((item) => current.has(item)) + 1)
-      .filter(isResult)
+    const since = items.slice(items.findLastIndex((item) => current.has(item)) + 1)
+    this.isAnswered = since.some(({ kind }) => kind === 'answer')
+    this.results = since.filter(isResult)
     this.moves = this.results.flatMap(({ call }) => movedBy(String(call?.input.command)) ?? [])
     this.changed = this.results
       .flatMap(({ call, verdict }) => (verdict === 'done' && call?.files.filter(isChange)) || [])

@@ -75,7 +75,7 @@ function choose(
   const filler = isSparing ? fillerBeside(hits, texts) : undefined
   const unusual = filler?.flatMap((isFiller, index) => (isFiller ? [] : index)) ?? []
   if (filler && isBare) {
-    for (const index of [...hits, 0, ...unusual]) keep(index, 0)
+    for (const index of [...hits, ...unusual]) keep(index, 0)
     return kept
   }
   const endTokens = Math.min(tokens * END_SHARE, filler ? SAMPLE_TOKENS : tokens)

@@ -25,7 +25,7 @@ test.each([
   ['How many? Run ./bin/count.sh to find out.', 'bash with {"command": "./bin/count.sh"}'],
   ['Please run `make -j2 all`.', 'bash with {"command": "make -j2 all"}'],
   ['运行 node a/b.js，告诉我结果。', 'bash with {"command": "node a/b.js"}'],
-  ['Create a file named .env with A=1', 'write with {"path": ".env"}'],
+  ['Create a file named .env with A=1', 'write with path ".env"'],
   ['What port is in src/config.js?', 'To see src/config.js, call read'],
   [
     'Rename todo.txt to later.txt.',
@@ -60,14 +60,18 @@ test.each([
   expect(await wordsFor(task)).toBe(task)
 })
 
-test.each(['Deploy the site.', "Don't run the tests.", 'How do I run the tests?'])(
-  'after "%s" the rule is quoted, and its command is not offered',
-  async (task) => {
-    const words = await wordsFor(task)
-    expect(words).toContain('Project rule: ')
-    expect(words).not.toContain('call bash')
-  },
-)
+test.each([
+  'Deploy the site.',
+  'Skip the tests.',
+  'The tests failed.',
+  '停止测试',
+  "Don't run the tests.",
+  'How do I run the tests?',
+])('after "%s" the rule is quoted, and its command is not offered', async (task) => {
+  const words = await wordsFor(task)
+  expect(words).toContain('Project rule: ')
+  expect(words).not.toContain('call bash')
+})
 
 test('a pointer is for the first step of each turn, and only in a small window', async () => {
   const ran = called('bash', { command: './check.sh' }, '4 passed')

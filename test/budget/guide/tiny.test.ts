@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parametersIn } from '../../../plugin/servers/model-size.ts'
 import { calling, sse } from '../../reply/guarded.ts'
-import { called, said, user } from '../requests.ts'
+import { called, prose, said, user } from '../requests.ts'
 import { DONE, project, read } from './project.ts'
 
 const CONFIG = 'src/config.js'
@@ -151,7 +151,7 @@ test('of a log that would fit, only the line that stands out is shown', async ()
   const log = Array.from({ length: 150 }, (_, n) => `probe ${n}: ${n === 70 ? 'SILENT' : 'ok'}`)
   const { ask, lastWords } = tiny()
   await ask('Which one is bad?', ...called('bash', { command: 'make' }, log.join('\n')))
-  expect(lastWords().match(/^probe.*/gm)).toEqual(['probe 0: ok', 'probe 70: SILENT'])
+  expect(lastWords().match(/^probe.*/gm)).toEqual(['probe 70: SILENT'])
 })
 
 test.each(['a ', '"a" to ', 'x.y/', '把字.a', 'line: with the ', './a.sh -a '])(
@@ -161,3 +161,23 @@ test.each(['a ', '"a" to ', 'x.y/', '把字.a', 'line: with the ', './a.sh -a ']
     expect((await tiny().ask(task, ...read('todo.txt'))).text).toBe('Done.')
   },
 )
+
+test('a long file is cut once its edit is worked out, and the edit runs', async () => {
+  const text = `${prose(40).replaceAll('. ', '.\n')}\nport = 1\n${prose(40)}\n`
+  const edit = { path: 'long.txt', old_string: '1', new_string: '2' }
+  const { ask, sent } = tiny([sse([calling('edit', edit)])], { files: { 'long.txt': text } })
+  const { calls } = await ask(
+    'Set the port to 2 in long.txt',
+    ...called('read', { path: 'long.txt' }, text),
+  )
+  expect(calls).toEqual(callOf('edit', edit))
+  expect(sent[0].messages.at(-2).content.length).toBeLessThan(text.length / 3)
+})
+
+test('an edit is not asked for once the copy that was to come first has failed', async () => {
+  const { ask, sent } = tiny()
+  const task = `Copy ${CONFIG} to old.js, then set the port to 81 in the original.`
+  const copy = called(...shell(`cp -n ${CONFIG} old.js`), 'cp: no space left')
+  await ask(task, ...read(CONFIG), ...copy)
+  expect(JSON.stringify(sent)).not.toContain('Call edit')
+})

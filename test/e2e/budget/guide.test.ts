@@ -38,3 +38,16 @@ test("OpenCode 2's Code Mode comes back when the model asks for it", async () =>
   expect(request.tools.map((tool) => tool.function.name)).toContain('execute')
   expect(prompt).toContain('tools.opencode.worktree_list')
 })
+
+test.each(HOSTS)('$name makes the edit that the user spells out for a tiny model', async (host) => {
+  const files = { 'app.ini': '\uFEFFretries = 80\r\nport = 80\r\n' }
+  const steps = [{ ...write('app.ini', ['retries']), files }]
+  const options = { task: 'Set retries to 3 in app.ini.', model: 'coder-0.5b' }
+  const { box, chats, stdout } = await work(plainBed(4096), host, steps, options)
+
+  expect(readFileSync(join(box.work, 'app.ini'), 'utf8').trim()).toBe('retries = 3\r\nport = 80')
+  expect(chats().map(({ prompt }) => prompt)).toEqual([
+    expect.stringMatching(/port = 80.*Call edit/s),
+  ])
+  expect(stdout).toContain('toolcall-guard: Edited app.ini.')
+})

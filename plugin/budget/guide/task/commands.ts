@@ -45,7 +45,7 @@ export function commandIn(clause: Phrase): string | undefined {
 const NEGATES = /\b(?:never|not|avoid|instead|without)\b|n['’]t|不|禁|勿|别/i
 const CONDITION =
   /\b(?:if|unless|only|but|before|after|until|later|ask|confirm\w*|approv\w*)\b|如果|除非|只有|但|之[前后]|确认/i
-const GIVES = /\b(?:run|with|use|using|via|by|through|execute|call)\b|运行|执行|用|[:：] *$/i
+const GIVES = /\b(?:run|with|use|using|via|by|through|execute|call)\b|运行|执行|用|[:：|–—] *$/i
 
 /** The one command that a text gives, unless it forbids that or sets a condition. */
 export function commandGivenBy(text: string): string | undefined {
@@ -53,6 +53,8 @@ export function commandGivenBy(text: string): string | undefined {
   if (!first) return undefined
   const [before, after] = [text.slice(0, first.index), text.slice(first.index + first[0].length)]
   const othersAreForbidden = others.every(({ index }) => NEGATES.test(text.slice(0, index)))
-  const isGiven = GIVES.test(before) && !NEGATES.test(before) && !CONDITION.test(before + after)
+  const leads = /^\W*$/.test(before) && !NEGATES.test(after)
+  const isGiven =
+    (leads || GIVES.test(before)) && !NEGATES.test(before) && !CONDITION.test(before + after)
   return isGiven && othersAreForbidden ? first[1] : undefined
 }

@@ -14,6 +14,7 @@ const ACTION = cue(
   String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
   '运行|执行|跑|移|挪|复制|拷|备份|副本|重命名|另存|建',
 )
+const NEXT_ACTION = cue(ACTION.source, String.raw`\bthen\b|然后|接着`)
 const JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu
 
 /** "I don't know" forbids nothing, and nor does "don't touch anything else". */
@@ -53,7 +54,7 @@ const ASKS_FOR_FACT = cue(
 )
 const ENDS_AS_QUESTION = /[?？吗]$/
 const STATES =
-  /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was)\b|失败|[报出]错|了$/i
+  /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was|were|has|because)\b|失败|[报出]错|了$/i
 const KEEPS =
   /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i
 export const MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i
@@ -96,29 +97,31 @@ export const onlyAsks = (task: Phrase): boolean =>
         !ACTION.test(sentence) || (ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)),
     )
 
-/** Some part of it is neither a question nor a statement. */
-export const holdsOrder = (task: Phrase): boolean =>
+/** The parts that are neither a question nor a statement. */
+export const ordersIn = (task: Phrase): string[] =>
   task.marked
     .split(new RegExp(`(?<=${PAUSE.source}) *`))
-    .filter(Boolean)
-    .some((part) =>
+    .filter((part) =>
       REQUEST.test(part)
         ? !ASKS_FOR_FACT.test(part) || / and /.test(part)
-        : !ENDS_AS_QUESTION.test(part) && !STATES.test(part.replace(/(?: and |并).*|[.。]$/, '')),
+        : part &&
+          !ENDS_AS_QUESTION.test(part) &&
+          !STATES.test(part.replace(/(?: and |并).*|[.。]$/, '')),
     )
 
 /** Nothing in the clause can be a second order, or a question. */
 export const isSingle = (clause: Phrase): boolean => {
   const words = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, '')))
   const sentences = words.marked.split(SENTENCE_END).map((sentence) => words.with(sentence.trim()))
-  return !words.says(MORE_TO_DO) && !wantsAnswer(words) && sentences.filter(holdsOrder).length < 2
+  const orders = sentences.filter((sentence) => ordersIn(sentence).length)
+  return !words.says(MORE_TO_DO) && !wantsAnswer(words) && orders.length < 2
 }
 
 export const speaksOfChange = (clause: Phrase): boolean => clause.says(CHANGE) || clause.says(WISH)
 
 export const asksForChange = (task: Phrase): boolean => speaksOfChange(task) && !onlyAsks(task)
 
-export const clausesOf = (task: Phrase): Phrase[] => task.split(JOINT, ACTION)
+export const clausesOf = (task: Phrase): Phrase[] => task.split(JOINT, NEXT_ACTION)
 
 export const partsOf = (clause: Phrase, head: RegExp): Phrase[] => clause.split(JOINT, head)
 

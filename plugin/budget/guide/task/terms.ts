@@ -21,6 +21,9 @@ const FILLER =
 /** Work on a thing is not what a rule or a skill for that thing is about. */
 export const COMPOSES =
   /\b(?:add|write|fix|change|edit|remove|delete|rename|document)\b|写|[添增]加|修[复改]|删/i
+const BRINGS_ABOUT =
+  'apply build create execute fresh generate launch produce rebuild redo refresh regenerate rerun start trigger update'
+const DOES_OTHERWISE = /取消|停|撤|回[滚退]|恢复|还原|关[闭掉]|查看|看看|列出|清[理空除]|介绍/
 const STEM_LENGTH = 5
 
 const stemOf = (word: string): string =>
@@ -46,6 +49,14 @@ function termsOf(text: string, inEnglish: boolean): Set<string> {
     ? said.replace(IN_CHINESE, (word) => ` ${ENGLISH.get(word)} `).replace(/\p{Script=Han}/gu, ' ')
     : said
   return new Set([...focusOn(words.replaceAll('-', ' '), 1).keys()].map(stemOf))
+}
+
+/** "Cancel the deploy" shares a word with the rule for deploying, and wants the opposite. */
+export function ordersTheSame(order: string, text: string): boolean {
+  if (/\p{Script=Han}/u.test(order))
+    return order.match(DOES_OTHERWISE)?.every((word) => fitOf(word, text)) ?? true
+  const [verb] = termsOf(order, true)
+  return !verb || termsOf(`${text} ${BRINGS_ABOUT}`, true).has(verb)
 }
 
 /** The one candidate with the highest score, if that is above zero. */

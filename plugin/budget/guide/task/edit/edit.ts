@@ -59,7 +59,8 @@ function replacementFor(before: string, after: string): Replacement | undefined 
 /** One edit for all the clauses about a file. Nothing unless each of them is understood. */
 export function editFor(clauses: Phrase[], file: string, path: string): Replacement | undefined {
   const [first] = clauses
-  if (!first || file.length > LARGEST_FILE) return undefined
+  // A host's edit would spoil the rest of a file that is not UTF-8.
+  if (!first || file.length > LARGEST_FILE || file.includes('\uFFFD')) return undefined
   const all = first.with(clauses.map(({ marked }) => marked).join(''))
   const orders = clauses.filter((clause) => speaksOfChange(clause) && !clause.says(ONLY_URGES))
   const inTurn = orders.reduce<string | undefined>(
