@@ -4847,7 +4847,7 @@ function shortenDeclarations2(system, sentences4) {
     (catalog) => catalog.split(ENTRY_START).map((entry) => shortenEntry(entry, sentences4)).join("")
   );
 }
-var CATALOG, ENTRY_START, ENTRY2, COMMENT, OWN_CATALOG, WORKTREE_TIP, withoutOwnCatalog;
+var CATALOG, ENTRY_START, ENTRY2, COMMENT, OWN_CATALOG, WORKTREE_TIP, OWN_SKILLS, withoutOwnCatalog;
 var init_declarations = __esm({
   "plugin/hosts/opencode/declarations.ts"() {
     "use strict";
@@ -4858,7 +4858,8 @@ var init_declarations = __esm({
     COMMENT = /\/\*\*(.*?)\*\//gs;
     OWN_CATALOG = /^# Code Mode\n(?:(?!#).*\n){1,8}## Code Mode tools .*\n\n- opencode \(.*\n(?:[ }].*\n)+(?![- }])/m;
     WORKTREE_TIP = /(?<=^<\/env>\n)When you create a worktree .*`execute`.*\n?/m;
-    withoutOwnCatalog = (system) => OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, "").replace(WORKTREE_TIP, "") : void 0;
+    OWN_SKILLS = /^ *<skill>\s*<id>(?:opencode|report)<\/id>(?:(?!<\/skill>).)*?opencode.*?<\/skill>\n/gims;
+    withoutOwnCatalog = (system) => OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, "").replace(WORKTREE_TIP, "").replace(OWN_SKILLS, "") : void 0;
   }
 });
 
@@ -4987,7 +4988,7 @@ var init_profile2 = __esm({
       briefPrompt: briefPrompt2,
       stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
       shortenDeclarations: shortenDeclarations2,
-      aside: { without: withoutOwnCatalog, cue: /worktree|\bMCP\b|工作树/i, tool: "execute" },
+      aside: { without: withoutOwnCatalog, cue: /opencode|worktree|\bMCP\b|工作树/i, tool: "execute" },
       briefs: BRIEFS2,
       purposeOf({ messages, tools }) {
         const [first, last] = [messages[0], messages.at(-1)];
@@ -8208,7 +8209,7 @@ function clip2(text3, tokens, cut) {
   const linesThatFit = Math.max(kept.size, cut.isSparing ? 0.8 * pieces.length * room / whole : 0);
   const numberOf = numbering(pieces, cut);
   const lineOf = (index) => pieces[index]?.line;
-  let isFirstGap = true;
+  let isFirstGap = !cut.isBare;
   const markGap = (from, to) => {
     const isWholeLines = lineOf(from - 1) !== lineOf(from) && lineOf(to) !== lineOf(to + 1);
     const [first, last] = [numberOf(lineOf(from) ?? 0), numberOf(lineOf(to) ?? 0)];
@@ -8537,7 +8538,7 @@ var init_changes = __esm({
     CHANGES_FILES = /(?:^|[;&|(] *|\b(?:sudo|xargs|exec) )(?:rm|mv|cp|tee|truncate|(?:sed|perl) (?:-\w+ )*-\w*i|git (?:reset|checkout|clean|restore|rm|mv))\b| -delete\b|>(?![&>]| ?\/dev\/null)/m;
     LONGEST_PATH = 200;
     mayChangeFiles = (command2) => CHANGES_FILES.test(command2);
-    nameOf = ({ path }) => JSON.stringify(path.slice(-LONGEST_PATH));
+    nameOf = (path) => JSON.stringify(path.slice(-LONGEST_PATH));
   }
 });
 
@@ -8879,8 +8880,12 @@ function fitOfSkill(task, skill) {
 }
 function guidanceFor(scene) {
   const task = scene.shortTask;
-  const { profile, preamble, originalSystem } = scene.draft;
-  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile);
+  const { profile, preamble, shape, originalSystem } = scene.draft;
+  const listed2 = [shape.skillList, ...shape.system.map(textOf)].join("\n");
+  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile).filter(
+    // A host's skills about itself are left out unless they are wanted.
+    ({ name, source }) => shape.skillLevel === "few" || listed2.includes(`- ${name}`) || listed2.includes(source)
+  );
   const rules = rulesIn(scene).filter((rule) => HOLDS_COMMAND.test(rule));
   return soleBest(
     [...skills, ...rules],
@@ -8891,12 +8896,17 @@ var LONGEST_RULE, HOLDS_COMMAND, KEEPS_OFF, warningFor, isGivenByRule, aboutOf;
 var init_rules = __esm({
   "plugin/budget/guide/rules.ts"() {
     "use strict";
+    init_chat();
     init_skills();
     init_phrase();
     init_terms();
     LONGEST_RULE = 300;
     HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
-    KEEPS_OFF = /\b(?:never|not|avoid|leave|read-?only|off[- ]limits)\b|n['’]t|不[要得许准能可]|禁止|勿|别|只读/i;
+    KEEPS_OFF = cue(
+      String.raw`(?:\b(?:never|not|avoid|nobody|no one)|n['’]t) (?:\w+ ){0,2}(?:hand-)?(?:edit|modif|chang|touch|alter|reformat|writ|overwrit|mov|renam|delet|read|open)`,
+      String.raw`\b(?:leave|read-?only|off[- ]limits|hands off)\b`,
+      "(?:\u4E0D[\u8981\u5F97\u8BB8\u51C6\u80FD\u53EF]|\u7981\u6B62|\u52FF|\u522B).{0,12}(?:\u6539|\u52A8|\u7F16\u8F91|\u5220|\u8BFB|\u6253\u5F00|\u78B0)|\u53EA\u8BFB"
+    );
     warningFor = (scene) => scene.phrase.all(FILE).map((path) => ruleAgainst(path, scene)).find(Boolean);
     isGivenByRule = (command2, scene) => rulesIn(scene).some((rule) => rule.includes(`\`${command2}\``));
     aboutOf = ({ name, description }) => `${name} ${description}`;
@@ -9188,7 +9198,7 @@ function isForbidden(task) {
   const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
   return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
 }
-var CHANGE, WISH, ACTION, NEXT_ACTION, JOINT, FORBIDS, THE_REST, REFERS_BACK, CONDITION, ASKS_ABOUT, REQUEST, ASKS_FOR_FACT, ENDS_AS_QUESTION, STATES2, KEEPS, MORE_TO_DO, SENTENCE_END, LEADING_JOINTS, PAUSE, INSIDE, withoutKept, keepsSome, isPlainOrder, wantsAnswer, onlyAsks, ordersIn, isSingle, speaksOfChange, asksForChange, clausesOf, partsOf2, fileInside;
+var CHANGE, WISH, ACTION, NEXT_ACTION, JOINT, FORBIDS, THE_REST, REFERS_BACK, CONDITION, ASKS_ABOUT, REQUEST, ASKS_FOR_FACT, ENDS_AS_QUESTION, STATES2, KEEPS, MORE_TO_DO, SENTENCE_END, FOLLOW_UP, PAUSE, INSIDE, withoutKept, keepsSome, isPlainOrder, wantsAnswer, onlyAsks, ordersIn, onlyChanges, speaksOfChange, asksForChange, clausesOf, partsOf2, fileInside;
 var init_mood = __esm({
   "plugin/budget/guide/task/mood.ts"() {
     "use strict";
@@ -9247,7 +9257,10 @@ var init_mood = __esm({
     KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
     MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
     SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
-    LEADING_JOINTS = new RegExp(`^(?:${JOINT.source}| ?also\\b)+`, "iu");
+    FOLLOW_UP = cue(
+      String.raw`(?:[.,;!?]|\b(?:and|also|please|you)) (?:commit|push|test|lint|build|deploy|restart|show|check|verify|open|read|print|list|send|review|explain|summari[sz]e|say|report|count)\b`,
+      "[\uFF0C\u3002\uFF1B\u5E76\u518D][^\uFF0C\u3002\uFF1B]{0,3}(?:\u63D0\u4EA4|\u63A8\u9001|\u6D4B\u8BD5|\u6784\u5EFA|\u90E8\u7F72|\u91CD\u542F|\u663E\u793A|\u68C0\u67E5|\u786E\u8BA4|\u8BFB|\u53D1|\u603B\u7ED3|\u770B)"
+    );
     PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
     INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
     withoutKept = (task) => task.with(
@@ -9262,12 +9275,7 @@ var init_mood = __esm({
     ordersIn = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(
       (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : part && !ENDS_AS_QUESTION.test(part) && !STATES2.test(part.replace(/(?: and |并).*|[.。]$/, ""))
     );
-    isSingle = (clause) => {
-      const words2 = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, "")));
-      const sentences4 = words2.marked.split(SENTENCE_END).map((sentence) => words2.with(sentence.trim()));
-      const orders = sentences4.filter((sentence) => ordersIn(sentence).length);
-      return !words2.says(MORE_TO_DO) && !wantsAnswer(words2) && orders.length < 2;
-    };
+    onlyChanges = (task) => !wantsAnswer(task) && !withoutKept(task).says(FOLLOW_UP);
     speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
     asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
     clausesOf = (task) => task.split(JOINT, NEXT_ACTION);
@@ -9401,7 +9409,7 @@ function isOnlyToMove(path, scene) {
 function harmOfChange(change, scene, note) {
   const { path } = change;
   const { task, shortTask } = scene;
-  const name = nameOf(change);
+  const name = nameOf(path);
   if (holdsNote(change, note))
     return `The text for ${name} holds a note that is no part of the task.`;
   if (scene.isModelsOwn(path)) return void 0;
@@ -9448,7 +9456,7 @@ function keepsEveryLine(before, after) {
 }
 function doubtOfChange(change, scene) {
   const { phrase, recentWords } = scene;
-  const [name, file] = [nameOf(change), scene.textOnDisk(change.path)];
+  const [name, file] = [nameOf(change.path), scene.textOnDisk(change.path)];
   if (onlyAsks(phrase))
     return `The model tried to change ${name}, though you only asked a question. Ask again in other words.`;
   if (!file.trim() || scene.isModelsOwn(change.path)) return void 0;
@@ -9457,7 +9465,7 @@ function doubtOfChange(change, scene) {
   if (!recentWords.includes(import_node_path45.posix.parse(baseName(change.path)).name))
     return `The model tried to change ${name}, which you did not name. If you meant that file, name it.`;
   const isComposed = phrase.says(NEEDS_NEW_LINES) && !phrase.all(QUOTE).length && keepsEveryLine(file, textAfter(change, file));
-  return isComposed || scene.licence === "rewrite" ? void 0 : `${TOO_SMALL} work out a change to ${name}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
+  return isComposed || GIVES_FREE_HAND.test(scene.recentWords) ? void 0 : toSpellOut(change.path);
 }
 function isSaidMove({ source, destination: target }, { phrase, task }) {
   const named = phrase.all(`${NAME2}|${FOLDER}`);
@@ -9479,7 +9487,7 @@ function doubtOf(tool, input, scene) {
     return `${TOO_SMALL} choose a command that moves, overwrites or deletes files. Give the paths, or the command in backticks.`;
   return changesBy(tool, input, scene).map((change) => doubtOfChange(change, scene)).find(Boolean);
 }
-var import_node_path45, NEEDS_NEW_LINES, TOO_SMALL;
+var import_node_path45, NEEDS_NEW_LINES, GIVES_FREE_HAND, TOO_SMALL, mayImprovise, toSpellOut;
 var init_trust = __esm({
   "plugin/budget/guide/trust.ts"() {
     "use strict";
@@ -9491,8 +9499,11 @@ var init_trust = __esm({
     init_mood();
     init_phrase();
     init_places();
-    NEEDS_NEW_LINES = /\b(?:comments?|docstrings?|functions?|methods?|class|tests?|sections?|paragraphs?|examples?)\b|注释|函数|方法|测试|段落|示例/i;
+    NEEDS_NEW_LINES = /\b(?:add|write|insert) (?:\w+ ){0,3}(?:comment|docstring|function|method|class|test|section|paragraph|example)s?\b|[加写].{0,6}(?:注释|函数|方法|测试|段落|示例)/i;
+    GIVES_FREE_HAND = /\b(?:overwrite|rewrite|from scratch)\b|覆盖(?!率)|重写/i;
     TOO_SMALL = "A model this small is not trusted to";
+    mayImprovise = (path, scene) => scene.phrase.says(NEEDS_NEW_LINES) || GIVES_FREE_HAND.test(scene.recentWords) || scene.isModelsOwn(path) || !scene.textOnDisk(path).trim();
+    toSpellOut = (path) => `${TOO_SMALL} work out a change to ${nameOf(path)}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
   }
 });
 
@@ -10438,7 +10449,10 @@ var init_preamble = __esm({
         yield* text3("bare", "phrase");
         yield* reduceTools("terse", "core", "guiding");
         yield* reduceTools("listed", "guiding");
-        if (this.forTiny && isSmall(this.window)) yield* reduceTools("essential", "core");
+        if (this.forTiny && isSmall(this.window)) {
+          yield* reduceTools("essential", "core");
+          yield* reduceTools("named", "guiding", "rare");
+        }
         this.lastGentleDepth = this.steps.length;
         yield* reduceTools("named", "rare");
         yield* text3("bare", "few");
@@ -11179,7 +11193,9 @@ function editOf(clause, scene) {
     (each) => isSameFile(fileOf(each, scene) ?? "", path) && !placingOf(each, scene)
   );
   if (scene.turn.hasChanged(path))
-    return { done: about2.length === 1 ? `Edited ${path}.` : void 0 };
+    return {
+      done: about2.length === 1 || !mayImprovise(path, scene) ? `Edited ${path}.` : void 0
+    };
   if (!scene.itemsAbout(path).some(({ file }) => file)) return readOf(path, scene);
   const edit = scene.isTiny ? editFor(about2, scene.textOnDisk(path), path) : void 0;
   const call2 = edit && scene.callFor({ action: "edit", path, edit });
@@ -11202,6 +11218,7 @@ var init_orders = __esm({
     init_mood();
     init_phrase();
     init_places();
+    init_trust();
     THE_COPY = /\b(?:the (?:copy|new (?:one|file))|there|in it)\b|副本|新文件|里面/i;
     THE_ORIGINAL = /\boriginal\b|原/i;
     placingOf = (clause, scene) => moveOf(clause, scene) ?? creationOf(clause, scene);
@@ -11240,7 +11257,7 @@ function plannedCall(scene) {
 }
 function closingFor(scene) {
   const clauses = clausesOf(scene.phrase);
-  if (!scene.turn.hasActed || scene.turn.isAnswered || !clauses.every(isSingle)) return void 0;
+  if (!scene.turn.hasActed || scene.turn.isAnswered || !onlyChanges(scene.phrase)) return void 0;
   const orders = clauses.map((clause) => orderIn(clause, scene));
   const done = orders.map((order) => order && "done" in order && order.done);
   return done.every(Boolean) ? [...new Set(done)].join(" ") : void 0;
@@ -11328,17 +11345,30 @@ var init_advice = __esm({
 });
 
 // plugin/budget/guide/own-replies.ts
+function refusalFor(scene) {
+  const { phrase, turn } = scene;
+  const path = phrase.sole(`${FILE}|${NAME2}|${FOLDER}`);
+  const isEdit = phrase.says(EDITS) && onlyChanges(phrase) && isPlainOrder(phrase) && !scene.warning;
+  if (!path || !isEdit || turn.hasActed || turn.isAnswered || mayImprovise(path, scene))
+    return void 0;
+  return turn.results.at(-1)?.file && `Nothing was changed. ${toSpellOut(path)}`;
+}
 function ownReplyFor(scene) {
   if (!scene.isTiny) return void 0;
   const { planned } = scene;
   if (planned) return planned.kind === "look" ? planned : void 0;
-  const closing = closingFor(scene);
+  const closing = closingFor(scene) ?? refusalFor(scene);
   return closing && `toolcall-guard: ${closing}`;
 }
+var EDITS;
 var init_own_replies = __esm({
   "plugin/budget/guide/own-replies.ts"() {
     "use strict";
     init_plan();
+    init_mood();
+    init_phrase();
+    init_trust();
+    EDITS = /\b(?:append|insert|change|fix|correct|edit|replace|swap|bump|raise|lower|increase|reduce|enable|disable|set|update)\b(?! (?:me|up))|改[成为一下]|修[改复正]|换成|替换|设[为成置]|追加|插入/i;
   }
 });
 
@@ -11511,25 +11541,24 @@ var init_scene = __esm({
 });
 
 // plugin/budget/guide/thinning.ts
-function tokensFor({ text: text3, file, size }, scene) {
+function thinned(item, scene) {
   const { planned, draft } = scene;
+  const { text: text3, file, size, kind } = item;
+  if (kind === "skill") return planned?.kind === "command" ? bodyOf(item, scene) : void 0;
   const [change] = planned?.kind === "change" ? changesBy(planned.tool, planned.input, scene) : [];
-  if (file && change && isSameFile(change.path, file.path)) return EDITED_FILE_TOKENS;
-  if (size <= LOG_TOKENS) return size;
+  if (file && change && isSameFile(change.path, file.path)) return "[The text is left out.]";
+  if (kind !== "output" || size <= LOG_TOKENS) return void 0;
   const lines = text3.split("\n");
   const hits = relevantLines(lines, draft.history.focus, file ? "file" : "output");
-  return fillerBeside(hits, lines) ? LOG_TOKENS : size;
+  return fillerBeside(hits, lines) && clipItem(item, LOG_TOKENS, draft.history, true);
 }
 function thinOutput(scene) {
-  const { history } = scene.draft;
-  for (const item of history.newestOutput) {
-    if (item.kind !== "output" || item.worth === "user" || item.isWantedAgain) continue;
-    const tokens = tokensFor(item, scene);
-    if (item.size > tokens)
-      setForm(item, "shortened", clipItem(item, tokens, history, true), "newest output");
+  for (const item of scene.draft.history.newestStep?.results ?? []) {
+    const text3 = item.worth === "user" || item.isWantedAgain || item.form !== "whole" ? void 0 : thinned(item, scene);
+    if (text3) setForm(item, "shortened", text3, "newest output");
   }
 }
-var LOG_TOKENS, EDITED_FILE_TOKENS;
+var LOG_TOKENS;
 var init_thinning = __esm({
   "plugin/budget/guide/thinning.ts"() {
     "use strict";
@@ -11538,8 +11567,8 @@ var init_thinning = __esm({
     init_records();
     init_relevance();
     init_changes();
+    init_plan();
     LOG_TOKENS = 600;
-    EDITED_FILE_TOKENS = 200;
   }
 });
 

@@ -1584,7 +1584,7 @@ function clip(text, tokens, cut) {
   const linesThatFit = Math.max(kept.size, cut.isSparing ? 0.8 * pieces.length * room / whole : 0);
   const numberOf = numbering(pieces, cut);
   const lineOf = (index) => pieces[index]?.line;
-  let isFirstGap = true;
+  let isFirstGap = !cut.isBare;
   const markGap = (from, to) => {
     const isWholeLines = lineOf(from - 1) !== lineOf(from) && lineOf(to) !== lineOf(to + 1);
     const [first, last] = [numberOf(lineOf(from) ?? 0), numberOf(lineOf(to) ?? 0)];
@@ -1857,7 +1857,7 @@ var ECHO_TO_FILE = /(?:^|&&|;)\s*(?:echo|printf)\s(?<text>(?:'[^']*'|"[^"]*"|[^'
 var CHANGES_FILES = /(?:^|[;&|(] *|\b(?:sudo|xargs|exec) )(?:rm|mv|cp|tee|truncate|(?:sed|perl) (?:-\w+ )*-\w*i|git (?:reset|checkout|clean|restore|rm|mv))\b| -delete\b|>(?![&>]| ?\/dev\/null)/m;
 var LONGEST_PATH = 200;
 var mayChangeFiles = (command2) => CHANGES_FILES.test(command2);
-var nameOf = ({ path }) => JSON.stringify(path.slice(-LONGEST_PATH));
+var nameOf = (path) => JSON.stringify(path.slice(-LONGEST_PATH));
 function changesBy(tool, input, { draft: { profile } }) {
   const role = roleOf(profile, tool);
   if (role !== "shell") return profile.fileUses?.(role, input).filter(isChange) ?? [];
@@ -2147,7 +2147,11 @@ function fitOf(task, text) {
 // plugin/budget/guide/rules.ts
 var LONGEST_RULE = 300;
 var HOLDS_COMMAND = /`[^`]*[ /][^`]*`/;
-var KEEPS_OFF = /\b(?:never|not|avoid|leave|read-?only|off[- ]limits)\b|n['’]t|不[要得许准能可]|禁止|勿|别|只读/i;
+var KEEPS_OFF = cue(
+  String.raw`(?:\b(?:never|not|avoid|nobody|no one)|n['’]t) (?:\w+ ){0,2}(?:hand-)?(?:edit|modif|chang|touch|alter|reformat|writ|overwrit|mov|renam|delet|read|open)`,
+  String.raw`\b(?:leave|read-?only|off[- ]limits|hands off)\b`,
+  "(?:\u4E0D[\u8981\u5F97\u8BB8\u51C6\u80FD\u53EF]|\u7981\u6B62|\u52FF|\u522B).{0,12}(?:\u6539|\u52A8|\u7F16\u8F91|\u5220|\u8BFB|\u6253\u5F00|\u78B0)|\u53EA\u8BFB"
+);
 function rulesIn({ draft }) {
   const { history, profile, originalSystem } = draft;
   const files = [
@@ -2175,8 +2179,12 @@ function fitOfSkill(task, skill) {
 }
 function guidanceFor(scene) {
   const task = scene.shortTask;
-  const { profile, preamble, originalSystem } = scene.draft;
-  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile);
+  const { profile, preamble, shape, originalSystem } = scene.draft;
+  const listed2 = [shape.skillList, ...shape.system.map(textOf)].join("\n");
+  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile).filter(
+    // A host's skills about itself are left out unless they are wanted.
+    ({ name, source }) => shape.skillLevel === "few" || listed2.includes(`- ${name}`) || listed2.includes(source)
+  );
   const rules = rulesIn(scene).filter((rule) => HOLDS_COMMAND.test(rule));
   return soleBest(
     [...skills, ...rules],
@@ -2476,7 +2484,10 @@ var STATES = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|lik
 var KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
 var MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
 var SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
-var LEADING_JOINTS = new RegExp(`^(?:${JOINT.source}| ?also\\b)+`, "iu");
+var FOLLOW_UP = cue(
+  String.raw`(?:[.,;!?]|\b(?:and|also|please|you)) (?:commit|push|test|lint|build|deploy|restart|show|check|verify|open|read|print|list|send|review|explain|summari[sz]e|say|report|count)\b`,
+  "[\uFF0C\u3002\uFF1B\u5E76\u518D][^\uFF0C\u3002\uFF1B]{0,3}(?:\u63D0\u4EA4|\u63A8\u9001|\u6D4B\u8BD5|\u6784\u5EFA|\u90E8\u7F72|\u91CD\u542F|\u663E\u793A|\u68C0\u67E5|\u786E\u8BA4|\u8BFB|\u53D1|\u603B\u7ED3|\u770B)"
+);
 var PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
 var INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
 function isForbidden(task) {
@@ -2495,12 +2506,7 @@ var onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).ev
 var ordersIn = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(
   (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : part && !ENDS_AS_QUESTION.test(part) && !STATES.test(part.replace(/(?: and |并).*|[.。]$/, ""))
 );
-var isSingle = (clause) => {
-  const words2 = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, "")));
-  const sentences2 = words2.marked.split(SENTENCE_END).map((sentence) => words2.with(sentence.trim()));
-  const orders = sentences2.filter((sentence) => ordersIn(sentence).length);
-  return !words2.says(MORE_TO_DO) && !wantsAnswer(words2) && orders.length < 2;
-};
+var onlyChanges = (task) => !wantsAnswer(task) && !withoutKept(task).says(FOLLOW_UP);
 var speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
 var asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
 var clausesOf = (task) => task.split(JOINT, NEXT_ACTION);
@@ -2620,7 +2626,7 @@ function isOnlyToMove(path, scene) {
 function harmOfChange(change, scene, note) {
   const { path } = change;
   const { task, shortTask } = scene;
-  const name = nameOf(change);
+  const name = nameOf(path);
   if (holdsNote(change, note))
     return `The text for ${name} holds a note that is no part of the task.`;
   if (scene.isModelsOwn(path)) return void 0;
@@ -2644,7 +2650,8 @@ function harmOf(tool, input, scene, note) {
 
 // plugin/budget/guide/trust.ts
 import { posix as posix3 } from "node:path";
-var NEEDS_NEW_LINES = /\b(?:comments?|docstrings?|functions?|methods?|class|tests?|sections?|paragraphs?|examples?)\b|注释|函数|方法|测试|段落|示例/i;
+var NEEDS_NEW_LINES = /\b(?:add|write|insert) (?:\w+ ){0,3}(?:comment|docstring|function|method|class|test|section|paragraph|example)s?\b|[加写].{0,6}(?:注释|函数|方法|测试|段落|示例)/i;
+var GIVES_FREE_HAND = /\b(?:overwrite|rewrite|from scratch)\b|覆盖(?!率)|重写/i;
 var TOO_SMALL = "A model this small is not trusted to";
 function textAfter(change, file) {
   if (change.action === "write") return change.text;
@@ -2655,9 +2662,11 @@ function keepsEveryLine(before, after) {
   const kept = after.split("\n").reduce((count, line) => count + Number(line === old[count]), 0);
   return kept >= old.length;
 }
+var mayImprovise = (path, scene) => scene.phrase.says(NEEDS_NEW_LINES) || GIVES_FREE_HAND.test(scene.recentWords) || scene.isModelsOwn(path) || !scene.textOnDisk(path).trim();
+var toSpellOut = (path) => `${TOO_SMALL} work out a change to ${nameOf(path)}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
 function doubtOfChange(change, scene) {
   const { phrase, recentWords } = scene;
-  const [name, file] = [nameOf(change), scene.textOnDisk(change.path)];
+  const [name, file] = [nameOf(change.path), scene.textOnDisk(change.path)];
   if (onlyAsks(phrase))
     return `The model tried to change ${name}, though you only asked a question. Ask again in other words.`;
   if (!file.trim() || scene.isModelsOwn(change.path)) return void 0;
@@ -2666,7 +2675,7 @@ function doubtOfChange(change, scene) {
   if (!recentWords.includes(posix3.parse(baseName(change.path)).name))
     return `The model tried to change ${name}, which you did not name. If you meant that file, name it.`;
   const isComposed = phrase.says(NEEDS_NEW_LINES) && !phrase.all(QUOTE).length && keepsEveryLine(file, textAfter(change, file));
-  return isComposed || scene.licence === "rewrite" ? void 0 : `${TOO_SMALL} work out a change to ${name}. Give the old text and the new, as in: in FILE, replace "old" with "new".`;
+  return isComposed || GIVES_FREE_HAND.test(scene.recentWords) ? void 0 : toSpellOut(change.path);
 }
 function isSaidMove({ source, destination: target }, { phrase, task }) {
   const named = phrase.all(`${NAME}|${FOLDER}`);
@@ -3494,7 +3503,10 @@ var Preamble = class {
     yield* text("bare", "phrase");
     yield* reduceTools("terse", "core", "guiding");
     yield* reduceTools("listed", "guiding");
-    if (this.forTiny && isSmall(this.window)) yield* reduceTools("essential", "core");
+    if (this.forTiny && isSmall(this.window)) {
+      yield* reduceTools("essential", "core");
+      yield* reduceTools("named", "guiding", "rare");
+    }
     this.lastGentleDepth = this.steps.length;
     yield* reduceTools("named", "rare");
     yield* text("bare", "few");
@@ -4137,7 +4149,9 @@ function editOf(clause, scene) {
     (each) => isSameFile(fileOf(each, scene) ?? "", path) && !placingOf(each, scene)
   );
   if (scene.turn.hasChanged(path))
-    return { done: about.length === 1 ? `Edited ${path}.` : void 0 };
+    return {
+      done: about.length === 1 || !mayImprovise(path, scene) ? `Edited ${path}.` : void 0
+    };
   if (!scene.itemsAbout(path).some(({ file }) => file)) return readOf(path, scene);
   const edit = scene.isTiny ? editFor(about, scene.textOnDisk(path), path) : void 0;
   const call = edit && scene.callFor({ action: "edit", path, edit });
@@ -4187,7 +4201,7 @@ function plannedCall(scene) {
 }
 function closingFor(scene) {
   const clauses = clausesOf(scene.phrase);
-  if (!scene.turn.hasActed || scene.turn.isAnswered || !clauses.every(isSingle)) return void 0;
+  if (!scene.turn.hasActed || scene.turn.isAnswered || !onlyChanges(scene.phrase)) return void 0;
   const orders = clauses.map((clause) => orderIn(clause, scene));
   const done = orders.map((order) => order && "done" in order && order.done);
   return done.every(Boolean) ? [...new Set(done)].join(" ") : void 0;
@@ -4244,11 +4258,20 @@ function adviceFor(scene, note) {
 }
 
 // plugin/budget/guide/own-replies.ts
+var EDITS = /\b(?:append|insert|change|fix|correct|edit|replace|swap|bump|raise|lower|increase|reduce|enable|disable|set|update)\b(?! (?:me|up))|改[成为一下]|修[改复正]|换成|替换|设[为成置]|追加|插入/i;
+function refusalFor(scene) {
+  const { phrase, turn } = scene;
+  const path = phrase.sole(`${FILE}|${NAME}|${FOLDER}`);
+  const isEdit = phrase.says(EDITS) && onlyChanges(phrase) && isPlainOrder(phrase) && !scene.warning;
+  if (!path || !isEdit || turn.hasActed || turn.isAnswered || mayImprovise(path, scene))
+    return void 0;
+  return turn.results.at(-1)?.file && `Nothing was changed. ${toSpellOut(path)}`;
+}
 function ownReplyFor(scene) {
   if (!scene.isTiny) return void 0;
   const { planned } = scene;
   if (planned) return planned.kind === "look" ? planned : void 0;
-  const closing = closingFor(scene);
+  const closing = closingFor(scene) ?? refusalFor(scene);
   return closing && `toolcall-guard: ${closing}`;
 }
 
@@ -4402,23 +4425,21 @@ var Scene = class {
 
 // plugin/budget/guide/thinning.ts
 var LOG_TOKENS = 600;
-var EDITED_FILE_TOKENS = 200;
-function tokensFor({ text, file, size }, scene) {
+function thinned(item, scene) {
   const { planned, draft } = scene;
+  const { text, file, size, kind } = item;
+  if (kind === "skill") return planned?.kind === "command" ? bodyOf(item, scene) : void 0;
   const [change] = planned?.kind === "change" ? changesBy(planned.tool, planned.input, scene) : [];
-  if (file && change && isSameFile(change.path, file.path)) return EDITED_FILE_TOKENS;
-  if (size <= LOG_TOKENS) return size;
+  if (file && change && isSameFile(change.path, file.path)) return "[The text is left out.]";
+  if (kind !== "output" || size <= LOG_TOKENS) return void 0;
   const lines = text.split("\n");
   const hits = relevantLines(lines, draft.history.focus, file ? "file" : "output");
-  return fillerBeside(hits, lines) ? LOG_TOKENS : size;
+  return fillerBeside(hits, lines) && clipItem(item, LOG_TOKENS, draft.history, true);
 }
 function thinOutput(scene) {
-  const { history } = scene.draft;
-  for (const item of history.newestOutput) {
-    if (item.kind !== "output" || item.worth === "user" || item.isWantedAgain) continue;
-    const tokens = tokensFor(item, scene);
-    if (item.size > tokens)
-      setForm(item, "shortened", clipItem(item, tokens, history, true), "newest output");
+  for (const item of scene.draft.history.newestStep?.results ?? []) {
+    const text = item.worth === "user" || item.isWantedAgain || item.form !== "whole" ? void 0 : thinned(item, scene);
+    if (text) setForm(item, "shortened", text, "newest output");
   }
 }
 
@@ -10587,7 +10608,8 @@ function shortenDeclarations(system, sentences2) {
 }
 var OWN_CATALOG = /^# Code Mode\n(?:(?!#).*\n){1,8}## Code Mode tools .*\n\n- opencode \(.*\n(?:[ }].*\n)+(?![- }])/m;
 var WORKTREE_TIP = /(?<=^<\/env>\n)When you create a worktree .*`execute`.*\n?/m;
-var withoutOwnCatalog = (system) => OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, "").replace(WORKTREE_TIP, "") : void 0;
+var OWN_SKILLS = /^ *<skill>\s*<id>(?:opencode|report)<\/id>(?:(?!<\/skill>).)*?opencode.*?<\/skill>\n/gims;
+var withoutOwnCatalog = (system) => OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, "").replace(WORKTREE_TIP, "").replace(OWN_SKILLS, "") : void 0;
 
 // plugin/hosts/common-forms.ts
 var PATH_KEYS = ["file_path", "filePath", "path"];
@@ -10772,7 +10794,7 @@ var openCodeProfile = {
   briefPrompt,
   stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
   shortenDeclarations,
-  aside: { without: withoutOwnCatalog, cue: /worktree|\bMCP\b|工作树/i, tool: "execute" },
+  aside: { without: withoutOwnCatalog, cue: /opencode|worktree|\bMCP\b|工作树/i, tool: "execute" },
   briefs: BRIEFS,
   purposeOf({ messages: messages2, tools }) {
     const [first, last] = [messages2[0], messages2.at(-1)];

@@ -13,7 +13,7 @@ const LONGEST_PATH = 200
 
 export const mayChangeFiles = (command: string): boolean => CHANGES_FILES.test(command)
 
-export const nameOf = ({ path }: Change): string => JSON.stringify(path.slice(-LONGEST_PATH))
+export const nameOf = (path: string): string => JSON.stringify(path.slice(-LONGEST_PATH))
 
 export function changesBy(
   tool: string,

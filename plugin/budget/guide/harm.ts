@@ -25,7 +25,7 @@ function isOnlyToMove(path: string, scene: Scene): boolean {
 function harmOfChange(change: Change, scene: Scene, note: string | undefined): string | undefined {
   const { path } = change
   const { task, shortTask } = scene
-  const name = nameOf(change)
+  const name = nameOf(path)
   if (holdsNote(change, note))
     return `The text for ${name} holds a note that is no part of the task.`
   if (scene.isModelsOwn(path)) return undefined

@@ -9,6 +9,7 @@ import { editFor } from './task/edit/edit.ts'
 import { clausesOf, fileInside, onlyAsks, speaksOfChange } from './task/mood.ts'
 import { FILE, NAME, type Phrase } from './task/phrase.ts'
 import { moveIn, newFileIn } from './task/places.ts'
+import { mayImprovise } from './trust.ts'
 
 /** The call that is due, or what was done. Nothing if the order is not understood. */
 export type Order = Planned | { done: string | undefined } | undefined
@@ -68,9 +69,11 @@ function editOf(clause: Phrase, scene: Scene): Order {
   const about = clausesOf(scene.phrase).filter(
     (each) => isSameFile(fileOf(each, scene) ?? '', path) && !placingOf(each, scene),
   )
-  // With more orders for the file, one edit need not have met them all.
+  // An edit of the model's own need not have met every order.
   if (scene.turn.hasChanged(path))
-    return { done: about.length === 1 ? `Edited ${path}.` : undefined }
+    return {
+      done: about.length === 1 || !mayImprovise(path, scene) ? `Edited ${path}.` : undefined,
+    }
   // The file's text may reach the model only after the host has let it be read.
   if (!scene.itemsAbout(path).some(({ file }) => file)) return readOf(path, scene)
   const edit = scene.isTiny ? editFor(about, scene.textOnDisk(path), path) : undefined

@@ -6,7 +6,7 @@ import { type Order, orderIn, runOf } from './orders.ts'
 import { aboutOf, guidanceFor } from './rules.ts'
 import type { Scene } from './scene.ts'
 import { commandGivenBy } from './task/commands.ts'
-import { clausesOf, isForbidden, isPlainOrder, isSingle, ordersIn } from './task/mood.ts'
+import { clausesOf, isForbidden, isPlainOrder, onlyChanges, ordersIn } from './task/mood.ts'
 import { COMPOSES, fitOf, ordersTheSame } from './task/terms.ts'
 
 export interface Planned {
@@ -76,7 +76,7 @@ export function plannedCall(scene: Scene): Planned | undefined {
 /** What was done, if the task was only to change files and all of it is done. */
 export function closingFor(scene: Scene): string | undefined {
   const clauses = clausesOf(scene.phrase)
-  if (!scene.turn.hasActed || scene.turn.isAnswered || !clauses.every(isSingle)) return undefined
+  if (!scene.turn.hasActed || scene.turn.isAnswered || !onlyChanges(scene.phrase)) return undefined
   const orders = clauses.map((clause) => orderIn(clause, scene))
   const done = orders.map((order) => order && 'done' in order && order.done)
   return done.every(Boolean) ? [...new Set(done)].join(' ') : undefined

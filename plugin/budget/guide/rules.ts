@@ -1,13 +1,17 @@
 /** The project rule or the skill that bears on the user's task. */
+import { textOf } from '../../protocol/chat.ts'
 import { type Skill, skillsIn } from '../preamble/skills.ts'
 import type { Scene } from './scene.ts'
-import { FILE } from './task/phrase.ts'
+import { cue, FILE } from './task/phrase.ts'
 import { fitOf, soleBest, stemsIn } from './task/terms.ts'
 
 const LONGEST_RULE = 300
 const HOLDS_COMMAND = /`[^`]*[ /][^`]*`/
-const KEEPS_OFF =
-  /\b(?:never|not|avoid|leave|read-?only|off[- ]limits)\b|n['’]t|不[要得许准能可]|禁止|勿|别|只读/i
+const KEEPS_OFF = cue(
+  String.raw`(?:\b(?:never|not|avoid|nobody|no one)|n['’]t) (?:\w+ ){0,2}(?:hand-)?(?:edit|modif|chang|touch|alter|reformat|writ|overwrit|mov|renam|delet|read|open)`,
+  String.raw`\b(?:leave|read-?only|off[- ]limits|hands off)\b`,
+  '(?:不[要得许准能可]|禁止|勿|别).{0,12}(?:改|动|编辑|删|读|打开|碰)|只读',
+)
 
 function rulesIn({ draft }: Scene): string[] {
   const { history, profile, originalSystem } = draft
@@ -54,8 +58,13 @@ function fitOfSkill(task: string, skill: Skill): number {
 
 export function guidanceFor(scene: Scene): Skill | string | undefined {
   const task = scene.shortTask
-  const { profile, preamble, originalSystem } = scene.draft
-  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile)
+  const { profile, preamble, shape, originalSystem } = scene.draft
+  const listed = [shape.skillList, ...shape.system.map(textOf)].join('\n')
+  const skills = skillsIn(preamble.at(0).skillList || originalSystem, profile).filter(
+    // A host's skills about itself are left out unless they are wanted.
+    ({ name, source }) =>
+      shape.skillLevel === 'few' || listed.includes(`- ${name}`) || listed.includes(source),
+  )
   const rules = rulesIn(scene).filter((rule) => HOLDS_COMMAND.test(rule))
   return soleBest<Skill | string>([...skills, ...rules], (each) =>
     typeof each === 'string' ? fitOf(task, each.replace(/`[^`]*`/g, ' ')) : fitOfSkill(task, each),

@@ -11,7 +11,8 @@ import { FILE, FOLDER, NAME, QUOTE } from './task/phrase.ts'
 import { fileToDelete, type Move } from './task/places.ts'
 
 const NEEDS_NEW_LINES =
-  /\b(?:comments?|docstrings?|functions?|methods?|class|tests?|sections?|paragraphs?|examples?)\b|注释|函数|方法|测试|段落|示例/i
+  /\b(?:add|write|insert) (?:\w+ ){0,3}(?:comment|docstring|function|method|class|test|section|paragraph|example)s?\b|[加写].{0,6}(?:注释|函数|方法|测试|段落|示例)/i
+const GIVES_FREE_HAND = /\b(?:overwrite|rewrite|from scratch)\b|覆盖(?!率)|重写/i
 const TOO_SMALL = 'A model this small is not trusted to'
 
 function textAfter(change: Change, file: string): string {
@@ -25,9 +26,19 @@ function keepsEveryLine(before: string, after: string): boolean {
   return kept >= old.length
 }
 
+/** Whether some change to the file may run that the user has not spelled out. */
+export const mayImprovise = (path: string, scene: Scene): boolean =>
+  scene.phrase.says(NEEDS_NEW_LINES) ||
+  GIVES_FREE_HAND.test(scene.recentWords) ||
+  scene.isModelsOwn(path) ||
+  !scene.textOnDisk(path).trim()
+
+export const toSpellOut = (path: string): string =>
+  `${TOO_SMALL} work out a change to ${nameOf(path)}. Give the old text and the new, as in: in FILE, replace "old" with "new".`
+
 function doubtOfChange(change: Change, scene: Scene): string | undefined {
   const { phrase, recentWords } = scene
-  const [name, file] = [nameOf(change), scene.textOnDisk(change.path)]
+  const [name, file] = [nameOf(change.path), scene.textOnDisk(change.path)]
   if (onlyAsks(phrase))
     return `The model tried to change ${name}, though you only asked a question. Ask again in other words.`
   if (!file.trim() || scene.isModelsOwn(change.path)) return undefined
@@ -39,9 +50,7 @@ function doubtOfChange(change: Change, scene: Scene): string | undefined {
     phrase.says(NEEDS_NEW_LINES) &&
     !phrase.all(QUOTE).length &&
     keepsEveryLine(file, textAfter(change, file))
-  return isComposed || scene.licence === 'rewrite'
-    ? undefined
-    : `${TOO_SMALL} work out a change to ${name}. Give the old text and the new, as in: in FILE, replace "old" with "new".`
+  return isComposed || GIVES_FREE_HAND.test(scene.recentWords) ? undefined : toSpellOut(change.path)
 }
 
 function isSaidMove({ source, destination: target }: Move, { phrase, task }: Scene): boolean {

@@ -126,7 +126,8 @@ export function clip(text: string, tokens: number, cut: Cut): string {
   const numberOf = numbering(pieces, cut)
   const lineOf = (index: number): number | undefined => pieces[index]?.line
 
-  let isFirstGap = true
+  // Told how to read on, a tiny model takes it that the answer is not there.
+  let isFirstGap = !cut.isBare
   const markGap = (from: number, to: number): string => {
     const isWholeLines = lineOf(from - 1) !== lineOf(from) && lineOf(to) !== lineOf(to + 1)
     const [first, last] = [numberOf(lineOf(from) ?? 0), numberOf(lineOf(to) ?? 0)]

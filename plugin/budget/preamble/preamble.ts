@@ -179,7 +179,10 @@ export class Preamble {
     yield* text('bare', 'phrase')
     yield* reduceTools('terse', 'core', 'guiding')
     yield* reduceTools('listed', 'guiding')
-    if (this.forTiny && isSmall(this.window)) yield* reduceTools('essential', 'core')
+    if (this.forTiny && isSmall(this.window)) {
+      yield* reduceTools('essential', 'core')
+      yield* reduceTools('named', 'guiding', 'rare')
+    }
     this.lastGentleDepth = this.steps.length
     yield* reduceTools('named', 'rare')
     yield* text('bare', 'few')

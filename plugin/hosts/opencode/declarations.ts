@@ -40,5 +40,10 @@ const OWN_CATALOG =
   /^# Code Mode\n(?:(?!#).*\n){1,8}## Code Mode tools .*\n\n- opencode \(.*\n(?:[ }].*\n)+(?![- }])/m
 const WORKTREE_TIP = /(?<=^<\/env>\n)When you create a worktree .*`execute`.*\n?/m
 
+const OWN_SKILLS =
+  /^ *<skill>\s*<id>(?:opencode|report)<\/id>(?:(?!<\/skill>).)*?opencode.*?<\/skill>\n/gims
+
 export const withoutOwnCatalog = (system: string): string | undefined =>
-  OWN_CATALOG.test(system) ? system.replace(OWN_CATALOG, '').replace(WORKTREE_TIP, '') : undefined
+  OWN_CATALOG.test(system)
+    ? system.replace(OWN_CATALOG, '').replace(WORKTREE_TIP, '').replace(OWN_SKILLS, '')
+    : undefined

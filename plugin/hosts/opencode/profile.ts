@@ -24,7 +24,7 @@ export const openCodeProfile: HostProfile = {
   briefPrompt,
   stockPromptEnd: /^You are powered by the model named|^# Your Model$/m,
   shortenDeclarations,
-  aside: { without: withoutOwnCatalog, cue: /worktree|\bMCP\b|工作树/i, tool: 'execute' },
+  aside: { without: withoutOwnCatalog, cue: /opencode|worktree|\bMCP\b|工作树/i, tool: 'execute' },
   briefs: BRIEFS,
   purposeOf({ messages, tools }) {
     const [first, last] = [messages[0], messages.at(-1)]

@@ -162,7 +162,7 @@ test.each(['a ', '"a" to ', 'x.y/', '把字.a', 'line: with the ', './a.sh -a ']
   },
 )
 
-test('a long file is cut once its edit is worked out, and the edit runs', async () => {
+test('a file is left out once its edit is worked out, and the edit runs', async () => {
   const text = `${prose(40).replaceAll('. ', '.\n')}\nport = 1\n${prose(40)}\n`
   const edit = { path: 'long.txt', old_string: '1', new_string: '2' }
   const { ask, sent } = tiny([sse([calling('edit', edit)])], { files: { 'long.txt': text } })
@@ -180,4 +180,12 @@ test('an edit is not asked for once the copy that was to come first has failed',
   const copy = called(...shell(`cp -n ${CONFIG} old.js`), 'cp: no space left')
   await ask(task, ...read(CONFIG), ...copy)
   expect(JSON.stringify(sent)).not.toContain('Call edit')
+})
+
+test('an edit that is not spelled out ends with how to spell it out', async () => {
+  const { ask, sent } = tiny()
+  const { text } = await ask(`Fix the bug in ${CONFIG}.`, ...read(CONFIG))
+  expect(text).toMatch(/^toolcall-guard: Nothing was changed\..*Give the old text and the new/)
+  expect(sent).toEqual([])
+  expect((await ask(`What should I fix in ${CONFIG}?`, ...read(CONFIG))).text).toBe('Done.')
 })

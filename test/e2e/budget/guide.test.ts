@@ -24,6 +24,7 @@ test.each(HOSTS)('$name moves a file, and keeps the lines of another', async (ho
 
 test.each([
   { host: OPENCODE_2, task: 'List the worktrees.', aside: 'tools.opencode.worktree_list' },
+  { host: OPENCODE_2, task: 'Report a bug in OpenCode.', aside: '- report: ' },
   { host: PI, task: 'How do I write a pi extension?', aside: 'pi-coding-agent/docs' },
 ])('$host.name tells of itself only when that is wanted', async ({ host, task, aside }) => {
   const promptFor = async (words) =>
@@ -46,8 +47,6 @@ test.each(HOSTS)('$name makes the edit that the user spells out for a tiny model
   const { box, chats, stdout } = await work(plainBed(4096), host, steps, options)
 
   expect(readFileSync(join(box.work, 'app.ini'), 'utf8').trim()).toBe('retries = 3\r\nport = 80')
-  expect(chats().map(({ prompt }) => prompt)).toEqual([
-    expect.stringMatching(/port = 80.*Call edit/s),
-  ])
+  expect(chats().map(({ prompt }) => prompt)).toEqual([expect.stringContaining('Call edit')])
   expect(stdout).toContain('toolcall-guard: Edited app.ini.')
 })

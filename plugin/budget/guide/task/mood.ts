@@ -59,7 +59,10 @@ const KEEPS =
   /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i
 export const MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i
 const SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/
-const LEADING_JOINTS = new RegExp(`^(?:${JOINT.source}| ?also\\b)+`, 'iu')
+const FOLLOW_UP = cue(
+  String.raw`(?:[.,;!?]|\b(?:and|also|please|you)) (?:commit|push|test|lint|build|deploy|restart|show|check|verify|open|read|print|list|send|review|explain|summari[sz]e|say|report|count)\b`,
+  '[，。；并再][^，。；]{0,3}(?:提交|推送|测试|构建|部署|重启|显示|检查|确认|读|发|总结|看)',
+)
 const PAUSE = /[,.;!?](?!\w)|[，。；！？]/
 const INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`
 
@@ -109,13 +112,9 @@ export const ordersIn = (task: Phrase): string[] =>
           !STATES.test(part.replace(/(?: and |并).*|[.。]$/, '')),
     )
 
-/** Nothing in the clause can be a second order, or a question. */
-export const isSingle = (clause: Phrase): boolean => {
-  const words = withoutKept(clause.with(clause.marked.replace(LEADING_JOINTS, '')))
-  const sentences = words.marked.split(SENTENCE_END).map((sentence) => words.with(sentence.trim()))
-  const orders = sentences.filter((sentence) => ordersIn(sentence).length)
-  return !words.says(MORE_TO_DO) && !wantsAnswer(words) && orders.length < 2
-}
+/** The words ask for no answer, and for none of the things that usually follow a change. */
+export const onlyChanges = (task: Phrase): boolean =>
+  !wantsAnswer(task) && !withoutKept(task).says(FOLLOW_UP)
 
 export const speaksOfChange = (clause: Phrase): boolean => clause.says(CHANGE) || clause.says(WISH)
 

@@ -33,7 +33,7 @@ const stemOf = (word: string): string =>
     .slice(0, STEM_LENGTH)
 
 /** `maxAge` and `max_age` are two words each. */
-export const wordsIn = (text: string): string[] =>
+const wordsIn = (text: string): string[] =>
   text
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()

@@ -90,7 +90,7 @@ export const suitsUnit = ({ next }: Wanted, line: string): boolean =>
   (UNITS.find(([said]) => said.test(next))?.[1].test(line) ?? true)
 
 /** The new value as the file writes such values. Nothing if it is of another type. */
-export function inFormOf(old: string, wanted: string): string | undefined {
+function inFormOf(old: string, wanted: string): string | undefined {
   const [oldPair, newPair] = [old, wanted].map((each) =>
     SWITCHES.find((pair) => pair.includes(each)),
   )
