@@ -3072,7 +3072,8 @@ var Draft = class {
     const fitted = { ...this.request, messages: [...leading, ...messages2] };
     if (this.withoutTools) return { ...fitted, tools: void 0, tool_choice: void 0 };
     if (!this.request.tools) return fitted;
-    const offered = offeredTools(tools, this.offersMoves ? MOVE_TOOLS : []);
+    const shown = this.preamble.isLeanest ? tools.filter((tool) => !isDeferred(tool)) : tools;
+    const offered = offeredTools(shown, this.offersMoves ? MOVE_TOOLS : []);
     return { ...fitted, tools: this.isGuided ? inOrderOfUse(offered, this.profile) : offered };
   }
   withoutStaleFiles(depth) {
@@ -3401,13 +3402,14 @@ var Preamble = class {
   deeper;
   shapes = /* @__PURE__ */ new Map();
   window;
-  forTiny;
+  /** For a tiny model in a small window. */
+  isLeanest;
   texts;
   /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
   lastGentleDepth = Number.POSITIVE_INFINITY;
   coreOnlyDepth = 0;
   constructor(source, profile, pins, window, keepsAside, forTiny) {
-    this.forTiny = forTiny;
+    this.isLeanest = forTiny && isSmall(window);
     this.profile = profile;
     this.pins = pins;
     this.window = window;
@@ -3503,9 +3505,9 @@ var Preamble = class {
     yield* text("bare", "phrase");
     yield* reduceTools("terse", "core", "guiding");
     yield* reduceTools("listed", "guiding");
-    if (this.forTiny && isSmall(this.window)) {
+    if (this.isLeanest) {
       yield* reduceTools("essential", "core");
-      yield* reduceTools("named", "guiding", "rare");
+      yield* reduceTools("grouped", "guiding", "rare");
     }
     this.lastGentleDepth = this.steps.length;
     yield* reduceTools("named", "rare");
@@ -3616,10 +3618,9 @@ var Drafts = class {
     const staysWhole = !preamble.at(leanDepth).promptShortened && await sizer.isWithin({ ...request, messages: messages2 }, tokens, share);
     if (staysWhole) return 0;
     const estimate = share / sizer.scale;
-    const isLeanest = this.forTiny && isSmall(this.window);
     return Math.max(
       leanDepth,
-      preamble.gentleDepthFor(isLeanest ? 0 : estimate, 1),
+      preamble.gentleDepthFor(preamble.isLeanest ? 0 : estimate, 1),
       preamble.depthFor(estimate * GENTLE_EXCESS)
     );
   }

@@ -177,7 +177,9 @@ export class Draft {
     const fitted = { ...this.request, messages: [...leading, ...messages] }
     if (this.withoutTools) return { ...fitted, tools: undefined, tool_choice: undefined }
     if (!this.request.tools) return fitted
-    const offered = offeredTools(tools, this.offersMoves ? MOVE_TOOLS : [])
+    // A tiny model loads deferred tools at random, and each costs the server its cache.
+    const shown = this.preamble.isLeanest ? tools.filter((tool) => !isDeferred(tool)) : tools
+    const offered = offeredTools(shown, this.offersMoves ? MOVE_TOOLS : [])
     return { ...fitted, tools: this.isGuided ? inOrderOfUse(offered, this.profile) : offered }
   }
 

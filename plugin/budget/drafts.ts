@@ -142,10 +142,9 @@ export class Drafts {
       (await sizer.isWithin({ ...request, messages }, tokens, share))
     if (staysWhole) return 0
     const estimate = share / sizer.scale
-    const isLeanest = this.forTiny && isSmall(this.window)
     return Math.max(
       leanDepth,
-      preamble.gentleDepthFor(isLeanest ? 0 : estimate, 1),
+      preamble.gentleDepthFor(preamble.isLeanest ? 0 : estimate, 1),
       preamble.depthFor(estimate * GENTLE_EXCESS),
     )
   }

@@ -51,7 +51,8 @@ export class Preamble {
   private readonly deeper: Iterator<Step>
   private readonly shapes = new Map<number, Shape>()
   private readonly window: number
-  private readonly forTiny: boolean
+  /** For a tiny model in a small window. */
+  readonly isLeanest: boolean
   private readonly texts: TextVersions
   /** Past this, some tools or skills no longer say what they are for. It is known once it is reached. */
   private lastGentleDepth = Number.POSITIVE_INFINITY
@@ -65,7 +66,7 @@ export class Preamble {
     keepsAside: boolean,
     forTiny: boolean,
   ) {
-    this.forTiny = forTiny
+    this.isLeanest = forTiny && isSmall(window)
     this.profile = profile
     this.pins = pins
     this.window = window
@@ -179,9 +180,9 @@ export class Preamble {
     yield* text('bare', 'phrase')
     yield* reduceTools('terse', 'core', 'guiding')
     yield* reduceTools('listed', 'guiding')
-    if (this.forTiny && isSmall(this.window)) {
+    if (this.isLeanest) {
       yield* reduceTools('essential', 'core')
-      yield* reduceTools('named', 'guiding', 'rare')
+      yield* reduceTools('grouped', 'guiding', 'rare')
     }
     this.lastGentleDepth = this.steps.length
     yield* reduceTools('named', 'rare')

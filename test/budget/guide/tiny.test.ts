@@ -189,3 +189,12 @@ test('an edit that is not spelled out ends with how to spell it out', async () =
   expect(sent).toEqual([])
   expect((await ask(`What should I fix in ${CONFIG}?`, ...read(CONFIG))).text).toBe('Done.')
 })
+
+test('only the everyday tools are offered, and any other that the user names', async () => {
+  const { ask, sent } = tiny()
+  await ask('Hello.')
+  await ask('Use mcp_3.')
+  const [plain, named] = sent.map(({ tools }) => tools.map((each) => each.function.name))
+  expect(plain.join(' ')).toBe('bash read grep write edit skill move_file copy_file')
+  expect(named).toContain('mcp_3')
+})
