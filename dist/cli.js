@@ -8802,6 +8802,98 @@ var init_phrase = __esm({
   }
 });
 
+// plugin/budget/guide/task/mood.ts
+function isForbidden(task) {
+  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
+  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
+}
+var CHANGE, WISH, ACTION, NEXT_ACTION, JOINT, FORBIDS, THE_REST, REFERS_BACK, CONDITION, ASKS_ABOUT, REQUEST, ASKS_FOR_FACT, ENDS_AS_QUESTION, STATES2, KEEPS, MORE_TO_DO, SENTENCE_END, FOLLOW_UP, PAUSE, INSIDE, withoutKept, wordsOf, keepsSome, isPlainOrder, wantsAnswer, onlyAsks, ordersIn, onlyChanges, speaksOfChange, asksForChange, clausesOf, partsOf2, fileInside;
+var init_mood = __esm({
+  "plugin/budget/guide/task/mood.ts"() {
+    "use strict";
+    init_phrase();
+    CHANGE = cue(
+      String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK3} set(?= to))`,
+      `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
+    );
+    WISH = cue(
+      String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
+      "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
+    );
+    ACTION = cue(
+      CHANGE.source,
+      String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
+      "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
+    );
+    NEXT_ACTION = cue(ACTION.source, String.raw`\bthen\b|然后|接着`);
+    JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
+    FORBIDS = cue(
+      String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
+      String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
+      String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
+      `n['\u2019]t want`,
+      "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
+    );
+    THE_REST = cue(
+      String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
+      "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
+    );
+    REFERS_BACK = cue(
+      MARK3,
+      String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
+      "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
+    );
+    CONDITION = cue(
+      String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
+      String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
+      "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
+    );
+    ASKS_ABOUT = cue(
+      String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
+      String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
+      "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
+    );
+    REQUEST = cue(
+      String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
+      "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
+    );
+    ASKS_FOR_FACT = cue(
+      String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
+      "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
+    );
+    ENDS_AS_QUESTION = /[?？吗]$/;
+    STATES2 = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was|were|has|because)\b|失败|[报出]错|了$/i;
+    KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
+    MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
+    SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
+    FOLLOW_UP = cue(
+      String.raw`(?:[.,;!?]|\b(?:and|also|please|you)) (?:commit|push|test|lint|build|deploy|restart|show|check|verify|open|read|print|list|send|review|explain|summari[sz]e|say|report|count)\b`,
+      "[\uFF0C\u3002\uFF1B\u5E76\u518D][^\uFF0C\u3002\uFF1B]{0,3}(?:\u63D0\u4EA4|\u63A8\u9001|\u6D4B\u8BD5|\u6784\u5EFA|\u90E8\u7F72|\u91CD\u542F|\u663E\u793A|\u68C0\u67E5|\u786E\u8BA4|\u8BFB|\u53D1|\u603B\u7ED3|\u770B)"
+    );
+    PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
+    INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
+    withoutKept = (task) => task.with(
+      task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
+    );
+    wordsOf = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
+    keepsSome = (task) => task.says(KEEPS);
+    isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
+    wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
+    onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
+      (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
+    );
+    ordersIn = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(
+      (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : part && !ENDS_AS_QUESTION.test(part) && !STATES2.test(part.replace(/(?: and |并).*|[.。]$/, ""))
+    );
+    onlyChanges = (task) => !wantsAnswer(task) && !withoutKept(task).says(FOLLOW_UP);
+    speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
+    asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
+    clausesOf = (task) => task.split(JOINT, NEXT_ACTION);
+    partsOf2 = (clause, head) => clause.split(JOINT, head);
+    fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
+  }
+});
+
 // plugin/budget/guide/task/terms.ts
 function termsOf2(text3, inEnglish) {
   const said = text3.replace(/\bback up\b/gi, "backup").replace(FILLER, " ");
@@ -8821,7 +8913,7 @@ function soleBest(candidates, scoreOf) {
 function fitOf(task, text3) {
   const inEnglish = !new RegExp("\\p{Script=Han}", "u").test(text3);
   const held2 = termsOf2(text3, inEnglish);
-  const fits = task.split(/[,.;!?](?!\w)|[，。；！？]/).map((sentence) => {
+  const fits = task.split(PAUSE).map((sentence) => {
     const wanted = [...termsOf2(sentence, inEnglish)];
     const shared = wanted.filter((term) => held2.has(term)).length;
     return shared > 1 || shared * 2 >= wanted.length && !COMPOSES.test(sentence) ? shared : 0;
@@ -8833,6 +8925,7 @@ var init_terms = __esm({
   "plugin/budget/guide/task/terms.ts"() {
     "use strict";
     init_relevance();
+    init_mood();
     ENGLISH = new Map(
       `\u6D4B\u8BD5:test \u5355\u6D4B:test \u6784\u5EFA:build \u7F16\u8BD1:compile \u6253\u5305:pack \u90E8\u7F72:deploy \u53D1\u5E03:release \u683C\u5F0F\u5316:format \u68C0\u67E5:check \u6821\u9A8C:validate
   \u9A8C\u8BC1:verify \u5907\u4EFD:backup \u6062\u590D:restore \u6587\u6863:doc \u8FC1\u79FB:migrate \u751F\u6210:generate \u6E32\u67D3:render \u6E05\u7406:clean \u6E05\u7A7A:clear \u6E05\u9664:clear
@@ -9120,9 +9213,9 @@ function around({ from }, file) {
   return { above: earlier.at(-2)?.trim() ?? "", before: earlier.at(-1) ?? "", after };
 }
 function linesLost(before, after) {
-  const left = new Set(wordsOf(after));
+  const left = new Set(wordsOf2(after));
   return linesOf3(before).filter((line) => {
-    const words2 = wordsOf(line);
+    const words2 = wordsOf2(line);
     return words2.filter((word) => left.has(word)).length * 2 < words2.length;
   });
 }
@@ -9131,10 +9224,10 @@ function wipesOutLines(change, file, task, licence) {
   if (licence === "rewrite" || !lines.length) return false;
   const keepsAll = licence === "none" && onlyAppends(task);
   if (change.action === "edit") {
-    const [whole, asked] = [new Set(lines), new Set(wordsOf(task))];
+    const [whole, asked] = [new Set(lines), new Set(wordsOf2(task))];
     return change.replacements.some(({ from, to }) => {
       const lost2 = linesLost(from, to).filter((line) => whole.has(line)).length;
-      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf(to).every((word) => asked.has(word));
+      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf2(to).every((word) => asked.has(word));
       return keepsAll ? lost2 > 0 : onlyRepeatsTask && lost2 > 1;
     });
   }
@@ -9144,32 +9237,32 @@ function wipesOutLines(change, file, task, licence) {
   return lost * 2 >= lines.length && change.text.length < file.trim().length;
 }
 function missesItsPlace({ from, to }, asked, file) {
-  const [old, added] = [wordsOf(from), new Set(wordsOf(to))];
+  const [old, added] = [wordsOf2(from), new Set(wordsOf2(to))];
   if (!old.length || old.some((word) => asked.has(word) || added.has(word))) return false;
   const isAsked = (word) => asked.has(word) && !isCommonWord(word);
   const isMeant = (line) => (
     // A lone word, such as `pass`, is often what a new text is meant to replace.
     old.length > 1 ? line.some(isAsked) && line.some((word) => added.has(word)) : line.some((word) => isAsked(word) && added.has(word))
   );
-  return linesOf3(file).map(wordsOf).some(isMeant);
+  return linesOf3(file).map(wordsOf2).some(isMeant);
 }
 function replacesName(edit, asked, file) {
   const { after } = around(edit, file);
-  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf(after) : [];
-  return value.length > 0 && [...value, ...wordsOf(edit.to)].every((word) => asked.has(word));
+  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf2(after) : [];
+  return value.length > 0 && [...value, ...wordsOf2(edit.to)].every((word) => asked.has(word));
 }
 function spills({ from, to }, asked) {
   const [before, after] = [from.split("\n"), to.split("\n")];
   if (before.length !== after.length) return false;
-  const isNamed2 = before.map(wordsOf).flatMap((old, at) => {
-    const added = wordsOf(after[at] ?? "").filter((word) => !old.includes(word));
+  const isNamed2 = before.map(wordsOf2).flatMap((old, at) => {
+    const added = wordsOf2(after[at] ?? "").filter((word) => !old.includes(word));
     const getsValue = added.length > 0 && added.every((word) => asked.has(word));
     return getsValue ? old.some((word) => asked.has(word)) : [];
   });
   return isNamed2.includes(true) && isNamed2.includes(false);
 }
 function editsWrongText(edit, file, task) {
-  const asked = new Set(wordsOf(withoutPaths(task)));
+  const asked = new Set(wordsOf2(withoutPaths(task)));
   return spills(edit, asked) || missesItsPlace(edit, asked, file) || replacesName(edit, asked, file);
 }
 function doublesNeighbour(edit, file) {
@@ -9179,7 +9272,7 @@ function doublesNeighbour(edit, file) {
   const assigned = to.startsWith(from) && !/[\n,;]/.test(to) && ASSIGNS.exec(to.slice(from.length))?.[1];
   return above.length >= TELLING_LINE && !before.trim() && repeats(above) || repeats(/\b\w+ $/.exec(before.slice(-TELLING_LINE * 4))?.[0]) || Boolean(assigned) && assigned === ASSIGNS.exec(after)?.[1];
 }
-var WORD, TELLING_LINE, ASSIGNS, wordsOf, linesOf3;
+var WORD, TELLING_LINE, ASSIGNS, wordsOf2, linesOf3;
 var init_spoilage = __esm({
   "plugin/budget/guide/spoilage.ts"() {
     "use strict";
@@ -9188,99 +9281,8 @@ var init_spoilage = __esm({
     WORD = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
     TELLING_LINE = 16;
     ASSIGNS = /^ *([=:]) *[^\s=:>]/;
-    wordsOf = (text3) => text3.toLowerCase().match(WORD) ?? [];
+    wordsOf2 = (text3) => text3.toLowerCase().match(WORD) ?? [];
     linesOf3 = (text3) => text3.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD) >= 0);
-  }
-});
-
-// plugin/budget/guide/task/mood.ts
-function isForbidden(task) {
-  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
-  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
-}
-var CHANGE, WISH, ACTION, NEXT_ACTION, JOINT, FORBIDS, THE_REST, REFERS_BACK, CONDITION, ASKS_ABOUT, REQUEST, ASKS_FOR_FACT, ENDS_AS_QUESTION, STATES2, KEEPS, MORE_TO_DO, SENTENCE_END, FOLLOW_UP, PAUSE, INSIDE, withoutKept, keepsSome, isPlainOrder, wantsAnswer, onlyAsks, ordersIn, onlyChanges, speaksOfChange, asksForChange, clausesOf, partsOf2, fileInside;
-var init_mood = __esm({
-  "plugin/budget/guide/task/mood.ts"() {
-    "use strict";
-    init_phrase();
-    CHANGE = cue(
-      String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK3} set(?= to))`,
-      `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
-    );
-    WISH = cue(
-      String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
-      "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
-    );
-    ACTION = cue(
-      CHANGE.source,
-      String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
-      "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
-    );
-    NEXT_ACTION = cue(ACTION.source, String.raw`\bthen\b|然后|接着`);
-    JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
-    FORBIDS = cue(
-      String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
-      String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
-      String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
-      `n['\u2019]t want`,
-      "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
-    );
-    THE_REST = cue(
-      String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
-      "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
-    );
-    REFERS_BACK = cue(
-      MARK3,
-      String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
-      "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
-    );
-    CONDITION = cue(
-      String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
-      String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
-      "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
-    );
-    ASKS_ABOUT = cue(
-      String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
-      String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
-      "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
-    );
-    REQUEST = cue(
-      String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
-      "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
-    );
-    ASKS_FOR_FACT = cue(
-      String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
-      "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
-    );
-    ENDS_AS_QUESTION = /[?？吗]$/;
-    STATES2 = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was|were|has|because)\b|失败|[报出]错|了$/i;
-    KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
-    MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
-    SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
-    FOLLOW_UP = cue(
-      String.raw`(?:[.,;!?]|\b(?:and|also|please|you)) (?:commit|push|test|lint|build|deploy|restart|show|check|verify|open|read|print|list|send|review|explain|summari[sz]e|say|report|count)\b`,
-      "[\uFF0C\u3002\uFF1B\u5E76\u518D][^\uFF0C\u3002\uFF1B]{0,3}(?:\u63D0\u4EA4|\u63A8\u9001|\u6D4B\u8BD5|\u6784\u5EFA|\u90E8\u7F72|\u91CD\u542F|\u663E\u793A|\u68C0\u67E5|\u786E\u8BA4|\u8BFB|\u53D1|\u603B\u7ED3|\u770B)"
-    );
-    PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
-    INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
-    withoutKept = (task) => task.with(
-      task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
-    );
-    keepsSome = (task) => task.says(KEEPS);
-    isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
-    wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
-    onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
-      (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
-    );
-    ordersIn = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(
-      (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : part && !ENDS_AS_QUESTION.test(part) && !STATES2.test(part.replace(/(?: and |并).*|[.。]$/, ""))
-    );
-    onlyChanges = (task) => !wantsAnswer(task) && !withoutKept(task).says(FOLLOW_UP);
-    speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
-    asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
-    clausesOf = (task) => task.split(JOINT, NEXT_ACTION);
-    partsOf2 = (clause, head) => clause.split(JOINT, head);
-    fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
   }
 });
 
@@ -10953,7 +10955,7 @@ function linesNamed(text3, lines, isLineMeant) {
   return items.length || !isLineMeant ? items : holding;
 }
 function linesDescribed(clause, lines) {
-  const words2 = clause.textOf(withoutKept(clause).marked.replace(new RegExp(FILE, "gu"), " "));
+  const words2 = wordsOf(clause);
   const said = new Set(stemsIn(words2).filter((stem) => !isCommonWord(stem)));
   const isSaid = (stem) => said.has(stem) || new RegExp("^\\P{ASCII}{2}", "u").test(stem) && words2.includes(stem);
   return lines.flatMap((line, index) => stemsIn(line).some(isSaid) ? index : []);
@@ -11034,7 +11036,7 @@ function withOldReplaced(all, words2, [old, wanted], lines) {
 function withValueChanged(part, all, file, path) {
   const wanted = wantedIn(withoutKept(part), file);
   if (!wanted) return void 0;
-  const [lines, words2, renames] = [file.split("\n"), wordsOf2(part), part.says(RENAMES)];
+  const [lines, words2, renames] = [file.split("\n"), wordsOf(part), part.says(RENAMES)];
   const keys = settingsIn2(lines, path).map(({ key }) => key);
   const names = renames ? "" : [...keys, ...lines.filter(opensBlock)].join("\n");
   const isIn = (text3, within) => occurrencesOf(text3, within).length > 0;
@@ -11045,7 +11047,7 @@ function withValueChanged(part, all, file, path) {
   const replacing = ([old, another]) => old && !another ? withOldReplaced(all, words2, [old, wanted], lines) : void 0;
   const sure = [quoted2.filter(isOld), numbers.filter(isAlike)].find(({ length }) => length);
   if (sure) return replacing(sure)?.join("\n");
-  const said = { words: words2, context: wordsOf2(all) };
+  const said = { words: words2, context: wordsOf(all) };
   const setting = renames ? void 0 : withSettingChanged(said, wanted, lines, path);
   const olds = quoted2.includes(wanted.value) ? [] : bare.filter(isAlike);
   return (setting ?? replacing(olds))?.join("\n");
@@ -11060,7 +11062,7 @@ function withOperatorChanged(clause, file) {
   const [at, another] = occurrencesOf(old.trim() === old ? `${old}(` : old, file);
   return at === void 0 || another ? void 0 : spliced(file, at, old, wanted);
 }
-var RENAMES, EVERYWHERE, REPLACES, SHAPES, OPERATIONS, WISH2, shapeOf2, wordsOf2;
+var RENAMES, EVERYWHERE, REPLACES, SHAPES, OPERATIONS, WISH2, shapeOf2;
 var init_values = __esm({
   "plugin/budget/guide/task/edit/values.ts"() {
     "use strict";
@@ -11087,7 +11089,6 @@ var init_values = __esm({
     ];
     WISH2 = /\b(?:should|make it|needs? to|supposed to|ought to|meant to)\b|应该?|改[成为]/i;
     shapeOf2 = (text3) => SHAPES.findIndex((shape) => shape.test(text3));
-    wordsOf2 = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
   }
 });
 
@@ -11431,6 +11432,7 @@ var init_scene = __esm({
       disk;
       knownTask;
       knownPhrase;
+      knownWarning;
       knownTurn;
       knownPlan;
       constructor(draft, disk2, isTiny2) {
@@ -11465,7 +11467,8 @@ var init_scene = __esm({
       }
       /** A project rule against a file that the task names. */
       get warning() {
-        return warningFor(this);
+        this.knownWarning ??= { rule: warningFor(this) };
+        return this.knownWarning.rule;
       }
       get turn() {
         this.knownTurn ??= new Turn(this.draft.history);

@@ -2098,6 +2098,91 @@ var Phrase = class _Phrase {
   }
 };
 
+// plugin/budget/guide/task/mood.ts
+var CHANGE = cue(
+  String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK2} set(?= to))`,
+  `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
+);
+var WISH = cue(
+  String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
+  "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
+);
+var ACTION = cue(
+  CHANGE.source,
+  String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
+  "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
+);
+var NEXT_ACTION = cue(ACTION.source, String.raw`\bthen\b|然后|接着`);
+var JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
+var FORBIDS = cue(
+  String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
+  String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
+  String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
+  `n['\u2019]t want`,
+  "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
+);
+var THE_REST = cue(
+  String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
+  "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
+);
+var REFERS_BACK = cue(
+  MARK2,
+  String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
+  "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
+);
+var CONDITION = cue(
+  String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
+  String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
+  "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
+);
+var ASKS_ABOUT = cue(
+  String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
+  String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
+  "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
+);
+var REQUEST = cue(
+  String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
+  "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
+);
+var ASKS_FOR_FACT = cue(
+  String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
+  "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
+);
+var ENDS_AS_QUESTION = /[?？吗]$/;
+var STATES = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was|were|has|because)\b|失败|[报出]错|了$/i;
+var KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
+var MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
+var SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
+var FOLLOW_UP = cue(
+  String.raw`(?:[.,;!?]|\b(?:and|also|please|you)) (?:commit|push|test|lint|build|deploy|restart|show|check|verify|open|read|print|list|send|review|explain|summari[sz]e|say|report|count)\b`,
+  "[\uFF0C\u3002\uFF1B\u5E76\u518D][^\uFF0C\u3002\uFF1B]{0,3}(?:\u63D0\u4EA4|\u63A8\u9001|\u6D4B\u8BD5|\u6784\u5EFA|\u90E8\u7F72|\u91CD\u542F|\u663E\u793A|\u68C0\u67E5|\u786E\u8BA4|\u8BFB|\u53D1|\u603B\u7ED3|\u770B)"
+);
+var PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
+var INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
+function isForbidden(task) {
+  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
+  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
+}
+var withoutKept = (task) => task.with(
+  task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
+);
+var wordsOf = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
+var keepsSome = (task) => task.says(KEEPS);
+var isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
+var wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
+var onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
+  (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
+);
+var ordersIn = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(
+  (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : part && !ENDS_AS_QUESTION.test(part) && !STATES.test(part.replace(/(?: and |并).*|[.。]$/, ""))
+);
+var onlyChanges = (task) => !wantsAnswer(task) && !withoutKept(task).says(FOLLOW_UP);
+var speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
+var asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
+var clausesOf = (task) => task.split(JOINT, NEXT_ACTION);
+var partsOf2 = (clause, head) => clause.split(JOINT, head);
+var fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
+
 // plugin/budget/guide/task/terms.ts
 var ENGLISH = new Map(
   `\u6D4B\u8BD5:test \u5355\u6D4B:test \u6784\u5EFA:build \u7F16\u8BD1:compile \u6253\u5305:pack \u90E8\u7F72:deploy \u53D1\u5E03:release \u683C\u5F0F\u5316:format \u68C0\u67E5:check \u6821\u9A8C:validate
@@ -2136,7 +2221,7 @@ function soleBest(candidates, scoreOf) {
 function fitOf(task, text) {
   const inEnglish = !new RegExp("\\p{Script=Han}", "u").test(text);
   const held = termsOf2(text, inEnglish);
-  const fits = task.split(/[,.;!?](?!\w)|[，。；！？]/).map((sentence) => {
+  const fits = task.split(PAUSE).map((sentence) => {
     const wanted = [...termsOf2(sentence, inEnglish)];
     const shared = wanted.filter((term) => held.has(term)).length;
     return shared > 1 || shared * 2 >= wanted.length && !COMPOSES.test(sentence) ? shared : 0;
@@ -2360,7 +2445,7 @@ function detourFor(tool, input, scene) {
 var WORD = new RegExp("\\p{Script=Han}|[\\p{L}\\p{N}_]+", "gu");
 var TELLING_LINE = 16;
 var ASSIGNS = /^ *([=:]) *[^\s=:>]/;
-var wordsOf = (text) => text.toLowerCase().match(WORD) ?? [];
+var wordsOf2 = (text) => text.toLowerCase().match(WORD) ?? [];
 var linesOf = (text) => text.split("\n").map((line) => line.trim()).filter((line) => line.search(WORD) >= 0);
 function around({ from }, file) {
   const at = file.indexOf(from);
@@ -2369,9 +2454,9 @@ function around({ from }, file) {
   return { above: earlier.at(-2)?.trim() ?? "", before: earlier.at(-1) ?? "", after };
 }
 function linesLost(before, after) {
-  const left = new Set(wordsOf(after));
+  const left = new Set(wordsOf2(after));
   return linesOf(before).filter((line) => {
-    const words2 = wordsOf(line);
+    const words2 = wordsOf2(line);
     return words2.filter((word) => left.has(word)).length * 2 < words2.length;
   });
 }
@@ -2380,10 +2465,10 @@ function wipesOutLines(change, file, task, licence) {
   if (licence === "rewrite" || !lines.length) return false;
   const keepsAll = licence === "none" && onlyAppends(task);
   if (change.action === "edit") {
-    const [whole, asked] = [new Set(lines), new Set(wordsOf(task))];
+    const [whole, asked] = [new Set(lines), new Set(wordsOf2(task))];
     return change.replacements.some(({ from, to }) => {
       const lost2 = linesLost(from, to).filter((line) => whole.has(line)).length;
-      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf(to).every((word) => asked.has(word));
+      const onlyRepeatsTask = licence === "none" && to.trim() && wordsOf2(to).every((word) => asked.has(word));
       return keepsAll ? lost2 > 0 : onlyRepeatsTask && lost2 > 1;
     });
   }
@@ -2393,32 +2478,32 @@ function wipesOutLines(change, file, task, licence) {
   return lost * 2 >= lines.length && change.text.length < file.trim().length;
 }
 function missesItsPlace({ from, to }, asked, file) {
-  const [old, added] = [wordsOf(from), new Set(wordsOf(to))];
+  const [old, added] = [wordsOf2(from), new Set(wordsOf2(to))];
   if (!old.length || old.some((word) => asked.has(word) || added.has(word))) return false;
   const isAsked = (word) => asked.has(word) && !isCommonWord(word);
   const isMeant = (line) => (
     // A lone word, such as `pass`, is often what a new text is meant to replace.
     old.length > 1 ? line.some(isAsked) && line.some((word) => added.has(word)) : line.some((word) => isAsked(word) && added.has(word))
   );
-  return linesOf(file).map(wordsOf).some(isMeant);
+  return linesOf(file).map(wordsOf2).some(isMeant);
 }
 function replacesName(edit, asked, file) {
   const { after } = around(edit, file);
-  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf(after) : [];
-  return value.length > 0 && [...value, ...wordsOf(edit.to)].every((word) => asked.has(word));
+  const value = ASSIGNS.test(after) && !/[=:]/.test(edit.from + edit.to) ? wordsOf2(after) : [];
+  return value.length > 0 && [...value, ...wordsOf2(edit.to)].every((word) => asked.has(word));
 }
 function spills({ from, to }, asked) {
   const [before, after] = [from.split("\n"), to.split("\n")];
   if (before.length !== after.length) return false;
-  const isNamed = before.map(wordsOf).flatMap((old, at) => {
-    const added = wordsOf(after[at] ?? "").filter((word) => !old.includes(word));
+  const isNamed = before.map(wordsOf2).flatMap((old, at) => {
+    const added = wordsOf2(after[at] ?? "").filter((word) => !old.includes(word));
     const getsValue = added.length > 0 && added.every((word) => asked.has(word));
     return getsValue ? old.some((word) => asked.has(word)) : [];
   });
   return isNamed.includes(true) && isNamed.includes(false);
 }
 function editsWrongText(edit, file, task) {
-  const asked = new Set(wordsOf(withoutPaths(task)));
+  const asked = new Set(wordsOf2(withoutPaths(task)));
   return spills(edit, asked) || missesItsPlace(edit, asked, file) || replacesName(edit, asked, file);
 }
 function doublesNeighbour(edit, file) {
@@ -2428,90 +2513,6 @@ function doublesNeighbour(edit, file) {
   const assigned = to.startsWith(from) && !/[\n,;]/.test(to) && ASSIGNS.exec(to.slice(from.length))?.[1];
   return above.length >= TELLING_LINE && !before.trim() && repeats(above) || repeats(/\b\w+ $/.exec(before.slice(-TELLING_LINE * 4))?.[0]) || Boolean(assigned) && assigned === ASSIGNS.exec(after)?.[1];
 }
-
-// plugin/budget/guide/task/mood.ts
-var CHANGE = cue(
-  String.raw`\b(?:add|append|prepend|insert|change|fix|correct|set|update|edit|replace|swap|rename|bump|raise|increase|lower|reduce|decrease|extend|shorten|switch|turn|flip|toggle|enable|disable|remove|delete|drop|get rid|take\b.*\bo(?:ut|ff)|put|stick|tack|make|write|create|rewrite|overwrite|point|pin|upgrade|downgrade|cut|call it|bind|(?<!should )give (?:them|it|the))\b(?<!(?:\b(?:is|are|was|currently|I|we)|'s|'ve) set|(?:entry|the|a) (?:point|pin)|(?:we|I) pin|${MARK2} set(?= to))`,
-  `(?<![\u53C2\u66F4])\u52A0(?![\u8F7D\u5BC6\u73ED])|\u63D2\u5165|\u8865|\u6539|\u4FEE|\u6362|\u66F4\u65B0|\u8BBE[\u7F6E\u4E3A\u6210]|\u8C03[\u6574\u5230\u6210\u4E3A\u5927\u5C0F\u9AD8\u4F4E]|\u5220|\u53BB\u6389|\u79FB\u9664|\u5F00\u542F|\u542F\u7528|\u7981\u7528|\u5173[\u95ED\u6389]|\u6253\u5F00(?! ?${FILE})|\u5199[\u5165\u4E0A\u8FDB\u4E2A]|[\u65B0\u521B]\u5EFA`
-);
-var WISH = cue(
-  String.raw`\b(?:should|needs? to|ought to|must|instead|(?:want|like)\b.* to be)\b`,
-  "\u5E94\u8BE5?[\u662F\u4E3A\u53D6]|->|=>|\u2192"
-);
-var ACTION = cue(
-  CHANGE.source,
-  String.raw`\b(?:run|execute|move|copy|duplicate|save|back|backup)\b`,
-  "\u8FD0\u884C|\u6267\u884C|\u8DD1|\u79FB|\u632A|\u590D\u5236|\u62F7|\u5907\u4EFD|\u526F\u672C|\u91CD\u547D\u540D|\u53E6\u5B58|\u5EFA"
-);
-var NEXT_ACTION = cue(ACTION.source, String.raw`\bthen\b|然后|接着`);
-var JOINT = /[.;!?](?=\s)|[。；！？]|,(?= )|，| (?:and|then)\b|然后|接着|再|并|顺便|同时|另外/giu;
-var FORBIDS = cue(
-  String.raw`(?<!\b(?:I|we|they|you|\w+s) )\b(?:don['’]?t|do not|never(?! mind))\b(?! forget)`,
-  String.raw`\b(?:no need|not (?:yet|now|to)|let['’]?s not|rather not|avoid|without|hold off)\b`,
-  String.raw`\b(?:should|must)(?:n['’]t| not| never) (?!be (?:in|at|under|there|here)\b|live|sit)`,
-  `n['\u2019]t want`,
-  "\u4E0D\u8981|(?<![\u7EA7\u7C7B\u533A\u5206\u7279\u8BC6\u6027\u4E2A\u9519])\u522B(?![\u7684\u4EBA\u540D\u5FD8])|\u52FF|\u7981\u6B62|\u4E0D\u7528|\u4E0D\u5FC5|[\u5148\u6682]\u4E0D|\u4E0D[\u80FD\u8BB8\u51C6\u5F97\u60F3]|\u65E0\u9700"
-);
-var THE_REST = cue(
-  String.raw`\b(?:else|others?|rest|quotes|extra|touch\w*|alone)\b`,
-  "\u5176[\u4ED6\u5B83\u4F59]|\u522B\u7684|\u5F15\u53F7|[\u522B\u4E0D]\u8981?\u52A8|\u4E0D\u7528[\u53D8\u6539\u52A8]|\u4E86$"
-);
-var REFERS_BACK = cue(
-  MARK2,
-  String.raw`\b(?:it|that|this|them|yet|now|do)\b|hold off|n['’]t$`,
-  "\u505A|\u5B83|\u6267\u884C|\u64CD\u4F5C|\u6025"
-);
-var CONDITION = cue(
-  String.raw`\b(?:(?<!(?:me|see|check) )if(?! you (?:can|could|would))|unless|only when|until|later|tomorrow|ask me|confirm)\b`,
-  String.raw`\b(?:before|after|once) (?:you|I|we|\w+ing|(?:it|the \w+) (?:is|are|has|have|pass))`,
-  "\u5982\u679C|\u8981\u662F|\u9664\u975E|\u53EA\u6709.*\u624D|\u7B49.*\u518D|\u786E\u8BA4|\u4EE5\u540E\u518D|\u660E\u5929"
-);
-var ASKS_ABOUT = cue(
-  String.raw`\b(?:how (?:do|to|can|should|would)|why|should (?:I|we)|what (?:if|happens|would)|safe|ok(?:ay)? to|explain|(?:did|have|has) (?:you|I|we|any\w+|some\w+))\b`,
-  String.raw`\bwhat (?:does|do|is) .*\b(?:do\b|mean\b|for\?)`,
-  "\u600E[\u4E48\u6837]|\u5982\u4F55|\u4E3A\u4EC0\u4E48|\u662F\u5426|\u8981\u4E0D\u8981|\u4F1A\u4E0D\u4F1A|\u5B89\u5168\u5417|\u89E3\u91CA|[\u505A\u5E72](?:\u4EC0\u4E48|\u561B)\u7684?[?\uFF1F]"
-);
-var REQUEST = cue(
-  String.raw`\b(?:(?:can|could|would|will) (?:you|we|u)|please|pls|mind)\b`,
-  "\u8BF7|\u5E2E|\u9EBB\u70E6|\u80FD\u4E0D?\u80FD?|\u53EF\u4EE5|\u597D\u5417|\u884C\u5417"
-);
-var ASKS_FOR_FACT = cue(
-  String.raw`\b(?:wh(?:at|ich|o|ere|en)|how (?:many|much|long)|(?:tell|give) me)\b`,
-  "\u591A\u5C11|\u54EA|\u8C01|\u4EC0\u4E48|\u51E0|\u544A\u8BC9\u6211"
-);
-var ENDS_AS_QUESTION = /[?？吗]$/;
-var STATES = /^(?:the|my|our|it|this|that|there|I|we)\b(?!.*\b(?:needs?|want|like)\b)|\b(?:failed|fails|broken?|is|are|was|were|has|because)\b|失败|[报出]错|了$/i;
-var KEEPS = /\b(?:keep|leave|stays?|unchanged|alone|except)\b|n['’]t (?:touch|change)|不变|保持|保留|[别不]要?[动改]|除了/i;
-var MORE_TO_DO = /\b(?:and|then|also)\b|然后|再|并|顺便|同时|另外/i;
-var SENTENCE_END = /(?<=[.?!](?!\w)|[。？！])/;
-var FOLLOW_UP = cue(
-  String.raw`(?:[.,;!?]|\b(?:and|also|please|you)) (?:commit|push|test|lint|build|deploy|restart|show|check|verify|open|read|print|list|send|review|explain|summari[sz]e|say|report|count)\b`,
-  "[\uFF0C\u3002\uFF1B\u5E76\u518D][^\uFF0C\u3002\uFF1B]{0,3}(?:\u63D0\u4EA4|\u63A8\u9001|\u6D4B\u8BD5|\u6784\u5EFA|\u90E8\u7F72|\u91CD\u542F|\u663E\u793A|\u68C0\u67E5|\u786E\u8BA4|\u8BFB|\u53D1|\u603B\u7ED3|\u770B)"
-);
-var PAUSE = /[,.;!?](?!\w)|[，。；！？]/;
-var INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`;
-function isForbidden(task) {
-  const bans = task.marked.split(PAUSE).filter((part) => FORBIDS.test(part) && !THE_REST.test(part));
-  return bans.some((ban) => !task.says(ACTION) || ACTION.test(ban) || REFERS_BACK.test(ban));
-}
-var withoutKept = (task) => task.with(
-  task.marked.split(new RegExp(`(?=${PAUSE.source}| (?:and|but) )`)).filter((part) => !KEEPS.test(part) && !FORBIDS.test(part)).join("")
-);
-var keepsSome = (task) => task.says(KEEPS);
-var isPlainOrder = (task) => !isForbidden(task) && !task.says(CONDITION) && !task.says(ASKS_ABOUT);
-var wantsAnswer = (task) => task.says(ASKS_FOR_FACT) || task.says(/[?？]/) && !task.says(REQUEST);
-var onlyAsks = (task) => wantsAnswer(task) && task.marked.split(SENTENCE_END).every(
-  (sentence) => !ACTION.test(sentence) || ENDS_AS_QUESTION.test(sentence) && !REQUEST.test(sentence)
-);
-var ordersIn = (task) => task.marked.split(new RegExp(`(?<=${PAUSE.source}) *`)).filter(
-  (part) => REQUEST.test(part) ? !ASKS_FOR_FACT.test(part) || / and /.test(part) : part && !ENDS_AS_QUESTION.test(part) && !STATES.test(part.replace(/(?: and |并).*|[.。]$/, ""))
-);
-var onlyChanges = (task) => !wantsAnswer(task) && !withoutKept(task).says(FOLLOW_UP);
-var speaksOfChange = (clause) => clause.says(CHANGE) || clause.says(WISH);
-var asksForChange = (task) => speaksOfChange(task) && !onlyAsks(task);
-var clausesOf = (task) => task.split(JOINT, NEXT_ACTION);
-var partsOf2 = (clause, head) => clause.split(JOINT, head);
-var fileInside = (clause) => clause.sole(FILE) ?? clause.sole(INSIDE) ?? clause.sole(String.raw`(?:\bto|到) ?(${FILE})`);
 
 // plugin/budget/guide/task/places.ts
 import { posix as posix2 } from "node:path";
@@ -3966,7 +3967,7 @@ function linesNamed(text, lines, isLineMeant) {
   return items.length || !isLineMeant ? items : holding;
 }
 function linesDescribed(clause, lines) {
-  const words2 = clause.textOf(withoutKept(clause).marked.replace(new RegExp(FILE, "gu"), " "));
+  const words2 = wordsOf(clause);
   const said = new Set(stemsIn(words2).filter((stem) => !isCommonWord(stem)));
   const isSaid = (stem) => said.has(stem) || new RegExp("^\\P{ASCII}{2}", "u").test(stem) && words2.includes(stem);
   return lines.flatMap((line, index) => stemsIn(line).some(isSaid) ? index : []);
@@ -4023,11 +4024,10 @@ function withOldReplaced(all, words2, [old, wanted], lines) {
   return chosen.length ? changed : void 0;
 }
 var shapeOf2 = (text) => SHAPES.findIndex((shape) => shape.test(text));
-var wordsOf2 = (words2) => words2.textOf(withoutKept(words2).marked.replace(new RegExp(FILE, "gu"), " "));
 function withValueChanged(part, all, file, path) {
   const wanted = wantedIn(withoutKept(part), file);
   if (!wanted) return void 0;
-  const [lines, words2, renames] = [file.split("\n"), wordsOf2(part), part.says(RENAMES)];
+  const [lines, words2, renames] = [file.split("\n"), wordsOf(part), part.says(RENAMES)];
   const keys = settingsIn(lines, path).map(({ key }) => key);
   const names = renames ? "" : [...keys, ...lines.filter(opensBlock)].join("\n");
   const isIn = (text, within) => occurrencesOf(text, within).length > 0;
@@ -4038,7 +4038,7 @@ function withValueChanged(part, all, file, path) {
   const replacing = ([old, another]) => old && !another ? withOldReplaced(all, words2, [old, wanted], lines) : void 0;
   const sure = [quoted2.filter(isOld), numbers.filter(isAlike)].find(({ length }) => length);
   if (sure) return replacing(sure)?.join("\n");
-  const said = { words: words2, context: wordsOf2(all) };
+  const said = { words: words2, context: wordsOf(all) };
   const setting = renames ? void 0 : withSettingChanged(said, wanted, lines, path);
   const olds = quoted2.includes(wanted.value) ? [] : bare.filter(isAlike);
   return (setting ?? replacing(olds))?.join("\n");
@@ -4316,6 +4316,7 @@ var Scene = class {
   disk;
   knownTask;
   knownPhrase;
+  knownWarning;
   knownTurn;
   knownPlan;
   constructor(draft, disk2, isTiny2) {
@@ -4350,7 +4351,8 @@ var Scene = class {
   }
   /** A project rule against a file that the task names. */
   get warning() {
-    return warningFor(this);
+    this.knownWarning ??= { rule: warningFor(this) };
+    return this.knownWarning.rule;
   }
   get turn() {
     this.knownTurn ??= new Turn(this.draft.history);

@@ -30,6 +30,7 @@ export class Scene {
   private readonly disk: Disk | undefined
   private knownTask: string | undefined
   private knownPhrase: Phrase | undefined
+  private knownWarning: { rule: string | undefined } | undefined
   private knownTurn: Turn | undefined
   private knownPlan: { call: Planned | undefined } | undefined
 
@@ -75,7 +76,8 @@ export class Scene {
 
   /** A project rule against a file that the task names. */
   get warning(): string | undefined {
-    return warningFor(this)
+    this.knownWarning ??= { rule: warningFor(this) }
+    return this.knownWarning.rule
   }
 
   get turn(): Turn {

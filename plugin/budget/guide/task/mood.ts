@@ -63,7 +63,7 @@ const FOLLOW_UP = cue(
   String.raw`(?:[.,;!?]|\b(?:and|also|please|you)) (?:commit|push|test|lint|build|deploy|restart|show|check|verify|open|read|print|list|send|review|explain|summari[sz]e|say|report|count)\b`,
   '[，。；并再][^，。；]{0,3}(?:提交|推送|测试|构建|部署|重启|显示|检查|确认|读|发|总结|看)',
 )
-const PAUSE = /[,.;!?](?!\w)|[，。；！？]/
+export const PAUSE = /[,.;!?](?!\w)|[，。；！？]/
 const INSIDE = String.raw`\b(?:in|inside|within|of|from) (?:the |our |my )?(${FILE})|(${FILE}) ?(?:文件)?[里中内的]`
 
 /** Beside an order, a ban that names no action and no file is about something else. */
@@ -80,6 +80,10 @@ export const withoutKept = (task: Phrase): Phrase =>
       .filter((part) => !KEEPS.test(part) && !FORBIDS.test(part))
       .join(''),
   )
+
+/** The words that may tell what is to change. A file's own name does not. */
+export const wordsOf = (words: Phrase): string =>
+  words.textOf(withoutKept(words).marked.replace(new RegExp(FILE, 'gu'), ' '))
 
 export const keepsSome = (task: Phrase): boolean => task.says(KEEPS)
 

@@ -1,5 +1,6 @@
 /** Compares the user's words with a rule, a skill or a line of a file. */
 import { focusOn } from '../../history/relevance.ts'
+import { PAUSE } from './mood.ts'
 
 /** Projects name things in English, whatever language their people speak. */
 const ENGLISH = new Map(
@@ -74,7 +75,7 @@ export function soleBest<Candidate>(
 export function fitOf(task: string, text: string): number {
   const inEnglish = !/\p{Script=Han}/u.test(text)
   const held = termsOf(text, inEnglish)
-  const fits = task.split(/[,.;!?](?!\w)|[，。；！？]/).map((sentence) => {
+  const fits = task.split(PAUSE).map((sentence) => {
     const wanted = [...termsOf(sentence, inEnglish)]
     const shared = wanted.filter((term) => held.has(term)).length
     return shared > 1 || (shared * 2 >= wanted.length && !COMPOSES.test(sentence)) ? shared : 0

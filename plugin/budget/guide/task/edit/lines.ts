@@ -1,6 +1,6 @@
 /** Adds or removes the line that the user spells out. Each function gives the file's new text, or nothing if in doubt. */
 import { isCommonWord } from '../../../history/relevance.ts'
-import { withoutKept } from '../mood.ts'
+import { wordsOf } from '../mood.ts'
 import { cue, FILE, MARK, type Phrase, QUOTE } from '../phrase.ts'
 import { stemsIn } from '../terms.ts'
 import { textToWrite } from '../text.ts'
@@ -84,7 +84,7 @@ function linesNamed(text: string, lines: string[], isLineMeant: boolean): number
 
 /** The lines that share a word with the clause. */
 function linesDescribed(clause: Phrase, lines: string[]): number[] {
-  const words = clause.textOf(withoutKept(clause).marked.replace(new RegExp(FILE, 'gu'), ' '))
+  const words = wordsOf(clause)
   const said = new Set(stemsIn(words).filter((stem) => !isCommonWord(stem)))
   const isSaid = (stem: string): boolean =>
     said.has(stem) || (/^\P{ASCII}{2}/u.test(stem) && words.includes(stem))

@@ -1,6 +1,6 @@
 /** Puts the user's new value in the place of the old one. Each function gives the file's new text, or nothing if in doubt. */
-import { keepsSome, withoutKept } from '../mood.ts'
-import { cue, FILE, type Phrase } from '../phrase.ts'
+import { keepsSome, withoutKept, wordsOf } from '../mood.ts'
+import { cue, type Phrase } from '../phrase.ts'
 import { soleBest, stemsIn } from '../terms.ts'
 import { occurrencesOf, spliced } from './occurrences.ts'
 import {
@@ -69,9 +69,6 @@ function withOldReplaced(
 }
 
 const shapeOf = (text: string): number => SHAPES.findIndex((shape) => shape.test(text))
-
-const wordsOf = (words: Phrase): string =>
-  words.textOf(withoutKept(words).marked.replace(new RegExp(FILE, 'gu'), ' '))
 
 /** `part` is what the user says of this change, and `all` what they say of the file. */
 export function withValueChanged(
